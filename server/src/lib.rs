@@ -1,0 +1,8 @@
+//! A language server and checker for Agent Skills. `ARCHITECTURE.md` has the map.
+
+pub mod config;
+pub mod host;
+pub mod model;
+pub mod spec;
+pub mod syntax;
+pub mod text;

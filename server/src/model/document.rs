@@ -1,0 +1,233 @@
+//! One file's text, and what is read from it on first use. An edit makes a new document.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::config_file::ConfigFile;
+use super::paths;
+use super::reference::{self, Reference};
+use crate::config::CONFIG_FILE;
+use crate::spec::fields::{FIELDS, SKILL_FILE};
+use crate::spec::shape::Shape;
+use crate::spec::{limits, openai_yaml, skill_gate, spec_evals};
+use crate::syntax::frame::{self, Frame};
+use crate::syntax::markdown::{self, Markdown};
+use crate::syntax::mentions::{self, Mention};
+use crate::syntax::yaml::{self, Yaml};
+use crate::text::{LineIndex, Span};
+
+#[derive(Debug)]
+pub struct Document {
+    pub path: PathBuf,
+    pub text: String,
+    pub format: Format,
+    /// Set if `text` is not the file's whole and exact content. Such a document is never edited.
+    pub unreadable: Option<Unreadable>,
+    lines: OnceLock<LineIndex>,
+    frame: OnceLock<Option<Frame>>,
+    yaml: OnceLock<Yaml>,
+    markdown: OnceLock<Markdown>,
+    references: OnceLock<Vec<Reference>>,
+    mentions: OnceLock<Vec<Mention>>,
+    config: OnceLock<Box<ConfigFile>>,
+}
+
+/// What a file's name says about its content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Skill,
+    Markdown,
+    Cases,
+    Evals,
+    OpenAi,
+    Config,
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    /// The cause, in words.
+    Io(String),
+    TooLarge,
+    /// The name of the encoding that it has instead.
+    OtherEncoding(&'static str),
+    /// The first byte that is not UTF-8, and where its stand-in is in `text`.
+    InvalidByte(u8, usize),
+    Binary,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Self {
+        match (paths::file_name(paths::parent(path)), paths::file_name(path)) {
+            (_, name) if name.eq_ignore_ascii_case(SKILL_FILE) => Self::Skill,
+            (_, CONFIG_FILE) => Self::Config,
+            ("evals", "cases.yaml") => Self::Cases,
+            ("evals", "evals.json") => Self::Evals,
+            ("agents", "openai.yaml") => Self::OpenAi,
+            _ if paths::is_markdown(path) => Self::Markdown,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn is_markdown(self) -> bool {
+        matches!(self, Self::Skill | Self::Markdown)
+    }
+
+    /// The schema of a file that is YAML or JSON throughout.
+    pub fn shape(self) -> Option<&'static Shape> {
+        match self {
+            Self::Cases => Some(&skill_gate::CASES_FILE),
+            Self::Evals => Some(&spec_evals::EVALS_FILE),
+            Self::OpenAi => Some(&openai_yaml::OPENAI_FILE),
+            _ => None,
+        }
+    }
+}
+
+impl Document {
+    pub fn new(path: PathBuf, text: String) -> Self {
+        if text.len() as u64 > limits::FILE_BYTES {
+            return Self::failed(path, Unreadable::TooLarge);
+        }
+        Self {
+            format: Format::of(&path),
+            path,
+            text,
+            unreadable: None,
+            lines: OnceLock::new(),
+            frame: OnceLock::new(),
+            yaml: OnceLock::new(),
+            markdown: OnceLock::new(),
+            references: OnceLock::new(),
+            mentions: OnceLock::new(),
+            config: OnceLock::new(),
+        }
+    }
+
+    pub fn failed(path: PathBuf, cause: Unreadable) -> Self {
+        Self { unreadable: Some(cause), ..Self::new(path, String::new()) }
+    }
+
+    pub fn from_bytes(path: PathBuf, bytes: Vec<u8>) -> Self {
+        if let Some(cause) = wide_or_binary(&bytes) {
+            return Self::failed(path, cause);
+        }
+        match String::from_utf8(bytes) {
+            Ok(text) => Self::new(path, text),
+            Err(error) => {
+                let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
+                let lossy = Self::new(path, String::from_utf8_lossy(bytes).into());
+                let cause = lossy.unreadable.clone().unwrap_or(Unreadable::InvalidByte(bytes[at], at));
+                Self { unreadable: Some(cause), ..lossy }
+            }
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        paths::parent(&self.path)
+    }
+
+    pub fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+
+    /// The line that holds `offset`, without its terminator.
+    pub fn line_at(&self, offset: usize) -> Span {
+        self.lines().line_span(&self.text, self.lines().line_of(offset))
+    }
+
+    /// The first line, for a finding about the whole file.
+    pub fn first_line(&self) -> Span {
+        Span::new(frame::text_start(&self.text), self.line_at(0).end)
+    }
+
+    pub fn has_byte_order_mark(&self) -> bool {
+        frame::text_start(&self.text) > 0
+    }
+
+    pub fn frame(&self) -> Option<&Frame> {
+        let find = || match self.format {
+            Format::Skill => frame::find(&self.text),
+            Format::Markdown => frame::at_top(&self.text).filter(|frame| frame.close.is_some()),
+            _ => None,
+        };
+        self.frame.get_or_init(find).as_ref()
+    }
+
+    /// The frontmatter, or all of a data file.
+    pub fn yaml_span(&self) -> Option<Span> {
+        match self.format.shape() {
+            Some(_) => Some(Span::new(frame::text_start(&self.text), self.text.len())),
+            None => self.frame().map(|frame| frame.yaml),
+        }
+    }
+
+    pub fn has_oversized_frontmatter(&self) -> bool {
+        self.frame().is_some_and(|frame| frame.yaml.len() > yaml::MAX_FRONTMATTER_BYTES)
+    }
+
+    pub fn yaml(&self) -> &Yaml {
+        self.yaml.get_or_init(|| match self.yaml_span() {
+            Some(span) if !self.has_oversized_frontmatter() => {
+                let known_keys = FIELDS.each_ref().map(|field| field.name);
+                yaml::parse(&self.text, span, if self.format == Format::Skill { &known_keys } else { &[] })
+            }
+            _ => Yaml::default(),
+        })
+    }
+
+    /// Whether the frontmatter is there and is a map, so that a field can be called missing.
+    pub fn has_fields(&self) -> bool {
+        let yaml = self.yaml();
+        self.frame().is_some()
+            && !self.has_oversized_frontmatter()
+            && yaml.too_deep.is_none()
+            && yaml.root.as_ref().is_none_or(|root| root.is_map())
+    }
+
+    /// The text of a top-level field, trimmed, unless it is blank.
+    pub fn field_text(&self, key: &str) -> Option<&str> {
+        Some(self.yaml().get(key)?.text()?.trim()).filter(|text| !text.is_empty())
+    }
+
+    pub fn body_start(&self) -> usize {
+        match self.frame() {
+            Some(frame) => frame.body_start,
+            None if self.format.is_markdown() => frame::text_start(&self.text),
+            None => self.text.len(),
+        }
+    }
+
+    pub fn body(&self) -> &str {
+        &self.text[self.body_start()..]
+    }
+
+    pub fn markdown(&self) -> &Markdown {
+        self.markdown.get_or_init(|| markdown::parse(&self.text, self.body_start()))
+    }
+
+    /// Every path that the document names, in order.
+    pub fn references(&self) -> &[Reference] {
+        self.references.get_or_init(|| reference::collect(self))
+    }
+
+    pub fn mentions(&self) -> &[Mention] {
+        self.mentions.get_or_init(|| mentions::scan(&self.text, self.body_start(), self.markdown()))
+    }
+
+    /// The document read as `skill-lsp.toml`.
+    pub fn config(&self) -> &ConfigFile {
+        self.config.get_or_init(|| Box::new(ConfigFile::parse(&self.text)))
+    }
+}
+
+fn wide_or_binary(bytes: &[u8]) -> Option<Unreadable> {
+    match bytes {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some(Unreadable::OtherEncoding("UTF-32")),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
+            Some(Unreadable::OtherEncoding("UTF-16"))
+        }
+        _ if bytes.iter().take(1024).filter(|&&byte| byte == 0).count() > 1 => Some(Unreadable::Binary),
+        _ => None,
+    }
+}

@@ -1,0 +1,189 @@
+//! Holds a YAML value against a `Shape`, the way a particular reader would.
+
+use crate::spec::shape::{Key, Shape};
+use crate::syntax::yaml::scalar::{self, Type};
+use crate::syntax::yaml::{Entry, Node};
+use crate::text::words::{self, code};
+use crate::text::{Edit, Span};
+
+/// Aliases can make a small file a huge tree.
+const MOST_NODES_VISITED: usize = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reader {
+    /// Frontmatter, as the most lenient client reads it.
+    Lenient,
+    /// PyYAML into pydantic: strings must be strings, while numbers and booleans are coerced.
+    Pydantic,
+    /// serde_yaml into structs: any scalar is a string, and any value may be empty.
+    Serde,
+    /// YAML 1.2 types, exactly.
+    Exact,
+}
+
+#[derive(Debug)]
+pub struct Mismatch {
+    pub kind: MismatchKind,
+    pub span: Span,
+    pub message: String,
+    /// A title and an edit.
+    pub repair: Option<(String, Edit)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MismatchKind {
+    Value,
+    MissingKey(&'static str),
+    /// `true` if it is close to a key that is absent.
+    UnknownKey(bool),
+}
+
+/// Checks `node`, which messages call `name` and, if it is empty, mark at `mark`.
+pub fn check(text: &str, node: &Node, shape: &Shape, name: &str, mark: Span, reader: Reader) -> Vec<Mismatch> {
+    let mut checker = Checker { text, reader, found: Vec::new(), visits_left: MOST_NODES_VISITED };
+    checker.value(node, shape, name, mark);
+    checker.found
+}
+
+pub fn check_entry(text: &str, entry: &Entry, shape: &Shape, reader: Reader) -> Vec<Mismatch> {
+    check(text, &entry.value, shape, &code(&entry.key), entry.key_span, reader)
+}
+
+struct Checker<'a> {
+    text: &'a str,
+    reader: Reader,
+    found: Vec<Mismatch>,
+    visits_left: usize,
+}
+
+impl Checker<'_> {
+    fn value(&mut self, node: &Node, shape: &Shape, name: &str, mark: Span) {
+        self.visits_left = self.visits_left.saturating_sub(1);
+        if node.is_broken() || self.visits_left == 0 {
+            return;
+        }
+        match self.fitting(node, shape) {
+            None => self.mismatch(node, shape, name, mark),
+            Some(Shape::Map(keys)) if node.is_map() => self.map(node, keys, name, mark),
+            Some(Shape::MapOf(values)) => {
+                for entry in node.entries() {
+                    self.value(&entry.value, values, &code(&entry.key), entry.key_span);
+                }
+            }
+            Some(Shape::List(items)) => {
+                let name = format!("An item of {name}");
+                for item in node.items() {
+                    let first_key = item.entries().first().map(|entry| entry.key_span);
+                    self.value(item, items, &name, first_key.unwrap_or(mark));
+                }
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn map(&mut self, node: &Node, keys: &'static [Key], name: &str, mark: Span) {
+        let absent = || keys.iter().filter(|key| node.entry(key.name).is_none());
+        let mut misspelled = Vec::new();
+        for entry in node.entries().iter().filter(|entry| entry.key != "<<") {
+            if let Some(key) = keys.iter().find(|key| key.name == entry.key) {
+                self.value(&entry.value, &key.shape, &code(key.name), entry.key_span);
+                continue;
+            }
+            let meant = words::nearest(&entry.key, absent().map(|key| key.name));
+            misspelled.extend(meant);
+            let is_required = absent().any(|key| key.required && Some(key.name) == meant);
+            self.found.push(Mismatch {
+                kind: if is_required { MismatchKind::Value } else { MismatchKind::UnknownKey(meant.is_some()) },
+                span: entry.key_span,
+                message: format!("Unknown key {}{}", code(&entry.key), words::did_you_mean(meant)),
+                repair: meant.map(|key| (format!("Rename to `{key}`"), Edit::replace(entry.key_span, key))),
+            });
+        }
+        for key in absent().filter(|key| key.required && !misspelled.contains(&key.name)) {
+            let message = format!("{name} has no `{}`, which is required", key.name);
+            self.found.push(Mismatch { kind: MismatchKind::MissingKey(key.name), span: mark, message, repair: None });
+        }
+    }
+
+    /// The alternative of `shape` that is of the node's kind.
+    fn fitting<'s>(&self, node: &Node, shape: &'s Shape) -> Option<&'s Shape> {
+        let fits = match shape {
+            Shape::Either(shapes) => return shapes.iter().find_map(|shape| self.fitting(node, shape)),
+            _ if node.is_null() && self.reader == Reader::Serde => true,
+            Shape::Any => true,
+            Shape::Null => node.is_null(),
+            Shape::List(_) => node.is_list(),
+            Shape::Map(_) | Shape::MapOf(_) => node.is_map(),
+            Shape::Text | Shape::Path => self.string(node).is_some(),
+            Shape::OneOf(words) => self.string(node).is_some_and(|text| words.contains(&text)),
+            Shape::OneOfAnyCase(words) => self.string(node).is_some_and(|text| words.contains(&text.trim().to_lowercase().as_str())),
+            Shape::Bool => self.is_bool(node),
+            Shape::Integer => self.number(node).is_some_and(|number| number.fract() == 0.0),
+            Shape::IntegerIn(low, high) => self
+                .number(node)
+                .filter(|_| low != high || node.string().is_none())
+                .is_some_and(|number| number.fract() == 0.0 && (*low as f64..=*high as f64).contains(&number)),
+            Shape::Number => self.number(node).is_some(),
+        };
+        fits.then_some(shape)
+    }
+
+    fn string<'n>(&self, node: &'n Node) -> Option<&'n str> {
+        match self.reader {
+            Reader::Lenient | Reader::Serde => node.text(),
+            Reader::Pydantic => node.text().filter(|_| node.kind() == Some(Type::Text)),
+            Reader::Exact => node.string(),
+        }
+    }
+
+    fn is_bool(&self, node: &Node) -> bool {
+        match self.reader {
+            Reader::Lenient => node.lenient_bool().is_some(),
+            Reader::Pydantic => node.lenient_bool().is_some() || matches!(node.text(), Some("y" | "n" | "t" | "f" | "Y" | "N")),
+            Reader::Serde | Reader::Exact => node.kind() == Some(Type::Bool),
+        }
+    }
+
+    fn number(&self, node: &Node) -> Option<f64> {
+        match self.reader {
+            Reader::Lenient | Reader::Pydantic => node.text()?.trim().replace('_', "").parse().ok(),
+            Reader::Serde | Reader::Exact => node.text().filter(|_| node.string().is_none())?.parse().ok(),
+        }
+    }
+
+    fn mismatch(&mut self, node: &Node, shape: &Shape, name: &str, mark: Span) {
+        let span = if node.span.is_empty() { mark } else { node.span };
+        let expected = shape.describe();
+        let words = shape.words();
+        let (message, repair) = match node.text() {
+            Some(text) if !words.is_empty() => {
+                let as_bool = node.lenient_bool().map(|value| if value { "true" } else { "false" });
+                let meant = as_bool.filter(|word| words.contains(word)).or_else(|| words::nearest(text, words));
+                let repair = meant.map(|word| (format!("Change to `{word}`"), Edit::replace(span, word)));
+                (format!("{name} must be {expected}, not {}", code(text)), repair)
+            }
+            Some(text) if matches!(shape, Shape::IntegerIn(..)) || node.string().is_some() && node.kind() == Some(Type::Text) => {
+                (format!("{name} must be {expected}, not {}", code(text)), None)
+            }
+            _ => {
+                let wants_text = matches!(shape, Shape::Text | Shape::Path);
+                let repair = quote_as_written(self.text, node).filter(|_| wants_text);
+                let message = match node.is_null() {
+                    true => format!("{name} must be {expected}, but it is empty"),
+                    false => format!("{name} must be {expected}, but YAML reads this as {}", node.describe()),
+                };
+                (message, repair.map(|edit| ("Quote the value".to_string(), edit)))
+            }
+        };
+        self.found.push(Mismatch { kind: MismatchKind::Value, span, message, repair });
+    }
+}
+
+/// Puts quotes around a one-line value that YAML reads as something other than text.
+pub fn quote_as_written(text: &str, node: &Node) -> Option<Edit> {
+    let written = node.span.of(text);
+    let is_inline = node.scalar().is_some() || node.is_flow();
+    let is_plain = !node.is_alias() && node.descendants().iter().all(|part| !part.decorated);
+    (is_inline && is_plain && !written.is_empty() && !written.contains(['\n', '\r']))
+        .then(|| Edit::replace(node.span, scalar::quote(written)))
+}

@@ -1,0 +1,101 @@
+use std::path::{Path, PathBuf};
+
+use super::files::SKIPPED_FOLDERS;
+use super::{Workspace, paths};
+use crate::spec::fields::SKILL_FILE;
+
+/// The spellings of the skill file that are looked for above a file, the right one first.
+const SPELLINGS: [&str; 4] = [SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD"];
+/// Without a `.git` to stop at, a repository is taken to be at most this deep above a skill.
+const LEVELS_ABOVE: usize = 6;
+
+/// A folder with a skill file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Skill {
+    pub root: PathBuf,
+    pub file: PathBuf,
+}
+
+impl Skill {
+    pub fn at(file: &Path) -> Self {
+        Self { root: paths::parent(file).to_path_buf(), file: file.to_path_buf() }
+    }
+
+    /// The nearest skill above `path`. A miscased skill file counts only outside every real skill.
+    pub fn owning(workspace: &Workspace, path: &Path) -> Option<Self> {
+        if paths::file_name(path) == SKILL_FILE {
+            return Some(Self::at(path));
+        }
+        let folders = || path.ancestors().skip(1);
+        let exact = folders().map(|folder| folder.join(SKILL_FILE)).find(|file| workspace.is_file(file));
+        if let Some(file) = exact {
+            return Some(Self::at(&spelled_on_disk(workspace, file)));
+        }
+        let own = paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE).then(|| path.to_path_buf());
+        let others = folders().flat_map(|folder| SPELLINGS[1..].iter().map(|name| folder.join(name)));
+        let mut candidates = own.into_iter().chain(others).filter(|file| workspace.is_file(file));
+        candidates.find(|file| is_meant_as_skill(workspace, file)).map(|file| Self::at(&file))
+    }
+
+    pub fn folder_name(&self) -> &str {
+        paths::file_name(&self.root)
+    }
+
+    /// The folder that holds this skill and its siblings.
+    pub fn parent(&self) -> &Path {
+        paths::parent(&self.root)
+    }
+
+    pub fn contains(&self, path: &Path) -> bool {
+        paths::is_within(path, &self.root)
+    }
+
+    /// The folders from just above the skill up to the root of its repository.
+    pub fn folders_above<'a>(&'a self, workspace: &Workspace) -> Vec<&'a Path> {
+        let is_repository = |folder: &Path| workspace.files.probe(&folder.join(".git")).is_some();
+        let levels = self.root.ancestors().position(is_repository).unwrap_or(LEVELS_ABOVE);
+        self.root.ancestors().skip(1).take(levels).collect()
+    }
+
+    /// The nearest folder, from the skill's own upwards, that holds `manifest`.
+    pub fn plugin_root(&self, workspace: &Workspace, manifest: &str) -> Option<&Path> {
+        let mut folders = std::iter::once(self.root.as_path()).chain(self.folders_above(workspace));
+        folders.find(|folder| workspace.is_file(&folder.join(manifest)))
+    }
+
+    /// The skill's own files, sorted. Nested skills and linked folders are not entered.
+    pub fn files(&self, workspace: &Workspace) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        let mut folders = vec![self.root.clone()];
+        while let Some(folder) = folders.pop() {
+            let Some(listing) = workspace.files.listing(&folder) else { continue };
+            let has = |name: &str| listing.find(name).is_some_and(|entry| entry.name == name);
+            // A Python environment can have any name.
+            if folder != self.root && (has(SKILL_FILE) || has("pyvenv.cfg")) {
+                continue;
+            }
+            for entry in listing.entries() {
+                if !entry.item.is_folder {
+                    files.push(folder.join(&entry.name));
+                } else if !entry.item.is_symlink && !SKIPPED_FOLDERS.contains(&entry.name.as_str()) {
+                    folders.push(folder.join(&entry.name));
+                }
+            }
+        }
+        files.sort();
+        files
+    }
+}
+
+/// A case-insensitive file system finds `SKILL.md` under any spelling.
+fn spelled_on_disk(workspace: &Workspace, file: PathBuf) -> PathBuf {
+    let listing = workspace.files.listing(paths::parent(&file));
+    let stored = listing.as_ref().and_then(|listing| listing.find(SKILL_FILE));
+    stored.filter(|_| !workspace.is_unsaved(&file)).map_or(file.clone(), |entry| file.with_file_name(&entry.name))
+}
+
+/// Tells a miscased skill file from a page of documentation called `skill.md`.
+fn is_meant_as_skill(workspace: &Workspace, file: &Path) -> bool {
+    let holder = paths::file_name(paths::parent(paths::parent(file)));
+    holder == "skills" || workspace.document(file).yaml().entry("name").is_some()
+}

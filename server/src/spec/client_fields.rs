@@ -1,0 +1,68 @@
+//! Frontmatter keys outside the specification that some client acts on.
+//! Which client reads which is part of each entry in `clients`.
+
+use super::shape::Shape::{Any, Bool, Either, Integer, List, MapOf, OneOf, Text};
+use super::shape::{Key, TEXT_OR_LIST};
+
+const PLATFORMS: &[&str] = &["macos", "linux", "windows"];
+const COLORS: &[&str] =
+    &["default", "green", "cyan", "blue", "purple", "magenta", "orange", "yellow", "red", "brand"];
+
+pub static CLIENT_FIELDS: &[Key] = &[
+    Key::optional("when_to_use", Text, "More trigger text, listed after the description."),
+    Key::optional("argument-hint", Text, "A placeholder shown while the slash command is typed."),
+    Key::optional("arguments", TEXT_OR_LIST, "Names for the positional arguments, for `$name`."),
+    Key::optional("disable-model-invocation", Bool, "`true` lets only a person start the skill."),
+    Key::optional("user-invocable", Bool, "`false` lets only the model start the skill."),
+    Key::optional("disallowed-tools", TEXT_OR_LIST, "Tools to take away while the skill runs."),
+    Key::optional("model", Text, "The model for the rest of the turn, or `inherit`."),
+    Key::optional(
+        "effort",
+        Either(&[OneOf(&["low", "medium", "high", "xhigh", "max"]), Integer]),
+        "How hard the model reasons.",
+    ),
+    Key::optional("context", OneOf(&["fork"]), "`fork` runs the skill in a subagent."),
+    Key::optional("agent", Text, "The type of subagent. Needs `context: fork`."),
+    Key::optional("background", Bool, "`false` waits for the subagent. Needs `context: fork`."),
+    Key::optional("hooks", MapOf(&Any), "Hooks that start when the skill is invoked."),
+    Key::optional("paths", TEXT_OR_LIST, "Globs; the skill is offered around matching files only."),
+    Key::optional("globs", TEXT_OR_LIST, "The older spelling of `paths`."),
+    Key::optional("shell", OneOf(&["bash", "powershell"]), "The shell for injected commands."),
+    Key::optional("icon", Text, "The icon of the skill's badge."),
+    Key::optional("color", OneOf(COLORS), "The colour of the skill's badge."),
+    Key::optional("alwaysApply", Bool, "`true` turns the skill into a rule that is always on."),
+    Key::optional("environments", TEXT_OR_LIST, "Where the skill is available."),
+    Key::optional("disabled-environments", TEXT_OR_LIST, "Where the skill is not available."),
+    Key::optional("homepage", Text, "The address of the skill's web page."),
+    Key::optional("command-dispatch", OneOf(&["tool"]), "Sends the command straight to a tool."),
+    Key::optional("command-tool", Text, "The tool that `command-dispatch` calls."),
+    Key::optional("command-arg-mode", OneOf(&["raw"]), "Passes the arguments on unparsed."),
+    Key::optional(
+        "platforms",
+        Either(&[OneOf(PLATFORMS), List(&OneOf(PLATFORMS))]),
+        "The operating systems on which the skill is offered.",
+    ),
+    Key::optional("prerequisites", Any, "What must be in place before the skill is used."),
+    Key::optional("setup", Any, "How to set the skill up."),
+    Key::optional("required_environment_variables", Any, "Environment variables that it needs."),
+    Key::optional("required_credential_files", Any, "Credential files that it needs."),
+    Key::optional("related_skills", Any, "Skills to suggest beside this one."),
+];
+
+pub fn client_field(name: &str) -> Option<&'static Key> {
+    CLIENT_FIELDS.iter().find(|field| field.name == name)
+}
+
+/// A field that keeps a skill from being started, and so must not be lost in silence.
+pub struct Guard {
+    pub field: &'static str,
+    /// The value that switches the guard on.
+    pub value: bool,
+    pub when_ignored: &'static str,
+}
+
+pub static GUARDS: &[Guard] = &[Guard {
+    field: "disable-model-invocation",
+    value: true,
+    when_ignored: "the model can still start the skill",
+}];

@@ -1,0 +1,13 @@
+//! Facts as data: the specification, the clients, and the files of other tools.
+
+pub mod claude_code;
+pub mod client;
+pub mod client_fields;
+pub mod clients;
+pub mod fields;
+pub mod forma;
+pub mod limits;
+pub mod openai_yaml;
+pub mod shape;
+pub mod skill_gate;
+pub mod spec_evals;

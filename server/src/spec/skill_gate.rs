@@ -1,0 +1,138 @@
+//! Skill Gate's `evals/cases.yaml`, and the programs that it looks for on the host.
+
+use super::shape::Shape::{
+    Any, Bool, Either, Integer, IntegerIn, List, Map, MapOf, Null, Number, OneOf, OneOfAnyCase,
+    Path, Text,
+};
+use super::shape::{Key, Shape};
+
+pub const GOLDENS_FOLDER: &str = "evals/goldens/";
+/// A folder of this name is a mount point, and need not match the skill's name.
+pub const MOUNT_FOLDER: &str = "pack";
+/// The texts that `output_optional` takes for true, beside YAML's own.
+pub const TRUE_TEXTS: [&str; 4] = ["1", "true", "yes", "y"];
+
+/// Each program, and the words that call for it.
+pub const HOST_TOOLS: &[(&str, &[&str])] = &[
+    ("pandoc", &["pandoc"]),
+    ("playwright", &["playwright"]),
+    ("libreoffice", &["libreoffice", "soffice"]),
+];
+pub const SCRIPT_EXTENSIONS: [&str; 3] = ["py", "sh", "bash"];
+pub const SCRIPT_CHARACTERS_READ: usize = 8000;
+
+pub static CASES_FILE: Shape = Map(&[
+    Key::optional("schema", IntegerIn(1, 1), "The version of this file's format."),
+    Key::required("skill", Text, "The skill under test: its `name`, which is also its folder's."),
+    Key::required("cases", List(&CASE), "The eval cases. Only pinned ones run."),
+    BUDGETS,
+    JUDGE,
+]);
+
+const CASE: Shape = Map(&[
+    Key::required("id", Text, "A unique id of lowercase letters, digits and hyphens."),
+    Key::required("prompt", Text, "The task given to the agent."),
+    Key::optional(
+        "status",
+        OneOf(&["pinned", "draft"]),
+        "Only `pinned` cases run. The default is `draft`.",
+    ),
+    Key::optional("should_trigger", Bool, "`false` expects the skill to stay unused."),
+    Key::optional("input", INPUT, "Files to put in the agent's workspace."),
+    Key::optional("golden", Either(&[GOLDEN, Null]), "The expected output file."),
+    Key::optional("contains", Any, "A text, or a list of texts, that the output must contain."),
+    Key::optional("min_pages", Either(&[Integer, Null]), "The fewest pages the output may have."),
+    Key::optional("output_optional", Either(&[Bool, Any]), "`true` passes without an output file."),
+    Key::optional("trigger_mode", Bool, "`true` checks only that the skill is picked."),
+    BUDGETS,
+    JUDGE,
+]);
+
+const INPUT: Shape = Map(&[
+    Key::optional("files", List(&INPUT_FILE), "The fixtures of this case."),
+    Key::optional("needs_upload", Bool, "`true` skips the file checks for this case."),
+]);
+
+const INPUT_FILE: Shape = Map(&[
+    Key::required("src", Path, "A fixture, relative to the skill. It must exist, for drafts too."),
+    Key::required("dest", Text, "Where the fixture goes in the agent's workspace."),
+]);
+
+const GOLDEN: Shape = Map(&[
+    Key::required("output_path", Text, "Where the agent writes its output."),
+    Key::required("path", Path, "The expected file, under `evals/goldens/`."),
+    Key::optional("kind", OneOf(&["text", "json", "bytes"]), "How the two files are compared."),
+]);
+
+const CEILING: Shape = Either(&[IntegerIn(1, i64::MAX), Null, OneOf(&[""])]);
+
+const BUDGETS: Key = Key::optional(
+    "budgets",
+    Either(&[
+        Map(&[
+            Key::optional("tokens_total", CEILING, "The most tokens that a run may use."),
+            Key::optional("max_steps", CEILING, "The most steps that a run may take."),
+        ]),
+        Null,
+    ]),
+    "Ceilings for a run.",
+);
+
+const ON_FAIL: Shape = Either(&[
+    OneOfAnyCase(&["block", "warn", "fail", "fail the check", "warning", "warn only"]),
+    Null,
+    OneOf(&[""]),
+]);
+
+const JUDGE: Key = Key::optional(
+    "judge",
+    Either(&[
+        Map(&[
+            Key::optional(
+                "min_confidence",
+                Either(&[Number, Null]),
+                "The confidence below which a judgement does not count.",
+            ),
+            Key::optional("score_no_trigger", Bool, "Also judge cases that should not trigger."),
+            Key::optional(
+                "on_fail",
+                Either(&[MapOf(&ON_FAIL), Null]),
+                "For each question, whether failing it blocks or only warns.",
+            ),
+            Key::optional("extra_questions", List(&QUESTION), "Your own questions for the judge."),
+        ]),
+        Null,
+    ]),
+    "Settings for the model that judges a run.",
+);
+
+const QUESTION: Shape = Map(&[
+    Key::required("id", Text, "A unique id for the question."),
+    Key::required("type", OneOf(&["predicate", "choice", "score"]), "The kind of answer."),
+    Key::required("ask", Text, "The question."),
+    Key::optional("on_fail", ON_FAIL, "Whether failing blocks, the default, or only warns."),
+    Key::optional("choices", List(&CHOICE), "Two or more answers, for type `choice`."),
+    Key::optional("levels", List(&Text), "Two or more levels, for type `score`."),
+    Key::optional(
+        "pass_if",
+        Either(&[
+            Map(&[
+                Key::optional("gte", Any, "The lowest passing score."),
+                Key::optional("in", Any, "The passing answers."),
+            ]),
+            Null,
+        ]),
+        "Which answers pass.",
+    ),
+    Key::optional(
+        "include_when",
+        Either(&[OneOf(&["path_recorded"]), Text, Null]),
+        "Ask only when this holds.",
+    ),
+]);
+
+const CHOICE: Shape = Map(&[
+    Key::optional("value", Any, "The answer."),
+    Key::optional("description", Any, "What the answer means."),
+    Key::optional("pass", Either(&[Bool, Any]), "Whether the answer passes."),
+]);

@@ -1,0 +1,114 @@
+//! Finds the frontmatter block between its `---` fences, also when it is misplaced or unclosed.
+
+use super::yaml::split_key;
+use crate::text::Span;
+use crate::text::lines::{Line, lines_in};
+
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// A block further down than this is an example in the body, not misplaced frontmatter.
+const LINES_SEARCHED: usize = 40;
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// Whatever stands before the opening fence, apart from a byte order mark.
+    pub leading: Span,
+    /// The opening line, with any trailing blanks.
+    pub open: Span,
+    pub yaml: Span,
+    pub close: Option<Span>,
+    pub body_start: usize,
+}
+
+/// Where the text starts, after any byte order mark.
+pub fn text_start(text: &str) -> usize {
+    if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
+}
+
+/// The block at the very top of the file.
+pub fn at_top(text: &str) -> Option<Frame> {
+    let start = text_start(text);
+    let first = lines_in(text, Span::new(start, text.len())).next().filter(is_fence)?;
+    Some(frame_from(text, start, first))
+}
+
+/// The block at the top, or a skill's frontmatter that something has pushed down.
+pub fn find(text: &str) -> Option<Frame> {
+    at_top(text).or_else(|| misplaced(text))
+}
+
+fn misplaced(text: &str) -> Option<Frame> {
+    let start = text_start(text);
+    let lines = lines_in(text, Span::new(start, text.len()));
+    let before_code = lines.take(LINES_SEARCHED).take_while(|line| !is_code_fence(line));
+    before_code.filter(|line| line.content().trim_ascii_end() == "---").find_map(|line| {
+        let open = Line { text: &line.text[line.indent()..], start: line.start + line.indent(), ..line };
+        let frame = frame_from(text, start, open);
+        let only_blanks_before = frame.leading.of(text).trim().is_empty();
+        let names_a_skill = lines_in(text, frame.yaml)
+            .any(|line| matches!(split_key(line.content()), Some(("name" | "description", _))));
+        (only_blanks_before || (names_a_skill && frame.close.is_some())).then_some(frame)
+    })
+}
+
+fn frame_from(text: &str, start: usize, open: Line) -> Frame {
+    let rest = lines_in(text, Span::new(open.next, text.len()));
+    let close = rest.clone().find(is_fence).filter(|close| !holds_body(text, open, *close));
+    let yaml_end = close.map_or_else(|| end_of_fields(open.next, rest), |close| close.start);
+    Frame {
+        leading: Span::new(start, open.start),
+        open: open.span(),
+        yaml: Span::new(open.next, yaml_end),
+        close: close.map(|line| line.span()),
+        body_start: close.map_or(yaml_end, |line| line.next),
+    }
+}
+
+/// Whether `close` is really a rule further down in the body: a heading and prose come first.
+fn holds_body(text: &str, open: Line, close: Line) -> bool {
+    let mut lines = lines_in(text, Span::new(open.next, close.start));
+    let mut after_blank = false;
+    let has_heading = lines.any(|line| {
+        let is_heading = after_blank && line.text.trim_start_matches('#').starts_with(' ') && line.indent() == 0;
+        after_blank = line.is_blank();
+        is_heading
+    });
+    has_heading && lines.any(|line| !could_be_yaml(&line) && line.text.trim().contains(' '))
+}
+
+/// Where the fields of an unclosed block most likely end.
+fn end_of_fields<'a>(start: usize, lines: impl Iterator<Item = Line<'a>>) -> usize {
+    let mut end = start;
+    let mut after_gap = false;
+    for line in lines {
+        if line.is_blank() || line.text.starts_with('#') {
+            after_gap = true;
+        } else if line.indent() > 0 || (could_be_yaml(&line) && !after_gap) || is_plain_key(&line) {
+            (end, after_gap) = (line.next, false);
+        } else {
+            break;
+        }
+    }
+    end
+}
+
+fn could_be_yaml(line: &Line) -> bool {
+    line.is_blank()
+        || line.indent() > 0
+        || line.text.starts_with('#')
+        || line.text.starts_with("- ")
+        || split_key(line.text).is_some()
+}
+
+/// A key that no sentence would start with.
+fn is_plain_key(line: &Line) -> bool {
+    let is_key_character = |c: char| c.is_ascii_lowercase() || c == '-' || c == '_';
+    split_key(line.text).is_some_and(|(key, _)| key.chars().all(is_key_character))
+}
+
+fn is_fence(line: &Line) -> bool {
+    line.text.trim_end_matches([' ', '\t']) == "---"
+}
+
+fn is_code_fence(line: &Line) -> bool {
+    line.start > 0 && (line.content().starts_with("```") || line.content().starts_with("~~~"))
+}

@@ -1,0 +1,282 @@
+//! The parts of a Markdown body that rules and editor features need, from one pass.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use rustc_hash::FxHashMap;
+
+use super::slug::unique_slugs;
+use crate::text::Span;
+use crate::text::lines::lines_in;
+
+#[derive(Debug, Default)]
+pub struct Markdown {
+    pub headings: Vec<Heading>,
+    /// Inline links, images, link definitions and HTML links, in order.
+    pub links: Vec<Link>,
+    /// Each use of a link definition, as in `[text][label]`, with the definition's span.
+    pub definition_uses: Vec<(Span, Span)>,
+    /// What is not prose, in order and without overlap.
+    pub regions: Vec<Region>,
+    /// The values of HTML `id` and `name` attributes.
+    html_ids: Vec<(String, Span)>,
+    anchors: OnceLock<Anchors>,
+}
+
+#[derive(Debug)]
+pub struct Heading {
+    pub level: usize,
+    /// The whole heading, with its marks and without the last line end.
+    pub span: Span,
+    pub title_span: Span,
+    /// The title without markup.
+    pub title: String,
+    /// It is not inside a list or a quote, so it starts a section.
+    pub is_top_level: bool,
+}
+
+#[derive(Debug)]
+pub struct Link {
+    pub kind: LinkKind,
+    pub span: Span,
+    /// The destination as written, without angle brackets.
+    pub destination: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkKind {
+    Inline,
+    Image,
+    Definition,
+    Html,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Region {
+    pub kind: RegionKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegionKind {
+    /// The span is the code, without its backticks.
+    InlineCode,
+    /// A code block in a shell language, or in none.
+    ShellBlock,
+    OtherBlock,
+    Html,
+    /// The destination of a link.
+    Destination,
+}
+
+#[derive(Debug)]
+struct Anchors {
+    slugs: Vec<String>,
+    by_name: FxHashMap<String, Span>,
+}
+
+/// Reads the body, which starts at offset `start`. Spans count from the start of `text`.
+pub fn parse(text: &str, start: usize) -> Markdown {
+    let body = without_lone_cr(&text[start..]);
+    let parser = Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
+    let mut reader = Reader { text, body: &body, start, markdown: Markdown::default(), heading: None, depth: 0 };
+    let mut events = parser.into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        let span = Span::from(range).shifted(start);
+        if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = &event
+            && let Some(definition) = events.reference_definitions().get(id).filter(|_| !id.is_empty())
+        {
+            let definition = Span::from(definition.span.clone()).shifted(start);
+            reader.markdown.definition_uses.push((span, definition));
+        }
+        reader.accept(event, span);
+    }
+    for (_, definition) in events.reference_definitions().iter() {
+        let span = Span::from(definition.span.clone()).shifted(start);
+        let after_label = span.of(text).find("]:").map_or(span.end, |at| span.start + at + 2);
+        reader.link(LinkKind::Definition, span, scan_destination(text, Span::new(after_label, span.end)));
+    }
+    let mut markdown = reader.markdown;
+    markdown.links.sort_by_key(|link| link.destination);
+    markdown.regions.sort_by_key(|region| region.span);
+    markdown
+}
+
+impl Markdown {
+    /// The anchor of each heading.
+    pub fn slugs(&self) -> &[String] {
+        &self.anchors().slugs
+    }
+
+    /// The heading or HTML id that `#name` leads to. Browsers ignore case here.
+    pub fn anchor(&self, name: &str) -> Option<Span> {
+        let by_name = &self.anchors().by_name;
+        by_name.get(name).or_else(|| by_name.get(&name.to_lowercase())).copied()
+    }
+
+    pub fn anchor_names(&self) -> impl Iterator<Item = &str> {
+        self.slugs().iter().chain(self.html_ids.iter().map(|(id, _)| id)).map(String::as_str)
+    }
+
+    pub fn region_at(&self, offset: usize) -> Option<Region> {
+        let after = self.regions.partition_point(|region| region.span.start <= offset);
+        self.regions[..after].last().copied().filter(|region| region.span.contains(offset))
+    }
+
+    /// For each heading, its section with its subsections, in a text of `len` bytes.
+    pub fn sections(&self, len: usize) -> Vec<Span> {
+        // Where the next heading of each level or a higher one starts.
+        let mut ends = [len; 7];
+        let mut sections: Vec<Span> = self.headings.iter().rev().map(|heading| {
+            if !heading.is_top_level {
+                return heading.span;
+            }
+            let section = Span::new(heading.span.start, ends[heading.level]);
+            ends[heading.level..].fill(heading.span.start);
+            section
+        }).collect();
+        sections.reverse();
+        sections
+    }
+
+    fn anchors(&self) -> &Anchors {
+        self.anchors.get_or_init(|| {
+            let slugs = unique_slugs(self.headings.iter().map(|heading| heading.title.as_str()));
+            let headings = slugs.iter().cloned().zip(self.headings.iter().map(|heading| heading.span));
+            let by_name = self.html_ids.iter().cloned().chain(headings).collect();
+            Anchors { slugs, by_name }
+        })
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    body: &'a str,
+    start: usize,
+    markdown: Markdown,
+    heading: Option<Heading>,
+    /// The number of lists and quotes around the current event.
+    depth: usize,
+}
+
+impl Reader<'_> {
+    fn accept(&mut self, event: Event, span: Span) {
+        if let Some(heading) = &mut self.heading
+            && !matches!(event, Event::End(TagEnd::Heading(_)))
+        {
+            let start = if heading.title_span.is_empty() { span.start } else { heading.title_span.start };
+            heading.title_span = Span::new(start, span.end.max(start));
+            if let Event::Text(part) | Event::Code(part) = &event {
+                heading.title.push_str(part);
+            }
+        }
+        match event {
+            Event::Start(Tag::Heading { level, .. }) => {
+                let span = span.trim_end(self.text);
+                self.heading = Some(Heading {
+                    level: level as usize,
+                    span,
+                    title_span: Span::at(span.end),
+                    title: String::new(),
+                    is_top_level: self.depth == 0,
+                });
+            }
+            Event::End(TagEnd::Heading(_)) => self.markdown.headings.extend(self.heading.take()),
+            Event::Start(Tag::List(_) | Tag::BlockQuote(_)) => self.depth += 1,
+            Event::End(TagEnd::List(_) | TagEnd::BlockQuote(_)) => self.depth -= 1,
+            Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
+                self.link(LinkKind::Inline, span, self.destination(span, &dest_url));
+            }
+            Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => {
+                self.link(LinkKind::Image, span, self.destination(span, &dest_url));
+            }
+            Event::Start(Tag::CodeBlock(kind)) => self.region(block_kind(&kind), span),
+            Event::Code(_) => {
+                let ticks = span.of(self.text).bytes().take_while(|&byte| byte == b'`').count();
+                let code = Span::new(span.start + ticks, (span.end - ticks).max(span.start + ticks));
+                self.region(RegionKind::InlineCode, code);
+            }
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => self.html(span),
+            _ => {}
+        }
+    }
+
+    fn region(&mut self, kind: RegionKind, span: Span) {
+        self.markdown.regions.push(Region { kind, span });
+    }
+
+    fn link(&mut self, kind: LinkKind, span: Span, destination: Span) {
+        self.markdown.links.push(Link { kind, span, destination });
+        self.region(RegionKind::Destination, destination);
+    }
+
+    /// The parser gives no span for a destination, but borrows it unless it has escapes.
+    fn destination(&self, link: Span, url: &str) -> Span {
+        let borrowed = Span::locate(self.body, url).map(|span| span.shifted(self.start));
+        borrowed.filter(|span| link.covers(*span)).unwrap_or_else(|| {
+            let after_label = link.of(self.text).rfind("](").map_or(link.end, |at| link.start + at + 2);
+            scan_destination(self.text, Span::new(after_label, (link.end - 1).max(after_label)))
+        })
+    }
+
+    fn html(&mut self, span: Span) {
+        self.region(RegionKind::Html, span);
+        for (name, value) in attributes(self.text, span) {
+            if name.eq_ignore_ascii_case("id") || name.eq_ignore_ascii_case("name") {
+                self.markdown.html_ids.push((value.of(self.text).to_string(), value));
+            } else if name == "href" || name == "src" {
+                self.markdown.links.push(Link { kind: LinkKind::Html, span: value, destination: value });
+            }
+        }
+    }
+}
+
+fn block_kind(kind: &CodeBlockKind) -> RegionKind {
+    const SHELLS: [&str; 12] =
+        ["", "!", "sh", "bash", "zsh", "shell", "console", "fish", "powershell", "pwsh", "cmd", "terminal"];
+    match kind {
+        CodeBlockKind::Fenced(info) if !SHELLS.contains(&info.split(' ').next().unwrap_or("")) => {
+            RegionKind::OtherBlock
+        }
+        _ => RegionKind::ShellBlock,
+    }
+}
+
+fn scan_destination(text: &str, span: Span) -> Span {
+    let span = span.trim(text);
+    let source = span.of(text);
+    match source.strip_prefix('<') {
+        Some(inner) => Span::sized(span.start + 1, inner.find('>').unwrap_or(inner.len())),
+        None => Span::sized(span.start, source.find([' ', '\t', '\n', '\r']).unwrap_or(source.len())),
+    }
+}
+
+/// The names and values of `name="value"` pairs in a piece of HTML.
+fn attributes(text: &str, html: Span) -> impl Iterator<Item = (&str, Span)> {
+    let source = html.of(text);
+    source.match_indices('=').filter_map(move |(at, _)| {
+        let name_start = source[..at].trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
+        let rest = &source[at + 1..];
+        let (skip, len) = match rest.chars().next()? {
+            quote @ ('"' | '\'') => (1, rest[1..].find(quote)?),
+            _ => (0, rest.find([' ', '>', '=', '\n', '\r'])?),
+        };
+        let follows_space = source[..name_start].ends_with(char::is_whitespace);
+        follows_space.then(|| (&source[name_start..at], Span::sized(html.start + at + 1 + skip, len)))
+    })
+}
+
+/// The parser mishandles a lone CR. LF in its place keeps every offset.
+fn without_lone_cr(body: &str) -> Cow<'_, str> {
+    let bytes = body.as_bytes();
+    if memchr::memchr_iter(b'\r', bytes).all(|at| bytes.get(at + 1) == Some(&b'\n')) {
+        return body.into();
+    }
+    let lines = lines_in(body, Span::whole(body));
+    let pieces = lines.flat_map(|line| match &body[line.end()..line.next] {
+        "\r" => [line.text, "\n"],
+        ending => [line.text, ending],
+    });
+    pieces.collect::<String>().into()
+}

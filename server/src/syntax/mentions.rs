@@ -1,0 +1,72 @@
+//! Finds `/name` and `$name`, the ways to call another skill.
+
+use super::markdown::{Markdown, RegionKind};
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mention {
+    /// The name, without its sign and any `plugin:` before it.
+    pub name: Span,
+    /// Where the `/` or `$` stands.
+    pub sign: usize,
+    pub in_code_block: bool,
+}
+
+/// Everything that is shaped like a mention. Only a skill of that name makes it one.
+pub fn scan(text: &str, start: usize, markdown: &Markdown) -> Vec<Mention> {
+    let signs = memchr::memchr2_iter(b'/', b'$', &text.as_bytes()[start..]).map(|at| start + at);
+    signs.filter(|&sign| can_start_at(text, sign)).filter_map(|sign| read(text, sign, markdown)).collect()
+}
+
+/// Whether the sign at `offset` starts a word, unlike the slashes in `a/b` and `</b>`.
+pub fn can_start_at(text: &str, offset: usize) -> bool {
+    let before = &text[..offset];
+    match before.chars().next_back() {
+        // After a closing backtick or star, as in `a`/b, the slash means "or".
+        Some('`' | '*' | '_') => !before.trim_end_matches(['`', '*', '_']).ends_with(|c: char| c.is_ascii_alphanumeric() || "/.)".contains(c)),
+        Some(last) => last.is_whitespace() || "([\"'|“‘，。：、（".contains(last),
+        None => true,
+    }
+}
+
+pub fn is_name_character(character: char) -> bool {
+    character.is_ascii_lowercase() || character.is_ascii_digit() || character == '-'
+}
+
+fn read(text: &str, sign: usize, markdown: &Markdown) -> Option<Mention> {
+    let name_from = |start: usize| {
+        Span::sized(start, text[start..].find(|c| !is_name_character(c)).unwrap_or(text.len() - start))
+    };
+    let mut name = name_from(sign + 1);
+    if text[name.end..].strip_prefix(':').is_some_and(|rest| rest.starts_with(is_name_character)) {
+        name = name_from(name.end + 1);
+    }
+    let mut after = text[name.end..].chars();
+    let goes_on = match after.next() {
+        Some('/' | '=' | '(' | '{' | '<' | '?') => true,
+        Some('.' | '_') => after.next().is_some_and(|next| next.is_ascii_alphanumeric()),
+        next => next.is_some_and(|next| next.is_ascii_alphanumeric()),
+    };
+    let word = name.of(text);
+    if goes_on || word.ends_with('-') || !word.contains(|c: char| c.is_ascii_lowercase()) {
+        return None;
+    }
+    let follows_http_method = ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "]
+        .iter()
+        .any(|method| text[..sign].trim_end_matches('`').ends_with(method));
+    let in_code_block = match markdown.region_at(sign) {
+        _ if follows_http_method => return None,
+        Some(region) if region.kind == RegionKind::Destination => return None,
+        // In `cd /data` or `echo $data` it is a folder or a variable.
+        Some(region) if region.kind == RegionKind::InlineCode => {
+            text[region.span.start..sign].trim().is_empty().then_some(false)?
+        }
+        Some(region) if region.kind != RegionKind::Html => {
+            let before = text[..sign].trim_end_matches([' ', '>']);
+            let starts_line = before.ends_with(['\n', '\r']) && text[sign..].starts_with('/');
+            (starts_line || word.contains('-')).then_some(true)?
+        }
+        _ => false,
+    };
+    Some(Mention { name, sign, in_code_block })
+}

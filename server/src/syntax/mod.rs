@@ -1,0 +1,10 @@
+//! Readers that turn text into trees and spans. They never fail: faults are part of the result.
+
+pub mod frame;
+pub mod markdown;
+pub mod mentions;
+pub mod paths;
+pub mod second_reader;
+pub mod slug;
+pub mod substitutions;
+pub mod yaml;

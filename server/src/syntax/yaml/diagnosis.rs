@@ -1,0 +1,289 @@
+//! Works out what the author of a broken value meant, and the edit that says so in YAML.
+
+use super::reader::{Cause, Error};
+use super::split_key;
+use crate::text::lines::{Line, lines_in, line_ending};
+use crate::text::{Edit, Span};
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// The characters at fault.
+    pub span: Span,
+    pub place: Place,
+    /// The whole value as written.
+    pub value: Span,
+    pub repair: Vec<Edit>,
+    /// A key that the fault hides from the parser.
+    pub(super) swallowed: Option<(String, Span)>,
+}
+
+/// The entry that a fault is in.
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    pub key: String,
+    /// 0 at the top level.
+    pub level: usize,
+    pub indent: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// `: ` in an unquoted value.
+    Colon,
+    /// This key follows a value on the same line.
+    TwoKeys(String),
+    /// This key is indented under a value.
+    IndentedKey(String),
+    TextAfterQuote,
+    UnclosedQuote,
+    BadEscape,
+    /// The value starts with a character that YAML reserves.
+    Reserved(char),
+    /// `[a] [b]`, or a bracket that never closes.
+    Brackets,
+    Tab,
+    UnindentedContinuation,
+    /// `key:value`.
+    NoSpaceAfterColon,
+    /// A line that is not `key: value`.
+    StrayText,
+    /// The parser's own words.
+    Other(String),
+}
+
+impl Fault {
+    fn new(kind: FaultKind, span: Span, repair: Vec<Edit>) -> Self {
+        Self { kind, span, place: Place::default(), value: span, repair, swallowed: None }
+    }
+}
+
+pub fn unexplained(text: &str, error: &Error, place: Place) -> Fault {
+    let kind = match &error.cause {
+        Cause::Other(words) => FaultKind::Other(words.clone()),
+        Cause::BadEscape | Cause::TooDeep => FaultKind::BadEscape,
+    };
+    Fault { place, ..Fault::new(kind, error.span(text), Vec::new()) }
+}
+
+/// Explains the value `raw`, which did not parse.
+pub fn explain(text: &str, raw: Span, error: &Error, place: Place, absent_keys: &[&str]) -> Fault {
+    let value = Written { text, raw, indent: place.indent };
+    let fault = match raw.of(text).chars().next() {
+        Some(quote @ ('"' | '\'')) => value.quoted(quote, error, absent_keys),
+        Some('[' | '{') => value.bracketed(),
+        Some('|' | '>') if value.has_block_header() => value.unindented(),
+        Some(first) if value.starts_reserved(first) => {
+            let span = Span::sized(raw.start, 1);
+            Some(Fault::new(FaultKind::Reserved(first), span, value.quote(raw)))
+        }
+        _ => value.plain(absent_keys),
+    };
+    match fault {
+        Some(fault) => Fault { place, value: raw, ..fault },
+        None => Fault { value: raw, ..unexplained(text, error, place) },
+    }
+}
+
+pub fn tab_indent(text: &str, piece: Span, place: &Place) -> Option<Fault> {
+    let first = lines_in(text, piece).find(|line| split_key(line.content()).is_some())?;
+    // Inside a block scalar, a tab after the indentation is text.
+    let is_block = split_key(first.content())?.1.trim_start().starts_with(['|', '>']);
+    let indents = lines_in(text, piece)
+        .filter(|line| !line.is_blank())
+        .map(|line| Span::sized(line.start, line.indent()))
+        .filter(|indent| indent.of(text).find('\t').is_some_and(|at| !is_block || at <= place.indent));
+    let repair: Vec<Edit> =
+        indents.map(|indent| Edit::replace(indent, indent.of(text).replace('\t', "  "))).collect();
+    let fault = Fault::new(FaultKind::Tab, repair.first()?.span, repair);
+    Some(Fault { place: place.clone(), ..fault })
+}
+
+pub fn stray_line(text: &str, line: Line, absent_keys: &[&str]) -> Fault {
+    let span = line.span().trim(text);
+    let content = span.of(text);
+    let word = content.split([':', '：', ' ', '=']).next().unwrap_or(content);
+    let after_word = span.start + word.len();
+    let mut fault = match text[after_word..span.end].chars().next() {
+        Some(colon @ (':' | '：')) => {
+            let colon = Span::sized(after_word, colon.len_utf8());
+            let spaced = text[colon.end..].starts_with(' ');
+            let repair = vec![Edit::replace(colon, if spaced { ":" } else { ": " })];
+            Fault::new(FaultKind::NoSpaceAfterColon, colon, repair)
+        }
+        _ => Fault::new(FaultKind::StrayText, span, Vec::new()),
+    };
+    let meant = absent_keys.iter().find(|key| !word.is_empty() && key.starts_with(word));
+    fault.swallowed = meant.map(|key| (key.to_string(), Span::sized(span.start, word.len())));
+    fault
+}
+
+/// Entries are reread one by one, which an alias to another entry does not survive.
+pub fn is_alias_to_elsewhere(text: &str, raw: Span) -> bool {
+    let name = raw.of(text).strip_prefix('*').filter(|name| !name.is_empty());
+    name.is_some_and(|name| !name.contains(' ') && text[..raw.start].contains(&format!("&{name}")))
+}
+
+/// A value as written, from its first character to its last.
+struct Written<'a> {
+    text: &'a str,
+    raw: Span,
+    /// The indentation of its key.
+    indent: usize,
+}
+
+impl Written<'_> {
+    fn source(&self) -> &str {
+        self.raw.of(self.text)
+    }
+
+    fn later_lines(&self) -> impl Iterator<Item = Line<'_>> {
+        lines_in(self.text, self.raw).skip(1).filter(|line| !line.is_blank())
+    }
+
+    fn has_block_header(&self) -> bool {
+        let header = self.source().split(['\n', '\r', '#']).next().unwrap_or_default();
+        header.trim_end()[1..].chars().all(|c| c.is_ascii_digit() || c == '+' || c == '-')
+    }
+
+    fn starts_reserved(&self, first: char) -> bool {
+        "@`%*,]}|>!&".contains(first)
+            || ("-?:".contains(first) && self.source()[1..].starts_with(' '))
+    }
+
+    fn plain(&self, absent_keys: &[&str]) -> Option<Fault> {
+        let mut colons = colons_in(self.text, self.raw).peekable();
+        let Some(&first) = colons.peek() else { return self.unindented() };
+        colons.find_map(|colon| self.swallowed_key(colon, absent_keys)).or_else(|| {
+            Some(Fault::new(FaultKind::Colon, Span::sized(first, 1), self.quote(self.raw)))
+        })
+    }
+
+    /// A known key that ends at `colon`, unless it reads as a word of the sentence.
+    fn swallowed_key(&self, colon: usize, absent_keys: &[&str]) -> Option<Fault> {
+        let before = &self.text[self.raw.start..colon];
+        let key = absent_keys.iter().find(|key| before.ends_with(**key))?;
+        let key_span = Span::new(colon - key.len(), colon);
+        let value = before[..before.len() - key.len()].trim_ascii_end();
+        let gap = Span::new(self.raw.start + value.len(), key_span.start);
+        let last = value.chars().next_back()?;
+        let kind = if gap.of(self.text).contains(['\n', '\r']) {
+            FaultKind::IndentedKey(key.to_string())
+        } else if gap.is_empty() && (last.is_ascii_alphanumeric() || "-_/`(".contains(last)) {
+            return None;
+        } else if gap.is_empty() || !value.contains(' ') || value.starts_with(['"', '\'']) {
+            FaultKind::TwoKeys(key.to_string())
+        } else {
+            return None;
+        };
+        let repair = Edit::replace(gap, line_ending(self.text).to_string() + &" ".repeat(self.indent));
+        let swallowed = Some((key.to_string(), key_span));
+        Some(Fault { swallowed, ..Fault::new(kind, key_span, vec![repair]) })
+    }
+
+    fn quoted(&self, quote: char, error: &Error, absent_keys: &[&str]) -> Option<Fault> {
+        let Some(close) = closing_quote(self.source(), quote) else {
+            let mut repair = self.indent_later_lines();
+            repair.push(Edit::insert(self.raw.end, quote));
+            return Some(Fault::new(FaultKind::UnclosedQuote, Span::sized(self.raw.start, 1), repair));
+        };
+        let after = Span::new(self.raw.start + close + 1, self.raw.end);
+        let rest = after.trim(self.text);
+        let inner = Span::new(self.raw.start + 1, after.start - 1);
+        if rest.is_empty() || (rest.start > after.start && rest.of(self.text).starts_with('#')) {
+            if error.cause != Cause::BadEscape {
+                return self.unindented();
+            }
+            let literal = Written { raw: Span::new(self.raw.start, after.start), ..*self };
+            let backslash = first_bad_escape(inner.of(self.text)).map(|at| inner.start + at)?;
+            let span = Span::new(backslash, self.text.ceil_char_boundary(backslash + 2));
+            return Some(Fault::new(FaultKind::BadEscape, span, literal.quote(inner)));
+        }
+        if let Some(fault) = colons_in(self.text, rest).next().and_then(|colon| {
+            self.swallowed_key(colon, absent_keys).filter(|fault| fault.span.start == rest.start)
+        }) {
+            return Some(fault);
+        }
+        // In `"say "hi" twice"` the outer quotes are meant as quotes; in `"a" or "b"` they are text.
+        let is_wrapped = self.source().ends_with(quote)
+            && self.text[rest.start..].starts_with(char::is_alphanumeric)
+            && rest.start == after.start;
+        let meant = if is_wrapped { Span::new(inner.start, self.raw.end - 1) } else { self.raw };
+        let span = lines_in(self.text, rest).next()?.span();
+        Some(Fault::new(FaultKind::TextAfterQuote, span, self.quote(meant)))
+    }
+
+    fn bracketed(&self) -> Option<Fault> {
+        // Over several lines it is most likely a real list or map, which quotes would destroy.
+        let is_one_line = self.later_lines().next().is_none();
+        is_one_line.then(|| Fault::new(FaultKind::Brackets, self.raw, self.quote(self.raw)))
+    }
+
+    fn unindented(&self) -> Option<Fault> {
+        let line = self.later_lines().find(|line| line.indent() <= self.indent)?;
+        let span = line.span().trim(self.text);
+        Some(Fault::new(FaultKind::UnindentedContinuation, span, self.indent_later_lines()))
+    }
+
+    fn indent_later_lines(&self) -> Vec<Edit> {
+        let mut indents = self.later_lines().map(|line| line.indent());
+        let wanted = indents.find(|&indent| indent > self.indent).unwrap_or(self.indent + 2);
+        self.later_lines()
+            .filter(|line| line.indent() <= self.indent)
+            .map(|line| Edit::insert(line.start, " ".repeat(wanted - line.indent())))
+            .collect()
+    }
+
+    /// Replaces the value with `meant` in double quotes, keeping its line breaks.
+    fn quote(&self, meant: Span) -> Vec<Edit> {
+        let mut quoted = String::from('"');
+        for (number, line) in lines_in(self.text, meant).enumerate() {
+            if number > 0 && !line.is_blank() && line.indent() <= self.indent {
+                quoted.push_str(&" ".repeat(self.indent + 2 - line.indent()));
+            }
+            quoted.push_str(&line.text.replace('\\', "\\\\").replace('"', "\\\""));
+            quoted.push_str(&self.text[line.end()..line.next]);
+        }
+        vec![Edit::replace(self.raw, quoted + "\"")]
+    }
+}
+
+/// The colons that YAML takes for the end of a key.
+fn colons_in(text: &str, span: Span) -> impl Iterator<Item = usize> {
+    let source = span.of(text);
+    source
+        .match_indices(':')
+        .filter(move |(at, _)| source[at + 1..].chars().next().is_none_or(|c| c.is_ascii_whitespace()))
+        .map(move |(at, _)| span.start + at)
+}
+
+fn closing_quote(source: &str, quote: char) -> Option<usize> {
+    let mut characters = source.char_indices().skip(1).peekable();
+    while let Some((at, character)) = characters.next() {
+        let doubled = characters.peek().is_some_and(|(_, next)| *next == '\'');
+        match (quote, character) {
+            ('"', '\\') => drop(characters.next()),
+            ('\'', '\'') if doubled => drop(characters.next()),
+            _ if character == quote => return Some(at),
+            _ => {}
+        }
+    }
+    None
+}
+
+fn first_bad_escape(inner: &str) -> Option<usize> {
+    let mut bytes = inner.bytes().enumerate();
+    while let Some((at, _)) = bytes.find(|(_, byte)| *byte == b'\\') {
+        let digits = match bytes.next()?.1 {
+            b'x' => 2,
+            b'u' => 4,
+            b'U' => 8,
+            escape if b"0abtnvfre \"/\\N_LP\t\r\n".contains(&escape) => 0,
+            _ => return Some(at),
+        };
+        if bytes.clone().take(digits).filter(|(_, byte)| byte.is_ascii_hexdigit()).count() < digits {
+            return Some(at);
+        }
+    }
+    None
+}

@@ -1,0 +1,207 @@
+//! After a parse error, reads each entry on its own, so that one fault hides no other entry.
+
+use super::diagnosis::{self, Fault, Place};
+use super::reader::{self, Cause, Document, Error};
+use super::{Entry, Node, Value, Yaml};
+use crate::text::Span;
+use crate::text::lines::{Line, lines_in};
+
+/// Each level rereads its text, so deeper faults are reported on the entry that holds them.
+const DEEPEST_LEVEL: usize = 8;
+
+pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &Error) -> Yaml {
+    let written: Vec<&str> =
+        lines_in(text, span).filter_map(|line| Some(split_key(line.text)?.0)).collect();
+    let absent = known_keys.iter().copied().filter(|key| !written.contains(key)).collect();
+    let mut recovery =
+        Recovery { text, masked: text[..span.end].to_string(), absent, yaml: Yaml::default() };
+    let root = recovery.collection(span, 0);
+    let mut yaml = recovery.yaml;
+    if let Some(too_deep) = yaml.too_deep {
+        return Yaml { too_deep: Some(too_deep), ..Yaml::default() };
+    }
+    if yaml.faults.is_empty() {
+        yaml.faults.push(diagnosis::unexplained(text, error, Place::default()));
+    }
+    yaml.root = Some(root.unwrap_or(Node::new(span.trim(text), Value::Broken)));
+    yaml.comments.sort();
+    yaml
+}
+
+/// Splits `key: value` into the key and what follows the colon.
+pub fn split_key(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = match line.chars().next()? {
+        quote @ ('"' | '\'') => {
+            let (key, rest) = line[1..].split_once(quote)?;
+            (key, rest.strip_prefix(':')?)
+        }
+        _ => {
+            let (key, rest) = line.split_once(':')?;
+            let key = key.trim_end_matches(' ');
+            let is_key_character = |c: char| c.is_alphanumeric() || "-_./$<".contains(c);
+            (key.chars().all(is_key_character) && !key.is_empty()).then_some((key, rest))?
+        }
+    };
+    (rest.is_empty() || rest.starts_with([' ', '\t'])).then_some((key, rest))
+}
+
+struct Recovery<'a> {
+    text: &'a str,
+    /// The text, with the dashes of entered list items blanked out.
+    masked: String,
+    /// Known keys that start no line, and so may be hiding in a value.
+    absent: Vec<&'a str>,
+    yaml: Yaml,
+}
+
+impl Recovery<'_> {
+    /// Reads a block map or list piece by piece. `None` if `span` holds neither.
+    fn collection(&mut self, span: Span, level: usize) -> Option<Node> {
+        let first = lines_in(&self.masked, span).find(is_content).filter(|_| level < DEEPEST_LEVEL)?;
+        let (indent, is_list) = (first.indent(), is_item(&first));
+        let starts_piece = |line: &Line| {
+            line.indent() <= indent
+                && !line.text[..line.indent()].contains('\t')
+                && if is_list { is_item(line) } else { split_key(line.content()).is_some() }
+        };
+        let mut starts: Vec<usize> =
+            lines_in(&self.masked, span).filter(starts_piece).map(|line| line.start).collect();
+        let mut entries = Vec::new();
+        let mut items = Vec::new();
+        if *starts.first()? > first.start {
+            if level > 0 {
+                return None;
+            }
+            self.stray_lines(Span::new(first.start, starts[0]), &mut entries);
+        } else {
+            starts[0] = span.start;
+        }
+        starts.push(span.end);
+        for piece in starts.windows(2).map(|pair| Span::new(pair[0], pair[1])) {
+            match is_list {
+                true => self.item(piece, level, &mut items),
+                false => self.entry(piece, level, &mut entries),
+            }
+        }
+        let value = match is_list {
+            true => Value::List { items, flow: false },
+            false => Value::Map { entries, flow: false },
+        };
+        Some(Node::new(span.trim(&self.masked), value))
+    }
+
+    fn read(&mut self, piece: Span) -> Result<Option<Node>, Error> {
+        let Document { root, comments } = reader::read(piece.of(&self.masked), piece.start)
+            .inspect_err(|error| {
+                if error.cause == Cause::TooDeep {
+                    self.yaml.too_deep = Some(error.span(self.text));
+                }
+            })?;
+        self.yaml.comments.extend(comments);
+        Ok(root)
+    }
+
+    fn item(&mut self, piece: Span, level: usize, items: &mut Vec<Node>) {
+        let error = match self.read(piece) {
+            Ok(list) => return items.extend(list.iter().flat_map(Node::items).cloned()),
+            Err(error) => error,
+        };
+        let Some(line) = lines_in(&self.masked, piece).find(is_content) else { return };
+        let (indent, dash) = (line.indent(), line.start + line.indent());
+        let holds_map = split_key(line.content()[1..].trim_start()).is_some();
+        if holds_map {
+            self.masked.replace_range(dash..=dash, " ");
+        }
+        let nested = holds_map.then(|| self.collection(piece, level + 1)).flatten();
+        let place = Place { level: level + 1, indent, ..Place::default() };
+        items.push(nested.unwrap_or_else(|| self.broken(Span::new(dash + 1, piece.end), &error, place)));
+    }
+
+    fn entry(&mut self, piece: Span, level: usize, entries: &mut Vec<Entry>) {
+        let error = match self.read(piece) {
+            Ok(map) => return entries.extend(map.iter().flat_map(Node::entries).cloned()),
+            Err(error) => error,
+        };
+        let Some(line) = lines_in(&self.masked, piece).find(is_content) else { return };
+        let Some((key, rest)) = split_key(line.content()) else { return };
+        let (key, indent, below) = (key.to_string(), line.indent(), Span::new(line.next, piece.end));
+        let after_colon = line.end() - rest.len();
+        let key_span = Span::new(line.start + indent, after_colon - 1).trim_end(self.text);
+        let has_inline_value = !rest.trim().is_empty() && !rest.trim().starts_with('#');
+
+        let is_stray = |line: &Line| is_content(line) && line.indent() <= indent && is_half_typed(line);
+        if let Some(stray) = lines_in(&self.masked, below).filter(is_content).last().filter(is_stray) {
+            let first_stray = lines_in(&self.masked, below).find(is_stray).unwrap_or(stray).start;
+            self.entry(Span::new(piece.start, first_stray), level, entries);
+            return self.stray_lines(Span::new(first_stray, piece.end), entries);
+        }
+
+        let place = Place { key: key.clone(), level, indent };
+        let nested = match diagnosis::tab_indent(self.text, piece, &place) {
+            Some(fault) => {
+                self.yaml.faults.push(fault);
+                Some(Node::new(Span::new(after_colon, piece.end).trim(self.text), Value::Broken))
+            }
+            None if has_inline_value || self.holds_prose(below) => None,
+            None => self.nested(below, level, &error, &place),
+        };
+        let value =
+            nested.unwrap_or_else(|| self.broken(Span::new(after_colon, piece.end), &error, place));
+        entries.push(Entry { key, key_span, value });
+        // A key that slipped into this value is present, though unreadable.
+        if let Some((key, key_span)) = self.yaml.faults.last_mut().and_then(|fault| fault.swallowed.take()) {
+            entries.push(Entry { key, key_span, value: Node::new(Span::at(key_span.end), Value::Broken) });
+        }
+    }
+
+    /// A map or list under a key. If each part reads well, the fault lies between them.
+    fn nested(&mut self, below: Span, level: usize, error: &Error, place: &Place) -> Option<Node> {
+        let faults_before = self.yaml.faults.len();
+        let node = self.collection(below, level + 1)?;
+        if self.yaml.faults.len() == faults_before && !below.of(self.text).contains('*') {
+            self.yaml.faults.push(diagnosis::unexplained(self.text, error, place.clone()));
+        }
+        Some(node)
+    }
+
+    fn holds_prose(&self, span: Span) -> bool {
+        let first = lines_in(&self.masked, span).find(is_content);
+        first.is_none_or(|line| !is_item(&line) && split_key(line.content()).is_none())
+    }
+
+    fn broken(&mut self, after_marker: Span, error: &Error, place: Place) -> Node {
+        let last = lines_in(self.text, after_marker).filter(is_content).last();
+        let raw = Span::new(after_marker.start, last.map_or(after_marker.end, |line| line.end()));
+        let raw = raw.trim(self.text);
+        if !diagnosis::is_alias_to_elsewhere(self.text, raw) {
+            let absent = if place.level == 0 { &self.absent[..] } else { &[] };
+            self.yaml.faults.push(diagnosis::explain(self.text, raw, error, place, absent));
+        }
+        Node::new(raw, Value::Broken)
+    }
+
+    fn stray_lines(&mut self, span: Span, entries: &mut Vec<Entry>) {
+        let Some(line) = lines_in(self.text, span).find(is_content) else { return };
+        let mut fault = diagnosis::stray_line(self.text, line, &self.absent);
+        if let Some((key, key_span)) = fault.swallowed.take() {
+            entries.push(Entry { key, key_span, value: Node::new(Span::at(key_span.end), Value::Broken) });
+        }
+        self.yaml.faults.push(fault);
+    }
+}
+
+fn is_content(line: &Line) -> bool {
+    !line.is_blank() && !line.content().starts_with('#')
+}
+
+fn is_item(line: &Line) -> bool {
+    line.content() == "-" || line.content().starts_with("- ")
+}
+
+/// A key in the making, such as `desc` or `name:x`, as opposed to the end of a sentence.
+fn is_half_typed(line: &Line) -> bool {
+    let (word, rest) = line.content().trim_end().split_once(':').unwrap_or((line.content().trim_end(), ""));
+    word.starts_with(char::is_alphabetic)
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+        && !rest.starts_with("//")
+}

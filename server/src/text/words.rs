@@ -1,0 +1,101 @@
+//! Small pieces of English, and ways to show untrusted text as text.
+
+use std::borrow::Cow;
+
+const QUOTED_CHARACTERS: usize = 100;
+
+/// `text` in backticks for a one-line message, shortened if it is long.
+pub fn code(text: &str) -> String {
+    format!("`{}`", printable(&shorten(text, QUOTED_CHARACTERS)))
+}
+
+pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(characters) {
+        Some((cut, _)) => format!("{}…", &text[..cut]).into(),
+        None => text.into(),
+    }
+}
+
+/// Spells out line breaks, terminal escapes and other characters that would act instead of show.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.chars().any(acts_on_display) {
+        return text.into();
+    }
+    let spell = |character: char| match acts_on_display(character) {
+        true => character.escape_default().to_string(),
+        false => character.to_string(),
+    };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+/// Like `printable`, for a text whose line breaks and tabs are meant.
+pub fn printable_lines(text: &str) -> String {
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    text.lines().map(|text| line(text) + "\n").collect()
+}
+
+pub fn acts_on_display(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(character, '\u{e0000}'..='\u{e007f}')
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// "a", "a and b", "a, b and c", with `last` before the last item.
+pub fn join<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> String {
+    let items: Vec<T> = items.into_iter().collect();
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((tail, head)) if !head.is_empty() => format!("{} {last} {tail}", head.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Like `join` with "and", but "a, b, c and 4 more" for a long list.
+pub fn some_of(items: &[&str]) -> String {
+    match items.len() {
+        0..=4 => join(items, "and"),
+        all => format!("{} and {} more", items[..3].join(", "), all - 3),
+    }
+}
+
+/// "1 file", "1,024 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+pub fn thousands(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let allowed = (word.chars().count() / 3).clamp(1, 4);
+    candidates
+        .into_iter()
+        .filter_map(|candidate| Some((distance(&word, &candidate.to_lowercase(), allowed)?, candidate)))
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// The number of typing slips between two words, if it is at most `allowed`.
+pub fn distance(left: &str, right: &str, allowed: usize) -> Option<usize> {
+    const LONGEST_WORD: usize = 256;
+    let (left_len, right_len) = (left.chars().count(), right.chars().count());
+    if left_len.abs_diff(right_len) > allowed || left_len > LONGEST_WORD {
+        return None;
+    }
+    Some(strsim::osa_distance(left, right)).filter(|&slips| slips <= allowed)
+}
+
+/// "; did you mean `x`?", or nothing.
+pub fn did_you_mean(suggestion: Option<&str>) -> String {
+    suggestion.map(|word| format!("; did you mean {}?", code(word))).unwrap_or_default()
+}
