@@ -1,0 +1,14 @@
+# A file's name does not tell whether it belongs to a skill, so the hooks pass on every staged file.
+- id: skill-lsp
+  name: skill-lsp
+  description: Checks Agent Skills. Builds skill-lsp with cargo on first use.
+  entry: scripts/build-once-and-run check
+  language: script
+  require_serial: true
+
+- id: skill-lsp-system
+  name: skill-lsp
+  description: Checks Agent Skills with the skill-lsp that is on PATH.
+  entry: skill-lsp check
+  language: system
+  require_serial: true

@@ -1,0 +1,60 @@
+name: skill-lsp
+description: Checks Agent Skills (SKILL.md) and annotates the pull request with the findings.
+branding:
+  icon: check-circle
+  color: blue
+
+inputs:
+  paths:
+    description: Repositories, skill folders or files to check, one on each line. The default is the whole repository.
+    default: ""
+  targets:
+    description: The clients that the skills must work in, separated by spaces or commas.
+    default: ""
+  strict:
+    description: Check for publishing (true or false).
+    default: "false"
+  deny-warnings:
+    description: Fail on warnings too (true or false).
+    default: "false"
+  baseline:
+    description: A file written by `skill-lsp check --write-baseline`. Only new findings then count.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - id: source
+      name: Identify the source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        hash=$(find Cargo.toml Cargo.lock server -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)
+        echo "hash=$hash" >>"$GITHUB_OUTPUT"
+    - id: cache
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/skill-lsp
+        key: skill-lsp-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+    # Saved before the check, so that a run with findings keeps its build too.
+    - name: Build skill-lsp
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      env:
+        SKILL_LSP_PREFIX: ${{ runner.temp }}/skill-lsp
+      run: '"$GITHUB_ACTION_PATH/scripts/build-once-and-run" --version'
+    - uses: actions/cache/save@v4
+      if: steps.cache.outputs.cache-hit != 'true'
+      with:
+        path: ${{ runner.temp }}/skill-lsp
+        key: ${{ steps.cache.outputs.cache-primary-key }}
+    - name: Check skills
+      shell: bash
+      env:
+        SKILL_LSP_PREFIX: ${{ runner.temp }}/skill-lsp
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_TARGETS: ${{ inputs.targets }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_DENY_WARNINGS: ${{ inputs.deny-warnings }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+      run: '"$GITHUB_ACTION_PATH/scripts/github-action"'

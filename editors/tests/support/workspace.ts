@@ -1,0 +1,51 @@
+import { execFileSync } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import * as path from "node:path";
+
+export type Files = Record<string, string>;
+
+/** A temporary repository, and beside it a home folder for the editor. */
+export class Workspace {
+  private readonly folder = realpathSync(mkdtempSync(path.join(tmpdir(), "skill-lsp-")));
+  readonly root = path.join(this.folder, "project");
+  readonly home = path.join(this.folder, "home");
+
+  constructor(files: Files) {
+    mkdirSync(this.home);
+    execFileSync("git", ["init", "--quiet", this.root], { stdio: "ignore" });
+    for (const [name, text] of Object.entries(files)) {
+      this.write(name, text);
+    }
+  }
+
+  path(name: string): string {
+    return path.resolve(this.root, name);
+  }
+
+  has(name: string): boolean {
+    return existsSync(this.path(name));
+  }
+
+  read(name: string): string {
+    return readFileSync(this.path(name), "utf8");
+  }
+
+  write(name: string, text: string): void {
+    mkdirSync(path.dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), text);
+  }
+
+  remove(): void {
+    // An editor that is shutting down may still be writing its state.
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
+  }
+}

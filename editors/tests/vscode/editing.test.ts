@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { eventually } from "../support/eventually";
+import * as tides from "../support/tides";
+import { windowTest } from "./windowTest";
+
+const clean = { files: tides.PROJECT, open: tides.SKILL };
+
+windowTest("a typed fault is reported, and the light bulb moves it under metadata", clean, async (code) => {
+  await code.waitForServer();
+  await code.goTo(3, 1);
+  await code.press("Control+Enter");
+  await code.type("category: sailing");
+  await code.expectFindings(["unknown-field"]);
+
+  await code.goTo(4, 3);
+  await code.openLightBulb();
+  await code.chooseAction(/Move `?category`? under/);
+  await code.expectFindings([]);
+  await code.expectSaved(tides.assertFieldMoved);
+});
+
+windowTest("a field is completed unprompted, and explained on hover", clean, async (code) => {
+  await code.waitForServer();
+  await code.goTo(3, 1);
+  await code.press("Control+Enter");
+  await code.type("allowed");
+  // VS Code's own list for this language does not have this field.
+  await code.suggestions.filter({ hasText: "allowed-tools" }).first().click();
+  await code.expectSaved((workspace) => {
+    assert.match(workspace.read(tides.SKILL), /\nallowed-tools: ?\n---\n/);
+  });
+
+  await code.goTo(3, 3);
+  await code.runCommand("Show or Focus Hover");
+  await code.page.locator(".monaco-hover:visible", { hasText: /1,?024/ }).waitFor();
+});
+
+windowTest("a link and a path in backticks lead to their file", clean, async (code) => {
+  await code.waitForServer();
+  // VS Code's Markdown support follows links too, but only our server follows a path in backticks.
+  for (const reference of ["references/tables.md` are", "references/tables.md) first"]) {
+    await code.pointAt(tides.SKILL, reference);
+    await code.press("F12");
+    await code.activeTab.filter({ hasText: "tables.md" }).waitFor();
+    await code.editor.getByText(/Heights\sare\sin\smetres/).waitFor();
+    await code.runCommand("Go Back");
+    await code.activeTab.filter({ hasText: "SKILL.md" }).waitFor();
+  }
+});
+
+windowTest(
+  "the quick fix creates a missing file, and the warning goes",
+  { files: tides.WITH_MISSING_FILE, open: tides.SKILL },
+  async (code) => {
+    await code.expectFindings(["broken-reference"]);
+    await code.pointAt(tides.SKILL, "references/ports.md");
+    await code.openLightBulb();
+    await code.chooseAction(/Create `references\/ports\.md`/);
+    await code.expectFindings([]);
+    await eventually(() => {
+      assert.ok(code.workspace.has("skills/tides/references/ports.md"));
+    });
+  },
+);
+
+windowTest(
+  "Fix All applies the safe fixes",
+  { files: tides.WITH_UNKNOWN_FIELD, open: tides.SKILL },
+  async (code) => {
+    await code.expectFindings(["unknown-field"]);
+    await code.runCommand("Skill LSP: Fix All Safe Problems");
+    await code.expectSaved(tides.assertFieldMoved);
+  },
+);
+
+windowTest(
+  "an eval file is checked",
+  { files: tides.WITH_WRONG_EVAL_NAME, open: tides.CASES },
+  async (code) => {
+    await code.showProblems();
+    await code.problems.filter({ hasText: /waves.*skill-lsp\(eval-/ }).waitFor();
+  },
+);

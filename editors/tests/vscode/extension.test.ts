@@ -1,0 +1,168 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chmodSync } from "node:fs";
+import { eventually } from "../support/eventually";
+import { serverProgram } from "../support/programs";
+import * as tides from "../support/tides";
+import { windowTest } from "./windowTest";
+import type { Workbench } from "./workbench";
+
+const faulty = { files: tides.WITH_UNKNOWN_FIELD, open: tides.SKILL };
+
+windowTest("settings apply without a restart, and survive one", faulty, async (code) => {
+  await code.expectFindings(["unknown-field"]);
+  await code.changeUserSettings({ "skillLsp.rules": { "unknown-field": "off" } });
+  await code.expectFindings([]);
+
+  await code.changeUserSettings({ "skillLsp.rules": {}, "skillLsp.strict": true });
+  const error = code.problems.filter({ hasText: "unknown-field" }).locator(".marker-icon.error");
+  await error.waitFor();
+  await expectStarts(code, 1);
+
+  await code.runCommand("Skill LSP: Restart Server");
+  await expectStarts(code, 2);
+  await code.showProblems();
+  await error.waitFor();
+});
+
+windowTest(
+  "a wrong skillLsp.path gives one message, and clearing it starts the server",
+  { ...faulty, settings: { "skillLsp.path": "~/no-such-server" } },
+  async (code) => {
+    await expectOneError(code, /no-such-server" was not found\. Correct the skillLsp\.path setting/);
+    await expectStatus(code, /skill-lsp.*stopped/);
+
+    await code.changeUserSettings({ "skillLsp.path": "" });
+    await code.expectFindings(["unknown-field"]);
+    await expectStatus(code, /skill-lsp.*running/);
+  },
+);
+
+windowTest("a server that dies as it starts gives one message", faulty, async (code) => {
+  await code.waitForServer();
+  code.workspace.write("dying-server", '#!/bin/sh\n[ "$1" = --version ] && echo skill-lsp 0.0.0\n');
+  chmodSync(code.workspace.path("dying-server"), 0o755);
+  await code.changeUserSettings({ "skillLsp.path": code.workspace.path("dying-server") });
+  await expectOneError(code, /See the log, then run "Skill LSP: Restart Server"/);
+});
+
+windowTest(
+  "the server runs in Restricted Mode, and a repository cannot choose the program",
+  {
+    files: { ...faulty.files, ".vscode/settings.json": '{ "skillLsp.path": "~/no-such-server" }' },
+    open: tides.SKILL,
+    restrictedMode: true,
+  },
+  async (code) => {
+    await code.waitForStatusBar("Restricted Mode");
+    await code.expectFindings(["unknown-field"]);
+  },
+);
+
+windowTest("New Skill creates a valid skill, ready for its description", faulty, async (code) => {
+  await code.waitForServer();
+  await code.runCommand("Skill LSP: New Skill...");
+  const name = code.page.getByPlaceholder("release-notes");
+  await name.fill("tides");
+  await code.page.locator(".quick-input-message", { hasText: "already exists" }).waitFor();
+  await name.fill("knot-guide");
+  await code.page.locator(".quick-input-message", { hasText: "The name of the skill" }).waitFor();
+  await code.press("Enter");
+  await code.waitForStatusBar("selected");
+  execFileSync(serverProgram(), ["check", "--strict", "--deny-warnings", "skills/knot-guide"], {
+    cwd: code.workspace.root,
+  });
+
+  await code.type("Ties knots.");
+  await code.expectSaved((workspace) => {
+    assert.match(
+      workspace.read("skills/knot-guide/SKILL.md"),
+      /^---\nname: knot-guide\ndescription: Ties knots\.\n---\n/,
+    );
+  });
+});
+
+const OWN_ASSOCIATIONS = { "*.notes": "plaintext" };
+
+windowTest(
+  "treating SKILL.md as Markdown is offered once, silences VS Code's validator, and can be undone",
+  { ...faulty, settings: { "files.associations": OWN_ASSOCIATIONS } },
+  async (code) => {
+    const builtInFindings = code.problems.filter({ hasNotText: "skill-lsp" });
+    await code.expectFindings(["unknown-field"]);
+    await builtInFindings.first().waitFor();
+    await showNotifications(code);
+    const accept = code.notifications.getByRole("button", { name: "Treat as Markdown" });
+    await accept.waitFor();
+    assert.deepEqual(code.userSettings()["files.associations"], OWN_ASSOCIATIONS);
+
+    await accept.click();
+    await code.waitForStatusBar("Markdown");
+    await builtInFindings.first().waitFor({ state: "detached" });
+    await code.expectFindings(["unknown-field"]);
+    assert.deepEqual(code.userSettings()["files.associations"], {
+      ...OWN_ASSOCIATIONS,
+      "SKILL.md": "markdown",
+    });
+
+    await code.runCommand("Skill LSP: Stop Treating SKILL.md as Markdown");
+    await builtInFindings.first().waitFor();
+    assert.deepEqual(code.userSettings()["files.associations"], OWN_ASSOCIATIONS);
+
+    await code.runCommand("Developer: Reload Window");
+    await code.page.waitForEvent("load");
+    await code.waitForServer();
+    await showNotifications(code);
+    assert.equal(await accept.count(), 0);
+  },
+);
+
+windowTest(
+  "as Markdown, a field is completed unprompted",
+  { files: tides.PROJECT, open: tides.SKILL, settings: { "files.associations": { "SKILL.md": "markdown" } } },
+  async (code) => {
+    await code.waitForServer();
+    await code.waitForStatusBar("Markdown");
+    await code.goTo(3, 1);
+    await code.press("Control+Enter");
+    await code.type("compat");
+    await code.suggestions.filter({ hasText: "compatibility" }).click();
+    await code.expectSaved((workspace) => {
+      assert.match(workspace.read(tides.SKILL), /\ncompatibility: ?\n---\n/);
+    });
+  },
+);
+
+/** Opens the list of all notifications, since their pop-ups fade. */
+async function showNotifications(code: Workbench): Promise<void> {
+  await code.runCommand("Notifications: Show Notifications");
+  await code.page.locator(".notifications-center.visible").waitFor();
+}
+
+async function expectOneError(code: Workbench, message: RegExp): Promise<void> {
+  await showNotifications(code);
+  await code.notifications.filter({ hasText: message }).waitFor();
+  const errors = code.notifications.filter({ has: code.page.locator(".codicon-error") });
+  assert.equal(await errors.count(), 1);
+  await code.runCommand("Notifications: Clear All Notifications");
+}
+
+async function expectStatus(code: Workbench, state: RegExp): Promise<void> {
+  await eventually(async () => {
+    assert.match(
+      (await code.page.locator('[id="status.languageStatus"]').getAttribute("aria-label")) ?? "",
+      state,
+    );
+  });
+}
+
+/** Waits until the log says that the server was started this many times. */
+async function expectStarts(code: Workbench, count: number): Promise<void> {
+  await code.runCommand("Skill LSP: Show Log");
+  await eventually(async () => {
+    assert.equal(
+      await code.page.locator(".output-view .view-line", { hasText: /\]\sStarting\s/ }).count(),
+      count,
+    );
+  });
+}

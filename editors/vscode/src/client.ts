@@ -1,0 +1,51 @@
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import {
+  CloseAction,
+  type ErrorHandler,
+  LanguageClient,
+  RevealOutputChannelOn,
+} from "vscode-languageclient/node";
+import { SERVED_DOCUMENTS } from "./documents";
+import { serverSettings } from "./settings";
+
+/** The language client, without the library's pop-ups: it shows up to four for one failure. */
+export class SkillClient extends LanguageClient {
+  constructor(
+    command: string,
+    log: vscode.LogOutputChannel,
+    private readonly onGivenUp: () => void,
+  ) {
+    super(
+      "skillLsp",
+      "Skill LSP",
+      // Not the workspace, which may be untrusted: Windows looks for a program there before PATH.
+      { command, args: ["--stdio"], options: { cwd: homedir() } },
+      {
+        documentSelector: SERVED_DOCUMENTS,
+        initializationOptions: serverSettings,
+        initializationFailedHandler: () => false,
+        outputChannel: log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+      },
+    );
+  }
+
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+
+  override createDefaultErrorHandler(maxRestartCount?: number): ErrorHandler {
+    const restarting = super.createDefaultErrorHandler(maxRestartCount);
+    return {
+      error: (error, message, count) => restarting.error(error, message, count),
+      closed: async () => {
+        const result = await restarting.closed();
+        if (result.action === CloseAction.DoNotRestart) {
+          this.onGivenUp();
+        }
+        return result;
+      },
+    };
+  }
+}

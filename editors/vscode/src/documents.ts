@@ -1,0 +1,16 @@
+/** A SKILL.md in any case: VS Code matches these patterns case-sensitively. */
+export const SKILL_FILE_PATTERN = "**/[sS][kK][iI][lL][lL].[mM][dD]";
+
+/**
+ * The files that the server is shown; it decides by path which of them to check.
+ * Markdown is also matched by pattern, since VS Code gives some agent files language ids of their own.
+ */
+export const SERVED_DOCUMENTS = [
+  { scheme: "file", language: "skill" },
+  { scheme: "file", language: "markdown" },
+  { scheme: "file", pattern: "**/*.[mM][dD]" },
+  { scheme: "file", pattern: "**/evals/cases.yaml" },
+  { scheme: "file", pattern: "**/evals/evals.json" },
+  { scheme: "file", pattern: "**/agents/openai.yaml" },
+  { scheme: "file", pattern: "**/skill-lsp.toml" },
+];

@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import { offerMarkdownMode, stopTreatingAsMarkdown, treatAsMarkdown } from "./markdownMode";
+import { newSkill } from "./newSkill";
+import { Server } from "./server";
+
+let server: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("Skill LSP", { log: true });
+  const started = new Server(context.extensionPath, log);
+  server = started;
+
+  context.subscriptions.push(
+    log,
+    started,
+    vscode.commands.registerCommand("skillLsp.restart", () => started.restart()),
+    vscode.commands.registerCommand("skillLsp.showLog", () => {
+      log.show();
+    }),
+    vscode.commands.registerCommand("skillLsp.fixAll", fixAll),
+    vscode.commands.registerCommand("skillLsp.newSkill", newSkill),
+    vscode.commands.registerCommand("skillLsp.treatAsMarkdown", treatAsMarkdown),
+    vscode.commands.registerCommand("skillLsp.stopTreatingAsMarkdown", stopTreatingAsMarkdown),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("skillLsp.path")) {
+        await started.restart();
+      } else if (change.affectsConfiguration("skillLsp")) {
+        await started.sendSettings();
+      }
+    }),
+    offerMarkdownMode(context.globalState),
+  );
+
+  await started.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}
+
+async function fixAll(): Promise<void> {
+  await vscode.commands.executeCommand("editor.action.sourceAction", {
+    kind: "source.fixAll.skill-lsp",
+    apply: "first",
+  });
+}
