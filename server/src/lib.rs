@@ -2,6 +2,7 @@
 
 pub mod config;
 pub mod host;
+pub mod lint;
 pub mod model;
 pub mod spec;
 pub mod syntax;

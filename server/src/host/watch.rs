@@ -86,7 +86,7 @@ impl Watches {
         let events = wake.clone();
         // Our own reads must not count as events.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = RecommendedWatcher::new(move |_| drop(events.try_send(())), config);
+        let watcher = RecommendedWatcher::new(move |_| events.try_send(()).unwrap_or_default(), config);
         let mut watches = Self { watcher: None, wake, folders: FxHashSet::default(), is_degraded: false };
         watches.watcher = watcher.inspect_err(|error| watches.degrade(error)).ok();
         watches

@@ -57,12 +57,6 @@ impl Skill {
         self.root.ancestors().skip(1).take(levels).collect()
     }
 
-    /// The nearest folder, from the skill's own upwards, that holds `manifest`.
-    pub fn plugin_root(&self, workspace: &Workspace, manifest: &str) -> Option<&Path> {
-        let mut folders = std::iter::once(self.root.as_path()).chain(self.folders_above(workspace));
-        folders.find(|folder| workspace.is_file(&folder.join(manifest)))
-    }
-
     /// The skill's own files, sorted. Nested skills and linked folders are not entered.
     pub fn files(&self, workspace: &Workspace) -> Vec<PathBuf> {
         let mut files = Vec::new();

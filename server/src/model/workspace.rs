@@ -10,7 +10,7 @@ use super::document::Format;
 use super::files::Files;
 use super::settings::Settings;
 use super::{Document, Skill, guideline, paths};
-use crate::config::Options;
+use crate::config::{DEFAULT_SKILLS_FOLDER, Options};
 
 #[derive(Clone, Copy)]
 pub struct Workspace<'a> {
@@ -56,6 +56,8 @@ pub enum Role {
     Guideline,
     /// AGENTS.md or CLAUDE.md: never checked, but its mentions of skills are followed.
     Instructions,
+    /// The folder of skills at a root, or a folder directly in it. Its document is empty.
+    Folder,
 }
 
 /// A document with all that surrounds it.
@@ -134,6 +136,25 @@ impl<'a> Workspace<'a> {
         Some(Subject { workspace: *self, document, role, skill, settings })
     }
 
+    /// The `skills/` folder of `root` and the folders directly in it, unless they are excluded.
+    pub fn folder_subjects(&self, root: &Path) -> Vec<Subject<'a>> {
+        let settings = |folder: &Path| Settings::load(self, folder, None);
+        let skills = paths::join(root, settings(&root.join(DEFAULT_SKILLS_FOLDER)).skills_folder());
+        let Some(listing) = self.is_folder(&skills).then(|| self.files.listing(&skills)).flatten() else {
+            return Vec::new();
+        };
+        let children = listing.entries().iter().filter(|entry| entry.item.is_folder);
+        let subject = |folder: PathBuf| Subject {
+            workspace: *self,
+            settings: settings(&folder),
+            document: Arc::new(Document::new(folder, String::new())),
+            role: Role::Folder,
+            skill: None,
+        };
+        let folders = children.map(|entry| skills.join(&entry.name)).chain([skills.clone()]);
+        folders.map(subject).filter(|folder| !folder.settings.excludes(&folder.document.path)).collect()
+    }
+
     /// The innermost root that holds `path`.
     pub fn root_of(&self, path: &Path) -> Option<&'a Path> {
         let holders = self.roots.iter().filter(|root| paths::is_within(path, root));
@@ -157,6 +178,13 @@ impl<'a> Workspace<'a> {
 impl Subject<'_> {
     pub fn text(&self) -> &str {
         &self.document.text
+    }
+
+    /// The same file with other text, as a fix would leave it.
+    pub fn with_text(&self, text: String) -> Self {
+        let document = Arc::new(Document::new(self.document.path.clone(), text));
+        let settings = Settings::load(&self.workspace, &document.path, self.skill.as_ref());
+        Self { document, settings, skill: self.skill.clone(), ..*self }
     }
 
     /// The folder that is trusted when the document lies outside every root.

@@ -58,7 +58,7 @@ pub fn read(source: &str, base: usize) -> Result<Document, Error> {
             Event::Scalar {
                 style: ScalarStyle::Literal { syntax, .. } | ScalarStyle::Folded { syntax, .. },
                 ..
-            } => syntax.header_byte_range(&span).map_or(range.start, |header| header.start),
+            } => syntax.as_ref().and_then(|syntax| syntax.header_byte_range(&span)).map_or(range.start, |header| header.start),
             _ => range.start,
         };
         builder.accept(event, Span::new(start.min(range.end), range.end))?;

@@ -1,6 +1,6 @@
 //! After a parse error, reads each entry on its own, so that one fault hides no other entry.
 
-use super::diagnosis::{self, Fault, Place};
+use super::diagnosis::{self, Place};
 use super::reader::{self, Cause, Document, Error};
 use super::{Entry, Node, Value, Yaml};
 use crate::text::Span;

@@ -1,0 +1,79 @@
+//! What a rule may look at, with the results that several rules share.
+
+use std::cell::{Cell, OnceCell};
+
+use super::affected::Affected;
+use super::keys::{self, KeyKind};
+use crate::model::reach::Reach;
+use crate::model::reference::Reference;
+use crate::model::resolve::{Resolution, Resolver};
+use crate::model::settings::Settings;
+use crate::model::{Document, Role, Skill, Subject, Workspace};
+use crate::syntax::yaml::{Entry, Yaml};
+
+/// Proving a fix rereads the frontmatter. This bounds the total for one file.
+const BYTES_REREAD: usize = 4 << 20;
+
+pub struct Context<'a> {
+    pub subject: &'a Subject<'a>,
+    pub workspace: &'a Workspace<'a>,
+    pub document: &'a Document,
+    pub text: &'a str,
+    pub settings: &'a Settings<'a>,
+    pub skill: Option<&'a Skill>,
+    pub reach: &'a Reach,
+    pub resolver: Resolver<'a>,
+    resolutions: OnceCell<Vec<Resolution<'a>>>,
+    keys: OnceCell<Vec<(&'a Entry, KeyKind)>>,
+    affected: OnceCell<Affected>,
+    rereads_left: Cell<usize>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(subject: &'a Subject<'a>, reach: &'a Reach) -> Self {
+        Self {
+            subject,
+            workspace: &subject.workspace,
+            document: &subject.document,
+            text: subject.text(),
+            settings: &subject.settings,
+            skill: subject.skill.as_ref(),
+            reach,
+            resolver: subject.resolver(),
+            resolutions: OnceCell::new(),
+            keys: OnceCell::new(),
+            affected: OnceCell::new(),
+            rereads_left: Cell::new(BYTES_REREAD),
+        }
+    }
+
+    pub fn yaml(&self) -> &'a Yaml {
+        self.document.yaml()
+    }
+
+    pub fn is_skill_file(&self) -> bool {
+        self.subject.role == Role::SkillFile
+    }
+
+    /// Each reference, and where it leads from the document's folder or the skill's.
+    pub fn references(&self) -> impl Iterator<Item = (&'a Reference, &Resolution<'a>)> {
+        let references = self.document.references();
+        let resolve = |reference| self.resolver.resolve_nearby(reference);
+        references.iter().zip(self.resolutions.get_or_init(|| references.iter().map(resolve).collect()))
+    }
+
+    /// The top-level entries of the frontmatter, and what their keys are.
+    pub fn keys(&self) -> impl Iterator<Item = (&'a Entry, KeyKind)> {
+        self.keys.get_or_init(|| keys::classify(self.yaml(), self.settings)).iter().copied()
+    }
+
+    pub fn affected(&self) -> &Affected {
+        self.affected.get_or_init(|| Affected::of(self.subject))
+    }
+
+    pub fn may_reread(&self, bytes: usize) -> bool {
+        let left = self.rereads_left.get().checked_sub(bytes);
+        self.rereads_left.set(left.unwrap_or(0));
+        left.is_some()
+    }
+}

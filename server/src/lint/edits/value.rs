@@ -1,0 +1,71 @@
+//! Turns a value into a string, and writes a new value in the place of an old one.
+
+use crate::lint::Safety;
+use crate::lint::context::Context;
+use crate::syntax::yaml::scalar::{self, Type};
+use crate::syntax::yaml::{Entry, Node, Value};
+use crate::text::lines::{line_at, line_ending};
+use crate::text::{Edit, Span};
+
+/// A scalar as it is spelled, a simple list as `a, b`, and anything else as JSON.
+/// `None` where an anchor, an alias, a tag or a syntax fault is involved.
+pub fn as_string(node: &Node) -> Option<(String, Safety)> {
+    if node.descendants().iter().any(|part| part.decorated || part.is_alias() || part.is_broken()) {
+        return None;
+    }
+    if let Some(scalar) = node.scalar() {
+        return Some((scalar.text.clone(), Safety::Safe));
+    }
+    let is_simple = |text: &&str| !text.is_empty() && *text == text.trim() && !text.contains([',', '\n']);
+    let items: Option<Vec<&str>> = node.items().iter().map(|item| item.text().filter(is_simple)).collect();
+    Some(match items.filter(|_| node.is_list()) {
+        Some(items) => (items.join(", "), Safety::Safe),
+        None => (json(node), Safety::Unsafe),
+    })
+}
+
+/// Written by hand because a number must keep its spelling, and a map its repeated keys.
+fn json(node: &Node) -> String {
+    let string = |text: &str| serde_json::Value::from(text).to_string();
+    match &node.value {
+        Value::List { items, .. } => format!("[{}]", items.iter().map(json).collect::<Vec<_>>().join(", ")),
+        Value::Map { entries, .. } => {
+            let pairs = entries.iter().map(|entry| format!("{}: {}", string(&entry.key), json(&entry.value)));
+            format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
+        }
+        Value::Scalar(scalar) => match scalar.kind {
+            Type::Bool => scalar.text.to_lowercase(),
+            Type::Integer | Type::Float if scalar.text.parse::<serde_json::Number>().is_ok() => scalar.text.clone(),
+            Type::Null => "null".into(),
+            _ => string(&scalar.text),
+        },
+        Value::Alias(_) | Value::Broken => "null".into(),
+    }
+}
+
+/// Puts `written`, a one-line value, in the place of the entry's. Comments inside move above it.
+pub fn replace_value(context: &Context, entry: &Entry, written: &str) -> Vec<Edit> {
+    let (text, value) = (context.text, entry.value.span);
+    let line = line_at(text, entry.key_span.start);
+    if value.is_empty() {
+        let colon = if text[..value.start].ends_with(':') { "" } else { ":" };
+        return vec![Edit::insert(value.start, format!("{colon} {written}"))];
+    }
+    if value.end <= line.end() {
+        return vec![Edit::replace(value, written)];
+    }
+    let replaced = Span::new(entry.key_span.end, value.end);
+    let comments = context.yaml().comments_in(replaced).iter();
+    let above: String =
+        comments.map(|comment| [&line.text[..line.indent()], comment.of(text), line_ending(text)].concat()).collect();
+    let keep_comments = (!above.is_empty()).then(|| Edit::insert(line.start, above));
+    keep_comments.into_iter().chain([Edit::replace(replaced, format!(": {written}"))]).collect()
+}
+
+/// Gives the entry the string `new`, in the quotes that it had.
+pub fn set_text(context: &Context, entry: &Entry, new: &str) -> Vec<Edit> {
+    match entry.value.text_span(context.text).filter(|span| !span.is_empty()) {
+        Some(span) if scalar::is_safe_bare(new) && !new.contains(['"', '\'', '\\']) => vec![Edit::replace(span, new)],
+        _ => replace_value(context, entry, &scalar::write(new)),
+    }
+}

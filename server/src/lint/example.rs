@@ -1,0 +1,61 @@
+//! A rule's examples. The manual shows the telling part; tests check the whole skill around it.
+
+pub const SKILL_PATH: &str = "skills/tides/SKILL.md";
+const NAME: &str = "name: tides";
+const DESCRIPTION: &str = "description: Reads tide tables. Use when planning a landing.";
+
+pub struct Example {
+    pub bad: Sample,
+    pub good: Sample,
+    /// Files that stand beside both, as paths and texts.
+    pub beside: &'static [(&'static str, &'static str)],
+}
+
+pub enum Sample {
+    /// Lines of the frontmatter. A name and a description are added unless they are among them.
+    Fields(&'static str),
+    Body(&'static str),
+    /// A path and the whole text of that file.
+    File(&'static str, &'static str),
+}
+
+impl Example {
+    pub const fn new(bad: Sample, good: Sample) -> Option<Self> {
+        Some(Self { bad, good, beside: &[] })
+    }
+
+    pub const fn fields(bad: &'static str, good: &'static str) -> Option<Self> {
+        Self::new(Sample::Fields(bad), Sample::Fields(good))
+    }
+
+    pub const fn file(path: &'static str, bad: &'static str, good: &'static str) -> Option<Self> {
+        Self::new(Sample::File(path, bad), Sample::File(path, good))
+    }
+
+    pub const fn skill(bad: &'static str, good: &'static str) -> Option<Self> {
+        Self::file(SKILL_PATH, bad, good)
+    }
+
+    pub const fn body(
+        bad: &'static str,
+        good: &'static str,
+        beside: &'static [(&'static str, &'static str)],
+    ) -> Option<Self> {
+        Some(Self { bad: Sample::Body(bad), good: Sample::Body(good), beside })
+    }
+}
+
+impl Sample {
+    /// The path and the whole text of the file.
+    pub fn file(&self) -> (&'static str, String) {
+        match self {
+            Self::File(path, text) => (path, text.to_string()),
+            Self::Body(body) => (SKILL_PATH, format!("---\n{NAME}\n{DESCRIPTION}\n---\n\n{body}\n")),
+            Self::Fields(fields) => {
+                let is_absent = |line: &&str| !fields.lines().any(|own| own.starts_with(&line[..4]));
+                let lines: Vec<&str> = [NAME, DESCRIPTION].into_iter().filter(is_absent).chain([*fields]).collect();
+                (SKILL_PATH, format!("---\n{}\n---\n", lines.join("\n")))
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Sorts top-level keys into kinds, so that exactly one rule speaks about each.
+
+use rustc_hash::FxHashSet;
+
+use crate::model::settings::Settings;
+use crate::spec::client_fields::{CLIENT_FIELDS, client_field};
+use crate::spec::clients::readers;
+use crate::spec::fields::{FIELDS, field};
+use crate::spec::shape::Key;
+use crate::syntax::yaml::{Entry, Yaml};
+use crate::text::words;
+
+#[derive(Clone, Copy, Debug)]
+pub enum KeyKind {
+    /// In the specification, or wanted by the config or by every target.
+    Accepted,
+    Client(&'static Key),
+    /// A slip for this key, which is absent.
+    Misspelled(&'static str),
+    Unknown,
+}
+
+/// Short forms that no edit distance finds, with case and separators removed.
+const SHORT_FORMS: [(&str, &str); 5] = [
+    ("desc", "description"),
+    ("skilldescription", "description"),
+    ("skillname", "name"),
+    ("compat", "compatibility"),
+    ("arghint", "argument-hint"),
+];
+
+pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyKind)> {
+    let mut present: FxHashSet<&str> = yaml.entries().iter().map(|entry| entry.key.as_str()).collect();
+    let mut seen = FxHashSet::default();
+    let mut kind_of = |key: &'a str| {
+        // A repeat is `duplicate-key`'s to report.
+        if field(key).is_some() || key == "<<" || settings.allows_field(key) || !seen.insert(key) {
+            return KeyKind::Accepted;
+        }
+        if let Some(field) = client_field(key) {
+            return KeyKind::Client(field);
+        }
+        if !settings.strict() && settings.targets().iter().any(|target| target.reads(key)) {
+            return KeyKind::Accepted;
+        }
+        match meant_key(key, settings) {
+            Some(meant) if present.insert(meant) => KeyKind::Misspelled(meant),
+            _ => KeyKind::Unknown,
+        }
+    };
+    yaml.entries().iter().map(|entry| (entry, kind_of(&entry.key))).collect()
+}
+
+fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
+    let key = letters(key);
+    let slips = |name: &str, allowed| words::distance(&key, &letters(name), allowed).is_some();
+    let in_specification = FIELDS.iter().map(|field| field.name).find(|name| slips(name, 1 + name.len() / 9));
+    let of_client = || {
+        // `mode`, `content` and `platform` are words of their own, not slips.
+        let allowed = |name: &str| if name.contains(['-', '_']) { 2 } else { 0 };
+        let mut names = CLIENT_FIELDS.iter().map(|field| field.name);
+        let name = names.find(|name| slips(name, allowed(name)))?;
+        let readers = readers(name);
+        (readers.contains(&"claude-code") || readers.iter().any(|id| settings.has_target(id))).then_some(name)
+    };
+    let short_form = || SHORT_FORMS.iter().find(|(short, _)| *short == key).map(|(_, name)| *name);
+    in_specification.or_else(short_form).or_else(of_client)
+}
+
+fn letters(key: &str) -> String {
+    key.chars().filter(|c| !"-_ ".contains(*c)).flat_map(char::to_lowercase).collect()
+}

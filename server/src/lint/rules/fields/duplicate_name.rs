@@ -1,0 +1,45 @@
+use crate::lint::rules::prelude::*;
+use crate::lint::example::Sample;
+use crate::spec::fields::normalize_name;
+use crate::text::words::join;
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-name",
+    level: Level::Error,
+    aliases: &["skill-name", "skills.duplicateId"],
+    summary: "A skill in a sibling folder has the same `name`.",
+    explanation: "Clients then keep only one of them, and do not agree on which. Copies under other \
+                  roots, such as `.claude/skills` beside `skills`, are mirrors and are fine. Strict \
+                  mode ignores letter case.",
+    fix: None,
+    example: Example::new(
+        Sample::File("skills/waves/SKILL.md", "---\nname: tides\ndescription: Reads swell charts.\n---\n"),
+        Sample::File("skills/waves/SKILL.md", "---\nname: waves\ndescription: Reads swell charts.\n---\n"),
+    ),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+const SIBLINGS_LOOKED_AT: usize = 8;
+const SIBLINGS_NAMED: usize = 3;
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else { return };
+    let fold = |name: &str| if context.settings.strict() { normalize_name(name).to_lowercase() } else { normalize_name(name) };
+    let mut others = context.workspace.siblings_called(skill.parent(), name, SIBLINGS_LOOKED_AT);
+    others.retain(|other| {
+        other.root() != skill.root
+            && other.name.as_deref().is_some_and(|other| fold(other) == fold(name))
+            && !context.settings.excludes(&other.file)
+    });
+    others.truncate(SIBLINGS_NAMED);
+    if others.is_empty() {
+        return;
+    }
+    let folders = join(others.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and");
+    let mut finding = out.add(entry.mark(), format!("The name {} is also used in {folders}", code(name)));
+    for other in &others {
+        let span = context.workspace.document(&other.file).yaml().entry("name").map(|entry| entry.mark());
+        finding = finding.related(&other.file, span.unwrap_or_default(), "Also used here");
+    }
+}

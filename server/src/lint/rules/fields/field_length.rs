@@ -1,0 +1,43 @@
+use crate::lint::rules::prelude::*;
+use crate::spec::fields::FIELDS;
+use crate::text::Unit;
+use crate::text::words::thousands;
+
+pub static RULE: Rule = Rule {
+    name: "field-length",
+    level: Level::Error,
+    aliases: &["skill-name", "skill-description", "skill-optional-fields"],
+    summary: "`name`, `description` or `compatibility` is blank or too long.",
+    explanation: "The limits are 64, 1,024 and 500 characters, counted in code points, and in strict \
+                  mode also in UTF-16 units. Only the excess is marked.",
+    fix: Some("for `name`, uses the folder's name (unsafe)."),
+    example: Example::fields("compatibility: \"\"", "compatibility: Needs Python 3"),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    for field in &FIELDS {
+        let key = field.name;
+        let Some((limit, entry)) = field.limit.zip(context.yaml().entry(key)) else { continue };
+        let empty_optional = (entry.value.is_null() && !field.required).then_some("");
+        let Some(text) = entry.value.string().or(empty_optional) else { continue };
+        let text = if key == "name" { text.trim_end() } else { text };
+        let units = [Some(Unit::CodePoints), context.settings.strict().then_some(Unit::Utf16)];
+        let (span, message, cause) = match units.into_iter().flatten().find(|unit| unit.count(text) > limit) {
+            _ if text.trim().is_empty() => (entry.mark(), format!("`{key}` must not be blank"), Cause::Missing(key)),
+            Some(unit) => {
+                let excess = entry.value.source_span(context.text, Span::new(unit.offset(text, limit), text.len()));
+                let (length, label) = (thousands(unit.count(text)), unit.label());
+                (excess, format!("`{key}` has {length} {label}; the limit is {}", thousands(limit)), Cause::Length(key))
+            }
+            None => continue,
+        };
+        let aliases: &[&str] = match key {
+            "name" => &["skill-name"],
+            "description" => &["skill-description"],
+            _ => &["skill-optional-fields"],
+        };
+        out.add(span, message).aliases(aliases).cause(cause).fix(|| super::use_folder_name(context, entry).filter(|_| key == "name"));
+    }
+}

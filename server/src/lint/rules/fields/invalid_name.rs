@@ -1,0 +1,33 @@
+use crate::lint::rules::prelude::*;
+use crate::lint::edits::set_text;
+use crate::spec::fields::{name_fault, normalize_name, to_legal_name};
+
+pub static RULE: Rule = Rule {
+    name: "invalid-name",
+    level: Level::Error,
+    aliases: &["skill-name"],
+    summary: "`name` is not lowercase letters and digits joined by single hyphens.",
+    explanation: "Lowercase letters outside ASCII are legal, but some clients refuse them: that is a \
+                  warning, and an error in strict mode.",
+    fix: Some("uses the folder's name, or the nearest legal one (unsafe)."),
+    example: Example::fields("name: Tide Tables", "name: tides"),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else { return };
+    if let Some(fault) = name_fault(name) {
+        out.add(entry.mark(), format!("The name {} {fault}", code(name))).cause(Cause::NameForm).fix(|| {
+            super::use_folder_name(context, entry).or_else(|| {
+                let legal = Some(to_legal_name(name)).filter(|legal| !legal.is_empty())?;
+                Some(Fix::new(Safety::Unsafe, format!("Change to {}", code(&legal)), set_text(context, entry, &legal)))
+            })
+        });
+    } else if !name.is_ascii() && normalize_name(name) == normalize_name(skill.folder_name()) {
+        out.add(entry.mark(), format!("The name {} has letters outside ASCII", code(name)))
+            .level(Level::Warning)
+            .fails_strict()
+            .cause(Cause::NameForm);
+    }
+}

@@ -1,0 +1,37 @@
+use crate::lint::rules::prelude::*;
+use crate::lint::edits::{as_string, replace_value};
+use crate::spec::clients::metadata_readers;
+use crate::syntax::yaml::scalar::{self, Type};
+use crate::syntax::yaml::{Entry, Node};
+
+pub static RULE: Rule = Rule {
+    name: "metadata-value",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A value under `metadata` is not a string.",
+    explanation: "The specification allows only strings there, and YAML reads `1.10` as the number 1.1. \
+                  Blocks that a client defines, such as `metadata.openclaw`, fall under `client-field`.",
+    fix: Some("makes it a string, as the move under `metadata` does."),
+    example: Example::fields("metadata:\n  version: 1.10", "metadata:\n  version: \"1.10\""),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {
+        let message = format!("Values under `metadata` must be strings, but {} is {}", code(&entry.key), entry.value.describe());
+        out.add(entry.mark(), message).fails_strict().cause(Cause::MetadataValue).fix(|| {
+            let (string, safety) = as_string(&entry.value)?;
+            let title = if safety == Safety::Safe { "Make it a string" } else { "Make it JSON text" };
+            Some(Fix::new(safety, title, replace_value(context, entry, &scalar::quote_readably(&string))))
+        });
+    }
+}
+
+pub fn non_strings<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Entry> + use<'a> {
+    let (text, yaml) = (context.text, context.yaml());
+    yaml.get("metadata").map_or(&[][..], Node::entries).iter().filter(move |entry| {
+        let is_string = matches!(entry.value.kind(), Some(Type::Text | Type::WordedBool));
+        !is_string && !entry.value.is_broken() && entry.key != "<<" && yaml.swallowed_tail(text, entry).is_none()
+    })
+}

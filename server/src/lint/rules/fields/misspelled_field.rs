@@ -1,0 +1,32 @@
+use crate::lint::rules::prelude::*;
+use crate::lint::keys::KeyKind;
+use crate::spec::fields::field;
+
+pub static RULE: Rule = Rule {
+    name: "misspelled-field",
+    level: Level::Warning,
+    aliases: &["skill-optional-fields", "skill-name", "skill-description"],
+    summary: "A key is a slip for a field that is absent.",
+    explanation: "Clients match keys exactly, so `user_invocable` and `Name` have no effect.",
+    fix: Some("renames the key (unsafe, since the field then takes effect)."),
+    example: Example::fields("allowed_tools: Read", "allowed-tools: Read"),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    for (entry, kind) in context.keys() {
+        let KeyKind::Misspelled(meant) = kind else { continue };
+        let aliases: &[&str] = match meant {
+            "name" => &["skill-optional-fields", "skill-name"],
+            "description" => &["skill-optional-fields", "skill-description"],
+            _ => &["skill-optional-fields"],
+        };
+        let is_required = field(meant).is_some_and(|field| field.required);
+        out.add(entry.key_span, format!("Unknown field {}; did you mean `{meant}`?", code(&entry.key)))
+            .aliases(aliases)
+            .fails_strict()
+            .cause(if is_required { Cause::Missing(meant) } else { Cause::ExtraField })
+            .fix(|| Some(Fix::guess(format!("Rename to `{meant}`"), Edit::replace(entry.key_span, meant))));
+    }
+}

@@ -1,0 +1,30 @@
+//! Rules about the fields of the frontmatter.
+
+pub mod allowed_tools_form;
+pub mod duplicate_name;
+pub mod field_length;
+pub mod field_type;
+pub mod invalid_name;
+pub mod metadata_value;
+pub mod missing_field;
+pub mod misspelled_field;
+pub mod name_mismatch;
+pub mod unknown_field;
+
+use super::prelude::{Context, Fix, Safety, code};
+use crate::lint::edits::set_text;
+use crate::spec::fields::{is_legal_name, normalize_name};
+use crate::spec::limits;
+use crate::syntax::yaml::Entry;
+
+/// The `name`, unless its absence, type or length is the thing to report.
+fn sound_name<'a>(context: &Context<'a>) -> Option<(&'a Entry, &'a str)> {
+    let entry = context.yaml().entry("name")?;
+    let name = entry.value.string()?.trim();
+    (1..=limits::NAME).contains(&normalize_name(name).chars().count()).then_some((entry, name))
+}
+
+fn use_folder_name(context: &Context, entry: &Entry) -> Option<Fix> {
+    let folder = context.skill.map(|skill| skill.folder_name()).filter(|name| is_legal_name(name))?;
+    Some(Fix::new(Safety::Unsafe, format!("Use the folder's name, {}", code(folder)), set_text(context, entry, folder)))
+}

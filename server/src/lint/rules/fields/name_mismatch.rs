@@ -1,0 +1,24 @@
+use crate::lint::rules::prelude::*;
+use crate::spec::fields::{name_fault, normalize_name};
+
+pub static RULE: Rule = Rule {
+    name: "name-mismatch",
+    level: Level::Error,
+    aliases: &["skill-name", "PRSKL0005"],
+    summary: "`name` differs from the name of the skill's folder.",
+    explanation: "Some clients call a skill by the one and some by the other, and validators refuse it.",
+    fix: Some("uses the folder's name (unsafe). An editor also offers to rename the folder."),
+    example: Example::fields("name: tide-tables", "name: tides"),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else { return };
+    let folder = skill.folder_name();
+    if name != folder && name_fault(name).is_none() && normalize_name(name) != normalize_name(folder) {
+        out.add(entry.mark(), format!("The name {} must equal the folder's name, {}", code(name), code(folder)))
+            .cause(Cause::NameMismatch)
+            .fix(|| super::use_folder_name(context, entry));
+    }
+}

@@ -1,0 +1,31 @@
+use crate::lint::rules::prelude::*;
+use crate::syntax::frame::BYTE_ORDER_MARK;
+
+pub static RULE: Rule = Rule {
+    name: "byte-order-mark",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "The file starts with a byte order mark.",
+    explanation: "Some clients then miss the opening `---` and skip the skill. Most editors hide \
+                  the mark, so the saved file is looked at too.",
+    fix: Some("removes it. Where the editor hides it, use `skill-lsp check --fix`."),
+    example: Example::skill(
+        "\u{feff}---\nname: tides\ndescription: Reads tide tables.\n---\n",
+        "---\nname: tides\ndescription: Reads tide tables.\n---\n",
+    ),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let first_line = Span::new(0, context.document.first_line().end);
+    if context.document.has_byte_order_mark() {
+        let remove = Edit::delete(Span::whole(BYTE_ORDER_MARK));
+        out.add(first_line, "The file starts with a byte order mark")
+            .cause(Cause::ByteOrderMark)
+            .fix(|| Some(Fix::safe("Remove the byte order mark", remove)));
+    } else if context.workspace.stored(&context.subject.document).has_byte_order_mark() {
+        out.add(first_line, "The saved file starts with a byte order mark; save it as UTF-8 without one")
+            .cause(Cause::ByteOrderMark);
+    }
+}

@@ -1,0 +1,31 @@
+use crate::lint::rules::prelude::*;
+use crate::lint::FileOperation;
+use crate::lint::example::{SKILL_PATH, Sample};
+use crate::model::paths;
+use crate::spec::fields::SKILL_FILE;
+
+const TEXT: &str = "---\nname: tides\ndescription: Reads tide tables.\n---\n";
+
+pub static RULE: Rule = Rule {
+    name: "file-name-case",
+    level: Level::Error,
+    aliases: &["skill-structure"],
+    summary: "The skill file is not named exactly `SKILL.md`.",
+    explanation: "Where letter case counts, as on Linux, no client finds it.",
+    fix: Some("renames the file (unsafe)."),
+    example: Example::new(Sample::File("skills/tides/skill.md", TEXT), Sample::File(SKILL_PATH, TEXT)),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let path = &context.document.path;
+    let name = paths::file_name(path);
+    if name != SKILL_FILE {
+        let message = format!("The file must be named `{SKILL_FILE}`, not {}", code(name));
+        out.add(context.document.first_line(), message).cause(Cause::FileName).fix(|| {
+            let operation = Some(FileOperation::RenameTo(path.with_file_name(SKILL_FILE)));
+            Some(Fix { operation, ..Fix::new(Safety::Unsafe, format!("Rename the file to `{SKILL_FILE}`"), Vec::new()) })
+        });
+    }
+}

@@ -1,0 +1,36 @@
+use crate::lint::rules::prelude::*;
+use crate::model::document::Unreadable;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-encoding",
+    level: Level::Error,
+    aliases: &["skill-structure"],
+    summary: "A file is not UTF-8.",
+    explanation: "Clients read skills as UTF-8, so UTF-16 or Latin-1 text reaches them garbled or \
+                  not at all. An editor hides this, which is why the saved file is looked at too. \
+                  For a bundled Markdown file it is a warning.",
+    fix: None,
+    example: None,
+    roles: super::FILES_READ,
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let document = context.document;
+    let stored = context.workspace.stored(&context.subject.document);
+    let mut span = document.first_line();
+    let message = match document.unreadable.as_ref().or(stored.unreadable.as_ref()) {
+        Some(Unreadable::OtherEncoding(name)) => format!("This file is encoded as {name}; save it as UTF-8"),
+        Some(Unreadable::Binary) => "This file holds binary data, not UTF-8 text".into(),
+        Some(&Unreadable::InvalidByte(byte, at)) => {
+            // An editor decodes the byte in its own way, but agrees on all before it.
+            if document.text.as_bytes().get(..at) == stored.text.as_bytes().get(..at) {
+                span = Span::new(at, document.text.ceil_char_boundary(at + 1).max(at));
+            }
+            format!("The byte 0x{byte:02X} is not UTF-8: the file may be Latin-1 or Windows-1252; save it as UTF-8")
+        }
+        _ => return,
+    };
+    let level = if context.subject.role == Role::Bundled { Level::Warning } else { Level::Error };
+    out.add(span, message).level(level);
+}

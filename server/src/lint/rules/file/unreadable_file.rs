@@ -1,0 +1,23 @@
+use crate::lint::rules::prelude::*;
+use crate::model::document::Unreadable;
+use crate::text::words::printable;
+
+pub static RULE: Rule = Rule {
+    name: "unreadable-file",
+    level: Level::Error,
+    aliases: &["skill-structure"],
+    summary: "A file or folder cannot be read.",
+    explanation: "The message names the cause, such as missing permission or a symlink that leads \
+                  nowhere. Other files are still checked. For a bundled Markdown file it is a warning.",
+    fix: None,
+    example: None,
+    roles: &[Role::SkillFile, Role::Bundled, Role::Cases, Role::Evals, Role::OpenAi, Role::Guideline, Role::Config, Role::Folder],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(Unreadable::Io(cause)) = &context.document.unreadable else { return };
+    let what = if context.subject.role == Role::Folder { "folder" } else { "file" };
+    let level = if context.subject.role == Role::Bundled { Level::Warning } else { Level::Error };
+    out.add(Span::at(0), format!("This {what} cannot be read: {}", printable(cause))).level(level).cause(Cause::Unreadable);
+}

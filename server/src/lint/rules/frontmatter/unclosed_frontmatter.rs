@@ -1,0 +1,37 @@
+use crate::lint::rules::prelude::*;
+use crate::text::lines::{line_at, line_ending};
+
+pub static RULE: Rule = Rule {
+    name: "unclosed-frontmatter",
+    level: Level::Error,
+    aliases: &["skill-structure"],
+    summary: "The frontmatter has no closing `---` line.",
+    explanation: "Clients then skip the skill, or lose its fields or its body. Three dashes inside \
+                  a value close nothing.",
+    fix: Some("closes it after the last field; unsafe if text follows without a gap."),
+    example: Example::skill("---\nname: tides\ndescription: Reads tide tables.\n\n# Tides\n", super::GOOD),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(frame) = context.document.frame().filter(|frame| frame.close.is_none()) else { return };
+    out.add(frame.open, "The frontmatter is never closed; end it with a line of `---`").cause(Cause::Unclosed).fix(|| {
+        let (text, end) = (context.text, frame.yaml.end);
+        let edit = closing_fence(text, end);
+        let is_clear = end == text.len() || !edit.span.is_empty() || line_at(text, end).is_blank();
+        Some(Fix::new(if is_clear { Safety::Safe } else { Safety::Unsafe }, "Close the frontmatter", vec![edit]))
+    });
+}
+
+/// Adds a fence at `offset`, or corrects an attempt at one such as `--`.
+pub fn closing_fence(text: &str, offset: usize) -> Edit {
+    let (line, ending) = (line_at(text, offset), line_ending(text));
+    if line.start < offset {
+        Edit::insert(offset, format!("{ending}---{ending}"))
+    } else if !line.is_blank() && line.text.trim().chars().all(|c| "-—–.".contains(c)) {
+        Edit::replace(line.span(), "---")
+    } else {
+        Edit::insert(offset, format!("---{ending}"))
+    }
+}

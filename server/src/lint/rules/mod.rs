@@ -1,0 +1,105 @@
+//! Every rule, one to a file. To add one, write its file and list it here.
+
+mod body;
+mod clients;
+mod evals;
+mod fields;
+mod file;
+mod frontmatter;
+mod guidelines;
+mod links;
+mod workspace;
+
+use super::Rule;
+use crate::text::words;
+
+/// What nearly every rule's file needs.
+mod prelude {
+    pub use crate::config::Level;
+    pub use crate::lint::context::Context;
+    pub use crate::lint::example::Example;
+    pub use crate::lint::finding::Findings;
+    pub use crate::lint::{Fix, Rule, Safety};
+    pub use crate::model::Role;
+    pub use crate::model::compat::Cause;
+    pub use crate::text::words::code;
+    pub use crate::text::{Edit, Span};
+}
+
+pub static BODY_SIZE: &Rule = &body::body_size::RULE;
+pub static CLIENT_DEGRADES: &Rule = &clients::client_degrades::RULE;
+pub static CLIENT_REJECTS: &Rule = &clients::client_rejects::RULE;
+pub static INVALID_CONFIG: &Rule = &workspace::invalid_config::RULE;
+pub static LIMIT_EXCEEDED: &Rule = &file::limit_exceeded::RULE;
+pub static UNKNOWN_FIELD: &Rule = &fields::unknown_field::RULE;
+pub static UNREADABLE_FILE: &Rule = &file::unreadable_file::RULE;
+
+/// The rules that have something to say about a file whose text we do not have.
+pub(super) static FOR_UNREADABLE: &[&Rule] =
+    &[UNREADABLE_FILE, &file::invalid_encoding::RULE, LIMIT_EXCEEDED, &file::file_name_case::RULE];
+
+pub static ALL: &[&Rule] = &[
+    UNREADABLE_FILE,
+    &file::invalid_encoding::RULE,
+    LIMIT_EXCEEDED,
+    &file::file_name_case::RULE,
+    &file::byte_order_mark::RULE,
+    &frontmatter::missing_frontmatter::RULE,
+    &frontmatter::misplaced_frontmatter::RULE,
+    &frontmatter::unclosed_frontmatter::RULE,
+    &frontmatter::fence_whitespace::RULE,
+    &frontmatter::yaml_syntax::RULE,
+    &frontmatter::duplicate_key::RULE,
+    &frontmatter::truncated_value::RULE,
+    &fields::missing_field::RULE,
+    &fields::field_type::RULE,
+    &fields::field_length::RULE,
+    &fields::invalid_name::RULE,
+    &fields::name_mismatch::RULE,
+    &fields::duplicate_name::RULE,
+    UNKNOWN_FIELD,
+    &fields::misspelled_field::RULE,
+    &fields::metadata_value::RULE,
+    &fields::allowed_tools_form::RULE,
+    &links::missing_license_file::RULE,
+    &links::broken_reference::RULE,
+    &links::reference_case::RULE,
+    &links::reference_outside_skill::RULE,
+    &links::broken_anchor::RULE,
+    &links::deep_reference::RULE,
+    &links::unreferenced_file::RULE,
+    BODY_SIZE,
+    &body::hidden_characters::RULE,
+    &body::unknown_skill::RULE,
+    &clients::client_field::RULE,
+    &clients::client_field_value::RULE,
+    CLIENT_REJECTS,
+    CLIENT_DEGRADES,
+    &clients::accidental_substitution::RULE,
+    &clients::misspelled_variable::RULE,
+    &clients::invalid_openai_yaml::RULE,
+    &evals::eval_schema::RULE,
+    &evals::eval_skill_name::RULE,
+    &evals::eval_invalid_id::RULE,
+    &evals::eval_duplicate_id::RULE,
+    &evals::eval_missing_file::RULE,
+    &evals::eval_nothing_pinned::RULE,
+    &evals::missing_host_tool::RULE,
+    &guidelines::guideline_metadata::RULE,
+    &guidelines::guideline_duplicate_id::RULE,
+    &guidelines::guideline_section::RULE,
+    &workspace::empty_skills_folder::RULE,
+    &workspace::missing_skill_file::RULE,
+    INVALID_CONFIG,
+    &workspace::invalid_suppression::RULE,
+];
+
+/// The rule of that name, or every rule that has that alias.
+pub fn called(word: &str) -> impl Iterator<Item = &'static Rule> {
+    ALL.iter().copied().filter(move |rule| rule.answers_to(word))
+}
+
+/// The name or alias that `word` is most likely a slip for.
+pub fn nearest_name(word: &str) -> Option<&'static str> {
+    words::nearest(word, ALL.iter().flat_map(|rule| rule.aliases.iter().copied().chain([rule.name])))
+}

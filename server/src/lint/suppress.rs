@@ -1,0 +1,148 @@
+//! `skill-lsp: ignore RULE` comments: reading them, and writing them where they do no harm.
+
+use rustc_hash::FxHashMap;
+
+use super::Finding;
+use crate::model::Document;
+use crate::syntax::markdown::{LinkKind, RegionKind};
+use crate::syntax::yaml::{Node, Value};
+use crate::text::lines::{line_at, line_ending};
+use crate::text::{Edit, Span};
+
+const MARKER: &str = "skill-lsp:";
+
+pub struct Directive {
+    /// `ignore` or `ignore-file`, if it is well formed.
+    pub verb: Span,
+    /// The words after it, up to a `--` that starts a reason. None at all means every rule.
+    pub rules: Vec<Span>,
+}
+
+pub fn directives(document: &Document) -> Vec<Directive> {
+    let text = &document.text;
+    let marks = memchr::memmem::find_iter(text.as_bytes(), MARKER);
+    let read = |mark: usize| {
+        let opener = text[..mark].trim_end_matches([' ', '\t']);
+        let is_comment = match opener {
+            _ if opener.ends_with('#') => !document.yaml().comments_in(Span::sized(opener.len() - 1, 1)).is_empty(),
+            _ if opener.ends_with("<!--") => {
+                document.markdown().region_at(mark).is_none_or(|region| region.kind == RegionKind::Html)
+            }
+            _ => false,
+        };
+        let rest = is_comment.then(|| &text[mark + MARKER.len()..])?;
+        let rest = &rest[..rest.find(['\n', '\r', '>', '#']).unwrap_or(rest.len())];
+        let words = rest.split("--").next()?.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+        let mut words = words.filter_map(|word| Span::locate(text, word));
+        Some(Directive { verb: words.next()?, rules: words.collect() })
+    };
+    marks.filter_map(read).collect()
+}
+
+pub(super) struct Suppressions<'a> {
+    document: &'a Document,
+    /// The rules named for each line, and under `None` for the file. `*` stands for all.
+    rules: FxHashMap<Option<usize>, Vec<&'a str>>,
+}
+
+impl<'a> Suppressions<'a> {
+    pub fn of(document: &'a Document) -> Self {
+        let mut rules: FxHashMap<_, Vec<&str>> = FxHashMap::default();
+        for directive in directives(document) {
+            let line = document.lines().line_of(directive.verb.start);
+            let places = match directive.verb.of(&document.text) {
+                "ignore" => vec![Some(line), Some(line + 1)],
+                "ignore-file" => vec![None],
+                _ => continue,
+            };
+            for place in places {
+                let named = directive.rules.iter().map(|rule| rule.of(&document.text));
+                rules.entry(place).or_default().extend(named.chain(directive.rules.is_empty().then_some("*")));
+            }
+        }
+        Self { document, rules }
+    }
+
+    pub fn covers(&self, finding: &Finding) -> bool {
+        if self.rules.is_empty() {
+            return false;
+        }
+        let line_of = |offset| Some(self.document.lines().line_of(offset));
+        let start = finding.span.start;
+        let places = [None, line_of(start), line_of(start_of_block(self.document, start))];
+        let mut named = places.iter().filter_map(|place| self.rules.get(place)).flatten();
+        named.any(|name| *name == "*" || *name == finding.rule.name || finding.aliases.contains(name))
+    }
+}
+
+/// A comment cannot stand inside a code block or a YAML value, so one above it covers all of it.
+fn start_of_block(document: &Document, offset: usize) -> usize {
+    if offset < document.body_start() {
+        return document.yaml().root.as_ref().and_then(|root| start_of_entry(root, offset)).unwrap_or(offset);
+    }
+    let code = document.markdown().region_at(offset).filter(|region| region.kind != RegionKind::Destination);
+    code.map_or(offset, |region| region.span.start)
+}
+
+fn start_of_entry(node: &Node, offset: usize) -> Option<usize> {
+    match &node.value {
+        Value::Map { entries, flow: false } => {
+            let entry = entries[..entries.partition_point(|entry| entry.key_span.start <= offset)].last()?;
+            let start = start_of_entry(&entry.value, offset).unwrap_or(entry.key_span.start);
+            (offset <= entry.span().end || entry.value.scalar().is_some()).then_some(start)
+        }
+        Value::List { items, flow: false } => {
+            start_of_entry(items[..items.partition_point(|item| item.span.start <= offset)].last()?, offset)
+        }
+        _ => None,
+    }
+}
+
+/// The edit that silences `finding` at its place.
+pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
+    let text = &document.text;
+    let directive = format!("{MARKER} ignore {}", finding.rule.name);
+    let start = start_of_block(document, finding.span.start);
+    let line = line_at(text, start);
+    let above = |comment: String| {
+        Edit::insert(line.start, format!("{}{comment}{}", &line.text[..line.indent()], line_ending(text)))
+    };
+    if start < document.body_start() {
+        let yaml = document.yaml_span().filter(|yaml| yaml.contains(start) && has_comments(document))?;
+        return (line.start >= yaml.start).then(|| above(format!("# {directive}")));
+    }
+    // A line of its own would split a paragraph, a list or a table.
+    let markdown = document.markdown();
+    let end = line.span().trim_end(text).end;
+    let needs_own_line = markdown.region_at(start).is_some_and(|region| region.span.end > end)
+        || markdown.region_at(end).is_some()
+        || text[..end].ends_with('\\')
+        || markdown.headings.iter().any(|heading| heading.span.touches(line.span()))
+        || markdown.links.iter().any(|link| link.kind == LinkKind::Definition && link.span.touches(line.span()));
+    let comment = format!("<!-- {directive} -->");
+    match needs_own_line {
+        // In an indented code block the comment would be more code.
+        true if line.indent() >= 4 && !line.content().starts_with(['`', '~']) => None,
+        true => (line.start > 0 || !document.has_byte_order_mark()).then(|| above(comment)),
+        false => Some(Edit::insert(end, format!(" {comment}"))),
+    }
+}
+
+/// The edit that silences the finding's rule in the whole file.
+pub fn ignore_in_file(document: &Document, finding: &Finding) -> Option<Edit> {
+    let directive = format!("{MARKER} ignore-file {}", finding.rule.name);
+    let ending = line_ending(&document.text);
+    match document.yaml_span() {
+        Some(yaml) if has_comments(document) => Some(Edit::insert(yaml.start, format!("# {directive}{ending}"))),
+        None if document.format.is_markdown() => {
+            Some(Edit::insert(document.body_start(), format!("<!-- {directive} -->{ending}")))
+        }
+        _ => None,
+    }
+}
+
+fn has_comments(document: &Document) -> bool {
+    let is_json = document.path.extension().is_some_and(|extension| extension == "json");
+    let is_read = !document.has_oversized_frontmatter() && document.yaml().too_deep.is_none();
+    !is_json && is_read && document.frame().is_none_or(|frame| frame.yaml.start > frame.open.end)
+}
