@@ -1,8 +1,10 @@
 //! A language server and checker for Agent Skills. `ARCHITECTURE.md` has the map.
 
+pub mod cli;
 pub mod config;
 pub mod host;
 pub mod lint;
+pub mod lsp;
 pub mod model;
 pub mod spec;
 pub mod syntax;

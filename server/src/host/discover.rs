@@ -106,11 +106,15 @@ impl Walk {
         for link in links {
             let Some(real) = real_path(&link).filter(|real| real.is_dir()) else {
                 let is_skill_file = paths::file_name(&link) == SKILL_FILE;
-                if is_skill_file { &mut self.linked_skill_files } else { &mut self.files }.push(link);
+                if is_skill_file { &mut self.linked_skill_files } else { &mut self.files }
+                    .push(link);
                 continue;
             };
-            let is_known = walked.iter().any(|root| paths::is_within(&real, root) || paths::is_within(root, &real));
-            if !is_known && (paths::file_name(&link) == "skills" || link.join(SKILL_FILE).is_file()) {
+            let is_known = walked
+                .iter()
+                .any(|root| paths::is_within(&real, root) || paths::is_within(root, &real));
+            if !is_known && (paths::file_name(&link) == "skills" || link.join(SKILL_FILE).is_file())
+            {
                 walked.push(real);
                 follow.push(link.clone());
             }
@@ -122,9 +126,13 @@ impl Walk {
     /// A SKILL.md that links to another one in the walk is the same skill, and is checked there.
     fn drop_mirrored_files(&mut self, walked: &[PathBuf]) {
         let is_walked = |real: PathBuf| {
-            paths::file_name(&real) == SKILL_FILE && walked.iter().any(|root| paths::is_within(&real, root))
+            paths::file_name(&real) == SKILL_FILE
+                && walked.iter().any(|root| paths::is_within(&real, root))
         };
-        let own = self.linked_skill_files.drain(..).filter(|link| !real_path(link).is_some_and(is_walked));
+        let own = self
+            .linked_skill_files
+            .drain(..)
+            .filter(|link| !real_path(link).is_some_and(is_walked));
         self.files.extend(own);
     }
 }
@@ -133,15 +141,20 @@ fn group(workspace: &Workspace, Walk { mut files, mut found, .. }: Walk) -> Foun
     files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     files.dedup();
     let is_skill_file = |file: &&PathBuf| {
-        Format::of(file) == Format::Skill && Skill::owning(workspace, file).is_some_and(|skill| skill.file == **file)
+        Format::of(file) == Format::Skill
+            && Skill::owning(workspace, file).is_some_and(|skill| skill.file == **file)
     };
-    let skills: Vec<Skill> = files.iter().filter(is_skill_file).map(|file| Skill::at(file)).collect();
-    let by_root: FxHashMap<_, _> = skills.iter().enumerate().map(|(index, skill)| (skill.root.as_os_str(), index)).collect();
+    let skills: Vec<Skill> =
+        files.iter().filter(is_skill_file).map(|file| Skill::at(file)).collect();
+    let by_root: FxHashMap<_, _> =
+        skills.iter().enumerate().map(|(index, skill)| (skill.root.as_os_str(), index)).collect();
     let mut members = vec![Vec::new(); skills.len()];
     for file in files {
         match file.ancestors().skip(1).find_map(|folder| by_root.get(folder.as_os_str())) {
             Some(&index) => members[index].push(file),
-            None if matches!(Format::of(&file), Format::Markdown | Format::Config) => found.loose_files.push(file),
+            None if matches!(Format::of(&file), Format::Markdown | Format::Config) => {
+                found.loose_files.push(file)
+            }
             None => {}
         }
     }

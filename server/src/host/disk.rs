@@ -57,7 +57,10 @@ impl<T: Clone> Cache<T> {
 
     /// Replaces the entries for which `reread` has a new value, and says whether there were any.
     fn refresh(&self, reread: impl Fn(&Path, &T) -> Option<T>) -> bool {
-        let stale = self.snapshot().into_iter().filter_map(|(path, old)| Some((reread(&path, &old)?, path)));
+        let stale = self
+            .snapshot()
+            .into_iter()
+            .filter_map(|(path, old)| Some((reread(&path, &old)?, path)));
         stale.map(|(value, path)| self.0.insert(path.into(), value)).count() > 0
     }
 
@@ -95,7 +98,9 @@ impl Disk {
     /// The same for folders of skills, which can take long.
     pub fn refresh_siblings(&self) -> bool {
         self.siblings.refresh(|folder, known| {
-            let siblings = known.get().map_or_else(|| Some(Siblings::read(folder)), |known| known.reread(folder))?;
+            let siblings = known
+                .get()
+                .map_or_else(|| Some(Siblings::read(folder)), |known| known.reread(folder))?;
             Some(Arc::new(OnceLock::from(siblings)))
         })
     }
@@ -127,7 +132,10 @@ impl Disk {
         let documents = self.documents.snapshot().into_iter().map(|(path, _)| holder(path));
         let probed = self.items.snapshot().into_iter().map(|(path, _)| holder(path));
         let holders = siblings.iter().map(|(folder, _)| folder.clone());
-        let skills = siblings.iter().filter_map(|(_, known)| known.get()).flat_map(|known| known.folders.iter().cloned());
+        let skills = siblings
+            .iter()
+            .filter_map(|(_, known)| known.get())
+            .flat_map(|known| known.folders.iter().cloned());
         let mut folders = FxHashSet::default();
         for folder in listed.chain(documents).chain(probed).chain(holders).chain(skills) {
             if folders.len() == most {
@@ -162,8 +170,13 @@ impl Files for Disk {
 
     fn skills_in(&self, folder: &Path) -> Option<Arc<Catalog>> {
         let cell = self.siblings.get_or(folder, &self.has_grown, |folder| {
-            let is_quick = self.defers_large_folders && !has_more_entries_than(folder, SIBLINGS_READ_AT_ONCE);
-            Arc::new(if is_quick { OnceLock::from(Siblings::read(folder)) } else { OnceLock::new() })
+            let is_quick =
+                self.defers_large_folders && !has_more_entries_than(folder, SIBLINGS_READ_AT_ONCE);
+            Arc::new(if is_quick {
+                OnceLock::from(Siblings::read(folder))
+            } else {
+                OnceLock::new()
+            })
         });
         let siblings = match self.defers_large_folders {
             true => cell.get()?,

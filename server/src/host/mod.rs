@@ -8,4 +8,4 @@ pub mod watch;
 pub mod write;
 
 pub use disk::Disk;
-pub use read::{describe_error, read_document, read_summary, real_path};
+pub use read::{describe_error, read_document, read_summary, read_whole, real_path};

@@ -64,12 +64,23 @@ pub fn read_stamped(path: &Path) -> (Document, Option<Stamp>) {
 /// A skill's name and description, from the start of the file if the frontmatter fits there.
 pub fn read_summary(path: &Path) -> Summary {
     const HEAD_BYTES: u64 = 4096;
-    let head = fs::metadata(path).is_ok_and(|metadata| metadata.is_file()).then(|| read_bytes(path, HEAD_BYTES, HEAD_BYTES));
-    let head = head.and_then(Result::ok).map(|bytes| Document::from_bytes(path.to_path_buf(), bytes));
-    match head.filter(|head| head.frame().is_some_and(|frame| frame.close.is_some() && frame.body_start < head.text.len())) {
+    let head = fs::metadata(path)
+        .is_ok_and(|metadata| metadata.is_file())
+        .then(|| read_bytes(path, HEAD_BYTES, HEAD_BYTES));
+    let head =
+        head.and_then(Result::ok).map(|bytes| Document::from_bytes(path.to_path_buf(), bytes));
+    match head.filter(|head| {
+        head.frame()
+            .is_some_and(|frame| frame.close.is_some() && frame.body_start < head.text.len())
+    }) {
         Some(head) => Summary::of(&head),
         None => Summary::of(&read_document(path)),
     }
+}
+
+/// A file of our own, of any size.
+pub fn read_whole(path: &Path) -> Result<Vec<u8>, String> {
+    fs::read(path).map_err(|error| explain(path, &error))
 }
 
 pub fn read_listing(folder: &Path) -> Option<Listing> {

@@ -27,7 +27,9 @@ impl Siblings {
     pub fn reread(&self, folder: &Path) -> Option<Self> {
         // A linked folder is a mirror of a skill that is listed where it really is, or under an old name.
         let is_sibling = |entry: &fs::DirEntry| match entry.file_type() {
-            Ok(kind) if kind.is_symlink() => fs::read_link(entry.path()).is_ok_and(|target| target.components().count() > 2),
+            Ok(kind) if kind.is_symlink() => {
+                fs::read_link(entry.path()).is_ok_and(|target| target.components().count() > 2)
+            }
             kind => kind.is_ok_and(|kind| kind.is_dir()),
         };
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -38,11 +40,13 @@ impl Siblings {
             let Some(stamp) = Stamp::of(&file) else { continue };
             let known = self.stamps.get(&file).filter(|(known, _)| *known == stamp);
             is_changed |= known.is_none();
-            let summary = known.map_or_else(|| Arc::new(read_summary(&file)), |(_, summary)| summary.clone());
+            let summary =
+                known.map_or_else(|| Arc::new(read_summary(&file)), |(_, summary)| summary.clone());
             stamps.insert(file, (stamp, summary));
         }
         (is_changed || stamps.len() != self.stamps.len()).then(|| {
-            let catalog = Catalog::new(stamps.values().map(|(_, summary)| summary.clone()).collect());
+            let catalog =
+                Catalog::new(stamps.values().map(|(_, summary)| summary.clone()).collect());
             Self { catalog: Arc::new(catalog), folders, stamps }
         })
     }

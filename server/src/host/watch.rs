@@ -45,7 +45,11 @@ fn run(disk: &Disk, woken: &Receiver<()>, events: SyncSender<()>, on_change: &dy
     let mut watches = Watches::new(events);
     let mut siblings_due = Instant::now();
     loop {
-        let is_prompted = match woken.recv_timeout(if watches.is_degraded { POLL_WITHOUT_EVENTS } else { POLL }) {
+        let is_prompted = match woken.recv_timeout(if watches.is_degraded {
+            POLL_WITHOUT_EVENTS
+        } else {
+            POLL
+        }) {
             Ok(()) => true,
             Err(RecvTimeoutError::Timeout) => false,
             Err(RecvTimeoutError::Disconnected) => return,
@@ -86,8 +90,10 @@ impl Watches {
         let events = wake.clone();
         // Our own reads must not count as events.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = RecommendedWatcher::new(move |_| events.try_send(()).unwrap_or_default(), config);
-        let mut watches = Self { watcher: None, wake, folders: FxHashSet::default(), is_degraded: false };
+        let watcher =
+            RecommendedWatcher::new(move |_| events.try_send(()).unwrap_or_default(), config);
+        let mut watches =
+            Self { watcher: None, wake, folders: FxHashSet::default(), is_degraded: false };
         watches.watcher = watcher.inspect_err(|error| watches.degrade(error)).ok();
         watches
     }
@@ -98,8 +104,12 @@ impl Watches {
             let _ = watcher.unwatch(folder);
         }
         let new = wanted.difference(&self.folders).filter(|folder| folder.is_dir());
-        let errors: Vec<_> = new.filter_map(|folder| watcher.watch(folder, RecursiveMode::NonRecursive).err()).collect();
-        if let Some(error) = errors.iter().find(|error| matches!(error.kind, ErrorKind::MaxFilesWatch)) {
+        let errors: Vec<_> = new
+            .filter_map(|folder| watcher.watch(folder, RecursiveMode::NonRecursive).err())
+            .collect();
+        if let Some(error) =
+            errors.iter().find(|error| matches!(error.kind, ErrorKind::MaxFilesWatch))
+        {
             self.degrade(error);
         }
         self.folders = wanted;
@@ -113,7 +123,9 @@ impl Watches {
 
     fn degrade(&mut self, error: &notify::Error) {
         if !std::mem::replace(&mut self.is_degraded, true) {
-            tracing::warn!("cannot watch files ({error}); polling every {POLL_WITHOUT_EVENTS:?} instead");
+            tracing::warn!(
+                "cannot watch files ({error}); polling every {POLL_WITHOUT_EVENTS:?} instead"
+            );
         }
     }
 }

@@ -18,7 +18,9 @@ pub fn replace(path: &Path, old: &str, new: &str) -> Result<(), String> {
     let draft = draft_beside(&real, new).map_err(describe)?;
     keep_owner(draft.as_file(), &metadata);
     draft.as_file().set_permissions(metadata.permissions()).map_err(describe)?;
-    if fs::read(&real).map_err(describe)? != old.as_bytes() {
+    // A file that two skills link to is fixed by whichever comes first.
+    let current = fs::read(&real).map_err(describe)?;
+    if current != old.as_bytes() && current != new.as_bytes() {
         return Err("it changed while it was being checked".into());
     }
     draft.persist(&real).map(drop).map_err(|error| describe(error.error))

@@ -31,13 +31,19 @@ impl Affected {
         assessments.sort_by_key(|assessment| !subject.settings.has_target(assessment.client.id));
         for assessment in assessments {
             let id = assessment.client.id;
-            for reason in assessment.reasons.into_iter().filter(|reason| reason.verdict != Verdict::Unknown) {
+            for reason in
+                assessment.reasons.into_iter().filter(|reason| reason.verdict != Verdict::Unknown)
+            {
                 let next = affected.obstacles.len();
                 let index = *affected.by_key.entry(key(reason.cause, reason.span)).or_insert(next);
                 if index == next {
                     affected.obstacles.push(Obstacle { clients: Vec::new() });
                 }
-                affected.obstacles[index].clients.push((id, subject.settings.has_target(id), reason));
+                affected.obstacles[index].clients.push((
+                    id,
+                    subject.settings.has_target(id),
+                    reason,
+                ));
             }
         }
         affected
@@ -56,7 +62,8 @@ impl Obstacle {
             let ids: Vec<&str> = meeting.map(|(id, ..)| *id).collect();
             (!ids.is_empty()).then(|| format!("{verb} {}", some_of(&ids)))
         };
-        let parts = [part(Verdict::Rejected, "rejected by"), part(Verdict::Degraded, "degraded in")];
+        let parts =
+            [part(Verdict::Rejected, "rejected by"), part(Verdict::Degraded, "degraded in")];
         format!(" ({})", parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
     }
 }
@@ -76,13 +83,20 @@ pub fn settle(context: &Context, findings: &mut Vec<Finding>) {
 
 /// Where a client rule repeats another rule, the other's words and fixes stay, at the graver level.
 fn merge(findings: &mut Vec<Finding>) {
-    let is_general = |finding: &Finding| [rules::CLIENT_REJECTS, rules::CLIENT_DEGRADES].contains(&finding.rule);
-    let (general, mut specific): (Vec<_>, Vec<_>) = std::mem::take(findings).into_iter().partition(is_general);
-    let by_key: FxHashMap<_, _> =
-        specific.iter().enumerate().filter_map(|(index, finding)| Some((key_of(finding)?, index))).collect();
+    let is_general =
+        |finding: &Finding| [rules::CLIENT_REJECTS, rules::CLIENT_DEGRADES].contains(&finding.rule);
+    let (general, mut specific): (Vec<_>, Vec<_>) =
+        std::mem::take(findings).into_iter().partition(is_general);
+    let by_key: FxHashMap<_, _> = specific
+        .iter()
+        .enumerate()
+        .filter_map(|(index, finding)| Some((key_of(finding)?, index)))
+        .collect();
     for finding in general {
         match key_of(&finding).and_then(|key| by_key.get(&key)).map(|&index| &mut specific[index]) {
-            Some(same) if same.level < finding.level => (same.rule, same.level) = (finding.rule, finding.level),
+            Some(same) if same.level < finding.level => {
+                (same.rule, same.level) = (finding.rule, finding.level)
+            }
             Some(_) => {}
             None => specific.push(finding),
         }

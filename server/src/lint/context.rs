@@ -1,6 +1,7 @@
 //! What a rule may look at, with the results that several rules share.
 
 use std::cell::{Cell, OnceCell};
+use std::path::PathBuf;
 
 use super::affected::Affected;
 use super::keys::{self, KeyKind};
@@ -8,8 +9,9 @@ use crate::model::reach::Reach;
 use crate::model::reference::Reference;
 use crate::model::resolve::{Resolution, Resolver};
 use crate::model::settings::Settings;
-use crate::model::{Document, Role, Skill, Subject, Workspace};
+use crate::model::{Document, Role, Skill, Subject, Workspace, paths};
 use crate::syntax::yaml::{Entry, Yaml};
+use crate::text::Span;
 
 /// Proving a fix rereads the frontmatter. This bounds the total for one file.
 const BYTES_REREAD: usize = 4 << 20;
@@ -25,6 +27,8 @@ pub struct Context<'a> {
     pub resolver: Resolver<'a>,
     resolutions: OnceCell<Vec<Resolution<'a>>>,
     keys: OnceCell<Vec<(&'a Entry, KeyKind)>>,
+    path_in_skill: OnceCell<String>,
+    skill_files: OnceCell<Vec<PathBuf>>,
     affected: OnceCell<Affected>,
     rereads_left: Cell<usize>,
 }
@@ -42,6 +46,8 @@ impl<'a> Context<'a> {
             resolver: subject.resolver(),
             resolutions: OnceCell::new(),
             keys: OnceCell::new(),
+            path_in_skill: OnceCell::new(),
+            skill_files: OnceCell::new(),
             affected: OnceCell::new(),
             rereads_left: Cell::new(BYTES_REREAD),
         }
@@ -59,12 +65,33 @@ impl<'a> Context<'a> {
     pub fn references(&self) -> impl Iterator<Item = (&'a Reference, &Resolution<'a>)> {
         let references = self.document.references();
         let resolve = |reference| self.resolver.resolve_nearby(reference);
-        references.iter().zip(self.resolutions.get_or_init(|| references.iter().map(resolve).collect()))
+        references
+            .iter()
+            .zip(self.resolutions.get_or_init(|| references.iter().map(resolve).collect()))
     }
 
     /// The top-level entries of the frontmatter, and what their keys are.
     pub fn keys(&self) -> impl Iterator<Item = (&'a Entry, KeyKind)> {
         self.keys.get_or_init(|| keys::classify(self.yaml(), self.settings)).iter().copied()
+    }
+
+    /// The first reference inside `span`.
+    pub fn reference_in(&self, span: Span) -> Option<&'a Reference> {
+        let references = self.document.references();
+        let first = references
+            .get(references.partition_point(|reference| reference.span.start < span.start));
+        first.filter(|reference| span.covers(reference.span))
+    }
+
+    /// The document's path from the skill's folder.
+    pub fn path_in_skill(&self) -> &str {
+        let relative = || self.skill.map(|skill| paths::relative(&skill.root, &self.document.path));
+        self.path_in_skill.get_or_init(|| relative().unwrap_or_default())
+    }
+
+    pub fn skill_files(&self) -> &[PathBuf] {
+        self.skill_files
+            .get_or_init(|| self.skill.map(|skill| skill.files(self.workspace)).unwrap_or_default())
     }
 
     pub fn affected(&self) -> &Affected {

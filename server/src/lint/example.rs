@@ -50,10 +50,14 @@ impl Sample {
     pub fn file(&self) -> (&'static str, String) {
         match self {
             Self::File(path, text) => (path, text.to_string()),
-            Self::Body(body) => (SKILL_PATH, format!("---\n{NAME}\n{DESCRIPTION}\n---\n\n{body}\n")),
+            Self::Body(body) => {
+                (SKILL_PATH, format!("---\n{NAME}\n{DESCRIPTION}\n---\n\n{body}\n"))
+            }
             Self::Fields(fields) => {
-                let is_absent = |line: &&str| !fields.lines().any(|own| own.starts_with(&line[..4]));
-                let lines: Vec<&str> = [NAME, DESCRIPTION].into_iter().filter(is_absent).chain([*fields]).collect();
+                let is_absent =
+                    |line: &&str| !fields.lines().any(|own| own.starts_with(&line[..4]));
+                let lines: Vec<&str> =
+                    [NAME, DESCRIPTION].into_iter().filter(is_absent).chain([*fields]).collect();
                 (SKILL_PATH, format!("---\n{}\n---\n", lines.join("\n")))
             }
         }

@@ -6,6 +6,7 @@ use super::Rule;
 use crate::config::Level;
 use crate::model::change::Change;
 use crate::model::compat::Cause;
+use crate::model::shape_check::{Mismatch, Repair};
 use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::text::{Edit, Span};
 
@@ -21,6 +22,8 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// The best first. Empty outside the `FixScope`.
     pub fixes: Vec<Fix>,
+    /// What tells it from its rule's other findings, where the marked text does not.
+    pub topic: Option<&'static str>,
     pub(super) fails_strict: bool,
     /// Ties the finding to the clients that it affects.
     pub(super) cause: Option<Cause>,
@@ -81,9 +84,15 @@ impl Finding {
             message,
             related: Vec::new(),
             fixes: Vec::new(),
+            topic: None,
             fails_strict: false,
             cause: None,
         }
+    }
+
+    /// Whether it is about something that keeps a client from loading the skill whole.
+    pub fn concerns_loading(&self) -> bool {
+        self.cause.is_some()
     }
 
     /// The fix that the command line can apply.
@@ -94,7 +103,14 @@ impl Finding {
 
 impl Fix {
     pub(super) fn new(safety: Safety, title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { title: title.into(), safety, edits, operation: None, moves_field: false, is_exclusive: false }
+        Self {
+            title: title.into(),
+            safety,
+            edits,
+            operation: None,
+            moves_field: false,
+            is_exclusive: false,
+        }
     }
 
     pub(super) fn safe(title: impl Into<String>, edit: Edit) -> Self {
@@ -103,6 +119,15 @@ impl Fix {
 
     pub(super) fn guess(title: impl Into<String>, edit: Edit) -> Self {
         Self::new(Safety::Unsafe, title, vec![edit])
+    }
+
+    pub(super) fn of_mismatch(mismatch: &Mismatch) -> Option<Self> {
+        Some(match mismatch.repair.clone()? {
+            Repair::Quote(edit) => Self::safe("Quote the value", edit),
+            Repair::Use(word) => {
+                Self::guess(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
+            }
+        })
     }
 
     /// The fix as a change to the workspace, for a finding in `path`.
@@ -171,8 +196,16 @@ impl Draft<'_> {
         self
     }
 
+    pub fn topic(self, topic: &'static str) -> Self {
+        self.finding.topic = Some(topic);
+        self
+    }
+
     pub fn cause(self, cause: Cause) -> Self {
         self.finding.cause = Some(cause);
+        if let Cause::Missing(key) | Cause::Length(key) = cause {
+            self.finding.topic = Some(key);
+        }
         self
     }
 

@@ -38,7 +38,9 @@ fn settle(original: &Subject, reach: &Reach, accept: impl Fn(&Fix) -> bool) -> F
         let mut round = Round::default();
         for finding in &findings {
             match finding.automatic_fix().filter(|fix| accept(fix)) {
-                Some(Fix { operation: Some(FileOperation::RenameTo(path)), .. }) => fixed.new_path = Some(path.clone()),
+                Some(Fix { operation: Some(FileOperation::RenameTo(path)), .. }) => {
+                    fixed.new_path = Some(path.clone())
+                }
                 Some(fix) => fixed.count += usize::from(round.take(fix)),
                 None => {}
             }
@@ -50,7 +52,8 @@ fn settle(original: &Subject, reach: &Reach, accept: impl Fn(&Fix) -> bool) -> F
         latest = Some(original.with_text(text));
     }
     fixed.count += usize::from(fixed.new_path.is_some());
-    fixed.text = latest.map(|subject| subject.text().to_string()).filter(|text| text != original.text());
+    fixed.text =
+        latest.map(|subject| subject.text().to_string()).filter(|text| text != original.text());
     fixed
 }
 
@@ -65,7 +68,12 @@ struct Round {
 
 impl Round {
     fn take(&mut self, fix: &Fix) -> bool {
-        let overlaps = |edit: &Edit| self.taken.range(..edit.span.end).next_back().is_some_and(|(_, &end)| end > edit.span.start);
+        let overlaps = |edit: &Edit| {
+            self.taken
+                .range(..edit.span.end)
+                .next_back()
+                .is_some_and(|(_, &end)| end > edit.span.start)
+        };
         if (fix.is_exclusive && self.has_exclusive) || fix.edits.iter().any(overlaps) {
             return false;
         }

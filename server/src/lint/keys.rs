@@ -30,7 +30,8 @@ const SHORT_FORMS: [(&str, &str); 5] = [
 ];
 
 pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyKind)> {
-    let mut present: FxHashSet<&str> = yaml.entries().iter().map(|entry| entry.key.as_str()).collect();
+    let mut present: FxHashSet<&str> =
+        yaml.entries().iter().map(|entry| entry.key.as_str()).collect();
     let mut seen = FxHashSet::default();
     let mut kind_of = |key: &'a str| {
         // A repeat is `duplicate-key`'s to report.
@@ -54,14 +55,16 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyK
 fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
     let key = letters(key);
     let slips = |name: &str, allowed| words::distance(&key, &letters(name), allowed).is_some();
-    let in_specification = FIELDS.iter().map(|field| field.name).find(|name| slips(name, 1 + name.len() / 9));
+    let in_specification =
+        FIELDS.iter().map(|field| field.name).find(|name| slips(name, 1 + name.len() / 9));
     let of_client = || {
         // `mode`, `content` and `platform` are words of their own, not slips.
         let allowed = |name: &str| if name.contains(['-', '_']) { 2 } else { 0 };
         let mut names = CLIENT_FIELDS.iter().map(|field| field.name);
         let name = names.find(|name| slips(name, allowed(name)))?;
         let readers = readers(name);
-        (readers.contains(&"claude-code") || readers.iter().any(|id| settings.has_target(id))).then_some(name)
+        (readers.contains(&"claude-code") || readers.iter().any(|id| settings.has_target(id)))
+            .then_some(name)
     };
     let short_form = || SHORT_FORMS.iter().find(|(short, _)| *short == key).map(|(_, name)| *name);
     in_specification.or_else(short_form).or_else(of_client)

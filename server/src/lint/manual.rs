@@ -7,9 +7,11 @@ use crate::text::words::{code, join, printable_lines};
 pub fn explain(rule: &Rule) -> String {
     let mut facts = format!("Level: {}.", rule.level.name());
     if !rule.aliases.is_empty() {
-        facts += &format!(" Aliases: {}.", join(rule.aliases.iter().map(|alias| code(alias)), "and"));
+        facts +=
+            &format!(" Aliases: {}.", join(rule.aliases.iter().map(|alias| code(alias)), "and"));
     }
-    let mut parts = vec![format!("## {}", rule.name), format!("{} {}", rule.summary, rule.explanation), facts];
+    let mut parts =
+        vec![format!("## {}", rule.name), format!("{} {}", rule.summary, rule.explanation), facts];
     parts.extend(rule.fix.map(|fix| format!("Fix: {fix}")));
     if let Some(example) = &rule.example {
         parts.extend(example.beside.iter().map(|(path, text)| match path.ends_with(".toml") {
@@ -25,7 +27,12 @@ fn show(label: &str, sample: &Sample) -> String {
     let (place, language, text) = match sample {
         Sample::Fields(text) => (String::new(), "yaml", text),
         Sample::Body(text) | Sample::File(SKILL_PATH, text) => (String::new(), "md", text),
-        Sample::File(path, text) => (format!(", in `{path}`"), path.rsplit('.').next().unwrap_or_default(), text),
+        Sample::File(path, text) => {
+            (format!(", in `{path}`"), path.rsplit('.').next().unwrap_or_default(), text)
+        }
     };
-    format!("{label}{place}:\n\n```{language}\n{}```", printable_lines(text).replace('\u{feff}', "\\u{feff}"))
+    format!(
+        "{label}{place}:\n\n```{language}\n{}```",
+        printable_lines(text).replace('\u{feff}', "\\u{feff}")
+    )
 }

@@ -79,5 +79,5 @@ fn cap(findings: &mut Vec<Finding>) {
     );
     let last = findings.last().map(|finding| finding.span).unwrap_or_default();
     let counter = Finding::new(rules::LIMIT_EXCEEDED, last.max(hidden[0].span), message);
-    findings.push(Finding { level: hidden[0].level, ..counter });
+    findings.push(Finding { level: hidden[0].level, topic: Some("findings"), ..counter });
 }

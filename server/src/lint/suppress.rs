@@ -24,15 +24,19 @@ pub fn directives(document: &Document) -> Vec<Directive> {
     let read = |mark: usize| {
         let opener = text[..mark].trim_end_matches([' ', '\t']);
         let is_comment = match opener {
-            _ if opener.ends_with('#') => !document.yaml().comments_in(Span::sized(opener.len() - 1, 1)).is_empty(),
-            _ if opener.ends_with("<!--") => {
-                document.markdown().region_at(mark).is_none_or(|region| region.kind == RegionKind::Html)
+            _ if opener.ends_with('#') => {
+                !document.yaml().comments_in(Span::sized(opener.len() - 1, 1)).is_empty()
             }
+            _ if opener.ends_with("<!--") => document
+                .markdown()
+                .region_at(mark)
+                .is_none_or(|region| region.kind == RegionKind::Html),
             _ => false,
         };
         let rest = is_comment.then(|| &text[mark + MARKER.len()..])?;
         let rest = &rest[..rest.find(['\n', '\r', '>', '#']).unwrap_or(rest.len())];
-        let words = rest.split("--").next()?.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+        let words =
+            rest.split("--").next()?.split([' ', '\t', ',']).filter(|word| !word.is_empty());
         let mut words = words.filter_map(|word| Span::locate(text, word));
         Some(Directive { verb: words.next()?, rules: words.collect() })
     };
@@ -57,7 +61,10 @@ impl<'a> Suppressions<'a> {
             };
             for place in places {
                 let named = directive.rules.iter().map(|rule| rule.of(&document.text));
-                rules.entry(place).or_default().extend(named.chain(directive.rules.is_empty().then_some("*")));
+                rules
+                    .entry(place)
+                    .or_default()
+                    .extend(named.chain(directive.rules.is_empty().then_some("*")));
             }
         }
         Self { document, rules }
@@ -71,29 +78,41 @@ impl<'a> Suppressions<'a> {
         let start = finding.span.start;
         let places = [None, line_of(start), line_of(start_of_block(self.document, start))];
         let mut named = places.iter().filter_map(|place| self.rules.get(place)).flatten();
-        named.any(|name| *name == "*" || *name == finding.rule.name || finding.aliases.contains(name))
+        named.any(|name| {
+            *name == "*" || *name == finding.rule.name || finding.aliases.contains(name)
+        })
     }
 }
 
 /// A comment cannot stand inside a code block or a YAML value, so one above it covers all of it.
 fn start_of_block(document: &Document, offset: usize) -> usize {
     if offset < document.body_start() {
-        return document.yaml().root.as_ref().and_then(|root| start_of_entry(root, offset)).unwrap_or(offset);
+        return document
+            .yaml()
+            .root
+            .as_ref()
+            .and_then(|root| start_of_entry(root, offset))
+            .unwrap_or(offset);
     }
-    let code = document.markdown().region_at(offset).filter(|region| region.kind != RegionKind::Destination);
+    let code = document
+        .markdown()
+        .region_at(offset)
+        .filter(|region| region.kind != RegionKind::Destination);
     code.map_or(offset, |region| region.span.start)
 }
 
 fn start_of_entry(node: &Node, offset: usize) -> Option<usize> {
     match &node.value {
         Value::Map { entries, flow: false } => {
-            let entry = entries[..entries.partition_point(|entry| entry.key_span.start <= offset)].last()?;
+            let entry = entries[..entries.partition_point(|entry| entry.key_span.start <= offset)]
+                .last()?;
             let start = start_of_entry(&entry.value, offset).unwrap_or(entry.key_span.start);
             (offset <= entry.span().end || entry.value.scalar().is_some()).then_some(start)
         }
-        Value::List { items, flow: false } => {
-            start_of_entry(items[..items.partition_point(|item| item.span.start <= offset)].last()?, offset)
-        }
+        Value::List { items, flow: false } => start_of_entry(
+            items[..items.partition_point(|item| item.span.start <= offset)].last()?,
+            offset,
+        ),
         _ => None,
     }
 }
@@ -105,10 +124,14 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
     let start = start_of_block(document, finding.span.start);
     let line = line_at(text, start);
     let above = |comment: String| {
-        Edit::insert(line.start, format!("{}{comment}{}", &line.text[..line.indent()], line_ending(text)))
+        Edit::insert(
+            line.start,
+            format!("{}{comment}{}", &line.text[..line.indent()], line_ending(text)),
+        )
     };
     if start < document.body_start() {
-        let yaml = document.yaml_span().filter(|yaml| yaml.contains(start) && has_comments(document))?;
+        let yaml =
+            document.yaml_span().filter(|yaml| yaml.contains(start) && has_comments(document))?;
         return (line.start >= yaml.start).then(|| above(format!("# {directive}")));
     }
     // A line of its own would split a paragraph, a list or a table.
@@ -118,7 +141,10 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
         || markdown.region_at(end).is_some()
         || text[..end].ends_with('\\')
         || markdown.headings.iter().any(|heading| heading.span.touches(line.span()))
-        || markdown.links.iter().any(|link| link.kind == LinkKind::Definition && link.span.touches(line.span()));
+        || markdown
+            .links
+            .iter()
+            .any(|link| link.kind == LinkKind::Definition && link.span.touches(line.span()));
     let comment = format!("<!-- {directive} -->");
     match needs_own_line {
         // In an indented code block the comment would be more code.
@@ -133,7 +159,9 @@ pub fn ignore_in_file(document: &Document, finding: &Finding) -> Option<Edit> {
     let directive = format!("{MARKER} ignore-file {}", finding.rule.name);
     let ending = line_ending(&document.text);
     match document.yaml_span() {
-        Some(yaml) if has_comments(document) => Some(Edit::insert(yaml.start, format!("# {directive}{ending}"))),
+        Some(yaml) if has_comments(document) => {
+            Some(Edit::insert(yaml.start, format!("# {directive}{ending}")))
+        }
         None if document.format.is_markdown() => {
             Some(Edit::insert(document.body_start(), format!("<!-- {directive} -->{ending}")))
         }

@@ -23,7 +23,8 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(document: &Document) -> Self {
-        let description = words::shorten(document.field_text("description").unwrap_or(""), DESCRIPTION_KEPT);
+        let description =
+            words::shorten(document.field_text("description").unwrap_or(""), DESCRIPTION_KEPT);
         Self {
             file: document.path.clone(),
             name: document.field_text("name").map(str::to_string),
@@ -104,27 +105,43 @@ impl Catalog {
     fn search_near(&self, word: &str) -> Option<usize> {
         let allowed = if word.len() >= 10 { 2 } else { 1 };
         let letters = letters_of(word);
-        let may_match = |index: &usize| (self.letters[*index] ^ letters).count_ones() as usize <= 2 * allowed;
-        let distance = |index: usize| Some((words::distance(word, self.skills[index].id(), allowed)?, index));
+        let may_match =
+            |index: &usize| (self.letters[*index] ^ letters).count_ones() as usize <= 2 * allowed;
+        let distance =
+            |index: usize| Some((words::distance(word, self.skills[index].id(), allowed)?, index));
         (0..self.skills.len()).filter(may_match).filter_map(distance).min().map(|(_, index)| index)
     }
 }
 
 impl Workspace<'_> {
     /// The skills in `catalog` that answer to `word`, with open buffers taking their files' place.
-    pub fn skills_called(&self, catalog: &Catalog, word: &str, within: &Path) -> impl Iterator<Item = Arc<Summary>> {
+    pub fn skills_called(
+        &self,
+        catalog: &Catalog,
+        word: &str,
+        within: &Path,
+    ) -> impl Iterator<Item = Arc<Summary>> {
         let open = self.buffers.values().map(|buffer| &buffer.document).filter(move |document| {
-            document.format == Format::Skill && paths::is_within(&document.path, within) && self.is_file(&document.path)
+            document.format == Format::Skill
+                && paths::is_within(&document.path, within)
+                && self.is_file(&document.path)
         });
-        let open = open.map(|document| Arc::new(Summary::of(document))).filter(move |skill| skill.answers_to(word));
-        catalog.answering_to(word).filter(|skill| !self.buffers.contains_key(&skill.file)).cloned().chain(open)
+        let open = open
+            .map(|document| Arc::new(Summary::of(document)))
+            .filter(move |skill| skill.answers_to(word));
+        catalog
+            .answering_to(word)
+            .filter(|skill| !self.buffers.contains_key(&skill.file))
+            .cloned()
+            .chain(open)
     }
 
     /// The skills directly in `folder` that answer to `word`.
     pub fn siblings_called(&self, folder: &Path, word: &str, most: usize) -> Vec<Arc<Summary>> {
         let siblings = self.files.skills_in(folder).unwrap_or_default();
         let called = self.skills_called(&siblings, word, folder);
-        let mut found: Vec<_> = called.filter(|skill| paths::parent(skill.root()) == folder).take(most).collect();
+        let mut found: Vec<_> =
+            called.filter(|skill| paths::parent(skill.root()) == folder).take(most).collect();
         found.sort_by(|a, b| a.file.cmp(&b.file));
         found
     }
@@ -134,12 +151,21 @@ impl Subject<'_> {
     /// The skill that `/word` means here: a sibling, or else the nearest one in the workspace.
     pub fn mentioned_skill(&self, word: &str) -> Option<Arc<Summary>> {
         let workspace = &self.workspace;
-        let siblings = self.skill.iter().flat_map(|skill| workspace.siblings_called(skill.parent(), word, 8));
+        let siblings =
+            self.skill.iter().flat_map(|skill| workspace.siblings_called(skill.parent(), word, 8));
         let root = workspace.root_of(&self.document.path);
-        let everywhere = root.into_iter().flat_map(|root| workspace.skills_called(workspace.catalog, word, root));
+        let everywhere = root
+            .into_iter()
+            .flat_map(|root| workspace.skills_called(workspace.catalog, word, root));
         let rank = |skill: &Arc<Summary>| {
             let way = paths::relative(self.document.folder(), skill.root());
-            (way.matches("..").count(), skill.id() != word, way.contains("/.") || way.starts_with('.'), way.len(), way)
+            (
+                way.matches("..").count(),
+                skill.id() != word,
+                way.contains("/.") || way.starts_with('.'),
+                way.len(),
+                way,
+            )
         };
         siblings.min_by_key(rank).or_else(|| everywhere.min_by_key(rank))
     }

@@ -12,8 +12,15 @@ use crate::text::Span;
 use crate::text::words::{self, code};
 
 pub const KEYS: [&str; 9] = [
-    "targets", "strict", "exclude", "skills-folder", "allowed-fields", "ignore-references",
-    "guidelines", "rules", "overrides",
+    "targets",
+    "strict",
+    "exclude",
+    "skills-folder",
+    "allowed-fields",
+    "ignore-references",
+    "guidelines",
+    "rules",
+    "overrides",
 ];
 pub const OVERRIDE_KEYS: [&str; 4] = ["paths", "targets", "strict", "rules"];
 
@@ -49,13 +56,19 @@ impl ConfigFile {
             // What the parser made of the rest is a guess, and so would be any problem with it.
             (file.problems, file.rule_names) = Default::default();
             let span = error.span().unwrap_or_default();
-            let span = Span::new(text.floor_char_boundary(span.start), text.ceil_char_boundary(span.end));
-            file.problem(span, format!("This is not valid TOML: {}", words::one_line(error.message())), None);
+            let span =
+                Span::new(text.floor_char_boundary(span.start), text.ceil_char_boundary(span.end));
+            file.problem(
+                span,
+                format!("This is not valid TOML: {}", words::one_line(error.message())),
+                None,
+            );
         }
         file.exclude = Globs::new(&file.config.exclude);
         file.ignore_references = Globs::new(&file.config.ignore_references);
         file.guidelines = Globs::anchored(&file.config.guidelines);
-        file.override_paths = file.config.overrides.iter().map(|item| Globs::new(&item.paths)).collect();
+        file.override_paths =
+            file.config.overrides.iter().map(|item| Globs::new(&item.paths)).collect();
         file
     }
 
@@ -79,7 +92,8 @@ impl ConfigFile {
     }
 
     fn overrides(&mut self, value: &Value) -> Vec<Override> {
-        let items = self.expect(value, value.get_ref().as_array(), "tables, each headed `[[overrides]]`");
+        let items =
+            self.expect(value, value.get_ref().as_array(), "tables, each headed `[[overrides]]`");
         items.into_iter().flatten().filter_map(|item| self.read_override(item)).collect()
     }
 
@@ -97,19 +111,26 @@ impl ConfigFile {
             }
         }
         if read.paths.is_empty() && self.problems.len() == problems_before {
-            self.problem(item.span().into(), "This override has no `paths`, so it applies to nothing".into(), None);
+            self.problem(
+                item.span().into(),
+                "This override has no `paths`, so it applies to nothing".into(),
+                None,
+            );
         }
         Some(read)
     }
 
     fn rules(&mut self, value: &Value) -> BTreeMap<String, Level> {
         let mut levels = BTreeMap::new();
-        for (key, value) in self.expect(value, value.get_ref().as_table(), "a table of rules").into_iter().flatten() {
+        for (key, value) in
+            self.expect(value, value.get_ref().as_table(), "a table of rules").into_iter().flatten()
+        {
             // Unquoted, the alias `skills.duplicateId` is a table in TOML.
             let dotted = value.get_ref().as_table().into_iter().flatten().map(|(last, value)| {
                 (format!("{}.{}", key.get_ref(), last.get_ref()), last.span(), value)
             });
-            let plain = (!value.get_ref().is_table()).then(|| (key.get_ref().to_string(), key.span(), value));
+            let plain = (!value.get_ref().is_table())
+                .then(|| (key.get_ref().to_string(), key.span(), value));
             for (name, span, value) in dotted.chain(plain) {
                 self.rule_names.push((name.clone(), span.into()));
                 levels.extend(self.level(value).map(|level| (name, level)));
@@ -140,14 +161,25 @@ impl ConfigFile {
 
     fn globs(&mut self, value: &Value) -> Vec<String> {
         self.strings(value, |file, pattern, span| {
-            let report = |error: &globset::Error| file.problem(span, format!("This is not a valid glob: {}", error.kind()), None);
+            let report = |error: &globset::Error| {
+                file.problem(span, format!("This is not a valid glob: {}", error.kind()), None)
+            };
             glob(pattern).inspect_err(report).is_ok()
         })
     }
 
-    fn strings(&mut self, value: &Value, accept: impl Fn(&mut Self, &str, Span) -> bool) -> Vec<String> {
-        let items = self.expect(value, value.get_ref().as_array(), "a list of strings, as in `[\"a\", \"b\"]`");
-        let read = |item: &Value| self.string(item).filter(|text| accept(self, text, item.span().into()));
+    fn strings(
+        &mut self,
+        value: &Value,
+        accept: impl Fn(&mut Self, &str, Span) -> bool,
+    ) -> Vec<String> {
+        let items = self.expect(
+            value,
+            value.get_ref().as_array(),
+            "a list of strings, as in `[\"a\", \"b\"]`",
+        );
+        let read =
+            |item: &Value| self.string(item).filter(|text| accept(self, text, item.span().into()));
         items.into_iter().flatten().filter_map(read).collect()
     }
 
@@ -168,13 +200,15 @@ impl ConfigFile {
     }
 
     fn unknown(&mut self, what: &str, word: &str, span: Span, known: &[&str], is_value: bool) {
-        let completion = || known.iter().copied().find(|known| word.len() > 2 && known.starts_with(word));
+        let completion =
+            || known.iter().copied().find(|known| word.len() > 2 && known.starts_with(word));
         let suggestion = words::nearest(word, known.iter().copied()).or_else(completion);
         let advice = match suggestion {
             Some(_) => words::did_you_mean(suggestion),
             None => format!("; expected {}", words::join(known, "or")),
         };
-        let replacement = suggestion.map(|word| if is_value { format!("\"{word}\"") } else { word.into() });
+        let replacement =
+            suggestion.map(|word| if is_value { format!("\"{word}\"") } else { word.into() });
         self.problem(span, format!("Unknown {what} {}{advice}", code(word)), replacement);
     }
 

@@ -117,7 +117,8 @@ impl Document {
             Err(error) => {
                 let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
                 let lossy = Self::new(path, String::from_utf8_lossy(bytes).into());
-                let cause = lossy.unreadable.clone().unwrap_or(Unreadable::InvalidByte(bytes[at], at));
+                let cause =
+                    lossy.unreadable.clone().unwrap_or(Unreadable::InvalidByte(bytes[at], at));
                 Self { unreadable: Some(cause), ..lossy }
             }
         }
@@ -170,7 +171,11 @@ impl Document {
         self.yaml.get_or_init(|| match self.yaml_span() {
             Some(span) if !self.has_oversized_frontmatter() => {
                 let known_keys = FIELDS.each_ref().map(|field| field.name);
-                yaml::parse(&self.text, span, if self.format == Format::Skill { &known_keys } else { &[] })
+                yaml::parse(
+                    &self.text,
+                    span,
+                    if self.format == Format::Skill { &known_keys } else { &[] },
+                )
             }
             _ => Yaml::default(),
         })
@@ -223,11 +228,16 @@ impl Document {
 
 fn wide_or_binary(bytes: &[u8]) -> Option<Unreadable> {
     match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some(Unreadable::OtherEncoding("UTF-32")),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..] => {
-            Some(Unreadable::OtherEncoding("UTF-16"))
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            Some(Unreadable::OtherEncoding("UTF-32"))
         }
-        _ if bytes.iter().take(1024).filter(|&&byte| byte == 0).count() > 1 => Some(Unreadable::Binary),
+        [0xff, 0xfe, ..]
+        | [0xfe, 0xff, ..]
+        | [1..=127, 0, 1..=127, 0, ..]
+        | [0, 1..=127, 0, 1..=127, ..] => Some(Unreadable::OtherEncoding("UTF-16")),
+        _ if bytes.iter().take(1024).filter(|&&byte| byte == 0).count() > 1 => {
+            Some(Unreadable::Binary)
+        }
         _ => None,
     }
 }

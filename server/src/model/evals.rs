@@ -38,10 +38,17 @@ pub fn cases(document: &Document) -> &[Node] {
     document.yaml().get(key).map_or(&[], Node::items)
 }
 
+/// The `judge` of a case pack, and those of its cases.
+pub fn judges(document: &Document) -> impl Iterator<Item = &Node> {
+    let holders = document.yaml().root.iter().chain(cases(document));
+    holders.filter(|_| document.format == Format::Cases).filter_map(|holder| holder.get("judge"))
+}
+
 fn is_case_pack(document: &Document) -> bool {
     let yaml = document.yaml();
     let case_shape = CASES_FILE.child("cases").unwrap_or(&CASES_FILE);
-    let case_keys = || cases(document).iter().flat_map(Node::entries).map(|entry| entry.key.as_str());
+    let case_keys =
+        || cases(document).iter().flat_map(Node::entries).map(|entry| entry.key.as_str());
     let uses = |key| case_keys().any(|used| used == key);
     let has_only_our_keys = yaml.entries().iter().all(|entry| CASES_FILE.key(&entry.key).is_some())
         && case_keys().all(|key| case_shape.key(key).is_some());

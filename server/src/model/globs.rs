@@ -8,7 +8,8 @@ pub struct Globs(GlobSet);
 impl Globs {
     /// Patterns that do not compile are left out; `glob` says why.
     pub fn new(patterns: &[String]) -> Self {
-        let anywhere = |pattern: &String| match pattern.trim_end_matches('/').contains(['/', '\\']) {
+        let anywhere = |pattern: &String| match pattern.trim_end_matches('/').contains(['/', '\\'])
+        {
             true => glob(pattern).ok(),
             false => glob(&format!("**/{pattern}")).ok(),
         };
@@ -17,7 +18,10 @@ impl Globs {
 
     /// Patterns that match only from the start.
     pub fn anchored(patterns: &[String]) -> Self {
-        Self(GlobSet::new(patterns.iter().filter_map(|pattern| glob(pattern).ok())).unwrap_or_default())
+        Self(
+            GlobSet::new(patterns.iter().filter_map(|pattern| glob(pattern).ok()))
+                .unwrap_or_default(),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -32,5 +36,7 @@ impl Globs {
 
 pub fn glob(pattern: &str) -> Result<Glob, globset::Error> {
     let pattern = pattern.replace('\\', "/");
-    GlobBuilder::new(pattern.trim_start_matches("./").trim_matches('/')).literal_separator(true).build()
+    GlobBuilder::new(pattern.trim_start_matches("./").trim_matches('/'))
+        .literal_separator(true)
+        .build()
 }

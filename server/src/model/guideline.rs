@@ -15,9 +15,11 @@ use crate::text::Span;
 pub const BUILT_IN_ID: &str = "skill-lsp-authoring";
 
 pub fn is_declared(workspace: &Workspace, settings: &Settings, path: &Path) -> bool {
-    let globs = settings.config_file().map(|file| &file.guidelines).filter(|globs| !globs.is_empty());
+    let globs =
+        settings.config_file().map(|file| &file.guidelines).filter(|globs| !globs.is_empty());
     globs.is_some_and(|globs| globs.matches(&paths::relative(&settings.base, path)))
-        || forma_file(workspace, path).is_some_and(|forma| listed_in(&forma).any(|listed| listed == path))
+        || forma_file(workspace, path)
+            .is_some_and(|forma| listed_in(&forma).any(|listed| listed == path))
 }
 
 /// The `.forma.md` of the Forma workspace that holds `path`.
@@ -28,13 +30,25 @@ pub fn forma_file(workspace: &Workspace, path: &Path) -> Option<Arc<Document>> {
 
 /// Every guideline that is declared where `path` is, sorted.
 pub fn declared_around(workspace: &Workspace, settings: &Settings, path: &Path) -> Vec<PathBuf> {
-    let mut found: Vec<PathBuf> = forma_file(workspace, path).iter().flat_map(|forma| listed_in(forma)).collect();
+    let mut found: Vec<PathBuf> =
+        forma_file(workspace, path).iter().flat_map(|forma| listed_in(forma)).collect();
     if let Some(file) = settings.config_file() {
         for pattern in &file.config.guidelines {
-            let literal: Vec<&str> = pattern.split('/').take_while(|part| !part.contains(['*', '?', '[', '{'])).collect();
+            let literal: Vec<&str> = pattern
+                .split('/')
+                .take_while(|part| !part.contains(['*', '?', '[', '{']))
+                .collect();
             let mut candidates = Vec::new();
-            markdown_under(workspace, paths::join(&settings.base, &literal.join("/")), &mut candidates);
-            found.extend(candidates.into_iter().filter(|path| file.guidelines.matches(&paths::relative(&settings.base, path))));
+            markdown_under(
+                workspace,
+                paths::join(&settings.base, &literal.join("/")),
+                &mut candidates,
+            );
+            found.extend(
+                candidates
+                    .into_iter()
+                    .filter(|path| file.guidelines.matches(&paths::relative(&settings.base, path))),
+            );
         }
     }
     found.retain(|path| workspace.is_file(path) && !settings.excludes(path));
@@ -59,12 +73,15 @@ pub fn projects_whole_body(document: &Document) -> bool {
 pub fn sections<'a>(document: &'a Document, title: &str) -> Vec<(&'a Heading, Span)> {
     let markdown = document.markdown();
     let all = markdown.headings.iter().zip(markdown.sections(document.text.len()));
-    all.filter(|(heading, _)| heading.level == 2 && heading.is_top_level && heading.title == title).collect()
+    all.filter(|(heading, _)| heading.level == 2 && heading.is_top_level && heading.title == title)
+        .collect()
 }
 
 /// What an agent is given: the section meant for it, or the whole body.
 pub fn projection(document: &Document) -> &str {
-    let section = [forma::SECTION, forma::LEGACY_SECTION].into_iter().find_map(|title| sections(document, title).first().map(|(_, span)| *span));
+    let section = [forma::SECTION, forma::LEGACY_SECTION]
+        .into_iter()
+        .find_map(|title| sections(document, title).first().map(|(_, span)| *span));
     match section.filter(|_| !projects_whole_body(document)) {
         Some(span) => span.of(&document.text),
         None => document.body(),
@@ -83,7 +100,9 @@ fn markdown_under(workspace: &Workspace, path: PathBuf, found: &mut Vec<PathBuf>
     }
     for entry in workspace.files.listing(&path).iter().flat_map(|listing| listing.entries()) {
         let child = path.join(&entry.name);
-        let is_plain_folder = entry.item.is_folder && !entry.item.is_symlink && !SKIPPED_FOLDERS.contains(&entry.name.as_str());
+        let is_plain_folder = entry.item.is_folder
+            && !entry.item.is_symlink
+            && !SKIPPED_FOLDERS.contains(&entry.name.as_str());
         if is_plain_folder || paths::is_markdown(&child) {
             markdown_under(workspace, child, found);
         }

@@ -1,5 +1,6 @@
 //! Documents, skills and what connects them. All I/O happens behind the `Files` trait.
 
+pub mod arguments;
 pub mod catalog;
 pub mod change;
 pub mod compat;

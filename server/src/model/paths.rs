@@ -24,7 +24,9 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
     let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
     let folder = folder.as_os_str().as_encoded_bytes();
     let rest = path.as_os_str().as_encoded_bytes().strip_prefix(folder);
-    rest.is_some_and(|rest| rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator))
+    rest.is_some_and(|rest| {
+        rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator)
+    })
 }
 
 /// The way from `folder` to `path`, with `/` between its parts.

@@ -49,8 +49,13 @@ impl Reach {
     /// Whether a script or a data file has the file's name in it.
     pub fn is_named_by_script(&self, workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
         let words = self.words_in_scripts.get_or_init(|| {
-            let is_small = |file: &Path| workspace.files.size(file).is_some_and(|size| size <= LARGEST_SEARCHED);
-            let scripts = skill.files(workspace).into_iter().filter(|file| !paths::is_markdown(file) && is_small(file));
+            let is_small = |file: &Path| {
+                workspace.files.size(file).is_some_and(|size| size <= LARGEST_SEARCHED)
+            };
+            let scripts = skill
+                .files(workspace)
+                .into_iter()
+                .filter(|file| !paths::is_markdown(file) && is_small(file));
             scripts.flat_map(|file| file_names_in(&workspace.document(&file).text)).collect()
         });
         words.contains(paths::file_name(path))
@@ -72,7 +77,8 @@ impl Reach {
         unread.remove(&skill.file);
         loop {
             // Paths are followed at once. Folders, names and globs need a look at every unread file.
-            let mut queue: VecDeque<PathBuf> = unread.iter().filter(|file| named.includes(skill, file)).cloned().collect();
+            let mut queue: VecDeque<PathBuf> =
+                unread.iter().filter(|file| named.includes(skill, file)).cloned().collect();
             if queue.is_empty() {
                 return named;
             }
@@ -92,7 +98,8 @@ impl Named {
         let mut added = Vec::new();
         for reference in document.references() {
             match resolver.resolve_nearby(reference).target() {
-                Some(target) if target.path == document.path || self.paths.contains(&target.path) => {}
+                Some(target)
+                    if target.path == document.path || self.paths.contains(&target.path) => {}
                 Some(target) => {
                     self.paths.insert(target.path.clone());
                     added.push(target.path.clone());
@@ -108,27 +115,32 @@ impl Named {
         if !reference.is_pattern {
             self.names.insert(written.rsplit('/').next().unwrap_or_default().to_string());
             // `skills/pdf/references/` from the repository's root is this skill's folder too.
-            let own = written.rsplit_once(&format!("{}/", skill.folder_name())).map(|(_, rest)| rest);
+            let own =
+                written.rsplit_once(&format!("{}/", skill.folder_name())).map(|(_, rest)| rest);
             self.paths.extend(own.map(|rest| paths::join(&skill.root, rest)));
         } else if written.contains('/') {
             let pattern = as_glob(&written);
-            let from_document = paths::relative(&skill.root, &paths::join(document.folder(), &pattern));
+            let from_document =
+                paths::relative(&skill.root, &paths::join(document.folder(), &pattern));
             self.patterns.extend([pattern, from_document]);
             self.globs = OnceLock::new();
         }
     }
 
     fn includes(&self, skill: &Skill, path: &Path) -> bool {
-        let mut holders = path.ancestors().take_while(|holder| holder.as_os_str() != skill.root.as_os_str());
+        let mut holders =
+            path.ancestors().take_while(|holder| holder.as_os_str() != skill.root.as_os_str());
         holders.any(|holder| self.paths.contains(holder))
             || self.names.contains(paths::file_name(path))
-            || (!self.patterns.is_empty() && self.globs().matches(&paths::relative(&skill.root, path)))
+            || (!self.patterns.is_empty()
+                && self.globs().matches(&paths::relative(&skill.root, path)))
     }
 
     fn globs(&self) -> &Globs {
         self.globs.get_or_init(|| {
             // One that starts with a wildcard is about the user's project.
-            let mut own: Vec<String> = self.patterns.iter().filter(|pattern| !pattern.starts_with('*')).cloned().collect();
+            let mut own: Vec<String> =
+                self.patterns.iter().filter(|pattern| !pattern.starts_with('*')).cloned().collect();
             own.sort();
             own.dedup();
             Globs::anchored(&own)
@@ -138,10 +150,11 @@ impl Named {
 
 /// Turns each placeholder, and whatever follows it in the same name, into `*`.
 fn as_glob(pattern: &str) -> String {
-    let name_as_glob = |name: &str| match name.find(['<', '{', '[', '$', '%', '…']).or(name.find("...")) {
-        Some(at) => format!("{}*", &name[..at]),
-        None => name.to_string(),
-    };
+    let name_as_glob =
+        |name: &str| match name.find(['<', '{', '[', '$', '%', '…']).or(name.find("...")) {
+            Some(at) => format!("{}*", &name[..at]),
+            None => name.to_string(),
+        };
     pattern.split('/').map(name_as_glob).collect::<Vec<_>>().join("/")
 }
 

@@ -77,9 +77,20 @@ impl Reference {
 
 /// `path` as the destination of a Markdown link. Other scripts stay readable.
 pub fn encode_link(path: &str) -> String {
-    const SPECIAL: &AsciiSet =
-        &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'#').add(b'?').add(b'%').add(b'|').add(b'"');
-    let encode = |part: &str| if part.is_ascii() { utf8_percent_encode(part, SPECIAL).to_string() } else { part.into() };
+    const SPECIAL: &AsciiSet = &CONTROLS
+        .add(b' ')
+        .add(b'(')
+        .add(b')')
+        .add(b'<')
+        .add(b'>')
+        .add(b'#')
+        .add(b'?')
+        .add(b'%')
+        .add(b'|')
+        .add(b'"');
+    let encode = |part: &str| {
+        if part.is_ascii() { utf8_percent_encode(part, SPECIAL).to_string() } else { part.into() }
+    };
     path.split_inclusive(|_| true).map(encode).collect()
 }
 
@@ -115,10 +126,17 @@ pub(super) fn collect(document: &Document) -> Vec<Reference> {
 
 /// What a variable such as `${CLAUDE_SKILL_DIR}/` stands for, if we can know.
 pub fn base_of_variable(variable: &str) -> Option<Base> {
-    let letters: String = variable.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
-    let name = ["claude", "hermes", "codex", "this"].iter().fold(letters.as_str(), |name, owner| name.trim_start_matches(owner));
+    let letters: String = variable
+        .chars()
+        .filter(char::is_ascii_alphabetic)
+        .map(|c| c.to_ascii_lowercase())
+        .collect();
+    let name = ["claude", "hermes", "codex", "this"]
+        .iter()
+        .fold(letters.as_str(), |name, owner| name.trim_start_matches(owner));
     match name {
-        "skilldir" | "skillpath" | "skillroot" | "skillfolder" | "skilldirectory" | "skillbasedir" | "pathtoskill" => Some(Base::Skill),
+        "skilldir" | "skillpath" | "skillroot" | "skillfolder" | "skilldirectory"
+        | "skillbasedir" | "pathtoskill" => Some(Base::Skill),
         // `$BASE_DIR` is a shell variable like any other.
         "basedir" if !variable.contains('_') => Some(Base::Skill),
         "pluginroot" => Some(Base::Plugin),
@@ -130,8 +148,14 @@ pub fn base_of_variable(variable: &str) -> Option<Base> {
 fn from_link(text: &str, link: &Link) -> Option<Reference> {
     let span = link.destination;
     let written = span.of(text);
-    let has_scheme = written.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['/', '#']) && !paths::has_known_extension(scheme));
-    if written.is_empty() || has_scheme || written.starts_with(['/', '~', '\\']) || written.starts_with("www.") {
+    let has_scheme = written.split_once(':').is_some_and(|(scheme, _)| {
+        !scheme.contains(['/', '#']) && !paths::has_known_extension(scheme)
+    });
+    if written.is_empty()
+        || has_scheme
+        || written.starts_with(['/', '~', '\\'])
+        || written.starts_with("www.")
+    {
         return None;
     }
     let (before_fragment, fragment) = match written.find('#') {
@@ -140,46 +164,81 @@ fn from_link(text: &str, link: &Link) -> Option<Reference> {
     };
     let full_path = before_fragment.split(['?', ':']).next().unwrap_or_default();
     let variable_len = paths::variable_len(full_path).unwrap_or(0);
-    let base = if variable_len == 0 { Base::Relative } else { base_of_variable(&full_path[..variable_len])? };
+    let base = if variable_len == 0 {
+        Base::Relative
+    } else {
+        base_of_variable(&full_path[..variable_len])?
+    };
     let path = Span::new(span.start + variable_len, span.start + full_path.len());
     let is_pattern = paths::has_placeholder(&decode(path.of(text)));
     Some(Reference { form: Form::Link(link.kind), base, path, span, fragment, is_pattern })
 }
 
 fn from_token(text: &str, token: &PathToken) -> Option<Reference> {
-    let base = token.variable.map_or(Some(Base::Relative), |variable| base_of_variable(variable.of(text)))?;
-    let span = Span::new(token.variable.unwrap_or(token.path).start, token.fragment.unwrap_or(token.path).end);
+    let base = token
+        .variable
+        .map_or(Some(Base::Relative), |variable| base_of_variable(variable.of(text)))?;
+    let span = Span::new(
+        token.variable.unwrap_or(token.path).start,
+        token.fragment.unwrap_or(token.path).end,
+    );
     let form = match token.region {
         None => Form::Prose,
         Some(region) => match region.kind {
             RegionKind::InlineCode => {
                 let code = region.span.trim(text);
-                let is_all = code.start + 1 >= span.start && !text[span.end.min(code.end)..code.end].contains(' ');
+                let is_all = code.start + 1 >= span.start
+                    && !text[span.end.min(code.end)..code.end].contains(' ');
                 if is_all { Form::Code } else { Form::Command }
             }
             RegionKind::ShellBlock => Form::ShellBlock,
             // An attribute's value is a link of its own.
-            RegionKind::Html if text[..span.start].trim_end_matches(['"', '\'']).ends_with('=') => return None,
+            RegionKind::Html if text[..span.start].trim_end_matches(['"', '\'']).ends_with('=') => {
+                return None;
+            }
             _ => Form::OtherBlock,
         },
     };
-    Some(Reference { form, base, path: token.path, span, fragment: token.fragment, is_pattern: token.is_pattern })
+    Some(Reference {
+        form,
+        base,
+        path: token.path,
+        span,
+        fragment: token.fragment,
+        is_pattern: token.is_pattern,
+    })
 }
 
 fn field(path: Span) -> Reference {
-    Reference { form: Form::Field, base: Base::Skill, path, span: path, fragment: None, is_pattern: false }
+    Reference {
+        form: Form::Field,
+        base: Base::Skill,
+        path,
+        span: path,
+        fragment: None,
+        is_pattern: false,
+    }
 }
 
 /// The word of `license` that may name a file, as in "Proprietary. See LICENSE.txt".
 fn license(document: &Document) -> Option<Reference> {
     let value = document.yaml().get("license")?.span.of(&document.text);
-    let words = value.split(|c: char| c.is_whitespace() || "\"'`,;()[]".contains(c)).map(|word| word.trim_end_matches('.'));
+    let words = value
+        .split(|c: char| c.is_whitespace() || "\"'`,;()[]".contains(c))
+        .map(|word| word.trim_end_matches('.'));
     let names_file = |word: &&str| {
         let name = word.rsplit('/').next().unwrap_or(word);
-        let is_bare_name = ["LICENSE", "LICENCE", "COPYING"].iter().any(|stem| name.starts_with(stem));
-        !word.contains("://") && !word.starts_with(['/', '~']) && (paths::has_known_extension(word) || is_bare_name)
+        let is_bare_name =
+            ["LICENSE", "LICENCE", "COPYING"].iter().any(|stem| name.starts_with(stem));
+        !word.contains("://")
+            && !word.starts_with(['/', '~'])
+            && (paths::has_known_extension(word) || is_bare_name)
     };
-    words.into_iter().find(names_file).and_then(|word| Span::locate(&document.text, word)).map(field)
+    words
+        .into_iter()
+        .find(names_file)
+        .and_then(|word| Span::locate(&document.text, word))
+        .map(field)
 }
 
 fn fields(text: &str, node: &Node, shape: &Shape, references: &mut Vec<Reference>) {

@@ -73,7 +73,15 @@ impl<'a> Resolver<'a> {
     pub fn new(workspace: Workspace<'a>, document: &'a Document, skill: Option<&'a Skill>) -> Self {
         let folder = document.folder();
         let root = skill.map_or(folder, |skill| &skill.root);
-        Self { workspace, document, skill, folder, root, root_listing: OnceCell::new(), above: OnceCell::new() }
+        Self {
+            workspace,
+            document,
+            skill,
+            folder,
+            root,
+            root_listing: OnceCell::new(),
+            above: OnceCell::new(),
+        }
     }
 
     /// Follows a reference from the document's folder and the skill's and, unless it is a link,
@@ -87,11 +95,18 @@ impl<'a> Resolver<'a> {
         let path = reference.decoded(&self.document.text);
         if path.is_empty() && reference.base == Base::Relative {
             let path = self.document.path.clone();
-            return Resolution::Found(Target { path, base: self.folder, is_folder: false, passes_symlink: false });
+            return Resolution::Found(Target {
+                path,
+                base: self.folder,
+                is_folder: false,
+                passes_symlink: false,
+            });
         }
-        let tries = self.bases(reference.base).map(|base| move |path: &str| self.follow(base, path));
+        let tries =
+            self.bases(reference.base).map(|base| move |path: &str| self.follow(base, path));
         let found = tries.fold(Resolution::Missing, |best, follow| best.or_else(|| follow(&path)));
-        let is_uncertain = reference.is_pattern || matches!(reference.base, Base::Plugin | Base::Project);
+        let is_uncertain =
+            reference.is_pattern || matches!(reference.base, Base::Plugin | Base::Project);
         found.or_else(|| if is_uncertain { Resolution::Unknown } else { Resolution::Missing })
     }
 
@@ -99,7 +114,9 @@ impl<'a> Resolver<'a> {
         let path = reference.path.of(&self.document.text);
         // A bare `README.md` means any project's, not the one that happens to lie above.
         let has_folder = path.trim_start_matches("./").trim_end_matches('/').contains('/');
-        let applies = (has_folder || reference.form == Form::Field) && !reference.is_link() && !reference.is_pattern;
+        let applies = (has_folder || reference.form == Form::Field)
+            && !reference.is_link()
+            && !reference.is_pattern;
         if !applies || path.starts_with("..") {
             return Resolution::Missing;
         }
@@ -110,7 +127,10 @@ impl<'a> Resolver<'a> {
     /// The folders that a path with this base may start from, the likeliest first.
     pub fn bases(&self, base: Base) -> impl Iterator<Item = &'a Path> + use<'a> {
         let (first, second) = match base {
-            Base::Relative => (Some(self.folder), Some(self.root).filter(|root| root.as_os_str() != self.folder.as_os_str())),
+            Base::Relative => (
+                Some(self.folder),
+                Some(self.root).filter(|root| root.as_os_str() != self.folder.as_os_str()),
+            ),
             Base::Skill => (Some(self.root), None),
             Base::Plugin => (self.plugin_root(), Some(self.root)),
             Base::Project => (self.workspace.root_of(self.root), None),
@@ -121,7 +141,9 @@ impl<'a> Resolver<'a> {
     /// The folder of the plugin that ships the skill, for whichever client.
     pub fn plugin_root(&self) -> Option<&'a Path> {
         let manifests = || CLIENTS.iter().filter_map(|client| client.place.plugin_manifest);
-        let is_plugin = |folder: &&Path| manifests().any(|manifest| self.workspace.is_file(&folder.join(manifest)));
+        let is_plugin = |folder: &&Path| {
+            manifests().any(|manifest| self.workspace.is_file(&folder.join(manifest)))
+        };
         std::iter::once(self.root).chain(self.above().iter().copied()).find(is_plugin)
     }
 
@@ -140,13 +162,17 @@ impl<'a> Resolver<'a> {
                     Step::Unknown => return Resolution::Unknown,
                     Step::Missing => return self.unsaved(base, relative),
                     Step::Found(next, spelling) => {
-                        item = Item { is_folder: next.is_folder, is_symlink: item.is_symlink || next.is_symlink };
+                        item = Item {
+                            is_folder: next.is_folder,
+                            is_symlink: item.is_symlink || next.is_symlink,
+                        };
                         respelled.extend(spelling.map(|spelling| (index, spelling)));
                     }
                 },
             }
         }
-        let target = Target { path, base, is_folder: item.is_folder, passes_symlink: item.is_symlink };
+        let target =
+            Target { path, base, is_folder: item.is_folder, passes_symlink: item.is_symlink };
         if respelled.is_empty() {
             return Resolution::Found(target);
         }
@@ -184,13 +210,17 @@ impl<'a> Resolver<'a> {
         let is_named = |path: &PathBuf| path.as_os_str().as_encoded_bytes().ends_with(name);
         let path = self.workspace.buffers.keys().any(is_named).then(|| paths::join(base, relative));
         match path.filter(|path| self.workspace.is_unsaved(path)) {
-            Some(path) => Resolution::Found(Target { path, base, is_folder: false, passes_symlink: false }),
+            Some(path) => {
+                Resolution::Found(Target { path, base, is_folder: false, passes_symlink: false })
+            }
             None => Resolution::Missing,
         }
     }
 
     fn above(&self) -> &[&'a Path] {
-        self.above.get_or_init(|| self.skill.map(|skill| skill.folders_above(&self.workspace)).unwrap_or_default())
+        self.above.get_or_init(|| {
+            self.skill.map(|skill| skill.folders_above(&self.workspace)).unwrap_or_default()
+        })
     }
 }
 

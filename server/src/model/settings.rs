@@ -25,11 +25,23 @@ pub struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub fn load(workspace: &Workspace<'a>, path: &Path, skill: Option<&Skill>) -> Self {
-        let nearest = || path.ancestors().skip(1).map(|folder| folder.join(CONFIG_FILE)).find(|file| workspace.is_file(file));
-        let file = workspace.options.config_file.clone().or_else(nearest).map(|file| workspace.document(&file));
+        let nearest = || {
+            path.ancestors()
+                .skip(1)
+                .map(|folder| folder.join(CONFIG_FILE))
+                .find(|file| workspace.is_file(file))
+        };
+        let file = workspace
+            .options
+            .config_file
+            .clone()
+            .or_else(nearest)
+            .map(|file| workspace.document(&file));
         // A file given by flag may lie anywhere, and then its globs start from the workspace.
-        let beside = file.as_ref().map(|file| file.folder()).filter(|folder| paths::is_within(path, folder));
-        let base = beside.or(workspace.roots.first().map(PathBuf::as_path)).unwrap_or(path).to_path_buf();
+        let beside =
+            file.as_ref().map(|file| file.folder()).filter(|folder| paths::is_within(path, folder));
+        let base =
+            beside.or(workspace.roots.first().map(PathBuf::as_path)).unwrap_or(path).to_path_buf();
         let mut settings = Self {
             workspace: *workspace,
             options: workspace.options,
@@ -42,7 +54,8 @@ impl<'a> Settings<'a> {
         if let Some(file) = settings.config_file().filter(|file| !file.override_paths.is_empty()) {
             let relative = paths::relative(&settings.base, path);
             let indexes = (0..file.override_paths.len()).rev();
-            settings.overrides = indexes.filter(|&index| file.override_paths[index].matches(&relative)).collect();
+            settings.overrides =
+                indexes.filter(|&index| file.override_paths[index].matches(&relative)).collect();
         }
         settings
     }
@@ -52,15 +65,21 @@ impl<'a> Settings<'a> {
     }
 
     pub fn strict(&self) -> bool {
-        self.first(|config| config.strict.as_ref(), |item| item.strict.as_ref()).next() == Some(&true)
+        self.first(|config| config.strict.as_ref(), |item| item.strict.as_ref()).next()
+            == Some(&true)
     }
 
     /// The clients that the skill must work in.
     pub fn targets(&self) -> &[&'static Client] {
         self.targets.get_or_init(|| {
-            match self.first(|config| config.targets.as_ref(), |item| item.targets.as_ref()).next() {
+            match self.first(|config| config.targets.as_ref(), |item| item.targets.as_ref()).next()
+            {
                 Some(ids) => ids.iter().filter_map(|id| client(id)).collect(),
-                None => self.skill.iter().flat_map(|skill| targets_by_place(&self.workspace, skill)).collect(),
+                None => self
+                    .skill
+                    .iter()
+                    .flat_map(|skill| targets_by_place(&self.workspace, skill))
+                    .collect(),
             }
         })
     }
@@ -78,11 +97,13 @@ impl<'a> Settings<'a> {
     }
 
     pub fn allows_field(&self, key: &str) -> bool {
-        self.config_file().is_some_and(|file| file.config.allowed_fields.iter().any(|field| field == key))
+        self.config_file()
+            .is_some_and(|file| file.config.allowed_fields.iter().any(|field| field == key))
     }
 
     pub fn ignores_reference(&self, path: &str) -> bool {
-        self.config_file().is_some_and(|file| file.ignore_references.matches(path.trim_start_matches("./")))
+        self.config_file()
+            .is_some_and(|file| file.ignore_references.matches(path.trim_start_matches("./")))
     }
 
     pub fn excludes(&self, path: &Path) -> bool {
@@ -102,7 +123,8 @@ impl<'a> Settings<'a> {
         of_override: fn(&Override) -> Option<&T>,
     ) -> impl Iterator<Item = &'s T> {
         let file = self.config_file().map(|file| &file.config);
-        let overrides = self.overrides.iter().filter_map(move |&index| of_override(&file?.overrides[index]));
+        let overrides =
+            self.overrides.iter().filter_map(move |&index| of_override(&file?.overrides[index]));
         let weaker = file.into_iter().chain([&self.options.editor]).filter_map(of_config);
         of_config(&self.options.flags).into_iter().chain(overrides).chain(weaker)
     }
@@ -119,11 +141,14 @@ pub fn client_folder(skill: &Skill) -> Option<(&str, usize)> {
 
 fn targets_by_place(workspace: &Workspace, skill: &Skill) -> Vec<&'static Client> {
     let holder = client_folder(skill).map_or("", |(holder, _)| holder);
-    let owners: Vec<_> = CLIENTS.iter().filter(|client| client.place.own_folders.contains(&holder)).collect();
+    let owners: Vec<_> =
+        CLIENTS.iter().filter(|client| client.place.own_folders.contains(&holder)).collect();
     if !owners.is_empty() {
         return owners;
     }
-    let folders: Vec<&Path> = std::iter::once(skill.root.as_path()).chain(skill.folders_above(workspace)).collect();
-    let ships_it = |manifest| folders.iter().any(|folder| workspace.is_file(&folder.join(manifest)));
+    let folders: Vec<&Path> =
+        std::iter::once(skill.root.as_path()).chain(skill.folders_above(workspace)).collect();
+    let ships_it =
+        |manifest| folders.iter().any(|folder| workspace.is_file(&folder.join(manifest)));
     CLIENTS.iter().filter(|client| client.place.plugin_manifest.is_some_and(ships_it)).collect()
 }

@@ -26,8 +26,14 @@ pub struct Mismatch {
     pub kind: MismatchKind,
     pub span: Span,
     pub message: String,
-    /// A title and an edit.
-    pub repair: Option<(String, Edit)>,
+    pub repair: Option<Repair>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Repair {
+    Quote(Edit),
+    /// The key or value that was most likely meant.
+    Use(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +45,14 @@ pub enum MismatchKind {
 }
 
 /// Checks `node`, which messages call `name` and, if it is empty, mark at `mark`.
-pub fn check(text: &str, node: &Node, shape: &Shape, name: &str, mark: Span, reader: Reader) -> Vec<Mismatch> {
+pub fn check(
+    text: &str,
+    node: &Node,
+    shape: &Shape,
+    name: &str,
+    mark: Span,
+    reader: Reader,
+) -> Vec<Mismatch> {
     let mut checker = Checker { text, reader, found: Vec::new(), visits_left: MOST_NODES_VISITED };
     checker.value(node, shape, name, mark);
     checker.found
@@ -93,22 +106,33 @@ impl Checker<'_> {
             misspelled.extend(meant);
             let is_required = absent().any(|key| key.required && Some(key.name) == meant);
             self.found.push(Mismatch {
-                kind: if is_required { MismatchKind::Value } else { MismatchKind::UnknownKey(meant.is_some()) },
+                kind: if is_required {
+                    MismatchKind::Value
+                } else {
+                    MismatchKind::UnknownKey(meant.is_some())
+                },
                 span: entry.key_span,
                 message: format!("Unknown key {}{}", code(&entry.key), words::did_you_mean(meant)),
-                repair: meant.map(|key| (format!("Rename to `{key}`"), Edit::replace(entry.key_span, key))),
+                repair: meant.map(Repair::Use),
             });
         }
         for key in absent().filter(|key| key.required && !misspelled.contains(&key.name)) {
             let message = format!("{name} has no `{}`, which is required", key.name);
-            self.found.push(Mismatch { kind: MismatchKind::MissingKey(key.name), span: mark, message, repair: None });
+            self.found.push(Mismatch {
+                kind: MismatchKind::MissingKey(key.name),
+                span: mark,
+                message,
+                repair: None,
+            });
         }
     }
 
     /// The alternative of `shape` that is of the node's kind.
     fn fitting<'s>(&self, node: &Node, shape: &'s Shape) -> Option<&'s Shape> {
         let fits = match shape {
-            Shape::Either(shapes) => return shapes.iter().find_map(|shape| self.fitting(node, shape)),
+            Shape::Either(shapes) => {
+                return shapes.iter().find_map(|shape| self.fitting(node, shape));
+            }
             _ if node.is_null() && self.reader == Reader::Serde => true,
             Shape::Any => true,
             Shape::Null => node.is_null(),
@@ -116,13 +140,17 @@ impl Checker<'_> {
             Shape::Map(_) | Shape::MapOf(_) => node.is_map(),
             Shape::Text | Shape::Path => self.string(node).is_some(),
             Shape::OneOf(words) => self.string(node).is_some_and(|text| words.contains(&text)),
-            Shape::OneOfAnyCase(words) => self.string(node).is_some_and(|text| words.contains(&text.trim().to_lowercase().as_str())),
+            Shape::OneOfAnyCase(words) => self
+                .string(node)
+                .is_some_and(|text| words.contains(&text.trim().to_lowercase().as_str())),
             Shape::Bool => self.is_bool(node),
             Shape::Integer => self.number(node).is_some_and(|number| number.fract() == 0.0),
             Shape::IntegerIn(low, high) => self
                 .number(node)
                 .filter(|_| low != high || node.string().is_none())
-                .is_some_and(|number| number.fract() == 0.0 && (*low as f64..=*high as f64).contains(&number)),
+                .is_some_and(|number| {
+                    number.fract() == 0.0 && (*low as f64..=*high as f64).contains(&number)
+                }),
             Shape::Number => self.number(node).is_some(),
         };
         fits.then_some(shape)
@@ -139,7 +167,10 @@ impl Checker<'_> {
     fn is_bool(&self, node: &Node) -> bool {
         match self.reader {
             Reader::Lenient => node.lenient_bool().is_some(),
-            Reader::Pydantic => node.lenient_bool().is_some() || matches!(node.text(), Some("y" | "n" | "t" | "f" | "Y" | "N")),
+            Reader::Pydantic => {
+                node.lenient_bool().is_some()
+                    || matches!(node.text(), Some("y" | "n" | "t" | "f" | "Y" | "N"))
+            }
             Reader::Serde | Reader::Exact => node.kind() == Some(Type::Bool),
         }
     }
@@ -147,7 +178,9 @@ impl Checker<'_> {
     fn number(&self, node: &Node) -> Option<f64> {
         match self.reader {
             Reader::Lenient | Reader::Pydantic => node.text()?.trim().replace('_', "").parse().ok(),
-            Reader::Serde | Reader::Exact => node.text().filter(|_| node.string().is_none())?.parse().ok(),
+            Reader::Serde | Reader::Exact => {
+                node.text().filter(|_| node.string().is_none())?.parse().ok()
+            }
         }
     }
 
@@ -158,11 +191,16 @@ impl Checker<'_> {
         let (message, repair) = match node.text() {
             Some(text) if !words.is_empty() => {
                 let as_bool = node.lenient_bool().map(|value| if value { "true" } else { "false" });
-                let meant = as_bool.filter(|word| words.contains(word)).or_else(|| words::nearest(text, words));
-                let repair = meant.map(|word| (format!("Change to `{word}`"), Edit::replace(span, word)));
+                let meant = as_bool
+                    .filter(|word| words.contains(word))
+                    .or_else(|| words::nearest(text, words));
+                let repair = meant.map(Repair::Use);
                 (format!("{name} must be {expected}, not {}", code(text)), repair)
             }
-            Some(text) if matches!(shape, Shape::IntegerIn(..)) || node.string().is_some() && node.kind() == Some(Type::Text) => {
+            Some(text)
+                if matches!(shape, Shape::IntegerIn(..))
+                    || node.string().is_some() && node.kind() == Some(Type::Text) =>
+            {
                 (format!("{name} must be {expected}, not {}", code(text)), None)
             }
             _ => {
@@ -170,9 +208,12 @@ impl Checker<'_> {
                 let repair = quote_as_written(self.text, node).filter(|_| wants_text);
                 let message = match node.is_null() {
                     true => format!("{name} must be {expected}, but it is empty"),
-                    false => format!("{name} must be {expected}, but YAML reads this as {}", node.describe()),
+                    false => format!(
+                        "{name} must be {expected}, but YAML reads this as {}",
+                        node.describe()
+                    ),
                 };
-                (message, repair.map(|edit| ("Quote the value".to_string(), edit)))
+                (message, repair.map(Repair::Quote))
             }
         };
         self.found.push(Mismatch { kind: MismatchKind::Value, span, message, repair });

@@ -27,12 +27,15 @@ impl Skill {
             return Some(Self::at(path));
         }
         let folders = || path.ancestors().skip(1);
-        let exact = folders().map(|folder| folder.join(SKILL_FILE)).find(|file| workspace.is_file(file));
+        let exact =
+            folders().map(|folder| folder.join(SKILL_FILE)).find(|file| workspace.is_file(file));
         if let Some(file) = exact {
             return Some(Self::at(&spelled_on_disk(workspace, file)));
         }
-        let own = paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE).then(|| path.to_path_buf());
-        let others = folders().flat_map(|folder| SPELLINGS[1..].iter().map(|name| folder.join(name)));
+        let own =
+            paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE).then(|| path.to_path_buf());
+        let others =
+            folders().flat_map(|folder| SPELLINGS[1..].iter().map(|name| folder.join(name)));
         let mut candidates = own.into_iter().chain(others).filter(|file| workspace.is_file(file));
         candidates.find(|file| is_meant_as_skill(workspace, file)).map(|file| Self::at(&file))
     }
@@ -71,7 +74,8 @@ impl Skill {
             for entry in listing.entries() {
                 if !entry.item.is_folder {
                     files.push(folder.join(&entry.name));
-                } else if !entry.item.is_symlink && !SKIPPED_FOLDERS.contains(&entry.name.as_str()) {
+                } else if !entry.item.is_symlink && !SKIPPED_FOLDERS.contains(&entry.name.as_str())
+                {
                     folders.push(folder.join(&entry.name));
                 }
             }
@@ -85,7 +89,9 @@ impl Skill {
 fn spelled_on_disk(workspace: &Workspace, file: PathBuf) -> PathBuf {
     let listing = workspace.files.listing(paths::parent(&file));
     let stored = listing.as_ref().and_then(|listing| listing.find(SKILL_FILE));
-    stored.filter(|_| !workspace.is_unsaved(&file)).map_or(file.clone(), |entry| file.with_file_name(&entry.name))
+    stored
+        .filter(|_| !workspace.is_unsaved(&file))
+        .map_or(file.clone(), |entry| file.with_file_name(&entry.name))
 }
 
 /// Tells a miscased skill file from a page of documentation called `skill.md`.

@@ -120,7 +120,9 @@ impl<'a> Workspace<'a> {
             _ if format == Format::Config || is_named_config => Role::Config,
             _ if settings.excludes(path) => return None,
             (Some(skill), _) if skill.file == path => Role::SkillFile,
-            (_, Format::Markdown) if guideline::is_declared(self, &settings, path) => Role::Guideline,
+            (_, Format::Markdown) if guideline::is_declared(self, &settings, path) => {
+                Role::Guideline
+            }
             (Some(_), Format::Skill | Format::Markdown) => Role::Bundled,
             (Some(skill), Format::Cases) if root_of_data(skill) => Role::Cases,
             (Some(skill), Format::Evals) if root_of_data(skill) => Role::Evals,
@@ -138,21 +140,30 @@ impl<'a> Workspace<'a> {
 
     /// The `skills/` folder of `root` and the folders directly in it, unless they are excluded.
     pub fn folder_subjects(&self, root: &Path) -> Vec<Subject<'a>> {
-        let settings = |folder: &Path| Settings::load(self, folder, None);
-        let skills = paths::join(root, settings(&root.join(DEFAULT_SKILLS_FOLDER)).skills_folder());
-        let Some(listing) = self.is_folder(&skills).then(|| self.files.listing(&skills)).flatten() else {
+        let settings = Settings::load(self, &root.join(DEFAULT_SKILLS_FOLDER), None);
+        let skills = paths::join(root, settings.skills_folder());
+        let Some(listing) = self.is_folder(&skills).then(|| self.files.listing(&skills)).flatten()
+        else {
             return Vec::new();
         };
         let children = listing.entries().iter().filter(|entry| entry.item.is_folder);
-        let subject = |folder: PathBuf| Subject {
+        let subject = |folder: PathBuf| self.folder_subject(Document::new(folder, String::new()));
+        let folders = children.map(|entry| skills.join(&entry.name)).chain([skills.clone()]);
+        folders
+            .map(subject)
+            .filter(|folder| !folder.settings.excludes(&folder.document.path))
+            .collect()
+    }
+
+    pub fn folder_subject(&self, folder: Document) -> Subject<'a> {
+        let settings = Settings::load(self, &folder.path, None);
+        Subject {
             workspace: *self,
-            settings: settings(&folder),
-            document: Arc::new(Document::new(folder, String::new())),
+            document: Arc::new(folder),
             role: Role::Folder,
             skill: None,
-        };
-        let folders = children.map(|entry| skills.join(&entry.name)).chain([skills.clone()]);
-        folders.map(subject).filter(|folder| !folder.settings.excludes(&folder.document.path)).collect()
+            settings,
+        }
     }
 
     /// The innermost root that holds `path`.
@@ -170,7 +181,8 @@ impl<'a> Workspace<'a> {
         let real = |path: &Path| self.files.real_path(path);
         // A home that a link in the workspace leads to is no better than that link.
         let outside_home = self.root_of(home).is_none().then_some(home);
-        let mut bounds = self.roots.iter().map(PathBuf::as_path).chain(outside_home).filter_map(real);
+        let mut bounds =
+            self.roots.iter().map(PathBuf::as_path).chain(outside_home).filter_map(real);
         real(existing).is_some_and(|path| bounds.any(|bound| paths::is_within(&path, &bound)))
     }
 }

@@ -173,6 +173,8 @@ pub struct Place {
 #[derive(Debug)]
 pub struct Client {
     pub id: &'static str,
+    /// Two letters, to head a narrow column.
+    pub abbreviation: &'static str,
     pub title: &'static str,
     /// The release that these traits hold for.
     pub version: &'static str,

@@ -96,6 +96,7 @@ const FIELDS: Fields = Fields {
 pub static CLIENTS: &[Client] = &[
     Client {
         id: CLAUDE_CODE,
+        abbreviation: "cc",
         title: "Claude Code",
         version: "2.1.358",
         source: "npm `@anthropic-ai/claude-code`; code.claude.com/docs/en/skills",
@@ -133,9 +134,20 @@ pub static CLIENTS: &[Client] = &[
         },
         fields: Fields {
             reads: &[
-                "when_to_use", "argument-hint", "arguments", "disable-model-invocation",
-                "user-invocable", "disallowed-tools", "model", "effort", "context", "agent",
-                "background", "hooks", "paths", "shell",
+                "when_to_use",
+                "argument-hint",
+                "arguments",
+                "disable-model-invocation",
+                "user-invocable",
+                "disallowed-tools",
+                "model",
+                "effort",
+                "context",
+                "agent",
+                "background",
+                "hooks",
+                "paths",
+                "shell",
             ],
             quoted_booleans: true,
             worded_booleans: true,
@@ -144,6 +156,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "claude-ai",
+        abbreviation: "ai",
         title: "claude.ai and Claude API upload",
         version: "`quick_validate.py` at 9d2f1ae, and the documented upload rules",
         source: "`anthropics/skills`; platform.claude.com/docs",
@@ -174,6 +187,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "codex",
+        abbreviation: "cx",
         title: "OpenAI Codex",
         version: "0.177.3",
         source: "npm `@openai/codex`; `openai/codex`, `codex-rs/skills`",
@@ -192,6 +206,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "vscode",
+        abbreviation: "vs",
         title: "VS Code Copilot",
         version: "1.139.1, local agent",
         source: "`microsoft/vscode`, `chat/common/promptSyntax`",
@@ -234,6 +249,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "gemini",
+        abbreviation: "ge",
         title: "Gemini CLI",
         version: "0.61.0",
         source: "npm `@google/gemini-cli-core`, `skills/skillLoader.js`",
@@ -258,6 +274,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "cursor",
+        abbreviation: "cu",
         title: "Cursor",
         version: "SDK 1.5.3",
         source: "npm `@cursor/sdk`; cursor.com/docs/skills",
@@ -278,8 +295,16 @@ pub static CLIENTS: &[Client] = &[
         },
         fields: Fields {
             reads: &[
-                "paths", "globs", "disable-model-invocation", "icon", "color", "user-invocable",
-                "argument-hint", "alwaysApply", "environments", "disabled-environments",
+                "paths",
+                "globs",
+                "disable-model-invocation",
+                "icon",
+                "color",
+                "user-invocable",
+                "argument-hint",
+                "alwaysApply",
+                "environments",
+                "disabled-environments",
             ],
             reads_metadata: &["surfaces", "scopedTo", "environments", "disabledEnvironments"],
             ..FIELDS
@@ -287,6 +312,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "opencode",
+        abbreviation: "oc",
         title: "OpenCode",
         version: "1.19.5",
         source: "npm `opencode-ai`",
@@ -314,6 +340,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "skills-cli",
+        abbreviation: "sk",
         title: "`skills` CLI",
         version: "1.7.4",
         source: "npm `skills`",
@@ -332,6 +359,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "pi",
+        abbreviation: "pi",
         title: "pi",
         version: "1.10.0",
         source: "npm `@earendil-works/pi-coding-agent`",
@@ -346,6 +374,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "openclaw",
+        abbreviation: "ow",
         title: "OpenClaw",
         version: "2026.9.6",
         source: "npm `openclaw`",
@@ -365,8 +394,12 @@ pub static CLIENTS: &[Client] = &[
         description: Description { collection: Loads, ..DESCRIPTION },
         fields: Fields {
             reads: &[
-                "homepage", "user-invocable", "disable-model-invocation", "command-dispatch",
-                "command-tool", "command-arg-mode",
+                "homepage",
+                "user-invocable",
+                "disable-model-invocation",
+                "command-dispatch",
+                "command-tool",
+                "command-arg-mode",
             ],
             reads_metadata: &["openclaw", "clawdbot"],
             quoted_booleans: true,
@@ -375,6 +408,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "hermes",
+        abbreviation: "he",
         title: "Hermes Agent",
         version: "0.19.0",
         source: "PyPI `hermes-agent`",
@@ -399,12 +433,7 @@ pub static CLIENTS: &[Client] = &[
             tab_indent: Loads,
             duplicate_key: LAST_WINS,
         },
-        name: Name {
-            missing: Loads,
-            not_text: Unknown,
-            limit: limit(64, CodePoints, CUT),
-            ..NAME
-        },
+        name: Name { missing: Loads, not_text: Unknown, limit: limit(64, CodePoints, CUT), ..NAME },
         description: Description {
             missing: Unknown,
             empty: Unknown,
@@ -414,8 +443,13 @@ pub static CLIENTS: &[Client] = &[
         },
         fields: Fields {
             reads: &[
-                "platforms", "environments", "prerequisites", "setup",
-                "required_environment_variables", "required_credential_files", "tags",
+                "platforms",
+                "environments",
+                "prerequisites",
+                "setup",
+                "required_environment_variables",
+                "required_credential_files",
+                "tags",
                 "related_skills",
             ],
             reads_metadata: &["hermes"],
@@ -426,6 +460,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "goose",
+        abbreviation: "go",
         title: "Goose",
         version: "revision 02dcf06; later ones are unverified",
         source: "`aaif-goose/goose`, `crates/goose/src/skills`",
@@ -446,6 +481,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "zed",
+        abbreviation: "ze",
         title: "Zed",
         version: "revision 007ed5c; later ones are unverified",
         source: "`zed-industries/zed`, `crates/agent_skills`",
@@ -474,6 +510,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "adk",
+        abbreviation: "ad",
         title: "ADK `parseSkillMd`",
         version: "revision 993f5d3",
         source: "`NHTIO/ADK`, `src/batteries/skills/manifest.ts`",
@@ -488,6 +525,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: SKILL_GATE,
+        abbreviation: "sg",
         title: "Skill Gate",
         version: "0.7.9",
         source: "PyPI `skillgate-ai`, `ingest.py`",

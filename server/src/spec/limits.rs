@@ -6,11 +6,13 @@ pub const COMPATIBILITY: usize = 500;
 pub const SKILL_LINES: usize = 500;
 pub const SKILL_TOKENS: usize = 5000;
 
+pub const BYTES_PER_TOKEN: usize = 4;
+
 pub const FILE_BYTES: u64 = 8 << 20;
 pub const MESSAGE_BYTES: usize = 64 << 20;
 pub const FINDINGS_PER_FILE: usize = 1000;
 
 /// A real tokenizer would multiply the server's memory and be exact for one model only.
 pub fn estimate_tokens(bytes: usize) -> usize {
-    bytes.div_ceil(4)
+    bytes.div_ceil(BYTES_PER_TOKEN)
 }

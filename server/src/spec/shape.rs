@@ -116,7 +116,8 @@ impl Shape {
             Self::Map(_) | Self::MapOf(_) => "a map".into(),
             Self::Either(shapes) => {
                 let worth_naming = |shape: &&Self| !matches!(shape, Self::Null | Self::OneOf([""]));
-                let names: Vec<_> = shapes.iter().filter(worth_naming).map(Self::describe).collect();
+                let names: Vec<_> =
+                    shapes.iter().filter(worth_naming).map(Self::describe).collect();
                 names.join(" or ")
             }
         }

@@ -41,7 +41,8 @@ fn misplaced(text: &str) -> Option<Frame> {
     let lines = lines_in(text, Span::new(start, text.len()));
     let before_code = lines.take(LINES_SEARCHED).take_while(|line| !is_code_fence(line));
     before_code.filter(|line| line.content().trim_ascii_end() == "---").find_map(|line| {
-        let open = Line { text: &line.text[line.indent()..], start: line.start + line.indent(), ..line };
+        let open =
+            Line { text: &line.text[line.indent()..], start: line.start + line.indent(), ..line };
         let frame = frame_from(text, start, open);
         let only_blanks_before = frame.leading.of(text).trim().is_empty();
         let names_a_skill = lines_in(text, frame.yaml)
@@ -68,7 +69,8 @@ fn holds_body(text: &str, open: Line, close: Line) -> bool {
     let mut lines = lines_in(text, Span::new(open.next, close.start));
     let mut after_blank = false;
     let has_heading = lines.any(|line| {
-        let is_heading = after_blank && line.text.trim_start_matches('#').starts_with(' ') && line.indent() == 0;
+        let is_heading =
+            after_blank && line.text.trim_start_matches('#').starts_with(' ') && line.indent() == 0;
         after_blank = line.is_blank();
         is_heading
     });

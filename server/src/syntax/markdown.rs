@@ -80,12 +80,14 @@ struct Anchors {
 pub fn parse(text: &str, start: usize) -> Markdown {
     let body = without_lone_cr(&text[start..]);
     let parser = Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
-    let mut reader = Reader { text, body: &body, start, markdown: Markdown::default(), heading: None, depth: 0 };
+    let mut reader =
+        Reader { text, body: &body, start, markdown: Markdown::default(), heading: None, depth: 0 };
     let mut events = parser.into_offset_iter();
     while let Some((event, range)) = events.next() {
         let span = Span::from(range).shifted(start);
         if let Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) = &event
-            && let Some(definition) = events.reference_definitions().get(id).filter(|_| !id.is_empty())
+            && let Some(definition) =
+                events.reference_definitions().get(id).filter(|_| !id.is_empty())
         {
             let definition = Span::from(definition.span.clone()).shifted(start);
             reader.markdown.definition_uses.push((span, definition));
@@ -95,7 +97,11 @@ pub fn parse(text: &str, start: usize) -> Markdown {
     for (_, definition) in events.reference_definitions().iter() {
         let span = Span::from(definition.span.clone()).shifted(start);
         let after_label = span.of(text).find("]:").map_or(span.end, |at| span.start + at + 2);
-        reader.link(LinkKind::Definition, span, scan_destination(text, Span::new(after_label, span.end)));
+        reader.link(
+            LinkKind::Definition,
+            span,
+            scan_destination(text, Span::new(after_label, span.end)),
+        );
     }
     let mut markdown = reader.markdown;
     markdown.links.sort_by_key(|link| link.destination);
@@ -128,14 +134,19 @@ impl Markdown {
     pub fn sections(&self, len: usize) -> Vec<Span> {
         // Where the next heading of each level or a higher one starts.
         let mut ends = [len; 7];
-        let mut sections: Vec<Span> = self.headings.iter().rev().map(|heading| {
-            if !heading.is_top_level {
-                return heading.span;
-            }
-            let section = Span::new(heading.span.start, ends[heading.level]);
-            ends[heading.level..].fill(heading.span.start);
-            section
-        }).collect();
+        let mut sections: Vec<Span> = self
+            .headings
+            .iter()
+            .rev()
+            .map(|heading| {
+                if !heading.is_top_level {
+                    return heading.span;
+                }
+                let section = Span::new(heading.span.start, ends[heading.level]);
+                ends[heading.level..].fill(heading.span.start);
+                section
+            })
+            .collect();
         sections.reverse();
         sections
     }
@@ -143,7 +154,8 @@ impl Markdown {
     fn anchors(&self) -> &Anchors {
         self.anchors.get_or_init(|| {
             let slugs = unique_slugs(self.headings.iter().map(|heading| heading.title.as_str()));
-            let headings = slugs.iter().cloned().zip(self.headings.iter().map(|heading| heading.span));
+            let headings =
+                slugs.iter().cloned().zip(self.headings.iter().map(|heading| heading.span));
             let by_name = self.html_ids.iter().cloned().chain(headings).collect();
             Anchors { slugs, by_name }
         })
@@ -165,7 +177,8 @@ impl Reader<'_> {
         if let Some(heading) = &mut self.heading
             && !matches!(event, Event::End(TagEnd::Heading(_)))
         {
-            let start = if heading.title_span.is_empty() { span.start } else { heading.title_span.start };
+            let start =
+                if heading.title_span.is_empty() { span.start } else { heading.title_span.start };
             heading.title_span = Span::new(start, span.end.max(start));
             if let Event::Text(part) | Event::Code(part) = &event {
                 heading.title.push_str(part);
@@ -194,7 +207,8 @@ impl Reader<'_> {
             Event::Start(Tag::CodeBlock(kind)) => self.region(block_kind(&kind), span),
             Event::Code(_) => {
                 let ticks = span.of(self.text).bytes().take_while(|&byte| byte == b'`').count();
-                let code = Span::new(span.start + ticks, (span.end - ticks).max(span.start + ticks));
+                let code =
+                    Span::new(span.start + ticks, (span.end - ticks).max(span.start + ticks));
                 self.region(RegionKind::InlineCode, code);
             }
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => self.html(span),
@@ -215,7 +229,8 @@ impl Reader<'_> {
     fn destination(&self, link: Span, url: &str) -> Span {
         let borrowed = Span::locate(self.body, url).map(|span| span.shifted(self.start));
         borrowed.filter(|span| link.covers(*span)).unwrap_or_else(|| {
-            let after_label = link.of(self.text).rfind("](").map_or(link.end, |at| link.start + at + 2);
+            let after_label =
+                link.of(self.text).rfind("](").map_or(link.end, |at| link.start + at + 2);
             scan_destination(self.text, Span::new(after_label, (link.end - 1).max(after_label)))
         })
     }
@@ -226,15 +241,31 @@ impl Reader<'_> {
             if name.eq_ignore_ascii_case("id") || name.eq_ignore_ascii_case("name") {
                 self.markdown.html_ids.push((value.of(self.text).to_string(), value));
             } else if name == "href" || name == "src" {
-                self.markdown.links.push(Link { kind: LinkKind::Html, span: value, destination: value });
+                self.markdown.links.push(Link {
+                    kind: LinkKind::Html,
+                    span: value,
+                    destination: value,
+                });
             }
         }
     }
 }
 
 fn block_kind(kind: &CodeBlockKind) -> RegionKind {
-    const SHELLS: [&str; 12] =
-        ["", "!", "sh", "bash", "zsh", "shell", "console", "fish", "powershell", "pwsh", "cmd", "terminal"];
+    const SHELLS: [&str; 12] = [
+        "",
+        "!",
+        "sh",
+        "bash",
+        "zsh",
+        "shell",
+        "console",
+        "fish",
+        "powershell",
+        "pwsh",
+        "cmd",
+        "terminal",
+    ];
     match kind {
         CodeBlockKind::Fenced(info) if !SHELLS.contains(&info.split(' ').next().unwrap_or("")) => {
             RegionKind::OtherBlock
@@ -248,7 +279,9 @@ fn scan_destination(text: &str, span: Span) -> Span {
     let source = span.of(text);
     match source.strip_prefix('<') {
         Some(inner) => Span::sized(span.start + 1, inner.find('>').unwrap_or(inner.len())),
-        None => Span::sized(span.start, source.find([' ', '\t', '\n', '\r']).unwrap_or(source.len())),
+        None => {
+            Span::sized(span.start, source.find([' ', '\t', '\n', '\r']).unwrap_or(source.len()))
+        }
     }
 }
 
@@ -263,7 +296,8 @@ fn attributes(text: &str, html: Span) -> impl Iterator<Item = (&str, Span)> {
             _ => (0, rest.find([' ', '>', '=', '\n', '\r'])?),
         };
         let follows_space = source[..name_start].ends_with(char::is_whitespace);
-        follows_space.then(|| (&source[name_start..at], Span::sized(html.start + at + 1 + skip, len)))
+        follows_space
+            .then(|| (&source[name_start..at], Span::sized(html.start + at + 1 + skip, len)))
     })
 }
 

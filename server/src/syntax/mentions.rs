@@ -15,7 +15,10 @@ pub struct Mention {
 /// Everything that is shaped like a mention. Only a skill of that name makes it one.
 pub fn scan(text: &str, start: usize, markdown: &Markdown) -> Vec<Mention> {
     let signs = memchr::memchr2_iter(b'/', b'$', &text.as_bytes()[start..]).map(|at| start + at);
-    signs.filter(|&sign| can_start_at(text, sign)).filter_map(|sign| read(text, sign, markdown)).collect()
+    signs
+        .filter(|&sign| can_start_at(text, sign))
+        .filter_map(|sign| read(text, sign, markdown))
+        .collect()
 }
 
 /// Whether the sign at `offset` starts a word, unlike the slashes in `a/b` and `</b>`.
@@ -23,7 +26,9 @@ pub fn can_start_at(text: &str, offset: usize) -> bool {
     let before = &text[..offset];
     match before.chars().next_back() {
         // After a closing backtick or star, as in `a`/b, the slash means "or".
-        Some('`' | '*' | '_') => !before.trim_end_matches(['`', '*', '_']).ends_with(|c: char| c.is_ascii_alphanumeric() || "/.)".contains(c)),
+        Some('`' | '*' | '_') => !before
+            .trim_end_matches(['`', '*', '_'])
+            .ends_with(|c: char| c.is_ascii_alphanumeric() || "/.)".contains(c)),
         Some(last) => last.is_whitespace() || "([\"'|“‘，。：、（".contains(last),
         None => true,
     }
@@ -35,7 +40,10 @@ pub fn is_name_character(character: char) -> bool {
 
 fn read(text: &str, sign: usize, markdown: &Markdown) -> Option<Mention> {
     let name_from = |start: usize| {
-        Span::sized(start, text[start..].find(|c| !is_name_character(c)).unwrap_or(text.len() - start))
+        Span::sized(
+            start,
+            text[start..].find(|c| !is_name_character(c)).unwrap_or(text.len() - start),
+        )
     };
     let mut name = name_from(sign + 1);
     if text[name.end..].strip_prefix(':').is_some_and(|rest| rest.starts_with(is_name_character)) {

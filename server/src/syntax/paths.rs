@@ -38,17 +38,24 @@ pub fn scan(text: &str, start: usize, markdown: &Markdown) -> Vec<PathToken> {
             Some(region) if region.span.start <= hit => {
                 (Some(*region), Span::new(region.span.start.max(floor).min(hit), region.span.end))
             }
-            next => (None, Span::new(floor.min(hit), next.map_or(text.len(), |next| next.span.start))),
+            next => {
+                (None, Span::new(floor.min(hit), next.map_or(text.len(), |next| next.span.start)))
+            }
         };
         if region.is_some_and(|region| region.kind == RegionKind::Destination) {
             at = bounds.end;
             continue;
         }
         let word = word_around(text, hit, bounds);
-        let token = spaced_path(text, word, bounds).or_else(|| read_word(text, word, region.is_none()));
+        let token =
+            spaced_path(text, word, bounds).or_else(|| read_word(text, word, region.is_none()));
         at = token.map_or(word.end, |token| token.path.end.max(word.end)).max(at);
         floor = at;
-        tokens.extend(token.map(|token| PathToken { region, fragment: fragment(text, token.path, bounds), ..token }));
+        tokens.extend(token.map(|token| PathToken {
+            region,
+            fragment: fragment(text, token.path, bounds),
+            ..token
+        }));
     }
     tokens
 }
@@ -96,7 +103,9 @@ fn is_extension(extension: &str) -> bool {
 
 fn is_word_character(character: char) -> bool {
     match character {
-        '_' | '-' | '.' | '/' | '@' | '+' | '~' | '*' | '$' | '{' | '}' | '<' | '>' | '%' | '…' => true,
+        '_' | '-' | '.' | '/' | '@' | '+' | '~' | '*' | '$' | '{' | '}' | '<' | '>' | '%' | '…' => {
+            true
+        }
         // Combining accents, as macOS writes file names.
         '\u{300}'..='\u{36f}' => true,
         _ => character.is_alphanumeric(),
@@ -113,7 +122,8 @@ fn word_around(text: &str, hit: usize, bounds: Span) -> Span {
 fn spaced_path(text: &str, word: Span, bounds: Span) -> Option<PathToken> {
     let delimiter = text[..word.start].chars().next_back().filter(|c| "`\"'".contains(*c))?;
     let first = word.of(text);
-    let is_unfinished = text[word.end..].starts_with(' ') && !first.ends_with('/') && !has_known_extension(first);
+    let is_unfinished =
+        text[word.end..].starts_with(' ') && !first.ends_with('/') && !has_known_extension(first);
     if !is_unfinished || first.contains("scripts/") || first.contains("bin/") {
         return None;
     }
@@ -153,14 +163,23 @@ fn read_word(text: &str, word: Span, in_prose: bool) -> Option<PathToken> {
     let is_path = has_known_extension(path)
         || (path.contains('/') && (!in_prose || is_pattern || path.ends_with('/')))
         || (variable.is_some() && !path.is_empty());
-    (is_path && !path.contains("//"))
-        .then_some(PathToken { variable, path: span, fragment: None, region: None, is_pattern })
+    (is_path && !path.contains("//")).then_some(PathToken {
+        variable,
+        path: span,
+        fragment: None,
+        region: None,
+        is_pattern,
+    })
 }
 
 /// Drops what a redirection or markup glued on, as in `<b>a/b.md</b>` or `>out.txt`.
 fn without_tags(word: &str) -> &str {
     let word = match word.find('>') {
-        Some(at) if !word[at + 1..].starts_with(['/', '.', '-', '_']) && !word[..at].contains('/') => &word[at + 1..],
+        Some(at)
+            if !word[at + 1..].starts_with(['/', '.', '-', '_']) && !word[..at].contains('/') =>
+        {
+            &word[at + 1..]
+        }
         _ => word,
     };
     let word = word.split("</").next().unwrap_or(word);
@@ -176,8 +195,10 @@ fn without_adjacent_prose(word: &str) -> &str {
     let is_unspaced_script = |c: char| c >= '\u{2e80}';
     let trimmed = word.trim_start_matches(is_unspaced_script);
     let word = if trimmed.starts_with(|c: char| c.is_ascii_alphabetic()) { trimmed } else { word };
-    let dot = word.match_indices('.').map(|(at, _)| at).find(|at| starts_with_extension(&word[at + 1..]));
-    dot.and_then(|dot| word[dot..].find(is_unspaced_script).map(|len| &word[..dot + len])).unwrap_or(word)
+    let dot =
+        word.match_indices('.').map(|(at, _)| at).find(|at| starts_with_extension(&word[at + 1..]));
+    dot.and_then(|dot| word[dot..].find(is_unspaced_script).map(|len| &word[..dot + len]))
+        .unwrap_or(word)
 }
 
 /// The `"$SKILL_DIR"/` before a path that starts at the slash `start`.

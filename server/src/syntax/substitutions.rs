@@ -23,8 +23,13 @@ pub fn dollars(text: &str, start: usize) -> impl Iterator<Item = Dollar<'_>> {
     signs.filter_map(|sign| {
         let is_braced = text[sign + 1..].starts_with('{');
         let rest = &text[sign + 1 + usize::from(is_braced)..];
-        let name = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())];
-        let is_whole = if is_braced { rest[name.len()..].starts_with('}') } else { !text[..sign].ends_with('\\') };
+        let name = &rest
+            [..rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())];
+        let is_whole = if is_braced {
+            rest[name.len()..].starts_with('}')
+        } else {
+            !text[..sign].ends_with('\\')
+        };
         let span = Span::sized(sign, name.len() + if is_braced { 3 } else { 1 });
         (is_whole && !name.is_empty()).then_some(Dollar { span, name, is_braced })
     })
@@ -32,7 +37,8 @@ pub fn dollars(text: &str, start: usize) -> impl Iterator<Item = Dollar<'_>> {
 
 /// The `` !` `` of every command that runs before the model sees the body.
 pub fn injections(text: &str, start: usize) -> impl Iterator<Item = Span> {
-    let marks = memchr::memmem::find_iter(&text.as_bytes()[start..], "!`").map(move |at| start + at);
+    let marks =
+        memchr::memmem::find_iter(&text.as_bytes()[start..], "!`").map(move |at| start + at);
     marks
         .filter(|&mark| text[..mark].chars().next_back().is_none_or(char::is_whitespace))
         .filter(|&mark| text[mark + 2..].find('`').is_some_and(|len| len > 0))

@@ -80,7 +80,9 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let allowed = (word.chars().count() / 3).clamp(1, 4);
     candidates
         .into_iter()
-        .filter_map(|candidate| Some((distance(&word, &candidate.to_lowercase(), allowed)?, candidate)))
+        .filter_map(|candidate| {
+            Some((distance(&word, &candidate.to_lowercase(), allowed)?, candidate))
+        })
         .min()
         .map(|(_, candidate)| candidate)
 }

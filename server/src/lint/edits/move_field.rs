@@ -1,8 +1,8 @@
 //! Moves a top-level field under `metadata`, with its comments. The result is reread as proof.
 
 use super::as_string;
-use crate::lint::{Fix, Safety};
 use crate::lint::context::Context;
+use crate::lint::{Fix, Safety};
 use crate::syntax::second_reader;
 use crate::syntax::yaml::scalar::{self, Type};
 use crate::syntax::yaml::{self, Entry, Node};
@@ -21,21 +21,28 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let line = line_at(context.text, entry.key_span.start);
     let starts_line = line.start + line.indent() == entry.key_span.start;
     // In `issue: #12` the value is a comment, and an empty string would bury that.
-    let is_cut_short = entry.value.string().is_none() && yaml.swallowed_tail(context.text, entry).is_some();
-    if !starts_line || is_cut_short || yaml.root.as_ref()?.is_flow() || occurrences(&entry.key) > 1 || occurrences("metadata") > 1 {
+    let is_cut_short =
+        entry.value.string().is_none() && yaml.swallowed_tail(context.text, entry).is_some();
+    if !starts_line
+        || is_cut_short
+        || yaml.root.as_ref()?.is_flow()
+        || occurrences(&entry.key) > 1
+        || occurrences("metadata") > 1
+    {
         return None;
     }
     let field = Field::new(context, entry, frame.yaml, string);
     let (insertions, is_exclusive) = field.insertions(yaml.entry("metadata"))?;
-    let mut candidates = insertions.into_iter().map(|edits| [edits, vec![Edit::delete(field.lines)]].concat());
+    let mut candidates =
+        insertions.into_iter().map(|edits| [edits, vec![Edit::delete(field.lines)]].concat());
     let edits = candidates.find(|edits| field.is_faithful(edits))?;
     let manner = if safety == Safety::Safe { "" } else { " as JSON text" };
     let title = format!("Move {} under `metadata`{manner}", code(&entry.key));
     Some(Fix { moves_field: true, is_exclusive, ..Fix::new(safety, title, edits) })
 }
 
-struct Field<'a> {
-    context: &'a Context<'a>,
+struct Field<'a, 'c> {
+    context: &'a Context<'c>,
     entry: &'a Entry,
     frontmatter: Span,
     /// The value that it will have.
@@ -46,19 +53,31 @@ struct Field<'a> {
     ending: &'static str,
 }
 
-impl<'a> Field<'a> {
-    fn new(context: &'a Context<'a>, entry: &'a Entry, frontmatter: Span, string: String) -> Self {
+impl<'a, 'c> Field<'a, 'c> {
+    fn new(context: &'a Context<'c>, entry: &'a Entry, frontmatter: Span, string: String) -> Self {
         let text = context.text;
         let first = line_at(text, entry.key_span.start);
-        let lines_above = std::iter::successors(line_before(text, first.start), |line| line_before(text, line.start));
+        let lines_above = std::iter::successors(line_before(text, first.start), |line| {
+            line_before(text, line.start)
+        });
         let comments_above = lines_above.take_while(|line| {
-            let is_comment = !context.yaml().comments_in(Span::sized(line.start + line.indent(), 1)).is_empty();
-            let is_for_file = ["ignore-file", "yaml-language-server"].iter().any(|word| line.text.contains(word));
+            let is_comment =
+                !context.yaml().comments_in(Span::sized(line.start + line.indent(), 1)).is_empty();
+            let is_for_file =
+                ["ignore-file", "yaml-language-server"].iter().any(|word| line.text.contains(word));
             is_comment && line.indent() <= first.indent() && !is_for_file
         });
         let start = comments_above.last().unwrap_or(first).start;
         let lines = Span::new(start, line_at(text, entry.span().end).next);
-        Self { context, entry, frontmatter, string, lines, indent: first.indent(), ending: line_ending(text) }
+        Self {
+            context,
+            entry,
+            frontmatter,
+            string,
+            lines,
+            indent: first.indent(),
+            ending: line_ending(text),
+        }
     }
 
     /// Ways to add the field, the most natural first, and whether they create the map.
@@ -68,10 +87,17 @@ impl<'a> Field<'a> {
         let Some(metadata) = metadata else {
             let after_last = line_at(text, self.frontmatter.trim_end(text).end).next;
             let header = format!("{}metadata:{}", " ".repeat(self.indent), self.ending);
-            return Some((self.in_block(&[after_last, self.frontmatter.end], nested, &header), true));
+            return Some((
+                self.in_block(&[after_last, self.frontmatter.end], nested, &header),
+                true,
+            ));
         };
         let map = &metadata.value;
-        if map.decorated || map.is_alias() || !(map.is_map() || map.is_null()) || map.entry(&self.entry.key).is_some() {
+        if map.decorated
+            || map.is_alias()
+            || !(map.is_map() || map.is_null())
+            || map.entry(&self.entry.key).is_some()
+        {
             return None;
         }
         let after = line_at(text, metadata.span().end).next;
@@ -79,7 +105,9 @@ impl<'a> Field<'a> {
             [] if self.context.yaml().comments_in(metadata.span()).is_empty() => {
                 let colon = metadata.key_span.end + text[metadata.key_span.end..].find(':')? + 1;
                 let mut ways = self.in_block(&[after], nested, "");
-                ways.iter_mut().for_each(|edits| edits.push(Edit::delete(Span::new(colon, map.span.end.max(colon)))));
+                ways.iter_mut().for_each(|edits| {
+                    edits.push(Edit::delete(Span::new(colon, map.span.end.max(colon))))
+                });
                 Some((ways, true))
             }
             [] => None,
@@ -93,7 +121,9 @@ impl<'a> Field<'a> {
 
     fn in_block(&self, offsets: &[usize], indent: usize, header: &str) -> Vec<Vec<Edit>> {
         let forms = self.as_written(indent).into_iter().chain([self.as_quoted(indent)]);
-        let at_each_offset = |form: String| offsets.iter().map(move |&at| vec![Edit::insert(at, format!("{header}{form}"))]);
+        let at_each_offset = |form: String| {
+            offsets.iter().map(move |&at| vec![Edit::insert(at, format!("{header}{form}"))])
+        };
         forms.flat_map(at_each_offset).collect()
     }
 
@@ -102,7 +132,9 @@ impl<'a> Field<'a> {
         self.entry.value.kind().filter(|kind| *kind == Type::Text)?;
         let text = self.context.text;
         let shift = " ".repeat(indent.checked_sub(self.indent)?);
-        let shifted = lines_in(text, self.lines).flat_map(|line| [if line.text.is_empty() { "" } else { &shift }, &text[line.start..line.next]]);
+        let shifted = lines_in(text, self.lines).flat_map(|line| {
+            [if line.text.is_empty() { "" } else { &shift }, &text[line.start..line.next]]
+        });
         Some(shifted.collect())
     }
 
@@ -110,7 +142,8 @@ impl<'a> Field<'a> {
         let text = self.context.text;
         let key_line = line_at(text, self.entry.key_span.start);
         let beside = self.context.yaml().comments_in(key_line.span()).first();
-        let trailing = beside.map_or("", |comment| &text[text[..comment.start].trim_end().len()..comment.end]);
+        let trailing =
+            beside.map_or("", |comment| &text[text[..comment.start].trim_end().len()..comment.end]);
         let (key, value) = (self.entry.key_span.of(text), scalar::quote_readably(&self.string));
         let line = format!("{}{key}: {value}{trailing}{}", " ".repeat(indent), self.ending);
         self.comment_lines(indent, beside) + &line
@@ -124,37 +157,71 @@ impl<'a> Field<'a> {
             false => " ".into(),
         };
         // Some clients read a map in braces as JSON, so one that is JSON stays so.
-        let is_bare = !last.key_span.of(text).starts_with('"') && self.entry.key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        let key = if is_bare { self.entry.key_span.of(text).to_string() } else { scalar::quote(&self.entry.key) };
+        let is_bare = !last.key_span.of(text).starts_with('"')
+            && self.entry.key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let key = if is_bare {
+            self.entry.key_span.of(text).to_string()
+        } else {
+            scalar::quote(&self.entry.key)
+        };
         vec![
-            Edit::insert(line_at(text, metadata.key_span.start).start, self.comment_lines(self.indent, None)),
+            Edit::insert(
+                line_at(text, metadata.key_span.start).start,
+                self.comment_lines(self.indent, None),
+            ),
             Edit::insert(last.span().end, format!(",{gap}{key}: {}", scalar::quote(&self.string))),
         ]
     }
 
     fn comment_lines(&self, indent: usize, except: Option<&Span>) -> String {
-        let comments = self.context.yaml().comments_in(self.lines).iter().filter(|comment| Some(*comment) != except);
-        comments.map(|comment| format!("{}{}{}", " ".repeat(indent), comment.of(self.context.text), self.ending)).collect()
+        let comments = self
+            .context
+            .yaml()
+            .comments_in(self.lines)
+            .iter()
+            .filter(|comment| Some(*comment) != except);
+        comments
+            .map(|comment| {
+                format!("{}{}{}", " ".repeat(indent), comment.of(self.context.text), self.ending)
+            })
+            .collect()
     }
 
     /// How far the file indents a nested map.
     fn indentation_step(&self) -> usize {
-        let blocks = self.context.yaml().entries().iter().filter(|entry| !entry.value.is_flow() && !entry.value.is_alias());
+        let blocks = self
+            .context
+            .yaml()
+            .entries()
+            .iter()
+            .filter(|entry| !entry.value.is_flow() && !entry.value.is_alias());
         let nested = blocks.filter_map(|entry| entry.value.entries().first()).next();
-        nested.map_or(2, |entry| line_at(self.context.text, entry.key_span.start).indent().saturating_sub(self.indent).max(1))
+        nested.map_or(2, |entry| {
+            line_at(self.context.text, entry.key_span.start)
+                .indent()
+                .saturating_sub(self.indent)
+                .max(1)
+        })
     }
 
     fn is_faithful(&self, edits: &[Edit]) -> bool {
         let before = self.frontmatter.of(self.context.text);
-        let after = &apply_edits(&self.context.text[..self.frontmatter.end], edits)[self.frontmatter.start..];
-        second_reader::is_faithful_move(before, after, &self.entry.key, &self.string).unwrap_or_else(|| {
-            // Another field is broken, so only our own reader can tell.
-            let (old, new) = (self.context.yaml(), yaml::parse(after, Span::whole(after), &[]));
-            let moved = new.get("metadata").and_then(|map| map.get(&self.entry.key)).and_then(Node::string);
-            let mut others = old.entries().iter().filter(|entry| entry.key != self.entry.key);
-            moved == Some(&self.string)
-                && new.faults.len() == old.faults.len()
-                && others.all(|entry| old.get(&entry.key).map(Node::text) == new.get(&entry.key).map(Node::text))
-        })
+        let after = &apply_edits(&self.context.text[..self.frontmatter.end], edits)
+            [self.frontmatter.start..];
+        second_reader::is_faithful_move(before, after, &self.entry.key, &self.string)
+            .unwrap_or_else(|| {
+                // Another field is broken, so only our own reader can tell.
+                let (old, new) = (self.context.yaml(), yaml::parse(after, Span::whole(after), &[]));
+                let moved = new
+                    .get("metadata")
+                    .and_then(|map| map.get(&self.entry.key))
+                    .and_then(Node::string);
+                let mut others = old.entries().iter().filter(|entry| entry.key != self.entry.key);
+                moved == Some(&self.string)
+                    && new.faults.len() == old.faults.len()
+                    && others.all(|entry| {
+                        old.get(&entry.key).map(Node::text) == new.get(&entry.key).map(Node::text)
+                    })
+            })
     }
 }

@@ -16,8 +16,10 @@ pub fn as_string(node: &Node) -> Option<(String, Safety)> {
     if let Some(scalar) = node.scalar() {
         return Some((scalar.text.clone(), Safety::Safe));
     }
-    let is_simple = |text: &&str| !text.is_empty() && *text == text.trim() && !text.contains([',', '\n']);
-    let items: Option<Vec<&str>> = node.items().iter().map(|item| item.text().filter(is_simple)).collect();
+    let is_simple =
+        |text: &&str| !text.is_empty() && *text == text.trim() && !text.contains([',', '\n']);
+    let items: Option<Vec<&str>> =
+        node.items().iter().map(|item| item.text().filter(is_simple)).collect();
     Some(match items.filter(|_| node.is_list()) {
         Some(items) => (items.join(", "), Safety::Safe),
         None => (json(node), Safety::Unsafe),
@@ -28,14 +30,20 @@ pub fn as_string(node: &Node) -> Option<(String, Safety)> {
 fn json(node: &Node) -> String {
     let string = |text: &str| serde_json::Value::from(text).to_string();
     match &node.value {
-        Value::List { items, .. } => format!("[{}]", items.iter().map(json).collect::<Vec<_>>().join(", ")),
+        Value::List { items, .. } => {
+            format!("[{}]", items.iter().map(json).collect::<Vec<_>>().join(", "))
+        }
         Value::Map { entries, .. } => {
-            let pairs = entries.iter().map(|entry| format!("{}: {}", string(&entry.key), json(&entry.value)));
+            let pairs = entries
+                .iter()
+                .map(|entry| format!("{}: {}", string(&entry.key), json(&entry.value)));
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
         Value::Scalar(scalar) => match scalar.kind {
             Type::Bool => scalar.text.to_lowercase(),
-            Type::Integer | Type::Float if scalar.text.parse::<serde_json::Number>().is_ok() => scalar.text.clone(),
+            Type::Integer | Type::Float if scalar.text.parse::<serde_json::Number>().is_ok() => {
+                scalar.text.clone()
+            }
             Type::Null => "null".into(),
             _ => string(&scalar.text),
         },
@@ -56,8 +64,9 @@ pub fn replace_value(context: &Context, entry: &Entry, written: &str) -> Vec<Edi
     }
     let replaced = Span::new(entry.key_span.end, value.end);
     let comments = context.yaml().comments_in(replaced).iter();
-    let above: String =
-        comments.map(|comment| [&line.text[..line.indent()], comment.of(text), line_ending(text)].concat()).collect();
+    let above: String = comments
+        .map(|comment| [&line.text[..line.indent()], comment.of(text), line_ending(text)].concat())
+        .collect();
     let keep_comments = (!above.is_empty()).then(|| Edit::insert(line.start, above));
     keep_comments.into_iter().chain([Edit::replace(replaced, format!(": {written}"))]).collect()
 }
@@ -65,7 +74,9 @@ pub fn replace_value(context: &Context, entry: &Entry, written: &str) -> Vec<Edi
 /// Gives the entry the string `new`, in the quotes that it had.
 pub fn set_text(context: &Context, entry: &Entry, new: &str) -> Vec<Edit> {
     match entry.value.text_span(context.text).filter(|span| !span.is_empty()) {
-        Some(span) if scalar::is_safe_bare(new) && !new.contains(['"', '\'', '\\']) => vec![Edit::replace(span, new)],
+        Some(span) if scalar::is_safe_bare(new) && !new.contains(['"', '\'', '\\']) => {
+            vec![Edit::replace(span, new)]
+        }
         _ => replace_value(context, entry, &scalar::write(new)),
     }
 }

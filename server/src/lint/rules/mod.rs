@@ -101,5 +101,8 @@ pub fn called(word: &str) -> impl Iterator<Item = &'static Rule> {
 
 /// The name or alias that `word` is most likely a slip for.
 pub fn nearest_name(word: &str) -> Option<&'static str> {
-    words::nearest(word, ALL.iter().flat_map(|rule| rule.aliases.iter().copied().chain([rule.name])))
+    words::nearest(
+        word,
+        ALL.iter().flat_map(|rule| rule.aliases.iter().copied().chain([rule.name])),
+    )
 }

@@ -39,9 +39,15 @@ enum Seen<'a> {
 fn see<'a>(trial: &Trial<'a>, key: &str) -> Seen<'a> {
     let document = trial.file.document;
     let mut entries = document.yaml().entries().iter().filter(|entry| entry.key == key);
-    let entry = if trial.client.yaml.repair == Repair::Forgiving { entries.next() } else { entries.next_back() };
+    let entry = if trial.client.yaml.repair == Repair::Forgiving {
+        entries.next()
+    } else {
+        entries.next_back()
+    };
     let Some(entry) = entry.or_else(|| document.yaml().entry(key)) else { return Seen::Missing };
-    let is_text = |kind: Type| kind == Type::Text || (kind.is_string() && trial.client.yaml.parser != Parser::PyYaml);
+    let is_text = |kind: Type| {
+        kind == Type::Text || (kind.is_string() && trial.client.yaml.parser != Parser::PyYaml)
+    };
     match entry.value.scalar() {
         // A broken value that got this far has been repaired into text.
         None if entry.value.is_broken() && entry.value.span.is_empty() => Seen::Missing,
@@ -60,8 +66,14 @@ fn name(trial: &mut Trial) {
         Seen::Missing => return missing(trial, "name", rules.missing),
         Seen::Empty(entry) => return empty(trial, "name", entry, rules.empty),
         Seen::Collection(entry) => {
-            let is_typed = trial.client.yaml.parser == Parser::SerdeYaml || rules.not_text == Outcome::Skips;
-            return wrong_type(trial, "name", entry, if is_typed { Outcome::Skips } else { Outcome::Unknown });
+            let is_typed =
+                trial.client.yaml.parser == Parser::SerdeYaml || rules.not_text == Outcome::Skips;
+            return wrong_type(
+                trial,
+                "name",
+                entry,
+                if is_typed { Outcome::Skips } else { Outcome::Unknown },
+            );
         }
         Seen::NotText(entry, _) if rules.not_text != Outcome::Loads => {
             return wrong_type(trial, "name", entry, rules.not_text);
@@ -69,11 +81,14 @@ fn name(trial: &mut Trial) {
         Seen::Text(entry, name) | Seen::NotText(entry, name) => (entry, name),
     };
     let span = entry.mark();
-    if rules.irregular != Outcome::Loads && (!name.is_ascii() || fields::name_fault(name).is_some()) {
+    if rules.irregular != Outcome::Loads && (!name.is_ascii() || fields::name_fault(name).is_some())
+    {
         let fact = || "a name that is not ASCII lowercase words joined by hyphens".into();
         trial.meet(rules.irregular, Cause::NameForm, span, fact);
     } else if name != trial.file.skill.folder_name() {
-        trial.meet(rules.differs_from_folder, Cause::NameMismatch, span, || "a name that differs from the folder".into());
+        trial.meet(rules.differs_from_folder, Cause::NameMismatch, span, || {
+            "a name that differs from the folder".into()
+        });
     }
     if let Some(word) = rules.forbidden.iter().find(|word| name.contains(**word)) {
         trial.meet(Outcome::Skips, Cause::ReservedWord, span, || format!("`{word}` in the name"));
@@ -83,12 +98,16 @@ fn name(trial: &mut Trial) {
 
 fn description(trial: &mut Trial) {
     let (rules, document) = (&trial.client.description, trial.file.document);
-    let is_on = |key: &&str| document.yaml().get(key).is_some_and(|value| as_bool(trial, value) == Some(true));
+    let is_on = |key: &&str| {
+        document.yaml().get(key).is_some_and(|value| as_bool(trial, value) == Some(true))
+    };
     let (entry, text) = match see(trial, "description") {
         Seen::Missing | Seen::Empty(_) if rules.optional_with.iter().any(is_on) => return,
         Seen::Missing => return missing(trial, "description", rules.missing),
         Seen::Empty(entry) => return empty(trial, "description", entry, rules.empty),
-        Seen::Collection(entry) => return wrong_type(trial, "description", entry, rules.collection),
+        Seen::Collection(entry) => {
+            return wrong_type(trial, "description", entry, rules.collection);
+        }
         Seen::NotText(entry, _) => return wrong_type(trial, "description", entry, rules.not_text),
         Seen::Text(entry, text) => (entry, text),
     };
@@ -96,8 +115,11 @@ fn description(trial: &mut Trial) {
     match (addition, rules.limit) {
         (Some((key, more)), Some(limit)) if Trial::excess(&limit, text).is_none() => {
             if Trial::excess(&limit, &format!("{text} - {more}")).is_some() {
-                let span = document.yaml().entry(key).map_or(entry.key_span, |entry| entry.key_span);
-                let fact = || format!("`description` and `{key}` together over {}", describe_limit(&limit));
+                let span =
+                    document.yaml().entry(key).map_or(entry.key_span, |entry| entry.key_span);
+                let fact = || {
+                    format!("`description` and `{key}` together over {}", describe_limit(&limit))
+                };
                 trial.meet(limit.beyond, Cause::Length(key), span, fact);
             }
         }
@@ -115,7 +137,12 @@ fn description(trial: &mut Trial) {
         trial.meet(rules.tag, Cause::Tag, in_source(trial, entry, tag), fact);
     } else if let Some(at) = text.find(['<', '>']) {
         let fact = || format!("`{}` in the description", &text[at..=at]);
-        trial.meet(rules.angle_bracket, Cause::AngleBracket, in_source(trial, entry, Span::sized(at, 1)), fact);
+        trial.meet(
+            rules.angle_bracket,
+            Cause::AngleBracket,
+            in_source(trial, entry, Span::sized(at, 1)),
+            fact,
+        );
     }
 }
 
@@ -123,8 +150,12 @@ fn compatibility(trial: &mut Trial) {
     let Some(limit) = trial.client.fields.compatibility_limit else { return };
     match see(trial, "compatibility") {
         Seen::Text(entry, text) => length(trial, "compatibility", entry, text, Some(limit)),
-        Seen::NotText(entry, _) | Seen::Collection(entry) => wrong_type(trial, "compatibility", entry, limit.beyond),
-        Seen::Empty(entry) if !trial.client.only_validates => empty(trial, "compatibility", entry, limit.beyond),
+        Seen::NotText(entry, _) | Seen::Collection(entry) => {
+            wrong_type(trial, "compatibility", entry, limit.beyond)
+        }
+        Seen::Empty(entry) if !trial.client.only_validates => {
+            empty(trial, "compatibility", entry, limit.beyond)
+        }
         Seen::Empty(_) | Seen::Missing => {}
     }
 }
@@ -140,9 +171,15 @@ fn metadata(trial: &mut Trial) {
             let fact = || format!("a value under `metadata` that is {}", item.value.describe());
             trial.meet(rules.metadata_nested, Cause::MetadataValue, item.mark(), fact);
         }
-        if rules.hidden_by_metadata == Some(&item.key) && as_bool(trial, &item.value) == Some(true) {
+        if rules.hidden_by_metadata == Some(&item.key) && as_bool(trial, &item.value) == Some(true)
+        {
             let fact = || format!("`metadata.{}`", item.key);
-            trial.meet(Outcome::Loses("it is hidden unless asked for"), Cause::OptedOut, item.key_span, fact);
+            trial.meet(
+                Outcome::Loses("it is hidden unless asked for"),
+                Cause::OptedOut,
+                item.key_span,
+                fact,
+            );
         }
     }
 }
@@ -159,7 +196,10 @@ fn other_fields(trial: &mut Trial) {
 fn guards(trial: &mut Trial) {
     for guard in GUARDS {
         let entry = trial.file.document.yaml().entry(guard.field);
-        let Some(entry) = entry.filter(|entry| entry.value.lenient_bool() == Some(guard.value)) else { continue };
+        let Some(entry) = entry.filter(|entry| entry.value.lenient_bool() == Some(guard.value))
+        else {
+            continue;
+        };
         let fact = match trial.client.reads(guard.field) {
             true if as_bool(trial, &entry.value).is_some() => continue,
             true => format!("`{}` spelled other than `{}`", guard.field, guard.value),
@@ -179,17 +219,30 @@ struct Policy {
 fn policy(trial: &Trial) -> Policy {
     let Some(product) = trial.client.openai_product else { return Policy::default() };
     let path = crate::model::paths::join(&trial.file.skill.root, openai_yaml::PATH);
-    let document = trial.file.workspace.is_file(&path).then(|| trial.file.workspace.document(&path));
-    let Some((document, root)) = document.as_ref().and_then(|file| Some((file, file.yaml().root.as_ref()?))) else {
+    let document =
+        trial.file.workspace.is_file(&path).then(|| trial.file.workspace.document(&path));
+    let Some((document, root)) =
+        document.as_ref().and_then(|file| Some((file, file.yaml().root.as_ref()?)))
+    else {
         return Policy::default();
     };
-    let mismatches = shape_check::check(&document.text, root, &openai_yaml::OPENAI_FILE, "", root.span, Reader::Serde);
-    let is_valid = document.yaml().faults.is_empty() && mismatches.iter().all(|mismatch| mismatch.kind != MismatchKind::Value);
+    let mismatches = shape_check::check(
+        &document.text,
+        root,
+        &openai_yaml::OPENAI_FILE,
+        "",
+        root.span,
+        Reader::Serde,
+    );
+    let is_valid = document.yaml().faults.is_empty()
+        && mismatches.iter().all(|mismatch| mismatch.kind != MismatchKind::Value);
     let Some(policy) = root.get("policy").filter(|_| is_valid) else { return Policy::default() };
     let products = policy.list("products");
-    let is_excluded = !products.is_empty() && products.iter().all(|item| item.text() != Some(product));
+    let is_excluded =
+        !products.is_empty() && products.iter().all(|item| item.text() != Some(product));
     Policy {
-        is_manual_only: policy.get("allow_implicit_invocation").and_then(Node::lenient_bool) == Some(false),
+        is_manual_only: policy.get("allow_implicit_invocation").and_then(Node::lenient_bool)
+            == Some(false),
         excluded_product: is_excluded.then_some(product),
     }
 }
@@ -214,13 +267,20 @@ fn empty(trial: &mut Trial, key: &'static str, entry: &Entry, outcome: Outcome) 
 }
 
 fn wrong_type(trial: &mut Trial, key: &'static str, entry: &Entry, outcome: Outcome) {
-    trial.meet(outcome, Cause::Type(key), entry.mark(), || format!("{} as `{key}`", entry.value.describe()));
+    trial.meet(outcome, Cause::Type(key), entry.mark(), || {
+        format!("{} as `{key}`", entry.value.describe())
+    });
 }
 
 fn length(trial: &mut Trial, key: &'static str, entry: &Entry, text: &str, limit: Option<Limit>) {
-    let Some((limit, at)) = limit.and_then(|limit| Some((limit, Trial::excess(&limit, text)?))) else { return };
+    let Some((limit, at)) = limit.and_then(|limit| Some((limit, Trial::excess(&limit, text)?)))
+    else {
+        return;
+    };
     let span = in_source(trial, entry, Span::new(at, text.len()));
-    trial.meet(limit.beyond, Cause::Length(key), span, || format!("a `{key}` over {}", describe_limit(&limit)));
+    trial.meet(limit.beyond, Cause::Length(key), span, || {
+        format!("a `{key}` over {}", describe_limit(&limit))
+    });
 }
 
 fn in_source(trial: &Trial, entry: &Entry, part: Span) -> Span {

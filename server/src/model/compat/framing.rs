@@ -19,7 +19,9 @@ pub fn check(trial: &mut Trial) {
     }
     place(trial, top);
     if trial.file.stored.has_byte_order_mark() || document.has_byte_order_mark() {
-        trial.meet(framing.byte_order_mark, Cause::ByteOrderMark, top, || "a byte order mark".into());
+        trial.meet(framing.byte_order_mark, Cause::ByteOrderMark, top, || {
+            "a byte order mark".into()
+        });
     }
     let Some(frame) = document.frame() else {
         trial.has_ended = true;
@@ -41,7 +43,8 @@ pub fn check(trial: &mut Trial) {
 
 fn unreadable(trial: &Trial) -> Option<(Outcome, &'static str)> {
     let document = trial.file.document;
-    let stored = trial.file.stored.unreadable.as_ref().filter(|cause| !matches!(cause, Unreadable::Io(_)));
+    let stored =
+        trial.file.stored.unreadable.as_ref().filter(|cause| !matches!(cause, Unreadable::Io(_)));
     match document.unreadable.as_ref().or(stored) {
         Some(Unreadable::Io(_)) => Some((Outcome::Skips, "a file that cannot be read")),
         Some(Unreadable::OtherEncoding(_) | Unreadable::Binary | Unreadable::InvalidByte(..)) => {
@@ -61,24 +64,36 @@ fn place(trial: &mut Trial, top: Span) {
     if name != SKILL_FILE {
         trial.meet(place.miscased_file, Cause::FileName, top, || format!("a file named `{name}`"));
     }
-    if let Some(limit) = place.file_limit.filter(|limit| trial.file.document.text.len() > limit.most) {
-        trial.meet(limit.beyond, Cause::FileSize, top, || format!("a file over {}", describe_limit(&limit)));
+    if let Some(limit) =
+        place.file_limit.filter(|limit| trial.file.document.text.len() > limit.most)
+    {
+        trial.meet(limit.beyond, Cause::FileSize, top, || {
+            format!("a file over {}", describe_limit(&limit))
+        });
     }
-    if let Some(reserved) = place.reserved_folder.filter(|reserved| skill.folder_name().eq_ignore_ascii_case(reserved)) {
-        trial.meet(Outcome::Skips, Cause::Place, top, || format!("the reserved folder name `{reserved}`"));
+    if let Some(reserved) =
+        place.reserved_folder.filter(|reserved| skill.folder_name().eq_ignore_ascii_case(reserved))
+    {
+        trial.meet(Outcome::Skips, Cause::Place, top, || {
+            format!("the reserved folder name `{reserved}`")
+        });
     }
     // Elsewhere the skill is still to be installed, and will then get a folder of its own.
     if place.grouped != Outcome::Loads
         && let Some((holder, 2..)) = client_folder(skill)
         && place.own_folders.iter().chain(place.shared_folders).any(|folder| *folder == holder)
     {
-        trial.meet(place.grouped, Cause::Place, top, || format!("a grouping folder inside `{holder}/skills`"));
+        trial.meet(place.grouped, Cause::Place, top, || {
+            format!("a grouping folder inside `{holder}/skills`")
+        });
     }
 }
 
 fn fences(trial: &mut Trial, frame: &Frame) {
     let (document, client) = (trial.file.document, trial.client);
-    if let Some(fence) = [Some(frame.open), frame.close].into_iter().flatten().find(|fence| fence.len() > 3) {
+    if let Some(fence) =
+        [Some(frame.open), frame.close].into_iter().flatten().find(|fence| fence.len() > 3)
+    {
         // Only a space after both fences has been tried.
         let is_tried = frame.open.len() > 3 || client.framing.space_after_fence == Outcome::Loads;
         let outcome = if is_tried { client.framing.space_after_fence } else { Outcome::Unknown };
@@ -86,15 +101,22 @@ fn fences(trial: &mut Trial, frame: &Frame) {
     }
     if frame.close.is_none() {
         trial.has_ended = true;
-        return trial.meet(client.framing.unclosed, Cause::Unclosed, frame.open, || "no closing `---`".into());
+        return trial.meet(client.framing.unclosed, Cause::Unclosed, frame.open, || {
+            "no closing `---`".into()
+        });
     }
     let yaml = frame.yaml.of(&document.text);
-    if client.framing.ends_inside_value && let Some(at) = yaml.find("---") {
+    if client.framing.ends_inside_value
+        && let Some(at) = yaml.find("---")
+    {
         let span = Span::sized(frame.yaml.start + at, 3);
-        let keeps_name = document.yaml().entry("name").is_some_and(|name| name.key_span.start < span.start);
+        let keeps_name =
+            document.yaml().entry("name").is_some_and(|name| name.key_span.start < span.start);
         let fails = client.yaml.parser == Parser::SerdeYaml
-            && (!second_reader::loads_as_struct(&yaml[..at]) || (!keeps_name && client.name.missing == Outcome::Skips));
-        let outcome = if fails { Outcome::Skips } else { Outcome::Loses("the frontmatter ends there") };
+            && (!second_reader::loads_as_struct(&yaml[..at])
+                || (!keeps_name && client.name.missing == Outcome::Skips));
+        let outcome =
+            if fails { Outcome::Skips } else { Outcome::Loses("the frontmatter ends there") };
         trial.meet(outcome, Cause::DashesInValue, span, || "`---` inside the frontmatter".into());
     }
 }

@@ -3,6 +3,9 @@
 mod fields;
 mod framing;
 mod parsing;
+mod summary;
+
+pub use summary::{grouped_reasons, headline};
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -150,7 +153,9 @@ impl Trial<'_> {
 
     /// Returns the offset in `text` at which the limit is passed.
     fn excess(limit: &Limit, text: &str) -> Option<usize> {
-        (text.len() > limit.most).then(|| unit_of(limit).offset(text, limit.most)).filter(|&at| at < text.len())
+        (text.len() > limit.most)
+            .then(|| unit_of(limit).offset(text, limit.most))
+            .filter(|&at| at < text.len())
     }
 }
 

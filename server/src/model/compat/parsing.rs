@@ -17,20 +17,31 @@ pub fn check(trial: &mut Trial) {
     let by_serde = (client.yaml.parser == Parser::SerdeYaml).then(|| {
         let source = frame.yaml.of(text);
         *trial.file.loads_in_serde.get_or_init(|| loads_as_struct(source))
-            || (client.yaml.repair == Repair::QuoteAndRetry && loads_as_struct(&quote_doubtful_values(source)))
+            || (client.yaml.repair == Repair::QuoteAndRetry
+                && loads_as_struct(&quote_doubtful_values(source)))
     });
     let reasons_before = trial.reasons.len();
 
     for fault in &yaml.faults {
         let outcome = match by_serde {
-            Some(loads) => if loads { Loads } else { Skips },
+            Some(loads) => {
+                if loads {
+                    Loads
+                } else {
+                    Skips
+                }
+            }
             None => after_fault(client, fault, text),
         };
         trial.meet(outcome, Cause::Syntax, fault.span, || describe(fault));
     }
     if !document.has_fields() {
         if yaml.faults.is_empty() {
-            let outcome = if client.yaml.repair == Repair::None || by_serde.is_some() { Skips } else { client.framing.absent };
+            let outcome = if client.yaml.repair == Repair::None || by_serde.is_some() {
+                Skips
+            } else {
+                client.framing.absent
+            };
             let span = yaml.root.as_ref().map_or(frame.open, |root| root.span);
             trial.meet(outcome, Cause::Syntax, span, || "frontmatter that is not a map".into());
         }
@@ -39,13 +50,24 @@ pub fn check(trial: &mut Trial) {
     }
     for (later, _) in yaml.duplicates() {
         let outcome = match (by_serde, client.yaml.duplicate_key) {
-            (Some(loads), _) => if loads { Loads } else { Skips },
+            (Some(loads), _) => {
+                if loads {
+                    Loads
+                } else {
+                    Skips
+                }
+            }
             (None, Loses(_)) if !uses(client, &later.key) => Loads,
             (None, outcome) => outcome,
         };
-        trial.meet(outcome, Cause::DuplicateKey, later.key_span, || format!("{} twice", code(&later.key)));
+        trial.meet(outcome, Cause::DuplicateKey, later.key_span, || {
+            format!("{} twice", code(&later.key))
+        });
     }
-    if by_serde == Some(false) && trial.reasons.len() == reasons_before && frame.yaml.of(text).trim() != "" {
+    if by_serde == Some(false)
+        && trial.reasons.len() == reasons_before
+        && frame.yaml.of(text).trim() != ""
+    {
         trial.meet(Skips, Cause::Parser, frame.open, || "YAML that `serde_yaml` refuses".into());
     }
     for entry in yaml.entries().iter().filter(|entry| uses(client, &entry.key)) {
@@ -73,20 +95,38 @@ fn after_fault(client: &Client, fault: &Fault, text: &str) -> Outcome {
         (_, FaultKind::Tab) => client.yaml.tab_indent,
         // The standard forbids it, but parsers differ.
         (_, UnindentedContinuation) if is_quoted => {
-            if client.yaml.parser == Parser::PyYaml { Loads } else { Unknown }
+            if client.yaml.parser == Parser::PyYaml {
+                Loads
+            } else {
+                Unknown
+            }
         }
         (Repair::None | Repair::QuoteAndRetry, _) => Skips,
 
-        (Repair::OneLineValuesElseBare, Colon | Reserved('`') | Brackets) if is_one_line && is_top_level => Loads,
+        (Repair::OneLineValuesElseBare, Colon | Reserved('`') | Brackets)
+            if is_one_line && is_top_level =>
+        {
+            Loads
+        }
         (Repair::OneLineValuesElseBare, Colon | TextAfterQuote) if is_top_level => BARE,
         (Repair::OneLineValuesElseBare, _) => Unknown,
 
         (Repair::ColonsToBlocks, Colon | Reserved(_) | Brackets | FaultKind::TwoKeys(_))
-            if is_top_level && !key.contains('-') && !is_quoted && first_line.contains(':') => Loads,
+            if is_top_level && !key.contains('-') && !is_quoted && first_line.contains(':') =>
+        {
+            Loads
+        }
         (Repair::ColonsToBlocks, _) => Skips,
 
-        (Repair::OneLineFields(keys), _) if !(is_top_level && is_one_line && keys.contains(&key)) => Skips,
-        (Repair::OneLineFields(_), Colon | Reserved(_) | Brackets | TextAfterQuote | FaultKind::TwoKeys(_)) => Loads,
+        (Repair::OneLineFields(keys), _)
+            if !(is_top_level && is_one_line && keys.contains(&key)) =>
+        {
+            Skips
+        }
+        (
+            Repair::OneLineFields(_),
+            Colon | Reserved(_) | Brackets | TextAfterQuote | FaultKind::TwoKeys(_),
+        ) => Loads,
         (Repair::OneLineFields(_), _) => Unknown,
 
         (Repair::ScanLines, UnindentedContinuation) if is_used => PARTLY_KEPT,
@@ -95,10 +135,15 @@ fn after_fault(client: &Client, fault: &Fault, text: &str) -> Outcome {
         (Repair::SplitLines, _) if is_used && !is_one_line => PARTLY_KEPT,
         (Repair::SplitLines, _) => Loads,
 
-        (Repair::Forgiving, Colon) if is_used && !first_line.contains(": ") && !is_one_line => PARTLY_KEPT,
+        (Repair::Forgiving, Colon) if is_used && !first_line.contains(": ") && !is_one_line => {
+            PARTLY_KEPT
+        }
         (Repair::Forgiving, TextAfterQuote) if is_used => PARTLY_KEPT,
         (Repair::Forgiving, Brackets) if key == "description" => Unknown,
-        (Repair::Forgiving, Colon | Reserved('`') | Brackets | TextAfterQuote | FaultKind::TwoKeys(_)) => Loads,
+        (
+            Repair::Forgiving,
+            Colon | Reserved('`') | Brackets | TextAfterQuote | FaultKind::TwoKeys(_),
+        ) => Loads,
         (Repair::Forgiving, _) => Unknown,
     }
 }
@@ -115,7 +160,9 @@ fn describe(fault: &Fault) -> String {
         FaultKind::Brackets => "unquoted brackets".into(),
         FaultKind::Tab => "a tab as indentation".into(),
         FaultKind::UnindentedContinuation => "an unindented line".into(),
-        FaultKind::NoSpaceAfterColon | FaultKind::StrayText | FaultKind::Other(_) => "invalid YAML".into(),
+        FaultKind::NoSpaceAfterColon | FaultKind::StrayText | FaultKind::Other(_) => {
+            "invalid YAML".into()
+        }
     };
     if fault.place.key.is_empty() { what } else { format!("{what} in {}", code(&fault.place.key)) }
 }

@@ -2,7 +2,7 @@
 
 use super::reader::{Cause, Error};
 use super::split_key;
-use crate::text::lines::{Line, lines_in, line_ending};
+use crate::text::lines::{Line, line_ending, lines_in};
 use crate::text::{Edit, Span};
 
 #[derive(Clone, Debug)]
@@ -92,7 +92,9 @@ pub fn tab_indent(text: &str, piece: Span, place: &Place) -> Option<Fault> {
     let indents = lines_in(text, piece)
         .filter(|line| !line.is_blank())
         .map(|line| Span::sized(line.start, line.indent()))
-        .filter(|indent| indent.of(text).find('\t').is_some_and(|at| !is_block || at <= place.indent));
+        .filter(|indent| {
+            indent.of(text).find('\t').is_some_and(|at| !is_block || at <= place.indent)
+        });
     let repair: Vec<Edit> =
         indents.map(|indent| Edit::replace(indent, indent.of(text).replace('\t', "  "))).collect();
     let fault = Fault::new(FaultKind::Tab, repair.first()?.span, repair);
@@ -176,7 +178,8 @@ impl Written<'_> {
         } else {
             return None;
         };
-        let repair = Edit::replace(gap, line_ending(self.text).to_string() + &" ".repeat(self.indent));
+        let repair =
+            Edit::replace(gap, line_ending(self.text).to_string() + &" ".repeat(self.indent));
         let swallowed = Some((key.to_string(), key_span));
         Some(Fault { swallowed, ..Fault::new(kind, key_span, vec![repair]) })
     }
@@ -185,7 +188,11 @@ impl Written<'_> {
         let Some(close) = closing_quote(self.source(), quote) else {
             let mut repair = self.indent_later_lines();
             repair.push(Edit::insert(self.raw.end, quote));
-            return Some(Fault::new(FaultKind::UnclosedQuote, Span::sized(self.raw.start, 1), repair));
+            return Some(Fault::new(
+                FaultKind::UnclosedQuote,
+                Span::sized(self.raw.start, 1),
+                repair,
+            ));
         };
         let after = Span::new(self.raw.start + close + 1, self.raw.end);
         let rest = after.trim(self.text);
@@ -253,7 +260,9 @@ fn colons_in(text: &str, span: Span) -> impl Iterator<Item = usize> {
     let source = span.of(text);
     source
         .match_indices(':')
-        .filter(move |(at, _)| source[at + 1..].chars().next().is_none_or(|c| c.is_ascii_whitespace()))
+        .filter(move |(at, _)| {
+            source[at + 1..].chars().next().is_none_or(|c| c.is_ascii_whitespace())
+        })
         .map(move |(at, _)| span.start + at)
 }
 
@@ -281,7 +290,8 @@ fn first_bad_escape(inner: &str) -> Option<usize> {
             escape if b"0abtnvfre \"/\\N_LP\t\r\n".contains(&escape) => 0,
             _ => return Some(at),
         };
-        if bytes.clone().take(digits).filter(|(_, byte)| byte.is_ascii_hexdigit()).count() < digits {
+        if bytes.clone().take(digits).filter(|(_, byte)| byte.is_ascii_hexdigit()).count() < digits
+        {
             return Some(at);
         }
     }

@@ -30,7 +30,9 @@ pub struct Yaml {
 /// Reads `text[span]`. `known_keys` help to tell a key that slipped into a value from prose.
 pub fn parse(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
     match reader::read(span.of(text), span.start) {
-        Ok(document) => Yaml { root: document.root, comments: document.comments, ..Yaml::default() },
+        Ok(document) => {
+            Yaml { root: document.root, comments: document.comments, ..Yaml::default() }
+        }
         Err(error) if error.cause == reader::Cause::TooDeep => {
             Yaml { too_deep: Some(error.span(text)), ..Yaml::default() }
         }
@@ -80,10 +82,13 @@ impl Yaml {
         let comment = *self.comments_in(Span::new(end, text.len())).first()?;
         let is_on_same_line = text[end..comment.start].trim_start_matches([' ', '\t']).is_empty();
         // Real comments have a space after the `#`, or follow a value that is a single word.
-        let first = comment.of(text)[1..].chars().next().filter(|c| !c.is_whitespace() && *c != '#')?;
-        let reads_as_text = value.text.is_empty() || value.text.contains(' ') || first.is_ascii_digit();
+        let first =
+            comment.of(text)[1..].chars().next().filter(|c| !c.is_whitespace() && *c != '#')?;
+        let reads_as_text =
+            value.text.is_empty() || value.text.contains(' ') || first.is_ascii_digit();
         let is_meant_as_text = reads_as_text || entry.key == "description";
         let is_directive = comment.of(text).contains("skill-lsp:");
-        (is_on_same_line && is_meant_as_text && !is_directive && !entry.value.is_alias()).then_some(comment)
+        (is_on_same_line && is_meant_as_text && !is_directive && !entry.value.is_alias())
+            .then_some(comment)
     }
 }

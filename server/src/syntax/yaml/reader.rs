@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
+use granit_parser::{
+    ErrorKind, Event, Options, Parser, ScalarStyle, ScanError, StructureStyle, Tag,
+};
 use rustc_hash::FxHashMap;
 
 use super::scalar::Type;
@@ -58,7 +60,10 @@ pub fn read(source: &str, base: usize) -> Result<Document, Error> {
             Event::Scalar {
                 style: ScalarStyle::Literal { syntax, .. } | ScalarStyle::Folded { syntax, .. },
                 ..
-            } => syntax.as_ref().and_then(|syntax| syntax.header_byte_range(&span)).map_or(range.start, |header| header.start),
+            } => syntax
+                .as_ref()
+                .and_then(|syntax| syntax.header_byte_range(&span))
+                .map_or(range.start, |header| header.start),
             _ => range.start,
         };
         builder.accept(event, Span::new(start.min(range.end), range.end))?;
@@ -195,7 +200,8 @@ fn read_scalar(text: String, style: ScalarStyle, tag: Option<&Tag>, span: Span) 
         _ => Style::Quoted,
     };
     let text = if span.is_empty() { String::new() } else { text };
-    let is_typed = style == Style::Plain && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+    let is_typed =
+        style == Style::Plain && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
     let kind = if is_typed { Type::of_plain(&text) } else { Type::Text };
     Scalar { text, style, kind }
 }

@@ -57,7 +57,8 @@ struct Recovery<'a> {
 impl Recovery<'_> {
     /// Reads a block map or list piece by piece. `None` if `span` holds neither.
     fn collection(&mut self, span: Span, level: usize) -> Option<Node> {
-        let first = lines_in(&self.masked, span).find(is_content).filter(|_| level < DEEPEST_LEVEL)?;
+        let first =
+            lines_in(&self.masked, span).find(is_content).filter(|_| level < DEEPEST_LEVEL)?;
         let (indent, is_list) = (first.indent(), is_item(&first));
         let starts_piece = |line: &Line| {
             line.indent() <= indent
@@ -114,7 +115,9 @@ impl Recovery<'_> {
         }
         let nested = holds_map.then(|| self.collection(piece, level + 1)).flatten();
         let place = Place { level: level + 1, indent, ..Place::default() };
-        items.push(nested.unwrap_or_else(|| self.broken(Span::new(dash + 1, piece.end), &error, place)));
+        items.push(
+            nested.unwrap_or_else(|| self.broken(Span::new(dash + 1, piece.end), &error, place)),
+        );
     }
 
     fn entry(&mut self, piece: Span, level: usize, entries: &mut Vec<Entry>) {
@@ -124,13 +127,17 @@ impl Recovery<'_> {
         };
         let Some(line) = lines_in(&self.masked, piece).find(is_content) else { return };
         let Some((key, rest)) = split_key(line.content()) else { return };
-        let (key, indent, below) = (key.to_string(), line.indent(), Span::new(line.next, piece.end));
+        let (key, indent, below) =
+            (key.to_string(), line.indent(), Span::new(line.next, piece.end));
         let after_colon = line.end() - rest.len();
         let key_span = Span::new(line.start + indent, after_colon - 1).trim_end(self.text);
         let has_inline_value = !rest.trim().is_empty() && !rest.trim().starts_with('#');
 
-        let is_stray = |line: &Line| is_content(line) && line.indent() <= indent && is_half_typed(line);
-        if let Some(stray) = lines_in(&self.masked, below).filter(is_content).last().filter(is_stray) {
+        let is_stray =
+            |line: &Line| is_content(line) && line.indent() <= indent && is_half_typed(line);
+        if let Some(stray) =
+            lines_in(&self.masked, below).filter(is_content).last().filter(is_stray)
+        {
             let first_stray = lines_in(&self.masked, below).find(is_stray).unwrap_or(stray).start;
             self.entry(Span::new(piece.start, first_stray), level, entries);
             return self.stray_lines(Span::new(first_stray, piece.end), entries);
@@ -149,8 +156,14 @@ impl Recovery<'_> {
             nested.unwrap_or_else(|| self.broken(Span::new(after_colon, piece.end), &error, place));
         entries.push(Entry { key, key_span, value });
         // A key that slipped into this value is present, though unreadable.
-        if let Some((key, key_span)) = self.yaml.faults.last_mut().and_then(|fault| fault.swallowed.take()) {
-            entries.push(Entry { key, key_span, value: Node::new(Span::at(key_span.end), Value::Broken) });
+        if let Some((key, key_span)) =
+            self.yaml.faults.last_mut().and_then(|fault| fault.swallowed.take())
+        {
+            entries.push(Entry {
+                key,
+                key_span,
+                value: Node::new(Span::at(key_span.end), Value::Broken),
+            });
         }
     }
 
@@ -184,7 +197,11 @@ impl Recovery<'_> {
         let Some(line) = lines_in(self.text, span).find(is_content) else { return };
         let mut fault = diagnosis::stray_line(self.text, line, &self.absent);
         if let Some((key, key_span)) = fault.swallowed.take() {
-            entries.push(Entry { key, key_span, value: Node::new(Span::at(key_span.end), Value::Broken) });
+            entries.push(Entry {
+                key,
+                key_span,
+                value: Node::new(Span::at(key_span.end), Value::Broken),
+            });
         }
         self.yaml.faults.push(fault);
     }
@@ -200,7 +217,8 @@ fn is_item(line: &Line) -> bool {
 
 /// A key in the making, such as `desc` or `name:x`, as opposed to the end of a sentence.
 fn is_half_typed(line: &Line) -> bool {
-    let (word, rest) = line.content().trim_end().split_once(':').unwrap_or((line.content().trim_end(), ""));
+    let (word, rest) =
+        line.content().trim_end().split_once(':').unwrap_or((line.content().trim_end(), ""));
     word.starts_with(char::is_alphabetic)
         && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
         && !rest.starts_with("//")

@@ -63,7 +63,8 @@ fn is_float(text: &str) -> bool {
 
 fn is_date(text: &str) -> bool {
     let Some((day, time)) = text.as_bytes().split_at_checked(10) else { return false };
-    let fits = |(byte, form): (&u8, &u8)| if *form == b'-' { byte == form } else { byte.is_ascii_digit() };
+    let fits =
+        |(byte, form): (&u8, &u8)| if *form == b'-' { byte == form } else { byte.is_ascii_digit() };
     let is_time = time.len() >= 9 && time.iter().all(|byte| b"0123456789:.+-TtZ ".contains(byte));
     day.iter().zip(b"0000-00-00").all(fits) && (time.is_empty() || is_time)
 }

@@ -15,8 +15,14 @@ pub struct Node {
 #[derive(Clone, Debug)]
 pub enum Value {
     Scalar(Scalar),
-    List { items: Vec<Node>, flow: bool },
-    Map { entries: Vec<Entry>, flow: bool },
+    List {
+        items: Vec<Node>,
+        flow: bool,
+    },
+    Map {
+        entries: Vec<Entry>,
+        flow: bool,
+    },
     /// Shares its target, so that aliases never multiply memory.
     Alias(Arc<Node>),
     /// Did not parse. A fault says why, and no other finding should.

@@ -1,5 +1,5 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::edits::set_text;
+use crate::lint::rules::prelude::*;
 use crate::spec::fields::split_tools;
 use crate::syntax::yaml::Node;
 
@@ -11,7 +11,10 @@ pub static RULE: Rule = Rule {
     explanation: "The specification asks for one string with spaces between the tools. Claude Code \
                   takes every form.",
     fix: Some("joins the tools with spaces."),
-    example: Example::fields("allowed-tools: Read, Bash(git add *)", "allowed-tools: Read Bash(git add *)"),
+    example: Example::fields(
+        "allowed-tools: Read, Bash(git add *)",
+        "allowed-tools: Read Bash(git add *)",
+    ),
     roles: &[Role::SkillFile],
     check,
 };
@@ -20,17 +23,29 @@ fn check(context: &Context, out: &mut Findings) {
     let Some(entry) = context.yaml().entry("allowed-tools") else { return };
     let (form, parts) = match entry.value.string() {
         Some(text) => ("commas", vec![text]),
-        None => ("a list", entry.value.items().iter().map(Node::text).collect::<Option<_>>().unwrap_or_default()),
+        None => (
+            "a list",
+            entry.value.items().iter().map(Node::text).collect::<Option<_>>().unwrap_or_default(),
+        ),
     };
     let tools: Vec<&str> = parts.iter().flat_map(|part| split_tools(part)).collect();
     let commas = |texts: &[&str]| texts.iter().map(|text| text.matches(',').count()).sum::<usize>();
     if tools.is_empty() || (!entry.value.is_list() && commas(&parts) == commas(&tools)) {
         return;
     }
-    out.add(entry.mark(), format!("The specification separates tools with spaces, not {form}")).fix(|| {
-        let joined = tools.join(" ");
-        let keeps_tools = split_tools(&joined) == tools && (!entry.value.is_list() || tools.len() == parts.len());
-        let is_plain = entry.value.descendants().iter().all(|node| !node.decorated && !node.is_alias());
-        (keeps_tools && is_plain).then(|| Fix::new(Safety::Safe, "Join the tools with spaces", set_text(context, entry, &joined)))
-    });
+    out.add(entry.mark(), format!("The specification separates tools with spaces, not {form}"))
+        .fix(|| {
+            let joined = tools.join(" ");
+            let keeps_tools = split_tools(&joined) == tools
+                && (!entry.value.is_list() || tools.len() == parts.len());
+            let is_plain =
+                entry.value.descendants().iter().all(|node| !node.decorated && !node.is_alias());
+            (keeps_tools && is_plain).then(|| {
+                Fix::new(
+                    Safety::Safe,
+                    "Join the tools with spaces",
+                    set_text(context, entry, &joined),
+                )
+            })
+        });
 }

@@ -1,5 +1,5 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::example::Sample;
+use crate::lint::rules::prelude::*;
 use crate::spec::fields::normalize_name;
 use crate::text::words::join;
 
@@ -13,8 +13,14 @@ pub static RULE: Rule = Rule {
                   mode ignores letter case.",
     fix: None,
     example: Example::new(
-        Sample::File("skills/waves/SKILL.md", "---\nname: tides\ndescription: Reads swell charts.\n---\n"),
-        Sample::File("skills/waves/SKILL.md", "---\nname: waves\ndescription: Reads swell charts.\n---\n"),
+        Sample::File(
+            "skills/waves/SKILL.md",
+            "---\nname: tides\ndescription: Reads swell charts.\n---\n",
+        ),
+        Sample::File(
+            "skills/waves/SKILL.md",
+            "---\nname: waves\ndescription: Reads swell charts.\n---\n",
+        ),
     ),
     roles: &[Role::SkillFile],
     check,
@@ -24,8 +30,16 @@ const SIBLINGS_LOOKED_AT: usize = 8;
 const SIBLINGS_NAMED: usize = 3;
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else { return };
-    let fold = |name: &str| if context.settings.strict() { normalize_name(name).to_lowercase() } else { normalize_name(name) };
+    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else {
+        return;
+    };
+    let fold = |name: &str| {
+        if context.settings.strict() {
+            normalize_name(name).to_lowercase()
+        } else {
+            normalize_name(name)
+        }
+    };
     let mut others = context.workspace.siblings_called(skill.parent(), name, SIBLINGS_LOOKED_AT);
     others.retain(|other| {
         other.root() != skill.root
@@ -36,10 +50,13 @@ fn check(context: &Context, out: &mut Findings) {
     if others.is_empty() {
         return;
     }
-    let folders = join(others.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and");
-    let mut finding = out.add(entry.mark(), format!("The name {} is also used in {folders}", code(name)));
+    let folders =
+        join(others.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and");
+    let mut finding =
+        out.add(entry.mark(), format!("The name {} is also used in {folders}", code(name)));
     for other in &others {
-        let span = context.workspace.document(&other.file).yaml().entry("name").map(|entry| entry.mark());
+        let span =
+            context.workspace.document(&other.file).yaml().entry("name").map(|entry| entry.mark());
         finding = finding.related(&other.file, span.unwrap_or_default(), "Also used here");
     }
 }

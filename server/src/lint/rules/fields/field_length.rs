@@ -24,20 +24,32 @@ fn check(context: &Context, out: &mut Findings) {
         let Some(text) = entry.value.string().or(empty_optional) else { continue };
         let text = if key == "name" { text.trim_end() } else { text };
         let units = [Some(Unit::CodePoints), context.settings.strict().then_some(Unit::Utf16)];
-        let (span, message, cause) = match units.into_iter().flatten().find(|unit| unit.count(text) > limit) {
-            _ if text.trim().is_empty() => (entry.mark(), format!("`{key}` must not be blank"), Cause::Missing(key)),
-            Some(unit) => {
-                let excess = entry.value.source_span(context.text, Span::new(unit.offset(text, limit), text.len()));
-                let (length, label) = (thousands(unit.count(text)), unit.label());
-                (excess, format!("`{key}` has {length} {label}; the limit is {}", thousands(limit)), Cause::Length(key))
-            }
-            None => continue,
-        };
+        let (span, message, cause) =
+            match units.into_iter().flatten().find(|unit| unit.count(text) > limit) {
+                _ if text.trim().is_empty() => {
+                    (entry.mark(), format!("`{key}` must not be blank"), Cause::Missing(key))
+                }
+                Some(unit) => {
+                    let excess = entry
+                        .value
+                        .source_span(context.text, Span::new(unit.offset(text, limit), text.len()));
+                    let (length, label) = (thousands(unit.count(text)), unit.label());
+                    (
+                        excess,
+                        format!("`{key}` has {length} {label}; the limit is {}", thousands(limit)),
+                        Cause::Length(key),
+                    )
+                }
+                None => continue,
+            };
         let aliases: &[&str] = match key {
             "name" => &["skill-name"],
             "description" => &["skill-description"],
             _ => &["skill-optional-fields"],
         };
-        out.add(span, message).aliases(aliases).cause(cause).fix(|| super::use_folder_name(context, entry).filter(|_| key == "name"));
+        out.add(span, message)
+            .aliases(aliases)
+            .cause(cause)
+            .fix(|| super::use_folder_name(context, entry).filter(|_| key == "name"));
     }
 }

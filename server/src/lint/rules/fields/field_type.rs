@@ -1,5 +1,5 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::edits::{as_string, replace_value};
+use crate::lint::rules::prelude::*;
 use crate::model::shape_check::quote_as_written;
 use crate::spec::fields::FIELDS;
 use crate::syntax::yaml::{Entry, Node, scalar};
@@ -7,7 +7,12 @@ use crate::syntax::yaml::{Entry, Node, scalar};
 pub static RULE: Rule = Rule {
     name: "field-type",
     level: Level::Error,
-    aliases: &["skill-name", "skill-description", "skill-optional-fields", "E_SKILL_MANIFEST_INVALID"],
+    aliases: &[
+        "skill-name",
+        "skill-description",
+        "skill-optional-fields",
+        "E_SKILL_MANIFEST_INVALID",
+    ],
     summary: "A field of the specification has the wrong type.",
     explanation: "`metadata` is a map, and the others are strings. YAML reads `[TODO]` as a list \
                   and `2024` as a number.",
@@ -19,7 +24,11 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     for field in &FIELDS {
-        let Some(entry) = context.yaml().entry(field.name).filter(|entry| !fits(field.name, &entry.value)) else { continue };
+        let Some(entry) =
+            context.yaml().entry(field.name).filter(|entry| !fits(field.name, &entry.value))
+        else {
+            continue;
+        };
         let found = match entry.value.is_null() {
             true => "it is empty".into(),
             false => format!("YAML reads this as {}", entry.value.describe()),
@@ -29,10 +38,13 @@ fn check(context: &Context, out: &mut Findings) {
             "description" => &["skill-description", "E_SKILL_MANIFEST_INVALID"],
             _ => &["skill-optional-fields"],
         };
-        out.add(entry.mark(), format!("`{}` must be {}, but {found}", field.name, field.shape.describe()))
-            .aliases(aliases)
-            .cause(Cause::Type(field.name))
-            .fix(|| make_string(context, entry));
+        out.add(
+            entry.mark(),
+            format!("`{}` must be {}, but {found}", field.name, field.shape.describe()),
+        )
+        .aliases(aliases)
+        .cause(Cause::Type(field.name))
+        .fix(|| make_string(context, entry));
     }
 }
 
@@ -42,7 +54,9 @@ fn fits(key: &str, value: &Node) -> bool {
         _ if value.is_broken() => true,
         _ if value.is_null() => key != "license",
         "metadata" => value.is_map(),
-        "allowed-tools" if value.is_list() => value.items().iter().all(|item| item.text().is_some() || item.is_broken()),
+        "allowed-tools" if value.is_list() => {
+            value.items().iter().all(|item| item.text().is_some() || item.is_broken())
+        }
         _ => value.string().is_some(),
     }
 }
@@ -52,10 +66,15 @@ fn make_string(context: &Context, entry: &Entry) -> Option<Fix> {
         return None;
     }
     // In a description, brackets are most likely part of the text; elsewhere they make a list.
-    let is_meant_as_text = entry.value.scalar().is_some() || entry.key == "description" || entry.value.is_map();
+    let is_meant_as_text =
+        entry.value.scalar().is_some() || entry.key == "description" || entry.value.is_map();
     if let Some(edit) = quote_as_written(context.text, &entry.value).filter(|_| is_meant_as_text) {
         return Some(Fix::safe("Quote the value", edit));
     }
     let (string, safety) = as_string(&entry.value).filter(|(string, _)| !string.is_empty())?;
-    Some(Fix::new(safety, "Make it a string", replace_value(context, entry, &scalar::quote_readably(&string))))
+    Some(Fix::new(
+        safety,
+        "Make it a string",
+        replace_value(context, entry, &scalar::quote_readably(&string)),
+    ))
 }

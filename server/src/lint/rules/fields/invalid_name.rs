@@ -1,5 +1,5 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::edits::set_text;
+use crate::lint::rules::prelude::*;
 use crate::spec::fields::{name_fault, normalize_name, to_legal_name};
 
 pub static RULE: Rule = Rule {
@@ -16,14 +16,22 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else { return };
+    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else {
+        return;
+    };
     if let Some(fault) = name_fault(name) {
-        out.add(entry.mark(), format!("The name {} {fault}", code(name))).cause(Cause::NameForm).fix(|| {
-            super::use_folder_name(context, entry).or_else(|| {
-                let legal = Some(to_legal_name(name)).filter(|legal| !legal.is_empty())?;
-                Some(Fix::new(Safety::Unsafe, format!("Change to {}", code(&legal)), set_text(context, entry, &legal)))
-            })
-        });
+        out.add(entry.mark(), format!("The name {} {fault}", code(name)))
+            .cause(Cause::NameForm)
+            .fix(|| {
+                super::use_folder_name(context, entry).or_else(|| {
+                    let legal = Some(to_legal_name(name)).filter(|legal| !legal.is_empty())?;
+                    Some(Fix::new(
+                        Safety::Unsafe,
+                        format!("Change to {}", code(&legal)),
+                        set_text(context, entry, &legal),
+                    ))
+                })
+            });
     } else if !name.is_ascii() && normalize_name(name) == normalize_name(skill.folder_name()) {
         out.add(entry.mark(), format!("The name {} has letters outside ASCII", code(name)))
             .level(Level::Warning)

@@ -1,5 +1,5 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::edits::{as_string, replace_value};
+use crate::lint::rules::prelude::*;
 use crate::spec::clients::metadata_readers;
 use crate::syntax::yaml::scalar::{self, Type};
 use crate::syntax::yaml::{Entry, Node};
@@ -19,11 +19,20 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {
-        let message = format!("Values under `metadata` must be strings, but {} is {}", code(&entry.key), entry.value.describe());
+        let message = format!(
+            "Values under `metadata` must be strings, but {} is {}",
+            code(&entry.key),
+            entry.value.describe()
+        );
         out.add(entry.mark(), message).fails_strict().cause(Cause::MetadataValue).fix(|| {
             let (string, safety) = as_string(&entry.value)?;
-            let title = if safety == Safety::Safe { "Make it a string" } else { "Make it JSON text" };
-            Some(Fix::new(safety, title, replace_value(context, entry, &scalar::quote_readably(&string))))
+            let title =
+                if safety == Safety::Safe { "Make it a string" } else { "Make it JSON text" };
+            Some(Fix::new(
+                safety,
+                title,
+                replace_value(context, entry, &scalar::quote_readably(&string)),
+            ))
         });
     }
 }
@@ -32,6 +41,9 @@ pub fn non_strings<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Entry>
     let (text, yaml) = (context.text, context.yaml());
     yaml.get("metadata").map_or(&[][..], Node::entries).iter().filter(move |entry| {
         let is_string = matches!(entry.value.kind(), Some(Type::Text | Type::WordedBool));
-        !is_string && !entry.value.is_broken() && entry.key != "<<" && yaml.swallowed_tail(text, entry).is_none()
+        !is_string
+            && !entry.value.is_broken()
+            && entry.key != "<<"
+            && yaml.swallowed_tail(text, entry).is_none()
     })
 }

@@ -1,7 +1,7 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::edits::replace_value;
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::frontmatter::truncated_value::quote_with_tail;
+use crate::lint::rules::prelude::*;
 use crate::spec::fields::{FIELDS, is_legal_name, to_legal_name};
 use crate::syntax::yaml::scalar;
 use crate::text::lines::{line_at, line_ending};
@@ -13,7 +13,10 @@ pub static RULE: Rule = Rule {
     summary: "`name` or `description` is absent or has no value.",
     explanation: "Agents choose a skill by these two, and most skip one that lacks either.",
     fix: Some("adds the folder's name, or a description to edit (unsafe)."),
-    example: Example::skill("---\nname: tides\n---\n", "---\nname: tides\ndescription: Reads tide tables.\n---\n"),
+    example: Example::skill(
+        "---\nname: tides\n---\n",
+        "---\nname: tides\ndescription: Reads tide tables.\n---\n",
+    ),
     roles: &[Role::SkillFile],
     check,
 };
@@ -21,18 +24,25 @@ pub static RULE: Rule = Rule {
 const PLACEHOLDER: &str = "TODO. Say what this skill does and when to use it.";
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(frame) = context.document.frame().filter(|_| context.document.has_fields()) else { return };
+    let Some(frame) = context.document.frame().filter(|_| context.document.has_fields()) else {
+        return;
+    };
     for key in FIELDS.iter().filter(|field| field.required).map(|field| field.name) {
         let (span, message) = match context.yaml().entry(key) {
             None if is_only_misspelled(context, key) => continue,
             None => (frame.open, format!("The required field `{key}` is missing")),
             Some(entry) if !entry.value.is_null() => continue,
             Some(entry) => match context.yaml().swallowed_tail(context.text, entry) {
-                Some(tail) => (tail, format!("`{key}` has no value, since YAML reads this as a comment")),
+                Some(tail) => {
+                    (tail, format!("`{key}` has no value, since YAML reads this as a comment"))
+                }
                 None => (entry.key_span, format!("`{key}` has no value")),
             },
         };
-        out.add(span, message).aliases(aliases(key)).cause(Cause::Missing(key)).fix(|| fill_in(context, key));
+        out.add(span, message)
+            .aliases(aliases(key))
+            .cause(Cause::Missing(key))
+            .fix(|| fill_in(context, key));
     }
 }
 
@@ -52,15 +62,27 @@ pub fn fill_in(context: &Context, key: &str) -> Option<Fix> {
     let value = if key == "name" { default_name(context)? } else { default_description(context) };
     let is_certain = key == "name" && is_legal_name(context.skill?.folder_name());
     let safety = if is_certain { Safety::Safe } else { Safety::Unsafe };
-    let title = if key == "name" { format!("Add {}", code(&format!("name: {value}"))) } else { "Add a description".into() };
+    let title = if key == "name" {
+        format!("Add {}", code(&format!("name: {value}")))
+    } else {
+        "Add a description".into()
+    };
     if let Some(entry) = yaml.entry(key) {
-        return quote_with_tail(context, entry).or_else(|| Some(Fix::new(safety, title, replace_value(context, entry, &value))));
+        return quote_with_tail(context, entry)
+            .or_else(|| Some(Fix::new(safety, title, replace_value(context, entry, &value))));
     }
-    let frame = context.document.frame().filter(|_| !yaml.root.as_ref().is_some_and(|root| root.is_flow()))?;
-    let offset = yaml.entry("name").map_or(frame.yaml.start, |name| line_at(text, name.span().end).next);
-    let indent = yaml.entries().first().map_or(0, |entry| line_at(text, entry.key_span.start).indent());
+    let frame = context
+        .document
+        .frame()
+        .filter(|_| !yaml.root.as_ref().is_some_and(|root| root.is_flow()))?;
+    let offset =
+        yaml.entry("name").map_or(frame.yaml.start, |name| line_at(text, name.span().end).next);
+    let indent =
+        yaml.entries().first().map_or(0, |entry| line_at(text, entry.key_span.start).indent());
     let line = format!("{}{key}: {value}{}", " ".repeat(indent), line_ending(text));
-    text[..offset].ends_with(['\n', '\r']).then(|| Fix::new(safety, title, vec![Edit::insert(offset, line)]))
+    text[..offset]
+        .ends_with(['\n', '\r'])
+        .then(|| Fix::new(safety, title, vec![Edit::insert(offset, line)]))
 }
 
 /// The folder's name, made legal, as YAML.
@@ -71,9 +93,17 @@ pub fn default_name(context: &Context) -> Option<String> {
 
 /// The first plain line of the body, or else a placeholder, as YAML.
 pub fn default_description(context: &Context) -> String {
-    let first = context.document.body().lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+    let first = context
+        .document
+        .body()
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'));
     let is_sentence = |line: &&str| {
-        line.starts_with(char::is_alphabetic) && line.ends_with(['.', '。']) && line.len() < 300 && !line.contains(['<', '>', '[', '`'])
+        line.starts_with(char::is_alphabetic)
+            && line.ends_with(['.', '。'])
+            && line.len() < 300
+            && !line.contains(['<', '>', '[', '`'])
     };
     scalar::write(first.filter(is_sentence).unwrap_or(PLACEHOLDER))
 }

@@ -1,5 +1,5 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::keys::KeyKind;
+use crate::lint::rules::prelude::*;
 use crate::spec::fields::field;
 
 pub static RULE: Rule = Rule {
@@ -23,10 +23,15 @@ fn check(context: &Context, out: &mut Findings) {
             _ => &["skill-optional-fields"],
         };
         let is_required = field(meant).is_some_and(|field| field.required);
-        out.add(entry.key_span, format!("Unknown field {}; did you mean `{meant}`?", code(&entry.key)))
-            .aliases(aliases)
-            .fails_strict()
-            .cause(if is_required { Cause::Missing(meant) } else { Cause::ExtraField })
-            .fix(|| Some(Fix::guess(format!("Rename to `{meant}`"), Edit::replace(entry.key_span, meant))));
+        out.add(
+            entry.key_span,
+            format!("Unknown field {}; did you mean `{meant}`?", code(&entry.key)),
+        )
+        .aliases(aliases)
+        .fails_strict()
+        .cause(if is_required { Cause::Missing(meant) } else { Cause::ExtraField })
+        .fix(|| {
+            Some(Fix::guess(format!("Rename to `{meant}`"), Edit::replace(entry.key_span, meant)))
+        });
     }
 }

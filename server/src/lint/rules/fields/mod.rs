@@ -25,6 +25,11 @@ fn sound_name<'a>(context: &Context<'a>) -> Option<(&'a Entry, &'a str)> {
 }
 
 fn use_folder_name(context: &Context, entry: &Entry) -> Option<Fix> {
-    let folder = context.skill.map(|skill| skill.folder_name()).filter(|name| is_legal_name(name))?;
-    Some(Fix::new(Safety::Unsafe, format!("Use the folder's name, {}", code(folder)), set_text(context, entry, folder)))
+    let folder =
+        context.skill.map(|skill| skill.folder_name()).filter(|name| is_legal_name(name))?;
+    Some(Fix::new(
+        Safety::Unsafe,
+        format!("Use the folder's name, {}", code(folder)),
+        set_text(context, entry, folder),
+    ))
 }

@@ -14,11 +14,19 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else { return };
+    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else {
+        return;
+    };
     let folder = skill.folder_name();
-    if name != folder && name_fault(name).is_none() && normalize_name(name) != normalize_name(folder) {
-        out.add(entry.mark(), format!("The name {} must equal the folder's name, {}", code(name), code(folder)))
-            .cause(Cause::NameMismatch)
-            .fix(|| super::use_folder_name(context, entry));
+    if name != folder
+        && name_fault(name).is_none()
+        && normalize_name(name) != normalize_name(folder)
+    {
+        out.add(
+            entry.mark(),
+            format!("The name {} must equal the folder's name, {}", code(name), code(folder)),
+        )
+        .cause(Cause::NameMismatch)
+        .fix(|| super::use_folder_name(context, entry));
     }
 }

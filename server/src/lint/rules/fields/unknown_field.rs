@@ -1,6 +1,6 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::edits::move_under_metadata;
 use crate::lint::keys::KeyKind;
+use crate::lint::rules::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -14,16 +14,22 @@ pub static RULE: Rule = Rule {
          a simple list becomes `\"a, b\"`. Any other list or map becomes JSON text (unsafe). A key \
          that is already under `metadata` is never overwritten.",
     ),
-    example: Example::fields("version: 1.10\ntags: [sea, moon]", "metadata:\n  version: \"1.10\"\n  tags: \"sea, moon\""),
+    example: Example::fields(
+        "version: 1.10\ntags: [sea, moon]",
+        "metadata:\n  version: \"1.10\"\n  tags: \"sea, moon\"",
+    ),
     roles: &[Role::SkillFile],
     check,
 };
 
 fn check(context: &Context, out: &mut Findings) {
     for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Unknown)) {
-        out.add(entry.key_span, format!("Unknown field {}; move it under `metadata`", code(&entry.key)))
-            .fails_strict()
-            .cause(Cause::ExtraField)
-            .fix(|| move_under_metadata(context, entry));
+        out.add(
+            entry.key_span,
+            format!("Unknown field {}; move it under `metadata`", code(&entry.key)),
+        )
+        .fails_strict()
+        .cause(Cause::ExtraField)
+        .fix(|| move_under_metadata(context, entry));
     }
 }

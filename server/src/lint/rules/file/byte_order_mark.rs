@@ -25,7 +25,10 @@ fn check(context: &Context, out: &mut Findings) {
             .cause(Cause::ByteOrderMark)
             .fix(|| Some(Fix::safe("Remove the byte order mark", remove)));
     } else if context.workspace.stored(&context.subject.document).has_byte_order_mark() {
-        out.add(first_line, "The saved file starts with a byte order mark; save it as UTF-8 without one")
-            .cause(Cause::ByteOrderMark);
+        out.add(
+            first_line,
+            "The saved file starts with a byte order mark; save it as UTF-8 without one",
+        )
+        .cause(Cause::ByteOrderMark);
     }
 }

@@ -1,6 +1,6 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::FileOperation;
 use crate::lint::example::{SKILL_PATH, Sample};
+use crate::lint::rules::prelude::*;
 use crate::model::paths;
 use crate::spec::fields::SKILL_FILE;
 
@@ -13,7 +13,10 @@ pub static RULE: Rule = Rule {
     summary: "The skill file is not named exactly `SKILL.md`.",
     explanation: "Where letter case counts, as on Linux, no client finds it.",
     fix: Some("renames the file (unsafe)."),
-    example: Example::new(Sample::File("skills/tides/skill.md", TEXT), Sample::File(SKILL_PATH, TEXT)),
+    example: Example::new(
+        Sample::File("skills/tides/skill.md", TEXT),
+        Sample::File(SKILL_PATH, TEXT),
+    ),
     roles: &[Role::SkillFile],
     check,
 };
@@ -25,7 +28,10 @@ fn check(context: &Context, out: &mut Findings) {
         let message = format!("The file must be named `{SKILL_FILE}`, not {}", code(name));
         out.add(context.document.first_line(), message).cause(Cause::FileName).fix(|| {
             let operation = Some(FileOperation::RenameTo(path.with_file_name(SKILL_FILE)));
-            Some(Fix { operation, ..Fix::new(Safety::Unsafe, format!("Rename the file to `{SKILL_FILE}`"), Vec::new()) })
+            Some(Fix {
+                operation,
+                ..Fix::new(Safety::Unsafe, format!("Rename the file to `{SKILL_FILE}`"), Vec::new())
+            })
         });
     }
 }

@@ -20,17 +20,21 @@ fn check(context: &Context, out: &mut Findings) {
     let stored = context.workspace.stored(&context.subject.document);
     let mut span = document.first_line();
     let message = match document.unreadable.as_ref().or(stored.unreadable.as_ref()) {
-        Some(Unreadable::OtherEncoding(name)) => format!("This file is encoded as {name}; save it as UTF-8"),
+        Some(Unreadable::OtherEncoding(name)) => {
+            format!("This file is encoded as {name}; save it as UTF-8")
+        }
         Some(Unreadable::Binary) => "This file holds binary data, not UTF-8 text".into(),
         Some(&Unreadable::InvalidByte(byte, at)) => {
             // An editor decodes the byte in its own way, but agrees on all before it.
             if document.text.as_bytes().get(..at) == stored.text.as_bytes().get(..at) {
                 span = Span::new(at, document.text.ceil_char_boundary(at + 1).max(at));
             }
-            format!("The byte 0x{byte:02X} is not UTF-8: the file may be Latin-1 or Windows-1252; save it as UTF-8")
+            format!(
+                "The byte 0x{byte:02X} is not UTF-8: the file may be Latin-1 or Windows-1252; save it as UTF-8"
+            )
         }
         _ => return,
     };
     let level = if context.subject.role == Role::Bundled { Level::Warning } else { Level::Error };
-    out.add(span, message).level(level);
+    out.add(span, message).level(level).cause(Cause::Unreadable);
 }

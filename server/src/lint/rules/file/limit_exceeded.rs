@@ -21,12 +21,21 @@ fn check(context: &Context, out: &mut Findings) {
     let document = context.document;
     let is_bundled = context.subject.role == Role::Bundled;
     if document.unreadable == Some(Unreadable::TooLarge) {
-        let message = format!("This file is over the limit of {} MiB, and was not checked", FILE_BYTES >> 20);
+        let message =
+            format!("This file is over the limit of {} MiB, and was not checked", FILE_BYTES >> 20);
         out.add(Span::at(0), message).level(if is_bundled { Level::Warning } else { Level::Error });
     } else if !is_bundled && document.has_oversized_frontmatter() {
         let limit = MAX_FRONTMATTER_BYTES >> 10;
-        out.add(document.first_line(), format!("The frontmatter is over the limit of {limit} KiB, and was not checked"));
+        out.add(
+            document.first_line(),
+            format!("The frontmatter is over the limit of {limit} KiB, and was not checked"),
+        );
     } else if !is_bundled && let Some(span) = context.yaml().too_deep {
-        out.add(span, format!("The YAML nests deeper than the limit of {MAX_DEPTH} levels, and was not checked"));
+        out.add(
+            span,
+            format!(
+                "The YAML nests deeper than the limit of {MAX_DEPTH} levels, and was not checked"
+            ),
+        );
     }
 }

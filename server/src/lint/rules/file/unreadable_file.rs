@@ -11,7 +11,16 @@ pub static RULE: Rule = Rule {
                   nowhere. Other files are still checked. For a bundled Markdown file it is a warning.",
     fix: None,
     example: None,
-    roles: &[Role::SkillFile, Role::Bundled, Role::Cases, Role::Evals, Role::OpenAi, Role::Guideline, Role::Config, Role::Folder],
+    roles: &[
+        Role::SkillFile,
+        Role::Bundled,
+        Role::Cases,
+        Role::Evals,
+        Role::OpenAi,
+        Role::Guideline,
+        Role::Config,
+        Role::Folder,
+    ],
     check,
 };
 
@@ -19,5 +28,7 @@ fn check(context: &Context, out: &mut Findings) {
     let Some(Unreadable::Io(cause)) = &context.document.unreadable else { return };
     let what = if context.subject.role == Role::Folder { "folder" } else { "file" };
     let level = if context.subject.role == Role::Bundled { Level::Warning } else { Level::Error };
-    out.add(Span::at(0), format!("This {what} cannot be read: {}", printable(cause))).level(level).cause(Cause::Unreadable);
+    out.add(Span::at(0), format!("This {what} cannot be read: {}", printable(cause)))
+        .level(level)
+        .cause(Cause::Unreadable);
 }

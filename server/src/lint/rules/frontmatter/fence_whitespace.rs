@@ -7,13 +7,21 @@ pub static RULE: Rule = Rule {
     summary: "A `---` line has spaces or tabs after it.",
     explanation: "Some clients then do not take it for a fence, and skip the skill.",
     fix: Some("removes them."),
-    example: Example::skill("--- \nname: tides\ndescription: Reads tide tables.\n---\n# Tides\n", super::GOOD),
+    example: Example::skill(
+        "--- \nname: tides\ndescription: Reads tide tables.\n---\n# Tides\n",
+        super::GOOD,
+    ),
     roles: &[Role::SkillFile],
     check,
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let fences = context.document.frame().into_iter().flat_map(|frame| [Some(frame.open), frame.close]).flatten();
+    let fences = context
+        .document
+        .frame()
+        .into_iter()
+        .flat_map(|frame| [Some(frame.open), frame.close])
+        .flatten();
     for fence in fences.filter(|fence| fence.len() > 3) {
         let blanks = Span::new(fence.start + 3, fence.end);
         out.add(blanks, "White space after `---`")

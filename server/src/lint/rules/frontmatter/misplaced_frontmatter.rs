@@ -9,21 +9,29 @@ pub static RULE: Rule = Rule {
     summary: "Something stands before the opening `---`.",
     explanation: "Clients look for frontmatter on the first line only. Even a blank line hides it.",
     fix: Some("removes blank space, and moves text below the frontmatter."),
-    example: Example::skill("# Tides\n---\nname: tides\ndescription: Reads tide tables.\n---\n", super::GOOD),
+    example: Example::skill(
+        "# Tides\n---\nname: tides\ndescription: Reads tide tables.\n---\n",
+        super::GOOD,
+    ),
     roles: &[Role::SkillFile],
     check,
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(frame) = context.document.frame().filter(|frame| !frame.leading.is_empty()) else { return };
+    let Some(frame) = context.document.frame().filter(|frame| !frame.leading.is_empty()) else {
+        return;
+    };
     if frame.leading.of(context.text).trim().is_empty() {
         out.add(frame.leading, "The opening `---` must be at the very start of the file, with no blank space before it")
             .cause(Cause::NoFrontmatter)
             .fix(|| Some(Fix::safe("Remove the blank space", Edit::delete(frame.leading))));
     } else {
-        out.add(frame.leading.trim(context.text), "The frontmatter must come first, but this text stands before it")
-            .cause(Cause::NoFrontmatter)
-            .fix(|| Some(move_below(context.text, frame)));
+        out.add(
+            frame.leading.trim(context.text),
+            "The frontmatter must come first, but this text stands before it",
+        )
+        .cause(Cause::NoFrontmatter)
+        .fix(|| Some(move_below(context.text, frame)));
     }
 }
 

@@ -1,5 +1,5 @@
-use crate::lint::rules::prelude::*;
 use crate::lint::rules::fields::missing_field::{default_description, default_name};
+use crate::lint::rules::prelude::*;
 use crate::syntax::frame;
 use crate::syntax::yaml::split_key;
 use crate::text::lines::line_ending;
@@ -18,26 +18,34 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     if context.document.frame().is_none() {
-        out.add(context.document.first_line(), "The file must start with frontmatter: `name` and `description` between `---` lines")
-            .cause(Cause::NoFrontmatter)
-            .fix(|| fence_fields(context).or_else(|| insert_block(context)));
+        out.add(
+            context.document.first_line(),
+            "The file must start with frontmatter: `name` and `description` between `---` lines",
+        )
+        .cause(Cause::NoFrontmatter)
+        .fix(|| fence_fields(context).or_else(|| insert_block(context)));
     }
 }
 
 /// The fields are there, and only fences are missing.
 fn fence_fields(context: &Context) -> Option<Fix> {
     let first_line = context.document.first_line();
-    split_key(first_line.of(context.text)).filter(|(key, _)| matches!(*key, "name" | "description"))?;
+    split_key(first_line.of(context.text))
+        .filter(|(key, _)| matches!(*key, "name" | "description"))?;
     let fence = format!("---{}", line_ending(context.text));
     let frame = frame::find(&format!("{fence}{}", &context.text[first_line.start..]))?;
     let end = first_line.start + frame.yaml.end - fence.len();
-    let close = frame.close.is_none().then(|| super::unclosed_frontmatter::closing_fence(context.text, end));
+    let close = frame
+        .close
+        .is_none()
+        .then(|| super::unclosed_frontmatter::closing_fence(context.text, end));
     let edits = [Edit::insert(first_line.start, fence)].into_iter().chain(close).collect();
     Some(Fix::new(Safety::Unsafe, "Put the fields between `---` lines", edits))
 }
 
 fn insert_block(context: &Context) -> Option<Fix> {
     let (name, description) = (default_name(context)?, default_description(context));
-    let block = format!("---\nname: {name}\ndescription: {description}\n---\n\n").replace('\n', line_ending(context.text));
+    let block = format!("---\nname: {name}\ndescription: {description}\n---\n\n")
+        .replace('\n', line_ending(context.text));
     Some(Fix::guess("Insert frontmatter", Edit::insert(frame::text_start(context.text), block)))
 }

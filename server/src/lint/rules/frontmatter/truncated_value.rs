@@ -10,19 +10,30 @@ pub static RULE: Rule = Rule {
     explanation: "Every client then sees only the start. A comment with a space after its `#` is \
                   taken to be meant.",
     fix: Some("quotes the value with its tail (unsafe)."),
-    example: Example::fields("description: Reads table #12 of the almanac", "description: \"Reads table #12 of the almanac\""),
+    example: Example::fields(
+        "description: Reads table #12 of the almanac",
+        "description: \"Reads table #12 of the almanac\"",
+    ),
     roles: &[Role::SkillFile],
     check,
 };
 
 fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
-    let maps = yaml.root.iter().flat_map(Node::descendants).filter(|node| !node.is_flow() && !node.is_alias());
+    let maps = yaml
+        .root
+        .iter()
+        .flat_map(Node::descendants)
+        .filter(|node| !node.is_flow() && !node.is_alias());
     for entry in maps.flat_map(Node::entries) {
         // With nothing before the `#` a required field is missing, and that rule says why.
-        let is_missing = entry.value.is_null() && field(&entry.key).is_some_and(|field| field.required);
+        let is_missing =
+            entry.value.is_null() && field(&entry.key).is_some_and(|field| field.required);
         if let Some(tail) = yaml.swallowed_tail(context.text, entry).filter(|_| !is_missing) {
-            let message = format!("YAML reads {} as a comment and drops it from the value", code(tail.of(context.text)));
+            let message = format!(
+                "YAML reads {} as a comment and drops it from the value",
+                code(tail.of(context.text))
+            );
             out.add(tail, message).cause(Cause::Comment).fix(|| quote_with_tail(context, entry));
         }
     }

@@ -9,19 +9,31 @@ pub static RULE: Rule = Rule {
     explanation: "Clients then skip the skill, or lose its fields or its body. Three dashes inside \
                   a value close nothing.",
     fix: Some("closes it after the last field; unsafe if text follows without a gap."),
-    example: Example::skill("---\nname: tides\ndescription: Reads tide tables.\n\n# Tides\n", super::GOOD),
+    example: Example::skill(
+        "---\nname: tides\ndescription: Reads tide tables.\n\n# Tides\n",
+        super::GOOD,
+    ),
     roles: &[Role::SkillFile],
     check,
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(frame) = context.document.frame().filter(|frame| frame.close.is_none()) else { return };
-    out.add(frame.open, "The frontmatter is never closed; end it with a line of `---`").cause(Cause::Unclosed).fix(|| {
-        let (text, end) = (context.text, frame.yaml.end);
-        let edit = closing_fence(text, end);
-        let is_clear = end == text.len() || !edit.span.is_empty() || line_at(text, end).is_blank();
-        Some(Fix::new(if is_clear { Safety::Safe } else { Safety::Unsafe }, "Close the frontmatter", vec![edit]))
-    });
+    let Some(frame) = context.document.frame().filter(|frame| frame.close.is_none()) else {
+        return;
+    };
+    out.add(frame.open, "The frontmatter is never closed; end it with a line of `---`")
+        .cause(Cause::Unclosed)
+        .fix(|| {
+            let (text, end) = (context.text, frame.yaml.end);
+            let edit = closing_fence(text, end);
+            let is_clear =
+                end == text.len() || !edit.span.is_empty() || line_at(text, end).is_blank();
+            Some(Fix::new(
+                if is_clear { Safety::Safe } else { Safety::Unsafe },
+                "Close the frontmatter",
+                vec![edit],
+            ))
+        });
 }
 
 /// Adds a fence at `offset`, or corrects an attempt at one such as `--`.

@@ -9,8 +9,13 @@ pub static RULE: Rule = Rule {
     summary: "The frontmatter is not valid YAML, or is not a map.",
     explanation: "A few clients repair some faults; the others skip the skill. The commonest fault \
                   is `: ` in an unquoted description. The other fields are still checked.",
-    fix: Some("quotes, indents or breaks the line, keeping the text; unsafe where that is a guess."),
-    example: Example::fields("description: Use when: planning a landing", "description: \"Use when: planning a landing\""),
+    fix: Some(
+        "quotes, indents or breaks the line, keeping the text; unsafe where that is a guess.",
+    ),
+    example: Example::fields(
+        "description: Use when: planning a landing",
+        "description: \"Use when: planning a landing\"",
+    ),
     roles: &[Role::SkillFile],
     check,
 };
@@ -21,25 +26,43 @@ fn check(context: &Context, out: &mut Findings) {
         out.add(fault.span, describe(fault)).cause(Cause::Syntax).fix(|| repair(fault));
     }
     if let Some(root) = yaml.root.as_ref().filter(|root| yaml.faults.is_empty() && !root.is_map()) {
-        let message = format!("The frontmatter must be lines of `key: value`, but YAML reads it as {}", root.describe());
+        let message = format!(
+            "The frontmatter must be lines of `key: value`, but YAML reads it as {}",
+            root.describe()
+        );
         out.add(root.span, message).cause(Cause::Syntax);
     }
 }
 
 pub fn describe(fault: &Fault) -> String {
     match &fault.kind {
-        FaultKind::Colon => "A colon followed by a space or a line end starts a new key in YAML; quote the value".into(),
+        FaultKind::Colon => {
+            "A colon followed by a space or a line end starts a new key in YAML; quote the value"
+                .into()
+        }
         FaultKind::TwoKeys(key) => format!("`{key}:` must start a line of its own"),
-        FaultKind::IndentedKey(key) => format!("`{key}:` is indented, so YAML reads it as part of the value above"),
+        FaultKind::IndentedKey(key) => {
+            format!("`{key}:` is indented, so YAML reads it as part of the value above")
+        }
         FaultKind::TextAfterQuote => "Text follows the closing quote; quote the whole value".into(),
         FaultKind::UnclosedQuote => "This quote is never closed".into(),
-        FaultKind::BadEscape => "In double quotes a backslash starts an escape, and this is none; write `\\\\`".into(),
+        FaultKind::BadEscape => {
+            "In double quotes a backslash starts an escape, and this is none; write `\\\\`".into()
+        }
         FaultKind::Reserved('`') => "A value cannot start with a backtick; quote it".into(),
-        FaultKind::Reserved(character) => format!("A value cannot start with `{character}`; quote it"),
-        FaultKind::Brackets => "YAML reads brackets as one list or map, which this is not; quote the value".into(),
+        FaultKind::Reserved(character) => {
+            format!("A value cannot start with `{character}`; quote it")
+        }
+        FaultKind::Brackets => {
+            "YAML reads brackets as one list or map, which this is not; quote the value".into()
+        }
         FaultKind::Tab => "YAML must be indented with spaces, not tabs".into(),
-        FaultKind::UnindentedContinuation => "This line continues the value above, so it must be indented".into(),
-        FaultKind::NoSpaceAfterColon => "A key must be followed by a plain colon and a space".into(),
+        FaultKind::UnindentedContinuation => {
+            "This line continues the value above, so it must be indented".into()
+        }
+        FaultKind::NoSpaceAfterColon => {
+            "A key must be followed by a plain colon and a space".into()
+        }
         FaultKind::StrayText => "Expected `key: value`".into(),
         FaultKind::Other(words) => format!("Invalid YAML: {}", printable(words)),
     }
@@ -48,7 +71,9 @@ pub fn describe(fault: &Fault) -> String {
 pub fn repair(fault: &Fault) -> Option<Fix> {
     let (safety, title) = match &fault.kind {
         _ if fault.repair.is_empty() => return None,
-        FaultKind::TwoKeys(key) | FaultKind::IndentedKey(key) => (Safety::Unsafe, format!("Start `{key}:` on a line of its own")),
+        FaultKind::TwoKeys(key) | FaultKind::IndentedKey(key) => {
+            (Safety::Unsafe, format!("Start `{key}:` on a line of its own"))
+        }
         FaultKind::UnclosedQuote => (Safety::Unsafe, "Close the quote".into()),
         FaultKind::BadEscape => (Safety::Unsafe, "Escape the backslashes".into()),
         FaultKind::Tab => (Safety::Safe, "Indent with spaces".into()),

@@ -1,0 +1,169 @@
+//! The commands and their flags.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::spec::clients::client_ids;
+
+/// Checks Agent Skills. With no command, it serves the Language Server Protocol on standard input and output.
+#[derive(Parser)]
+#[command(name = "skill-lsp", version, propagate_version = true)]
+#[command(
+    after_help = "Exit status: 0 with no error, 1 with errors, 2 if the command could not do its job."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Serve an editor, as with no command
+    #[arg(long)]
+    pub stdio: bool,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// The folder that paths in the output start from [default: the current one]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub workspace: Option<PathBuf>,
+    /// Use this file instead of the nearest skill-lsp.toml
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Short for `--format json`
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report what is wrong with skills, and fix it
+    Check(Check),
+    /// Show which client loads which skill
+    Compat(Compat),
+    /// List the skills of the workspace
+    List(List),
+    /// Print one skill as an agent should read it
+    Get(Get),
+    /// List the rules, or explain one
+    Rule(Rule),
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Repositories, skill folders or files of skills [default: the workspace]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, default_value = "human")]
+    pub format: CheckFormat,
+    /// Apply the safe fixes
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix or --diff, also apply the fixes that guess
+    #[arg(long)]
+    pub unsafe_fixes: bool,
+    /// Print what --fix would change, and change nothing
+    #[arg(long, conflicts_with_all = ["format", "json", "write_baseline"])]
+    pub diff: bool,
+    /// Make an error of everything that publishing checks refuse
+    #[arg(long)]
+    pub strict: bool,
+    #[command(flatten)]
+    pub targets: Targets,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Check standard input as if it were this file; with --fix, print the fixed text
+    #[arg(long, value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
+    /// Leave out the findings that this file records
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Record all findings in this file, and pass
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "stdin_filename"])]
+    pub write_baseline: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Targets {
+    /// A client that the skills must work in; repeat it, or separate by commas
+    #[arg(long = "target", value_name = "CLIENT", value_delimiter = ',', value_parser = PossibleValuesParser::new(client_ids()))]
+    pub ids: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Compat {
+    /// Repositories, skill folders or files of skills [default: the workspace]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// How to print the verdicts
+    #[arg(long, default_value = "human")]
+    pub format: Format,
+    #[command(flatten)]
+    pub targets: Targets,
+}
+
+#[derive(clap::Args)]
+pub struct List {
+    /// How to print the catalogue
+    #[arg(long, default_value = "human")]
+    pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct Get {
+    /// An id from `list`, or the skill's `sourcePath`
+    pub id: String,
+    /// How to print the skill
+    #[arg(long, default_value = "markdown")]
+    pub format: GetFormat,
+}
+
+#[derive(clap::Args)]
+pub struct Rule {
+    /// A rule's name, or another tool's id for it
+    pub name: Option<String>,
+    /// How to print the rules
+    #[arg(long, default_value = "human")]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum CheckFormat {
+    Human,
+    Json,
+    Github,
+    Sarif,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum GetFormat {
+    Markdown,
+    Json,
+}
+
+/// Turns `--target a b` into `--target a --target b`, while `--target a PATH` keeps its meaning.
+pub fn spread_targets(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut spread: Vec<OsString> = Vec::new();
+    for word in words {
+        let follows_target = spread.len() > 1 && spread[spread.len() - 2] == "--target";
+        if follows_target && client_ids().any(|id| word == id) {
+            spread.push("--target".into());
+        }
+        spread.push(word);
+    }
+    spread
+}

@@ -1,0 +1,161 @@
+//! The catalogue that `list` and `get` read: skill folders, guidelines and the built-in skill.
+
+use std::hash::BuildHasher;
+use std::path::PathBuf;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use serde::Serialize;
+
+use super::Result;
+use super::args::{CheckFormat, Global};
+use super::diagnostic::Diagnostic;
+use super::project::Project;
+use super::report::{self, Report};
+use super::scope::Scope;
+use crate::config::{Config, Level};
+use crate::lint::{self, Finding, FixScope};
+use crate::model::guideline::{self, BUILT_IN_ID};
+use crate::model::reach::Reach;
+use crate::model::{Document, Role, Subject, paths};
+use crate::spec::fields::SKILL_FILE;
+use crate::syntax::yaml::Node;
+
+pub const BUILT_IN_TEXT: &str = include_str!("../../builtin/skill-lsp-authoring/SKILL.md");
+
+pub struct Catalog {
+    pub project: Project,
+    /// By `order`, then by id.
+    pub entries: Vec<Entry>,
+    /// The faults that make an entry wrong or ambiguous.
+    pub report: Report,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub id: String,
+    pub title: String,
+    pub description: String,
+    pub source: Source,
+    pub source_path: String,
+    pub order: Option<i64>,
+    pub triggers: Vec<String>,
+    #[serde(skip)]
+    pub file: PathBuf,
+    /// Equal for copies with the same text.
+    #[serde(skip)]
+    text_hash: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Source {
+    Folder,
+    Guideline,
+    BuiltIn,
+}
+
+impl Catalog {
+    pub fn read(global: &Global, format: CheckFormat) -> Result<Self> {
+        let mut project = Project::open(global, Config::default())?;
+        let scope = Scope::of(&mut project, &[])?.without_bundled_files(&project);
+        report::refuse_bad_config(&project, &scope, format)?;
+        let results = scope
+            .visit(&project, "Reading", |subject, reach| vec![examine(&project, subject, reach)]);
+        let (entries, diagnostics): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+        let mut entries: Vec<Entry> = entries.into_iter().flatten().chain([built_in()]).collect();
+        // Of identical mirrors, the one outside the clients' dot folders is the original.
+        entries.sort_by_cached_key(|entry| {
+            let place = (
+                entry.source != Source::BuiltIn,
+                entry.source_path.starts_with('.'),
+                entry.source_path.len(),
+                entry.source_path.clone(),
+            );
+            (entry.order.is_none(), entry.order, entry.id.clone(), place)
+        });
+        let mut seen = FxHashSet::default();
+        entries.retain(|entry| seen.insert((entry.id.clone(), entry.text_hash)));
+        let report = Report::new(entries.len(), diagnostics.into_iter().flatten().collect());
+        Ok(Self { project, entries, report })
+    }
+}
+
+fn examine(
+    project: &Project,
+    subject: &Subject,
+    reach: &Reach,
+) -> (Option<Entry>, Vec<Diagnostic>) {
+    let mut findings = lint::check(subject, reach, FixScope::All);
+    findings.retain(|finding| subject.role != Role::SkillFile || spoils_entry(finding));
+    let (document, source_path) = (&subject.document, project.display(&subject.document.path));
+    let entry = match subject.role {
+        Role::SkillFile if document.unreadable.is_none() => {
+            Some(of_skill(document, Source::Folder, source_path))
+        }
+        Role::Guideline
+            if findings.iter().all(|finding| finding.rule.name != "guideline-metadata") =>
+        {
+            of_guideline(document, source_path)
+        }
+        _ => None,
+    };
+    (entry, Diagnostic::all(project, subject, findings))
+}
+
+/// The skill's id or description cannot be read, or its id is taken.
+fn spoils_entry(finding: &Finding) -> bool {
+    let marks = ["skill-structure", "skills.duplicateId", "E_SKILL_MANIFEST_INVALID"];
+    finding.level == Level::Error
+        && (finding.aliases.iter().any(|alias| marks.contains(alias))
+            || finding.rule == lint::rules::LIMIT_EXCEEDED)
+}
+
+fn built_in() -> Entry {
+    let document = Document::new([BUILT_IN_ID, SKILL_FILE].iter().collect(), BUILT_IN_TEXT.into());
+    of_skill(&document, Source::BuiltIn, format!("builtin:{BUILT_IN_ID}"))
+}
+
+fn of_skill(document: &Document, source: Source, source_path: String) -> Entry {
+    let id = document
+        .field_text("name")
+        .unwrap_or_else(|| paths::file_name(document.folder()))
+        .to_string();
+    let heading = document
+        .markdown()
+        .headings
+        .iter()
+        .find(|heading| heading.level == 1 && !heading.title.trim().is_empty());
+    Entry {
+        title: heading.map_or_else(|| id.clone(), |heading| heading.title.trim().to_string()),
+        id,
+        description: document.field_text("description").unwrap_or_default().to_string(),
+        source,
+        source_path,
+        order: None,
+        triggers: Vec::new(),
+        file: document.path.clone(),
+        text_hash: FxBuildHasher.hash_one(&document.text),
+    }
+}
+
+fn of_guideline(document: &Document, source_path: String) -> Option<Entry> {
+    let block = guideline::block(document)?;
+    let text = |key| Some(block.get(key)?.text()?.trim().to_string());
+    Some(Entry {
+        id: text("id")?,
+        title: text("title")?,
+        description: text("description")?,
+        source: Source::Guideline,
+        order: text("order").and_then(|order| order.parse().ok()),
+        triggers: block
+            .list("triggers")
+            .iter()
+            .filter_map(Node::text)
+            .map(str::to_string)
+            .collect(),
+        file: document.path.clone(),
+        text_hash: FxBuildHasher.hash_one(&source_path),
+        source_path,
+    })
+}

@@ -1,0 +1,89 @@
+//! `skill-lsp check`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::args::{Check, CheckFormat, Global};
+use super::baseline::Baseline;
+use super::diagnostic::Diagnostic;
+use super::project::Project;
+use super::report::{self, Report};
+use super::scope::Scope;
+use super::{Result, Status, fix, output};
+use crate::config::Config;
+use crate::host::describe_error;
+use crate::lint::{self, FixScope, Safety};
+use crate::model::Document;
+use crate::model::workspace::{Buffer, Origin};
+use crate::spec::limits::FILE_BYTES;
+use crate::text::words::count;
+
+pub fn run(global: &Global, args: &Check) -> Result<Status> {
+    let format = if global.json { CheckFormat::Json } else { args.format };
+    let flags = Config { strict: args.strict.then_some(true), ..args.targets.as_flags() };
+    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
+    let mut project = Project::open(global, flags)?;
+    let buffer = args
+        .stdin_filename
+        .as_deref()
+        .map(|path| read_stdin(&mut project, path, &args.paths))
+        .transpose()?;
+    let find_scope = |project: &mut Project| match &buffer {
+        Some(path) => Ok(Scope::of_buffer(project, path)),
+        None => Scope::of(project, &args.paths),
+    };
+    let mut scope = find_scope(&mut project)?;
+    report::refuse_bad_config(&project, &scope, format)?;
+
+    let safety = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+    let mut applied = fix::Applied::default();
+    if args.diff {
+        fix::print_diff(&project, &scope, safety)?;
+    } else if args.fix {
+        applied = match &buffer {
+            Some(path) => fix::print_fixed(&mut project, path, safety)?,
+            None => fix::write(&project, &scope, safety),
+        };
+        project.disk = Default::default();
+        scope = find_scope(&mut project)?;
+    }
+
+    let diagnostics = scope.visit(&project, "Checking", |subject, reach| {
+        Diagnostic::all(&project, subject, lint::check(subject, reach, FixScope::All))
+    });
+    let mut report = Report::new(scope.skills.len(), diagnostics);
+    (report.fixed, report.denies_warnings) = (applied.fixes, args.deny_warnings);
+    if let Some(path) = &args.write_baseline {
+        let baseline = Baseline::of(&report.diagnostics);
+        baseline.write(path)?;
+        output::note(&format!(
+            "Recorded {} in {}.",
+            count(report.diagnostics.len(), "finding"),
+            path.display()
+        ));
+        baseline.apply(&mut report);
+    } else if let Some(baseline) = baseline {
+        baseline.apply(&mut report);
+    }
+    match (args.diff, args.fix && buffer.is_some()) {
+        (true, _) => {}
+        // Standard output has the fixed text.
+        (_, true) => output::aside(&report.render(format)?),
+        _ => report.print(format)?,
+    }
+    applied.into_result().map(|()| report.status())
+}
+
+fn read_stdin(project: &mut Project, written: &Path, others: &[PathBuf]) -> Result<PathBuf> {
+    if others.iter().any(|path| path != Path::new("-")) {
+        return Err("--stdin-filename takes the place of PATH; give only one of them".into());
+    }
+    let path = project.locate(written)?;
+    let mut bytes = Vec::new();
+    let read = std::io::stdin().take(FILE_BYTES + 1).read_to_end(&mut bytes);
+    read.map_err(|error| format!("cannot read standard input: {}", describe_error(&error)))?;
+    let document = Arc::new(Document::from_bytes(path.clone(), bytes));
+    project.buffers.insert(path.clone(), Buffer { document, origin: Origin::Unsaved });
+    Ok(path)
+}

@@ -1,0 +1,66 @@
+//! `skill-lsp compat`.
+
+use serde_json::{Map, Value, json};
+
+use super::args::{CheckFormat, Compat, Format, Global};
+use super::diagnostic::Diagnostic;
+use super::project::Project;
+use super::report::{self, Report, json::envelope, verdicts};
+use super::scope::Scope;
+use super::{Result, Status, output};
+use crate::lint::{self, Finding, FixScope};
+use crate::model::Role;
+use crate::model::compat::{self, Assessment, Reason};
+
+pub struct Assessed {
+    pub path: String,
+    pub clients: Vec<Assessment>,
+}
+
+pub fn run(global: &Global, args: &Compat) -> Result<Status> {
+    let is_json = global.json || args.format == Format::Json;
+    let mut project = Project::open(global, args.targets.as_flags())?;
+    let scope = Scope::of(&mut project, &args.paths)?.without_bundled_files(&project);
+    report::refuse_bad_config(
+        &project,
+        &scope,
+        if is_json { CheckFormat::Json } else { CheckFormat::Human },
+    )?;
+    let results = scope.visit(&project, "Checking", |subject, reach| {
+        let Some(skill) = subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile) else {
+            return Vec::new();
+        };
+        let findings = lint::check(subject, reach, FixScope::All)
+            .into_iter()
+            .filter(Finding::concerns_loading)
+            .collect();
+        let assessed = Assessed {
+            path: project.display(&skill.file),
+            clients: compat::assess(subject, skill),
+        };
+        vec![(assessed, Diagnostic::all(&project, subject, findings))]
+    });
+    let (mut skills, diagnostics): (Vec<Assessed>, Vec<_>) = results.into_iter().unzip();
+    skills.sort_by(|a, b| a.path.cmp(&b.path));
+    let report = Report::new(skills.len(), diagnostics.into_iter().flatten().collect());
+    if is_json {
+        output::print_json(&envelope(
+            &report,
+            json!({ "skills": skills.iter().map(as_json).collect::<Value>() }),
+        ))?;
+    } else {
+        output::print_styled(&verdicts::render(&skills, &report))?;
+    }
+    Ok(report.status())
+}
+
+fn as_json(skill: &Assessed) -> Value {
+    let clients = skill.clients.iter().map(|assessment| {
+        let reasons: Value = assessment.reasons.iter().map(Reason::describe).collect();
+        (
+            assessment.client.id.to_string(),
+            json!({ "verdict": assessment.verdict.name(), "reasons": reasons }),
+        )
+    });
+    json!({ "sourcePath": skill.path, "clients": clients.collect::<Map<_, _>>() })
+}

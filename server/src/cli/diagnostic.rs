@@ -1,0 +1,172 @@
+//! A finding with lines and columns, which no longer needs its document.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::project::Project;
+use crate::config::Level;
+use crate::lint::{Finding, Rule, Safety};
+use crate::model::{Document, Subject};
+use crate::text::words::{acts_on_display, one_line, shorten};
+use crate::text::{Span, Unit};
+
+const EXCERPT_LINES: usize = 4;
+/// Bytes of an excerpt before the marked text, in it, and after it.
+const EXCERPT_BYTES: [usize; 3] = [120, 400, 80];
+const IDENTITY_CHARACTERS: usize = 80;
+
+pub struct Diagnostic {
+    pub path: String,
+    pub rule: &'static Rule,
+    pub aliases: &'static [&'static str],
+    pub level: Level,
+    pub message: String,
+    pub region: Region,
+    pub related: Vec<(String, Region, &'static str)>,
+    pub fix: Option<Fix>,
+    pub excerpt: Option<Excerpt>,
+    /// What it is about, in words that stay the same when lines move.
+    pub identity: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Region {
+    pub start: Place,
+    pub end: Place,
+}
+
+/// Counted from 1, the column in code points.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
+
+pub struct Fix {
+    pub title: String,
+    pub is_safe: bool,
+    pub edits: Vec<(Region, String)>,
+}
+
+/// Text that is safe to print, from the finding's first line on.
+pub struct Excerpt {
+    pub text: String,
+    pub marked: Range<usize>,
+}
+
+impl Diagnostic {
+    pub fn all(project: &Project, subject: &Subject, findings: Vec<Finding>) -> Vec<Self> {
+        if findings.is_empty() {
+            return Vec::new();
+        }
+        let document = &subject.document;
+        let is_link =
+            subject.workspace.files.probe(&document.path).is_some_and(|item| item.is_symlink);
+        let may_show = !document.text.is_empty() && (!is_link || subject.confines(&document.path));
+        let path = project.display(&document.path);
+        let convert = |finding: Finding| {
+            let related = finding.related.iter().map(|related| {
+                let other = if related.path == document.path {
+                    document.clone()
+                } else {
+                    subject.workspace.document(&related.path)
+                };
+                (project.display(&related.path), Region::of(&other, related.span), related.message)
+            });
+            let fix = finding.automatic_fix().map(|fix| Fix {
+                title: fix.title.clone(),
+                is_safe: fix.safety == Safety::Safe,
+                edits: crate::text::merge_edits(fix.edits.clone())
+                    .into_iter()
+                    .map(|edit| (Region::of(document, edit.span), edit.text))
+                    .collect(),
+            });
+            Self {
+                path: path.clone(),
+                region: Region::of(document, finding.span),
+                related: related.collect(),
+                fix,
+                excerpt: may_show.then(|| Excerpt::of(document, finding.span)),
+                identity: identity(document, &finding),
+                rule: finding.rule,
+                aliases: finding.aliases,
+                level: finding.level,
+                message: finding.message,
+            }
+        };
+        findings.into_iter().map(convert).collect()
+    }
+
+    pub fn sort(diagnostics: &mut [Self]) {
+        diagnostics.sort_by(|a, b| {
+            (&a.path, a.region, a.rule.name).cmp(&(&b.path, b.region, b.rule.name))
+        });
+    }
+}
+
+fn identity(document: &Document, finding: &Finding) -> String {
+    let is_about_file = finding.span.start <= document.first_line().start
+        && finding.span.end == document.first_line().end;
+    match finding.topic {
+        Some(topic) => topic.into(),
+        None if is_about_file => String::new(),
+        None => shorten(
+            &one_line(&shorten(finding.span.of(&document.text), 4 * IDENTITY_CHARACTERS)),
+            IDENTITY_CHARACTERS,
+        )
+        .into(),
+    }
+}
+
+impl Region {
+    fn of(document: &Document, span: Span) -> Self {
+        let place = |offset: usize| {
+            let position = document.lines().position(
+                &document.text,
+                document.text.floor_char_boundary(offset),
+                Unit::CodePoints,
+            );
+            // No editor counts a byte order mark as a column.
+            let mark = usize::from(
+                position.line == 0 && position.column > 0 && document.has_byte_order_mark(),
+            );
+            Place { line: position.line + 1, column: position.column + 1 - mark }
+        };
+        Self { start: place(span.start), end: place(span.end) }
+    }
+}
+
+impl Excerpt {
+    fn of(document: &Document, span: Span) -> Self {
+        let (text, lines) = (&document.text, document.lines());
+        let first = lines.line_of(span.start);
+        let last = lines.line_of(span.trim_end(text).end).min(first + EXCERPT_LINES - 1);
+        let whole = Span::new(lines.line_span(text, first).start, lines.line_span(text, last).end);
+        let marked_start = span.start.min(whole.end);
+        let marked_end =
+            text.floor_char_boundary(marked_start + EXCERPT_BYTES[1]).min(span.end).min(whole.end);
+        let start =
+            text.ceil_char_boundary(marked_start.saturating_sub(EXCERPT_BYTES[0])).max(whole.start);
+        let end = text.floor_char_boundary(marked_end + EXCERPT_BYTES[2]).min(whole.end);
+        let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
+        let before =
+            format!("{}{}", ellipsis(start > whole.start), harmless(&text[start..marked_start]));
+        let marked = harmless(&text[marked_start..marked_end]);
+        Self {
+            marked: before.len()..before.len() + marked.len(),
+            text: [&before, &marked, &harmless(&text[marked_end..end]), ellipsis(end < whole.end)]
+                .concat(),
+        }
+    }
+}
+
+fn harmless(text: &str) -> String {
+    let replace = |character| match character {
+        '\r' => '\n',
+        '\n' | '\t' => character,
+        _ if acts_on_display(character) || character == '\u{feff}' => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.replace("\r\n", "\n").chars().map(replace).collect()
+}

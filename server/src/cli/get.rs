@@ -1,0 +1,87 @@
+//! `skill-lsp get`.
+
+use serde_json::json;
+
+use super::args::{CheckFormat, Get, GetFormat, Global};
+use super::catalog::{BUILT_IN_TEXT, Catalog, Entry, Source};
+use super::project::Project;
+use super::report::{Report, human, json::envelope};
+use super::{Result, Status, output};
+use crate::model::files::Files;
+use crate::model::{guideline, paths};
+use crate::spec::fields::SKILL_FILE;
+use crate::syntax::frame::text_start;
+use crate::syntax::yaml::scalar;
+use crate::text::words::{code, join};
+
+const IDS_SUGGESTED: usize = 3;
+
+pub fn run(global: &Global, args: &Get) -> Result<Status> {
+    let is_json = global.json || args.format == GetFormat::Json;
+    let Catalog { project, entries, mut report } =
+        Catalog::read(global, if is_json { CheckFormat::Json } else { CheckFormat::Human })?;
+    let entry = choose(&entries, &args.id)?;
+    report.diagnostics.retain(|diagnostic| diagnostic.path == entry.source_path);
+    let report = Report::new(1, report.diagnostics);
+    let content = content(&project, entry)?;
+    if is_json {
+        let mut skill = json!(entry);
+        skill["content"] = content.into();
+        output::print_json(&envelope(&report, json!({ "skill": skill })))?;
+    } else {
+        output::print_content(&content)?;
+        output::aside(&human::findings(&report));
+    }
+    Ok(report.status())
+}
+
+fn choose<'a>(entries: &'a [Entry], id: &str) -> Result<&'a Entry> {
+    let matching: Vec<&Entry> =
+        entries.iter().filter(|entry| entry.id == id || entry.source_path == id).collect();
+    match matching[..] {
+        [entry] => Ok(entry),
+        [] => Err(format!(
+            "no skill has the id {}; the nearest are {}",
+            code(id),
+            nearest_ids(entries, id)
+        )),
+        _ => {
+            let paths = join(matching.iter().map(|entry| format!("`{}`", entry.source_path)), "or");
+            Err(format!("different skills have the id {}; ask for {paths} instead", code(id)))
+        }
+    }
+}
+
+fn nearest_ids(entries: &[Entry], id: &str) -> String {
+    let id = id.to_lowercase();
+    let mut ids: Vec<&str> = entries.iter().map(|entry| entry.id.as_str()).collect();
+    ids.sort_by_cached_key(|own| (!own.contains(&id), strsim::osa_distance(&id, own), *own));
+    ids.dedup();
+    join(ids.into_iter().take(IDS_SUGGESTED).map(code), "and")
+}
+
+fn content(project: &Project, entry: &Entry) -> Result<String> {
+    if entry.source == Source::BuiltIn {
+        return Ok(BUILT_IN_TEXT.into());
+    }
+    let is_linked_skill = project
+        .disk
+        .real_path(&entry.file)
+        .is_some_and(|real| paths::file_name(&real) == SKILL_FILE);
+    if !is_linked_skill && !project.workspace().confines(&entry.file, &project.folder) {
+        return Err(format!("{} is a symlink to a file outside the workspace", entry.source_path));
+    }
+    let document = project.workspace().document(&entry.file);
+    if entry.source == Source::Folder {
+        return Ok(document.text[text_start(&document.text)..].into());
+    }
+    let [name, description, source] =
+        [&entry.id, &entry.description, &entry.source_path].map(|text| scalar::write(text));
+    let body = guideline::projection(&document)
+        .trim_start_matches(['\r', '\n'])
+        .trim_end()
+        .replace("\r\n", "\n");
+    Ok(format!(
+        "---\nname: {name}\ndescription: {description}\nmetadata:\n  source: {source}\n---\n\n{body}\n"
+    ))
+}

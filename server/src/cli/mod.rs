@@ -1,0 +1,74 @@
+//! The command line: a shell over the evaluator that reads files and prints results.
+
+mod args;
+mod baseline;
+mod catalog;
+mod check;
+mod compat;
+mod diagnostic;
+mod explain;
+mod fix;
+mod get;
+mod list;
+mod output;
+mod progress;
+mod project;
+mod report;
+mod scope;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::args::{Args, Command};
+
+pub enum Outcome {
+    /// No command was given, so the caller is an editor.
+    Serve {
+        config_file: Option<PathBuf>,
+    },
+    Exit(ExitCode),
+}
+
+/// How a command that did its job ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+}
+
+/// The error says why the command could not do its job.
+type Result<T> = std::result::Result<T, String>;
+
+pub fn run() -> Outcome {
+    let Args { command, global, stdio } =
+        Args::parse_from(args::spread_targets(std::env::args_os()));
+    output::choose_color(global.color);
+    let result = match command {
+        Some(Command::Check(args)) => check::run(&global, &args),
+        Some(Command::Compat(args)) => compat::run(&global, &args),
+        Some(Command::List(args)) => list::run(&global, &args),
+        Some(Command::Get(args)) => get::run(&global, &args),
+        Some(Command::Rule(args)) => explain::run(&global, &args),
+        None => match project::config_file(&global) {
+            Ok(config_file) => {
+                if !stdio && std::io::stdin().is_terminal() {
+                    output::note(
+                        "This is a language server, waiting for an editor on standard input. For the commands, see `skill-lsp --help`.",
+                    );
+                }
+                return Outcome::Serve { config_file };
+            }
+            Err(message) => Err(message),
+        },
+    };
+    Outcome::Exit(ExitCode::from(result.map_or_else(
+        |message| {
+            output::error(&message);
+            2
+        },
+        |status| status as u8,
+    )))
+}

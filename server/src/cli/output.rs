@@ -1,0 +1,94 @@
+//! Writing to the terminal or a pipe.
+
+use std::io::{self, IsTerminal, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::Result;
+use crate::config::Level;
+use crate::host::describe_error;
+use crate::text::words::{printable, printable_lines};
+
+pub const WIDTH: usize = 80;
+pub const BOLD: Style = Style::new().bold();
+
+pub fn choose_color(choice: clap::ColorChoice) {
+    match choice {
+        clap::ColorChoice::Auto => {}
+        clap::ColorChoice::Always => ColorChoice::Always.write_global(),
+        clap::ColorChoice::Never => ColorChoice::Never.write_global(),
+    }
+}
+
+pub fn has_color() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+pub fn style_of(level: Level) -> Style {
+    match level {
+        Level::Error => AnsiColor::BrightRed.on_default().bold(),
+        Level::Warning => AnsiColor::Yellow.on_default().bold(),
+        _ => AnsiColor::BrightBlue.on_default().bold(),
+    }
+}
+
+/// Prints our own text. Its styles are dropped where there is no colour.
+pub fn print_styled(text: &str) -> Result<()> {
+    if has_color() {
+        write(anstream::stdout().lock(), text)
+    } else {
+        print_exact(&anstream::adapter::strip_str(text).to_string())
+    }
+}
+
+pub fn print_exact(text: &str) -> Result<()> {
+    write(io::stdout().lock(), text)
+}
+
+/// Prints a skill's text: exactly for a program, and with escapes spelled out for a terminal.
+pub fn print_content(text: &str) -> Result<()> {
+    if io::stdout().is_terminal() { print_exact(&printable_lines(text)) } else { print_exact(text) }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print_exact(&to_json(value)?)
+}
+
+pub fn to_json(value: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string_pretty(value).map(|json| json + "\n").map_err(|error| error.to_string())
+}
+
+/// Prints to standard error, where a failure to print has nowhere to go.
+pub fn aside(text: &str) {
+    let _ = write(anstream::stderr().lock(), text);
+}
+
+pub fn note(message: &str) {
+    aside(&format!("{}\n", printable(message)));
+}
+
+pub fn error(message: &str) {
+    let style = style_of(Level::Error);
+    aside(&format!("{style}error{style:#}: {}\n", printable(message)));
+}
+
+/// `text` in lines that fit the width, the first after `first` and the rest after as many spaces.
+pub fn wrapped(first: &str, text: &str) -> String {
+    let rest = " ".repeat(textwrap::core::display_width(first));
+    let options = textwrap::Options::new(WIDTH)
+        .initial_indent(first)
+        .subsequent_indent(&rest)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options) + "\n"
+}
+
+fn write(mut stream: impl Write, text: &str) -> Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        // The reader has seen enough, as `head` does.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the output: {}", describe_error(&error)))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,81 @@
+//! The JSON envelope that `check`, `compat`, `list` and `get` share. Its fields are a public interface.
+
+use serde::Serialize;
+
+use super::Report;
+use crate::cli::Status;
+use crate::cli::diagnostic::Place;
+use crate::config::Level;
+
+const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Envelope<'a, T> {
+    schema_version: u32,
+    status: &'static str,
+    summary: Summary,
+    diagnostics: Vec<Diagnostic<'a>>,
+    /// What the command adds.
+    #[serde(flatten)]
+    extra: T,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    skills: usize,
+    errors: usize,
+    warnings: usize,
+    infos: usize,
+    hints: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baselined: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Diagnostic<'a> {
+    path: &'a str,
+    rule: &'static str,
+    aliases: &'static [&'static str],
+    severity: &'static str,
+    message: &'a str,
+    start: Place,
+    end: Place,
+    fix: &'static str,
+}
+
+pub fn envelope<T>(report: &Report, extra: T) -> Envelope<'_, T> {
+    let [errors, warnings, infos, hints] =
+        [Level::Error, Level::Warning, Level::Info, Level::Hint].map(|level| report.count(level));
+    let diagnostics = report.diagnostics.iter().map(|diagnostic| Diagnostic {
+        path: &diagnostic.path,
+        rule: diagnostic.rule.name,
+        aliases: diagnostic.aliases,
+        severity: diagnostic.level.name(),
+        message: &diagnostic.message,
+        start: diagnostic.region.start,
+        end: diagnostic.region.end,
+        fix: diagnostic
+            .fix
+            .as_ref()
+            .map_or("none", |fix| if fix.is_safe { "safe" } else { "unsafe" }),
+    });
+    Envelope {
+        schema_version: SCHEMA_VERSION,
+        status: match report.status() {
+            Status::Failed => "failed",
+            Status::Passed if warnings > 0 => "warning",
+            Status::Passed => "passed",
+        },
+        summary: Summary {
+            skills: report.skills,
+            errors,
+            warnings,
+            infos,
+            hints,
+            baselined: report.in_baseline,
+        },
+        diagnostics: diagnostics.collect(),
+        extra,
+    }
+}

@@ -1,0 +1,95 @@
+//! SARIF 2.1.0, for code scanning.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::Report;
+use crate::cli::diagnostic::{Diagnostic, Region};
+use crate::config::Level;
+use crate::lint::{Rule, manual, rules};
+
+pub fn log(report: &Report) -> Value {
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": {
+                "name": "skill-lsp",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": rules::ALL.iter().map(|rule| descriptor(rule)).collect::<Value>(),
+            } },
+            "columnKind": "unicodeCodePoints",
+            "results": report.diagnostics.iter().map(result).collect::<Value>(),
+        }],
+    })
+}
+
+fn descriptor(rule: &Rule) -> Value {
+    let help = manual::explain(rule);
+    json!({
+        "id": rule.name,
+        "shortDescription": message(rule.summary),
+        "fullDescription": message(rule.explanation),
+        "help": { "text": help, "markdown": help },
+        "defaultConfiguration": { "enabled": rule.level != Level::Off, "level": level(rule.level) },
+        "properties": { "aliases": rule.aliases },
+    })
+}
+
+fn result(diagnostic: &Diagnostic) -> Value {
+    let mut result = json!({
+        "ruleId": diagnostic.rule.name,
+        "ruleIndex": rules::ALL.iter().position(|rule| *rule == diagnostic.rule),
+        "level": level(diagnostic.level),
+        "message": message(&diagnostic.message),
+        "locations": [{ "physicalLocation": location(&diagnostic.path, diagnostic.region) }],
+    });
+    if !diagnostic.related.is_empty() {
+        let related = diagnostic.related.iter().enumerate();
+        result["relatedLocations"] =
+            related.map(|(id, (path, at, text))| json!({ "id": id, "physicalLocation": location(path, *at), "message": message(text) })).collect();
+    }
+    if let Some(fix) = diagnostic.fix.as_ref().filter(|fix| !fix.edits.is_empty()) {
+        let replacements = fix.edits.iter().map(|(at, text)| json!({ "deletedRegion": region(*at), "insertedContent": { "text": text } }));
+        result["fixes"] = json!([{
+            "description": message(&fix.title),
+            "artifactChanges": [{ "artifactLocation": artifact(&diagnostic.path), "replacements": replacements.collect::<Value>() }],
+            "properties": { "safe": fix.is_safe },
+        }]);
+    }
+    result
+}
+
+/// In a SARIF message, `[a](b)` is a link and `{0}` a placeholder.
+fn message(text: &str) -> Value {
+    let text = if text.contains("](") {
+        text.replace('[', "\\[").replace(']', "\\]")
+    } else {
+        text.into()
+    };
+    let has_placeholder =
+        text.split('{').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    json!({ "text": if has_placeholder { text.replace('{', "{{").replace('}', "}}") } else { text } })
+}
+
+fn level(level: Level) -> &'static str {
+    match level {
+        Level::Error => "error",
+        Level::Warning | Level::Off => "warning",
+        Level::Info | Level::Hint => "note",
+    }
+}
+
+fn location(path: &str, at: Region) -> Value {
+    json!({ "artifactLocation": artifact(path), "region": region(at) })
+}
+
+fn artifact(path: &str) -> Value {
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    json!({ "uri": utf8_percent_encode(path, RESERVED).to_string() })
+}
+
+fn region(Region { start, end }: Region) -> Value {
+    json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
+}

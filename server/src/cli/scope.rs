@@ -1,0 +1,223 @@
+//! What the paths on a command line stand for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::diagnostic::Diagnostic;
+use super::progress::Progress;
+use super::project::Project;
+use super::{Result, output};
+use crate::host::discover::{Found, Pace, discover};
+use crate::lint::{self, FixScope};
+use crate::model::document::{Format, Unreadable};
+use crate::model::reach::Reach;
+use crate::model::settings::Settings;
+use crate::model::{Document, Role, Skill, Subject, guideline, paths};
+
+#[derive(Default)]
+pub struct Scope {
+    /// Each skill with its files. Excluded skills are left out.
+    pub skills: Vec<(Skill, Vec<PathBuf>)>,
+    /// Guidelines outside every skill.
+    pub guidelines: Vec<PathBuf>,
+    /// Every config file that applies to something in scope.
+    pub configs: BTreeSet<PathBuf>,
+    /// The folders that were named, for the rules about `skills/`.
+    folders: Vec<PathBuf>,
+    found: Found,
+}
+
+impl Scope {
+    /// Also adds the named folders to the project's roots.
+    pub fn of(project: &mut Project, named: &[PathBuf]) -> Result<Self> {
+        let mut scope = Self::default();
+        let mut single_skills = BTreeSet::new();
+        let mut loose_files = Vec::new();
+        let whole_workspace = [project.folder.clone()];
+        for written in if named.is_empty() { &whole_workspace } else { named } {
+            let (path, workspace) = (project.locate(written)?, project.workspace());
+            if workspace.is_folder(&path) {
+                scope.folders.push(path);
+            } else if !workspace.exists(&path) {
+                return Err(format!("{} does not exist", written.display()));
+            } else if let Some(skill) = Skill::owning(&workspace, &path) {
+                single_skills.insert(skill);
+            } else if workspace
+                .subject(&path)
+                .is_some_and(|subject| subject.role != Role::Instructions)
+            {
+                loose_files.push(path);
+            } else if named.len() == 1 {
+                output::note(&format!(
+                    "{} is not part of a skill, so there is nothing to check.",
+                    written.display()
+                ));
+            }
+        }
+        scope.found = discover(&project.workspace(), &scope.folders, Pace::AllCores);
+        let mut skills = std::mem::take(&mut scope.found.skills);
+        // A folder such as `references/` stands for its skill.
+        let is_without_skill =
+            |folder: &&PathBuf| !skills.keys().any(|skill| paths::is_within(&skill.root, folder));
+        single_skills.extend(
+            scope
+                .folders
+                .iter()
+                .filter(is_without_skill)
+                .filter_map(|folder| Skill::owning(&project.workspace(), folder)),
+        );
+        skills.extend(files_of(project, &single_skills));
+        loose_files.append(&mut scope.found.loose_files);
+        project.roots.extend(
+            scope.folders.iter().chain(single_skills.iter().map(|skill| &skill.root)).cloned(),
+        );
+        project.roots.dedup();
+        scope.admit(project, skills, loose_files);
+        if scope.configs_name_guidelines(project) || !scope.guidelines.is_empty() {
+            project.catalog =
+                discover(&project.workspace(), &project.roots, Pace::AllCores).catalog();
+        }
+        Ok(scope)
+    }
+
+    /// One file whose text came from standard input.
+    pub fn of_buffer(project: &mut Project, path: &Path) -> Self {
+        let mut scope = Self::default();
+        match Skill::owning(&project.workspace(), path) {
+            Some(skill) => {
+                scope.admit(project, [(skill, vec![path.to_path_buf()])].into(), Vec::new())
+            }
+            None => scope.admit(project, BTreeMap::new(), vec![path.to_path_buf()]),
+        }
+        scope
+    }
+
+    fn admit(
+        &mut self,
+        project: &Project,
+        skills: BTreeMap<Skill, Vec<PathBuf>>,
+        loose_files: Vec<PathBuf>,
+    ) {
+        let workspace = project.workspace();
+        let mut admits = |path: &Path| {
+            let settings = Settings::load(&workspace, path, None);
+            let is_admitted = !settings.excludes(path);
+            self.configs.extend(settings.file.iter().map(|file| file.path.clone()));
+            is_admitted
+        };
+        self.folders.iter().for_each(|folder| _ = admits(&folder.join("any")));
+        self.skills = skills.into_iter().filter(|(skill, _)| admits(&skill.file)).collect();
+        let is_guideline = |path: &PathBuf| {
+            guideline::is_declared(&workspace, &Settings::load(&workspace, path, None), path)
+        };
+        let ours = loose_files
+            .into_iter()
+            .filter(|path| Format::of(path) == Format::Config || is_guideline(path));
+        let ours: BTreeSet<PathBuf> = ours.filter(|path| admits(path)).collect();
+        self.guidelines =
+            ours.into_iter().filter(|path| Format::of(path) != Format::Config).collect();
+    }
+
+    fn configs_name_guidelines(&self, project: &Project) -> bool {
+        self.configs
+            .iter()
+            .any(|path| !project.workspace().document(path).config().guidelines.is_empty())
+    }
+
+    /// Calls `visit` on every file in scope but the config files, skill by skill and in parallel.
+    pub fn visit<T: Send>(
+        &self,
+        project: &Project,
+        verb: &'static str,
+        visit: impl Fn(&Subject, &Reach) -> Vec<T> + Sync,
+    ) -> Vec<T> {
+        let workspace = project.workspace();
+        let progress = Progress::new(verb, self.skills.len());
+        let visit_skill = |(skill, files): &(Skill, Vec<PathBuf>)| {
+            let reach = Reach::default();
+            let subjects =
+                files.iter().filter_map(|file| workspace.subject_in(file, Some(skill.clone())));
+            let results: Vec<T> = subjects
+                .filter(|subject| subject.role != Role::Config)
+                .flat_map(|subject| visit(&subject, &reach))
+                .collect();
+            // Memory then depends on the largest skill, not on their number.
+            project.disk.forget(&skill.root);
+            progress.advance();
+            results
+        };
+        let mut results: Vec<T> = self.skills.par_iter().flat_map_iter(visit_skill).collect();
+        let guidelines = self.guidelines.iter().filter_map(|path| workspace.subject(path));
+        results.extend(
+            guidelines
+                .chain(self.folder_subjects(project))
+                .flat_map(|subject| visit(&subject, &Reach::default())),
+        );
+        results
+    }
+
+    /// Only the skill files and the guidelines, for commands that read nothing else.
+    pub fn without_bundled_files(mut self, project: &Project) -> Self {
+        let workspace = project.workspace();
+        for (skill, files) in &mut self.skills {
+            let is_guideline = |file: &Path| {
+                paths::is_markdown(file)
+                    && guideline::is_declared(
+                        &workspace,
+                        &Settings::load(&workspace, file, None),
+                        file,
+                    )
+            };
+            files.retain(|file| *file == skill.file || is_guideline(file));
+        }
+        self.folders.clear();
+        self
+    }
+
+    pub fn config_problems(&self, project: &Project) -> Vec<Diagnostic> {
+        let workspace = project.workspace();
+        let subjects = self.configs.iter().filter_map(|path| workspace.subject_in(path, None));
+        subjects
+            .flat_map(|subject| {
+                Diagnostic::all(
+                    project,
+                    &subject,
+                    lint::check(&subject, &Reach::default(), FixScope::All),
+                )
+            })
+            .collect()
+    }
+
+    fn folder_subjects<'a>(&self, project: &'a Project) -> Vec<Subject<'a>> {
+        let workspace = project.workspace();
+        let roots: BTreeSet<&PathBuf> = self.folders.iter().chain([&project.folder]).collect();
+        let mut subjects: Vec<Subject> =
+            roots.into_iter().flat_map(|root| workspace.folder_subjects(root)).collect();
+        subjects.retain(|subject| self.found.folders.contains(&subject.document.path));
+        let unreadable = self
+            .found
+            .unreadable
+            .iter()
+            .map(|(path, cause)| Document::failed(path.clone(), Unreadable::Io(cause.clone())));
+        subjects.extend(
+            unreadable
+                .map(|folder| workspace.folder_subject(folder))
+                .filter(|folder| !folder.settings.excludes(&folder.document.path)),
+        );
+        subjects
+    }
+}
+
+fn files_of(project: &Project, skills: &BTreeSet<Skill>) -> BTreeMap<Skill, Vec<PathBuf>> {
+    let roots: Vec<PathBuf> = skills.iter().map(|skill| skill.root.clone()).collect();
+    let mut found = discover(&project.workspace(), &roots, Pace::AllCores).skills;
+    // A skill file that was named is checked even if git ignores it.
+    skills
+        .iter()
+        .map(|skill| {
+            (skill.clone(), found.remove(skill).unwrap_or_else(|| vec![skill.file.clone()]))
+        })
+        .collect()
+}

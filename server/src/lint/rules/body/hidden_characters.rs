@@ -1,0 +1,102 @@
+use crate::lint::rules::prelude::*;
+use crate::text::lines::{Line, line_at};
+
+pub static RULE: Rule = Rule {
+    name: "hidden-characters",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "The text has Unicode tag characters or bidirectional overrides.",
+    explanation: "An agent reads what a reviewer cannot see, or sees in another order. The message shows \
+                  the hidden text. Flag emoji and ordinary right-to-left text are fine.",
+    fix: Some("removes them (unsafe, so that somebody looks first)."),
+    example: Example::body("Give the times.\u{e0068}\u{e0069}", "Give the times.", &[]),
+    roles: &[Role::SkillFile, Role::Bundled, Role::Guideline],
+    check,
+};
+
+const TAG_BASE: u32 = 0xe0000;
+const END_TAG: char = '\u{e007f}';
+const BLACK_FLAG: char = '🏴';
+
+fn check(context: &Context, out: &mut Findings) {
+    let text = context.text;
+    let mut done = 0;
+    // The first bytes of every character that is looked for.
+    for at in memchr::memchr2_iter(0xe2, 0xf3, text.as_bytes()) {
+        match text[at..].chars().next().filter(|_| at >= done) {
+            Some(first) if is_tag(first) => done = tags(text, at, out),
+            Some(first) if is_direction_control(first) => done = direction_controls(text, at, out),
+            _ => {}
+        }
+    }
+}
+
+/// Reports the run of tags at `start`, and returns its end.
+fn tags(text: &str, start: usize, out: &mut Findings) -> usize {
+    let run = Span::new(start, text.len() - text[start..].trim_start_matches(is_tag).len());
+    let decode = |tags: &str| {
+        tags.chars()
+            .filter_map(|tag| char::from_u32(u32::from(tag) - TAG_BASE))
+            .filter(|c| !c.is_control())
+            .collect::<String>()
+    };
+    let is_region = |(tags, _): &(&str, &str)| {
+        let region = decode(tags);
+        (3..=7).contains(&region.len())
+            && region.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+    };
+    let flag = run
+        .of(text)
+        .split_once(END_TAG)
+        .filter(|parts| text[..start].ends_with(BLACK_FLAG) && is_region(parts));
+    let hidden = flag.map_or(run, |(_, rest)| Span::new(run.end - rest.len(), run.end));
+    if !hidden.is_empty() {
+        out.add(
+            hidden,
+            format!("Invisible characters here spell {}", code(&decode(hidden.of(text)))),
+        )
+        .fix(|| Some(Fix::guess("Remove the hidden characters", Edit::delete(hidden))));
+    }
+    run.end
+}
+
+/// Reports the controls in the line at `start` as one finding, and returns where they end.
+fn direction_controls(text: &str, start: usize, out: &mut Findings) -> usize {
+    let line = line_at(text, start);
+    let end = text[start..line.end()].find(is_tag).map_or(line.end(), |len| start + len);
+    let controls = text[start..end].match_indices(is_direction_control);
+    let controls: Vec<Span> =
+        controls.map(|(at, control)| Span::sized(start + at, control.len())).collect();
+    let span = Span::new(start, controls.last().map_or(end, |last| last.end));
+    if span.of(text).contains(['\u{202d}', '\u{202e}']) || !has_right_to_left_letters(&line) {
+        out.add(
+            span,
+            format!(
+                "Invisible direction controls make this text look other than an agent reads it: {}",
+                code(span.of(text))
+            ),
+        )
+        .fix(|| {
+            Some(Fix::new(
+                Safety::Unsafe,
+                "Remove the hidden characters",
+                controls.into_iter().map(Edit::delete).collect(),
+            ))
+        });
+    }
+    end
+}
+
+fn is_tag(character: char) -> bool {
+    ('\u{e0000}'..=END_TAG).contains(&character)
+}
+
+fn is_direction_control(character: char) -> bool {
+    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn has_right_to_left_letters(line: &Line) -> bool {
+    line.text.contains(
+        |c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'),
+    )
+}

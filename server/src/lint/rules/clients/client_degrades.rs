@@ -1,0 +1,21 @@
+use crate::lint::example::Sample;
+use crate::lint::rules::prelude::*;
+use crate::model::compat::Verdict;
+
+pub static RULE: Rule = Rule {
+    name: "client-degrades",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A target loads the skill, but cuts its text, drops a field or ignores a guard.",
+    explanation: "Codex and Gemini, for one, ignore `disable-model-invocation`. With no target it is at most an info.",
+    fix: Some(
+        "depends on the cause. An editor offers to set a lost guard in `agents/openai.yaml`.",
+    ),
+    example: Some(Example {
+        bad: Sample::Fields("description: Reads tide tables --- use before a landing."),
+        good: Sample::Fields("description: Reads tide tables. Use before a landing."),
+        beside: &[super::TARGET_CLAUDE_CODE],
+    }),
+    roles: &[Role::SkillFile],
+    check: |context, out| super::obstacles::report(context, Verdict::Degraded, out),
+};

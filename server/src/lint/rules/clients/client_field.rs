@@ -1,0 +1,82 @@
+use crate::lint::edits::move_under_metadata;
+use crate::lint::keys::KeyKind;
+use crate::lint::rules::fields::metadata_value::non_strings;
+use crate::lint::rules::prelude::*;
+use crate::model::compat::Verdict;
+use crate::spec::clients::{metadata_readers, readers};
+use crate::text::words::some_of;
+
+pub static RULE: Rule = Rule {
+    name: "client-field",
+    level: Level::Info,
+    aliases: &["skill-optional-fields"],
+    summary: "A key is outside the specification, but some clients act on it.",
+    explanation: "The message says who reads, ignores and rejects it. It is silent where every target \
+                  reads the key, and an error in strict mode.",
+    fix: Some(
+        "an editor offers the move under `metadata`. `--fix` never makes it, since it switches the field off.",
+    ),
+    example: Example::fields("argument-hint: a port", "metadata:\n  argument-hint: a port"),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Client(_))) {
+        let readers = readers(&entry.key);
+        if is_worth_a_word(context, &readers) && !is_lost_guard(context, entry.key_span) {
+            out.add(entry.key_span, describe(context, &entry.key, &readers))
+                .fails_strict()
+                .cause(Cause::ExtraField)
+                .fix(|| {
+                    let fix = move_under_metadata(context, entry)?;
+                    Some(Fix {
+                        title: format!("{} (switches it off)", fix.title),
+                        safety: Safety::Manual,
+                        moves_field: false,
+                        ..fix
+                    })
+                });
+        }
+    }
+    for entry in non_strings(context) {
+        let readers = metadata_readers(&entry.key);
+        if !readers.is_empty() && is_worth_a_word(context, &readers) {
+            out.add(
+                entry.key_span,
+                describe(context, &format!("metadata.{}", entry.key), &readers)
+                    + ", and it is not a string",
+            )
+            .aliases(&[])
+            .fails_strict();
+        }
+    }
+}
+
+fn is_worth_a_word(context: &Context, readers: &[&str]) -> bool {
+    let targets = context.settings.targets();
+    context.settings.strict()
+        || targets.is_empty()
+        || targets.iter().any(|target| !readers.contains(&target.id))
+}
+
+/// `client-degrades` has more to say about it, unless the key itself is refused.
+fn is_lost_guard(context: &Context, key: Span) -> bool {
+    let reasons = || {
+        let clients = context.affected().obstacles().iter().flat_map(|obstacle| &obstacle.clients);
+        clients
+            .filter(|(_, is_target, reason)| *is_target && reason.span == key)
+            .map(|(.., reason)| reason)
+    };
+    !context.settings.strict()
+        && reasons().any(|reason| reason.cause == Cause::LostGuard)
+        && reasons().all(|reason| reason.verdict != Verdict::Rejected)
+}
+
+fn describe(context: &Context, key: &str, readers: &[&str]) -> String {
+    let targets = context.settings.targets().iter().filter(|target| !target.only_validates);
+    let ignoring: Vec<&str> =
+        targets.map(|target| target.id).filter(|id| !readers.contains(id)).collect();
+    let ignoring = if ignoring.is_empty() { "other clients".into() } else { some_of(&ignoring) };
+    format!("{} is read by {} and ignored by {ignoring}", code(key), some_of(readers))
+}

@@ -1,0 +1,33 @@
+use crate::lint::keys::KeyKind;
+use crate::lint::rules::prelude::*;
+use crate::model::shape_check::{self, Reader};
+
+pub static RULE: Rule = Rule {
+    name: "client-field-value",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A client's field has the wrong type or an unknown value.",
+    explanation: "The client then ignores it or shows it wrongly. It is silent if there are targets and none reads the field.",
+    fix: Some("quotes the value, or uses the nearest allowed one (unsafe)."),
+    example: Example::fields("argument-hint: [port]", "argument-hint: \"[port]\""),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let targets = context.settings.targets();
+    for (entry, kind) in context.keys() {
+        let KeyKind::Client(field) = kind else { continue };
+        let is_read = targets.is_empty() || targets.iter().any(|target| target.reads(field.name));
+        if !is_read
+            || context.yaml().swallowed_tail(context.text, entry).is_some()
+            || entry.value.is_null()
+        {
+            continue;
+        }
+        for mismatch in shape_check::check_entry(context.text, entry, &field.shape, Reader::Lenient)
+        {
+            out.add(mismatch.span, &mismatch.message).fix(|| Fix::of_mismatch(&mismatch));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+use crate::lint::rules::frontmatter::yaml_syntax;
+use crate::lint::rules::links::use_nearest_file;
+use crate::lint::rules::prelude::*;
+use crate::model::resolve::Resolution;
+use crate::model::shape_check::{self, MismatchKind, Reader};
+use crate::spec::openai_yaml::OPENAI_FILE;
+use crate::spec::shape::Shape;
+use crate::syntax::yaml::Node;
+use crate::syntax::yaml::scalar::quote;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-openai-yaml",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "Codex discards all or part of `agents/openai.yaml`.",
+    explanation: "One syntax error, wrong type or unknown product discards the whole file, policy included. \
+                  An overlong text, a malformed colour, or an icon that is missing or not under `assets/` loses only that field.",
+    fix: Some("quotes a value, or uses the nearest key, value or file (unsafe)."),
+    example: Example::file(
+        "skills/tides/agents/openai.yaml",
+        "policy:\n  allow_implicit_invocation: no\n",
+        "policy:\n  allow_implicit_invocation: false\n",
+    ),
+    roles: &[Role::OpenAi],
+    check,
+};
+
+const DISCARDED: &str = "; Codex discards the whole file";
+
+fn check(context: &Context, out: &mut Findings) {
+    let yaml = context.yaml();
+    for fault in &yaml.faults {
+        out.add(fault.span, yaml_syntax::describe(fault) + DISCARDED)
+            .fix(|| yaml_syntax::repair(fault));
+    }
+    for (later, _) in yaml.duplicates() {
+        out.add(later.key_span, format!("{} is set twice{DISCARDED}", code(&later.key)));
+    }
+    let Some(root) = &yaml.root else { return };
+    for mismatch in
+        shape_check::check(context.text, root, &OPENAI_FILE, "The file", root.span, Reader::Serde)
+    {
+        let consequence = match mismatch.kind {
+            MismatchKind::UnknownKey(false) => continue,
+            MismatchKind::UnknownKey(true) => "",
+            _ => DISCARDED,
+        };
+        out.add(mismatch.span, format!("{}{consequence}", mismatch.message))
+            .fix(|| Fix::of_mismatch(&mismatch));
+    }
+    lengths(root, &OPENAI_FILE, out);
+    colour(context, root, out);
+    icons(context, out);
+    for tool in root.get("dependencies").map_or(&[][..], |dependencies| dependencies.list("tools"))
+    {
+        let absent =
+            ["type", "value"].into_iter().find(|key| tool.get(key).is_none_or(Node::is_null));
+        if let Some((key, first)) = absent.zip(tool.entries().first()) {
+            out.add(first.key_span, format!("This tool has no `{key}`, so Codex drops it"));
+        }
+    }
+}
+
+fn lengths(node: &Node, shape: &Shape, out: &mut Findings) {
+    for item in node.items().iter().filter(|item| !item.is_alias()) {
+        lengths(item, shape, out);
+    }
+    for (entry, key) in
+        node.entries().iter().filter_map(|entry| Some((entry, shape.key(&entry.key)?)))
+    {
+        match entry.value.text().map(|text| text.trim().chars().count()).zip(key.limit) {
+            Some((length, limit)) if length > limit => {
+                out.add(
+                    entry.mark(),
+                    format!(
+                        "`{}` has {length} characters; Codex drops it beyond {limit}",
+                        key.name
+                    ),
+                );
+            }
+            _ if entry.value.is_alias() => {}
+            _ => lengths(&entry.value, &key.shape, out),
+        }
+    }
+}
+
+fn colour(context: &Context, root: &Node, out: &mut Findings) {
+    let Some(entry) = root.get("interface").and_then(|interface| interface.entry("brand_color"))
+    else {
+        return;
+    };
+    let is_colour = |text: &str| {
+        text.strip_prefix('#')
+            .is_some_and(|hex| hex.len() == 6 && hex.chars().all(|c| c.is_ascii_hexdigit()))
+    };
+    if let Some(tail) =
+        context.yaml().swallowed_tail(context.text, entry).filter(|_| entry.value.is_null())
+    {
+        out.add(tail, "YAML reads this colour as a comment").fix(|| {
+            is_colour(tail.of(context.text)).then(|| {
+                Fix::safe("Quote the value", Edit::replace(tail, quote(tail.of(context.text))))
+            })
+        });
+    } else if entry.value.text().is_some_and(|text| !is_colour(text.trim())) {
+        out.add(entry.mark(), "`brand_color` must have the form `\"#RRGGBB\"`, or Codex drops it");
+    }
+}
+
+fn icons(context: &Context, out: &mut Findings) {
+    for (reference, resolution) in context.references() {
+        let path = reference.path.of(context.text);
+        let is_in_plugin = path.starts_with("../")
+            && path.contains("/assets/")
+            && context.resolver.plugin_root().is_some();
+        if !path.trim_start_matches("./").starts_with("assets/") && !is_in_plugin {
+            out.add(
+                reference.path,
+                "An icon must be under the skill's `assets/`, or Codex drops it",
+            );
+        } else if matches!(resolution, Resolution::Missing | Resolution::Miscased(..)) {
+            out.add(reference.path, format!("The icon {} does not exist", code(path)))
+                .fix(|| use_nearest_file(context, reference));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+use crate::lint::rules::prelude::*;
+use crate::model::arguments;
+use crate::spec::claude_code::{ARGUMENTS, VARIABLES};
+use crate::spec::clients::CLAUDE_CODE;
+use crate::syntax::substitutions::{Dollar, dollars};
+use crate::text::words::distance;
+
+pub static RULE: Rule = Rule {
+    name: "misspelled-variable",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A name is a slip for `$ARGUMENTS`, a named argument or one of the `${CLAUDE_…}` variables.",
+    explanation: "Claude Code leaves it as it stands. It is silent if there are targets and `claude-code` is not among them.",
+    fix: Some("corrects the name (unsafe)."),
+    example: Example::body("Look up $ARGUMNETS.", "Look up $ARGUMENTS.", &[]),
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    if !context.settings.targets().is_empty() && !context.settings.has_target(CLAUDE_CODE) {
+        return;
+    }
+    let named = arguments::names(context.document);
+    for dollar in dollars(context.text, context.document.body_start()) {
+        let is_in_code = || context.document.markdown().region_at(dollar.span.start).is_some();
+        let Some(meant) = meant(&dollar, &named, is_in_code) else { continue };
+        out.add(
+            dollar.span,
+            format!(
+                "Claude Code does not replace {}; did you mean {}?",
+                code(dollar.span.of(context.text)),
+                code(&meant)
+            ),
+        )
+        .fix(|| {
+            Some(Fix::guess(
+                format!("Change to {}", code(&meant)),
+                Edit::replace(dollar.span, &meant),
+            ))
+        });
+    }
+}
+
+fn meant(dollar: &Dollar, named: &[&str], is_in_code: impl Fn() -> bool) -> Option<String> {
+    let name = dollar.name;
+    if name.len() < 4
+        || name == ARGUMENTS
+        || named.contains(&name)
+        || VARIABLES.iter().any(|(known, _)| *known == name)
+    {
+        return None;
+    }
+    let upper = name.to_ascii_uppercase();
+    if upper.starts_with('C') {
+        let variable = VARIABLES
+            .iter()
+            .filter_map(|(known, _)| Some((distance(&upper, known, 2)?, known)))
+            .min();
+        if let Some((_, known)) = variable {
+            return Some(format!("${{{known}}}"));
+        }
+    }
+    // In code, a lowercase name is a variable of that language.
+    if name != upper && is_in_code() {
+        return None;
+    }
+    let argument =
+        || named.iter().copied().find(|known| name != upper && distance(name, known, 1).is_some());
+    let meant = upper
+        .starts_with('A')
+        .then(|| distance(&upper, ARGUMENTS, 2))
+        .flatten()
+        .map(|_| ARGUMENTS)
+        .or_else(argument)?;
+    (!upper.starts_with("ARGUMENTS_")).then(|| format!("${meant}"))
+}

@@ -1,0 +1,114 @@
+use crate::lint::affected::Obstacle;
+use crate::lint::edits::set_text;
+use crate::lint::rules::prelude::*;
+use crate::lint::{FileOperation, edits};
+use crate::model::compat::{Reason, Verdict};
+use crate::model::paths;
+use crate::spec::openai_yaml;
+use crate::syntax::yaml::Entry;
+use crate::text::lines::line_ending;
+
+/// Reports each obstacle whose gravest outcome, among the clients that count, is `verdict`.
+pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
+    let has_targets = !context.settings.targets().is_empty();
+    for obstacle in context.affected().obstacles() {
+        let Some(reason) =
+            gravest(obstacle, has_targets).filter(|reason| reason.verdict == verdict)
+        else {
+            continue;
+        };
+        let level = match reason.cause {
+            Cause::OptedOut if verdict == Verdict::Degraded => continue,
+            _ if has_targets => None,
+            // With no target, only what would surprise the author of a valid skill is worth a word.
+            Cause::Tag | Cause::ReservedWord | Cause::DashesInValue | Cause::Parser => {
+                Some(Level::Info)
+            }
+            Cause::AngleBracket => Some(Level::Hint),
+            _ => continue,
+        };
+        let finding = out
+            .add(reason.span, format!("The skill has {}", reason.describe()))
+            .cause(reason.cause)
+            .fix(|| repair(context, reason));
+        if let Some(level) = level {
+            finding.level(level);
+        }
+    }
+}
+
+fn gravest(obstacle: &Obstacle, has_targets: bool) -> Option<&Reason> {
+    let counted = obstacle.clients.iter().filter(|(_, is_target, _)| *is_target || !has_targets);
+    counted.map(|(_, _, reason)| reason).rev().max_by_key(|reason| reason.verdict)
+}
+
+fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
+    let entry = context.yaml().entries().iter().find(|entry| entry.span().covers(reason.span))?;
+    let written = reason.span.of(context.text);
+    match reason.cause {
+        Cause::Tag => {
+            let text = entry.value.string()?.replace('<', "[").replace('>', "]");
+            let in_place = (reason.span.start > entry.value.span.start).then(|| {
+                let brackets = entry
+                    .value
+                    .span
+                    .of(context.text)
+                    .match_indices(['<', '>'])
+                    .filter(|(at, _)| *at > 0);
+                brackets
+                    .map(|(at, mark)| {
+                        Edit::replace(
+                            Span::sized(entry.value.span.start + at, 1),
+                            if mark == "<" { "[" } else { "]" },
+                        )
+                    })
+                    .collect()
+            });
+            Some(Fix::new(
+                Safety::Unsafe,
+                "Use square brackets",
+                in_place.unwrap_or_else(|| set_text(context, entry, &text)),
+            ))
+        }
+        Cause::DashesInValue if written == "---" => {
+            let dashes =
+                context.text[reason.span.start..].bytes().take_while(|byte| *byte == b'-').count();
+            Some(Fix::guess(
+                "Use a dash",
+                Edit::replace(Span::sized(reason.span.start, dashes), "—"),
+            ))
+        }
+        Cause::LostGuard => keep_guard(context, entry),
+        Cause::ExtraField => edits::move_under_metadata(context, entry).map(|fix| Fix {
+            safety: Safety::Manual,
+            moves_field: false,
+            ..fix
+        }),
+        _ => None,
+    }
+}
+
+fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
+    let targets = context.settings.targets();
+    if entry.value.span.of(context.text) != "true"
+        && targets.iter().any(|target| target.reads(&entry.key))
+    {
+        return Some(Fix::new(
+            Safety::Unsafe,
+            "Change to `true`",
+            edits::replace_value(context, entry, "true"),
+        ));
+    }
+    let path = paths::join(&context.skill?.root, openai_yaml::PATH);
+    let helps = targets.iter().any(|target| target.openai_product.is_some())
+        && !context.workspace.exists(&path)
+        && context.subject.confines(&path);
+    let policy =
+        "policy:\n  allow_implicit_invocation: false\n".replace('\n', line_ending(context.text));
+    let fix = Fix::new(
+        Safety::Manual,
+        format!("Set the same guard in `{}`", openai_yaml::PATH),
+        Vec::new(),
+    );
+    helps.then(|| Fix { operation: Some(FileOperation::Create(path, policy)), ..fix })
+}

@@ -1,0 +1,45 @@
+use crate::lint::rules::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::model::evals;
+use crate::syntax::yaml::Node;
+
+pub static RULE: Rule = Rule {
+    name: "eval-duplicate-id",
+    level: Level::Error,
+    aliases: &[],
+    summary: "Two cases, or two questions of one judge, have the same id.",
+    explanation: "Results are filed by id. In `evals.json` it is a warning.",
+    fix: None,
+    example: Example::file(
+        super::CASES,
+        "skill: tides\ncases:\n  - { id: dover, prompt: High water, status: pinned }\n  - { id: dover, prompt: Low water }\n",
+        super::GOOD,
+    ),
+    roles: &[Role::Cases, Role::Evals],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let cases = super::cases(context);
+    let questions = evals::judges(context.document)
+        .filter(|_| !cases.is_empty())
+        .map(|judge| judge.list("extra_questions"));
+    for items in questions.chain([cases]) {
+        let mut firsts = FxHashMap::default();
+        for (index, item) in items.iter().enumerate() {
+            let Some((node, id)) =
+                item.get("id").and_then(|node| Some((node, node.text()?.trim())))
+            else {
+                continue;
+            };
+            let (first_index, first): (usize, &Node) = *firsts.entry(id).or_insert((index, node));
+            if first_index != index {
+                let line = context.document.lines().line_of(first.span.start) + 1;
+                out.add(node.span, format!("The id {} is already used on line {line}", code(id)))
+                    .level(super::level(context))
+                    .related(&context.document.path, first.span, "First used here");
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+use crate::lint::rules::prelude::*;
+use crate::model::evals;
+use crate::syntax::yaml::Node;
+
+pub static RULE: Rule = Rule {
+    name: "eval-nothing-pinned",
+    level: Level::Info,
+    aliases: &[],
+    summary: "No case in `cases.yaml` is pinned.",
+    explanation: "A case is a draft unless it says otherwise, and drafts do not run.",
+    fix: None,
+    example: Example::file(
+        super::CASES,
+        "skill: tides\ncases:\n  - id: dover\n    prompt: When is high water?\n",
+        super::GOOD,
+    ),
+    roles: &[Role::Cases],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let yaml = context.yaml();
+    let is_sound = yaml.faults.is_empty() && evals::is_recognized(context.document);
+    let Some(entry) = yaml.entry("cases").filter(|entry| is_sound && entry.value.is_list()) else {
+        return;
+    };
+    // A status that is neither is a fault of its own, and may be a slip for `pinned`.
+    let is_draft =
+        |case: &Node| case.get("status").is_none_or(|status| status.text() == Some("draft"));
+    if entry.value.items().iter().all(is_draft) {
+        out.add(entry.key_span, "No case has `status: pinned`, so nothing runs");
+    }
+}

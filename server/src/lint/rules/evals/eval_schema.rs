@@ -1,0 +1,80 @@
+use crate::lint::rules::frontmatter::yaml_syntax;
+use crate::lint::rules::prelude::*;
+use crate::model::evals;
+use crate::model::shape_check::{self, MismatchKind, Reader};
+use crate::syntax::yaml::Node;
+use crate::text::{Position, Unit};
+
+pub static RULE: Rule = Rule {
+    name: "eval-schema",
+    level: Level::Error,
+    aliases: &[],
+    summary: "An eval file does not parse, lacks a required key, or has a wrong type or value.",
+    explanation: "Skill Gate refuses such a `cases.yaml`. It ignores unknown keys, so only a near miss of \
+                  a known one is reported, as a warning. All findings in `evals.json` are warnings. \
+                  Files of other tools that share these names are left alone.",
+    fix: Some("quotes a value, or uses the nearest key or value (unsafe)."),
+    example: Example::file(
+        super::CASES,
+        "skill: tides\ncases:\n  - id: dover\n    prompt: When is high water?\n    status: pined\n",
+        super::GOOD,
+    ),
+    roles: &[Role::Cases, Role::Evals],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(shape) =
+        context.document.format.shape().filter(|_| evals::is_recognized(context.document))
+    else {
+        return;
+    };
+    let is_json = context.subject.role == Role::Evals;
+    if is_json && let Some((span, message)) = json_fault(context) {
+        out.add(span, message).level(Level::Warning);
+        return;
+    }
+    for fault in context.yaml().faults.iter().filter(|_| !is_json) {
+        out.add(fault.span, yaml_syntax::describe(fault)).fix(|| yaml_syntax::repair(fault));
+    }
+    let Some(root) = &context.yaml().root else { return };
+    let reader = if is_json { Reader::Exact } else { Reader::Pydantic };
+    let top = root.entries().first().map_or(context.document.first_line(), |entry| entry.key_span);
+    for mismatch in shape_check::check(context.text, root, shape, "The file", top, reader) {
+        let level = match mismatch.kind {
+            MismatchKind::UnknownKey(true) if !is_json => Level::Warning,
+            MismatchKind::UnknownKey(_) => continue,
+            _ => super::level(context),
+        };
+        out.add(mismatch.span, &mismatch.message).level(level).fix(|| Fix::of_mismatch(&mismatch));
+    }
+    for question in evals::judges(context.document).flat_map(|judge| judge.list("extra_questions"))
+    {
+        too_few_answers(question, out);
+    }
+}
+
+fn json_fault(context: &Context) -> Option<(Span, String)> {
+    let (document, start) = (context.document, context.document.first_line().start);
+    let error = serde_json::from_str::<serde::de::IgnoredAny>(&context.text[start..]).err()?;
+    let position =
+        Position { line: error.line().saturating_sub(1), column: error.column().saturating_sub(1) };
+    let at = document.lines().offset(context.text, position, Unit::Bytes);
+    let words = error.to_string();
+    Some((
+        Span::new(at, context.text.ceil_char_boundary(at + 1)),
+        format!("Invalid JSON: {}", words.split(" at line").next()?),
+    ))
+}
+
+/// Skill Gate loads such a pack, and fails when it runs.
+fn too_few_answers(question: &Node, out: &mut Findings) {
+    let Some(kind) = question.entry("type") else { return };
+    let key = match kind.value.text() {
+        Some("choice") if question.list("choices").len() < 2 => "choices",
+        Some("score") if question.list("levels").len() == 1 => "levels",
+        _ => return,
+    };
+    let span = question.entry(key).map_or(kind.mark(), |entry| entry.key_span);
+    out.add(span, format!("This question needs at least two `{key}`")).level(Level::Warning);
+}

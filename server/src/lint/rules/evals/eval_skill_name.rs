@@ -1,0 +1,57 @@
+use crate::lint::edits::set_text;
+use crate::lint::rules::prelude::*;
+use crate::model::evals;
+use crate::spec::skill_gate::MOUNT_FOLDER;
+
+pub static RULE: Rule = Rule {
+    name: "eval-skill-name",
+    level: Level::Error,
+    aliases: &[],
+    summary: "An eval file names another skill than the one it is in.",
+    explanation: "`skill` in `cases.yaml` must equal the folder's name and `name`; a folder called `pack` is \
+                  exempt from the first. In `evals.json`, where it is a warning, `skill_name` may be either.",
+    fix: Some("uses the skill's name (unsafe)."),
+    example: Example::file(
+        super::CASES,
+        "skill: waves\ncases:\n  - id: dover\n    prompt: When is high water?\n    status: pinned\n",
+        super::GOOD,
+    ),
+    roles: &[Role::Cases, Role::Evals],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some((entry, skill)) = evals::skill_entry(context.document).zip(context.skill) else {
+        return;
+    };
+    let Some(written) = entry.value.string() else { return };
+    let skill_file = context.workspace.document(&skill.file);
+    let (folder, name) = (skill.folder_name(), skill_file.field_text("name"));
+    let (expected, what) = match name {
+        _ if context.subject.role == Role::Evals
+            && (written == folder || name == Some(written)) =>
+        {
+            return;
+        }
+        Some(name) if folder == MOUNT_FOLDER || context.subject.role == Role::Evals => {
+            (name, "the skill's name")
+        }
+        None if folder == MOUNT_FOLDER => return,
+        // If the folder and `name` differ, `name-mismatch` says so.
+        _ => (folder, "the skill's folder"),
+    };
+    if written != expected {
+        out.add(
+            entry.mark(),
+            format!("{} must equal {what}, {}", code(&entry.key), code(expected)),
+        )
+        .level(super::level(context))
+        .fix(|| {
+            Some(Fix::new(
+                Safety::Unsafe,
+                format!("Change to {}", code(expected)),
+                set_text(context, entry, expected),
+            ))
+        });
+    }
+}

@@ -1,0 +1,102 @@
+use crate::lint::edits::set_text;
+use crate::lint::rules::prelude::*;
+use crate::model::paths;
+use crate::spec::clients::SKILL_GATE;
+use crate::spec::limits;
+use crate::spec::skill_gate::{HOST_TOOLS, SCRIPT_CHARACTERS_READ, SCRIPT_EXTENSIONS};
+use crate::text::Unit;
+use crate::text::lines::{line_at, line_ending};
+
+pub static RULE: Rule = Rule {
+    name: "missing-host-tool",
+    level: Level::Off,
+    aliases: &[],
+    summary: "The skill or one of its scripts calls for pandoc, playwright or libreoffice, and it is not on `PATH`.",
+    explanation: "The result depends on the machine, so the rule is a warning for the target `skillgate` \
+                  and otherwise off. It is silent once `compatibility` names the tool.",
+    fix: Some("notes the tool in `compatibility` (unsafe)."),
+    example: None,
+    roles: &[Role::SkillFile],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let is_switched_on =
+        context.settings.level(RULE.name, &[]).is_some_and(|level| level != Level::Off);
+    if !is_switched_on && !context.settings.has_target(SKILL_GATE) {
+        return;
+    }
+    let noted = context.document.field_text("compatibility").unwrap_or_default().to_lowercase();
+    let lower = context.text.to_ascii_lowercase();
+    for (tool, words) in HOST_TOOLS.iter().filter(|(tool, _)| !noted.contains(tool)) {
+        let in_skill = || Some((mention(context, &lower, words)?, "The skill".to_string()));
+        let in_script =
+            || Some((context.document.first_line(), code(&script_that_mentions(context, words)?)));
+        let Some((span, who)) = in_skill().or_else(in_script) else { continue };
+        if !context.workspace.files.has_program(tool) {
+            out.add(span, format!("{who} calls for `{tool}`, which is not on PATH"))
+                .level(Level::Warning)
+                .fix(|| note(context, tool));
+        }
+    }
+}
+
+fn mention(context: &Context, lower: &str, words: &[&str]) -> Option<Span> {
+    let fields = ["description", "allowed-tools"]
+        .into_iter()
+        .filter_map(|key| Some(context.yaml().get(key)?.span));
+    let mut parts = fields.chain([Span::new(context.document.body_start(), lower.len())]);
+    parts.find_map(|part| {
+        words
+            .iter()
+            .filter_map(|word| {
+                Some(Span::sized(part.start + part.of(lower).find(word)?, word.len()))
+            })
+            .min()
+    })
+}
+
+fn script_that_mentions(context: &Context, words: &[&str]) -> Option<String> {
+    let skill = context.skill?;
+    let scripts = skill.root.join("scripts");
+    let is_script = |file: &&std::path::PathBuf| {
+        paths::is_within(file, &scripts)
+            && file.extension().is_some_and(|own| {
+                SCRIPT_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known))
+            })
+    };
+    let found = context.skill_files().iter().filter(is_script).find(|file| {
+        let text = &context.workspace.document(file).text;
+        let start =
+            text[..Unit::CodePoints.offset(text, SCRIPT_CHARACTERS_READ)].to_ascii_lowercase();
+        words.iter().any(|word| start.contains(word))
+    });
+    found.map(|file| paths::relative(&skill.root, file))
+}
+
+fn note(context: &Context, tool: &str) -> Option<Fix> {
+    let edits = match context.yaml().entry("compatibility") {
+        Some(entry) => {
+            let extended = format!(
+                "{}. Requires {tool}.",
+                entry.value.string()?.trim_end().trim_end_matches('.')
+            );
+            (extended.chars().count() <= limits::COMPATIBILITY)
+                .then(|| set_text(context, entry, &extended))?
+        }
+        None => {
+            let frame = context.document.frame().filter(|frame| frame.close.is_some())?;
+            let first =
+                context.yaml().root.as_ref().filter(|root| !root.is_flow())?.entries().first()?;
+            let indent = " ".repeat(line_at(context.text, first.key_span.start).indent());
+            vec![Edit::insert(
+                frame.yaml.end,
+                format!("{indent}compatibility: Requires {tool}.{}", line_ending(context.text)),
+            )]
+        }
+    };
+    Some(Fix {
+        is_exclusive: true,
+        ..Fix::new(Safety::Unsafe, format!("Note `{tool}` in `compatibility`"), edits)
+    })
+}

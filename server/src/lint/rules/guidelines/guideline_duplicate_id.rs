@@ -1,0 +1,47 @@
+use crate::lint::rules::prelude::*;
+use crate::model::{guideline, paths};
+use crate::spec::forma;
+
+pub static RULE: Rule = Rule {
+    name: "guideline-duplicate-id",
+    level: Level::Error,
+    aliases: &["skills.duplicateId"],
+    summary: "A guideline has the id of another guideline, of a skill in the workspace, or of a built-in skill.",
+    explanation: "`skill-lsp get` could not tell which is meant.",
+    fix: None,
+    example: super::example(
+        "---\nskill:\n  id: tides\n  title: Mooring\n  description: How we moor.\n---\n\n## Agent Skill\n\nUse two lines.\n",
+    ),
+    roles: &[Role::Guideline],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let (workspace, own) = (context.workspace, &context.document.path);
+    let Some((node, id)) = guideline::block(context.document)
+        .and_then(|block| block.get("id"))
+        .zip(guideline::id(context.document))
+    else {
+        return;
+    };
+    if id == guideline::BUILT_IN_ID
+        || (forma::BUILT_IN_IDS.contains(&id) && guideline::forma_file(workspace, own).is_some())
+    {
+        out.add(node.span, format!("The id {} belongs to a built-in skill", code(id)));
+        return;
+    }
+    let root = workspace.root_of(own).unwrap_or(&context.settings.base);
+    let mut guidelines = guideline::declared_around(workspace, context.settings, own).into_iter();
+    let skills = workspace
+        .skills_called(workspace.catalog, id, root)
+        .filter(|skill| skill.id() == id && !context.settings.excludes(&skill.file));
+    let other =
+        guidelines.find(|path| path != own && guideline::id(&workspace.document(path)) == Some(id));
+    if let Some(other) = other.or_else(|| skills.map(|skill| skill.file.clone()).min()) {
+        out.add(
+            node.span,
+            format!("The id {} is also used by {}", code(id), code(&paths::relative(root, &other))),
+        )
+        .related(&other, Span::at(0), "Also used here");
+    }
+}

@@ -1,0 +1,198 @@
+use super::intent::{self, Surroundings};
+use super::{any_link, repairs};
+use crate::lint::rules::prelude::*;
+use crate::model::paths;
+use crate::model::reference::{Base, Form, Reference};
+use crate::model::resolve::Resolution;
+use crate::spec::fields::CONVENTIONAL_FOLDERS;
+use crate::syntax::markdown::LinkKind;
+use crate::syntax::paths::has_known_extension;
+
+pub static RULE: Rule = Rule {
+    name: "broken-reference",
+    level: Level::Warning,
+    aliases: super::ALIASES,
+    summary: "A path names a file that is not there.",
+    explanation: "Many paths in a skill are examples, outputs or files of the user's project, so the \
+                  level follows the evidence. A warning: a link into a conventional folder or `../`, a \
+                  link in a file under `references/`, a path after a variable for the skill's folder, \
+                  or a `references/` path that the reader is told to open. Info: other links, and other \
+                  conventional folders. A hint: a script that is run. Examples (\"e.g.\"), outputs \
+                  (\"save to\"), conditions (\"if it exists\") and other skills' files are left alone. \
+                  List files made at run time in `ignore-references`.",
+    fix: Some(
+        "points at the file with the nearest name (unsafe). An editor also offers to create the file.",
+    ),
+    example: Example::body(
+        "Read [the tables](references/tabels.md).",
+        "Read [the tables](references/tables.md).",
+        &[super::TABLES],
+    ),
+    roles: &[Role::SkillFile, Role::Bundled],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let is_strict = context.is_skill_file() && context.settings.strict();
+    for (reference, resolution) in context.references() {
+        let fails_strict =
+            is_strict && matches!(reference.form, Form::Link(LinkKind::Inline | LinkKind::Image));
+        let level = match resolution {
+            // A publishing check knows no variables and no patterns.
+            _ if fails_strict
+                && (reference.base != Base::Relative
+                    || (reference.is_pattern && resolution.target().is_none())) =>
+            {
+                Some(Level::Warning)
+            }
+            Resolution::Missing if fails_strict => Some(Level::Warning),
+            Resolution::Missing => level_of(context, reference),
+            _ => None,
+        };
+        let Some(level) = level else { continue };
+        let path = reference.decoded(context.text);
+        if context.settings.ignores_reference(&path)
+            || context.resolver.resolve_from_above(reference).target().is_some()
+        {
+            continue;
+        }
+        let message = match resolution.target() {
+            Some(_) => "A link cannot start with a variable in strict mode; write the path from the skill's folder".into(),
+            None => format!("{} does not exist", code(&path)),
+        };
+        let span = if resolution.target().is_some() { reference.span } else { reference.path };
+        let is_missing = resolution.target().is_none() && !reference.is_pattern;
+        out.add(span, message)
+            .level(level)
+            .fails_strict_if(fails_strict)
+            .fix(|| is_missing.then(|| repairs::use_nearest_file(context, reference))?)
+            .fix(|| is_missing.then(|| repairs::create_file(context, reference))?);
+    }
+    if is_strict {
+        check_link_shapes(context, out);
+    }
+}
+
+fn check_link_shapes(context: &Context, out: &mut Findings) {
+    for span in any_link::targets(context.document) {
+        let path = span.of(context.text);
+        let is_inside =
+            |target: &std::path::Path| paths::is_within(target, context.document.folder());
+        let is_found = matches!(context.resolver.follow(context.document.folder(), path), Resolution::Found(target) if is_inside(&target.path));
+        if !is_found && !context.settings.ignores_reference(path) {
+            let message = format!(
+                "{} is not in the skill; strict mode checks all that looks like a link outside a code fence",
+                code(path)
+            );
+            out.add(span, message).fails_strict();
+        }
+    }
+}
+
+fn level_of(context: &Context, reference: &Reference) -> Option<Level> {
+    let path = reference.path.of(context.text).trim_start_matches("./");
+    let folder = path.split_once('/').map_or("", |(folder, _)| folder);
+    match reference.form {
+        Form::Link(kind) => level_of_link(context, reference, kind, path, folder),
+        Form::Field => None,
+        _ if !context.is_skill_file() || !has_known_extension(path) => None,
+        _ => level_of_mention(context, reference, path, folder),
+    }
+}
+
+fn level_of_link(
+    context: &Context,
+    reference: &Reference,
+    kind: LinkKind,
+    path: &str,
+    folder: &str,
+) -> Option<Level> {
+    let is_conventional = CONVENTIONAL_FOLDERS.contains(&folder);
+    // `[text](link)` and `[1,2](MON)` are no paths.
+    if !has_known_extension(path) && !path.ends_with('/') && !is_conventional {
+        return None;
+    }
+    if context.is_skill_file() {
+        let is_certain = is_conventional || folder == ".." || reference.base == Base::Skill;
+        return match kind {
+            LinkKind::Html => is_conventional.then_some(Level::Info),
+            _ => Some(if is_certain { Level::Warning } else { Level::Info }),
+        };
+    }
+    let own = context.path_in_skill().to_lowercase();
+    match kind {
+        LinkKind::Html => None,
+        _ if is_pattern_for_output(&own) => None,
+        LinkKind::Image if !is_conventional && folder != ".." => Some(Level::Info),
+        _ => Some(if own.starts_with("reference") { Level::Warning } else { Level::Info }),
+    }
+}
+
+/// The links of a template belong to the document that will be made from it.
+pub fn is_pattern_for_output(path_in_skill: &str) -> bool {
+    ["template", "example", "sample", "assets/", "evals/", "fixture"]
+        .iter()
+        .any(|word| path_in_skill.contains(word))
+}
+
+fn level_of_mention(
+    context: &Context,
+    reference: &Reference,
+    path: &str,
+    folder: &str,
+) -> Option<Level> {
+    let is_conventional = CONVENTIONAL_FOLDERS.contains(&folder);
+    let names_own_folder = || {
+        context
+            .skill
+            .is_some_and(|skill| path.contains(&format!("{}/scripts/", skill.folder_name())))
+    };
+    if !(is_conventional || folder == ".." || reference.base == Base::Skill || names_own_folder())
+        || intent::is_stand_in(path)
+    {
+        return None;
+    }
+    let around = Surroundings::of(context.text, reference);
+    let is_excused = || {
+        around.is_example()
+            || around.is_created()
+            || around.is_conditional()
+            || around.has_possessive()
+            || belongs_to_other_skill(context, reference)
+    };
+    let level = match reference.form {
+        Form::ShellBlock | Form::OtherBlock if reference.base == Base::Skill => {
+            return Some(Level::Warning);
+        }
+        _ if reference.base == Base::Skill => Level::Warning,
+        Form::ShellBlock => {
+            return (path.contains("scripts/") && around.is_run()).then_some(Level::Hint);
+        }
+        Form::Command if path.contains("scripts/") && around.is_run() => Level::Hint,
+        Form::Code | Form::Prose if folder == ".." => {
+            path.ends_with(".md").then_some(Level::Hint)?
+        }
+        Form::Code | Form::Prose if folder.starts_with("reference") => {
+            if around.has_cue() {
+                Level::Warning
+            } else {
+                Level::Hint
+            }
+        }
+        Form::Code | Form::Prose if around.has_cue() => Level::Info,
+        _ => return None,
+    };
+    (!is_excused()).then_some(level)
+}
+
+/// This line or the one before names a sibling skill that has the file.
+fn belongs_to_other_skill(context: &Context, reference: &Reference) -> bool {
+    let Some(skill) = context.skill else { return false };
+    let Some(siblings) = context.workspace.files.skills_in(skill.parent()) else { return false };
+    let path = reference.path.of(context.text);
+    let mut named = intent::names_near(context.text, reference.span)
+        .flat_map(|word| siblings.answering_to(word));
+    named.any(|other| {
+        other.root() != skill.root && context.workspace.is_file(&paths::join(other.root(), path))
+    })
+}

@@ -1,0 +1,48 @@
+use crate::lint::rules::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::model::paths;
+
+pub static RULE: Rule = Rule {
+    name: "deep-reference",
+    level: Level::Hint,
+    aliases: &[],
+    summary: "SKILL.md reaches a Markdown file only through another one.",
+    explanation: "Agents often stop after one step, so the specification asks for references one level \
+                  deep. The finding is on the link in the file between the two.",
+    fix: None,
+    example: Example::body(
+        "Read `references/ports.md`.",
+        "Read `references/ports.md` and `references/tables.md`.",
+        &[("skills/tides/references/ports.md", "See [the tables](tables.md).\n"), super::TABLES],
+    ),
+    roles: &[Role::Bundled],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(skill) = context.skill else { return };
+    let (reach, own) = (context.reach, &context.document.path);
+    let mut seen = FxHashSet::default();
+    for (reference, resolution) in context.references() {
+        let Some(path) =
+            resolution.target().filter(|target| !target.is_folder).map(|target| &target.path)
+        else {
+            continue;
+        };
+        // A bare `README.md` in prose is seldom the skill's own.
+        let is_pointer = reference.is_link() || reference.path.of(context.text).contains('/');
+        let is_deep = is_pointer
+            && path != own
+            && paths::is_markdown(path)
+            && skill.contains(path)
+            && !reach.is_direct(context.workspace, skill, path);
+        if is_deep && seen.insert(path) && reach.is_reached(context.workspace, skill, own) {
+            let message = format!(
+                "SKILL.md does not name {}, so an agent may never get to it",
+                code(&paths::relative(&skill.root, path))
+            );
+            out.add(reference.path, message);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Rules about references to files and headings.
+
+mod any_link;
+pub mod broken_anchor;
+pub mod broken_reference;
+pub mod deep_reference;
+mod intent;
+pub mod missing_license_file;
+pub mod reference_case;
+pub mod reference_outside_skill;
+mod repairs;
+pub mod unreferenced_file;
+
+pub(super) use repairs::use_nearest_file;
+
+const ALIASES: &[&str] = &["skill-bundled-resources", "PRSKL0005"];
+const TABLES: (&str, &str) = ("skills/tides/references/tables.md", "# Tables\n\n## Heights\n");

@@ -1,0 +1,64 @@
+use crate::lint::rules::prelude::*;
+use crate::model::reference::{Form, Reference};
+use crate::model::resolve::Resolution;
+
+pub static RULE: Rule = Rule {
+    name: "reference-case",
+    level: Level::Warning,
+    aliases: super::ALIASES,
+    summary: "A path finds its file only if letter case is ignored.",
+    explanation: "It works on macOS and Windows, and fails on Linux. The check gives the same answer on all three.",
+    fix: Some("spells it as on disk."),
+    example: Example::body(
+        "Read `references/Tables.md`.",
+        "Read `references/tables.md`.",
+        &[super::TABLES],
+    ),
+    roles: &[Role::SkillFile, Role::Bundled],
+    check,
+};
+
+/// Without a folder these name the convention, or a file of the user's project.
+const WELL_KNOWN: [&str; 9] = [
+    "skill",
+    "readme",
+    "agents",
+    "claude",
+    "gemini",
+    "changelog",
+    "contributing",
+    "security",
+    "license",
+];
+
+fn check(context: &Context, out: &mut Findings) {
+    for (reference, resolution) in context.references() {
+        let Resolution::Miscased(target, on_disk) = resolution else { continue };
+        let written = reference.decoded(context.text);
+        let is_in_doubt = !reference.is_link()
+            && (target.is_folder
+                || target.path == context.document.path
+                || is_other_file(context, reference, &written));
+        if is_in_doubt || context.resolver.resolve_from_above(reference).target().is_some() {
+            continue;
+        }
+        out.add(reference.path, format!("{} is spelled {} on disk", code(&written), code(on_disk)))
+            .fails_strict_if(context.is_skill_file() && reference.is_link())
+            .fix(|| {
+                Some(Fix::safe(
+                    format!("Change to {}", code(on_disk)),
+                    Edit::replace(reference.path, reference.encode(context.text, on_disk)),
+                ))
+            });
+    }
+}
+
+fn is_other_file(context: &Context, reference: &Reference, written: &str) -> bool {
+    let stem = written.split('.').next().unwrap_or(written);
+    let is_in_block = matches!(reference.form, Form::ShellBlock | Form::OtherBlock);
+    let is_bare = !written.contains('/') && reference.form != Form::Field;
+    is_bare
+        && (is_in_block
+            || !context.is_skill_file()
+            || WELL_KNOWN.iter().any(|name| name.eq_ignore_ascii_case(stem)))
+}

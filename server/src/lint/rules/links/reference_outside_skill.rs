@@ -1,0 +1,65 @@
+use crate::lint::rules::prelude::*;
+use std::path::PathBuf;
+
+use crate::model::reference::Base;
+use crate::model::resolve::{Resolution, Target};
+use crate::model::{Skill, paths};
+
+pub static RULE: Rule = Rule {
+    name: "reference-outside-skill",
+    level: Level::Warning,
+    aliases: &["skill-bundled-resources"],
+    summary: "A link leaves the skill's folder, by `..` or through a symlink.",
+    explanation: "A skill is installed as one folder, so the link breaks on the way. It is info if the \
+                  target is in the plugin that ships the skill, or if the link is in a file such as a \
+                  README, outside `references/`.",
+    fix: Some("an editor offers to copy a text file into the skill."),
+    example: Example::body(
+        "Read [the ports](../../shared/ports.md).",
+        "Read [the ports](references/ports.md).",
+        &[("shared/ports.md", "# Ports\n"), ("skills/tides/references/ports.md", "# Ports\n")],
+    ),
+    roles: &[Role::SkillFile, Role::Bundled],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(skill) = context.skill else { return };
+    for (reference, resolution) in context.references() {
+        let Resolution::Found(target) = resolution else { continue };
+        if !reference.is_link() || !matches!(reference.base, Base::Relative | Base::Skill) {
+            continue;
+        }
+        let Some(outside) = outside_path(context, skill, target) else { continue };
+        let written = reference.decoded(context.text);
+        if context.settings.ignores_reference(&written) {
+            continue;
+        }
+        let is_in_plugin =
+            context.resolver.plugin_root().is_some_and(|plugin| paths::is_within(&outside, plugin));
+        let is_for_agent =
+            context.is_skill_file() || context.path_in_skill().starts_with("reference");
+        let way = if skill.contains(&target.path) { "is a symlink out of" } else { "is outside" };
+        let consequence = if is_in_plugin {
+            "works only with the whole plugin"
+        } else {
+            "is lost when the skill is installed alone"
+        };
+        out.add(
+            reference.path,
+            format!("{} {way} the skill's folder, and {consequence}", code(&written)),
+        )
+        .level(if is_for_agent && !is_in_plugin { Level::Warning } else { Level::Info })
+        .fails_strict_if(context.is_skill_file());
+    }
+}
+
+fn outside_path(context: &Context, skill: &Skill, target: &Target) -> Option<PathBuf> {
+    if !skill.contains(&target.path) {
+        return Some(target.path.clone());
+    }
+    let real = |path| context.workspace.files.real_path(path);
+    let (path, root) =
+        target.passes_symlink.then(|| real(&target.path).zip(real(&skill.root)))??;
+    (!paths::is_within(&path, &root)).then_some(path)
+}

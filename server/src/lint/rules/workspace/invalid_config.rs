@@ -1,0 +1,45 @@
+use crate::lint::rules;
+use crate::lint::rules::prelude::*;
+use crate::text::words::did_you_mean;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-config",
+    level: Level::Error,
+    aliases: &[],
+    summary: "`skill-lsp.toml` has a syntax error, or a wrong key, value or rule name.",
+    explanation: "The rest of the file still applies in an editor. `check` exits with status 2 and fixes nothing.",
+    fix: Some("an editor offers the nearest key or value."),
+    example: Example::file(
+        "skill-lsp.toml",
+        "targets = [\"claud-code\"]\n",
+        "targets = [\"claude-code\"]\n",
+    ),
+    roles: &[Role::Config],
+    check,
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let file = context.document.config();
+    let change_to = |span, text: &str| {
+        Fix::new(
+            Safety::Manual,
+            format!("Change to {}", code(text)),
+            vec![Edit::replace(span, text)],
+        )
+    };
+    for problem in &file.problems {
+        out.add(problem.span, &problem.message)
+            .fix(|| Some(change_to(problem.span, problem.replacement.as_ref()?)));
+    }
+    for (name, span) in
+        file.rule_names.iter().filter(|(name, _)| rules::called(name).next().is_none())
+    {
+        let meant = rules::nearest_name(name);
+        out.add(*span, format!("Unknown rule {}{}", code(name), did_you_mean(meant))).fix(|| {
+            Some(change_to(
+                *span,
+                meant.filter(|meant| !meant.contains('.') && !name.contains('.'))?,
+            ))
+        });
+    }
+}

@@ -1,0 +1,53 @@
+use crate::lint::rules;
+use crate::lint::rules::prelude::*;
+use crate::lint::suppress::directives;
+use crate::text::words::{did_you_mean, nearest};
+
+pub static RULE: Rule = Rule {
+    name: "invalid-suppression",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A `skill-lsp:` comment names no known command or rule.",
+    explanation: "It then silences nothing.",
+    fix: Some("uses the nearest name (unsafe)."),
+    example: Example::body(
+        "<!-- skill-lsp: ignore-file body-sise -->",
+        "<!-- skill-lsp: ignore-file body-size -->",
+        &[],
+    ),
+    roles: &[Role::SkillFile, Role::Bundled, Role::Cases, Role::OpenAi, Role::Guideline],
+    check,
+};
+
+const VERBS: [&str; 2] = ["ignore", "ignore-file"];
+
+fn check(context: &Context, out: &mut Findings) {
+    let mut report = |span: Span, message: String, meant: Option<&str>| {
+        out.add(span, message + &did_you_mean(meant)).fix(|| {
+            meant.map(|word| {
+                Fix::guess(format!("Change to {}", code(word)), Edit::replace(span, word))
+            })
+        });
+    };
+    for directive in directives(context.document) {
+        let verb = directive.verb.of(context.text);
+        if !VERBS.contains(&verb) {
+            report(
+                directive.verb,
+                format!("Expected `ignore` or `ignore-file`, not {}", code(verb)),
+                nearest(verb, VERBS),
+            );
+            continue;
+        }
+        // Later words without a hyphen are the author's reason.
+        for (index, span) in directive.rules.into_iter().enumerate() {
+            let name = span.of(context.text);
+            let meant = || rules::nearest_name(name);
+            if rules::called(name).next().is_none()
+                && (index == 0 || (name.contains('-') && meant().is_some()))
+            {
+                report(span, format!("Unknown rule {}", code(name)), meant());
+            }
+        }
+    }
+}
