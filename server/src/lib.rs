@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod config;
 pub mod host;
+pub mod ide;
 pub mod lint;
 pub mod lsp;
 pub mod model;

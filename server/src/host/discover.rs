@@ -40,6 +40,14 @@ pub enum Pace {
 }
 
 pub fn discover(workspace: &Workspace, roots: &[PathBuf], pace: Pace) -> Found {
+    group(workspace, walk(roots, pace))
+}
+
+pub(super) fn files_under(roots: &[PathBuf]) -> Vec<PathBuf> {
+    walk(roots, Pace::AllCores).files
+}
+
+fn walk(roots: &[PathBuf], pace: Pace) -> Walk {
     let mut walk = Walk::default();
     let mut walked: Vec<PathBuf> = roots.iter().filter_map(|root| real_path(root)).collect();
     let mut pending = roots.to_vec();
@@ -48,7 +56,7 @@ pub fn discover(workspace: &Workspace, roots: &[PathBuf], pace: Pace) -> Found {
         pending = walk.take_linked_skills(&mut walked);
     }
     walk.drop_mirrored_files(&walked);
-    group(workspace, walk)
+    walk
 }
 
 #[derive(Default)]

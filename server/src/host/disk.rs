@@ -6,11 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::read::{Stamp, read_item, read_listing, read_stamped, real_path};
+use super::discover::files_under;
+use super::read::{Stamp, read_document, read_item, read_listing, read_stamped, real_path};
 use super::siblings::{Siblings, has_more_entries_than};
 use crate::model::catalog::Catalog;
+use crate::model::document::Format;
 use crate::model::files::{Files, Item, Listing};
 use crate::model::{Document, paths};
 
@@ -164,6 +167,10 @@ impl Files for Disk {
         self.real_paths.get_or(path, &self.has_grown, real_path)
     }
 
+    fn is_dangling(&self, path: &Path) -> bool {
+        path.is_symlink() && !path.exists()
+    }
+
     fn size(&self, path: &Path) -> Option<u64> {
         self.stamps.get_or(path, &self.has_grown, Stamp::of).map(|stamp| stamp.len)
     }
@@ -183,6 +190,14 @@ impl Files for Disk {
             false => cell.get_or_init(|| Siblings::read(folder)),
         };
         Some(siblings.catalog.clone())
+    }
+
+    fn search(&self, roots: &[PathBuf], words: &[&str]) -> Vec<PathBuf> {
+        let has_word = |path: &PathBuf| {
+            let text = (Format::of(path) != Format::Other).then(|| read_document(path).text);
+            text.is_some_and(|text| words.iter().any(|word| text.contains(word)))
+        };
+        files_under(roots).into_par_iter().filter(has_word).collect()
     }
 
     fn has_program(&self, name: &str) -> bool {

@@ -9,3 +9,7 @@ pub fn names(document: &Document) -> Vec<&str> {
     let written = value.text().into_iter().chain(value.items().iter().filter_map(Node::text));
     written.flat_map(str::split_whitespace).collect()
 }
+
+pub fn describe(index: usize) -> String {
+    format!("Argument {} of the skill, as named in `arguments`. Empty if it is not given.", index + 1)
+}

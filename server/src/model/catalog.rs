@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::document::Format;
-use super::{Document, Subject, Workspace, paths};
+use super::{Document, Skill, Subject, Workspace, paths};
 use crate::spec::fields::normalize_name;
+use crate::spec::clients::CLIENTS;
+use crate::syntax::mentions::Mention;
 use crate::text::words;
 
 const DESCRIPTION_KEPT: usize = 160;
@@ -148,8 +150,22 @@ impl Workspace<'_> {
 }
 
 impl Subject<'_> {
-    /// The skill that `/word` means here: a sibling, or else the nearest one in the workspace.
-    pub fn mentioned_skill(&self, word: &str) -> Option<Arc<Summary>> {
+    /// The skill that a mention means here. In `/plugin:name`, the plugin must be the one that ships it.
+    pub fn mentioned_skill(&self, mention: &Mention) -> Option<Arc<Summary>> {
+        let found = self.skill_called(mention.name.of(self.text()))?;
+        let Some(plugin) = self.text()[mention.sign + 1..mention.name.start].strip_suffix(':') else {
+            return Some(found);
+        };
+        let manifests = || CLIENTS.iter().filter_map(|client| client.place.plugin_manifest);
+        let is_named = |folder: &Path| {
+            let mut files = manifests().map(|manifest| folder.join(manifest)).filter(|file| self.workspace.is_file(file));
+            paths::file_name(folder) == plugin || files.any(|file| self.workspace.document(&file).text.contains(&format!("\"{plugin}\"")))
+        };
+        Skill::at(&found.file).folders_above(&self.workspace).into_iter().any(is_named).then_some(found)
+    }
+
+    /// A sibling, or else the nearest one in the workspace.
+    fn skill_called(&self, word: &str) -> Option<Arc<Summary>> {
         let workspace = &self.workspace;
         let siblings =
             self.skill.iter().flat_map(|skill| workspace.siblings_called(skill.parent(), word, 8));

@@ -216,8 +216,23 @@ impl Document {
         self.references.get_or_init(|| reference::collect(self))
     }
 
+    /// The reference that the cursor is on.
+    pub fn reference_at(&self, offset: usize) -> Option<&Reference> {
+        let references = self.references();
+        let before = &references[..references.partition_point(|reference| reference.span.start <= offset)];
+        before.last().filter(|reference| reference.span.has_cursor(offset))
+    }
+
     pub fn mentions(&self) -> &[Mention] {
-        self.mentions.get_or_init(|| mentions::scan(&self.text, self.body_start(), self.markdown()))
+        self.mentions.get_or_init(|| {
+            let in_yaml = match self.format {
+                Format::Skill => self.yaml().get("description").map(|description| description.span),
+                Format::Markdown => None,
+                _ => self.yaml_span(),
+            };
+            let spans = in_yaml.into_iter().chain([Span::new(self.body_start(), self.text.len())]);
+            spans.flat_map(|span| mentions::scan(&self.text, span, self.markdown())).collect()
+        })
     }
 
     /// The document read as `skill-lsp.toml`.

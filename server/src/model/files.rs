@@ -25,10 +25,16 @@ pub trait Files: Sync {
     /// The path with every symlink followed, if it exists.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
 
+    /// Whether `path` is a symlink that leads nowhere, which `probe` does not see. Never cached.
+    fn is_dangling(&self, path: &Path) -> bool;
+
     fn size(&self, path: &Path) -> Option<u64>;
 
     /// The skills directly in `folder`. `None` while a large folder is still being read.
     fn skills_in(&self, folder: &Path) -> Option<Arc<Catalog>>;
+
+    /// The Markdown and data files under `roots` that have one of `words` in them. Slow, and never cached.
+    fn search(&self, roots: &[PathBuf], words: &[&str]) -> Vec<PathBuf>;
 
     fn has_program(&self, name: &str) -> bool;
 }

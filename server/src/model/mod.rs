@@ -14,6 +14,7 @@ pub mod paths;
 pub mod reach;
 pub mod reference;
 pub mod resolve;
+pub mod schema;
 pub mod settings;
 pub mod shape_check;
 pub mod skill;

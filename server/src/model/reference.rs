@@ -94,7 +94,7 @@ pub fn encode_link(path: &str) -> String {
     path.split_inclusive(|_| true).map(encode).collect()
 }
 
-fn decode(written: &str) -> Cow<'_, str> {
+pub fn decode(written: &str) -> Cow<'_, str> {
     if !written.contains(['%', '\\', '&']) {
         return written.into();
     }
@@ -110,6 +110,10 @@ pub(super) fn collect(document: &Document) -> Vec<Reference> {
     if let (Some(shape), Some(root)) = (document.format.shape(), &document.yaml().root) {
         if evals::is_recognized(document) {
             fields(text, root, shape, &mut references);
+        }
+        if document.format == Format::Evals {
+            // Authors write these from `evals/` as often as from the skill.
+            references.iter_mut().for_each(|reference| reference.base = Base::Relative);
         }
     } else if document.format.is_markdown() {
         if document.format == Format::Skill {

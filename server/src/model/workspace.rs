@@ -105,6 +105,11 @@ impl<'a> Workspace<'a> {
         self.files.probe(path).is_some() || self.buffers.contains_key(path)
     }
 
+    /// Whether nothing at all has this path, so that a file can be given it.
+    pub fn is_free(&self, path: &Path) -> bool {
+        !self.exists(path) && !self.files.is_dangling(path)
+    }
+
     /// `None` for a file that is not ours, or that the config excludes.
     pub fn subject(&self, path: &Path) -> Option<Subject<'a>> {
         self.subject_in(path, Skill::owning(self, path))
@@ -175,7 +180,7 @@ impl<'a> Workspace<'a> {
     /// Whether `path`, with its symlinks followed, stays in the workspace or in the folder `home`.
     /// Only such a file is shown or written on the word of a skill.
     pub fn confines(&self, path: &Path, home: &Path) -> bool {
-        let Some(existing) = path.ancestors().find(|part| self.files.probe(part).is_some()) else {
+        let Some(existing) = path.ancestors().find(|part| self.files.probe(part).is_some() || self.files.is_dangling(part)) else {
             return false;
         };
         let real = |path: &Path| self.files.real_path(path);

@@ -121,6 +121,11 @@ impl Markdown {
         by_name.get(name).or_else(|| by_name.get(&name.to_lowercase())).copied()
     }
 
+    /// The index of the heading that starts at `offset`.
+    pub fn heading_starting(&self, offset: usize) -> Option<usize> {
+        self.headings.binary_search_by_key(&offset, |heading| heading.span.start).ok()
+    }
+
     pub fn anchor_names(&self) -> impl Iterator<Item = &str> {
         self.slugs().iter().chain(self.html_ids.iter().map(|(id, _)| id)).map(String::as_str)
     }

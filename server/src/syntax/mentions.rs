@@ -13,8 +13,8 @@ pub struct Mention {
 }
 
 /// Everything that is shaped like a mention. Only a skill of that name makes it one.
-pub fn scan(text: &str, start: usize, markdown: &Markdown) -> Vec<Mention> {
-    let signs = memchr::memchr2_iter(b'/', b'$', &text.as_bytes()[start..]).map(|at| start + at);
+pub fn scan(text: &str, span: Span, markdown: &Markdown) -> Vec<Mention> {
+    let signs = memchr::memchr2_iter(b'/', b'$', span.of(text).as_bytes()).map(|at| span.start + at);
     signs
         .filter(|&sign| can_start_at(text, sign))
         .filter_map(|sign| read(text, sign, markdown))

@@ -1,0 +1,53 @@
+//! Completion inside the strings of `evals/evals.json`.
+
+use super::{Completion, Kind, paths};
+use crate::model::reference::Base;
+use crate::model::{Subject, schema};
+use crate::text::Span;
+
+/// An object or array that is open at the cursor.
+struct Open<'a> {
+    is_object: bool,
+    keys: Vec<&'a str>,
+    expects_key: bool,
+}
+
+pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
+    let Some((open, start)) = scan(&subject.text()[..offset]) else { return Vec::new() };
+    let Some(innermost) = open.last() else { return Vec::new() };
+    let span = Span::new(start, offset);
+    let path: Vec<&str> = open.iter().filter(|open| !open.expects_key).filter_map(|open| open.keys.last().copied()).collect();
+    if innermost.expects_key {
+        let absent = schema::keys_under(subject, &path).into_iter().filter(|key| !innermost.keys.contains(&key.name));
+        return absent.map(|key| Completion { documentation: Some(key.doc.into()), ..Completion::new(Kind::Field, span, key.name) }).collect();
+    }
+    match &path[..] {
+        ["skill_name"] => subject.skill.iter().map(|skill| Completion::new(Kind::Value, span, skill.folder_name())).collect(),
+        ["evals", "files"] => paths::entries(subject, Base::Skill, span, paths::Writing::Plain),
+        _ => Vec::new(),
+    }
+}
+
+/// What is open at the end of `text`, and where the unfinished string starts, if there is one.
+fn scan(text: &str) -> Option<(Vec<Open<'_>>, usize)> {
+    const DEEPEST: usize = 8;
+    let mut open: Vec<Open> = Vec::new();
+    let mut string_start = None;
+    let mut bytes = text.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match (string_start, byte, open.last_mut()) {
+            (Some(_), b'\\', _) => _ = bytes.next(),
+            (Some(start), b'"' | b'\n' | b'\r', innermost) => {
+                innermost.filter(|open| open.expects_key).into_iter().for_each(|open| open.keys.push(&text[start..at]));
+                string_start = None;
+            }
+            (Some(_), ..) => {}
+            (None, b'"', _) => string_start = Some(at + 1),
+            (None, b'{' | b'[', _) => open.push(Open { is_object: byte == b'{', keys: Vec::new(), expects_key: byte == b'{' }),
+            (None, b'}' | b']', _) => _ = open.pop(),
+            (None, b':' | b',', Some(innermost)) => innermost.expects_key = innermost.is_object && byte == b',',
+            _ => {}
+        }
+    }
+    string_start.filter(|_| open.len() <= DEEPEST).map(|start| (open, start))
+}

@@ -1,0 +1,100 @@
+//! What the cursor is on.
+
+use std::path::{Path, PathBuf};
+
+use super::Location;
+use crate::model::reference::Reference;
+use crate::model::{Document, Role, Skill, Subject, evals, paths};
+use crate::spec::fields::SKILL_FILE;
+use crate::text::Span;
+
+pub struct Pointed {
+    /// The text under the cursor that names it.
+    pub span: Span,
+    pub thing: Thing,
+}
+
+pub enum Thing {
+    Skill(Skill),
+    File {
+        path: PathBuf,
+        is_folder: bool,
+        /// The folder that the path was written from.
+        base: PathBuf,
+    },
+    /// A heading or an HTML id, by its whole span.
+    Anchor(Location),
+}
+
+pub fn thing_at(subject: &Subject, offset: usize) -> Option<Pointed> {
+    (subject.document.reference_at(offset))
+    .and_then(|reference| referenced(subject, reference, offset))
+    .or_else(|| named_skill(subject, offset))
+    .or_else(|| heading(&subject.document, offset))
+}
+
+/// The reference under the cursor, or the one that the link under the cursor leads by.
+pub fn reference_or_link_at(document: &Document, offset: usize) -> Option<(Span, &Reference)> {
+    let markdown = document.markdown();
+    let by_link = || {
+        let used = markdown.definition_uses.iter().find(|(span, _)| span.contains(offset));
+        let link = match used {
+            Some((_, definition)) => markdown.links.iter().find(|link| link.span == *definition)?,
+            None => markdown.links.iter().find(|link| link.span.contains(offset))?,
+        };
+        Some((used.map_or(link.span, |(span, _)| *span), document.reference_at(link.destination.start)?))
+    };
+    by_link().or_else(|| document.reference_at(offset).map(|reference| (reference.span, reference)))
+}
+
+/// Where a reference leads, if that is a file: to its heading, or else to its start.
+pub fn destination(subject: &Subject, reference: &Reference) -> Option<Location> {
+    let resolution = subject.resolver().resolve(reference);
+    let target = resolution.target()?;
+    let path = if target.is_folder { skill_file_in(subject, &target.path)? } else { target.path.clone() };
+    let anchor = anchor_of(subject, reference, &path);
+    let is_own_dead_anchor = anchor.is_none() && reference.path.is_empty();
+    (!is_own_dead_anchor).then(|| Location { path, span: anchor.unwrap_or_default() })
+}
+
+pub fn anchor_of(subject: &Subject, reference: &Reference, path: &Path) -> Option<Span> {
+    let name = reference.decoded_fragment(subject.text())?;
+    let may_read = paths::is_markdown(path) && (path == subject.document.path || subject.confines(path));
+    may_read.then(|| subject.workspace.document(path).markdown().anchor(&name))?
+}
+
+fn skill_file_in(subject: &Subject, folder: &Path) -> Option<PathBuf> {
+    Some(folder.join(SKILL_FILE)).filter(|file| subject.workspace.is_file(file))
+}
+
+fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option<Pointed> {
+    let resolver = subject.resolver();
+    let resolution = resolver.resolve(reference);
+    let target = resolution.target()?;
+    match reference.fragment.filter(|fragment| fragment.has_cursor(offset) || reference.path.is_empty()) {
+        Some(span) => {
+            let anchor = anchor_of(subject, reference, &target.path)?;
+            Some(Pointed { span, thing: Thing::Anchor(Location { path: target.path.clone(), span: anchor }) })
+        }
+        None => {
+            let thing = Thing::File { path: target.path.clone(), is_folder: target.is_folder, base: target.base.to_path_buf() };
+            Some(Pointed { span: reference.path, thing })
+        }
+    }
+}
+
+fn named_skill(subject: &Subject, offset: usize) -> Option<Pointed> {
+    let document = &subject.document;
+    let own_name = if subject.role == Role::SkillFile { document.yaml().entry("name") } else { evals::skill_entry(document) };
+    if let Some(entry) = own_name.filter(|entry| entry.span().has_cursor(offset) && entry.value.text().is_some()) {
+        let span = entry.value.text_span(&document.text).unwrap_or(entry.value.span);
+        return Some(Pointed { span, thing: Thing::Skill(subject.skill.clone()?) });
+    }
+    let mention = document.mentions().iter().find(|mention| Span::new(mention.sign, mention.name.end).has_cursor(offset))?;
+    Some(Pointed { span: mention.name, thing: Thing::Skill(Skill::at(&subject.mentioned_skill(mention)?.file)) })
+}
+
+fn heading(document: &Document, offset: usize) -> Option<Pointed> {
+    let heading = document.markdown().headings.iter().find(|heading| heading.span.has_cursor(offset))?;
+    Some(Pointed { span: heading.title_span, thing: Thing::Anchor(Location { path: document.path.clone(), span: heading.span }) })
+}

@@ -1,0 +1,50 @@
+//! Hovers, as Markdown.
+
+pub mod compatibility;
+pub(super) mod field;
+mod reference;
+
+use super::cursor::{self, Thing};
+use super::markup::escape;
+use crate::model::{Role, Subject, arguments, paths};
+use crate::spec::claude_code::{ARGUMENTS, ARGUMENTS_DOC, VARIABLES};
+use crate::syntax::substitutions::dollars;
+use crate::text::Span;
+use crate::text::words::shorten;
+
+const DESCRIPTION_SHOWN: usize = 1024;
+
+pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
+    let on_fence = || {
+        let fence = subject.document.frame()?.open;
+        fence.has_cursor(offset).then(|| Some((fence, compatibility::breakdown(subject)?)))?
+    };
+    on_fence()
+        .or_else(|| variable(subject, offset))
+        .or_else(|| reference::at(subject, offset))
+        .or_else(|| mention(subject, offset))
+        .or_else(|| field::at(subject, offset))
+}
+
+fn variable(subject: &Subject, offset: usize) -> Option<(Span, String)> {
+    let mut all = dollars(subject.text(), subject.document.body_start()).filter(|_| subject.role == Role::SkillFile);
+    let dollar = all.find(|dollar| dollar.span.contains(offset))?;
+    let known = VARIABLES.iter().find(|(name, _)| *name == dollar.name).map(|(_, doc)| doc.to_string());
+    let named = || arguments::names(&subject.document).iter().position(|name| *name == dollar.name).map(arguments::describe);
+    let meaning = if dollar.name == ARGUMENTS { ARGUMENTS_DOC.into() } else { known.or_else(named)? };
+    Some((dollar.span, format!("`{}`: replaced by Claude Code.\n\n{meaning}", dollar.span.of(subject.text()))))
+}
+
+fn mention(subject: &Subject, offset: usize) -> Option<(Span, String)> {
+    let pointed = cursor::thing_at(subject, offset)?;
+    let Thing::Skill(skill) = pointed.thing else { return None };
+    let is_mention = subject.document.mentions().iter().any(|mention| mention.name == pointed.span);
+    if !is_mention || !subject.workspace.confines(&skill.file, &skill.root) {
+        return None;
+    }
+    let document = subject.workspace.document(&skill.file);
+    let name = escape(document.field_text("name").unwrap_or(skill.folder_name()));
+    let description = escape(&shorten(document.field_text("description").unwrap_or("No description."), DESCRIPTION_SHOWN));
+    let place = escape(&paths::relative(subject.workspace.root_of(&skill.file).unwrap_or(skill.parent()), &skill.file));
+    Some((pointed.span, format!("**{name}** · {place}\n\n{description}")))
+}

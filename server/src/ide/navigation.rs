@@ -1,0 +1,39 @@
+//! Go to definition, and document links.
+
+use super::Location;
+use super::cursor::{self, Thing};
+use crate::model::{Skill, Subject, Workspace};
+use crate::text::Span;
+
+/// The text under the cursor, and where it leads.
+pub fn definition(subject: &Subject, offset: usize) -> Option<(Span, Location)> {
+    let document = &subject.document;
+    let follow = |(span, reference)| Some((span, cursor::destination(subject, reference)?));
+    let by_path = || document.reference_at(offset).map(|reference| (reference.span, reference)).and_then(follow);
+    cursor::reference_or_link_at(document, offset).and_then(follow).or_else(by_path).or_else(|| {
+        let pointed = cursor::thing_at(subject, offset)?;
+        let Thing::Skill(skill) = pointed.thing else { return None };
+        Some((pointed.span, name_of(&subject.workspace, &skill)))
+    })
+}
+
+/// Every reference that leads to a file, and every use of a link definition that does.
+pub fn links(subject: &Subject) -> Vec<(Span, Location)> {
+    let document = &subject.document;
+    let markdown = document.markdown();
+    let uses = markdown.definition_uses.iter().filter_map(|(span, definition)| {
+        let link = markdown.links.get(markdown.links.partition_point(|link| link.destination.start < definition.start))?;
+        Some((*span, document.reference_at(link.destination.start)?))
+    });
+    let all = document.references().iter().map(|reference| (reference.span, reference)).chain(uses);
+    let mut links: Vec<_> = all.filter_map(|(span, reference)| Some((span, cursor::destination(subject, reference)?))).collect();
+    links.sort();
+    links
+}
+
+pub(super) fn name_of(workspace: &Workspace, skill: &Skill) -> Location {
+    let document = workspace.document(&skill.file);
+    let name = document.yaml().get("name");
+    let span = name.map(|name| name.text_span(&document.text).unwrap_or(name.span));
+    Location { path: skill.file.clone(), span: span.unwrap_or_default() }
+}
