@@ -20,6 +20,10 @@ use crate::model::{Document, paths};
 /// In an editor, a folder with more entries than this is read in the background.
 const SIBLINGS_READ_AT_ONCE: usize = 48;
 
+/// Chooses among the paths in the cache.
+pub type Filter<'a> = &'a dyn Fn(&Path) -> bool;
+pub const EVERYTHING: Filter = &|_| true;
+
 #[derive(Default)]
 pub struct Disk {
     listings: Cache<Option<Arc<Listing>>>,
@@ -54,27 +58,28 @@ impl<T: Clone> Cache<T> {
     }
 
     /// A copy, so that no lock is held while the disk is read.
-    fn snapshot(&self) -> Vec<(PathBuf, T)> {
-        self.0.iter().map(|entry| (entry.key().into(), entry.value().clone())).collect()
+    fn snapshot(&self, wanted: Filter) -> Vec<(PathBuf, T)> {
+        let entries = self.0.iter().filter(|entry| wanted(Path::new(entry.key())));
+        entries.map(|entry| (entry.key().into(), entry.value().clone())).collect()
     }
 
     /// Replaces the entries for which `reread` has a new value, and says whether there were any.
-    fn refresh(&self, reread: impl Fn(&Path, &T) -> Option<T>) -> bool {
+    fn refresh(&self, wanted: Filter, reread: impl Fn(&Path, &T) -> Option<T>) -> bool {
         let stale = self
-            .snapshot()
+            .snapshot(wanted)
             .into_iter()
             .filter_map(|(path, old)| Some((reread(&path, &old)?, path)));
         stale.map(|(value, path)| self.0.insert(path.into(), value)).count() > 0
     }
 
-    fn refresh_by_value(&self, read: impl Fn(&Path) -> T) -> bool
+    fn refresh_by_value(&self, wanted: Filter, read: impl Fn(&Path) -> T) -> bool
     where
         T: PartialEq,
     {
-        self.refresh(|path, old| Some(read(path)).filter(|new| new != old))
+        self.refresh(wanted, |path, old| Some(read(path)).filter(|new| new != old))
     }
 
-    fn retain(&self, keep: &impl Fn(&Path) -> bool) {
+    fn retain(&self, keep: Filter) {
         self.0.retain(|path, _| keep(Path::new(path)));
     }
 }
@@ -86,21 +91,21 @@ impl Disk {
     }
 
     /// Rereads the folders and files that were asked about. Returns whether any had changed.
-    pub fn refresh_files(&self) -> bool {
+    pub fn refresh_files(&self, wanted: Filter) -> bool {
         let reread_document = |path: &Path, (_, stamp): &(Arc<Document>, Option<Stamp>)| {
             (Stamp::of(path) != *stamp).then(|| shared(read_stamped(path)))
         };
-        self.listings.refresh_by_value(|folder| read_listing(folder).map(Arc::new))
-            | self.items.refresh_by_value(read_item)
-            | self.real_paths.refresh_by_value(real_path)
-            | self.stamps.refresh_by_value(Stamp::of)
-            | self.programs.refresh_by_value(is_on_path)
-            | self.documents.refresh(reread_document)
+        self.listings.refresh_by_value(wanted, |folder| read_listing(folder).map(Arc::new))
+            | self.items.refresh_by_value(wanted, read_item)
+            | self.real_paths.refresh_by_value(wanted, real_path)
+            | self.stamps.refresh_by_value(wanted, Stamp::of)
+            | self.programs.refresh_by_value(wanted, is_on_path)
+            | self.documents.refresh(wanted, reread_document)
     }
 
     /// The same for folders of skills, which can take long.
     pub fn refresh_siblings(&self) -> bool {
-        self.siblings.refresh(|folder, known| {
+        self.siblings.refresh(EVERYTHING, |folder, known| {
             let siblings = known
                 .get()
                 .map_or_else(|| Some(Siblings::read(folder)), |known| known.reread(folder))?;
@@ -113,7 +118,7 @@ impl Disk {
         self.retain(&|path| !paths::is_within(path, folder));
     }
 
-    pub fn retain(&self, keep: &impl Fn(&Path) -> bool) {
+    pub fn retain(&self, keep: Filter) {
         self.listings.retain(keep);
         self.items.retain(keep);
         self.documents.retain(keep);
@@ -130,10 +135,11 @@ impl Disk {
     /// The folders in which a change can make an answer stale, the most important first.
     pub fn consulted_folders(&self, most: usize) -> FxHashSet<PathBuf> {
         let holder = |path: PathBuf| paths::parent(&path).to_path_buf();
-        let siblings = self.siblings.snapshot();
-        let listed = self.listings.snapshot().into_iter().map(|(folder, _)| folder);
-        let documents = self.documents.snapshot().into_iter().map(|(path, _)| holder(path));
-        let probed = self.items.snapshot().into_iter().map(|(path, _)| holder(path));
+        let siblings = self.siblings.snapshot(EVERYTHING);
+        let listed = self.listings.snapshot(EVERYTHING).into_iter().map(|(folder, _)| folder);
+        let documents =
+            self.documents.snapshot(EVERYTHING).into_iter().map(|(path, _)| holder(path));
+        let probed = self.items.snapshot(EVERYTHING).into_iter().map(|(path, _)| holder(path));
         let holders = siblings.iter().map(|(folder, _)| folder.clone());
         let skills = siblings
             .iter()

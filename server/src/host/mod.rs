@@ -9,3 +9,9 @@ pub mod write;
 
 pub use disk::Disk;
 pub use read::{describe_error, read_document, read_summary, read_whole, real_path};
+
+/// Lets other threads go first. Only Linux keeps a priority for each thread.
+pub fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(None, 10);
+}

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use rustc_hash::FxHashSet;
 
-use super::Disk;
+use super::disk::{Disk, EVERYTHING};
 
 /// Far below any system's allowance, whatever the size of the workspace.
 const MOST_WATCHES: usize = 512;
@@ -60,7 +60,7 @@ fn run(disk: &Disk, woken: &Receiver<()>, events: SyncSender<()>, on_change: &dy
         }
         // Watching first means that no change falls between the look and the watch.
         watches.follow(disk.consulted_folders(MOST_WATCHES));
-        let mut is_changed = disk.refresh_files();
+        let mut is_changed = disk.refresh_files(EVERYTHING);
         if is_changed {
             on_change();
         }

@@ -28,9 +28,9 @@ pub enum Thing {
 
 pub fn thing_at(subject: &Subject, offset: usize) -> Option<Pointed> {
     (subject.document.reference_at(offset))
-    .and_then(|reference| referenced(subject, reference, offset))
-    .or_else(|| named_skill(subject, offset))
-    .or_else(|| heading(&subject.document, offset))
+        .and_then(|reference| referenced(subject, reference, offset))
+        .or_else(|| named_skill(subject, offset))
+        .or_else(|| heading(&subject.document, offset))
 }
 
 /// The reference under the cursor, or the one that the link under the cursor leads by.
@@ -42,7 +42,10 @@ pub fn reference_or_link_at(document: &Document, offset: usize) -> Option<(Span,
             Some((_, definition)) => markdown.links.iter().find(|link| link.span == *definition)?,
             None => markdown.links.iter().find(|link| link.span.contains(offset))?,
         };
-        Some((used.map_or(link.span, |(span, _)| *span), document.reference_at(link.destination.start)?))
+        Some((
+            used.map_or(link.span, |(span, _)| *span),
+            document.reference_at(link.destination.start)?,
+        ))
     };
     by_link().or_else(|| document.reference_at(offset).map(|reference| (reference.span, reference)))
 }
@@ -51,7 +54,8 @@ pub fn reference_or_link_at(document: &Document, offset: usize) -> Option<(Span,
 pub fn destination(subject: &Subject, reference: &Reference) -> Option<Location> {
     let resolution = subject.resolver().resolve(reference);
     let target = resolution.target()?;
-    let path = if target.is_folder { skill_file_in(subject, &target.path)? } else { target.path.clone() };
+    let path =
+        if target.is_folder { skill_file_in(subject, &target.path)? } else { target.path.clone() };
     let anchor = anchor_of(subject, reference, &path);
     let is_own_dead_anchor = anchor.is_none() && reference.path.is_empty();
     (!is_own_dead_anchor).then(|| Location { path, span: anchor.unwrap_or_default() })
@@ -59,7 +63,8 @@ pub fn destination(subject: &Subject, reference: &Reference) -> Option<Location>
 
 pub fn anchor_of(subject: &Subject, reference: &Reference, path: &Path) -> Option<Span> {
     let name = reference.decoded_fragment(subject.text())?;
-    let may_read = paths::is_markdown(path) && (path == subject.document.path || subject.confines(path));
+    let may_read =
+        paths::is_markdown(path) && (path == subject.document.path || subject.confines(path));
     may_read.then(|| subject.workspace.document(path).markdown().anchor(&name))?
 }
 
@@ -71,13 +76,23 @@ fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option
     let resolver = subject.resolver();
     let resolution = resolver.resolve(reference);
     let target = resolution.target()?;
-    match reference.fragment.filter(|fragment| fragment.has_cursor(offset) || reference.path.is_empty()) {
+    match reference
+        .fragment
+        .filter(|fragment| fragment.has_cursor(offset) || reference.path.is_empty())
+    {
         Some(span) => {
             let anchor = anchor_of(subject, reference, &target.path)?;
-            Some(Pointed { span, thing: Thing::Anchor(Location { path: target.path.clone(), span: anchor }) })
+            Some(Pointed {
+                span,
+                thing: Thing::Anchor(Location { path: target.path.clone(), span: anchor }),
+            })
         }
         None => {
-            let thing = Thing::File { path: target.path.clone(), is_folder: target.is_folder, base: target.base.to_path_buf() };
+            let thing = Thing::File {
+                path: target.path.clone(),
+                is_folder: target.is_folder,
+                base: target.base.to_path_buf(),
+            };
             Some(Pointed { span: reference.path, thing })
         }
     }
@@ -85,16 +100,32 @@ fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option
 
 fn named_skill(subject: &Subject, offset: usize) -> Option<Pointed> {
     let document = &subject.document;
-    let own_name = if subject.role == Role::SkillFile { document.yaml().entry("name") } else { evals::skill_entry(document) };
-    if let Some(entry) = own_name.filter(|entry| entry.span().has_cursor(offset) && entry.value.text().is_some()) {
+    let own_name = if subject.role == Role::SkillFile {
+        document.yaml().entry("name")
+    } else {
+        evals::skill_entry(document)
+    };
+    if let Some(entry) =
+        own_name.filter(|entry| entry.span().has_cursor(offset) && entry.value.text().is_some())
+    {
         let span = entry.value.text_span(&document.text).unwrap_or(entry.value.span);
         return Some(Pointed { span, thing: Thing::Skill(subject.skill.clone()?) });
     }
-    let mention = document.mentions().iter().find(|mention| Span::new(mention.sign, mention.name.end).has_cursor(offset))?;
-    Some(Pointed { span: mention.name, thing: Thing::Skill(Skill::at(&subject.mentioned_skill(mention)?.file)) })
+    let mention = document
+        .mentions()
+        .iter()
+        .find(|mention| Span::new(mention.sign, mention.name.end).has_cursor(offset))?;
+    Some(Pointed {
+        span: mention.name,
+        thing: Thing::Skill(Skill::at(&subject.mentioned_skill(mention)?.file)),
+    })
 }
 
 fn heading(document: &Document, offset: usize) -> Option<Pointed> {
-    let heading = document.markdown().headings.iter().find(|heading| heading.span.has_cursor(offset))?;
-    Some(Pointed { span: heading.title_span, thing: Thing::Anchor(Location { path: document.path.clone(), span: heading.span }) })
+    let heading =
+        document.markdown().headings.iter().find(|heading| heading.span.has_cursor(offset))?;
+    Some(Pointed {
+        span: heading.title_span,
+        thing: Thing::Anchor(Location { path: document.path.clone(), span: heading.span }),
+    })
 }

@@ -16,7 +16,8 @@ pub struct Hint {
 }
 
 pub fn within(subject: &Subject, range: Span) -> Vec<Hint> {
-    let mut hints = if subject.role == Role::SkillFile { of_frontmatter(subject) } else { Vec::new() };
+    let mut hints =
+        if subject.role == Role::SkillFile { of_frontmatter(subject) } else { Vec::new() };
     if matches!(subject.role, Role::SkillFile | Role::Bundled) {
         hints.extend(of_references(subject, range));
     }
@@ -28,11 +29,24 @@ pub fn within(subject: &Subject, range: Span) -> Vec<Hint> {
 fn of_frontmatter(subject: &Subject) -> Vec<Hint> {
     let document = &subject.document;
     let Some(frame) = document.frame() else { return Vec::new() };
-    let listed: usize = ["name", "description"].iter().filter_map(|key| document.field_text(key)).map(str::len).sum();
-    let mut hints = vec![Hint { offset: frame.open.end, label: format!("{} at start-up", tokens(listed)) }];
-    hints.extend(frame.close.map(|close| Hint { offset: close.end, label: format!("{} on activation", tokens(document.body().len())) }));
-    if let Some((node, text)) = document.yaml().get("description").and_then(|node| Some((node, node.string()?))) {
-        hints.push(Hint { offset: node.span.end, label: format!("{}/{}", text.chars().count(), limits::DESCRIPTION) });
+    let listed: usize = ["name", "description"]
+        .iter()
+        .filter_map(|key| document.field_text(key))
+        .map(str::len)
+        .sum();
+    let mut hints =
+        vec![Hint { offset: frame.open.end, label: format!("{} at start-up", tokens(listed)) }];
+    hints.extend(frame.close.map(|close| Hint {
+        offset: close.end,
+        label: format!("{} on activation", tokens(document.body().len())),
+    }));
+    if let Some((node, text)) =
+        document.yaml().get("description").and_then(|node| Some((node, node.string()?)))
+    {
+        hints.push(Hint {
+            offset: node.span.end,
+            label: format!("{}/{}", text.chars().count(), limits::DESCRIPTION),
+        });
     }
     hints
 }
@@ -41,20 +55,36 @@ fn of_frontmatter(subject: &Subject) -> Vec<Hint> {
 fn of_references(subject: &Subject, range: Span) -> Vec<Hint> {
     let (text, resolver) = (subject.text(), subject.resolver());
     let mut seen = FxHashSet::from_iter([subject.document.path.clone()]);
-    let references = subject.document.references().iter().take_while(|reference| reference.span.start <= range.end);
-    let hint = references.filter(|reference| !is_binary_format(reference.path.of(text))).filter_map(|reference| {
-        let resolution = resolver.resolve_nearby(reference);
-        let target = resolution.target().filter(|target| !target.is_folder && seen.insert(target.path.clone()))?;
-        let closer = usize::from(text[reference.span.end..].starts_with([')', '`']));
-        Some(Hint { offset: reference.span.end + closer, label: tokens(size_of(subject, &target.path)?) })
-    });
+    let references = subject
+        .document
+        .references()
+        .iter()
+        .take_while(|reference| reference.span.start <= range.end);
+    let hint = references
+        .filter(|reference| !is_binary_format(reference.path.of(text)))
+        .filter_map(|reference| {
+            let resolution = resolver.resolve_nearby(reference);
+            let target = resolution
+                .target()
+                .filter(|target| !target.is_folder && seen.insert(target.path.clone()))?;
+            let closer = usize::from(text[reference.span.end..].starts_with([')', '`']));
+            Some(Hint {
+                offset: reference.span.end + closer,
+                label: tokens(size_of(subject, &target.path)?),
+            })
+        });
     hint.collect()
 }
 
 /// The bytes of a file that may be shown, as it stands in the editor.
 pub(super) fn size_of(subject: &Subject, path: &Path) -> Option<usize> {
     let open = subject.workspace.buffers.get(path).map(|buffer| buffer.document.text.len());
-    open.or_else(|| subject.confines(path).then(|| subject.workspace.files.size(path))?.map(|size| size as usize))
+    open.or_else(|| {
+        subject
+            .confines(path)
+            .then(|| subject.workspace.files.size(path))?
+            .map(|size| size as usize)
+    })
 }
 
 pub(super) fn tokens(bytes: usize) -> String {

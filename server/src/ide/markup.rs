@@ -3,14 +3,18 @@
 use crate::text::words::{one_line, printable, printable_lines};
 
 pub fn escape(text: &str) -> String {
-    let escaped = |character: char| [character.is_ascii_punctuation().then_some('\\'), Some(character)];
+    let escaped =
+        |character: char| [character.is_ascii_punctuation().then_some('\\'), Some(character)];
     printable(&one_line(text)).chars().flat_map(escaped).flatten().collect()
 }
 
 /// One of our own messages, whose code spans may hold a skill's text, backticks included.
 pub fn message(text: &str) -> String {
     let is_balanced = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
-    let is_prose_plain = text.split('`').step_by(2).all(|prose| !prose.contains(['<', '[', '*', '_', '&', '\\', '!', '/', '@']));
+    let is_prose_plain = text
+        .split('`')
+        .step_by(2)
+        .all(|prose| !prose.contains(['<', '[', '*', '_', '&', '\\', '!', '/', '@']));
     if is_balanced && is_prose_plain { text.into() } else { escape(text) }
 }
 

@@ -9,7 +9,9 @@ use crate::text::Span;
 pub fn definition(subject: &Subject, offset: usize) -> Option<(Span, Location)> {
     let document = &subject.document;
     let follow = |(span, reference)| Some((span, cursor::destination(subject, reference)?));
-    let by_path = || document.reference_at(offset).map(|reference| (reference.span, reference)).and_then(follow);
+    let by_path = || {
+        document.reference_at(offset).map(|reference| (reference.span, reference)).and_then(follow)
+    };
     cursor::reference_or_link_at(document, offset).and_then(follow).or_else(by_path).or_else(|| {
         let pointed = cursor::thing_at(subject, offset)?;
         let Thing::Skill(skill) = pointed.thing else { return None };
@@ -22,11 +24,15 @@ pub fn links(subject: &Subject) -> Vec<(Span, Location)> {
     let document = &subject.document;
     let markdown = document.markdown();
     let uses = markdown.definition_uses.iter().filter_map(|(span, definition)| {
-        let link = markdown.links.get(markdown.links.partition_point(|link| link.destination.start < definition.start))?;
+        let link = markdown.links.get(
+            markdown.links.partition_point(|link| link.destination.start < definition.start),
+        )?;
         Some((*span, document.reference_at(link.destination.start)?))
     });
     let all = document.references().iter().map(|reference| (reference.span, reference)).chain(uses);
-    let mut links: Vec<_> = all.filter_map(|(span, reference)| Some((span, cursor::destination(subject, reference)?))).collect();
+    let mut links: Vec<_> = all
+        .filter_map(|(span, reference)| Some((span, cursor::destination(subject, reference)?)))
+        .collect();
     links.sort();
     links
 }

@@ -26,7 +26,16 @@ pub fn symbols(document: &Document) -> Vec<Symbol> {
     let mut headings = Vec::new();
     for (heading, section) in markdown.headings.iter().zip(markdown.sections(document.text.len())) {
         let span = section.trim_end(&document.text);
-        nest(&mut headings, Symbol { name: label(&heading.title), is_heading: true, span, name_span: heading.span, children: Vec::new() });
+        nest(
+            &mut headings,
+            Symbol {
+                name: label(&heading.title),
+                is_heading: true,
+                span,
+                name_span: heading.span,
+                children: Vec::new(),
+            },
+        );
     }
     symbols.append(&mut headings);
     symbols
@@ -40,12 +49,27 @@ fn nest(siblings: &mut Vec<Symbol>, symbol: Symbol) {
 }
 
 fn fields(node: &Node) -> Vec<Symbol> {
-    let symbol = |name, span, name_span, value| Symbol { name: label(name), is_heading: false, span, name_span, children: fields(value) };
+    let symbol = |name, span, name_span, value| Symbol {
+        name: label(name),
+        is_heading: false,
+        span,
+        name_span,
+        children: fields(value),
+    };
     match &node.value {
-        Value::Map { entries, .. } => entries.iter().map(|entry| symbol(&entry.key, entry.span(), entry.key_span, &entry.value)).collect(),
+        Value::Map { entries, .. } => entries
+            .iter()
+            .map(|entry| symbol(&entry.key, entry.span(), entry.key_span, &entry.value))
+            .collect(),
         Value::List { items, .. } => {
-            let with_id = items.iter().filter(|item| !item.is_alias()).filter_map(|item| Some((item, item.get("id")?)));
-            with_id.filter(|(item, id)| item.span.covers(id.span)).filter_map(|(item, id)| Some(symbol(id.text()?, item.span, id.span, item))).collect()
+            let with_id = items
+                .iter()
+                .filter(|item| !item.is_alias())
+                .filter_map(|item| Some((item, item.get("id")?)));
+            with_id
+                .filter(|(item, id)| item.span.covers(id.span))
+                .filter_map(|(item, id)| Some(symbol(id.text()?, item.span, id.span, item)))
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -53,29 +77,57 @@ fn fields(node: &Node) -> Vec<Symbol> {
 
 /// Editors refuse a symbol without a name.
 fn label(text: &str) -> String {
-    Some(printable(&one_line(&shorten(text, 200))).into_owned()).filter(|label| !label.is_empty()).unwrap_or_else(|| "…".into())
+    Some(printable(&one_line(&shorten(text, 200))).into_owned())
+        .filter(|label| !label.is_empty())
+        .unwrap_or_else(|| "…".into())
 }
 
 /// The frontmatter, each section and each code block.
 pub fn folds(document: &Document) -> Vec<Span> {
     let markdown = document.markdown();
     let frontmatter = document.frame().map(|frame| Span::new(frame.open.start, frame.body_start));
-    let blocks = markdown.regions.iter().filter(|region| matches!(region.kind, RegionKind::ShellBlock | RegionKind::OtherBlock));
-    let all = frontmatter.into_iter().chain(markdown.sections(document.text.len())).chain(blocks.map(|region| region.span));
+    let blocks = markdown
+        .regions
+        .iter()
+        .filter(|region| matches!(region.kind, RegionKind::ShellBlock | RegionKind::OtherBlock));
+    let all = frontmatter
+        .into_iter()
+        .chain(markdown.sections(document.text.len()))
+        .chain(blocks.map(|region| region.span));
     all.map(|span| span.trim_end(&document.text)).collect()
 }
 
 /// The skills whose id has the letters of `query` in order, the closest first.
 pub fn skills_matching(workspace: &Workspace, query: &str) -> Vec<Arc<Summary>> {
     let query = query.to_lowercase();
-    let open = workspace.buffers.values().map(|buffer| &buffer.document).filter(|document| document.format == Format::Skill);
-    let stored = workspace.catalog.skills().iter().filter(|skill| !workspace.buffers.contains_key(&skill.file)).cloned();
+    let open = workspace
+        .buffers
+        .values()
+        .map(|buffer| &buffer.document)
+        .filter(|document| document.format == Format::Skill);
+    let stored = workspace
+        .catalog
+        .skills()
+        .iter()
+        .filter(|skill| !workspace.buffers.contains_key(&skill.file))
+        .cloned();
     let is_match = |skill: &Arc<Summary>| {
         let mut letters = skill.id().chars().flat_map(char::to_lowercase);
         query.chars().all(|wanted| letters.any(|letter| letter == wanted))
     };
-    let mut found: Vec<_> = open.map(|document| Arc::new(Summary::of(document))).chain(stored).filter(is_match).collect();
-    found.sort_by_cached_key(|skill| (skill.id() != query, !skill.id().contains(&query), skill.id().to_string(), skill.file.clone()));
+    let mut found: Vec<_> = open
+        .map(|document| Arc::new(Summary::of(document)))
+        .chain(stored)
+        .filter(is_match)
+        .collect();
+    found.sort_by_cached_key(|skill| {
+        (
+            skill.id() != query,
+            !skill.id().contains(&query),
+            skill.id().to_string(),
+            skill.file.clone(),
+        )
+    });
     found.truncate(MOST_SKILLS_FOUND);
     found
 }

@@ -11,5 +11,8 @@ pub fn names(document: &Document) -> Vec<&str> {
 }
 
 pub fn describe(index: usize) -> String {
-    format!("Argument {} of the skill, as named in `arguments`. Empty if it is not given.", index + 1)
+    format!(
+        "Argument {} of the skill, as named in `arguments`. Empty if it is not given.",
+        index + 1
+    )
 }

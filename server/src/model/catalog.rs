@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::document::Format;
 use super::{Document, Skill, Subject, Workspace, paths};
-use crate::spec::fields::normalize_name;
 use crate::spec::clients::CLIENTS;
+use crate::spec::fields::normalize_name;
 use crate::syntax::mentions::Mention;
 use crate::text::words;
 
@@ -153,15 +153,25 @@ impl Subject<'_> {
     /// The skill that a mention means here. In `/plugin:name`, the plugin must be the one that ships it.
     pub fn mentioned_skill(&self, mention: &Mention) -> Option<Arc<Summary>> {
         let found = self.skill_called(mention.name.of(self.text()))?;
-        let Some(plugin) = self.text()[mention.sign + 1..mention.name.start].strip_suffix(':') else {
+        let Some(plugin) = self.text()[mention.sign + 1..mention.name.start].strip_suffix(':')
+        else {
             return Some(found);
         };
         let manifests = || CLIENTS.iter().filter_map(|client| client.place.plugin_manifest);
         let is_named = |folder: &Path| {
-            let mut files = manifests().map(|manifest| folder.join(manifest)).filter(|file| self.workspace.is_file(file));
-            paths::file_name(folder) == plugin || files.any(|file| self.workspace.document(&file).text.contains(&format!("\"{plugin}\"")))
+            let mut files = manifests()
+                .map(|manifest| folder.join(manifest))
+                .filter(|file| self.workspace.is_file(file));
+            paths::file_name(folder) == plugin
+                || files.any(|file| {
+                    self.workspace.document(&file).text.contains(&format!("\"{plugin}\""))
+                })
         };
-        Skill::at(&found.file).folders_above(&self.workspace).into_iter().any(is_named).then_some(found)
+        Skill::at(&found.file)
+            .folders_above(&self.workspace)
+            .into_iter()
+            .any(is_named)
+            .then_some(found)
     }
 
     /// A sibling, or else the nearest one in the workspace.

@@ -219,7 +219,8 @@ impl Document {
     /// The reference that the cursor is on.
     pub fn reference_at(&self, offset: usize) -> Option<&Reference> {
         let references = self.references();
-        let before = &references[..references.partition_point(|reference| reference.span.start <= offset)];
+        let before =
+            &references[..references.partition_point(|reference| reference.span.start <= offset)];
         before.last().filter(|reference| reference.span.has_cursor(offset))
     }
 
@@ -233,6 +234,18 @@ impl Document {
             let spans = in_yaml.into_iter().chain([Span::new(self.body_start(), self.text.len())]);
             spans.flat_map(|span| mentions::scan(&self.text, span, self.markdown())).collect()
         })
+    }
+
+    /// Whether all that other files' findings can depend on is as in `other`.
+    pub fn looks_the_same_from_outside(&self, other: &Self) -> bool {
+        fn paths(document: &Document) -> impl Iterator<Item = &str> {
+            document.references().iter().map(|reference| reference.span.of(&document.text))
+        }
+        self.format.is_markdown()
+            && self.yaml_span().map(|span| span.of(&self.text))
+                == other.yaml_span().map(|span| span.of(&other.text))
+            && self.markdown().anchor_names().eq(other.markdown().anchor_names())
+            && paths(self).eq(paths(other))
     }
 
     /// The document read as `skill-lsp.toml`.

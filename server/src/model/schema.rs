@@ -15,7 +15,13 @@ pub fn keys_under(subject: &Subject, path: &[&str]) -> Vec<&'static Key> {
             let document = &subject.document;
             // A file that has only just been begun is given the benefit of the doubt.
             let is_ours = evals::is_recognized(document) || document.yaml().entries().len() < 2;
-            document.format.shape().filter(|_| is_ours).map_or(&[][..], Shape::keys).iter().collect()
+            document
+                .format
+                .shape()
+                .filter(|_| is_ours)
+                .map_or(&[][..], Shape::keys)
+                .iter()
+                .collect()
         }
         (_, []) => Vec::new(),
         _ => key_at(subject, path).map_or(&[][..], |key| key.shape.keys()).iter().collect(),

@@ -180,7 +180,10 @@ impl<'a> Workspace<'a> {
     /// Whether `path`, with its symlinks followed, stays in the workspace or in the folder `home`.
     /// Only such a file is shown or written on the word of a skill.
     pub fn confines(&self, path: &Path, home: &Path) -> bool {
-        let Some(existing) = path.ancestors().find(|part| self.files.probe(part).is_some() || self.files.is_dangling(part)) else {
+        let Some(existing) = path
+            .ancestors()
+            .find(|part| self.files.probe(part).is_some() || self.files.is_dangling(part))
+        else {
             return false;
         };
         let real = |path: &Path| self.files.real_path(path);

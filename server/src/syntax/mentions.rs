@@ -14,7 +14,8 @@ pub struct Mention {
 
 /// Everything that is shaped like a mention. Only a skill of that name makes it one.
 pub fn scan(text: &str, span: Span, markdown: &Markdown) -> Vec<Mention> {
-    let signs = memchr::memchr2_iter(b'/', b'$', span.of(text).as_bytes()).map(|at| span.start + at);
+    let signs =
+        memchr::memchr2_iter(b'/', b'$', span.of(text).as_bytes()).map(|at| span.start + at);
     signs
         .filter(|&sign| can_start_at(text, sign))
         .filter_map(|sign| read(text, sign, markdown))

@@ -82,8 +82,10 @@ pub fn has_known_extension(path: &str) -> bool {
 
 /// Whether the name is that of an image, an archive or another file that is not read as text.
 pub fn is_binary_format(path: &str) -> bool {
-    const EXTENSIONS: &str = "png jpg jpeg gif webp ico mp3 mp4 wav ttf otf woff woff2 pdf docx xlsx pptx zip gz";
-    path.rsplit_once('.').is_some_and(|(_, own)| EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(own)))
+    const EXTENSIONS: &str =
+        "png jpg jpeg gif webp ico mp3 mp4 wav ttf otf woff woff2 pdf docx xlsx pptx zip gz";
+    path.rsplit_once('.')
+        .is_some_and(|(_, own)| EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(own)))
 }
 
 fn starts_with_extension(rest: &str) -> bool {

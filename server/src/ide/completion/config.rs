@@ -11,22 +11,34 @@ use crate::text::Span;
 pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     let above = &subject.text()[..offset];
     let line = &above[subject.document.line_at(offset).start..];
-    let table = above.lines().rev().map(str::trim).find(|line| line.starts_with('[')).unwrap_or_default();
-    let word = &line[line.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-').len()..];
+    let table =
+        above.lines().rev().map(str::trim).find(|line| line.starts_with('[')).unwrap_or_default();
+    let word =
+        &line[line.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-').len()..];
     let span = Span::new(offset - word.len(), offset);
     let is_in_string = line.matches('"').count() % 2 == 1;
     let key = line.split_once('=').map(|(key, _)| key.trim());
     let is_about_rules = table.contains("rules") || key == Some("rules");
-    let words = |kind, words: &[&str]| words.iter().map(|word| Completion::new(kind, span, *word)).collect();
+    let words = |kind, words: &[&str]| {
+        words.iter().map(|word| Completion::new(kind, span, *word)).collect()
+    };
     match key {
         _ if line.contains('#') || line.trim_start().starts_with('[') => Vec::new(),
         Some("targets") if is_in_string => words(Kind::Value, &client_ids().collect::<Vec<_>>()),
         Some("strict") => words(Kind::Value, &["true", "false"]),
-        Some(_) if is_about_rules && is_in_string => words(Kind::Value, &Level::ALL.map(Level::name)),
-        None | Some("rules") if is_about_rules => {
-            rules::ALL.iter().map(|rule| Completion { documentation: Some(rule.summary.into()), ..Completion::new(Kind::Field, span, rule.name) }).collect()
+        Some(_) if is_about_rules && is_in_string => {
+            words(Kind::Value, &Level::ALL.map(Level::name))
         }
-        None if !is_in_string => words(Kind::Field, if table.is_empty() { &KEYS } else { &OVERRIDE_KEYS }),
+        None | Some("rules") if is_about_rules => rules::ALL
+            .iter()
+            .map(|rule| Completion {
+                documentation: Some(rule.summary.into()),
+                ..Completion::new(Kind::Field, span, rule.name)
+            })
+            .collect(),
+        None if !is_in_string => {
+            words(Kind::Field, if table.is_empty() { &KEYS } else { &OVERRIDE_KEYS })
+        }
         _ => Vec::new(),
     }
 }

@@ -16,13 +16,28 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     let Some((open, start)) = scan(&subject.text()[..offset]) else { return Vec::new() };
     let Some(innermost) = open.last() else { return Vec::new() };
     let span = Span::new(start, offset);
-    let path: Vec<&str> = open.iter().filter(|open| !open.expects_key).filter_map(|open| open.keys.last().copied()).collect();
+    let path: Vec<&str> = open
+        .iter()
+        .filter(|open| !open.expects_key)
+        .filter_map(|open| open.keys.last().copied())
+        .collect();
     if innermost.expects_key {
-        let absent = schema::keys_under(subject, &path).into_iter().filter(|key| !innermost.keys.contains(&key.name));
-        return absent.map(|key| Completion { documentation: Some(key.doc.into()), ..Completion::new(Kind::Field, span, key.name) }).collect();
+        let absent = schema::keys_under(subject, &path)
+            .into_iter()
+            .filter(|key| !innermost.keys.contains(&key.name));
+        return absent
+            .map(|key| Completion {
+                documentation: Some(key.doc.into()),
+                ..Completion::new(Kind::Field, span, key.name)
+            })
+            .collect();
     }
     match &path[..] {
-        ["skill_name"] => subject.skill.iter().map(|skill| Completion::new(Kind::Value, span, skill.folder_name())).collect(),
+        ["skill_name"] => subject
+            .skill
+            .iter()
+            .map(|skill| Completion::new(Kind::Value, span, skill.folder_name()))
+            .collect(),
         ["evals", "files"] => paths::entries(subject, Base::Skill, span, paths::Writing::Plain),
         _ => Vec::new(),
     }
@@ -38,14 +53,23 @@ fn scan(text: &str) -> Option<(Vec<Open<'_>>, usize)> {
         match (string_start, byte, open.last_mut()) {
             (Some(_), b'\\', _) => _ = bytes.next(),
             (Some(start), b'"' | b'\n' | b'\r', innermost) => {
-                innermost.filter(|open| open.expects_key).into_iter().for_each(|open| open.keys.push(&text[start..at]));
+                innermost
+                    .filter(|open| open.expects_key)
+                    .into_iter()
+                    .for_each(|open| open.keys.push(&text[start..at]));
                 string_start = None;
             }
             (Some(_), ..) => {}
             (None, b'"', _) => string_start = Some(at + 1),
-            (None, b'{' | b'[', _) => open.push(Open { is_object: byte == b'{', keys: Vec::new(), expects_key: byte == b'{' }),
+            (None, b'{' | b'[', _) => open.push(Open {
+                is_object: byte == b'{',
+                keys: Vec::new(),
+                expects_key: byte == b'{',
+            }),
             (None, b'}' | b']', _) => _ = open.pop(),
-            (None, b':' | b',', Some(innermost)) => innermost.expects_key = innermost.is_object && byte == b',',
+            (None, b':' | b',', Some(innermost)) => {
+                innermost.expects_key = innermost.is_object && byte == b','
+            }
             _ => {}
         }
     }

@@ -12,21 +12,32 @@ use crate::text::lines::{line_at, line_ending};
 pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
     let text = subject.text();
     let is_key_character = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-    if !place.typed.of(text).chars().all(is_key_character) || place.typed.of(text).starts_with('-') {
+    if !place.typed.of(text).chars().all(is_key_character) || place.typed.of(text).starts_with('-')
+    {
         return Vec::new();
     }
     let rest = text[place.typed.end..].trim_start_matches(is_key_character);
     let span = Span::new(place.typed.start, text.len() - rest.len());
     let is_top_of_skill = subject.role == Role::SkillFile && place.parents.is_empty();
-    let is_wanted = |key: &Key| !is_top_of_skill || field(key.name).is_some() || subject.settings.targets().iter().any(|target| target.reads(key.name));
+    let is_wanted = |key: &Key| {
+        !is_top_of_skill
+            || field(key.name).is_some()
+            || subject.settings.targets().iter().any(|target| target.reads(key.name))
+    };
     let mut keys = schema::keys_under(subject, &place.parents);
     keys.retain(|key| !place.siblings.contains(&key.name) && is_wanted(key));
     keys.sort_by_key(|key| !key.required);
     let complete = |key: &Key| Completion {
-        text: format!("{}{}", key.name, if rest.starts_with(':') { String::new() } else { after_key(text, span, &key.shape) }),
+        text: format!(
+            "{}{}",
+            key.name,
+            if rest.starts_with(':') { String::new() } else { after_key(text, span, &key.shape) }
+        ),
         detail: key.required.then(|| "required".into()),
         documentation: Some(describe(subject, key, place.parents.is_empty())),
-        leads_on: !key.shape.words().is_empty() || key.shape.is_path() || matches!(key.name, "name" | "license" | "allowed-tools" | "skill"),
+        leads_on: !key.shape.words().is_empty()
+            || key.shape.is_path()
+            || matches!(key.name, "name" | "license" | "allowed-tools" | "skill"),
         ..Completion::new(Kind::Field, span, key.name)
     };
     keys.into_iter().map(complete).collect()

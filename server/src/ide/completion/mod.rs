@@ -46,7 +46,16 @@ pub enum Kind {
 impl Completion {
     fn new(kind: Kind, span: Span, label: impl Into<String>) -> Self {
         let label = label.into();
-        Self { text: label.clone(), label, kind, span, snippet: None, detail: None, documentation: None, leads_on: false }
+        Self {
+            text: label.clone(),
+            label,
+            kind,
+            span,
+            snippet: None,
+            detail: None,
+            documentation: None,
+            leads_on: false,
+        }
     }
 }
 
@@ -56,11 +65,20 @@ pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
         Role::Config => config::complete(subject, offset),
         Role::Evals => json::complete(subject, offset),
         Role::Asset | Role::Folder => Vec::new(),
-        Role::SkillFile if is_blank_start(subject.text(), offset) => whole_frontmatter(subject, offset).into_iter().collect(),
+        Role::SkillFile if is_blank_start(subject.text(), offset) => {
+            whole_frontmatter(subject, offset).into_iter().collect()
+        }
         _ => match yaml_place::at(&subject.document, offset) {
             Some(place) if place.key.is_some() => values::complete(subject, &place),
-            Some(place) => keys::complete(subject, &place).into_iter().chain(values::complete(subject, &place)).collect(),
-            None if offset >= subject.document.body_start() && subject.document.format.is_markdown() => body::complete(subject, offset),
+            Some(place) => keys::complete(subject, &place)
+                .into_iter()
+                .chain(values::complete(subject, &place))
+                .collect(),
+            None if offset >= subject.document.body_start()
+                && subject.document.format.is_markdown() =>
+            {
+                body::complete(subject, offset)
+            }
             None => Vec::new(),
         },
     }
@@ -70,17 +88,26 @@ pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
 fn is_blank_start(text: &str, offset: usize) -> bool {
     let first = line_at(text, text_start(text));
     let typed = &text[text_start(text)..first.end()];
-    offset <= first.end() && text[first.end()..].trim().is_empty() && typed.chars().all(|c| c == '-' || c.is_ascii_lowercase())
+    offset <= first.end()
+        && text[first.end()..].trim().is_empty()
+        && typed.chars().all(|c| c == '-' || c.is_ascii_lowercase())
 }
 
 fn whole_frontmatter(subject: &Subject, offset: usize) -> Option<Completion> {
     let name = scalar::write(&to_legal_name(subject.skill.as_ref()?.folder_name()));
     let prompt = "What the skill does, and when to use it.";
-    let fill = |description: &str, end: &str| format!("---\nname: {name}\ndescription: {description}\n---\n\n{end}").replace('\n', line_ending(subject.text()));
+    let fill = |description: &str, end: &str| {
+        format!("---\nname: {name}\ndescription: {description}\n---\n\n{end}")
+            .replace('\n', line_ending(subject.text()))
+    };
     Some(Completion {
         text: fill(prompt, ""),
         snippet: Some(fill(&format!("${{1:{prompt}}}"), "$0")),
         detail: Some("name and description".into()),
-        ..Completion::new(Kind::Snippet, Span::new(text_start(subject.text()), offset), "--- frontmatter")
+        ..Completion::new(
+            Kind::Snippet,
+            Span::new(text_start(subject.text()), offset),
+            "--- frontmatter",
+        )
     })
 }

@@ -19,13 +19,21 @@ pub enum Writing {
 /// Completes `typed`, a path that may start with a variable and end in a `#fragment`.
 pub fn complete(subject: &Subject, typed: Span, writing: Writing) -> Vec<Completion> {
     let written = typed.of(subject.text());
-    let (base, typed) = match variable_len(written).map(|len| (base_of_variable(&written[..len]), len)) {
-        Some((Some(base), len)) => (base, Span::new(typed.start + len, typed.end)),
-        None if !written.starts_with(['/', '~']) && !written.contains(':') => (Base::Relative, typed),
-        _ => return Vec::new(),
-    };
+    let (base, typed) =
+        match variable_len(written).map(|len| (base_of_variable(&written[..len]), len)) {
+            Some((Some(base), len)) => (base, Span::new(typed.start + len, typed.end)),
+            None if !written.starts_with(['/', '~']) && !written.contains(':') => {
+                (Base::Relative, typed)
+            }
+            _ => return Vec::new(),
+        };
     match typed.of(subject.text()).split_once('#') {
-        Some((path, _)) => anchors(subject, base, &decode(path), Span::new(typed.start + path.len() + 1, typed.end)),
+        Some((path, _)) => anchors(
+            subject,
+            base,
+            &decode(path),
+            Span::new(typed.start + path.len() + 1, typed.end),
+        ),
         None => entries(subject, base, typed, writing),
     }
 }
@@ -38,16 +46,34 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> 
     let mut completions: Vec<Completion> = Vec::new();
     for base in resolver.bases(base).take(if writing == Writing::Link { 1 } else { 2 }) {
         let resolution = resolver.follow(base, &decode(folder));
-        let Some(folder) = resolution.target().map(|target| &target.path).filter(|folder| subject.confines(folder)) else { continue };
+        let Some(folder) = resolution
+            .target()
+            .map(|target| &target.path)
+            .filter(|folder| subject.confines(folder))
+        else {
+            continue;
+        };
         let listing = subject.workspace.files.listing(folder).unwrap_or_default();
         let shown = listing.entries().iter().take(MOST_OFFERED).filter(|entry| {
-            let is_hidden = (entry.name.starts_with('.') && !name.starts_with('.')) || SKIPPED_FOLDERS.contains(&entry.name.as_str());
-            !is_hidden && !entry.name.contains(char::is_control) && folder.join(&entry.name) != subject.document.path
+            let is_hidden = (entry.name.starts_with('.') && !name.starts_with('.'))
+                || SKIPPED_FOLDERS.contains(&entry.name.as_str());
+            !is_hidden
+                && !entry.name.contains(char::is_control)
+                && folder.join(&entry.name) != subject.document.path
         });
         completions.extend(shown.map(|entry| {
-            let (kind, slash) = if entry.item.is_folder { (Kind::Folder, "/") } else { (Kind::File, "") };
-            let text = if writing == Writing::Link { encode_link(&entry.name) } else { entry.name.clone() } + slash;
-            Completion { text, leads_on: entry.item.is_folder, ..Completion::new(kind, span, format!("{}{slash}", entry.name)) }
+            let (kind, slash) =
+                if entry.item.is_folder { (Kind::Folder, "/") } else { (Kind::File, "") };
+            let text = if writing == Writing::Link {
+                encode_link(&entry.name)
+            } else {
+                entry.name.clone()
+            } + slash;
+            Completion {
+                text,
+                leads_on: entry.item.is_folder,
+                ..Completion::new(kind, span, format!("{}{slash}", entry.name))
+            }
         }));
     }
     completions.sort_by(|a, b| a.label.cmp(&b.label));
@@ -57,14 +83,23 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> 
 
 fn anchors(subject: &Subject, base: Base, path: &str, span: Span) -> Vec<Completion> {
     let resolver = subject.resolver();
-    let mut files = resolver.bases(base).filter_map(|base| Some(resolver.follow(base, path).target()?.path.clone()));
-    let document = match files.next().filter(|file| paths::is_markdown(file) && subject.confines(file)) {
-        _ if path.is_empty() => subject.document.clone(),
-        Some(file) => subject.workspace.document(&file),
-        None => return Vec::new(),
-    };
+    let mut files = resolver
+        .bases(base)
+        .filter_map(|base| Some(resolver.follow(base, path).target()?.path.clone()));
+    let document =
+        match files.next().filter(|file| paths::is_markdown(file) && subject.confines(file)) {
+            _ if path.is_empty() => subject.document.clone(),
+            Some(file) => subject.workspace.document(&file),
+            None => return Vec::new(),
+        };
     let markdown = document.markdown();
-    let anchors = markdown.anchor_names().enumerate().take(MOST_OFFERED).filter(|(_, name)| !name.is_empty());
+    let anchors =
+        markdown.anchor_names().enumerate().take(MOST_OFFERED).filter(|(_, name)| !name.is_empty());
     let title = |index: usize| markdown.headings.get(index).map(|heading| heading.title.clone());
-    anchors.map(|(index, name)| Completion { detail: title(index), ..Completion::new(Kind::Anchor, span, name) }).collect()
+    anchors
+        .map(|(index, name)| Completion {
+            detail: title(index),
+            ..Completion::new(Kind::Anchor, span, name)
+        })
+        .collect()
 }

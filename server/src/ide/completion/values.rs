@@ -10,21 +10,36 @@ use crate::syntax::yaml::scalar;
 use crate::text::Span;
 use crate::text::lines::line_at;
 
-const COMMON_LICENSES: [&str; 6] = ["MIT", "Apache-2.0", "BSD-3-Clause", "CC-BY-4.0", "CC0-1.0", "MPL-2.0"];
+const COMMON_LICENSES: [&str; 6] =
+    ["MIT", "Apache-2.0", "BSD-3-Clause", "CC-BY-4.0", "CC0-1.0", "MPL-2.0"];
 
 pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
     let text = subject.text();
     let path: Vec<&str> = place.parents.iter().copied().chain(place.key).collect();
-    let Some(key) = schema::key_at(subject, &path).filter(|_| place.key.is_some() || place.starts_item) else { return Vec::new() };
+    let Some(key) =
+        schema::key_at(subject, &path).filter(|_| place.key.is_some() || place.starts_item)
+    else {
+        return Vec::new();
+    };
     let typed = place.typed.of(text);
     let last_word = typed.rsplit([' ', ',', '[', '"', '\'']).next().unwrap_or(typed);
     let word = Span::new(place.typed.end - last_word.len(), place.typed.end);
     let mut completions = match (subject.role, &path[..]) {
-        (Role::SkillFile, ["name"]) | (Role::Cases, ["skill"]) => folder_name(subject, place.typed).into_iter().collect(),
+        (Role::SkillFile, ["name"]) | (Role::Cases, ["skill"]) => {
+            folder_name(subject, place.typed).into_iter().collect()
+        }
         (Role::SkillFile, ["license"]) => licenses(subject, word),
         (Role::SkillFile, ["allowed-tools" | "disallowed-tools"]) => tools(text, place.typed, word),
-        _ if key.shape.is_path() => paths::entries(subject, Base::Skill, word, paths::Writing::Plain),
-        _ => key.shape.words().into_iter().filter(|word| !word.is_empty()).map(|label| Completion::new(Kind::Value, word, label)).collect(),
+        _ if key.shape.is_path() => {
+            paths::entries(subject, Base::Skill, word, paths::Writing::Plain)
+        }
+        _ => key
+            .shape
+            .words()
+            .into_iter()
+            .filter(|word| !word.is_empty())
+            .map(|label| Completion::new(Kind::Value, word, label))
+            .collect(),
     };
     if text[..place.typed.start].ends_with(':') {
         completions.iter_mut().for_each(|completion| completion.text.insert(0, ' '));
@@ -33,20 +48,35 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
 }
 
 fn folder_name(subject: &Subject, typed: Span) -> Option<Completion> {
-    let name = Some(to_legal_name(subject.skill.as_ref()?.folder_name())).filter(|name| !name.is_empty())?;
+    let name = Some(to_legal_name(subject.skill.as_ref()?.folder_name()))
+        .filter(|name| !name.is_empty())?;
     let is_quoted = typed.of(subject.text()).starts_with(['"', '\'']);
     let span = Span::new(typed.start + usize::from(is_quoted), typed.end);
     let text = if is_quoted { name.clone() } else { scalar::write(&name) };
-    Some(Completion { text, detail: Some("the folder's name".into()), ..Completion::new(Kind::Value, span, name) })
+    Some(Completion {
+        text,
+        detail: Some("the folder's name".into()),
+        ..Completion::new(Kind::Value, span, name)
+    })
 }
 
 fn licenses(subject: &Subject, word: Span) -> Vec<Completion> {
     let listing = subject.workspace.files.listing(subject.home()).unwrap_or_default();
-    let is_license = |name: &str| ["licen", "copying"].iter().any(|stem| name.to_lowercase().starts_with(stem));
-    let files = listing.entries().iter().filter(|entry| !entry.item.is_folder && is_license(&entry.name));
-    let mut known: Vec<_> = spdx::identifiers::LICENSES.iter().filter(|license| license.flags & spdx::flags::IS_DEPRECATED == 0).collect();
-    known.sort_by_key(|license| COMMON_LICENSES.iter().position(|common| *common == license.name).unwrap_or(usize::MAX));
-    let known = known.into_iter().map(|license| Completion { detail: Some(license.full_name.into()), ..Completion::new(Kind::Value, word, license.name) });
+    let is_license =
+        |name: &str| ["licen", "copying"].iter().any(|stem| name.to_lowercase().starts_with(stem));
+    let files =
+        listing.entries().iter().filter(|entry| !entry.item.is_folder && is_license(&entry.name));
+    let mut known: Vec<_> = spdx::identifiers::LICENSES
+        .iter()
+        .filter(|license| license.flags & spdx::flags::IS_DEPRECATED == 0)
+        .collect();
+    known.sort_by_key(|license| {
+        COMMON_LICENSES.iter().position(|common| *common == license.name).unwrap_or(usize::MAX)
+    });
+    let known = known.into_iter().map(|license| Completion {
+        detail: Some(license.full_name.into()),
+        ..Completion::new(Kind::Value, word, license.name)
+    });
     files.map(|entry| Completion::new(Kind::File, word, &entry.name)).chain(known).collect()
 }
 
@@ -54,6 +84,14 @@ fn tools(text: &str, typed: Span, word: Span) -> Vec<Completion> {
     let is_in_pattern = typed.of(text).matches('(').count() > typed.of(text).matches(')').count();
     let line = line_at(text, word.start);
     let others = [&text[typed.start..word.start], &text[word.end..line.end()]];
-    let present: Vec<&str> = others.iter().flat_map(|part| split_tools(part)).map(|tool| tool.trim_matches(['[', ']', '"', '\''])).collect();
-    TOOLS.iter().filter(|tool| !is_in_pattern && !present.contains(tool)).map(|tool| Completion::new(Kind::Value, word, *tool)).collect()
+    let present: Vec<&str> = others
+        .iter()
+        .flat_map(|part| split_tools(part))
+        .map(|tool| tool.trim_matches(['[', ']', '"', '\'']))
+        .collect();
+    TOOLS
+        .iter()
+        .filter(|tool| !is_in_pattern && !present.contains(tool))
+        .map(|tool| Completion::new(Kind::Value, word, *tool))
+        .collect()
 }

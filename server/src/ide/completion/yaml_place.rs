@@ -27,16 +27,36 @@ pub fn at(document: &Document, offset: usize) -> Option<Place<'_>> {
         None => true,
     };
     let start = line.start.max(yaml.start);
-    if offset < yaml.start || !is_inside || text[start..offset].contains(" #") || text[start..offset].starts_with('#') {
+    if offset < yaml.start
+        || !is_inside
+        || text[start..offset].contains(" #")
+        || text[start..offset].starts_with('#')
+    {
         return None;
     }
     let own = Entry::of(Line { text: &text[start..offset], start, ..line });
-    let above = std::iter::successors(line_before(text, line.start), |line| line_before(text, line.start));
-    let mut place = Place { parents: Vec::new(), key: own.key, typed: Span::new(own.value_start, offset), siblings: Vec::new(), starts_item: own.is_item };
-    place.climb(&own, above.take_while(|line| line.next > yaml.start).filter(is_content).map(Entry::of));
-    let below = lines_in(text, Span::new(line.next.min(yaml.end), yaml.end)).filter(is_content).map(Entry::of);
-    let same_map = below.take_while(|entry| entry.column > own.column || (entry.column == own.column && !entry.is_item));
-    place.siblings.extend(same_map.filter(|entry| entry.column == own.column).filter_map(|entry| entry.key));
+    let above =
+        std::iter::successors(line_before(text, line.start), |line| line_before(text, line.start));
+    let mut place = Place {
+        parents: Vec::new(),
+        key: own.key,
+        typed: Span::new(own.value_start, offset),
+        siblings: Vec::new(),
+        starts_item: own.is_item,
+    };
+    place.climb(
+        &own,
+        above.take_while(|line| line.next > yaml.start).filter(is_content).map(Entry::of),
+    );
+    let below = lines_in(text, Span::new(line.next.min(yaml.end), yaml.end))
+        .filter(is_content)
+        .map(Entry::of);
+    let same_map = below.take_while(|entry| {
+        entry.column > own.column || (entry.column == own.column && !entry.is_item)
+    });
+    place
+        .siblings
+        .extend(same_map.filter(|entry| entry.column == own.column).filter_map(|entry| entry.key));
     Some(place)
 }
 
@@ -69,8 +89,14 @@ impl<'a> Entry<'a> {
         let content = line.text.trim_start_matches([' ', '\t']);
         let item = content.strip_prefix("- ").map(|rest| rest.trim_start_matches(' '));
         let content = item.unwrap_or(content);
-        let (key, value) = split_key(content).map_or((None, content), |(key, rest)| (Some(key), rest.trim_start()));
-        Self { is_item: item.is_some(), column: line.text.len() - content.len(), key, value_start: line.end() - value.len() }
+        let (key, value) = split_key(content)
+            .map_or((None, content), |(key, rest)| (Some(key), rest.trim_start()));
+        Self {
+            is_item: item.is_some(),
+            column: line.text.len() - content.len(),
+            key,
+            value_start: line.end() - value.len(),
+        }
     }
 }
 

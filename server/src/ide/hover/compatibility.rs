@@ -13,7 +13,10 @@ pub fn headline(subject: &Subject) -> Option<(Span, String)> {
 
 pub fn breakdown(subject: &Subject) -> Option<String> {
     let assessments = assess(subject)?;
-    let items: String = lines(&assessments).iter().map(|(verdict, rest)| format!("\n- **{verdict}** {}", message(rest))).collect();
+    let items: String = lines(&assessments)
+        .iter()
+        .map(|(verdict, rest)| format!("\n- **{verdict}** {}", message(rest)))
+        .collect();
     Some(format!("**{}**\n{items}", compat::headline(&assessments)))
 }
 
@@ -21,12 +24,19 @@ pub fn breakdown(subject: &Subject) -> Option<String> {
 pub fn plain_breakdown(subject: &Subject) -> Option<String> {
     let assessments = assess(subject)?;
     // Some editors turn `[a](b)` into a link even here.
-    let items: String = lines(&assessments).iter().map(|(verdict, rest)| format!("\n{verdict} {}.", rest.replace("](", "] ("))).collect();
+    let items: String = lines(&assessments)
+        .iter()
+        .map(|(verdict, rest)| format!("\n{verdict} {}.", rest.replace("](", "] (")))
+        .collect();
     Some(format!("{}.{items}", compat::headline(&assessments)))
 }
 
 fn assess(subject: &Subject) -> Option<Vec<Assessment>> {
-    subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile).map(|skill| compat::assess(subject, skill))
+    subject
+        .skill
+        .as_ref()
+        .filter(|_| subject.role == Role::SkillFile)
+        .map(|skill| compat::assess(subject, skill))
 }
 
 fn lines(assessments: &[Assessment]) -> Vec<(&'static str, String)> {
@@ -38,7 +48,13 @@ fn lines(assessments: &[Assessment]) -> Vec<(&'static str, String)> {
         Verdict::Loads => "Loads in",
     };
     let groups = compat::grouped_reasons(assessments).into_iter().take(MOST_REASONS);
-    let reasons = groups.map(|group| (words(group.verdict), format!("{}: {}", group.clients.join(", "), group.reason)));
-    let whole: Vec<&str> = assessments.iter().filter(|assessment| assessment.verdict == Verdict::Loads).map(|assessment| assessment.client.id).collect();
+    let reasons = groups.map(|group| {
+        (words(group.verdict), format!("{}: {}", group.clients.join(", "), group.reason))
+    });
+    let whole: Vec<&str> = assessments
+        .iter()
+        .filter(|assessment| assessment.verdict == Verdict::Loads)
+        .map(|assessment| assessment.client.id)
+        .collect();
     reasons.chain((!whole.is_empty()).then(|| (words(Verdict::Loads), whole.join(", ")))).collect()
 }

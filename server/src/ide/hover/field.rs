@@ -23,7 +23,11 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     let key = schema::key_at(subject, &path)?;
     let mut text = describe(subject, key, path.len() == 1);
     if let Some((limit, value)) = key.limit.zip(entry.value.text()) {
-        text += &format!("\n\nNow {} of at most {}.", count(value.chars().count(), "character"), thousands(limit));
+        text += &format!(
+            "\n\nNow {} of at most {}.",
+            count(value.chars().count(), "character"),
+            thousands(limit)
+        );
     }
     Some((span, text))
 }
@@ -37,13 +41,19 @@ fn descend<'a>(node: &'a Node, offset: usize, found: &mut Vec<&'a Entry>) {
                 descend(&entry.value, offset, found);
             }
         }
-        Value::List { items, .. } => items.iter().filter(|item| item.span.has_cursor(offset)).for_each(|item| descend(item, offset, found)),
+        Value::List { items, .. } => items
+            .iter()
+            .filter(|item| item.span.has_cursor(offset))
+            .for_each(|item| descend(item, offset, found)),
         _ => {}
     }
 }
 
 pub fn describe(subject: &Subject, key: &Key, is_top_level: bool) -> String {
-    let limit = key.limit.map(|limit| format!(" of at most {} characters", thousands(limit))).unwrap_or_default();
+    let limit = key
+        .limit
+        .map(|limit| format!(" of at most {} characters", thousands(limit)))
+        .unwrap_or_default();
     let need = if key.required { "required" } else { "optional" };
     let text = format!("**{}** ({need}): {}{limit}\n\n{}", key.name, key.shape.describe(), key.doc);
     if subject.role != Role::SkillFile || !is_top_level {
@@ -52,6 +62,13 @@ pub fn describe(subject: &Subject, key: &Key, is_top_level: bool) -> String {
     if field(key.name).is_some() {
         return format!("{text} [Specification]({SPECIFICATION_URL})");
     }
-    let rejecting = CLIENTS.iter().filter(|client| client.fields.others == Outcome::Skips).map(|client| client.id);
-    format!("{text}\n\nRead by {}. Rejected by {}; other clients ignore it.", join(readers(key.name), "and"), join(rejecting, "and"))
+    let rejecting = CLIENTS
+        .iter()
+        .filter(|client| client.fields.others == Outcome::Skips)
+        .map(|client| client.id);
+    format!(
+        "{text}\n\nRead by {}. Rejected by {}; other clients ignore it.",
+        join(readers(key.name), "and"),
+        join(rejecting, "and")
+    )
 }

@@ -27,12 +27,23 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
 }
 
 fn variable(subject: &Subject, offset: usize) -> Option<(Span, String)> {
-    let mut all = dollars(subject.text(), subject.document.body_start()).filter(|_| subject.role == Role::SkillFile);
+    let mut all = dollars(subject.text(), subject.document.body_start())
+        .filter(|_| subject.role == Role::SkillFile);
     let dollar = all.find(|dollar| dollar.span.contains(offset))?;
-    let known = VARIABLES.iter().find(|(name, _)| *name == dollar.name).map(|(_, doc)| doc.to_string());
-    let named = || arguments::names(&subject.document).iter().position(|name| *name == dollar.name).map(arguments::describe);
-    let meaning = if dollar.name == ARGUMENTS { ARGUMENTS_DOC.into() } else { known.or_else(named)? };
-    Some((dollar.span, format!("`{}`: replaced by Claude Code.\n\n{meaning}", dollar.span.of(subject.text()))))
+    let known =
+        VARIABLES.iter().find(|(name, _)| *name == dollar.name).map(|(_, doc)| doc.to_string());
+    let named = || {
+        arguments::names(&subject.document)
+            .iter()
+            .position(|name| *name == dollar.name)
+            .map(arguments::describe)
+    };
+    let meaning =
+        if dollar.name == ARGUMENTS { ARGUMENTS_DOC.into() } else { known.or_else(named)? };
+    Some((
+        dollar.span,
+        format!("`{}`: replaced by Claude Code.\n\n{meaning}", dollar.span.of(subject.text())),
+    ))
 }
 
 fn mention(subject: &Subject, offset: usize) -> Option<(Span, String)> {
@@ -44,7 +55,13 @@ fn mention(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     }
     let document = subject.workspace.document(&skill.file);
     let name = escape(document.field_text("name").unwrap_or(skill.folder_name()));
-    let description = escape(&shorten(document.field_text("description").unwrap_or("No description."), DESCRIPTION_SHOWN));
-    let place = escape(&paths::relative(subject.workspace.root_of(&skill.file).unwrap_or(skill.parent()), &skill.file));
+    let description = escape(&shorten(
+        document.field_text("description").unwrap_or("No description."),
+        DESCRIPTION_SHOWN,
+    ));
+    let place = escape(&paths::relative(
+        subject.workspace.root_of(&skill.file).unwrap_or(skill.parent()),
+        &skill.file,
+    ));
     Some((pointed.span, format!("**{name}** · {place}\n\n{description}")))
 }

@@ -22,16 +22,35 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     if target.is_folder {
         let listing = workspace.files.listing(&target.path)?;
         let names: Vec<&str> = listing.entries().iter().map(|entry| entry.name.as_str()).collect();
-        return Some((span, format!("{title} · {}\n\n{}", count(names.len(), "item"), preview("text", &names.join("\n")))));
+        return Some((
+            span,
+            format!(
+                "{title} · {}\n\n{}",
+                count(names.len(), "item"),
+                preview("text", &names.join("\n"))
+            ),
+        ));
     }
     let bytes = hints::size_of(subject, &target.path)?;
-    let document = (!is_binary_format(paths::file_name(&target.path))).then(|| workspace.document(&target.path));
-    let Some(document) = document.filter(|document| document.unreadable.is_none() && bytes > 0) else {
+    let document = (!is_binary_format(paths::file_name(&target.path)))
+        .then(|| workspace.document(&target.path));
+    let Some(document) = document.filter(|document| document.unreadable.is_none() && bytes > 0)
+    else {
         return Some((span, format!("{title} · {}", count(bytes, "byte"))));
     };
-    let start = cursor::anchor_of(subject, reference, &target.path).unwrap_or(document.first_line()).start;
-    let language = if document.format.is_markdown() { "markdown" } else { paths::file_name(&target.path).rsplit('.').next()? };
-    let size = format!("{} · {} · {}", count(document.lines().line_count(&document.text), "line"), count(bytes, "byte"), hints::tokens(bytes));
+    let start =
+        cursor::anchor_of(subject, reference, &target.path).unwrap_or(document.first_line()).start;
+    let language = if document.format.is_markdown() {
+        "markdown"
+    } else {
+        paths::file_name(&target.path).rsplit('.').next()?
+    };
+    let size = format!(
+        "{} · {} · {}",
+        count(document.lines().line_count(&document.text), "line"),
+        count(bytes, "byte"),
+        hints::tokens(bytes)
+    );
     Some((span, format!("{title} · {size}\n\n{}", preview(language, &document.text[start..]))))
 }
 

@@ -11,7 +11,8 @@ use crate::text::{Edit, Span};
 /// The heading or HTML id in `file` that a reference leads to.
 pub fn anchor_in(from: &Subject, reference: &Reference, file: &Path) -> Option<Span> {
     reference.fragment?;
-    let leads_there = from.resolver().resolve(reference).target().is_some_and(|target| target.path == file);
+    let leads_there =
+        from.resolver().resolve(reference).target().is_some_and(|target| target.path == file);
     leads_there.then(|| cursor::anchor_of(from, reference, file))?
 }
 
@@ -22,7 +23,13 @@ pub fn with_fragment(text: &str, reference: &Reference, slug: &str) -> Option<Ed
 }
 
 /// Points a reference, which will stand in the file `own`, at `slug` in `file`.
-pub fn repoint(from: &Subject, reference: &Reference, own: &Path, file: &Path, slug: &str) -> Vec<Edit> {
+pub fn repoint(
+    from: &Subject,
+    reference: &Reference,
+    own: &Path,
+    file: &Path,
+    slug: &str,
+) -> Vec<Edit> {
     let text = from.text();
     let base = from.resolver().resolve(reference).target().map(|target| target.base.to_path_buf());
     let is_from_document = reference.is_link() && reference.path.start == reference.span.start;
@@ -31,5 +38,8 @@ pub fn repoint(from: &Subject, reference: &Reference, own: &Path, file: &Path, s
         None if own == file => String::new(),
         None => paths::relative(paths::parent(own), file),
     };
-    [respell(text, reference, &path)].into_iter().chain(with_fragment(text, reference, slug)).collect()
+    [respell(text, reference, &path)]
+        .into_iter()
+        .chain(with_fragment(text, reference, slug))
+        .collect()
 }

@@ -17,8 +17,12 @@ use crate::text::apply_edits;
 pub fn plan(subject: &Subject, offset: usize) -> Result<(Arc<Document>, PathBuf)> {
     let refusal = "Only a text file in the workspace can be copied.";
     let reference = subject.document.reference_at(offset).ok_or(refusal)?;
-    let source = target_of(subject, reference).filter(|path| subject.confines(path) && !is_binary_format(paths::file_name(path)));
-    let source = source.map(|path| subject.workspace.document(&path)).filter(|document| document.unreadable.is_none()).ok_or(refusal)?;
+    let source = target_of(subject, reference)
+        .filter(|path| subject.confines(path) && !is_binary_format(paths::file_name(path)));
+    let source = source
+        .map(|path| subject.workspace.document(&path))
+        .filter(|document| document.unreadable.is_none())
+        .ok_or(refusal)?;
     let name = match source.format {
         Format::Skill => format!("{}.md", paths::file_name(source.folder())),
         _ => paths::file_name(&source.path).replace(' ', "-"),
@@ -30,14 +34,34 @@ pub fn plan(subject: &Subject, offset: usize) -> Result<(Arc<Document>, PathBuf)
 pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
     let (source, copy) = plan(subject, offset)?;
     let mut change = Change::default();
-    let files = subject.skill.iter().flat_map(|skill| skill.files(&subject.workspace)).filter(|file| paths::is_markdown(file) && *file != subject.document.path);
-    let others: Vec<Subject> = files.filter(|file| subject.confines(file)).filter_map(|file| subject.workspace.subject(&file)).collect();
+    let files = subject
+        .skill
+        .iter()
+        .flat_map(|skill| skill.files(&subject.workspace))
+        .filter(|file| paths::is_markdown(file) && *file != subject.document.path);
+    let others: Vec<Subject> = files
+        .filter(|file| subject.confines(file))
+        .filter_map(|file| subject.workspace.subject(&file))
+        .collect();
     for from in others.iter().chain([subject]).filter(|from| from.document.unreadable.is_none()) {
-        let references = from.document.references().iter().filter(|reference| matches!(reference.base, Base::Relative | Base::Skill));
-        let edits = references.filter(|reference| !reference.path.is_empty() && target_of(from, reference).as_ref() == Some(&source.path)).map(|reference| {
-            let base = if reference.is_link() && reference.base == Base::Relative { from.document.folder() } else { from.home() };
-            respell(from.text(), reference, &paths::relative(base, &copy))
-        });
+        let references = from
+            .document
+            .references()
+            .iter()
+            .filter(|reference| matches!(reference.base, Base::Relative | Base::Skill));
+        let edits = references
+            .filter(|reference| {
+                !reference.path.is_empty()
+                    && target_of(from, reference).as_ref() == Some(&source.path)
+            })
+            .map(|reference| {
+                let base = if reference.is_link() && reference.base == Base::Relative {
+                    from.document.folder()
+                } else {
+                    from.home()
+                };
+                respell(from.text(), reference, &paths::relative(base, &copy))
+            });
         change.edit(&from.document.path, edits);
     }
     change.created.push((copy.clone(), rebased_text(subject, source, &copy)));
@@ -45,7 +69,12 @@ pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
 }
 
 fn target_of(subject: &Subject, reference: &Reference) -> Option<PathBuf> {
-    subject.resolver().resolve_nearby(reference).target().filter(|target| !target.is_folder).map(|target| target.path.clone())
+    subject
+        .resolver()
+        .resolve_nearby(reference)
+        .target()
+        .filter(|target| !target.is_folder)
+        .map(|target| target.path.clone())
 }
 
 /// The text with its own links kept whole.

@@ -26,8 +26,15 @@ pub struct Section<'a> {
 /// The sections that have text to move.
 pub fn sections<'a>(subject: &'a Subject) -> Vec<Section<'a>> {
     let (text, markdown) = (subject.text(), subject.document.markdown());
-    let all = markdown.headings.iter().zip(markdown.sections(text.len())).map(|(heading, span)| Section { heading, span: span.trim_end(text) });
-    all.filter(|section| subject.role == Role::SkillFile && section.span.end > section.heading.span.end).collect()
+    let all = markdown
+        .headings
+        .iter()
+        .zip(markdown.sections(text.len()))
+        .map(|(heading, span)| Section { heading, span: span.trim_end(text) });
+    all.filter(|section| {
+        subject.role == Role::SkillFile && section.span.end > section.heading.span.end
+    })
+    .collect()
 }
 
 /// The largest sections, leaving out a title that heads the whole file.
@@ -42,19 +49,34 @@ pub fn largest<'a>(subject: &'a Subject, most: usize) -> Vec<Section<'a>> {
 }
 
 pub fn destination(subject: &Subject, section: Section) -> Result<PathBuf> {
-    let stem = Some(to_legal_name(&section.heading.title.replace(['\'', '’'], ""))).filter(|stem| !stem.is_empty());
+    let stem = Some(to_legal_name(&section.heading.title.replace(['\'', '’'], "")))
+        .filter(|stem| !stem.is_empty());
     new_file::free_path(subject, stem.as_deref().unwrap_or("section"), ".md")
 }
 
 /// Extracts the section whose heading starts at `offset`.
 pub fn extract(subject: &Subject, offset: usize) -> Result<Change> {
-    let section = sections(subject).into_iter().find(|section| section.span.start == offset).ok_or("There is no section here.")?;
+    let section = sections(subject)
+        .into_iter()
+        .find(|section| section.span.start == offset)
+        .ok_or("There is no section here.")?;
     let extraction = Extraction::new(subject, section, destination(subject, section)?);
     let own = &subject.document.path;
     let mut change = Change::default();
-    for from in usages::referrers(&subject.workspace, &[own], &[]).iter().filter(|from| from.document.path != *own).chain([subject]) {
-        let staying = from.document.references().iter().filter(|reference| from.document.path != *own || !extraction.moved.covers(reference.span));
-        change.edit(&from.document.path, staying.flat_map(|reference| extraction.follow_anchor(from, reference, &from.document.path)));
+    for from in usages::referrers(&subject.workspace, &[own], &[])
+        .iter()
+        .filter(|from| from.document.path != *own)
+        .chain([subject])
+    {
+        let staying = from.document.references().iter().filter(|reference| {
+            from.document.path != *own || !extraction.moved.covers(reference.span)
+        });
+        change.edit(
+            &from.document.path,
+            staying.flat_map(|reference| {
+                extraction.follow_anchor(from, reference, &from.document.path)
+            }),
+        );
     }
     change.edit(own, [Edit::replace(extraction.moved, extraction.left_behind())]);
     change.created.push((extraction.file.clone(), extraction.new_text()));
@@ -76,18 +98,36 @@ impl<'a, 's> Extraction<'a, 's> {
     fn new(subject: &'a Subject<'s>, section: Section<'a>, file: PathBuf) -> Self {
         let moved = Span::new(section.heading.span.end, section.span.end);
         let headings = &subject.document.markdown().headings;
-        let slugs_of = |keep: &dyn Fn(Span) -> bool| unique_slugs(headings.iter().filter(|heading| keep(heading.span)).map(|heading| heading.title.as_str()));
+        let slugs_of = |keep: &dyn Fn(Span) -> bool| {
+            unique_slugs(
+                headings
+                    .iter()
+                    .filter(|heading| keep(heading.span))
+                    .map(|heading| heading.title.as_str()),
+            )
+        };
         let mut going = slugs_of(&|span| section.span.covers(span)).into_iter().skip(1);
         let mut staying = slugs_of(&|span| !moved.covers(span)).into_iter();
-        let slugs = headings.iter().filter_map(|heading| if moved.covers(heading.span) { going.next() } else { staying.next() }).collect();
+        let slugs = headings
+            .iter()
+            .filter_map(
+                |heading| if moved.covers(heading.span) { going.next() } else { staying.next() },
+            )
+            .collect();
         Self { subject, document: &subject.document, section, moved, file, slugs }
     }
 
     /// The edits for a reference to one of SKILL.md's anchors, if it will stand in the file `own`.
     fn follow_anchor(&self, from: &Subject, reference: &Reference, own: &Path) -> Vec<Edit> {
-        let Some(anchor) = anchors::anchor_in(from, reference, &self.document.path) else { return Vec::new() };
+        let Some(anchor) = anchors::anchor_in(from, reference, &self.document.path) else {
+            return Vec::new();
+        };
         let html_id = anchor.of(&self.document.text);
-        let slug = self.document.markdown().heading_starting(anchor.start).map_or(html_id, |index| &self.slugs[index]);
+        let slug = self
+            .document
+            .markdown()
+            .heading_starting(anchor.start)
+            .map_or(html_id, |index| &self.slugs[index]);
         let file = if self.moved.covers(anchor) { &self.file } else { &self.document.path };
         match *file == self.document.path && own == from.document.path {
             true => anchors::with_fragment(from.text(), reference, slug).into_iter().collect(),
@@ -98,27 +138,45 @@ impl<'a, 's> Extraction<'a, 's> {
     /// The text of `span` as it must read in the file `own`.
     fn carried(&self, span: Span, own: &Path) -> String {
         let rebase = Rebase::new(self.subject, own.to_path_buf(), &[]);
-        let references = self.document.references().iter().filter(|reference| span.covers(reference.span));
-        let edits = references.flat_map(|reference| match self.follow_anchor(self.subject, reference, own) {
-            edits if edits.is_empty() => rebase.edit(reference).into_iter().collect(),
-            edits => edits,
+        let references =
+            self.document.references().iter().filter(|reference| span.covers(reference.span));
+        let edits = references.flat_map(|reference| {
+            match self.follow_anchor(self.subject, reference, own) {
+                edits if edits.is_empty() => rebase.edit(reference).into_iter().collect(),
+                edits => edits,
+            }
         });
-        let edits: Vec<Edit> = edits.map(|edit| Edit::replace(Span::sized(edit.span.start - span.start, edit.span.len()), edit.text)).collect();
+        let edits: Vec<Edit> = edits
+            .map(|edit| {
+                Edit::replace(Span::sized(edit.span.start - span.start, edit.span.len()), edit.text)
+            })
+            .collect();
         apply_edits(span.of(&self.document.text), &edits)
     }
 
     /// The link definitions outside `part` that are used inside it, for the file `own`.
     fn definitions_for(&self, is_in_part: impl Fn(Span) -> bool, own: &Path) -> String {
         let uses = self.document.markdown().definition_uses.iter();
-        let needed: BTreeSet<Span> = uses.filter(|(used, defined)| is_in_part(*used) && !is_in_part(*defined)).map(|(_, defined)| *defined).collect();
+        let needed: BTreeSet<Span> = uses
+            .filter(|(used, defined)| is_in_part(*used) && !is_in_part(*defined))
+            .map(|(_, defined)| *defined)
+            .collect();
         let ending = line_ending(&self.document.text);
-        let lines: String = needed.into_iter().map(|span| format!("{ending}{}", self.carried(span.trim_end(&self.document.text), own))).collect();
+        let lines: String = needed
+            .into_iter()
+            .map(|span| {
+                format!("{ending}{}", self.carried(span.trim_end(&self.document.text), own))
+            })
+            .collect();
         if lines.is_empty() { lines } else { format!("{ending}{lines}") }
     }
 
     fn new_text(&self) -> String {
-        let definitions = self.definitions_for(|span| self.section.span.contains(span.start), &self.file);
-        self.carried(self.section.span, &self.file) + &definitions + line_ending(&self.document.text)
+        let definitions =
+            self.definitions_for(|span| self.section.span.contains(span.start), &self.file);
+        self.carried(self.section.span, &self.file)
+            + &definitions
+            + line_ending(&self.document.text)
     }
 
     fn left_behind(&self) -> String {
@@ -129,23 +187,41 @@ impl<'a, 's> Extraction<'a, 's> {
         let further = join(self.named_only_here().iter().map(|file| link(file)), "and");
         let further = if further.is_empty() { further } else { format!(" It draws on {further}.") };
         let (text, ending) = (&self.document.text, line_ending(&self.document.text));
-        let definitions = self.definitions_for(|span| !self.moved.contains(span.start), &self.document.path);
+        let definitions =
+            self.definitions_for(|span| !self.moved.contains(span.start), &self.document.path);
         // A setext heading right below would take the line for its title.
         let next = line_at(text, line_at(text, self.moved.end).next);
         let gap = if next.start > self.moved.end && !next.is_blank() { ending } else { "" };
-        format!("{ending}{ending}Read {} for this section.{further}{definitions}{gap}", link(&self.file))
+        format!(
+            "{ending}{ending}Read {} for this section.{further}{definitions}{gap}",
+            link(&self.file)
+        )
     }
 
     /// The Markdown files and folders that SKILL.md would no longer name, which would put them two steps away.
     fn named_only_here(&self) -> Vec<PathBuf> {
         let resolver = self.subject.resolver();
-        let (mut going, mut staying) = (BTreeSet::new(), BTreeSet::from([self.document.path.clone()]));
+        let (mut going, mut staying) =
+            (BTreeSet::new(), BTreeSet::from([self.document.path.clone()]));
         for reference in self.document.references() {
             let resolution = resolver.resolve_nearby(reference);
-            let Some(target) = resolution.target().filter(|target| target.is_folder || paths::is_markdown(&target.path)) else { continue };
-            let holds_markdown = || self.subject.workspace.files.listing(&target.path).is_some_and(|listing| listing.entries().iter().any(|entry| entry.name.ends_with(".md")));
-            if paths::is_within(&target.path, self.subject.home()) && target.path != self.subject.home() && (!target.is_folder || holds_markdown()) {
-                if self.moved.covers(reference.span) { &mut going } else { &mut staying }.insert(target.path.clone());
+            let Some(target) = resolution
+                .target()
+                .filter(|target| target.is_folder || paths::is_markdown(&target.path))
+            else {
+                continue;
+            };
+            let holds_markdown = || {
+                self.subject.workspace.files.listing(&target.path).is_some_and(|listing| {
+                    listing.entries().iter().any(|entry| entry.name.ends_with(".md"))
+                })
+            };
+            if paths::is_within(&target.path, self.subject.home())
+                && target.path != self.subject.home()
+                && (!target.is_folder || holds_markdown())
+            {
+                if self.moved.covers(reference.span) { &mut going } else { &mut staying }
+                    .insert(target.path.clone());
             }
         }
         going.difference(&staying).cloned().collect()

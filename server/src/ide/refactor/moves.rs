@@ -15,25 +15,48 @@ use crate::text::{Edit, Span};
 pub fn edits_for(workspace: &Workspace, moves: &[(PathBuf, PathBuf)]) -> Change {
     let renamed_skills = moves.iter().filter_map(|(from, to)| {
         let file = Some(from.join(SKILL_FILE)).filter(|file| workspace.is_file(file))?;
-        let name = Some(paths::file_name(to)).filter(|name| is_legal_name(name) && *name != paths::file_name(from))?;
+        let name = Some(paths::file_name(to))
+            .filter(|name| is_legal_name(name) && *name != paths::file_name(from))?;
         Some((Skill::at(&file), name))
     });
     edits_with_names(workspace, moves, &renamed_skills.collect::<Vec<_>>())
 }
 
-pub(super) fn edits_with_names(workspace: &Workspace, moves: &[(PathBuf, PathBuf)], new_names: &[(Skill, &str)]) -> Change {
-    let old_names: Vec<String> = new_names.iter().map(|(skill, _)| Summary::of(&workspace.document(&skill.file)).id().to_string()).collect();
-    let sources: Vec<&Path> = moves.iter().map(|(from, _)| from.as_path()).chain(new_names.iter().map(|(skill, _)| skill.root.as_path())).collect();
-    let documents = usages::referrers(workspace, &sources, &old_names.iter().map(String::as_str).collect::<Vec<_>>());
+pub(super) fn edits_with_names(
+    workspace: &Workspace,
+    moves: &[(PathBuf, PathBuf)],
+    new_names: &[(Skill, &str)],
+) -> Change {
+    let old_names: Vec<String> = new_names
+        .iter()
+        .map(|(skill, _)| Summary::of(&workspace.document(&skill.file)).id().to_string())
+        .collect();
+    let sources: Vec<&Path> = moves
+        .iter()
+        .map(|(from, _)| from.as_path())
+        .chain(new_names.iter().map(|(skill, _)| skill.root.as_path()))
+        .collect();
+    let documents = usages::referrers(
+        workspace,
+        &sources,
+        &old_names.iter().map(String::as_str).collect::<Vec<_>>(),
+    );
     let mut change = Change::default();
     for from in &documents {
         let path = &from.document.path;
         let rebase = Rebase::new(from, moved(path, moves), moves);
-        change.edit(path, from.document.references().iter().filter_map(|reference| rebase.edit(reference)));
+        change.edit(
+            path,
+            from.document.references().iter().filter_map(|reference| rebase.edit(reference)),
+        );
     }
     for (skill, name) in new_names {
-        let declaration = documents.iter().find(|subject| subject.document.path == skill.file).and_then(|subject| Some((skill.file.clone(), name_span(subject)?)));
-        let usages = usages::names_of(&documents, skill).into_iter().map(|usage| (usage.path, usage.span));
+        let declaration = documents
+            .iter()
+            .find(|subject| subject.document.path == skill.file)
+            .and_then(|subject| Some((skill.file.clone(), name_span(subject)?)));
+        let usages =
+            usages::names_of(&documents, skill).into_iter().map(|usage| (usage.path, usage.span));
         for (path, span) in declaration.into_iter().chain(usages) {
             change.edit(&path, rewrite_name(&workspace.document(&path).text, span, name));
         }
@@ -48,6 +71,8 @@ fn name_span(subject: &Subject) -> Option<Span> {
 
 fn rewrite_name(text: &str, span: Span, name: &str) -> Option<Edit> {
     // As a bare YAML value, `2024` or `no` would not be a string.
-    let is_bare_value = text[..span.start].trim_end_matches(' ').ends_with(':') && text[..span.start].ends_with(' ');
-    (span.of(text) != name).then(|| Edit::replace(span, if is_bare_value { scalar::write(name) } else { name.into() }))
+    let is_bare_value = text[..span.start].trim_end_matches(' ').ends_with(':')
+        && text[..span.start].ends_with(' ');
+    (span.of(text) != name)
+        .then(|| Edit::replace(span, if is_bare_value { scalar::write(name) } else { name.into() }))
 }

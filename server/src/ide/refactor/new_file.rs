@@ -15,11 +15,19 @@ pub fn free_path(subject: &Subject, stem: &str, extension: &str) -> Result<PathB
         return Err(format!("`{FOLDER}` is not a folder inside the workspace."));
     }
     let listing = workspace.files.listing(&folder).unwrap_or_default();
-    let names = (1..).map(|number| if number == 1 { format!("{stem}{extension}") } else { format!("{stem}-{number}{extension}") });
+    let names = (1..).map(|number| {
+        if number == 1 {
+            format!("{stem}{extension}")
+        } else {
+            format!("{stem}-{number}{extension}")
+        }
+    });
     // Where case is ignored, `skill.md` would make the folder a skill.
     let is_free = |path: &PathBuf| {
         let name = paths::file_name(path);
-        listing.find(name).is_none() && workspace.is_free(path) && !name.eq_ignore_ascii_case("skill.md")
+        listing.find(name).is_none()
+            && workspace.is_free(path)
+            && !name.eq_ignore_ascii_case("skill.md")
     };
     names.map(|name| folder.join(name)).find(is_free).ok_or_else(|| "There is no free name.".into())
 }

@@ -23,7 +23,8 @@ impl<'a, 's> Rebase<'a, 's> {
 
     /// `None` if the reference can stay as it is.
     pub fn edit(&self, reference: &Reference) -> Option<Edit> {
-        let written = Some(reference.decoded(self.from.text())).filter(|written| !written.is_empty())?;
+        let written =
+            Some(reference.decoded(self.from.text())).filter(|written| !written.is_empty())?;
         let (base, target) = self.locate(reference, &written)?;
         let new_target = moved(&target, self.moves);
         let mut new_base = self.new_base(reference, base);
@@ -33,7 +34,10 @@ impl<'a, 's> Rebase<'a, 's> {
         let new_folder = paths::parent(&self.new_path);
         let is_shadowed = |path: &str| {
             let nearer = paths::join(new_folder, path);
-            reference.base == Base::Relative && nearer != new_target && self.from.workspace.exists(&nearer) && moved(&nearer, self.moves) == nearer
+            reference.base == Base::Relative
+                && nearer != new_target
+                && self.from.workspace.exists(&nearer)
+                && moved(&nearer, self.moves) == nearer
         };
         if paths::join(&new_base, &written) == new_target && !is_shadowed(&written) {
             return None;
@@ -49,15 +53,24 @@ impl<'a, 's> Rebase<'a, 's> {
         if let Some(target) = self.resolver.resolve(reference).target() {
             // Found from a folder above, a path outside every skill means the user's project.
             let is_nearby = self.resolver.bases(reference.base).any(|base| base == target.base);
-            let is_ours = is_nearby || Skill::owning(&self.from.workspace, &target.path.join("any")).is_some();
+            let is_ours = is_nearby
+                || Skill::owning(&self.from.workspace, &target.path.join("any")).is_some();
             return is_ours.then(|| (target.base, target.path.clone()));
         }
-        let first = written.trim_start_matches("./").split('/').next().filter(|first| !has_placeholder(first))?;
+        let first = written
+            .trim_start_matches("./")
+            .split('/')
+            .next()
+            .filter(|first| !has_placeholder(first))?;
         let mut bases = self.resolver.bases(reference.base);
         let base = match reference.form {
-            Form::Link(_) if has_known_extension(written) || written.contains('/') => bases.next()?,
+            Form::Link(_) if has_known_extension(written) || written.contains('/') => {
+                bases.next()?
+            }
             _ if first == ".." => bases.next()?,
-            _ if reference.is_pattern || reference.form == Form::Field => bases.find(|base| self.from.workspace.is_folder(&base.join(first)))?,
+            _ if reference.is_pattern || reference.form == Form::Field => {
+                bases.find(|base| self.from.workspace.is_folder(&base.join(first)))?
+            }
             _ => return None,
         };
         Some((base, paths::join(base, written)))
@@ -67,15 +80,25 @@ impl<'a, 's> Rebase<'a, 's> {
         let (folder, root) = (self.from.document.folder(), self.from.home());
         let has_left_skill = !paths::is_within(&self.new_path, &moved(root, self.moves));
         let follows_document = match reference.base {
-            Base::Relative if base == folder => reference.is_link() || folder != root || has_left_skill,
+            Base::Relative if base == folder => {
+                reference.is_link() || folder != root || has_left_skill
+            }
             Base::Relative => base == root && has_left_skill,
             _ => false,
         };
-        if follows_document { paths::parent(&self.new_path).to_path_buf() } else { moved(base, self.moves) }
+        if follows_document {
+            paths::parent(&self.new_path).to_path_buf()
+        } else {
+            moved(base, self.moves)
+        }
     }
 
     fn spell(&self, reference: &Reference, written: &str, path: String) -> Edit {
-        let prefix = if written.starts_with("./") && !path.starts_with("..") && path != "." { "./" } else { "" };
+        let prefix = if written.starts_with("./") && !path.starts_with("..") && path != "." {
+            "./"
+        } else {
+            ""
+        };
         let suffix = if written.ends_with('/') { "/" } else { "" };
         respell(self.from.text(), reference, &format!("{prefix}{path}{suffix}"))
     }
@@ -90,14 +113,22 @@ pub fn respell(text: &str, reference: &Reference, path: &str) -> Edit {
         Form::Command | Form::ShellBlock | Form::OtherBlock => "\"",
         Form::Link(_) | Form::Code | Form::Field => "",
     };
-    let (variable, fragment) = (&text[reference.span.start..reference.path.start], &text[reference.path.end..reference.span.end]);
+    let (variable, fragment) = (
+        &text[reference.span.start..reference.path.start],
+        &text[reference.path.end..reference.span.end],
+    );
     match delimiter {
         "" => Edit::replace(reference.path, reference.encode(text, path)),
-        _ => Edit::replace(reference.span, [delimiter, variable, path, fragment, delimiter].concat()),
+        _ => {
+            Edit::replace(reference.span, [delimiter, variable, path, fragment, delimiter].concat())
+        }
     }
 }
 
 pub fn moved(path: &Path, moves: &[(PathBuf, PathBuf)]) -> PathBuf {
-    let applying = moves.iter().filter(|(from, _)| paths::is_within(path, from)).max_by_key(|(from, _)| from.as_os_str().len());
+    let applying = moves
+        .iter()
+        .filter(|(from, _)| paths::is_within(path, from))
+        .max_by_key(|(from, _)| from.as_os_str().len());
     applying.map_or_else(|| path.to_path_buf(), |(from, to)| paths::after_move(path, from, to))
 }

@@ -23,31 +23,52 @@ pub fn prepare(subject: &Subject, offset: usize) -> Result<Option<Renamable>> {
     let Some(pointed) = cursor::thing_at(subject, offset) else { return Ok(None) };
     let current = match &pointed.thing {
         Thing::Skill(_) => pointed.span.of(subject.text()).to_string(),
-        Thing::Anchor(anchor) if subject.role == Role::Instructions && anchor.path == subject.document.path => return Ok(None),
+        Thing::Anchor(anchor)
+            if subject.role == Role::Instructions && anchor.path == subject.document.path =>
+        {
+            return Ok(None);
+        }
         Thing::Anchor(anchor) => {
             let document = subject.workspace.document(&anchor.path);
-            document.markdown().headings[heading_index(&document, anchor)?].title_span.of(&document.text).to_string()
+            document.markdown().headings[heading_index(&document, anchor)?]
+                .title_span
+                .of(&document.text)
+                .to_string()
         }
         Thing::File { path, .. } => {
             owner_of_bundled(subject, path)?;
-            subject.document.reference_at(offset).map(|reference| reference.decoded(subject.text()).into()).unwrap_or_default()
+            subject
+                .document
+                .reference_at(offset)
+                .map(|reference| reference.decoded(subject.text()).into())
+                .unwrap_or_default()
         }
     };
-    Ok(Some(Renamable { span: pointed.span, current, moves_files: !matches!(pointed.thing, Thing::Anchor(_)) }))
+    Ok(Some(Renamable {
+        span: pointed.span,
+        current,
+        moves_files: !matches!(pointed.thing, Thing::Anchor(_)),
+    }))
 }
 
 pub fn rename(subject: &Subject, offset: usize, new: &str) -> Result<Change> {
-    let pointed = cursor::thing_at(subject, offset).ok_or("There is no skill, file or heading here to rename.")?;
+    let pointed = cursor::thing_at(subject, offset)
+        .ok_or("There is no skill, file or heading here to rename.")?;
     match pointed.thing {
-        Thing::Skill(skill) => rename_skill(&subject.workspace, &skill, new.trim().trim_start_matches(['/', '$'])),
-        Thing::File { path, is_folder, base } => rename_file(subject, &path, is_folder, &base, new.trim()),
+        Thing::Skill(skill) => {
+            rename_skill(&subject.workspace, &skill, new.trim().trim_start_matches(['/', '$']))
+        }
+        Thing::File { path, is_folder, base } => {
+            rename_file(subject, &path, is_folder, &base, new.trim())
+        }
         Thing::Anchor(anchor) => rename_heading(subject, &anchor, new.trim()),
     }
 }
 
 pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<Change> {
     let folder = new_skill_folder(workspace, skill, name)?;
-    let renamed: Vec<_> = (folder != skill.root).then(|| (skill.root.clone(), folder)).into_iter().collect();
+    let renamed: Vec<_> =
+        (folder != skill.root).then(|| (skill.root.clone(), folder)).into_iter().collect();
     let change = moves::edits_with_names(workspace, &renamed, &[(skill.clone(), name)]);
     Ok(Change { renamed, ..change })
 }
@@ -55,11 +76,15 @@ pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<
 /// The folder that the skill would have under this name, or why it cannot have the name.
 pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Result<PathBuf> {
     if !is_legal_name(name) {
-        let fault = name_fault(name).unwrap_or_else(|| format!("must have 1 to {} characters", limits::NAME));
+        let fault = name_fault(name)
+            .unwrap_or_else(|| format!("must have 1 to {} characters", limits::NAME));
         return Err(format!("The name {} {fault}.", code(name)));
     }
     let folder = skill.root.with_file_name(name);
-    let rival = workspace.siblings_called(skill.parent(), name, 2).into_iter().find(|other| other.root() != skill.root);
+    let rival = workspace
+        .siblings_called(skill.parent(), name, 2)
+        .into_iter()
+        .find(|other| other.root() != skill.root);
     let is_case_change = name.eq_ignore_ascii_case(skill.folder_name());
     match rival {
         Some(other) => Err(format!("The name {} is taken by the skill in {}.", code(name), code(other.folder_name()))),
@@ -75,11 +100,21 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
     }
 }
 
-fn rename_file(subject: &Subject, from: &Path, is_folder: bool, base: &Path, written: &str) -> Result<Change> {
+fn rename_file(
+    subject: &Subject,
+    from: &Path,
+    is_folder: bool,
+    base: &Path,
+    written: &str,
+) -> Result<Change> {
     let workspace = &subject.workspace;
     let skill = owner_of_bundled(subject, from)?;
-    if written.is_empty() || written.contains(|c: char| c.is_control() || "\\:*?\"<>|#`".contains(c)) {
-        return Err("A path cannot be empty or have any of `\\ : * ? \" < > | #` or a backtick.".into());
+    if written.is_empty()
+        || written.contains(|c: char| c.is_control() || "\\:*?\"<>|#`".contains(c))
+    {
+        return Err(
+            "A path cannot be empty or have any of `\\ : * ? \" < > | #` or a backtick.".into()
+        );
     }
     let mut to = paths::join(base, written);
     if !is_folder && written.ends_with('/') {
@@ -87,7 +122,8 @@ fn rename_file(subject: &Subject, from: &Path, is_folder: bool, base: &Path, wri
     } else if let (false, None, Some(extension)) = (is_folder, to.extension(), from.extension()) {
         to.set_extension(extension);
     }
-    let is_case_change = to.as_os_str().eq_ignore_ascii_case(from) && workspace.files.real_path(&to) == workspace.files.real_path(from);
+    let is_case_change = to.as_os_str().eq_ignore_ascii_case(from)
+        && workspace.files.real_path(&to) == workspace.files.real_path(from);
     let shown = code(&paths::relative(&skill.root, &to));
     if to == from {
         return Ok(Change::default());
@@ -95,7 +131,9 @@ fn rename_file(subject: &Subject, from: &Path, is_folder: bool, base: &Path, wri
         return Err(format!("{shown} is outside the skill."));
     } else if !workspace.is_free(&to) && !is_case_change {
         return Err(format!("{shown} already exists."));
-    } else if paths::is_within(&to, from) || to.ancestors().skip(1).any(|folder| workspace.is_file(folder)) {
+    } else if paths::is_within(&to, from)
+        || to.ancestors().skip(1).any(|folder| workspace.is_file(folder))
+    {
         return Err(format!("{shown} would be inside a file, or inside itself."));
     } else if paths::file_name(&to).eq_ignore_ascii_case(SKILL_FILE) {
         return Err(format!("A file named `{SKILL_FILE}` would start a new skill."));
@@ -107,7 +145,9 @@ fn rename_file(subject: &Subject, from: &Path, is_folder: bool, base: &Path, wri
 
 fn owner_of_bundled(subject: &Subject, path: &Path) -> Result<Skill> {
     match Skill::owning(&subject.workspace, &path.join("any")) {
-        Some(skill) if skill.file == path || skill.root == path => Err("To rename a skill, rename its `name`.".into()),
+        Some(skill) if skill.file == path || skill.root == path => {
+            Err("To rename a skill, rename its `name`.".into())
+        }
         Some(skill) if subject.confines(path) => Ok(skill),
         _ => Err("Only the files of a skill in the workspace can be renamed here.".into()),
     }
@@ -120,7 +160,10 @@ fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Result<C
     let edit = Edit::replace(heading.title_span, format!("{gap}{title}"));
     let new = Document::new(old.path.clone(), apply_edits(&old.text, std::slice::from_ref(&edit)));
     let slugs = new.markdown().slugs();
-    if title.is_empty() || title.contains(['\n', '\r']) || slugs.len() != old.markdown().headings.len() {
+    if title.is_empty()
+        || title.contains(['\n', '\r'])
+        || slugs.len() != old.markdown().headings.len()
+    {
         return Err("A heading must be one line of text.".into());
     } else if old.unreadable.is_some() || !subject.confines(&anchor.path) {
         return Err("That file is outside the workspace, or is not UTF-8.".into());
@@ -129,7 +172,9 @@ fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Result<C
     for from in usages::referrers(&subject.workspace, &[&anchor.path], &[]) {
         // Repeated titles are numbered, so other headings' anchors can change too.
         let edits = from.document.references().iter().filter_map(|reference| {
-            let index = old.markdown().heading_starting(anchors::anchor_in(&from, reference, &anchor.path)?.start)?;
+            let index = old
+                .markdown()
+                .heading_starting(anchors::anchor_in(&from, reference, &anchor.path)?.start)?;
             anchors::with_fragment(from.text(), reference, &slugs[index])
         });
         change.edit(&from.document.path, edits);
@@ -138,5 +183,8 @@ fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Result<C
 }
 
 fn heading_index(document: &Document, anchor: &Location) -> Result<usize> {
-    document.markdown().heading_starting(anchor.span.start).ok_or_else(|| "This anchor is an HTML id, not a heading.".into())
+    document
+        .markdown()
+        .heading_starting(anchor.span.start)
+        .ok_or_else(|| "This anchor is an HTML id, not a heading.".into())
 }

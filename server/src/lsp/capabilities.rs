@@ -1,0 +1,94 @@
+//! What the server offers.
+
+use tower_lsp_server::ls_types::*;
+
+use crate::text::Unit;
+
+pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lsp");
+pub const EXPLAIN_COMPATIBILITY: &str = "skill-lsp.explainCompatibility";
+
+pub fn offered(unit: Unit) -> ServerCapabilities {
+    let any_file = FileOperationFilter {
+        scheme: Some("file".into()),
+        pattern: FileOperationPattern { glob: "**".into(), ..Default::default() },
+    };
+    let on_any_file = Some(FileOperationRegistrationOptions { filters: vec![any_file] });
+    ServerCapabilities {
+        position_encoding: Some(if unit == Unit::Bytes {
+            PositionEncodingKind::UTF8
+        } else {
+            PositionEncodingKind::UTF16
+        }),
+        text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::INCREMENTAL),
+            save: Some(TextDocumentSyncSaveOptions::Supported(true)),
+            ..Default::default()
+        })),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(["(", "/", "#", "`", "$", "{"].map(String::from).into()),
+            ..Default::default()
+        }),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_link_provider: Some(DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options: Default::default(),
+        }),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: vec![EXPLAIN_COMPATIBILITY.into()],
+            ..Default::default()
+        }),
+        code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
+            code_action_kinds: Some(vec![
+                CodeActionKind::QUICKFIX,
+                CodeActionKind::REFACTOR_EXTRACT,
+                FIX_ALL,
+            ]),
+            resolve_provider: Some(true),
+            ..Default::default()
+        })),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        })),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
+                supported: Some(true),
+                change_notifications: Some(OneOf::Left(true)),
+            }),
+            file_operations: Some(WorkspaceFileOperationsServerCapabilities {
+                will_rename: on_any_file.clone(),
+                did_rename: on_any_file,
+                ..Default::default()
+            }),
+        }),
+        ..Default::default()
+    }
+}
+
+/// Our own watcher serves the open files. The editor's tells of skills elsewhere in the workspace.
+pub fn file_watchers() -> Registration {
+    let watcher = |glob: &str, kind| FileSystemWatcher {
+        glob_pattern: GlobPattern::String(glob.into()),
+        kind: Some(kind),
+    };
+    let watchers = vec![
+        watcher("**/*", WatchKind::Create | WatchKind::Delete),
+        watcher("**/*.{md,toml,yaml,json}", WatchKind::Change),
+    ];
+    Registration {
+        id: "files".into(),
+        method: "workspace/didChangeWatchedFiles".into(),
+        register_options: serde_json::to_value(DidChangeWatchedFilesRegistrationOptions {
+            watchers,
+        })
+        .ok(),
+    }
+}
