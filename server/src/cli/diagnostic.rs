@@ -13,7 +13,7 @@ use crate::text::{Span, Unit};
 
 const EXCERPT_LINES: usize = 4;
 /// Bytes of an excerpt before the marked text, in it, and after it.
-const EXCERPT_BYTES: [usize; 3] = [120, 400, 80];
+const EXCERPT_BYTES: [usize; 3] = [2000, 400, 80];
 const IDENTITY_CHARACTERS: usize = 80;
 
 pub struct Diagnostic {
@@ -53,6 +53,8 @@ pub struct Fix {
 pub struct Excerpt {
     pub text: String,
     pub marked: Range<usize>,
+    /// The start of its first line is left out.
+    pub is_cut: bool,
 }
 
 impl Diagnostic {
@@ -154,6 +156,7 @@ impl Excerpt {
             format!("{}{}", ellipsis(start > whole.start), harmless(&text[start..marked_start]));
         let marked = harmless(&text[marked_start..marked_end]);
         Self {
+            is_cut: start > whole.start,
             marked: before.len()..before.len() + marked.len(),
             text: [&before, &marked, &harmless(&text[marked_end..end]), ellipsis(end < whole.end)]
                 .concat(),

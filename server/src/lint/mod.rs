@@ -73,8 +73,9 @@ fn cap(findings: &mut Vec<Finding>) {
     let hidden = findings.split_off(FINDINGS_PER_FILE);
     findings.sort_by_key(|finding| finding.span);
     let message = format!(
-        "{} more not shown: the limit is {} for a file",
-        count(hidden.len(), "finding"),
+        "{} {} not shown: the limit is {} for a file",
+        count(hidden.len(), "more finding"),
+        if hidden.len() == 1 { "is" } else { "are" },
         thousands(FINDINGS_PER_FILE)
     );
     let last = findings.last().map(|finding| finding.span).unwrap_or_default();

@@ -230,10 +230,17 @@ fn license(document: &Document) -> Option<Reference> {
     let words = value
         .split(|c: char| c.is_whitespace() || "\"'`,;()[]".contains(c))
         .map(|word| word.trim_end_matches('.'));
+    // In "FREE SOFTWARE LICENSE AGREEMENT" the word is part of a title.
+    let is_pointed_at = |word: &str| {
+        let before = value.split(word).next().unwrap_or_default().to_lowercase();
+        let last = before.split(|c: char| !c.is_alphanumeric()).rfind(|word| !word.is_empty());
+        matches!(last, None | Some("see" | "in" | "file" | "to" | "per" | "the" | "bundled"))
+    };
     let names_file = |word: &&str| {
         let name = word.rsplit('/').next().unwrap_or(word);
         let is_bare_name =
-            ["LICENSE", "LICENCE", "COPYING"].iter().any(|stem| name.starts_with(stem));
+            ["LICENSE", "LICENCE", "COPYING"].iter().any(|stem| name.starts_with(stem))
+                && (*word != name || is_pointed_at(word));
         !word.contains("://")
             && !word.starts_with(['/', '~'])
             && (paths::has_known_extension(word) || is_bare_name)

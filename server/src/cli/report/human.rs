@@ -32,15 +32,20 @@ fn finding(renderer: &Renderer, diagnostic: &Diagnostic) -> String {
     let start = diagnostic.region.start;
     let mut group =
         Group::with_title(label.primary_title(&diagnostic.message).id(diagnostic.rule.name));
-    // The excerpt of a long line is cut, so the renderer cannot count the column.
-    group = group.element(
-        Origin::path(printable(&diagnostic.path)).line(start.line).char_column(start.column),
-    );
+    let path = printable(&diagnostic.path);
+    // The renderer counts the column itself, which it cannot do in a line whose start is cut off.
+    let has_origin = diagnostic.excerpt.as_ref().is_none_or(|excerpt| excerpt.is_cut);
+    if has_origin {
+        group =
+            group.element(Origin::path(path.clone()).line(start.line).char_column(start.column));
+    }
     if let Some(excerpt) = &diagnostic.excerpt {
-        let mark = AnnotationKind::Primary.span(excerpt.marked.clone());
-        group = group.element(
-            Snippet::source(&excerpt.text).line_start(start.line).fold(false).annotation(mark),
-        );
+        let snippet = Snippet::source(&excerpt.text)
+            .path((!has_origin).then_some(path))
+            .line_start(start.line)
+            .fold(false);
+        group =
+            group.element(snippet.annotation(AnnotationKind::Primary.span(excerpt.marked.clone())));
     }
     if let Some(fix) = &diagnostic.fix {
         let name = if fix.is_safe { "fix" } else { "unsafe fix" };

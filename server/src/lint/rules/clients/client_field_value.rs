@@ -2,12 +2,16 @@ use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
 use crate::model::shape_check::{self, Reader};
 
+use crate::spec::clients::{CLAUDE_CODE, readers};
+use crate::text::words::some_of;
+
 pub static RULE: Rule = Rule {
     name: "client-field-value",
     level: Level::Warning,
     aliases: &[],
     summary: "A client's field has the wrong type or an unknown value.",
-    explanation: "The client then ignores it or shows it wrongly. It is silent if there are targets and none reads the field.",
+    explanation: "The client then ignores it or shows it wrongly. It is silent if there are targets and none \
+                  reads the field, and info if there are none and Claude Code does not read it.",
     fix: Some("quotes the value, or uses the nearest allowed one (unsafe)."),
     example: Example::fields("argument-hint: [port]", "argument-hint: \"[port]\""),
     roles: &[Role::SkillFile],
@@ -25,9 +29,18 @@ fn check(context: &Context, out: &mut Findings) {
         {
             continue;
         }
+        // Keys such as `color` and `platforms` are also in use with other meanings.
+        let readers = readers(field.name);
+        let level = if targets.is_empty() && !readers.contains(&CLAUDE_CODE) {
+            Level::Info
+        } else {
+            Level::Warning
+        };
         for mismatch in shape_check::check_entry(context.text, entry, &field.shape, Reader::Lenient)
         {
-            out.add(mismatch.span, &mismatch.message).fix(|| Fix::of_mismatch(&mismatch));
+            out.add(mismatch.span, format!("{} (read by {})", mismatch.message, some_of(&readers)))
+                .level(level)
+                .fix(|| Fix::of_mismatch(&mismatch));
         }
     }
 }

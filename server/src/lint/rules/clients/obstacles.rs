@@ -4,6 +4,7 @@ use crate::lint::rules::prelude::*;
 use crate::lint::{FileOperation, edits};
 use crate::model::compat::{Reason, Verdict};
 use crate::model::paths;
+use crate::spec::fields::name_fault;
 use crate::spec::openai_yaml;
 use crate::syntax::yaml::Entry;
 use crate::text::lines::line_ending;
@@ -19,6 +20,11 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
         };
         let level = match reason.cause {
             Cause::OptedOut if verdict == Verdict::Degraded => continue,
+            Cause::ReservedWord
+                if context.document.field_text("name").and_then(name_fault).is_some() =>
+            {
+                continue;
+            }
             _ if has_targets => None,
             // With no target, only what would surprise the author of a valid skill is worth a word.
             Cause::Tag | Cause::ReservedWord | Cause::DashesInValue | Cause::Parser => {

@@ -142,14 +142,8 @@ fn level_of_mention(
     folder: &str,
 ) -> Option<Level> {
     let is_conventional = CONVENTIONAL_FOLDERS.contains(&folder);
-    let names_own_folder = || {
-        context
-            .skill
-            .is_some_and(|skill| path.contains(&format!("{}/scripts/", skill.folder_name())))
-    };
-    if !(is_conventional || folder == ".." || reference.base == Base::Skill || names_own_folder())
-        || intent::is_stand_in(path)
-    {
+    let is_about_skill = is_conventional || folder == ".." || reference.base == Base::Skill;
+    if !(is_about_skill || is_missing_once_installed(context, path)) || intent::is_stand_in(path) {
         return None;
     }
     let around = Surroundings::of(context.text, reference);
@@ -183,6 +177,15 @@ fn level_of_mention(
         _ => return None,
     };
     (!is_excused()).then_some(level)
+}
+
+/// A script named by the place where the skill will be, as in `.claude/skills/NAME/scripts/run.py`.
+fn is_missing_once_installed(context: &Context, path: &str) -> bool {
+    let Some(((before, script), skill)) = path.split_once("/scripts/").zip(context.skill) else {
+        return false;
+    };
+    before.rsplit('/').next() == Some(skill.folder_name())
+        && context.resolver.follow(&skill.root, &format!("scripts/{script}")).target().is_none()
 }
 
 /// This line or the one before names a sibling skill that has the file.

@@ -1,0 +1,275 @@
+//! `check` and `rule`, through the built program.
+
+use serde_json::json;
+
+use crate::support::{Project, Run, SKILL, TABLES, frontmatter, named_skill, skill};
+
+#[test]
+fn the_fixtures_give_their_known_findings() {
+    let (demo, valid) = (
+        Project::fixture("demo").run("check --json"),
+        Project::fixture("valid").run("check --strict"),
+    );
+    assert_eq!(
+        (demo.status, valid.status, valid.stdout.as_str()),
+        (1, 0, "Checked 2 skills: no findings.\n")
+    );
+    assert_eq!(
+        demo.findings(),
+        [
+            "skills/berth-plans/SKILL.md name-mismatch error",
+            "skills/berth-plans/SKILL.md misspelled-field warning",
+            "skills/tide-tables/SKILL.md yaml-syntax error",
+            "skills/tide-tables/SKILL.md unknown-field warning",
+            "skills/tide-tables/SKILL.md unknown-field warning",
+            "skills/tide-tables/SKILL.md broken-reference warning",
+            "skills/tide-tables/SKILL.md unknown-skill info",
+            "skills/tide-tables/references/ports.md unreferenced-file hint",
+        ]
+    );
+}
+
+#[test]
+fn json_has_the_documented_shape_with_columns_in_code_points() {
+    let run =
+        Project::new(&[(SKILL, &skill("", "😀é [a](references/b.md)"))]).run("check --format json");
+    let diagnostic = json!({
+        "path": SKILL, "rule": "broken-reference", "aliases": ["skill-bundled-resources", "PRSKL0005"], "severity": "warning",
+        "message": "`references/b.md` does not exist", "start": { "line": 5, "column": 8 }, "end": { "line": 5, "column": 23 }, "fix": "none",
+    });
+    let summary = json!({ "skills": 1, "errors": 0, "warnings": 1, "infos": 0, "hints": 0 });
+    assert_eq!(
+        run.json(),
+        json!({ "schemaVersion": 1, "status": "warning", "summary": summary, "diagnostics": [diagnostic] })
+    );
+}
+
+#[test]
+fn skills_are_found_at_any_depth_unless_ignored() {
+    let text = skill("a: b", "");
+    let paths = [
+        ".agents/skills/tides/SKILL.md",
+        ".claude/skills/tides/SKILL.md",
+        "a/b/c/d/e/f/g/tides/SKILL.md",
+        "build/tides/SKILL.md",
+        "node_modules/tides/SKILL.md",
+    ];
+    let project =
+        Project::new(&[(".gitignore", "build/\n"), ("docs/skill.md", "# About skills\n")]);
+    paths.iter().for_each(|path| project.write(path, &text));
+    assert_eq!(
+        project.run("check --json").findings(),
+        paths[..3].iter().map(|path| format!("{path} unknown-field warning")).collect::<Vec<_>>()
+    );
+    assert_eq!(project.run("check --json build/tides/SKILL.md").findings().len(), 1);
+}
+
+#[test]
+fn any_path_of_a_skill_stands_for_it() {
+    let project = Project::new(&[
+        (SKILL, &skill("a: b", "`references/`")),
+        TABLES,
+        ("skills/waves/SKILL.md", ""),
+        ("notes.txt", ""),
+    ]);
+    for path in [
+        "skills/tides",
+        "skills/tides/",
+        SKILL,
+        TABLES.0,
+        "skills/tides/references",
+        "skills/tides ./skills/tides/SKILL.md notes.txt",
+    ] {
+        assert_eq!(
+            project.run(&format!("check --json {path}")).findings(),
+            [format!("{SKILL} unknown-field warning")],
+            "{path}"
+        );
+    }
+    let mut from_inside = project.command("check --json");
+    from_inside.current_dir(project.path("skills/tides"));
+    assert_eq!(Run::of(from_inside, b"").findings(), ["SKILL.md unknown-field warning"]);
+    assert_eq!(
+        project.run("check --json --workspace skills tides").findings(),
+        ["tides/SKILL.md unknown-field warning"]
+    );
+}
+
+#[test]
+fn exit_statuses() {
+    let project = Project::new(&[(SKILL, &skill("a: b", ""))]);
+    for (arguments, status) in [
+        ("", 0),
+        ("--deny-warnings", 1),
+        ("--strict", 1),
+        ("--target codex claude-ai", 1),
+        ("--target codex skills", 0),
+    ] {
+        assert_eq!(project.run(&format!("check {arguments}")).status, status, "{arguments}");
+    }
+    for arguments in [
+        "nowhere",
+        "--target nobody",
+        "--config nowhere",
+        "--workspace nowhere",
+        "--baseline nowhere",
+    ] {
+        let run = project.run(&format!("check {arguments}"));
+        assert!(run.status == 2 && run.stderr.contains("no"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_bad_config_stops_the_run_before_any_fix() {
+    let text = skill("a: b", "");
+    let project =
+        Project::new(&[(SKILL, &text), ("skill-lsp.toml", "\nalowed-fields = [\"a\"]\n")]);
+    let run = project.run("check --fix");
+    assert!(
+        run.status == 2
+            && run.stderr.contains("skill-lsp.toml:2:1")
+            && run.stderr.contains("did you mean `allowed-fields`?"),
+        "{run:?}"
+    );
+    assert_eq!(project.read(SKILL), text);
+}
+
+#[test]
+fn the_nearest_config_applies_unless_one_is_named() {
+    let project = Project::new(&[
+        (SKILL, &skill("a: b", "")),
+        ("skill-lsp.toml", "strict = true"),
+        ("skills/skill-lsp.toml", ""),
+        ("ci.toml", "strict = true"),
+    ]);
+    assert_eq!([project.run("check").status, project.run("check --config ci.toml").status], [0, 1]);
+}
+
+#[test]
+fn each_of_purviews_rules_fails_strict_under_its_alias() {
+    let with = |fields: &str, body: &str| vec![(SKILL, skill(fields, body))];
+    let cases = [
+        ("skills-discovery", vec![("skills/", String::new())]),
+        ("skill-structure", vec![("skills/tides/notes.md", String::new())]),
+        ("skill-structure", vec![("skills/sea/tides/SKILL.md", skill("", ""))]),
+        ("skill-structure", with("license: a: b", "")),
+        ("skill-name", vec![(SKILL, named_skill("waves", "", ""))]),
+        ("skill-name", vec![("skills/marée/SKILL.md", named_skill("marée", "", ""))]),
+        (
+            "skill-description",
+            vec![(SKILL, frontmatter(&format!("name: tides\ndescription: {}", "😀".repeat(513))))],
+        ),
+        ("skill-optional-fields", with("model: inherit", "")),
+        ("skill-optional-fields", with("compatibility: ''", "")),
+        ("skill-bundled-resources", with("", "[a](nothing)")),
+        ("skill-bundled-resources", with("", "[a](../../.git/)")),
+        ("skill-bundled-resources", with("", "[a]({baseDir}/SKILL.md)")),
+        ("skill-bundled-resources", with("", "- x\n\n  ```\n  [a](b.md)\n  ```")),
+        ("skill-body-size", with("", &"x\n".repeat(500))),
+    ];
+    for (alias, files) in cases {
+        let project = Project::new(
+            &files.iter().map(|(path, text)| (*path, text.as_str())).collect::<Vec<_>>(),
+        );
+        let run = project.run("check --strict --json");
+        let is_it = |found: &serde_json::Value| {
+            found["severity"] == "error"
+                && found["aliases"].as_array().unwrap().contains(&alias.into())
+        };
+        assert!(
+            run.status == 1 && run.json()["diagnostics"].as_array().unwrap().iter().any(is_it),
+            "{alias}: {run:?}"
+        );
+    }
+    assert_eq!(Project::new(&[("README.md", "")]).run("check --strict").status, 0);
+    assert_eq!(
+        Project::new(&[(SKILL, &skill("", "```\n[a](b.md)\n```\n[c](#d) [e](/f)"))])
+            .run("check --strict")
+            .status,
+        0
+    );
+}
+
+#[test]
+fn fix_applies_safe_fixes_and_diff_only_shows_them() {
+    let before = named_skill("waves", "a: b", "");
+    let project = Project::new(&[(SKILL, &before)]);
+    let diff = project.run("check --diff").stdout;
+    assert!(
+        diff.starts_with(&format!("--- a/{SKILL}\n+++ b/{SKILL}\n"))
+            && diff.contains("-a: b\n+metadata:\n+  a: b\n"),
+        "{diff}"
+    );
+    assert_eq!(project.read(SKILL), before);
+    assert_eq!(project.run("check --fix").status, 1);
+    assert_eq!(project.read(SKILL), named_skill("waves", "metadata:\n  a: b", ""));
+    assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
+    assert_eq!(project.files(), [SKILL]);
+}
+
+#[test]
+fn an_unsafe_fix_renames_a_miscased_file() {
+    let project = Project::new(&[("skills/tides/skill.md", &skill("a: b", ""))]);
+    assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
+    assert_eq!(
+        (project.files(), project.read(SKILL)),
+        (vec![SKILL.to_string()], skill("metadata:\n  a: b", ""))
+    );
+}
+
+#[test]
+fn standard_input_stands_in_for_a_file() {
+    let project = Project::new(&[TABLES]);
+    let text = skill("a: b", "[a](references/tables.md)");
+    let run = |flags: &str| {
+        Run::of(
+            project.command(&format!("check --stdin-filename {SKILL} {flags}")),
+            text.as_bytes(),
+        )
+    };
+    assert_eq!(run("--json").findings(), [format!("{SKILL} unknown-field warning")]);
+    assert_eq!(run("--fix").stdout, text.replace("a: b", "metadata:\n  a: b"));
+    assert_eq!(project.files(), [TABLES.0]);
+}
+
+#[test]
+fn a_baseline_survives_moved_lines_and_lets_new_findings_through() {
+    let long = |fields: &str, start: &str| {
+        skill(
+            fields,
+            &format!(
+                "{start}[a](references/a.md)\n{}",
+                (0..600).map(|line| format!("{line}\n")).collect::<String>()
+            ),
+        )
+    };
+    let project = Project::new(&[(SKILL, &long("a: b", ""))]);
+    assert_eq!(project.run("check --strict --write-baseline known.json").status, 0);
+    project.write(SKILL, long("license: MIT\na: c", "Intro.\n\n"));
+    assert_eq!(project.run("check --strict --baseline known.json").status, 0);
+    project.write(SKILL, long("a: b\nz: y", "[again](references/a.md)\n"));
+    let rules = ["unknown-field", "broken-reference"].map(|rule| format!("{SKILL} {rule} error"));
+    assert_eq!(project.run("check --strict --json --baseline known.json").findings(), rules);
+}
+
+#[test]
+fn baselines_of_version_1_stay_readable_and_later_ones_are_refused() {
+    let known = |version| {
+        json!({ "version": version, "findings": [{ "path": SKILL, "rule": "unknown-field", "about": "a", "count": 1 }] }).to_string()
+    };
+    let project =
+        Project::new(&[(SKILL, &skill("a: b", "")), ("1.json", &known(1)), ("2.json", &known(2))]);
+    assert_eq!(project.run("check --strict --baseline 1.json").status, 0);
+    let later = project.run("check --baseline 2.json");
+    assert!(later.status == 2 && later.stderr.contains("version 2"), "{later:?}");
+}
+
+#[test]
+fn rule_lists_and_explains_by_name_or_alias() {
+    let project = Project::new(&[]);
+    assert!(project.run("rule").stdout.lines().all(|line| line.chars().count() <= 80));
+    assert!(project.run("rule skill-body-size").stdout.starts_with("## body-size\n"));
+    assert_eq!(project.run("rule unknown-field --json").json()["rules"][0]["severity"], "warning");
+    let unknown = project.run("rule body-sise");
+    assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `body-size`?"));
+}

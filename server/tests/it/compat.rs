@@ -1,0 +1,200 @@
+//! Verdicts. In a row, `+` loads, `~` degraded, `x` rejected and `?` unknown.
+
+use serde_json::Value;
+
+use crate::support::{Project, SKILL, frontmatter, named_skill, skill};
+
+const FIRST_TEN: [&str; 10] = [
+    "claude-code",
+    "claude-ai",
+    "codex",
+    "vscode",
+    "gemini",
+    "cursor",
+    "opencode",
+    "skills-cli",
+    "pi",
+    "openclaw",
+];
+const THE_REST: [&str; 5] = ["hermes", "goose", "zed", "adk", "skillgate"];
+
+fn assess(files: &[(&str, &str)]) -> Value {
+    Project::new(files).run("compat --json").json()["skills"][0]["clients"].take()
+}
+
+fn row(clients: &Value, ids: &[&str]) -> String {
+    let symbol = |id: &&str| {
+        let verdict = clients[id]["verdict"].as_str().unwrap();
+        assert_eq!(clients[id]["reasons"].as_array().unwrap().is_empty(), verdict == "loads");
+        ["+", "~", "x", "?"][["loads", "degraded", "rejected", "unknown"]
+            .iter()
+            .position(|name| *name == verdict)
+            .unwrap()]
+    };
+    ids.iter().map(symbol).collect()
+}
+
+#[track_caller]
+fn assert_rows(ids: &[&str], cases: &[(String, &str)]) {
+    let wrong = cases
+        .iter()
+        .map(|(text, expected)| (text, expected, row(&assess(&[(SKILL, text)]), ids)))
+        .filter(|(_, expected, found)| found != **expected);
+    assert_eq!(wrong.collect::<Vec<_>>(), []);
+}
+
+fn described(value: &str) -> String {
+    frontmatter(&format!("name: tides\ndescription: {value}"))
+}
+
+fn with(fields: &str) -> String {
+    skill(fields, "Body.\n")
+}
+
+#[test]
+fn framing() {
+    assert_rows(
+        &FIRST_TEN,
+        &[
+            (with("").replace('\n', "\r\n"), "++++++++++"),
+            (format!("\u{feff}{}", with("")), "+xx?x+++++"),
+            (format!("\n{}", with("")), "~xx~xxxxxx"),
+            (with("").replace("---", "--- "), "+x++x++x++"),
+            (with("").replace("\n---", "\n"), "~xx~xxxxxx"),
+            ("# Tides\n".into(), "~xx~xxxxxx"),
+        ],
+    );
+}
+
+#[test]
+fn yaml() {
+    assert_rows(
+        &FIRST_TEN,
+        &[
+            (described("Good for: landings"), "+x+++x+xx+"),
+            (described("Good for: landings\n  at night"), "~xx++x+xxx"),
+            (described("Reads tables\n  for these: ports"), "~xx~+xxxxx"),
+            (described("\"Spring\" tides"), "~xx~+xxxx+"),
+            (described("`tide` wrapper"), "+x+++xxxx+"),
+            (described("Reads table #4 aloud"), "~+~~~~~~~~"),
+            (described("Ebb --- flood"), "~+++++++++"),
+            (described("[later]"), "~xx~+xxxx+"),
+            (with("description: Again."), "~+x~~xxxxx"),
+            (with("metadata:\n\tport: Dover"), "+xx++++xxx"),
+            (with("argument-hint: [port]"), "+x++++++++"),
+            (with("argument-hint: [port] [day]"), "+x+++xxxxx"),
+        ],
+    );
+}
+
+#[test]
+fn fields() {
+    assert_rows(
+        &FIRST_TEN,
+        &[
+            (with("harbour: Dover"), "+x++++++++"),
+            (with("allowed-tools: [Write, Glob]"), "++++++++++"),
+            (with("metadata:\n  a: {b: c}\n  d: [e]\n  f: 3"), "++++++++++"),
+            (with("metadata: plain"), "++x+++++++"),
+            (frontmatter("description: Reads."), "+x++x+xx++"),
+            (named_skill("waves", "", ""), "++++++++++"),
+            (named_skill("Tide_Tables", "", ""), "+x++++++++"),
+            (named_skill("365", "", ""), "+x++++xx++"),
+            (named_skill(&"t".repeat(65), "", ""), "+xx+++++++"),
+            (frontmatter("name: tides"), "~xx~xx~xxx"),
+            (described(&"tide ".repeat(400)), "~x+~+~++++"),
+            (described("Reads <i> tables"), "+x+~++++++"),
+        ],
+    );
+}
+
+#[test]
+fn file_name_and_place() {
+    assert_eq!(row(&assess(&[("skills/tides/skill.md", &with(""))]), &FIRST_TEN), "xxxxxxxxxx");
+    for (folder, client, expected) in [
+        (".claude", "claude-code", "x"),
+        (".agents", "codex", "+"),
+        (".github", "vscode", "x"),
+        (".gemini", "gemini", "x"),
+        (".cursor", "cursor", "+"),
+    ] {
+        assert_eq!(
+            row(&assess(&[(&format!("{folder}/skills/sea/tides/SKILL.md"), &with(""))]), &[client]),
+            expected,
+            "{client}"
+        );
+    }
+}
+
+#[test]
+fn the_other_five_clients() {
+    assert_rows(
+        &THE_REST,
+        &[
+            (with(""), "+++++"),
+            (format!("\u{feff}{}", with("")), "+??+x"),
+            ("# Tides\n".into(), "?xx~x"),
+            (described("Good for: landings"), "+xxxx"),
+            (described("Ebb --- flood"), "+~+++"),
+            (described(&"a".repeat(61)), "~++++"),
+            (described(&"字".repeat(342)), "~+x++"),
+            (frontmatter("name: tides"), "?+xxx"),
+            (named_skill("waves", "", ""), "++++x"),
+            (named_skill("a/b", "", ""), "+xx+x"),
+            (with("metadata:\n  a: [b]"), "++++x"),
+        ],
+    );
+}
+
+#[test]
+fn limits_count_in_each_clients_unit() {
+    assert_rows(
+        &["claude-ai", "vscode"],
+        &[
+            (described(&"😀".repeat(512)), "++"),
+            (described(&"😀".repeat(513)), "+~"),
+            (described(&"😀".repeat(1025)), "x~"),
+        ],
+    );
+}
+
+#[test]
+fn guards_and_policies() {
+    let guarded = with("disable-model-invocation: true");
+    assert_eq!(row(&assess(&[(SKILL, &guarded)]), &FIRST_TEN), "+x~+~+~~++");
+    let codex = |policy: &str| {
+        row(
+            &assess(&[
+                (SKILL, &guarded),
+                ("skills/tides/agents/openai.yaml", &format!("policy: {{ {policy} }}")),
+            ]),
+            &["codex"],
+        )
+    };
+    let policies = [
+        "allow_implicit_invocation: false",
+        "allow_implicit_invocation: false, products: [vim]",
+        "products: [chatgpt]",
+    ];
+    assert_eq!(policies.map(codex), ["+", "~", "x"]);
+}
+
+#[test]
+fn the_table_fits_80_columns_for_one_skill_and_for_many() {
+    let project = Project::new(&[(SKILL, &with("argument-hint: [port] [day]"))]);
+    let one = project.run("compat").stdout;
+    assert!(
+        one.contains("Loads in 5 of 15 clients")
+            && one.contains("unquoted brackets in `argument-hint`"),
+        "{one}"
+    );
+    (0..40).for_each(|number| {
+        project.write(
+            &format!("{}/s{number}/SKILL.md", "很长的-folder".repeat(6)),
+            named_skill(&format!("s{number}"), "", ""),
+        )
+    });
+    let many = project.run("compat").stdout;
+    assert_eq!(many.matches(" cc ai cx").count(), 2);
+    assert!((one + &many).lines().all(|line| unicode_width::UnicodeWidthStr::width(line) <= 80));
+}

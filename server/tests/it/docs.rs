@@ -1,0 +1,258 @@
+//! The generated pages are current, and the manual's examples behave as shown.
+//! `UPDATE_DOCS=1 cargo test docs::` rewrites them.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use skill_lsp::config::Config;
+use skill_lsp::lint::example::{SKILL_PATH, Sample};
+use skill_lsp::lint::{manual, rules};
+use skill_lsp::model::compat::describe_limit;
+use skill_lsp::model::config_file::{KEYS, OVERRIDE_KEYS};
+use skill_lsp::spec::client::{Client, Identity, Limit, Outcome, Parser};
+use skill_lsp::spec::client_fields::CLIENT_FIELDS;
+use skill_lsp::spec::clients::{CLIENTS, client_ids, readers};
+
+use crate::support::{Project, findings_in, skill};
+
+fn path(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
+}
+
+fn read(name: &str) -> String {
+    std::fs::read_to_string(path(name)).unwrap_or_default().replace("\r\n", "\n")
+}
+
+fn assert_current(name: &str, text: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::create_dir_all(path(name).parent().unwrap()).unwrap();
+        std::fs::write(path(name), text).unwrap();
+    }
+    assert!(read(name) == text, "{name} is stale; run `UPDATE_DOCS=1 cargo test docs::`");
+}
+
+fn table(head: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let rows: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
+    format!("| {} |\n|{}\n{rows}", head.join(" | "), "---|".repeat(head.len()))
+}
+
+#[test]
+fn the_rule_manual_is_current() {
+    let index = rules::ALL.iter().map(|rule| {
+        vec![format!("[`{0}`](#{0})", rule.name), rule.level.name().into(), rule.summary.into()]
+    });
+    let sections: Vec<String> = rules::ALL.iter().map(|rule| manual::explain(rule)).collect();
+    let introduction = "# Rules\n\n<!-- Generated from the rules by `UPDATE_DOCS=1 cargo test docs::`. -->\n\n\
+        An error means that the specification is broken. `--fix` and fix-all apply only the fixes that are not marked unsafe.\n\
+        `skill-lsp rule NAME` prints one section of this page, and [Configuration](configuration.md) says how to change a level.\n\
+        Unless an example names its file, it is part of `skills/tides/SKILL.md`.\n\n";
+    assert_current(
+        "docs/rules.md",
+        &format!(
+            "{introduction}{}\n{}",
+            table(&["Rule", "Level", "Finds"], index),
+            sections.join("\n")
+        ),
+    );
+}
+
+#[test]
+fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
+    for (rule, example) in rules::ALL.iter().filter_map(|rule| Some((rule, rule.example.as_ref()?)))
+    {
+        let check = |sample: &Sample| {
+            let (path, text) = sample.file();
+            let plain = skill("", "");
+            let needs_skill = !path.eq_ignore_ascii_case(SKILL_PATH)
+                && !["empty-skills-folder", "missing-skill-file"].contains(&rule.name);
+            let files = [(path, text.as_str())]
+                .into_iter()
+                .chain(needs_skill.then_some((SKILL_PATH, plain.as_str())));
+            findings_in(&files.chain(example.beside.iter().copied()).collect::<Vec<_>>())
+        };
+        let bad = check(&example.bad);
+        assert!(
+            bad.iter().any(|found| found.starts_with(&format!("{} ", rule.name))),
+            "{}: {bad:?}",
+            rule.name
+        );
+        assert_eq!(check(&example.good), [""; 0], "{}", rule.name);
+    }
+}
+
+#[test]
+fn the_config_schema_is_current() {
+    let mut schema = schemars::generate::SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<Config>()
+        .to_value();
+    let level = schema["properties"]["rules"]["additionalProperties"].clone();
+    let named = rules::ALL.iter().map(|rule| {
+        (rule.name.to_string(), json!({ "description": rule.summary, "allOf": [level] }))
+    });
+    let named: Value = named.collect::<serde_json::Map<_, _>>().into();
+    for (pointer, keys) in
+        [("/properties", &KEYS[..]), ("/definitions/Override/properties", &OVERRIDE_KEYS[..])]
+    {
+        let properties = schema.pointer_mut(pointer).unwrap();
+        let mut known: Vec<&str> =
+            properties.as_object().unwrap().keys().map(String::as_str).collect();
+        known.sort_by_key(|key| keys.iter().position(|own| own == key));
+        assert_eq!(known, keys, "the reader and the types disagree");
+        properties["targets"]["items"]["enum"] = client_ids().collect();
+        properties["rules"]["properties"] = named.clone();
+    }
+    assert_current("editors/vscode/schemas/skill-lsp.schema.json", &format!("{schema:#}\n"));
+}
+
+#[test]
+fn the_extension_offers_every_target() {
+    let manifest: Value = serde_json::from_str(&read("editors/vscode/package.json")).unwrap();
+    let offered = &manifest["contributes"]["configuration"]["properties"]["skillLsp.targets"]["items"]
+        ["enum"];
+    assert_eq!(*offered, client_ids().collect::<Value>());
+}
+
+#[test]
+fn the_documented_config_is_valid_and_shows_every_key() {
+    let page = read("docs/configuration.md");
+    let example = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(Project::new(&[("skill-lsp.toml", example)]).run("check").status, 0);
+    assert!(KEYS.iter().all(|key| example.contains(key)));
+}
+
+#[test]
+fn the_tool_mapping_names_every_alias_with_its_rules() {
+    let page = read("docs/other-tools.md");
+    for (rule, alias) in
+        rules::ALL.iter().flat_map(|rule| rule.aliases.iter().map(move |alias| (rule.name, alias)))
+    {
+        let has_both = |line: &str| {
+            line.contains(&format!("`{alias}`")) && line.contains(&format!("`{rule}`"))
+        };
+        assert!(page.lines().any(has_both), "{alias} and {rule}");
+    }
+}
+
+fn outcome(outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Loads => "loads".into(),
+        Outcome::Loses(loss) => format!("degraded: {loss}"),
+        Outcome::Skips => "**rejected**".into(),
+        Outcome::Unknown => "unknown".into(),
+    }
+}
+
+fn limit(limit: Option<Limit>) -> String {
+    limit.map_or("none".into(), |limit| {
+        format!("{}, then {}", describe_limit(&limit), outcome(limit.beyond))
+    })
+}
+
+fn client_table(head: &[&str], cells: fn(&Client) -> Vec<String>) -> String {
+    table(
+        &[&["Client"], head].concat(),
+        CLIENTS.iter().map(|client| [vec![format!("`{}`", client.id)], cells(client)].concat()),
+    )
+}
+
+#[test]
+fn the_client_page_is_current() {
+    let sources = client_table(&["Product", "Holds for", "Source", "Target by place"], |client| {
+        let places = client.place.own_folders.iter().map(|folder| format!("`{folder}/skills`"));
+        let places: Vec<String> = places
+            .chain(client.place.plugin_manifest.map(|manifest| format!("`{manifest}`")))
+            .collect();
+        vec![client.title.into(), client.version.into(), client.source.into(), places.join(", ")]
+    });
+    let framing = client_table(
+        &[
+            "Byte order mark",
+            "Blank line first",
+            "Space after `---`",
+            "Unclosed",
+            "No frontmatter",
+            "`---` in a value",
+        ],
+        |client| {
+            let own = &client.framing;
+            let dashes = if own.ends_inside_value {
+                Outcome::Loses("the frontmatter ends there")
+            } else {
+                Outcome::Loads
+            };
+            [
+                own.byte_order_mark,
+                own.blank_line_first,
+                own.space_after_fence,
+                own.unclosed,
+                own.absent,
+                dashes,
+            ]
+            .map(outcome)
+            .into()
+        },
+    );
+    let yaml = client_table(&["Parser", "Repair", "Tab indentation", "Repeated key"], |client| {
+        let parser = match client.yaml.parser {
+            Parser::SerdeYaml => "serde_yaml",
+            Parser::PyYaml => "PyYAML",
+            Parser::Other(name) => name,
+        };
+        vec![
+            parser.into(),
+            client.yaml.repair.describe(),
+            outcome(client.yaml.tab_indent),
+            outcome(client.yaml.duplicate_key),
+        ]
+    });
+    let names = client_table(
+        &["Missing", "Irregular", "Not the folder's", "Limit", "Called by"],
+        |client| {
+            let own = &client.name;
+            let identity = match own.identity {
+                Identity::Name => "name",
+                Identity::Folder => "folder",
+                Identity::Both => "either",
+            };
+            vec![
+                outcome(own.missing),
+                outcome(own.irregular),
+                outcome(own.differs_from_folder),
+                limit(own.limit),
+                identity.into(),
+            ]
+        },
+    );
+    let descriptions = client_table(&["Missing", "A list", "With a `<tag>`", "Limit"], |client| {
+        let own = &client.description;
+        vec![outcome(own.missing), outcome(own.collection), outcome(own.tag), limit(own.limit)]
+    });
+    let others = client_table(
+        &["Unknown key", "`metadata` is no map", "Nested `metadata`", "File size"],
+        |client| {
+            let own = &client.fields;
+            vec![
+                outcome(own.others),
+                outcome(own.metadata_not_map),
+                outcome(own.metadata_nested),
+                limit(client.place.file_limit),
+            ]
+        },
+    );
+    let fields = CLIENT_FIELDS.iter().map(|field| {
+        vec![format!("`{}`", field.name), field.doc.into(), readers(field.name).join(", ")]
+    });
+    let fields = table(&["Field", "Meaning", "Read by"], fields);
+    let page = format!(
+        "# Client compatibility\n\n<!-- Generated from server/src/spec/clients.rs by `UPDATE_DOCS=1 cargo test docs::`. -->\n\n\
+        `skill-lsp compat`, the code lens and the rules `client-rejects` and `client-degrades` work from these traits. No client is run.\n\
+        Loaders change often, so each row holds for the version in the first table.\n\n\
+        | Verdict | Meaning |\n|---|---|\n| `loads` | The skill loads whole |\n\
+        | `degraded` | It loads with text or fields lost, or is hidden from the model |\n\
+        | `rejected` | The client skips or refuses it |\n| `unknown` | What the client does has not been verified |\n\n\
+        ## Versions\n\n{sources}\n## Framing\n\n{framing}\n## YAML\n\n{yaml}\n## `name`\n\n{names}\n## `description`\n\n{descriptions}\n\
+        ## Other fields\n\n{others}\n## Fields outside the specification\n\n{fields}"
+    );
+    assert_current("docs/clients.md", &page);
+}

@@ -1,0 +1,176 @@
+//! The exact text that fixes give.
+
+use skill_lsp::lint::Safety::{Safe, Unsafe};
+
+use crate::support::{findings, fixed, frontmatter, skill};
+
+#[track_caller]
+fn assert_fixed(safety: skill_lsp::lint::Safety, before: &str, after: &str) {
+    assert_eq!(fixed(&skill(before, "Body.\n"), safety), skill(after, "Body.\n"));
+}
+
+#[test]
+fn a_move_creates_the_map_at_the_end() {
+    assert_fixed(Safe, "category: sea\nlicense: MIT", "license: MIT\nmetadata:\n  category: sea");
+    assert_fixed(
+        Safe,
+        "a: 1.10\nb: yes\nc:\nd: ~\ne: '2'\n\"f g\": 0x1F",
+        "metadata:\n  a: \"1.10\"\n  b: \"yes\"\n  c: \"\"\n  d: \"~\"\n  e: '2'\n  \"f g\": \"0x1F\"",
+    );
+}
+
+#[test]
+fn a_move_fills_an_empty_map() {
+    for empty in ["", " {}", " null", " { }"] {
+        assert_fixed(
+            Safe,
+            &format!("metadata:{empty} # ours\nlicense: MIT\na: b"),
+            "metadata: # ours\n  a: b\nlicense: MIT",
+        );
+    }
+}
+
+#[test]
+fn a_move_keeps_the_indentation_of_the_map() {
+    assert_fixed(
+        Safe,
+        "a: b\nmetadata:\n     x: y\nc: d",
+        "metadata:\n     x: y\n     a: b\n     c: d",
+    );
+    assert_eq!(
+        fixed(&frontmatter("  name: tides\n  a: b\n  description: Reads."), Safe),
+        frontmatter("  name: tides\n  description: Reads.\n  metadata:\n    a: b")
+    );
+}
+
+#[test]
+fn a_move_joins_a_flow_map_in_its_style() {
+    assert_fixed(
+        Safe,
+        "# why\na: x, y # note\nmetadata: { k: v }",
+        "# why\n# note\nmetadata: { k: v, a: \"x, y\" }",
+    );
+    assert_fixed(
+        Safe,
+        "metadata: {\"k\": \"v\"}\na: 1\nb: 2",
+        "metadata: {\"k\": \"v\", \"a\": \"1\", \"b\": \"2\"}",
+    );
+    assert_fixed(
+        Safe,
+        "metadata:\n  {\n    k: v,\n  }\na: b",
+        "metadata:\n  {\n    k: v,\n    a: \"b\",\n  }",
+    );
+}
+
+#[test]
+fn a_move_takes_comments_along() {
+    assert_fixed(
+        Safe,
+        "# stays\n\n# goes\na: 1  # too\nlicense: MIT",
+        "# stays\n\nlicense: MIT\nmetadata:\n  # goes\n  a: \"1\"  # too",
+    );
+    assert_fixed(
+        Safe,
+        "tags: # all\n  - sea # first\n  # between\n  - moon",
+        "metadata:\n  # first\n  # between\n  tags: \"sea, moon\" # all",
+    );
+}
+
+#[test]
+fn a_move_keeps_values_of_several_lines() {
+    assert_fixed(
+        Safe,
+        "a: |\n  one\n\n    # two\nlicense: MIT",
+        "license: MIT\nmetadata:\n  a: |\n    one\n\n      # two",
+    );
+    assert_fixed(Safe, "a: >2-\n   lead\n  x", "metadata:\n  a: >2-\n     lead\n    x");
+    assert_fixed(Safe, "a: one\n  two", "metadata:\n  a: one\n    two");
+    assert_fixed(
+        Safe,
+        "metadata:\n  x: |+\n    kept\n\na: b",
+        "metadata:\n  a: b\n  x: |+\n    kept\n",
+    );
+}
+
+#[test]
+fn only_a_simple_list_moves_safely() {
+    assert_fixed(Safe, "tags: [a, 1.10]\nnone: []", "metadata:\n  tags: \"a, 1.10\"\n  none: \"\"");
+    let nested = "a: [\"x, y\"]\nb:\n  n: 1.10\n  l: [true, ~, it's]";
+    assert_fixed(Safe, nested, nested);
+    assert_fixed(
+        Unsafe,
+        nested,
+        "metadata:\n  a: '[\"x, y\"]'\n  b: '{\"n\": 1.10, \"l\": [true, null, \"it''s\"]}'",
+    );
+}
+
+#[test]
+fn a_move_never_overwrites_and_never_switches_off() {
+    for fields in [
+        "a: 1\nmetadata:\n  a: two",
+        "a: 1\nmetadata: text",
+        "a: &x 1\nb: *x",
+        "a: 1\na: 2",
+        "user-invocable: false",
+    ] {
+        assert_fixed(Unsafe, fields, fields);
+        assert!(!findings(&skill(fields, "")).is_empty());
+    }
+}
+
+#[test]
+fn a_move_works_beside_a_broken_field() {
+    assert_fixed(Safe, "license: \"open\na: b", "license: \"open\nmetadata:\n  a: b");
+}
+
+#[test]
+fn yaml_repairs_keep_the_text() {
+    assert_fixed(
+        Safe,
+        "compatibility: Needs: \"git\" \\ sh",
+        "compatibility: \"Needs: \\\"git\\\" \\\\ sh\"",
+    );
+    assert_fixed(Safe, "argument-hint: [a] [b]", "argument-hint: \"[a] [b]\"");
+    assert_fixed(Safe, "compatibility: one\ntwo words", "compatibility: one\n  two words");
+    assert_fixed(Safe, "metadata:\n\ta: b", "metadata:\n  a: b");
+    assert_fixed(
+        Unsafe,
+        "compatibility: Needs git.license: MIT",
+        "compatibility: Needs git.\nlicense: MIT",
+    );
+    assert_fixed(Unsafe, "compatibility: bug #12 now", "compatibility: \"bug #12 now\"");
+}
+
+#[test]
+fn values_are_rewritten_in_place() {
+    assert_fixed(
+        Safe,
+        "metadata:\n  v: 1.10 # c\n  l:\n    - a # d\n    - b",
+        "metadata:\n  v: \"1.10\" # c\n  # d\n  l: \"a, b\"",
+    );
+    assert_fixed(Safe, "metadata: {v: 1, w}", "metadata: {v: \"1\", w: \"\"}");
+    assert_fixed(
+        Safe,
+        "allowed-tools:\n  - Read\n  - Bash(git add *)",
+        "allowed-tools: Read Bash(git add *)",
+    );
+    assert_fixed(Safe, "allowed-tools: 'Read, Grep'", "allowed-tools: 'Read Grep'");
+}
+
+#[test]
+fn framing_is_repaired() {
+    let good = skill("", "# Tides\n");
+    assert_eq!(fixed(&format!("\u{feff}\n\n{}", good.replace("---", "--- ")), Safe), good);
+    assert_eq!(fixed(&format!("# Tides\n{}", skill("", "")), Safe), good);
+    assert_eq!(fixed(&good.replace("\n---", "\n--"), Safe), good);
+    assert_eq!(fixed(&good.replacen("---\n", "", 1), Unsafe), good);
+    assert_eq!(fixed(&good.replace("name: tides\n", ""), Safe), good);
+    assert_eq!(
+        fixed(&good.replace("tides", "'Tide Tables'"), Unsafe),
+        good.replace("tides", "'tides'")
+    );
+    assert_eq!(
+        fixed("# Tides\n\nReads tide tables.\n", Unsafe),
+        skill("", "\n# Tides\n\nReads tide tables.\n")
+    );
+}

@@ -1,0 +1,18 @@
+//! One test binary. Rules are checked in process on real files, the rest through the built program.
+
+mod catalog;
+mod cli;
+mod compat;
+mod completion;
+mod docs;
+mod evals;
+mod features;
+mod fixes;
+mod layers;
+mod properties;
+mod protocol;
+mod refactor;
+mod reports;
+mod robustness;
+mod rules;
+mod support;

@@ -1,0 +1,122 @@
+//! The output formats, and that a skill's text stays text in each.
+
+use crate::support::{Project, SKILL, skill};
+
+#[test]
+fn human_output_marks_the_source_and_sums_up_by_rule() {
+    let expected = "\
+warning[unknown-field]: Unknown field `分类`; move it under `metadata` (rejected by claude-ai)
+ --> skills/tides/SKILL.md:4:1
+  |
+4 | 分类: sea
+  | ^^^^
+  |
+  = fix: Move `分类` under `metadata`
+
+     1  warning  unknown-field
+
+Checked 1 skill: 1 warning.
+1 finding can be fixed with --fix.
+";
+    for ending in ["\n", "\r\n"] {
+        assert_eq!(
+            Project::new(&[(SKILL, &skill("分类: sea", "").replace('\n', ending))])
+                .run("check")
+                .stdout,
+            expected
+        );
+    }
+}
+
+#[test]
+fn colour_is_there_only_when_asked_for() {
+    let project = Project::new(&[(SKILL, &skill("a: b", ""))]);
+    assert_eq!(
+        ["always", "auto"]
+            .map(|when| project.run(&format!("check --color {when}")).stdout.contains('\u{1b}')),
+        [true, false]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn hostile_text_stays_text() {
+    let fields = "\"k\\e[2J\\n::error::x%0A\": v";
+    let project = Project::new(&[(
+        "skills/a,b:\u{1b}[31m\n::stop/SKILL.md",
+        &skill(fields, "\u{1b}]0;title\u{7} \u{9b}2J [a](references/\u{202e}.md)"),
+    )]);
+    for command in [
+        "check --color always",
+        "check --format github",
+        "check --diff --unsafe-fixes --color always",
+        "compat --color always",
+        "list --color always",
+    ] {
+        let run = project.run(command);
+        let output = run.stdout + &run.stderr;
+        for raw in [
+            "\u{1b}[2J",
+            "\u{1b}]",
+            "\u{7}",
+            "\u{9b}",
+            "\u{202e}",
+            "\n::stop",
+            "\n::error::x",
+            ":\u{1b}[31m",
+        ] {
+            assert!(!output.contains(raw), "{command} printed {raw:?}:\n{output}");
+        }
+    }
+    let annotations = project.run("check --format github").stdout;
+    assert!(
+        annotations.contains("file=skills/a%2Cb%3A\\u{1b}[31m%0A%3A%3Astop/SKILL.md,line=4,")
+            && annotations.contains("x%250A"),
+        "{annotations}"
+    );
+}
+
+#[test]
+fn github_annotations() {
+    let run =
+        Project::new(&[(SKILL, &skill("", "[a](references/b.md)"))]).run("check --format github");
+    let expected = "::warning file=skills/tides/SKILL.md,line=5,endLine=5,col=5,endColumn=20,title=broken-reference::`references/b.md` does not exist\n";
+    assert!(run.stdout.starts_with(expected), "{run:?}");
+}
+
+#[test]
+fn sarif_has_rule_help_and_fixes() {
+    let log =
+        Project::new(&[("my skills/tides/SKILL.md", &skill("metadata:\n  \"[a](b){0}\": 1", ""))])
+            .run("check --format sarif")
+            .json();
+    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+    let rule = &run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
+    assert_eq!(
+        (&log["version"], &run["columnKind"], &rule["id"]),
+        (&"2.1.0".into(), &"unicodeCodePoints".into(), &result["ruleId"])
+    );
+    assert!(rule["help"]["markdown"].as_str().unwrap().contains("Good:"));
+    assert!(result["message"]["text"].as_str().unwrap().contains("`\\[a\\](b){{0}}`"));
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "my%20skills/tides/SKILL.md"
+    );
+    let replacement = &result["fixes"][0]["artifactChanges"][0]["replacements"][0];
+    assert_eq!(replacement["insertedContent"]["text"], "\"1\"");
+    assert_eq!(
+        replacement["deletedRegion"],
+        serde_json::json!({ "startLine": 5, "startColumn": 16, "endLine": 5, "endColumn": 17 })
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let project = Project::new(&[(SKILL, &skill("", &"[a](references/b.md)\n".repeat(400)))]);
+    for command in ["check", "check --json", "rule", "list", "compat", "get tides"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = project.command(command).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{command}");
+    }
+}
