@@ -71,17 +71,12 @@ end
 --- Types `keys`, which must end in Insert mode, then completes with CTRL-X CTRL-O and takes the first item.
 ---@param keys string
 function user.complete_after(keys)
-  local timer = assert(vim.uv.new_timer())
-  local deadline = vim.uv.now() + patience
-  timer:start(20, 20, vim.schedule_wrap(function()
-    if timer:is_active() and (vim.fn.pumvisible() == 1 or vim.uv.now() > deadline) then
-      timer:stop()
-      vim.api.nvim_input('<C-y><Esc><Esc>')
-    end
-  end))
   vim.o.completeopt = 'menuone,noinsert'
-  -- "!" stays in Insert mode, where the answer arrives, until the timer leaves it.
-  vim.api.nvim_feedkeys(vim.keycode(keys .. '<C-x><C-o>'), 'xt!', false)
+  -- The wait is one of the keys: a script leaves Insert mode, where the answer arrives, when its keys run out.
+  vim.keymap.set('i', '<F2>', function()
+    user.wait_for('the completion menu', function() return vim.fn.pumvisible() == 1 end)
+  end)
+  user.press(keys .. '<C-x><C-o><F2><C-y><Esc>')
 end
 
 return user
