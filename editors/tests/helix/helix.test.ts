@@ -28,7 +28,7 @@ test("an eval file is checked", async (t) => {
   const { helix } = openHelix(t, tides.WITH_WRONG_EVAL_NAME, tides.CASES);
   await helix.waitForScreen(ONE_FINDING);
   helix.press("Space", "d");
-  await helix.waitForScreen(/skill-lsp +eval-/);
+  await helix.waitForScreen(/skill-lsp +eval-skill-name/);
 });
 
 test("a renamed skill is saved in its new folder", async (t) => {

@@ -1,5 +1,5 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import * as path from "node:path";
 import { eventually } from "../support/eventually";
@@ -16,32 +16,40 @@ export function installExtension(home: string): string {
   return extensions;
 }
 
-export function userSettingsFile(home: string): string {
-  return path.join(home, "user-data/User/settings.json");
+export interface SettingsFiles {
+  user: string;
+  /** The window is a remote one, which takes `skillLsp.path` from here only. */
+  machine: string;
 }
 
 /** VS Code's server half, on a free loopback port. It hands out shells, hence the password. */
 export class CodeServer {
   readonly password = randomUUID();
+  readonly settingsFiles: SettingsFiles;
   private readonly process: ChildProcess;
   private output = "";
   private readonly killOnExit = (): void => {
     this.kill();
   };
 
-  constructor(home: string, extensions: string, restrictedMode: boolean) {
+  constructor(home: string, extensions: string) {
+    const userData = path.join(home, "user-data");
+    this.settingsFiles = {
+      user: path.join(userData, "User/settings.json"),
+      machine: path.join(userData, "Machine/settings.json"),
+    };
     const args = [
-      ...["--user-data-dir", path.join(home, "user-data"), "--extensions-dir", extensions],
+      ...["--user-data-dir", userData, "--extensions-dir", extensions],
       ...["--bind-addr", "127.0.0.1:0", "--auth", "password"],
       ...["--disable-telemetry", "--disable-update-check", "--disable-proxy"],
-      ...(restrictedMode ? [] : ["--disable-workspace-trust"]),
     ];
     // Detached, so that its children share a process group that can be ended as one.
     this.process = spawn(findProgram("code-server"), args, {
       env: {
         ...offlineEnvironment(home),
-        PASSWORD: this.password,
-        HASHED_PASSWORD: undefined,
+        // Given a plain password, code-server runs Argon2 on every request, which keeps a core busy.
+        HASHED_PASSWORD: createHash("sha256").update(this.password).digest("hex"),
+        PASSWORD: undefined,
         PORT: undefined,
       },
       stdio: ["ignore", "pipe", "pipe"],

@@ -42,7 +42,7 @@ windowTest("a link and a path in backticks lead to their file", clean, async (co
     await code.pointAt(tides.SKILL, reference);
     await code.press("F12");
     await code.activeTab.filter({ hasText: "tables.md" }).waitFor();
-    await code.editor.getByText(/Heights\sare\sin\smetres/).waitFor();
+    await code.waitForLine("Heights are in metres");
     await code.runCommand("Go Back");
     await code.activeTab.filter({ hasText: "SKILL.md" }).waitFor();
   }
@@ -73,11 +73,18 @@ windowTest(
   },
 );
 
+windowTest("hints show what a skill costs, and the code lens says where it loads", clean, async (code) => {
+  await code.waitForLine("47/1024");
+  await code.waitForLine("tokens on activation");
+
+  await code.page.locator(".codelens-decoration a", { hasText: "Loads in 15 of 15 clients" }).click();
+  await code.notifications.filter({ hasText: "claude-code" }).waitFor();
+});
+
 windowTest(
   "an eval file is checked",
   { files: tides.WITH_WRONG_EVAL_NAME, open: tides.CASES },
   async (code) => {
-    await code.showProblems();
-    await code.problems.filter({ hasText: /waves.*skill-lsp\(eval-/ }).waitFor();
+    await code.expectFindings(["eval-skill-name"]);
   },
 );

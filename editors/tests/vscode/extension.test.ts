@@ -11,28 +11,29 @@ const faulty = { files: tides.WITH_UNKNOWN_FIELD, open: tides.SKILL };
 
 windowTest("settings apply without a restart, and survive one", faulty, async (code) => {
   await code.expectFindings(["unknown-field"]);
-  await code.changeUserSettings({ "skillLsp.rules": { "unknown-field": "off" } });
+  await code.changeSettings({ "skillLsp.rules": { "unknown-field": "off" } });
   await code.expectFindings([]);
 
-  await code.changeUserSettings({ "skillLsp.rules": {}, "skillLsp.strict": true });
+  await code.changeSettings({ "skillLsp.rules": {}, "skillLsp.strict": true });
+  // The icon is hidden behind a light bulb while its row is selected.
   const error = code.problems.filter({ hasText: "unknown-field" }).locator(".marker-icon.error");
-  await error.waitFor();
+  await error.waitFor({ state: "attached" });
   await expectStarts(code, 1);
 
   await code.runCommand("Skill LSP: Restart Server");
   await expectStarts(code, 2);
   await code.showProblems();
-  await error.waitFor();
+  await error.waitFor({ state: "attached" });
 });
 
 windowTest(
   "a wrong skillLsp.path gives one message, and clearing it starts the server",
-  { ...faulty, settings: { "skillLsp.path": "~/no-such-server" } },
+  { ...faulty, serverPath: "~/no-such-server" },
   async (code) => {
     await expectOneError(code, /no-such-server" was not found\. Correct the skillLsp\.path setting/);
     await expectStatus(code, /skill-lsp.*stopped/);
 
-    await code.changeUserSettings({ "skillLsp.path": "" });
+    await code.changeSettings({ "skillLsp.path": "" });
     await code.expectFindings(["unknown-field"]);
     await expectStatus(code, /skill-lsp.*running/);
   },
@@ -42,7 +43,7 @@ windowTest("a server that dies as it starts gives one message", faulty, async (c
   await code.waitForServer();
   code.workspace.write("dying-server", '#!/bin/sh\n[ "$1" = --version ] && echo skill-lsp 0.0.0\n');
   chmodSync(code.workspace.path("dying-server"), 0o755);
-  await code.changeUserSettings({ "skillLsp.path": code.workspace.path("dying-server") });
+  await code.changeSettings({ "skillLsp.path": code.workspace.path("dying-server") });
   await expectOneError(code, /See the log, then run "Skill LSP: Restart Server"/);
 });
 
@@ -94,23 +95,22 @@ windowTest(
     await showNotifications(code);
     const accept = code.notifications.getByRole("button", { name: "Treat as Markdown" });
     await accept.waitFor();
-    assert.deepEqual(code.userSettings()["files.associations"], OWN_ASSOCIATIONS);
+    assert.deepEqual(code.settings("user")["files.associations"], OWN_ASSOCIATIONS);
 
     await accept.click();
     await code.waitForStatusBar("Markdown");
     await builtInFindings.first().waitFor({ state: "detached" });
     await code.expectFindings(["unknown-field"]);
-    assert.deepEqual(code.userSettings()["files.associations"], {
+    assert.deepEqual(code.settings("user")["files.associations"], {
       ...OWN_ASSOCIATIONS,
       "SKILL.md": "markdown",
     });
 
     await code.runCommand("Skill LSP: Stop Treating SKILL.md as Markdown");
     await builtInFindings.first().waitFor();
-    assert.deepEqual(code.userSettings()["files.associations"], OWN_ASSOCIATIONS);
+    assert.deepEqual(code.settings("user")["files.associations"], OWN_ASSOCIATIONS);
 
-    await code.runCommand("Developer: Reload Window");
-    await code.page.waitForEvent("load");
+    await Promise.all([code.page.waitForEvent("load"), code.runCommand("Developer: Reload Window")]);
     await code.waitForServer();
     await showNotifications(code);
     assert.equal(await accept.count(), 0);

@@ -8,6 +8,7 @@ windowTest("a skill is renamed from its name", clean, async (code) => {
   await code.waitForServer();
   await code.pointAt(tides.SKILL, "tides");
   await code.rename("currents");
+  await waitForSkillIn(code, "currents");
   await code.expectSaved(tides.assertSkillRenamedToCurrents);
   await code.expectFindings([]);
 });
@@ -15,6 +16,7 @@ windowTest("a skill is renamed from its name", clean, async (code) => {
 windowTest("a skill is renamed with its folder in the explorer", clean, async (code) => {
   await code.waitForServer();
   await renameInExplorer(code, "tides", "currents");
+  await waitForSkillIn(code, "currents");
   await code.expectSaved(tides.assertSkillRenamedToCurrents);
 });
 
@@ -22,6 +24,7 @@ windowTest("a file is renamed from a link to it", clean, async (code) => {
   await code.waitForServer();
   await code.pointAt(tides.SKILL, "references/tables.md");
   await code.rename("references/almanac.md");
+  await code.waitForLine("references/almanac.md");
   await code.expectSaved(tides.assertTablesRenamedToAlmanac);
 });
 
@@ -37,6 +40,7 @@ windowTest("a section is extracted", clean, async (code) => {
   await code.pointAt(tides.SKILL, "Spring tides");
   await code.runCommand("Refactor...");
   await code.chooseAction(/Extract “Spring tides”/);
+  await code.waitForLine("references/spring-tides.md");
   await code.expectSaved(tides.assertSpringTidesExtracted);
 });
 
@@ -48,4 +52,11 @@ async function renameInExplorer(code: Workbench, name: string, newName: string):
   await code.press("Enter");
   // VS Code asks before it lets an extension edit files along with a rename.
   await code.page.getByRole("dialog").getByRole("button", { name: "OK" }).click();
+  await explorer.getByRole("treeitem", { name: newName, exact: true }).waitFor();
+}
+
+/** Waits until the editor has followed the open SKILL.md to its new folder. */
+async function waitForSkillIn(code: Workbench, folder: string): Promise<void> {
+  await code.page.locator(".monaco-breadcrumb-item", { hasText: folder }).first().waitFor();
+  await code.waitForLine(`name: ${folder}`);
 }

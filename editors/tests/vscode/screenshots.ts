@@ -8,7 +8,8 @@ const SKILL = "skills/release-notes/SKILL.md";
 const files = {
   [SKILL]: `---
 name: release-notes
-description: Drafts release notes. Use when: a version is about to ship.
+description: Drafts release notes. Use when a version is about to ship.
+compatibility: Requires: git and jq
 category: writing
 licence: MIT
 ---
@@ -26,44 +27,64 @@ licence: MIT
 const settings = {
   "files.associations": { "SKILL.md": "markdown" },
   "workbench.colorTheme": "Dark Modern",
+  "workbench.activityBar.location": "hidden",
+  "breadcrumbs.enabled": false,
   "editor.fontSize": 15,
   "editor.minimap.enabled": false,
+  "editor.occurrencesHighlight": "off",
+  "editor.scrollBeyondLastLine": false,
 };
 
+const viewport = { width: 1200, height: 600 };
+const EDITOR = { x: 0, y: 35, width: 900, height: 350 };
+const EDITOR_AND_PROBLEMS = { x: 0, y: 35, width: viewport.width, height: 505 };
+
+const HOVERS = [
+  { name: "field", at: "description", shows: "1,024" },
+  { name: "clients", at: "---", shows: "Rejected by" },
+  { name: "file", at: "scripts/collect", shows: "git log" },
+];
+
 async function takePictures(code: Workbench, folder: string): Promise<void> {
-  const save = async (name: string): Promise<void> => {
-    await code.page.screenshot({ path: path.join(folder, `${name}.png`) });
+  const save = async (name: string, clip = EDITOR): Promise<void> => {
+    await code.page.locator(".statusbar-item", { hasText: "Activating" }).waitFor({ state: "hidden" });
+    await code.page.screenshot({ path: path.join(folder, `${name}.png`), clip });
   };
   await code.waitForServer();
+  await code.page.locator(".monaco-workbench.vs-dark").waitFor();
+  // The frontmatter's keys have a colour of their own once the grammar has loaded.
+  await code.editor.getByText("name", { exact: true }).waitFor();
   await code.runCommand("View: Toggle Primary Side Bar Visibility");
-  await code.showProblems();
-  await code.problems.first().waitFor();
   await code.runCommand("Notifications: Clear All Notifications");
-  await save("squiggles");
 
   await code.pointAt(SKILL, "category");
   await code.openLightBulb();
   await save("quick-fix");
   await code.press("Escape");
 
-  for (const [name, text] of Object.entries({
-    field: "description",
-    clients: "---",
-    file: "scripts/collect",
-  })) {
-    await code.pointAt(SKILL, text);
+  for (const { name, at, shows } of HOVERS) {
+    await code.pointAt(SKILL, at);
     await code.runCommand("Show or Focus Hover");
-    await code.page.locator(".monaco-hover:visible .hover-row").first().waitFor();
+    await code.page.locator(".monaco-hover:visible", { hasText: shows }).waitFor();
     await save(`hover-${name}`);
     await code.press("Escape");
   }
 
-  await code.goTo(5, 1);
+  await code.showProblems();
+  // A selected finding shows a light bulb in place of its level.
+  await code.runCommand("Problems: Focus on Problems View");
+  await code.press("Escape");
+  await code.goTo(8, 1);
+  await code.page.mouse.move(0, 0);
+  await save("squiggles", EDITOR_AND_PROBLEMS);
+  await code.runCommand("View: Toggle Panel Visibility");
+
+  await code.goTo(6, 1);
   await code.press("Control+Enter");
+  await code.type("al");
+  await code.suggestions.filter({ hasText: "allowed-tools" }).waitFor();
   await code.press("Control+Space");
-  await code.suggestions.first().waitFor();
-  await code.press("Control+Space");
-  await code.page.locator(".suggest-details").waitFor();
+  await code.page.locator(".suggest-details", { hasText: "Specification" }).waitFor();
   await save("completion");
 }
 
@@ -73,7 +94,6 @@ if (folder === undefined) {
 }
 const launcher = await Launcher.start();
 try {
-  const viewport = { width: 1200, height: 680 };
   await launcher.withWindow({ files, open: SKILL, settings, viewport }, (code) => takePictures(code, folder));
 } finally {
   await launcher.stop();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { Locator, Page } from "playwright-core";
 import { eventually } from "../support/eventually";
 import type { Workspace } from "../support/workspace";
-import { userSettingsFile } from "./codeServer";
+import type { SettingsFiles } from "./codeServer";
 
 /** The wait within a step that is repeated until it works. */
 const ONE_ATTEMPT = { timeout: 10_000 };
@@ -16,10 +16,12 @@ export class Workbench {
   readonly notifications: Locator;
   /** The rows of the Problems panel, from any source. */
   readonly problems: Locator;
+  private readonly paletteEntries: Locator;
 
   constructor(
     readonly page: Page,
     readonly workspace: Workspace,
+    private readonly settingsFiles: SettingsFiles,
   ) {
     this.editor = page.locator(".editor-instance .view-lines").first();
     this.activeTab = page.locator(".tab.active");
@@ -27,6 +29,7 @@ export class Workbench {
     this.codeActions = page.locator(".context-view .action-widget .monaco-list-row.action");
     this.notifications = page.locator(".notification-list-item");
     this.problems = page.locator(".markers-panel .monaco-list-row:has(.marker-line)");
+    this.paletteEntries = page.locator(".quick-input-list .label-name");
   }
 
   async press(key: string): Promise<void> {
@@ -39,17 +42,11 @@ export class Workbench {
 
   /** Picks a command from the palette, by its full title. */
   async runCommand(title: string): Promise<void> {
-    await this.pickFromPalette(
-      `>${title}`,
-      this.page.locator(".quick-input-list .label-name").getByText(title, { exact: true }),
-    );
+    await this.pickFromPalette(`>${title}`, this.paletteEntries.getByText(title, { exact: true }));
   }
 
   async goTo(line: number, column: number): Promise<void> {
-    await this.pickFromPalette(
-      `:${line}:${column}`,
-      this.page.locator(".quick-input-list .label-name", { hasText: `line ${line}` }),
-    );
+    await this.pickFromPalette(`:${line}:${column}`, this.paletteEntries.filter({ hasText: `line ${line}` }));
     await this.waitForStatusBar(`Ln ${line}, Col ${column}`);
   }
 
@@ -62,6 +59,11 @@ export class Workbench {
 
   async waitForStatusBar(text: string): Promise<void> {
     await this.page.locator(".statusbar-item", { hasText: text }).first().waitFor();
+  }
+
+  /** Waits for a line of the active editor that has this text. */
+  async waitForLine(text: string): Promise<void> {
+    await this.editor.locator(".view-line", { hasText: text }).first().waitFor();
   }
 
   /** The server's code lens shows that it has the open SKILL.md. */
@@ -110,7 +112,10 @@ export class Workbench {
     await this.press("Enter");
   }
 
-  /** Saves every file until `check` holds for the disk: the edit may still be on its way. */
+  /**
+   * Saves every file until `check` holds for the disk: the edit may still be on its way.
+   * Wait for a move to end first, or the save writes the file to its old place again.
+   */
   async expectSaved(check: (workspace: Workspace) => void): Promise<void> {
     await eventually(async () => {
       await this.runCommand("File: Save All Files");
@@ -118,30 +123,38 @@ export class Workbench {
     });
   }
 
-  userSettings(): Record<string, unknown> {
-    return JSON.parse(this.workspace.read(userSettingsFile(this.workspace.home))) as Record<string, unknown>;
+  settings(scope: keyof SettingsFiles): Record<string, unknown> {
+    return JSON.parse(this.workspace.read(this.settingsFiles[scope])) as Record<string, unknown>;
   }
 
-  /** Edits the settings in the editor: code-server does not notice when the file changes on disk. */
-  async changeUserSettings(changes: Record<string, unknown>): Promise<void> {
-    const settings = { ...this.userSettings(), ...changes };
-    await this.runCommand("Preferences: Open User Settings (JSON)");
-    await this.editor.getByText("telemetry.telemetryLevel").waitFor();
+  /** Edits the remote settings in the editor, as a user does. */
+  async changeSettings(changes: Record<string, unknown>): Promise<void> {
+    const settings = { ...this.settings("machine"), ...changes };
+    const command = "Preferences: Open Remote Settings (JSON)";
+    await this.pickFromPalette(`>${command}`, this.paletteEntries.filter({ hasText: command }));
+    await this.waitForStatusBar("JSON with Comments");
+    await this.editor.click();
     await this.press("Control+A");
     await this.page.keyboard.insertText(JSON.stringify(settings));
     await this.expectSaved(() => {
-      assert.deepEqual(this.userSettings(), settings);
+      assert.deepEqual(this.settings("machine"), settings);
     });
     await this.runCommand("View: Close Editor");
   }
 
   private async pickFromPalette(query: string, entry: Locator): Promise<void> {
     // The palette closes whenever something else takes the focus.
+    const input = this.page.locator(".quick-input-box input");
     await eventually(async () => {
       await this.press("F1");
-      await this.page.locator(".quick-input-box input").fill(query, ONE_ATTEMPT);
-      await entry.first().waitFor(ONE_ATTEMPT);
-      await entry.first().click({ force: true, ...ONE_ATTEMPT });
+      assert.ok(await input.isVisible(), "the palette is open");
+      await input.fill(query, ONE_ATTEMPT);
+      await Promise.race([
+        entry.first().waitFor(ONE_ATTEMPT),
+        input.waitFor({ state: "hidden", ...ONE_ATTEMPT }),
+      ]);
+      assert.ok(await input.isVisible(), "the palette is still open");
+      await entry.first().click(ONE_ATTEMPT);
     });
   }
 }

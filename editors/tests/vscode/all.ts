@@ -1,0 +1,4 @@
+// One process for all the tests, so that they share the packed extension, code-server and the browser's cache.
+import "./editing.test";
+import "./extension.test";
+import "./refactoring.test";
