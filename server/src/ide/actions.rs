@@ -1,5 +1,7 @@
 //! Code actions: the rules' fixes, fix-all, suppressions and refactorings.
 
+use rustc_hash::FxHashSet;
+
 use super::refactor::extract::{self, Section};
 use super::refactor::{self, copy, rename};
 use crate::lint::fix_all::{Fixed, fix_all, move_unknown_fields};
@@ -57,7 +59,14 @@ impl Refactoring {
 }
 
 pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
-    let findings = lint::check(subject, &Reach::default(), FixScope::Touching(range));
+    let lines = Span::new(
+        subject.document.line_at(range.start).start,
+        subject.document.line_at(range.end).end.max(range.end),
+    );
+    let findings = lint::check(subject, &Reach::default(), FixScope::Touching(lines));
+    // A finding can be one character wide, so beside all of them the whole line counts.
+    let range =
+        if findings.iter().any(|finding| finding.span.touches(range)) { range } else { lines };
     let unknown_fields =
         findings.iter().filter(|finding| finding.aliases == rules::UNKNOWN_FIELD.aliases).count();
     let touched =
@@ -76,7 +85,9 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
             }),
         );
     }
-    actions.extend(touched().flat_map(|finding| suppressions(subject, finding)));
+    let mut offered = FxHashSet::default();
+    let suppressions = touched().flat_map(|finding| suppressions(subject, finding));
+    actions.extend(suppressions.filter(|action| offered.insert(action.title.clone())));
     actions
 }
 

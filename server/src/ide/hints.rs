@@ -29,11 +29,8 @@ pub fn within(subject: &Subject, range: Span) -> Vec<Hint> {
 fn of_frontmatter(subject: &Subject) -> Vec<Hint> {
     let document = &subject.document;
     let Some(frame) = document.frame() else { return Vec::new() };
-    let listed: usize = ["name", "description"]
-        .iter()
-        .filter_map(|key| document.field_text(key))
-        .map(str::len)
-        .sum();
+    let values = ["name", "description"].into_iter().filter_map(|key| document.yaml().get(key));
+    let listed: usize = values.map(|value| value.text().map_or(value.span.len(), str::len)).sum();
     let mut hints =
         vec![Hint { offset: frame.open.end, label: format!("{} at start-up", tokens(listed)) }];
     hints.extend(frame.close.map(|close| Hint {

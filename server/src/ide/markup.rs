@@ -3,8 +3,9 @@
 use crate::text::words::{one_line, printable, printable_lines};
 
 pub fn escape(text: &str) -> String {
-    let escaped =
-        |character: char| [character.is_ascii_punctuation().then_some('\\'), Some(character)];
+    let escaped = |character: char| {
+        ["\\`*_[]<>()#!|&~$:@".contains(character).then_some('\\'), Some(character)]
+    };
     printable(&one_line(text)).chars().flat_map(escaped).flatten().collect()
 }
 

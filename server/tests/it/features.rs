@@ -87,7 +87,7 @@ fn hovers() {
     assert!(hover(editor, "[a]").ends_with(
         "7 lines · 49 bytes · ~13 tokens\n\n```markdown\n## Heights\n\nIn metres.\n```"
     ));
-    assert!(hover(editor, "berths").ends_with("Reads tide tables\\."));
+    assert!(hover(editor, "berths").ends_with("Reads tide tables."));
     assert!(hover(editor, "$port").contains("Argument 1"));
 }
 
@@ -186,6 +186,13 @@ fn one_action_moves_one_field_and_another_moves_all() {
         editor.project.read(SKILL),
         skill("model: inherit\nmetadata:\n  cat: sea\n  nest: '{\"a\": \"b\"}'", "")
     );
+}
+
+#[test]
+fn a_narrow_finding_can_be_fixed_from_anywhere_on_its_line() {
+    let editor = &mut editor("compatibility: Needs: git", "");
+    assert_eq!(editor.titles(SKILL, "compatibility")[0], "Quote the value");
+    assert!(!editor.titles(SKILL, "name").contains(&"Quote the value".into()));
 }
 
 #[test]

@@ -223,7 +223,9 @@ proptest! {
         } else {
             let references = document.references().iter().flat_map(|reference| [reference.span.start, reference.span.end]);
             let places: Vec<usize> = references.chain([document.text.find("tides").unwrap()]).collect();
-            rename::rename(&subject, *place.get(&places), name)
+            let place = *place.get(&places);
+            let is_heading = rename::prepare(&subject, place).is_ok_and(|found| found.is_some_and(|found| !found.moves_files));
+            rename::rename(&subject, place, if is_heading { "Use" } else { name })
         };
         prop_assume!(change.is_ok());
         apply(&project, &change.unwrap());

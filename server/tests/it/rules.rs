@@ -230,6 +230,11 @@ fn missing_files_by_tier() {
         ("```sh\n${CLAUDE_SKILL_DIR}/gone.sh\n```", "warning: gone.sh"),
         ("[a](gone.md)", "info: gone.md"),
         ("Load `assets/gone.css`.", "info: assets/gone.css"),
+        ("Run `scripts/gone.py` first.", "hint: scripts/gone.py"),
+        (
+            "```\nnode .claude/skills/tides/scripts/gone.js\n```",
+            "hint: .claude/skills/tides/scripts/gone.js",
+        ),
         ("```sh\npython3 scripts/gone.py\n```", "hint: scripts/gone.py"),
     ] {
         assert_eq!(in_body(body), [format!("broken-reference {expected}")], "{body}");

@@ -76,9 +76,10 @@ pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<
 /// The folder that the skill would have under this name, or why it cannot have the name.
 pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Result<PathBuf> {
     if !is_legal_name(name) {
-        let fault = name_fault(name)
-            .unwrap_or_else(|| format!("must have 1 to {} characters", limits::NAME));
-        return Err(format!("The name {} {fault}.", code(name)));
+        let fault = name_fault(name).map(|fault| format!("The name {} {fault}.", code(name)));
+        return Err(
+            fault.unwrap_or_else(|| format!("A name must have 1 to {} characters.", limits::NAME))
+        );
     }
     let folder = skill.root.with_file_name(name);
     let rival = workspace
@@ -87,7 +88,7 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
         .find(|other| other.root() != skill.root);
     let is_case_change = name.eq_ignore_ascii_case(skill.folder_name());
     match rival {
-        Some(other) => Err(format!("The name {} is taken by the skill in {}.", code(name), code(other.folder_name()))),
+        Some(other) => Err(format!("The name {} is taken by the skill in {}.", code(name), code(&format!("../{}", other.folder_name())))),
         None if folder == skill.root => Ok(folder),
         None if !is_case_change && !workspace.is_free(&folder) => {
             Err(format!("The name {} is taken: that folder already exists.", code(name)))

@@ -25,6 +25,7 @@ pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &Error) -> Ya
     }
     yaml.root = Some(root.unwrap_or(Node::new(span.trim(text), Value::Broken)));
     yaml.comments.sort();
+    yaml.comments.dedup();
     yaml
 }
 
@@ -97,6 +98,7 @@ impl Recovery<'_> {
                 if error.cause == Cause::TooDeep {
                     self.yaml.too_deep = Some(error.span(self.text));
                 }
+                self.yaml.comments.extend(comments_around(self.text, piece));
             })?;
         self.yaml.comments.extend(comments);
         Ok(root)
@@ -205,6 +207,18 @@ impl Recovery<'_> {
         }
         self.yaml.faults.push(fault);
     }
+}
+
+/// The comment lines before and after a piece that does not parse. Those inside it may be text.
+fn comments_around(text: &str, piece: Span) -> impl Iterator<Item = Span> {
+    let mut content = lines_in(text, piece).filter(is_content);
+    let first = content.next();
+    let inside = first
+        .map(|first| Span::new(first.start, content.last().unwrap_or(first).next))
+        .unwrap_or_default();
+    let around =
+        lines_in(text, piece).filter(move |line| !line.is_blank() && !inside.contains(line.start));
+    around.map(|line| line.span().trim(text))
 }
 
 fn is_content(line: &Line) -> bool {

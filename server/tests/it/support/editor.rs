@@ -295,7 +295,7 @@ impl Drop for Editor {
 }
 
 /// In UTF-16, for a text without lone CRs.
-pub fn position_of(text: &str, offset: usize) -> Value {
+fn position_of(text: &str, offset: usize) -> Value {
     let line = text[..offset].rsplit('\n').next().unwrap();
     json!({ "line": text[..offset].matches('\n').count(), "character": line.encode_utf16().count() })
 }

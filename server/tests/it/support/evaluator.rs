@@ -129,10 +129,8 @@ fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
     assert!(finding.rule.fix.is_some(), "{rule} declares no fix");
     assert!(count(&after, rule) < count(before, rule), "not cleared: {story}");
     // These make a field readable for the first time, and it may have findings of its own.
-    let reveals = matches!(
-        rule,
-        "misspelled-field" | "missing-frontmatter" | "misplaced-frontmatter" | "yaml-syntax"
-    );
+    let reveals =
+        matches!(rule, "misspelled-field" | "yaml-syntax") || rule.ends_with("-frontmatter");
     let is_new = |found: &Finding| count(&after, found.rule.name) > count(before, found.rule.name);
     assert!(
         !after.iter().any(|found| is_new(found) && (!reveals || found.rule.name == "yaml-syntax")),

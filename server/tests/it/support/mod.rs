@@ -2,7 +2,7 @@ mod editor;
 mod evaluator;
 mod project;
 
-pub use editor::{Editor, apply_text_edits, position_of};
+pub use editor::{Editor, apply_text_edits};
 pub use evaluator::{Loaded, findings, findings_in, fixed};
 pub use project::{Project, Run};
 

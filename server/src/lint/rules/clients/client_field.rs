@@ -45,7 +45,7 @@ fn check(context: &Context, out: &mut Findings) {
             out.add(
                 entry.key_span,
                 describe(context, &format!("metadata.{}", entry.key), &readers)
-                    + ", and it is not a string",
+                    + "; it is not a string",
             )
             .aliases(&[])
             .fails_strict();
@@ -78,5 +78,5 @@ fn describe(context: &Context, key: &str, readers: &[&str]) -> String {
     let ignoring: Vec<&str> =
         targets.map(|target| target.id).filter(|id| !readers.contains(id)).collect();
     let ignoring = if ignoring.is_empty() { "other clients".into() } else { some_of(&ignoring) };
-    format!("{} is read by {} and ignored by {ignoring}", code(key), some_of(readers))
+    format!("{} is read by {}, but ignored by {ignoring}", code(key), some_of(readers))
 }

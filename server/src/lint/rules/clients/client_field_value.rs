@@ -1,3 +1,4 @@
+use crate::lint::example::Sample;
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
 use crate::model::shape_check::{self, Reader};
@@ -13,7 +14,11 @@ pub static RULE: Rule = Rule {
     explanation: "The client then ignores it or shows it wrongly. It is silent if there are targets and none \
                   reads the field, and info if there are none and Claude Code does not read it.",
     fix: Some("quotes the value, or uses the nearest allowed one (unsafe)."),
-    example: Example::fields("argument-hint: [port]", "argument-hint: \"[port]\""),
+    example: Some(Example {
+        bad: Sample::Fields("argument-hint: [port]"),
+        good: Sample::Fields("argument-hint: \"[port]\""),
+        beside: &[super::TARGET_CLAUDE_CODE],
+    }),
     roles: &[Role::SkillFile],
     check,
 };

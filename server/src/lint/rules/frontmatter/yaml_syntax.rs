@@ -36,10 +36,7 @@ fn check(context: &Context, out: &mut Findings) {
 
 pub fn describe(fault: &Fault) -> String {
     match &fault.kind {
-        FaultKind::Colon => {
-            "A colon followed by a space or a line end starts a new key in YAML; quote the value"
-                .into()
-        }
+        FaultKind::Colon => "This colon starts a new key in YAML; quote the value".into(),
         FaultKind::TwoKeys(key) => format!("`{key}:` must start a line of its own"),
         FaultKind::IndentedKey(key) => {
             format!("`{key}:` is indented, so YAML reads it as part of the value above")

@@ -174,6 +174,7 @@ fn level_of_mention(
             }
         }
         Form::Code | Form::Prose if around.has_cue() => Level::Info,
+        Form::Code | Form::Prose if folder == "scripts" && around.is_told_to_run() => Level::Hint,
         _ => return None,
     };
     (!is_excused()).then_some(level)

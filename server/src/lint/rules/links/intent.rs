@@ -110,6 +110,11 @@ impl Surroundings {
         matches!(last, "" | "$" | "&&" | "|") || RUNNERS.contains(&last)
     }
 
+    pub fn is_told_to_run(&self) -> bool {
+        let lead = self.before.trim_end_matches([' ', '`', '*', '_', ':']);
+        ["run", "execute", "use", "call"].iter().any(|verb| ends_with_word(lead, verb))
+    }
+
     fn has_word(&self, word: &str) -> bool {
         words(&self.before).chain(words(&self.after)).any(|own| own == word)
     }

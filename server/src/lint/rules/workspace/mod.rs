@@ -24,6 +24,7 @@ fn holds_skill(context: &Context, folder: &Path, depth: usize) -> bool {
         .iter()
         .filter(|entry| entry.item.is_folder && !SKIPPED_FOLDERS.contains(&entry.name.as_str()));
     listing.find(SKILL_FILE).is_some()
+        || context.workspace.files.is_dangling(&folder.join(SKILL_FILE))
         || (depth > 0
             && folders.any(|entry| {
                 holds_skill(
