@@ -6,6 +6,7 @@ import {
   LanguageClient,
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
+import { lensOpensHover } from "./compatibilityLens";
 import { SERVED_DOCUMENTS } from "./documents";
 import { serverSettings } from "./settings";
 
@@ -25,6 +26,7 @@ export class SkillClient extends LanguageClient {
         documentSelector: SERVED_DOCUMENTS,
         initializationOptions: serverSettings,
         initializationFailedHandler: () => false,
+        middleware: { provideCodeLenses: lensOpensHover },
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { SHOW_HOVER_COMMAND, showHoverAt } from "./compatibilityLens";
 import { offerMarkdownMode, stopTreatingAsMarkdown, treatAsMarkdown } from "./markdownMode";
 import { newSkill } from "./newSkill";
 import { Server } from "./server";
@@ -21,6 +22,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("skillLsp.newSkill", newSkill),
     vscode.commands.registerCommand("skillLsp.treatAsMarkdown", treatAsMarkdown),
     vscode.commands.registerCommand("skillLsp.stopTreatingAsMarkdown", stopTreatingAsMarkdown),
+    vscode.commands.registerCommand(SHOW_HOVER_COMMAND, showHoverAt),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("skillLsp.path")) {
         await started.restart();
