@@ -40,7 +40,7 @@ pub fn write(project: &Project, scope: &Scope, safety: Safety) -> Applied {
         if fixed.count == 0 {
             Vec::new()
         } else {
-            vec![save(project, subject, &fixed).map(|()| fixed.count).map_err(failure)]
+            vec![save(subject, &fixed).map(|()| fixed.count).map_err(failure)]
         }
     });
     Applied {
@@ -49,14 +49,14 @@ pub fn write(project: &Project, scope: &Scope, safety: Safety) -> Applied {
     }
 }
 
-fn save(project: &Project, subject: &Subject, fixed: &Fixed) -> Result<()> {
+fn save(subject: &Subject, fixed: &Fixed) -> Result<()> {
     let path = &subject.document.path;
     if !subject.confines(path) {
         return Err("a symlink leads it out of the workspace".into());
     }
     if let Some(text) = &fixed.text {
         write::replace(path, subject.text(), text)?;
-        project.disk.forget(path);
+        subject.workspace.files.forget_document(path);
     }
     fixed.new_path.as_ref().map_or(Ok(()), |new_path| write::rename(path, new_path))
 }

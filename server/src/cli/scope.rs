@@ -9,12 +9,13 @@ use super::diagnostic::Diagnostic;
 use super::progress::Progress;
 use super::project::Project;
 use super::{Result, output};
+use crate::host::Scoped;
 use crate::host::discover::{Found, Pace, discover};
 use crate::lint::{self, FixScope};
 use crate::model::document::{Format, Unreadable};
 use crate::model::reach::Reach;
 use crate::model::settings::Settings;
-use crate::model::{Document, Role, Skill, Subject, guideline, paths};
+use crate::model::{Document, Role, Skill, Subject, Workspace, guideline, paths};
 
 #[derive(Default)]
 pub struct Scope {
@@ -59,8 +60,11 @@ impl Scope {
         scope.found = discover(&project.workspace(), &scope.folders, Pace::AllCores);
         let mut skills = std::mem::take(&mut scope.found.skills);
         // A folder such as `references/` stands for its skill.
-        let is_without_skill =
-            |folder: &&PathBuf| !skills.keys().any(|skill| paths::is_within(&skill.root, folder));
+        let is_without_skill = |folder: &&PathBuf| {
+            let first =
+                skills.range(Skill { root: folder.to_path_buf(), file: PathBuf::new() }..).next();
+            first.is_none_or(|(skill, _)| !paths::is_within(&skill.root, folder))
+        };
         single_skills.extend(
             scope
                 .folders
@@ -136,15 +140,14 @@ impl Scope {
         let workspace = project.workspace();
         let progress = Progress::new(verb, self.skills.len());
         let visit_skill = |(skill, files): &(Skill, Vec<PathBuf>)| {
-            let reach = Reach::default();
+            let (reach, disk) = (Reach::default(), Scoped::new(&project.disk, &skill.root));
+            let workspace = Workspace { files: &disk, ..workspace };
             let subjects =
                 files.iter().filter_map(|file| workspace.subject_in(file, Some(skill.clone())));
             let results: Vec<T> = subjects
                 .filter(|subject| subject.role != Role::Config)
                 .flat_map(|subject| visit(&subject, &reach))
                 .collect();
-            // Memory then depends on the largest skill, not on their number.
-            project.disk.forget(&skill.root);
             progress.advance();
             results
         };

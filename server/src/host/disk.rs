@@ -69,7 +69,12 @@ impl<T: Clone> Cache<T> {
             .snapshot(wanted)
             .into_iter()
             .filter_map(|(path, old)| Some((reread(&path, &old)?, path)));
-        stale.map(|(value, path)| self.0.insert(path.into(), value)).count() > 0
+        let mut is_changed = false;
+        for (value, path) in stale {
+            self.0.insert(path.into(), value);
+            is_changed = true;
+        }
+        is_changed
     }
 
     fn refresh_by_value(&self, wanted: Filter, read: impl Fn(&Path) -> T) -> bool
@@ -167,6 +172,10 @@ impl Files for Disk {
 
     fn document(&self, path: &Path) -> Arc<Document> {
         self.documents.get_or(path, &self.has_grown, |path| shared(read_stamped(path))).0
+    }
+
+    fn forget_document(&self, path: &Path) {
+        self.documents.0.remove(path.as_os_str());
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {

@@ -3,12 +3,14 @@
 pub mod discover;
 mod disk;
 mod read;
+mod scoped;
 mod siblings;
 pub mod watch;
 pub mod write;
 
 pub use disk::Disk;
 pub use read::{describe_error, read_document, read_summary, read_whole, real_path};
+pub use scoped::Scoped;
 
 /// Lets other threads go first. Only Linux keeps a priority for each thread.
 pub fn lower_thread_priority() {

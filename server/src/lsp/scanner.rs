@@ -11,7 +11,7 @@ use super::diagnostics;
 use super::progress::Progress;
 use super::shared::Shared;
 use crate::host::discover::{Found, Pace, discover};
-use crate::host::{self, Disk};
+use crate::host::{self, Disk, Scoped};
 use crate::model::catalog::Catalog;
 use crate::model::reach::Reach;
 use crate::model::{Subject, Workspace};
@@ -157,12 +157,12 @@ impl Worker {
             }
         };
         for (done, (skill, files)) in found.skills.iter().enumerate() {
-            let reach = Reach::default();
+            let (reach, disk) = (Reach::default(), Scoped::new(disk, &skill.root));
+            let workspace = Workspace { files: &disk, ..*workspace };
             files
                 .iter()
                 .filter_map(|file| workspace.subject_in(file, Some(skill.clone())))
                 .for_each(|subject| publish(subject, &reach));
-            disk.forget(&skill.root);
             progress.advance(done + 1, found.skills.len());
         }
         let loose = found.loose_files.iter().filter_map(|file| workspace.subject_in(file, None));

@@ -87,7 +87,7 @@ impl State {
         for change in &params.content_changes {
             open.apply(change, self.abilities.unit);
         }
-        let document = Arc::new(Document::new(path.clone(), String::from(&open.rope)));
+        let document = Arc::new(buffer.document.edited(String::from(&open.rope)));
         let previous = std::mem::replace(&mut buffer.document, document.clone());
         self.publish(&path);
         if self.open.len() > 1 && !document.looks_the_same_from_outside(&previous) {

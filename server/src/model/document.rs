@@ -13,6 +13,7 @@ use crate::spec::{limits, openai_yaml, skill_gate, spec_evals};
 use crate::syntax::frame::{self, Frame};
 use crate::syntax::markdown::{self, Markdown};
 use crate::syntax::mentions::{self, Mention};
+use crate::syntax::reparse::{Body, reparse};
 use crate::syntax::yaml::{self, Yaml};
 use crate::text::{LineIndex, Span};
 
@@ -102,6 +103,22 @@ impl Document {
             mentions: OnceLock::new(),
             config: OnceLock::new(),
         }
+    }
+
+    /// The document after an edit. It takes over what was read from the sections that are unchanged.
+    pub fn edited(&self, text: String) -> Self {
+        let new = Self::new(self.path.clone(), text);
+        let [before, after] = [self, &new]
+            .map(|document| Body { text: &document.text, start: document.body_start() });
+        let known =
+            self.markdown.get().zip(self.references.get()).filter(|_| self.format.is_markdown());
+        if let Some((markdown, references)) = known
+            && let Some((markdown, splice)) = reparse(markdown, before, after)
+        {
+            new.markdown.get_or_init(|| markdown);
+            new.references.get_or_init(|| reference::collect_again(&new, references, &splice));
+        }
+        new
     }
 
     pub fn failed(path: PathBuf, cause: Unreadable) -> Self {

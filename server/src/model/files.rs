@@ -22,6 +22,9 @@ pub trait Files: Sync {
     /// The file as it is stored. Why it cannot be read is part of the document.
     fn document(&self, path: &Path) -> Arc<Document>;
 
+    /// For a file that has just been written.
+    fn forget_document(&self, path: &Path);
+
     /// The path with every symlink followed, if it exists.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
 

@@ -24,8 +24,9 @@ pub fn is_declared(workspace: &Workspace, settings: &Settings, path: &Path) -> b
 
 /// The `.forma.md` of the Forma workspace that holds `path`.
 pub fn forma_file(workspace: &Workspace, path: &Path) -> Option<Arc<Document>> {
-    let mut files = path.ancestors().skip(1).map(|folder| folder.join(forma::WORKSPACE_FILE));
-    files.find(|file| workspace.is_file(file)).map(|file| workspace.document(&file))
+    workspace
+        .nearest(forma::WORKSPACE_FILE, paths::parent(path))
+        .map(|file| workspace.document(&file))
 }
 
 /// Every guideline that is declared where `path` is, sorted.

@@ -9,6 +9,7 @@ use super::{Document, evals};
 use crate::spec::shape::Shape;
 use crate::syntax::markdown::{Link, LinkKind, RegionKind};
 use crate::syntax::paths::{self, PathToken};
+use crate::syntax::reparse::{Placed, Splice};
 use crate::syntax::yaml::Node;
 use crate::text::Span;
 
@@ -119,13 +120,44 @@ pub(super) fn collect(document: &Document) -> Vec<Reference> {
         if document.format == Format::Skill {
             references.extend(license(document));
         }
-        let markdown = document.markdown();
-        references.extend(markdown.links.iter().filter_map(|link| from_link(text, link)));
-        let tokens = paths::scan(text, document.body_start(), markdown);
-        references.extend(tokens.iter().filter_map(|token| from_token(text, token)));
+        references.extend(in_body(document, Span::new(document.body_start(), text.len())));
     }
     references.sort_by_key(|reference| reference.span);
     references
+}
+
+/// Like `collect`, keeping the old references outside the part that was parsed again.
+pub(super) fn collect_again(
+    document: &Document,
+    old: &[Reference],
+    splice: &Splice,
+) -> Vec<Reference> {
+    let in_frontmatter = license(document).filter(|_| document.format == Format::Skill);
+    in_frontmatter.into_iter().chain(splice.join(old, in_body(document, splice.part))).collect()
+}
+
+fn in_body(document: &Document, part: Span) -> Vec<Reference> {
+    let (text, markdown) = (&document.text[..part.end], document.markdown());
+    let links = markdown
+        .links
+        .iter()
+        .filter(|link| part.covers(link.span))
+        .filter_map(|link| from_link(text, link));
+    let tokens = paths::scan(text, part.start, markdown);
+    let mut references: Vec<Reference> =
+        links.chain(tokens.iter().filter_map(|token| from_token(text, token))).collect();
+    references.sort_by_key(|reference| reference.span);
+    references
+}
+
+impl Placed for Reference {
+    fn start(&self) -> usize {
+        self.span.start
+    }
+
+    fn move_spans(&mut self, shift: impl Fn(&mut Span)) {
+        [&mut self.span, &mut self.path].into_iter().chain(&mut self.fragment).for_each(shift);
+    }
 }
 
 /// What a variable such as `${CLAUDE_SKILL_DIR}/` stands for, if we can know.

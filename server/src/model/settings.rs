@@ -26,10 +26,7 @@ pub struct Settings<'a> {
 impl<'a> Settings<'a> {
     pub fn load(workspace: &Workspace<'a>, path: &Path, skill: Option<&Skill>) -> Self {
         let nearest = || {
-            path.ancestors()
-                .skip(1)
-                .map(|folder| folder.join(CONFIG_FILE))
-                .find(|file| workspace.is_file(file))
+            workspace.nearest(CONFIG_FILE, skill.map_or(paths::parent(path), |skill| &skill.root))
         };
         let file = workspace
             .options

@@ -27,9 +27,7 @@ impl Skill {
             return Some(Self::at(path));
         }
         let folders = || path.ancestors().skip(1);
-        let exact =
-            folders().map(|folder| folder.join(SKILL_FILE)).find(|file| workspace.is_file(file));
-        if let Some(file) = exact {
+        if let Some(file) = workspace.nearest(SKILL_FILE, paths::parent(path)) {
             return Some(Self::at(&spelled_on_disk(workspace, file)));
         }
         let own =

@@ -105,6 +105,16 @@ impl<'a> Workspace<'a> {
         self.files.probe(path).is_some() || self.buffers.contains_key(path)
     }
 
+    /// The file of this name in `folder`, or in the nearest folder above it that has one.
+    pub fn nearest(&self, name: &str, folder: &Path) -> Option<PathBuf> {
+        let mut file = folder.join(name);
+        while !self.is_file(&file) {
+            file.pop();
+            file.pop().then(|| file.push(name))?;
+        }
+        Some(file)
+    }
+
     /// Whether nothing at all has this path, so that a file can be given it.
     pub fn is_free(&self, path: &Path) -> bool {
         !self.exists(path) && !self.files.is_dangling(path)

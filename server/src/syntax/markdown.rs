@@ -20,11 +20,13 @@ pub struct Markdown {
     /// What is not prose, in order and without overlap.
     pub regions: Vec<Region>,
     /// The values of HTML `id` and `name` attributes.
-    html_ids: Vec<(String, Span)>,
-    anchors: OnceLock<Anchors>,
+    pub(super) html_ids: Vec<(String, Span)>,
+    /// It has link or footnote definitions, which act on the whole text.
+    pub(super) has_definitions: bool,
+    pub(super) anchors: OnceLock<Anchors>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Heading {
     pub level: usize,
     /// The whole heading, with its marks and without the last line end.
@@ -36,7 +38,7 @@ pub struct Heading {
     pub is_top_level: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Link {
     pub kind: LinkKind,
     pub span: Span,
@@ -71,7 +73,7 @@ pub enum RegionKind {
 }
 
 #[derive(Debug)]
-struct Anchors {
+pub(super) struct Anchors {
     slugs: Vec<String>,
     by_name: FxHashMap<String, Span>,
 }
@@ -96,6 +98,7 @@ pub fn parse(text: &str, start: usize) -> Markdown {
     }
     for (_, definition) in events.reference_definitions().iter() {
         let span = Span::from(definition.span.clone()).shifted(start);
+        reader.markdown.has_definitions = true;
         let after_label = span.of(text).find("]:").map_or(span.end, |at| span.start + at + 2);
         reader.link(
             LinkKind::Definition,
@@ -209,6 +212,7 @@ impl Reader<'_> {
             Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => {
                 self.link(LinkKind::Image, span, self.destination(span, &dest_url));
             }
+            Event::Start(Tag::FootnoteDefinition(_)) => self.markdown.has_definitions = true,
             Event::Start(Tag::CodeBlock(kind)) => self.region(block_kind(&kind), span),
             Event::Code(_) => {
                 let ticks = span.of(self.text).bytes().take_while(|&byte| byte == b'`').count();

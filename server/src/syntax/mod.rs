@@ -4,6 +4,7 @@ pub mod frame;
 pub mod markdown;
 pub mod mentions;
 pub mod paths;
+pub mod reparse;
 pub mod second_reader;
 pub mod slug;
 pub mod substitutions;

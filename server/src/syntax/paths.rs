@@ -22,7 +22,12 @@ pub struct PathToken {
 pub fn scan(text: &str, start: usize, markdown: &Markdown) -> Vec<PathToken> {
     let bytes = text.as_bytes();
     let mut tokens = Vec::new();
-    let mut regions = markdown.regions.iter().copied().peekable();
+    let mut regions = markdown
+        .regions
+        .iter()
+        .copied()
+        .take_while(|region| region.span.start < text.len())
+        .peekable();
     // The end of the last region or word, before which no new word can start.
     let mut floor = start;
     let mut at = start;

@@ -200,6 +200,22 @@ proptest! {
     }
 
     #[test]
+    fn parsing_only_the_edited_section_gives_what_parsing_all_gives(
+        paragraphs in vec(select(PROSE), 20..40),
+        edits in vec((any::<Index>(), 0..9usize, select(&["", "x", "\n", "\r", "```\n", "<!--", "# ", "> ", "- ", "`", "\n[d]: a.md\n", "\n===\n", "---"][..])), 1..20),
+    ) {
+        let describe = |document: &Document| format!("{:?} {:?}", document.references(), document.markdown());
+        let mut document = Document::new(SKILL.into(), skill("license: LICENSE", &paragraphs.join("\n\n")));
+        for (place, length, typed) in edits {
+            document.references();
+            let (mut text, start) = (document.text.clone(), place.index(document.text.len()));
+            text.replace_range(start..(start + length).min(text.len()), typed);
+            document = document.edited(text.clone());
+            prop_assert_eq!(describe(&document), describe(&Document::new(SKILL.into(), text)));
+        }
+    }
+
+    #[test]
     fn no_refactoring_breaks_a_reference_or_loses_text(
         paragraphs in vec(select(PROSE), 1..12),
         place in any::<Index>(),

@@ -91,15 +91,12 @@ fn shared_reasons(skills: &[Assessed]) -> String {
                 .push(label(skill));
         }
     }
-    let show = |((verdict, text, clients), labels): (
-        (Reverse<Verdict>, String, Vec<&str>),
-        Vec<String>,
-    )| {
+    let shown = groups.into_iter().map(|((verdict, text, clients), labels)| {
         let which =
             if labels.len() == skills.len() { "every skill".into() } else { labels.join(", ") };
         format!("\n{}{}", reason(verdict.0, &text, &clients), wrapped("    skills: ", &which))
-    };
-    groups.into_iter().map(show).collect()
+    });
+    shown.collect()
 }
 
 fn reason(verdict: Verdict, text: &str, clients: &[&str]) -> String {

@@ -79,8 +79,8 @@ fn is_forbidden(character: char) -> bool {
 
 fn translate(error: &ScanError, base: usize) -> Error {
     let cause = match error.kind() {
-        ErrorKind::RecursionLimitExceeded { .. } => Cause::TooDeep,
-        ErrorKind::UnknownQuotedScalarEscape { .. } => Cause::BadEscape,
+        ErrorKind::RecursionLimitExceeded => Cause::TooDeep,
+        ErrorKind::UnknownQuotedScalarEscape => Cause::BadEscape,
         _ if error.info().contains("hex") => Cause::BadEscape,
         _ => Cause::Other(error.info().to_string()),
     };

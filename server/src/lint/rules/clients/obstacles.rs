@@ -116,5 +116,5 @@ fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
         format!("Set the same guard in `{}`", openai_yaml::PATH),
         Vec::new(),
     );
-    helps.then(|| Fix { operation: Some(FileOperation::Create(path, policy)), ..fix })
+    helps.then_some(Fix { operation: Some(FileOperation::Create(path, policy)), ..fix })
 }

@@ -43,7 +43,9 @@ fn check(context: &Context, out: &mut Findings) {
         let other;
         let document = if target.path == context.document.path {
             context.document
-        } else if context.subject.confines(&target.path) {
+        } else if (!target.passes_symlink && paths::is_within(&target.path, context.subject.home()))
+            || context.subject.confines(&target.path)
+        {
             other = context.workspace.document(&target.path);
             &other
         } else {
@@ -95,7 +97,7 @@ fn nearest_anchor<'a>(document: &'a Document, name: &str) -> Option<&'a str> {
     };
     let extra = |anchor: &'a str| {
         let own = letters(anchor);
-        (own.starts_with(&wanted) || own.ends_with(&wanted)).then(|| (own.len(), anchor))
+        (own.starts_with(&wanted) || own.ends_with(&wanted)).then_some((own.len(), anchor))
     };
     anchors()
         .filter_map(extra)

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     aliases: super::ALIASES,
     summary: "A path finds its file only if letter case is ignored.",
     explanation: "It works on macOS and Windows, and fails on Linux. The check gives the same answer on all three.",
-    fix: Some("spells it as on disk."),
+    fix: Some("spells it as on disk; unsafe outside a link, where another file may be meant."),
     example: Example::body(
         "Read `references/Tables.md`.",
         "Read `references/tables.md`.",
@@ -45,10 +45,9 @@ fn check(context: &Context, out: &mut Findings) {
         out.add(reference.path, format!("{} is spelled {} on disk", code(&written), code(on_disk)))
             .fails_strict_if(context.is_skill_file() && reference.is_link())
             .fix(|| {
-                Some(Fix::safe(
-                    format!("Change to {}", code(on_disk)),
-                    Edit::replace(reference.path, reference.encode(context.text, on_disk)),
-                ))
+                let edit = Edit::replace(reference.path, reference.encode(context.text, on_disk));
+                let safety = if reference.is_link() { Safety::Safe } else { Safety::Unsafe };
+                Some(Fix::new(safety, format!("Change to {}", code(on_disk)), vec![edit]))
             });
     }
 }
