@@ -48,7 +48,7 @@ const HOVERS = [
 async function takePictures(code: Workbench, folder: string): Promise<void> {
   const save = async (name: string, clip = EDITOR): Promise<void> => {
     await code.page.locator(".statusbar-item", { hasText: "Activating" }).waitFor({ state: "hidden" });
-    await code.page.screenshot({ path: path.join(folder, `${name}.png`), clip });
+    await code.page.screenshot({ path: path.join(folder, `${name}.png`), clip, animations: "disabled" });
   };
   await code.waitForServer();
   await code.page.locator(".monaco-workbench.vs-dark").waitFor();
