@@ -1,7 +1,7 @@
 //! Lays a text over the `valid` fixture, as an editor's buffer would.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use skill_lsp::config::{Config, Options};
 use skill_lsp::host::Disk;
@@ -9,6 +9,8 @@ use skill_lsp::lint::{self, Finding, FixScope};
 use skill_lsp::model::reach::Reach;
 use skill_lsp::model::workspace::{Buffer, Buffers, Origin};
 use skill_lsp::model::{Document, Subject, Workspace, paths};
+
+static DISK: LazyLock<Disk> = LazyLock::new(Disk::default);
 
 /// The text's length picks the settings, so that the fuzzer gets to try each.
 pub fn with_subject(file: &str, text: String, run: impl FnOnce(&Subject)) {
@@ -23,7 +25,7 @@ pub fn with_subject(file: &str, text: String, run: impl FnOnce(&Subject)) {
     let buffer =
         Buffer { document: Arc::new(Document::new(path.clone(), text)), origin: Origin::Unsaved };
     let workspace = Workspace {
-        files: &Disk::default(),
+        files: &*DISK,
         buffers: &Buffers::from_iter([(path.clone(), buffer)]),
         roots: &roots,
         catalog: &Default::default(),

@@ -1,4 +1,4 @@
-//! Measures the built binary over stdio, beside agnix. `docs/performance.md` has the method.
+//! Measures the built binary over stdio, beside agnix. `docs/measurements.md` has the method.
 #![expect(clippy::print_stdout, reason = "it prints a report")]
 
 mod client;

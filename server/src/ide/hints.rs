@@ -8,7 +8,7 @@ use crate::model::{Role, Subject};
 use crate::spec::limits::{self, estimate_tokens};
 use crate::syntax::paths::is_binary_format;
 use crate::text::Span;
-use crate::text::words::thousands;
+use crate::text::words::count;
 
 pub struct Hint {
     pub offset: usize,
@@ -85,5 +85,5 @@ pub(super) fn size_of(subject: &Subject, path: &Path) -> Option<usize> {
 }
 
 pub(super) fn tokens(bytes: usize) -> String {
-    format!("~{} tokens", thousands(estimate_tokens(bytes)))
+    format!("~{}", count(estimate_tokens(bytes), "token"))
 }

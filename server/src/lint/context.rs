@@ -1,6 +1,6 @@
 //! What a rule may look at, with the results that several rules share.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use super::affected::Affected;
@@ -12,9 +12,6 @@ use crate::model::settings::Settings;
 use crate::model::{Document, Role, Skill, Subject, Workspace, paths};
 use crate::syntax::yaml::{Entry, Yaml};
 use crate::text::Span;
-
-/// Proving a fix rereads the frontmatter. This bounds the total for one file.
-const BYTES_REREAD: usize = 4 << 20;
 
 pub struct Context<'a> {
     pub subject: &'a Subject<'a>,
@@ -30,7 +27,6 @@ pub struct Context<'a> {
     path_in_skill: OnceCell<String>,
     skill_files: OnceCell<Vec<PathBuf>>,
     affected: OnceCell<Affected>,
-    rereads_left: Cell<usize>,
 }
 
 impl<'a> Context<'a> {
@@ -49,7 +45,6 @@ impl<'a> Context<'a> {
             path_in_skill: OnceCell::new(),
             skill_files: OnceCell::new(),
             affected: OnceCell::new(),
-            rereads_left: Cell::new(BYTES_REREAD),
         }
     }
 
@@ -96,11 +91,5 @@ impl<'a> Context<'a> {
 
     pub fn affected(&self) -> &Affected {
         self.affected.get_or_init(|| Affected::of(self.subject))
-    }
-
-    pub fn may_reread(&self, bytes: usize) -> bool {
-        let left = self.rereads_left.get().checked_sub(bytes);
-        self.rereads_left.set(left.unwrap_or(0));
-        left.is_some()
     }
 }

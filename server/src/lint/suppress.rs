@@ -1,6 +1,6 @@
 //! `skill-lsp: ignore RULE` comments: reading them, and writing them where they do no harm.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::Finding;
 use crate::model::Document;
@@ -10,6 +10,7 @@ use crate::text::lines::{line_at, line_ending};
 use crate::text::{Edit, Span};
 
 const MARKER: &str = "skill-lsp:";
+const LONGEST_DIRECTIVE: usize = 1000;
 
 pub struct Directive {
     /// `ignore` or `ignore-file`, if it is well formed.
@@ -33,8 +34,10 @@ pub fn directives(document: &Document) -> Vec<Directive> {
                 .is_none_or(|region| region.kind == RegionKind::Html),
             _ => false,
         };
-        let rest = is_comment.then(|| &text[mark + MARKER.len()..])?;
-        let rest = &rest[..rest.find(['\n', '\r', '>', '#']).unwrap_or(rest.len())];
+        let rest = is_comment.then(|| {
+            &text[mark + MARKER.len()..text.floor_char_boundary(mark + LONGEST_DIRECTIVE)]
+        })?;
+        let rest = &rest[..rest.find(['\n', '\r', '<', '>', '#']).unwrap_or(rest.len())];
         let words =
             rest.split("--").next()?.split([' ', '\t', ',']).filter(|word| !word.is_empty());
         let mut words = words.filter_map(|word| Span::locate(text, word));
@@ -45,13 +48,13 @@ pub fn directives(document: &Document) -> Vec<Directive> {
 
 pub(super) struct Suppressions<'a> {
     document: &'a Document,
-    /// The rules named for each line, and under `None` for the file. `*` stands for all.
-    rules: FxHashMap<Option<usize>, Vec<&'a str>>,
+    /// A line, or `None` for the file, and a rule, or `*` for all.
+    silenced: FxHashSet<(Option<usize>, &'a str)>,
 }
 
 impl<'a> Suppressions<'a> {
     pub fn of(document: &'a Document) -> Self {
-        let mut rules: FxHashMap<_, Vec<&str>> = FxHashMap::default();
+        let mut silenced = FxHashSet::default();
         for directive in directives(document) {
             let line = document.lines().line_of(directive.verb.start);
             let places = match directive.verb.of(&document.text) {
@@ -59,28 +62,23 @@ impl<'a> Suppressions<'a> {
                 "ignore-file" => vec![None],
                 _ => continue,
             };
-            for place in places {
-                let named = directive.rules.iter().map(|rule| rule.of(&document.text));
-                rules
-                    .entry(place)
-                    .or_default()
-                    .extend(named.chain(directive.rules.is_empty().then_some("*")));
+            let named = directive.rules.iter().map(|rule| rule.of(&document.text));
+            for rule in named.chain(directive.rules.is_empty().then_some("*")) {
+                silenced.extend(places.iter().map(|place| (*place, rule)));
             }
         }
-        Self { document, rules }
+        Self { document, silenced }
     }
 
     pub fn covers(&self, finding: &Finding) -> bool {
-        if self.rules.is_empty() {
+        if self.silenced.is_empty() {
             return false;
         }
         let line_of = |offset| Some(self.document.lines().line_of(offset));
         let start = finding.span.start;
         let places = [None, line_of(start), line_of(start_of_block(self.document, start))];
-        let mut named = places.iter().filter_map(|place| self.rules.get(place)).flatten();
-        named.any(|name| {
-            *name == "*" || *name == finding.rule.name || finding.aliases.contains(name)
-        })
+        let mut names = finding.aliases.iter().copied().chain([finding.rule.name, "*"]);
+        names.any(|name| places.iter().any(|place| self.silenced.contains(&(*place, name))))
     }
 }
 

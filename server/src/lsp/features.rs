@@ -93,13 +93,15 @@ impl Request<'_> {
 
     pub fn completion(&self, position: Position) -> Option<CompletionResponse> {
         let completions = completion::at(&self.subject, self.offset(position));
-        Some(CompletionResponse::Array(
-            completions
-                .into_iter()
-                .enumerate()
-                .map(|(rank, completion)| self.completion_item(rank, completion))
-                .collect(),
-        ))
+        // Values and skills depend on what has been typed, so the editor must ask again.
+        let is_incomplete = completions
+            .iter()
+            .any(|completion| matches!(completion.kind, Kind::Value | Kind::Skill));
+        let items = completions
+            .into_iter()
+            .enumerate()
+            .map(|(rank, completion)| self.completion_item(rank, completion));
+        Some(CompletionList { is_incomplete, items: items.collect() }.into())
     }
 
     fn completion_item(&self, rank: usize, completion: Completion) -> CompletionItem {

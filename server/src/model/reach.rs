@@ -14,6 +14,9 @@ use super::{Document, Skill, Workspace, paths};
 /// Scripts and data larger than this are not searched for file names.
 const LARGEST_SEARCHED: u64 = 256 << 10;
 
+/// Each is compiled, so their number needs a bound.
+const MOST_GLOBS: usize = 200;
+
 /// Worked out on first use, and shared by all files of one skill.
 #[derive(Default)]
 pub struct Reach {
@@ -118,12 +121,19 @@ impl Named {
             let own =
                 written.rsplit_once(&format!("{}/", skill.folder_name())).map(|(_, rest)| rest);
             self.paths.extend(own.map(|rest| paths::join(&skill.root, rest)));
-        } else if written.contains('/') {
-            let pattern = as_glob(&written);
+            return;
+        }
+        let pattern = as_glob(&written);
+        // One that starts with a wildcard is about the user's project.
+        if pattern.contains('/') && !pattern.trim_start_matches(['.', '/']).starts_with('*') {
             let from_document =
                 paths::relative(&skill.root, &paths::join(document.folder(), &pattern));
-            self.patterns.extend([pattern, from_document]);
-            self.globs = OnceLock::new();
+            for pattern in [pattern, from_document] {
+                if self.patterns.len() < MOST_GLOBS && !self.patterns.contains(&pattern) {
+                    self.patterns.push(pattern);
+                    self.globs = OnceLock::new();
+                }
+            }
         }
     }
 
@@ -137,14 +147,7 @@ impl Named {
     }
 
     fn globs(&self) -> &Globs {
-        self.globs.get_or_init(|| {
-            // One that starts with a wildcard is about the user's project.
-            let mut own: Vec<String> =
-                self.patterns.iter().filter(|pattern| !pattern.starts_with('*')).cloned().collect();
-            own.sort();
-            own.dedup();
-            Globs::anchored(&own)
-        })
+        self.globs.get_or_init(|| Globs::anchored(&self.patterns))
     }
 }
 

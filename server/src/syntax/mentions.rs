@@ -68,7 +68,7 @@ fn read(text: &str, sign: usize, markdown: &Markdown) -> Option<Mention> {
         Some(region) if region.kind == RegionKind::Destination => return None,
         // In `cd /data` or `echo $data` it is a folder or a variable.
         Some(region) if region.kind == RegionKind::InlineCode => {
-            text[region.span.start..sign].trim().is_empty().then_some(false)?
+            text[region.span.start..sign].trim_end().is_empty().then_some(false)?
         }
         Some(region) if region.kind != RegionKind::Html => {
             let before = text[..sign].trim_end_matches([' ', '>']);

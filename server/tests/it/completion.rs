@@ -19,8 +19,7 @@ fn editor() -> Editor {
 
 fn items(editor: &mut Editor, path: &str, marked: &str) -> Vec<Value> {
     let position = editor.open_with(path, marked);
-    editor
-        .request("textDocument/completion", editor.at_position(path, position))
+    editor.request("textDocument/completion", editor.at_position(path, position))["items"]
         .as_array()
         .unwrap()
         .clone()
@@ -81,6 +80,7 @@ fn values() {
         accept(editor, &skill("allowed-tools: Read Gr█", ""), "Grep"),
         skill("allowed-tools: Read Grep", "")
     );
+    assert_eq!(labels(editor, SKILL, &skill("license: MIT█", "")), NONE);
     assert!(!labels(editor, SKILL, &skill("allowed-tools: Read █", "")).contains(&"Read".into()));
 }
 

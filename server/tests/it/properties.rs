@@ -254,6 +254,14 @@ proptest! {
 }
 
 #[test]
+fn a_cursor_inside_a_line_end_counts_as_before_it() {
+    let project = Project::new(&[(SKILL, "---\r\nallowed-tools: Re\r\n")]);
+    let loaded = Loaded::new(&project);
+    let subject = loaded.workspace().subject(&project.path(SKILL)).unwrap();
+    assert_eq!(completion::at(&subject, subject.text().len() - 1)[0].span.of(subject.text()), "Re");
+}
+
+#[test]
 fn every_prefix_of_every_fixture_answers_every_request_at_every_position() {
     let mut answers = 0;
     for project in ["demo", "valid"].map(Project::fixture) {

@@ -313,6 +313,11 @@ fn a_folder_a_glob_or_a_script_reaches_a_file() {
         findings_in(&[(SKILL, &skill("", "")), ("skills/tides/references/a.csv", "")]),
         ["unreferenced-file hint: "]
     );
+    let notes = ("skills/tides/references/notes.md", "Import `./${name}.md`.");
+    assert_eq!(
+        findings_in(&[(SKILL, &skill("", "`references/notes.md`")), notes, TABLES]),
+        ["unreferenced-file hint: # Tables"]
+    );
 }
 
 #[test]

@@ -60,7 +60,7 @@ impl Completion {
 }
 
 pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
-    let offset = offset.max(text_start(subject.text()));
+    let offset = offset.min(subject.document.line_at(offset).end).max(text_start(subject.text()));
     match subject.role {
         Role::Config => config::complete(subject, offset),
         Role::Evals => json::complete(subject, offset),

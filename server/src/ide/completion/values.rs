@@ -41,6 +41,10 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
             .map(|label| Completion::new(Kind::Value, word, label))
             .collect(),
     };
+    // An open list would swallow the Enter that ends a finished value.
+    if completions.iter().any(|completion| completion.text == completion.span.of(text)) {
+        return Vec::new();
+    }
     if text[..place.typed.start].ends_with(':') {
         completions.iter_mut().for_each(|completion| completion.text.insert(0, ' '));
     }

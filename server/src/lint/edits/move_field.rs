@@ -10,9 +10,12 @@ use crate::text::lines::{line_at, line_before, line_ending, lines_in};
 use crate::text::words::code;
 use crate::text::{Edit, Span, apply_edits};
 
+/// Each field's proof rereads the frontmatter, so one with thousands of fields gets no moves.
+const MOST_BYTES_REREAD: usize = 24 << 20;
+
 pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let frame = context.document.frame().filter(|frame| frame.close.is_some())?;
-    if !context.may_reread(frame.yaml.len()) {
+    if context.yaml().entries().len() * frame.yaml.len() > MOST_BYTES_REREAD {
         return None;
     }
     let yaml = context.yaml();

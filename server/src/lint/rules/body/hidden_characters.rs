@@ -1,5 +1,4 @@
 use crate::lint::rules::prelude::*;
-use crate::text::lines::{Line, line_at};
 
 pub static RULE: Rule = Rule {
     name: "hidden-characters",
@@ -14,6 +13,8 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// How far before a direction control a right-to-left letter may stand to account for it.
+const LETTERS_REACH: usize = 200;
 const TAG_BASE: u32 = 0xe0000;
 const END_TAG: char = '\u{e007f}';
 const BLACK_FLAG: char = '🏴';
@@ -25,7 +26,9 @@ fn check(context: &Context, out: &mut Findings) {
     for at in memchr::memchr2_iter(0xe2, 0xf3, text.as_bytes()) {
         match text[at..].chars().next().filter(|_| at >= done) {
             Some(first) if is_tag(first) => done = tags(text, at, out),
-            Some(first) if is_direction_control(first) => done = direction_controls(text, at, out),
+            Some(first) if is_direction_control(first) => {
+                done = direction_controls(context, at, out)
+            }
             _ => {}
         }
     }
@@ -61,14 +64,16 @@ fn tags(text: &str, start: usize, out: &mut Findings) -> usize {
 }
 
 /// Reports the controls in the line at `start` as one finding, and returns where they end.
-fn direction_controls(text: &str, start: usize, out: &mut Findings) -> usize {
-    let line = line_at(text, start);
-    let end = text[start..line.end()].find(is_tag).map_or(line.end(), |len| start + len);
+fn direction_controls(context: &Context, start: usize, out: &mut Findings) -> usize {
+    let (text, line) = (context.text, context.document.line_at(start));
+    let end = text[start..line.end].find(is_tag).map_or(line.end, |len| start + len);
+    let nearby =
+        &text[text.ceil_char_boundary(start.saturating_sub(LETTERS_REACH)).max(line.start)..end];
     let controls = text[start..end].match_indices(is_direction_control);
     let controls: Vec<Span> =
         controls.map(|(at, control)| Span::sized(start + at, control.len())).collect();
     let span = Span::new(start, controls.last().map_or(end, |last| last.end));
-    if span.of(text).contains(['\u{202d}', '\u{202e}']) || !has_right_to_left_letters(&line) {
+    if span.of(text).contains(['\u{202d}', '\u{202e}']) || !has_right_to_left_letters(nearby) {
         out.add(
             span,
             format!(
@@ -95,8 +100,8 @@ fn is_direction_control(character: char) -> bool {
     matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn has_right_to_left_letters(line: &Line) -> bool {
-    line.text.contains(
+fn has_right_to_left_letters(text: &str) -> bool {
+    text.contains(
         |c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'),
     )
 }

@@ -7,6 +7,7 @@ use crate::model::resolve::Resolution;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::syntax::markdown::LinkKind;
 use crate::syntax::paths::has_known_extension;
+use crate::text::words::did_you_mean;
 
 pub static RULE: Rule = Rule {
     name: "broken-reference",
@@ -58,7 +59,7 @@ fn check(context: &Context, out: &mut Findings) {
         }
         let message = match resolution.target() {
             Some(_) => "A link cannot start with a variable in strict mode; write the path from the skill's folder".into(),
-            None => format!("{} does not exist", code(&path)),
+            None => format!("{} does not exist{}", code(&path), did_you_mean(repairs::near_miss(context, reference).as_deref())),
         };
         let span = if resolution.target().is_some() { reference.span } else { reference.path };
         let is_missing = resolution.target().is_none() && !reference.is_pattern;

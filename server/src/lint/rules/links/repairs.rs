@@ -9,19 +9,12 @@ pub fn use_nearest_file(context: &Context, reference: &Reference) -> Option<Fix>
     let written = reference.decoded(context.text);
     let name = written.rsplit('/').next().filter(|name| !name.is_empty())?;
     let files = context.skill_files();
-    let stem = |name: &'_ str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase();
-    let wanted = stem(name);
-    let score = |file: &std::path::PathBuf| {
-        let own = paths::file_name(file);
-        let other_extension = usize::from(own.rsplit('.').next() != name.rsplit('.').next());
-        let slips = words::distance(&wanted, &stem(own), (wanted.chars().count() / 4).min(3))?;
-        (slips == 0 || other_extension == 0).then_some(slips + other_extension)
-    };
     // A link to another skill's SKILL.md is not a slip for our own.
     let others = files
         .iter()
         .filter(|file| **file != context.document.path && !written.ends_with("/SKILL.md"));
-    let (_, file) = others.filter_map(|file| Some((score(file)?, file))).min()?;
+    let (_, file) =
+        others.filter_map(|file| Some((slips(name, paths::file_name(file))?, file))).min()?;
     let path = paths::relative(base_of(context, reference)?, file);
     let path = if written.starts_with("./") && !path.starts_with("..") {
         format!("./{path}")
@@ -32,6 +25,39 @@ pub fn use_nearest_file(context: &Context, reference: &Reference) -> Option<Fix>
         format!("Change to {}", code(&path)),
         Edit::replace(reference.path, reference.encode(context.text, &path)),
     ))
+}
+
+/// A file in the named folder whose name is nearly the written one. Cheap enough for a keystroke.
+pub fn near_miss(context: &Context, reference: &Reference) -> Option<String> {
+    const MOST_COMPARED: usize = 100;
+    let written = reference.decoded(context.text);
+    let (folder, name) = written.rsplit_once('/').unwrap_or(("", &written));
+    let resolution = context.resolver.follow(base_of(context, reference)?, folder);
+    let folder = resolution.target().filter(|folder| {
+        paths::is_within(&folder.path, context.subject.home()) && !folder.passes_symlink
+    })?;
+    let listing = context
+        .workspace
+        .files
+        .listing(&folder.path)
+        .filter(|listing| listing.entries().len() <= MOST_COMPARED)?;
+    let files = listing.entries().iter().filter(|entry| !entry.item.is_folder);
+    files
+        .filter_map(|entry| Some((slips(name, &entry.name)?, &entry.name)))
+        .min()
+        .map(|(_, name)| name.clone())
+}
+
+/// How far two file names are apart, if they differ a little in the stem, or only in the extension.
+fn slips(written: &str, name: &str) -> Option<usize> {
+    let split = |name: &str| {
+        name.rsplit_once('.').map_or((name.to_lowercase(), String::new()), |(stem, end)| {
+            (stem.to_lowercase(), end.into())
+        })
+    };
+    let ((wanted, wanted_extension), (stem, extension)) = (split(written), split(name));
+    let slips = words::distance(&wanted, &stem, (wanted.chars().count() / 4).min(3))?;
+    if extension == wanted_extension { Some(slips) } else { (slips == 0).then_some(1) }
 }
 
 pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
