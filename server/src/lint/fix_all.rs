@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{FileOperation, Fix, FixScope, Safety, check_without_cap};
-use crate::model::Subject;
 use crate::model::reach::Reach;
+use crate::model::{Document, Subject};
 use crate::text::{Edit, apply_edits};
 
 /// Ordinary files settle in three.
@@ -41,15 +41,19 @@ fn settle(original: &Subject, reach: &Reach, accept: impl Fn(&Fix) -> bool) -> F
                 Some(Fix { operation: Some(FileOperation::RenameTo(path)), .. }) => {
                     fixed.new_path = Some(path.clone())
                 }
-                Some(fix) => fixed.count += usize::from(round.take(fix)),
+                Some(fix) => round.offer(fix),
                 None => {}
             }
         }
         if round.edits.is_empty() {
             break;
         }
-        let text = apply_edits(subject.text(), &round.edits);
-        latest = Some(original.with_text(text));
+        let next = original.with_text(apply_edits(subject.text(), &round.edits));
+        if is_sound(&subject.document) && !is_sound(&next.document) {
+            break;
+        }
+        fixed.count += round.fixes;
+        latest = Some(next);
     }
     fixed.count += usize::from(fixed.new_path.is_some());
     fixed.text =
@@ -57,17 +61,23 @@ fn settle(original: &Subject, reach: &Reach, accept: impl Fn(&Fix) -> bool) -> F
     fixed
 }
 
+/// The last line of defence: no round of fixes may break YAML that parsed.
+fn is_sound(document: &Document) -> bool {
+    document.yaml_span().is_some() && document.yaml().faults.is_empty()
+}
+
 /// Fixes that can be applied together.
 #[derive(Default)]
 struct Round {
     edits: Vec<Edit>,
+    fixes: usize,
     /// The end of the longest edit that starts at each offset.
     taken: BTreeMap<usize, usize>,
     has_exclusive: bool,
 }
 
 impl Round {
-    fn take(&mut self, fix: &Fix) -> bool {
+    fn offer(&mut self, fix: &Fix) {
         let overlaps = |edit: &Edit| {
             self.taken
                 .range(..edit.span.end)
@@ -75,7 +85,7 @@ impl Round {
                 .is_some_and(|(_, &end)| end > edit.span.start)
         };
         if (fix.is_exclusive && self.has_exclusive) || fix.edits.iter().any(overlaps) {
-            return false;
+            return;
         }
         self.has_exclusive |= fix.is_exclusive;
         for edit in &fix.edits {
@@ -83,6 +93,6 @@ impl Round {
             *end = edit.span.end.max(*end);
         }
         self.edits.extend(fix.edits.iter().cloned());
-        true
+        self.fixes += 1;
     }
 }

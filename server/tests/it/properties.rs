@@ -262,6 +262,14 @@ fn a_cursor_inside_a_line_end_counts_as_before_it() {
 }
 
 #[test]
+fn fixes_that_would_break_the_yaml_are_not_applied() {
+    let text = "---\n\u{feff}description: Reads.\n---\n";
+    let project = Project::new(&[(SKILL, text)]);
+    project.run("check --fix");
+    assert_eq!(project.read(SKILL), text);
+}
+
+#[test]
 fn every_prefix_of_every_fixture_answers_every_request_at_every_position() {
     let mut answers = 0;
     for project in ["demo", "valid"].map(Project::fixture) {
