@@ -98,24 +98,31 @@ impl Watches {
         watches
     }
 
-    fn follow(&mut self, wanted: FxHashSet<PathBuf>) {
+    fn follow(&mut self, mut wanted: FxHashSet<PathBuf>) {
         let Some(watcher) = &mut self.watcher else { return };
         for folder in self.folders.difference(&wanted) {
             let _ = watcher.unwatch(folder);
         }
-        let new = wanted.difference(&self.folders).filter(|folder| folder.is_dir());
-        let errors: Vec<_> = new
-            .filter_map(|folder| watcher.watch(folder, RecursiveMode::NonRecursive).err())
-            .collect();
-        if let Some(error) =
-            errors.iter().find(|error| matches!(error.kind, ErrorKind::MaxFilesWatch))
-        {
-            self.degrade(error);
-        }
+        // One that does not exist yet is tried again next time.
+        let mut refusal = None;
+        wanted.retain(|folder| {
+            if self.folders.contains(folder) {
+                return true;
+            }
+            match watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Ok(()) => return true,
+                Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => {
+                    refusal = Some(error)
+                }
+                Err(_) => {}
+            }
+            false
+        });
+        refusal.iter().for_each(|error| self.degrade(error));
         self.folders = wanted;
     }
 
-    /// A folder may have been created or replaced, which an old watch knows nothing of.
+    /// A folder may have been replaced, which an old watch knows nothing of.
     fn renew(&mut self) {
         self.follow(FxHashSet::default());
         let _ = self.wake.try_send(());

@@ -21,7 +21,8 @@ use crate::text::Unit;
 const PATIENCE: Duration = Duration::from_millis(400);
 /// Not every editor tells of changes, so scans repeat, for at most this share of the time.
 const IDLE_SHARE: u32 = 200;
-const SHORTEST_IDLE: Duration = Duration::from_secs(2);
+const IDLE_WHILE_REPORTING: Duration = Duration::from_secs(2);
+const IDLE: Duration = Duration::from_secs(15);
 
 pub struct Scanner {
     wake: SyncSender<()>,
@@ -81,7 +82,8 @@ impl Worker {
             let took = started.elapsed();
             // A stream of events must not keep a core busy.
             std::thread::sleep(if took > PATIENCE { took * 3 } else { took });
-            if woken.recv_timeout(SHORTEST_IDLE.max(took * IDLE_SHARE))
+            let idle = if self.has_reported == Some(true) { IDLE_WHILE_REPORTING } else { IDLE };
+            if woken.recv_timeout(idle.max(took * IDLE_SHARE))
                 == Err(RecvTimeoutError::Disconnected)
             {
                 return;
