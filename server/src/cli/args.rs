@@ -11,9 +11,8 @@ use crate::spec::clients::client_ids;
 /// Checks Agent Skills. With no command, it serves the Language Server Protocol on standard input and output.
 #[derive(Parser)]
 #[command(name = "skill-lsp", version, propagate_version = true)]
-#[command(
-    after_help = "Exit status: 0 with no error, 1 with errors, 2 if the command could not do its job."
-)]
+#[command(after_help = "Exit status: 0 with no error, 1 with errors, 2 if the command could not \
+                        do its job.")]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -94,7 +93,8 @@ pub struct Check {
 #[derive(clap::Args)]
 pub struct Targets {
     /// A client that the skills must work in; repeat it, or separate by commas
-    #[arg(long = "target", value_name = "CLIENT", value_delimiter = ',', value_parser = PossibleValuesParser::new(client_ids()))]
+    #[arg(long = "target", value_name = "CLIENT", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(client_ids()))]
     pub ids: Vec<String>,
 }
 

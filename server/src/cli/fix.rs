@@ -65,9 +65,9 @@ fn save(subject: &Subject, fixed: &Fixed) -> Result<()> {
 pub fn print_fixed(project: &mut Project, path: &Path, safety: Safety) -> Result<Applied> {
     let document = project.workspace().document(path);
     if document.unreadable.is_some() {
-        return Err(
-            "standard input is not UTF-8 text within the size limit, so it cannot be fixed".into(),
-        );
+        return Err("standard input is not UTF-8 text within the size limit, so it cannot be \
+                    fixed"
+            .into());
     }
     let fixed = project
         .workspace()

@@ -82,6 +82,7 @@ fn content(project: &Project, entry: &Entry) -> Result<String> {
         .trim_end()
         .replace("\r\n", "\n");
     Ok(format!(
-        "---\nname: {name}\ndescription: {description}\nmetadata:\n  source: {source}\n---\n\n{body}\n"
+        "---\nname: {name}\ndescription: {description}\nmetadata:\n  source: \
+         {source}\n---\n\n{body}\n"
     ))
 }

@@ -56,7 +56,8 @@ pub fn run() -> Outcome {
             Ok(config_file) => {
                 if !stdio && std::io::stdin().is_terminal() {
                     output::note(
-                        "This is a language server, waiting for an editor on standard input. For the commands, see `skill-lsp --help`.",
+                        "This is a language server, waiting for an editor on standard input. For \
+                         the commands, see `skill-lsp --help`.",
                     );
                 }
                 return Outcome::Serve { config_file };

@@ -58,7 +58,7 @@ fn of_skill(workspace: &Workspace, skill: &Skill) -> Vec<Location> {
     let mut found = references_in(&documents, |from, _, target| {
         skill.contains(target) && !skill.contains(&from.document.path)
     });
-    found.extend(names_of(&documents, skill));
+    found.extend(names_of(workspace, &documents, skill));
     found
 }
 
@@ -87,7 +87,12 @@ fn references_in(
 }
 
 /// Where `documents` call the skill by name: in mentions, and in its eval files.
-pub(super) fn names_of(documents: &[Subject], skill: &Skill) -> Vec<Location> {
+pub(super) fn names_of(
+    workspace: &Workspace,
+    documents: &[Subject],
+    skill: &Skill,
+) -> Vec<Location> {
+    let summary = Summary::of(&workspace.document(&skill.file));
     // Every rival for the name has it in its text, and so is among the documents.
     let skill_files = documents.iter().filter(|subject| subject.role == Role::SkillFile);
     let catalog =
@@ -95,7 +100,6 @@ pub(super) fn names_of(documents: &[Subject], skill: &Skill) -> Vec<Location> {
     let mut found = Vec::new();
     for from in documents {
         let (document, text) = (&from.document, from.text());
-        let summary = Summary::of(&from.workspace.document(&skill.file));
         let Some(from) = (Workspace { catalog: &catalog, ..from.workspace })
             .subject_in(&document.path, from.skill.clone())
         else {

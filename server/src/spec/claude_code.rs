@@ -50,8 +50,8 @@ pub const TOOLS: &[&str] = &[
 ];
 
 pub const ARGUMENTS: &str = "ARGUMENTS";
-pub const ARGUMENTS_DOC: &str = "Everything typed after the skill's name. `$ARGUMENTS[0]`, or `$0`, \
-                                 is the first argument alone.";
+pub const ARGUMENTS_DOC: &str = "Everything typed after the skill's name. `$ARGUMENTS[0]`, or \
+                                 `$0`, is the first argument alone.";
 
 /// Names that are replaced in the body when written as `${NAME}`.
 pub const VARIABLES: &[(&str, &str)] = &[

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 use skill_lsp::ide::refactor::{extract, rename};
 use skill_lsp::ide::{actions, completion, hints, hover, navigation, outline, usages};
@@ -18,14 +18,19 @@ use skill_lsp::text::{Span, apply_edits};
 
 use crate::support::{Editor, Loaded, Project, SKILL, TABLES, findings, skill};
 
-fn seeded(cases: u32) -> Config {
-    Config {
+fn for_all<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
+    let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(7),
         failure_persistence: None,
         max_shrink_iters: 200,
         ..Config::default()
-    }
+    };
+    let run = |input| {
+        test(input);
+        Ok(())
+    };
+    TestRunner::new(config).run(&inputs, run).unwrap();
 }
 
 const TYPED: &[&str] = &[
@@ -147,18 +152,17 @@ fn survey(project: &Project) -> (usize, usize, String) {
     (whole, broken, text)
 }
 
-proptest! {
-    #![proptest_config(seeded(24))]
-
-    #[test]
-    fn the_server_after_any_edits_agrees_with_a_string_and_with_check(
-        edits in vec((any::<Index>(), 0..6usize, select(TYPED)), 1..25),
-        is_utf8 in any::<bool>(),
-    ) {
-        let (encoding, width): (_, fn(char) -> usize) = if is_utf8 { ("utf-8", char::len_utf8) } else { ("utf-16", char::len_utf16) };
+#[test]
+fn the_server_after_any_edits_agrees_with_a_string_and_with_check() {
+    let inputs = (vec((any::<Index>(), 0..6usize, select(TYPED)), 1..25), any::<bool>());
+    for_all(24, inputs, |(edits, is_utf8)| {
+        let (encoding, width): (_, fn(char) -> usize) =
+            if is_utf8 { ("utf-8", char::len_utf8) } else { ("utf-16", char::len_utf16) };
         let mut text = skill("", "😀 [a](references/tables.md) é\n");
         let project = Project::new(&[(SKILL, &text), TABLES]);
-        let mut editor = Editor::with(project, |params| params["capabilities"]["general"] = json!({ "positionEncodings": [encoding] }));
+        let mut editor = Editor::with(project, |params| {
+            params["capabilities"]["general"] = json!({ "positionEncodings": [encoding] })
+        });
         editor.open(SKILL);
         for (place, length, typed) in edits {
             let places = cursor_places(&text);
@@ -173,60 +177,125 @@ proptest! {
         let checked = editor.project.run("check --json").json()["diagnostics"].take();
         let as_position = |place: &Value| {
             let wanted = json!({ "line": place["line"].as_u64().unwrap() - 1, "character": place["column"].as_u64().unwrap() - 1 });
-            position(&text, cursor_places(&text).into_iter().find(|&at| position(&text, at, |_| 1) == wanted).unwrap(), width)
+            position(
+                &text,
+                cursor_places(&text)
+                    .into_iter()
+                    .find(|&at| position(&text, at, |_| 1) == wanted)
+                    .unwrap(),
+                width,
+            )
         };
         let checked = checked.as_array().unwrap().iter().filter(|found| found["path"] == SKILL);
-        let checked: Vec<_> = checked.map(|found| json!([found["rule"], found["message"], as_position(&found["start"]), as_position(&found["end"])])).collect();
-        let live: Vec<_> = live.iter().map(|found| json!([found["code"], found["message"], found["range"]["start"], found["range"]["end"]])).collect();
-        prop_assert_eq!(live, checked);
+        let checked: Vec<_> = checked
+            .map(|found| {
+                json!([
+                    found["rule"],
+                    found["message"],
+                    as_position(&found["start"]),
+                    as_position(&found["end"])
+                ])
+            })
+            .collect();
+        let live: Vec<_> = live
+            .iter()
+            .map(|found| {
+                json!([
+                    found["code"],
+                    found["message"],
+                    found["range"]["start"],
+                    found["range"]["end"]
+                ])
+            })
+            .collect();
+        assert_eq!(live, checked);
 
         // The preview of a link to the file itself shows what the server holds.
         editor.open_with(TABLES.0, "[a](../SKILL.md)");
         let preview = editor.ask("hover", TABLES.0, "SKILL")["contents"]["value"].take();
         editor.open_with(SKILL, &text);
-        prop_assert_eq!(preview, editor.ask("hover", TABLES.0, "SKILL")["contents"]["value"].take());
-    }
+        assert_eq!(preview, editor.ask("hover", TABLES.0, "SKILL")["contents"]["value"].take());
+    });
 }
 
-proptest! {
-    #![proptest_config(seeded(96))]
-
-    #[test]
-    fn every_fix_of_any_mix_of_fields_is_sound(fields in proptest::sample::subsequence(FIELDS, 1..5), metadata in select(METADATA), place in any::<Index>()) {
+#[test]
+fn every_fix_of_any_mix_of_fields_is_sound() {
+    let inputs = (proptest::sample::subsequence(FIELDS, 1..5), select(METADATA), any::<Index>());
+    for_all(96, inputs, |(fields, metadata, place)| {
         let mut lines = fields.clone();
         lines.insert(place.index(lines.len() + 1), metadata);
         let found = findings(&skill(&lines.join("\n"), "Body.\n"));
-        prop_assert!(!found.iter().any(|finding| finding.contains(" error")), "{found:?}");
-    }
+        assert!(!found.iter().any(|finding| finding.contains(" error")), "{found:?}");
+    });
+}
 
-    #[test]
-    fn parsing_only_the_edited_section_gives_what_parsing_all_gives(
-        paragraphs in vec(select(PROSE), 20..40),
-        edits in vec((any::<Index>(), 0..9usize, select(&["", "x", "\n", "\r", "```\n", "<!--", "# ", "> ", "- ", "`", "\n[d]: a.md\n", "\n===\n", "---"][..])), 1..20),
-    ) {
-        let describe = |document: &Document| format!("{:?} {:?}", document.references(), document.markdown());
-        let mut document = Document::new(SKILL.into(), skill("license: LICENSE", &paragraphs.join("\n\n")));
+#[test]
+fn parsing_only_the_edited_section_gives_what_parsing_all_gives() {
+    let inputs = (
+        vec(select(PROSE), 20..40),
+        vec(
+            (
+                any::<Index>(),
+                0..9usize,
+                select(
+                    &[
+                        "",
+                        "x",
+                        "\n",
+                        "\r",
+                        "```\n",
+                        "<!--",
+                        "# ",
+                        "> ",
+                        "- ",
+                        "`",
+                        "\n[d]: a.md\n",
+                        "\n===\n",
+                        "---",
+                    ][..],
+                ),
+            ),
+            1..20,
+        ),
+    );
+    for_all(96, inputs, |(paragraphs, edits)| {
+        let describe =
+            |document: &Document| format!("{:?} {:?}", document.references(), document.markdown());
+        let mut document =
+            Document::new(SKILL.into(), skill("license: LICENSE", &paragraphs.join("\n\n")));
         for (place, length, typed) in edits {
             document.references();
             let (mut text, start) = (document.text.clone(), place.index(document.text.len()));
             text.replace_range(start..(start + length).min(text.len()), typed);
             document = document.edited(text.clone());
-            prop_assert_eq!(describe(&document), describe(&Document::new(SKILL.into(), text)));
+            assert_eq!(describe(&document), describe(&Document::new(SKILL.into(), text)));
         }
-    }
+    });
+}
 
-    #[test]
-    fn no_refactoring_breaks_a_reference_or_loses_text(
-        paragraphs in vec(select(PROSE), 1..12),
-        place in any::<Index>(),
-        name in select(&["moved.md", "references/deep/er.md", "assets/x y.md", "currents"][..]),
-        extracts in any::<bool>(),
-    ) {
-        let body = format!("# Tides\n\n{}\n\n## End\n\n[d]: references/tables.md\n", paragraphs.join("\n\n"));
+#[test]
+fn no_refactoring_breaks_a_reference_or_loses_text() {
+    let inputs = (
+        vec(select(PROSE), 1..12),
+        any::<Index>(),
+        select(&["moved.md", "references/deep/er.md", "assets/x y.md", "currents"][..]),
+        any::<bool>(),
+    );
+    for_all(96, inputs, |(paragraphs, place, name, extracts)| {
+        let body = format!(
+            "# Tides\n\n{}\n\n## End\n\n[d]: references/tables.md\n",
+            paragraphs.join("\n\n")
+        );
         let project = Project::new(&[
             (SKILL, &skill("", &body)),
-            (TABLES.0, "# Tables\n\n## Heights\n\n[up](../SKILL.md#end) [use](../SKILL.md#use) `scripts/run.py` [notes](../notes.md)\n"),
-            ("skills/tides/notes.md", "# Top notes\n\n[t](references/tables.md#heights) `references/tables.md`\n"),
+            (
+                TABLES.0,
+                "# Tables\n\n## Heights\n\n[up](../SKILL.md#end) [use](../SKILL.md#use) `scripts/run.py` [notes](../notes.md)\n",
+            ),
+            (
+                "skills/tides/notes.md",
+                "# Top notes\n\n[t](references/tables.md#heights) `references/tables.md`\n",
+            ),
             ("skills/tides/scripts/run.py", ""),
             ("skills/tides/assets/a b.png", ""),
         ]);
@@ -237,20 +306,25 @@ proptest! {
         let change = if extracts {
             extract::extract(&subject, place.get(&extract::sections(&subject)).span.start)
         } else {
-            let references = document.references().iter().flat_map(|reference| [reference.span.start, reference.span.end]);
-            let places: Vec<usize> = references.chain([document.text.find("tides").unwrap()]).collect();
+            let references = document
+                .references()
+                .iter()
+                .flat_map(|reference| [reference.span.start, reference.span.end]);
+            let places: Vec<usize> =
+                references.chain([document.text.find("tides").unwrap()]).collect();
             let place = *place.get(&places);
-            let is_heading = rename::prepare(&subject, place).is_ok_and(|found| found.is_some_and(|found| !found.moves_files));
+            let is_heading = rename::prepare(&subject, place)
+                .is_ok_and(|found| found.is_some_and(|found| !found.moves_files));
             rename::rename(&subject, place, if is_heading { "Use" } else { name })
         };
-        prop_assume!(change.is_ok());
-        apply(&project, &change.unwrap());
+        let Ok(change) = change else { return };
+        apply(&project, &change);
         let (whole_after, broken_after, after) = survey(&project);
-        prop_assert!(whole_after >= whole && broken_after <= broken, "{after}");
+        assert!(whole_after >= whole && broken_after <= broken, "{after}");
         for words in ["Text.", "More.", "# no heading", "> quoted", "[c][d]", "now."] {
-            prop_assert_eq!(before.matches(words).count(), after.matches(words).count(), "{}", after);
+            assert_eq!(before.matches(words).count(), after.matches(words).count(), "{}", after);
         }
-    }
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::cli::diagnostic::{Diagnostic, Region};
+use crate::cli::diagnostic::{Diagnostic, Fix, Region};
 use crate::config::Level;
 use crate::lint::{Rule, manual, rules};
 
@@ -45,19 +45,25 @@ fn result(diagnostic: &Diagnostic) -> Value {
         "locations": [{ "physicalLocation": location(&diagnostic.path, diagnostic.region) }],
     });
     if !diagnostic.related.is_empty() {
-        let related = diagnostic.related.iter().enumerate();
-        result["relatedLocations"] =
-            related.map(|(id, (path, at, text))| json!({ "id": id, "physicalLocation": location(path, *at), "message": message(text) })).collect();
+        let related = diagnostic.related.iter().enumerate().map(|(id, (path, at, text))| {
+            json!({ "id": id, "physicalLocation": location(path, *at), "message": message(text) })
+        });
+        result["relatedLocations"] = related.collect();
     }
-    if let Some(fix) = diagnostic.fix.as_ref().filter(|fix| !fix.edits.is_empty()) {
-        let replacements = fix.edits.iter().map(|(at, text)| json!({ "deletedRegion": region(*at), "insertedContent": { "text": text } }));
-        result["fixes"] = json!([{
-            "description": message(&fix.title),
-            "artifactChanges": [{ "artifactLocation": artifact(&diagnostic.path), "replacements": replacements.collect::<Value>() }],
-            "properties": { "safe": fix.is_safe },
-        }]);
+    if let Some(own) = diagnostic.fix.as_ref().filter(|fix| !fix.edits.is_empty()) {
+        result["fixes"] = json!([fix(&diagnostic.path, own)]);
     }
     result
+}
+
+fn fix(path: &str, fix: &Fix) -> Value {
+    let replacement = |(at, text): &(Region, String)| json!({ "deletedRegion": region(*at), "insertedContent": { "text": text } });
+    let replacements: Value = fix.edits.iter().map(replacement).collect();
+    json!({
+        "description": message(&fix.title),
+        "artifactChanges": [{ "artifactLocation": artifact(path), "replacements": replacements }],
+        "properties": { "safe": fix.is_safe },
+    })
 }
 
 /// In a SARIF message, `[a](b)` is a link and `{0}` a placeholder.

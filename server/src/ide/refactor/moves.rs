@@ -55,8 +55,9 @@ pub(super) fn edits_with_names(
             .iter()
             .find(|subject| subject.document.path == skill.file)
             .and_then(|subject| Some((skill.file.clone(), name_span(subject)?)));
-        let usages =
-            usages::names_of(&documents, skill).into_iter().map(|usage| (usage.path, usage.span));
+        let usages = usages::names_of(workspace, &documents, skill)
+            .into_iter()
+            .map(|usage| (usage.path, usage.span));
         for (path, span) in declaration.into_iter().chain(usages) {
             change.edit(&path, rewrite_name(&workspace.document(&path).text, span, name));
         }

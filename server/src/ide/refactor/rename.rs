@@ -88,15 +88,22 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
         .find(|other| other.root() != skill.root);
     let is_case_change = name.eq_ignore_ascii_case(skill.folder_name());
     match rival {
-        Some(other) => Err(format!("The name {} is taken by the skill in {}.", code(name), code(&format!("../{}", other.folder_name())))),
+        Some(other) => Err(format!(
+            "The name {} is taken by the skill in {}.",
+            code(name),
+            code(&format!("../{}", other.folder_name()))
+        )),
         None if folder == skill.root => Ok(folder),
         None if !is_case_change && !workspace.is_free(&folder) => {
             Err(format!("The name {} is taken: that folder already exists.", code(name)))
         }
-        None if workspace.roots.contains(&skill.root) => {
-            Err("The skill's folder is the root of the workspace. Open the folder above it to rename the skill.".into())
+        None if workspace.roots.contains(&skill.root) => Err("The skill's folder is the root of \
+                                                              the workspace. Open the folder \
+                                                              above it to rename the skill."
+            .into()),
+        None if !workspace.confines(&skill.file, &skill.root) => {
+            Err("A symlink leads this skill out of the workspace.".into())
         }
-        None if !workspace.confines(&skill.file, &skill.root) => Err("A symlink leads this skill out of the workspace.".into()),
         None => Ok(folder),
     }
 }

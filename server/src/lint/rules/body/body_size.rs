@@ -8,9 +8,10 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &["skill-body-size"],
     summary: "SKILL.md has over 500 lines.",
-    explanation: "All of it enters the agent's context on activation; details belong in `references/`. A \
-                  shorter file gets an info when its body is over 6,500 estimated tokens, well past the \
-                  5,000 that the specification advises. The first line of the excess is marked.",
+    explanation: "All of it enters the agent's context on activation; details belong in \
+                  `references/`. A shorter file gets an info when its body is over 6,500 \
+                  estimated tokens, well past the 5,000 that the specification advises. The first \
+                  line of the excess is marked.",
     fix: Some("an editor offers to extract the largest sections."),
     example: None,
     roles: &[Role::SkillFile],

@@ -5,8 +5,9 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "The text has Unicode tag characters or bidirectional overrides.",
-    explanation: "An agent reads what a reviewer cannot see, or sees in another order. The message shows \
-                  the hidden text. Flag emoji and ordinary right-to-left text are fine.",
+    explanation: "An agent reads what a reviewer cannot see, or sees in another order. The \
+                  message shows the hidden text. Flag emoji and ordinary right-to-left text are \
+                  fine.",
     fix: Some("removes them (unsafe, so that somebody looks first)."),
     example: Example::body("Give the times.\u{e0068}\u{e0069}", "Give the times.", &[]),
     roles: &[Role::SkillFile, Role::Bundled, Role::Guideline],

@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     level: Level::Info,
     aliases: &[],
     summary: "`/name` or `$name` nearly matches a sibling skill.",
-    explanation: "That is what a typo or a rename leaves behind. A name that is like no sibling is left \
-                  alone: it may be a path, a variable, or a skill from elsewhere.",
+    explanation: "That is what a typo or a rename leaves behind. A name that is like no sibling \
+                  is left alone: it may be a path, a variable, or a skill from elsewhere.",
     fix: Some("uses the sibling's name (unsafe)."),
     example: Example::body(
         "Then run /berth-plan.",

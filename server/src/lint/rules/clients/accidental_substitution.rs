@@ -9,11 +9,13 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "Claude Code will replace or run text that was plainly not meant for that.",
-    explanation: "It puts arguments in the place of `$0` to `$9`, in prices and in code too, and runs the \
-                  text after an exclamation mark and a backtick as a command. A skill that declares or \
-                  uses arguments gets no warning for them. Only for the target `claude-code`.",
+    explanation: "It puts arguments in the place of `$0` to `$9`, in prices and in code too, and \
+                  runs the text after an exclamation mark and a backtick as a command. A skill \
+                  that declares or uses arguments gets no warning for them. Only for the target \
+                  `claude-code`.",
     fix: Some(
-        "escapes the dollar sign (unsafe, since other clients show the backslash), or pads the code.",
+        "escapes the dollar sign (unsafe, since other clients show the backslash), or pads the \
+         code.",
     ),
     example: Example::body(
         "A berth costs $9/night.",

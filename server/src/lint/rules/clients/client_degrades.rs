@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "A target loads the skill, but cuts its text, drops a field or ignores a guard.",
-    explanation: "Codex and Gemini, for one, ignore `disable-model-invocation`. With no target it is at most an info.",
+    explanation: "Codex and Gemini, for one, ignore `disable-model-invocation`. With no target it \
+                  is at most an info.",
     fix: Some(
         "depends on the cause. An editor offers to set a lost guard in `agents/openai.yaml`.",
     ),

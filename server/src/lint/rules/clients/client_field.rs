@@ -11,10 +11,11 @@ pub static RULE: Rule = Rule {
     level: Level::Info,
     aliases: &["skill-optional-fields"],
     summary: "A key is outside the specification, but some clients act on it.",
-    explanation: "The message says who reads, ignores and rejects it. It is silent where every target \
-                  reads the key, and an error in strict mode.",
+    explanation: "The message says who reads, ignores and rejects it. It is silent where every \
+                  target reads the key, and an error in strict mode.",
     fix: Some(
-        "an editor offers the move under `metadata`. `--fix` never makes it, since it switches the field off.",
+        "an editor offers the move under `metadata`. `--fix` never makes it, since it switches \
+         the field off.",
     ),
     example: Example::fields("argument-hint: a port", "metadata:\n  argument-hint: a port"),
     roles: &[Role::SkillFile],

@@ -11,8 +11,9 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "A client's field has the wrong type or an unknown value.",
-    explanation: "The client then ignores it or shows it wrongly. It is silent if there are targets and none \
-                  reads the field, and info if there are none and Claude Code does not read it.",
+    explanation: "The client then ignores it or shows it wrongly. It is silent if there are \
+                  targets and none reads the field, and info if there are none and Claude Code \
+                  does not read it.",
     fix: Some("quotes the value, or uses the nearest allowed one (unsafe)."),
     example: Some(Example {
         bad: Sample::Fields("argument-hint: [port]"),

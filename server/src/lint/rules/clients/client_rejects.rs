@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &[],
     summary: "A target refuses the skill, although the specification allows it.",
-    explanation: "With no target it is at most an info. Where another rule reports the same cause at a \
-                  lower level, this one takes its place, with its fixes.",
+    explanation: "With no target it is at most an info. Where another rule reports the same cause \
+                  at a lower level, this one takes its place, with its fixes.",
     fix: Some("depends on the cause; angle brackets become square ones (unsafe)."),
     example: Some(Example {
         bad: Sample::Fields("description: Reads tide tables for <port>."),

@@ -13,8 +13,9 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "Codex discards all or part of `agents/openai.yaml`.",
-    explanation: "One syntax error, wrong type or unknown product discards the whole file, policy included. \
-                  An overlong text, a malformed colour, or an icon that is missing or not under `assets/` loses only that field.",
+    explanation: "One syntax error, wrong type or unknown product discards the whole file, policy \
+                  included. An overlong text, a malformed colour, or an icon that is missing or \
+                  not under `assets/` loses only that field.",
     fix: Some("quotes a value, or uses the nearest key, value or file (unsafe)."),
     example: Example::file(
         "skills/tides/agents/openai.yaml",

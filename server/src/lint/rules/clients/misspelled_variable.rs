@@ -9,8 +9,10 @@ pub static RULE: Rule = Rule {
     name: "misspelled-variable",
     level: Level::Warning,
     aliases: &[],
-    summary: "A name is a slip for `$ARGUMENTS`, a named argument or one of the `${CLAUDE_…}` variables.",
-    explanation: "Claude Code leaves it as it stands. It is silent if there are targets and `claude-code` is not among them.",
+    summary: "A name is a slip for `$ARGUMENTS`, a named argument or one of the `${CLAUDE_…}` \
+              variables.",
+    explanation: "Claude Code leaves it as it stands. It is silent if there are targets and \
+                  `claude-code` is not among them.",
     fix: Some("corrects the name (unsafe)."),
     example: Example::body("Look up $ARGUMNETS.", "Look up $ARGUMENTS.", &[]),
     roles: &[Role::SkillFile],

@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
     fix: None,
     example: Example::file(
         super::CASES,
-        "skill: tides\ncases:\n  - { id: dover, prompt: High water, status: pinned }\n  - { id: dover, prompt: Low water }\n",
+        "skill: tides\ncases:\n  - { id: dover, prompt: High water, status: pinned }\n  - { id: \
+         dover, prompt: Low water }\n",
         super::GOOD,
     ),
     roles: &[Role::Cases, Role::Evals],

@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
     fix: Some("uses the nearest legal id (unsafe)."),
     example: Example::file(
         super::CASES,
-        "skill: tides\ncases:\n  - id: Dover\n    prompt: When is high water?\n    status: pinned\n",
+        "skill: tides\ncases:\n  - id: Dover\n    prompt: When is high water?\n    status: \
+         pinned\n",
         super::GOOD,
     ),
     roles: &[Role::Cases],

@@ -11,13 +11,14 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &[],
     summary: "A fixture or a golden is missing, or a golden is not under `evals/goldens/`.",
-    explanation: "A fixture must exist, for drafts too. A golden must exist if its case is pinned, should \
-                  trigger and is not `output_optional`. `needs_upload` exempts a case from both. A \
-                  missing input of `evals.json` is a warning.",
+    explanation: "A fixture must exist, for drafts too. A golden must exist if its case is \
+                  pinned, should trigger and is not `output_optional`. `needs_upload` exempts a \
+                  case from both. A missing input of `evals.json` is a warning.",
     fix: Some("points at the file with the nearest name (unsafe)."),
     example: Example::file(
         super::CASES,
-        "skill: tides\ncases:\n  - id: dover\n    prompt: When is high water?\n    status: pinned\n    golden: { output_path: out.txt, path: evals/goldens/dover.txt }\n",
+        "skill: tides\ncases:\n  - id: dover\n    prompt: When is high water?\n    status: \
+         pinned\n    golden: { output_path: out.txt, path: evals/goldens/dover.txt }\n",
         super::GOOD,
     ),
     roles: &[Role::Cases, Role::Evals],

@@ -10,9 +10,9 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &[],
     summary: "An eval file does not parse, lacks a required key, or has a wrong type or value.",
-    explanation: "Skill Gate refuses such a `cases.yaml`. It ignores unknown keys, so only a near miss of \
-                  a known one is reported, as a warning. All findings in `evals.json` are warnings. \
-                  Files of other tools that share these names are left alone.",
+    explanation: "Skill Gate refuses such a `cases.yaml`. It ignores unknown keys, so only a near \
+                  miss of a known one is reported, as a warning. All findings in `evals.json` are \
+                  warnings. Files of other tools that share these names are left alone.",
     fix: Some("quotes a value, or uses the nearest key or value (unsafe)."),
     example: Example::file(
         super::CASES,

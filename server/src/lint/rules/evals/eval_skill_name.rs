@@ -8,12 +8,14 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &[],
     summary: "An eval file names another skill than the one it is in.",
-    explanation: "`skill` in `cases.yaml` must equal the folder's name and `name`; a folder called `pack` is \
-                  exempt from the first. In `evals.json`, where it is a warning, `skill_name` may be either.",
+    explanation: "`skill` in `cases.yaml` must equal the folder's name and `name`; a folder \
+                  called `pack` is exempt from the first. In `evals.json`, where it is a warning, \
+                  `skill_name` may be either.",
     fix: Some("uses the skill's name (unsafe)."),
     example: Example::file(
         super::CASES,
-        "skill: waves\ncases:\n  - id: dover\n    prompt: When is high water?\n    status: pinned\n",
+        "skill: waves\ncases:\n  - id: dover\n    prompt: When is high water?\n    status: \
+         pinned\n",
         super::GOOD,
     ),
     roles: &[Role::Cases, Role::Evals],

@@ -11,9 +11,10 @@ pub static RULE: Rule = Rule {
     name: "missing-host-tool",
     level: Level::Off,
     aliases: &[],
-    summary: "The skill or one of its scripts calls for pandoc, playwright or libreoffice, and it is not on `PATH`.",
-    explanation: "The result depends on the machine, so the rule is a warning for the target `skillgate` \
-                  and otherwise off. It is silent once `compatibility` names the tool.",
+    summary: "The skill or one of its scripts calls for pandoc, playwright or libreoffice, and it \
+              is not on `PATH`.",
+    explanation: "The result depends on the machine, so the rule is a warning for the target \
+                  `skillgate` and otherwise off. It is silent once `compatibility` names the tool.",
     fix: Some("notes the tool in `compatibility` (unsafe)."),
     example: None,
     roles: &[Role::SkillFile],

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     level: Level::Hint,
     aliases: &[],
     summary: "`allowed-tools` is a list, or is separated by commas.",
-    explanation: "The specification asks for one string with spaces between the tools. Claude Code \
-                  takes every form.",
+    explanation: "The specification asks for one string with spaces between the tools. Claude \
+                  Code takes every form.",
     fix: Some("joins the tools with spaces."),
     example: Example::fields(
         "allowed-tools: Read, Bash(git add *)",

@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &["skill-name", "skills.duplicateId"],
     summary: "A skill in a sibling folder has the same `name`.",
-    explanation: "Clients then keep only one of them, and do not agree on which. Copies under other \
-                  roots, such as `.claude/skills` beside `skills`, are mirrors and are fine. Strict \
-                  mode ignores letter case.",
+    explanation: "Clients then keep only one of them, and do not agree on which. Copies under \
+                  other roots, such as `.claude/skills` beside `skills`, are mirrors and are \
+                  fine. Strict mode ignores letter case.",
     fix: None,
     example: Example::new(
         Sample::File(

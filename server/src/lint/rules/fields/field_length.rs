@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &["skill-name", "skill-description", "skill-optional-fields"],
     summary: "`name`, `description` or `compatibility` is blank or too long.",
-    explanation: "The limits are 64, 1,024 and 500 characters, counted in code points, and in strict \
-                  mode also in UTF-16 units. Only the excess is marked.",
+    explanation: "The limits are 64, 1,024 and 500 characters, counted in code points, and in \
+                  strict mode also in UTF-16 units. Only the excess is marked.",
     fix: Some("for `name`, uses the folder's name (unsafe)."),
     example: Example::fields("compatibility: \"\"", "compatibility: Needs Python 3"),
     roles: &[Role::SkillFile],

@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &["skill-name"],
     summary: "`name` is not lowercase letters and digits joined by single hyphens.",
-    explanation: "Lowercase letters outside ASCII are legal, but some clients refuse them: that is a \
-                  warning, and an error in strict mode.",
+    explanation: "Lowercase letters outside ASCII are legal, but some clients refuse them: that \
+                  is a warning, and an error in strict mode.",
     fix: Some("uses the folder's name, or the nearest legal one (unsafe)."),
     example: Example::fields("name: Tide Tables", "name: tides"),
     roles: &[Role::SkillFile],

@@ -9,8 +9,9 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "A value under `metadata` is not a string.",
-    explanation: "The specification allows only strings there, and YAML reads `1.10` as the number 1.1. \
-                  Blocks that a client defines, such as `metadata.openclaw`, fall under `client-field`.",
+    explanation: "The specification allows only strings there, and YAML reads `1.10` as the \
+                  number 1.1. Blocks that a client defines, such as `metadata.openclaw`, fall \
+                  under `client-field`.",
     fix: Some("makes it a string, as the move under `metadata` does."),
     example: Example::fields("metadata:\n  version: 1.10", "metadata:\n  version: \"1.10\""),
     roles: &[Role::SkillFile],

@@ -6,7 +6,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &["skill-name", "PRSKL0005"],
     summary: "`name` differs from the name of the skill's folder.",
-    explanation: "Some clients call a skill by the one and some by the other, and validators refuse it.",
+    explanation: "Some clients call a skill by the one and some by the other, and validators \
+                  refuse it.",
     fix: Some("uses the folder's name (unsafe). An editor also offers to rename the folder."),
     example: Example::fields("name: tide-tables", "name: tides"),
     roles: &[Role::SkillFile],

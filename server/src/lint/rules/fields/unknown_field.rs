@@ -7,12 +7,12 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &["skill-optional-fields"],
     summary: "A top-level key is not in the specification, and no client acts on it.",
-    explanation: "Uploads to claude.ai and most validators refuse it; its place is under `metadata`. \
-                  List keys that your own tools read in `allowed-fields`.",
+    explanation: "Uploads to claude.ai and most validators refuse it; its place is under \
+                  `metadata`. List keys that your own tools read in `allowed-fields`.",
     fix: Some(
-        "moves it under `metadata` with its comments. A scalar becomes a string as it is spelled, and \
-         a simple list becomes `\"a, b\"`. Any other list or map becomes JSON text (unsafe). A key \
-         that is already under `metadata` is never overwritten.",
+        "moves it under `metadata` with its comments. A scalar becomes a string as it is spelled, \
+         and a simple list becomes `\"a, b\"`. Any other list or map becomes JSON text (unsafe). \
+         A key that is already under `metadata` is never overwritten.",
     ),
     example: Example::fields(
         "version: 1.10\ntags: [sea, moon]",

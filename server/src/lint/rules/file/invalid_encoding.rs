@@ -30,7 +30,8 @@ fn check(context: &Context, out: &mut Findings) {
                 span = Span::new(at, document.text.ceil_char_boundary(at + 1).max(at));
             }
             format!(
-                "The byte 0x{byte:02X} is not UTF-8: the file may be Latin-1 or Windows-1252; save it as UTF-8"
+                "The byte 0x{byte:02X} is not UTF-8: the file may be Latin-1 or Windows-1252; \
+                 save it as UTF-8"
             )
         }
         _ => return,

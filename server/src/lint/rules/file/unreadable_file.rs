@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     aliases: &["skill-structure"],
     summary: "A file or folder cannot be read.",
     explanation: "The message names the cause, such as missing permission or a symlink that leads \
-                  nowhere. Other files are still checked. For a bundled Markdown file it is a warning.",
+                  nowhere. Other files are still checked. For a bundled Markdown file it is a \
+                  warning.",
     fix: None,
     example: None,
     roles: &[

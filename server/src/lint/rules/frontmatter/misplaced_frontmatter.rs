@@ -22,9 +22,13 @@ fn check(context: &Context, out: &mut Findings) {
         return;
     };
     if frame.leading.of(context.text).trim().is_empty() {
-        out.add(frame.leading, "The opening `---` must be at the very start of the file, with no blank space before it")
-            .cause(Cause::NoFrontmatter)
-            .fix(|| Some(Fix::safe("Remove the blank space", Edit::delete(frame.leading))));
+        out.add(
+            frame.leading,
+            "The opening `---` must be at the very start of the file, with no blank space before \
+             it",
+        )
+        .cause(Cause::NoFrontmatter)
+        .fix(|| Some(Fix::safe("Remove the blank space", Edit::delete(frame.leading))));
     } else {
         out.add(
             frame.leading.trim(context.text),

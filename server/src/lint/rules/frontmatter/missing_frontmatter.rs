@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &["skill-structure", "PRSKL0005"],
     summary: "SKILL.md has no frontmatter.",
-    explanation: "Without a name and a description between `---` lines, most clients skip the skill.",
+    explanation: "Without a name and a description between `---` lines, most clients skip the \
+                  skill.",
     fix: Some("inserts a block named after the folder, with a description to edit (unsafe)."),
     example: Example::skill("# Tides\n", super::GOOD),
     roles: &[Role::SkillFile],

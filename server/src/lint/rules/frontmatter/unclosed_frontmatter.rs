@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &["skill-structure"],
     summary: "The frontmatter has no closing `---` line.",
-    explanation: "Clients then skip the skill, or lose its fields or its body. Three dashes inside \
-                  a value close nothing.",
+    explanation: "Clients then skip the skill, or lose its fields or its body. Three dashes \
+                  inside a value close nothing.",
     fix: Some("closes it after the last field; unsafe if text follows without a gap."),
     example: Example::skill(
         "---\nname: tides\ndescription: Reads tide tables.\n\n# Tides\n",

@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &["skill-structure", "E_SKILL_MANIFEST_INVALID"],
     summary: "The frontmatter is not valid YAML, or is not a map.",
-    explanation: "A few clients repair some faults; the others skip the skill. The commonest fault \
-                  is `: ` in an unquoted description. The other fields are still checked.",
+    explanation: "A few clients repair some faults; the others skip the skill. The commonest \
+                  fault is `: ` in an unquoted description. The other fields are still checked.",
     fix: Some(
         "quotes, indents or breaks the line, keeping the text; unsafe where that is a guess.",
     ),

@@ -6,11 +6,13 @@ pub static RULE: Rule = Rule {
     name: "guideline-duplicate-id",
     level: Level::Error,
     aliases: &["skills.duplicateId"],
-    summary: "A guideline has the id of another guideline, of a skill in the workspace, or of a built-in skill.",
+    summary: "A guideline has the id of another guideline, of a skill in the workspace, or of a \
+              built-in skill.",
     explanation: "`skill-lsp get` could not tell which is meant.",
     fix: None,
     example: super::example(
-        "---\nskill:\n  id: tides\n  title: Mooring\n  description: How we moor.\n---\n\n## Agent Skill\n\nUse two lines.\n",
+        "---\nskill:\n  id: tides\n  title: Mooring\n  description: How we moor.\n---\n\n## Agent \
+         Skill\n\nUse two lines.\n",
     ),
     roles: &[Role::Guideline],
     check,

@@ -23,7 +23,8 @@ pub static RULE: Rule = Rule {
                   `projection`. A guideline with an invalid block is left out of the catalogue.",
     fix: Some("quotes a value, or uses the nearest key or value (unsafe)."),
     example: super::example(
-        "---\nskill:\n  id: mooring\n  description: How we moor.\n---\n\n## Agent Skill\n\nUse two lines.\n",
+        "---\nskill:\n  id: mooring\n  description: How we moor.\n---\n\n## Agent Skill\n\nUse \
+         two lines.\n",
     ),
     roles: &[Role::Guideline],
     check,

@@ -11,12 +11,13 @@ pub static RULE: Rule = Rule {
         "skills.legacyAgentGuidance",
     ],
     summary: "A guideline does not have exactly one `## Agent Skill` section.",
-    explanation: "That section is what an agent is given, unless the block says `projection: full`. The \
-                  older `## Agent Guidance` still works, with a warning. Outside a Forma workspace, a \
-                  guideline with no section and no `projection` is given whole.",
+    explanation: "That section is what an agent is given, unless the block says `projection: \
+                  full`. The older `## Agent Guidance` still works, with a warning. Outside a \
+                  Forma workspace, a guideline with no section and no `projection` is given whole.",
     fix: Some("renames the older heading (unsafe)."),
     example: super::example(
-        "---\nskill:\n  id: mooring\n  title: Mooring\n  description: How we moor.\n---\n\n## Agent Guidance\n\nUse two lines.\n",
+        "---\nskill:\n  id: mooring\n  title: Mooring\n  description: How we moor.\n---\n\n## \
+         Agent Guidance\n\nUse two lines.\n",
     ),
     roles: &[Role::Guideline],
     check,

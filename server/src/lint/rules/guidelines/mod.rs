@@ -6,7 +6,8 @@ pub mod guideline_section;
 
 use crate::lint::example::{Example, Sample};
 
-const GOOD: &str = "---\nskill:\n  id: mooring\n  title: Mooring\n  description: How we moor.\n---\n\n## Agent Skill\n\nUse two lines.\n";
+const GOOD: &str = "---\nskill:\n  id: mooring\n  title: Mooring\n  description: How we \
+                    moor.\n---\n\n## Agent Skill\n\nUse two lines.\n";
 
 const fn example(bad: &'static str) -> Option<Example> {
     Some(Example {

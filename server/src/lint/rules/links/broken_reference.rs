@@ -1,5 +1,5 @@
 use super::intent::{self, Surroundings};
-use super::{any_link, repairs};
+use super::{literal_links, repairs};
 use crate::lint::rules::prelude::*;
 use crate::model::paths;
 use crate::model::reference::{Base, Form, Reference};
@@ -14,15 +14,17 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: super::ALIASES,
     summary: "A path names a file that is not there.",
-    explanation: "Many paths in a skill are examples, outputs or files of the user's project, so the \
-                  level follows the evidence. A warning: a link into a conventional folder or `../`, a \
-                  link in a file under `references/`, a path after a variable for the skill's folder, \
-                  or a `references/` path that the reader is told to open. Info: other links, and other \
-                  conventional folders. A hint: a script that is run. Examples (\"e.g.\"), outputs \
-                  (\"save to\"), conditions (\"if it exists\") and other skills' files are left alone. \
-                  List files made at run time in `ignore-references`.",
+    explanation: "Many paths in a skill are examples, outputs or files of the user's project, so \
+                  the level follows the evidence. A warning: a link into a conventional folder or \
+                  `../`, a link in a file under `references/`, a path after a variable for the \
+                  skill's folder, or a `references/` path that the reader is told to open. Info: \
+                  other links, and other conventional folders. A hint: a script that is run. \
+                  Examples (\"e.g.\"), outputs (\"save to\"), conditions (\"if it exists\") and \
+                  other skills' files are left alone. List files made at run time in \
+                  `ignore-references`.",
     fix: Some(
-        "points at the file with the nearest name (unsafe). An editor also offers to create the file.",
+        "points at the file with the nearest name (unsafe). An editor also offers to create the \
+         file.",
     ),
     example: Example::body(
         "Read [the tables](references/tabels.md).",
@@ -36,57 +38,28 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut Findings) {
     let is_strict = context.is_skill_file() && context.settings.strict();
     for (reference, resolution) in context.references() {
-        let fails_strict =
-            is_strict && matches!(reference.form, Form::Link(LinkKind::Inline | LinkKind::Image));
+        let is_inline_link =
+            matches!(reference.form, Form::Link(LinkKind::Inline | LinkKind::Image));
+        let fails_strict = is_strict && is_inline_link;
         let level = match resolution {
-            // A publishing check knows no variables and no patterns.
-            _ if fails_strict
-                && (reference.base != Base::Relative
-                    || (reference.is_pattern && resolution.target().is_none())) =>
-            {
-                Some(Level::Warning)
-            }
             Resolution::Missing if fails_strict => Some(Level::Warning),
             Resolution::Missing => level_of(context, reference),
             _ => None,
         };
-        let Some(level) = level else { continue };
+        let is_found_above = || context.resolver.resolve_from_above(reference).target().is_some();
+        let Some(level) = level.filter(|_| !is_found_above()) else { continue };
         let path = reference.decoded(context.text);
-        if context.settings.ignores_reference(&path)
-            || context.resolver.resolve_from_above(reference).target().is_some()
-        {
-            continue;
+        if !context.settings.ignores_reference(&path) {
+            let advice = did_you_mean(repairs::near_miss(context, reference).as_deref());
+            out.add(reference.path, format!("{} does not exist{advice}", code(&path)))
+                .level(level)
+                .fails_strict_if(fails_strict)
+                .fix(|| repairs::use_nearest_file(context, reference))
+                .fix(|| repairs::create_file(context, reference));
         }
-        let message = match resolution.target() {
-            Some(_) => "A link cannot start with a variable in strict mode; write the path from the skill's folder".into(),
-            None => format!("{} does not exist{}", code(&path), did_you_mean(repairs::near_miss(context, reference).as_deref())),
-        };
-        let span = if resolution.target().is_some() { reference.span } else { reference.path };
-        let is_missing = resolution.target().is_none() && !reference.is_pattern;
-        out.add(span, message)
-            .level(level)
-            .fails_strict_if(fails_strict)
-            .fix(|| is_missing.then(|| repairs::use_nearest_file(context, reference))?)
-            .fix(|| is_missing.then(|| repairs::create_file(context, reference))?);
     }
     if is_strict {
-        check_link_shapes(context, out);
-    }
-}
-
-fn check_link_shapes(context: &Context, out: &mut Findings) {
-    for span in any_link::targets(context.document) {
-        let path = span.of(context.text);
-        let is_inside =
-            |target: &std::path::Path| paths::is_within(target, context.document.folder());
-        let is_found = matches!(context.resolver.follow(context.document.folder(), path), Resolution::Found(target) if is_inside(&target.path));
-        if !is_found && !context.settings.ignores_reference(path) {
-            let message = format!(
-                "{} is not in the skill; strict mode checks all that looks like a link outside a code fence",
-                code(path)
-            );
-            out.add(span, message).fails_strict();
-        }
+        literal_links::check(context, out);
     }
 }
 

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     level: Level::Hint,
     aliases: &[],
     summary: "SKILL.md reaches a Markdown file only through another one.",
-    explanation: "Agents often stop after one step, so the specification asks for references one level \
-                  deep. The finding is on the link in the file between the two.",
+    explanation: "Agents often stop after one step, so the specification asks for references one \
+                  level deep. The finding is on the link in the file between the two.",
     fix: None,
     example: Example::body(
         "Read `references/ports.md`.",

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "`license` names a file that is not there.",
-    explanation: "The skill then ships without its terms. A file in a folder above, up to the root of the repository, counts.",
+    explanation: "The skill then ships without its terms. A file in a folder above, up to the \
+                  root of the repository, counts.",
     fix: Some("uses the licence file that the skill has (unsafe)."),
     example: Example::fields("license: See LICENSE.txt", "license: MIT"),
     roles: &[Role::SkillFile],

@@ -1,10 +1,10 @@
 //! Rules about references to files and headings.
 
-mod any_link;
 pub mod broken_anchor;
 pub mod broken_reference;
 pub mod deep_reference;
 mod intent;
+mod literal_links;
 pub mod missing_license_file;
 pub mod reference_case;
 pub mod reference_outside_skill;

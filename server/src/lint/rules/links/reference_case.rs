@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: super::ALIASES,
     summary: "A path finds its file only if letter case is ignored.",
-    explanation: "It works on macOS and Windows, and fails on Linux. The check gives the same answer on all three.",
+    explanation: "It works on macOS and Windows, and fails on Linux. The check gives the same \
+                  answer on all three.",
     fix: Some("spells it as on disk; unsafe outside a link, where another file may be meant."),
     example: Example::body(
         "Read `references/Tables.md`.",

@@ -10,9 +10,9 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &["skill-bundled-resources"],
     summary: "A link leaves the skill's folder, by `..` or through a symlink.",
-    explanation: "A skill is installed as one folder, so the link breaks on the way. It is info if the \
-                  target is in the plugin that ships the skill, or if the link is in a file such as a \
-                  README, outside `references/`.",
+    explanation: "A skill is installed as one folder, so the link breaks on the way. It is info \
+                  if the target is in the plugin that ships the skill, or if the link is in a \
+                  file such as a README, outside `references/`.",
     fix: Some("an editor offers to copy a text file into the skill."),
     example: Example::body(
         "Read [the ports](../../shared/ports.md).",

@@ -6,8 +6,9 @@ pub static RULE: Rule = Rule {
     level: Level::Hint,
     aliases: &[],
     summary: "Nothing leads to a file under `references/`.",
-    explanation: "An agent opens only what it is told about. A path, a folder or a glob counts, in \
-                  SKILL.md or in any file that it leads to, and so does the file's name in a script.",
+    explanation: "An agent opens only what it is told about. A path, a folder or a glob counts, \
+                  in SKILL.md or in any file that it leads to, and so does the file's name in a \
+                  script.",
     fix: None,
     example: Example::body(
         "Look up the port.",

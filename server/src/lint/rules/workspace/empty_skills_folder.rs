@@ -6,7 +6,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &["skills-discovery"],
     summary: "The `skills/` folder at the root holds no skill.",
-    explanation: "Installers find nothing in it. A repository with no such folder is fine. `skills-folder` in the config names another folder.",
+    explanation: "Installers find nothing in it. A repository with no such folder is fine. \
+                  `skills-folder` in the config names another folder.",
     fix: None,
     example: Example::new(
         Sample::File("skills/README.md", "Our skills.\n"),

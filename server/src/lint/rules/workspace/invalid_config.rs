@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &[],
     summary: "`skill-lsp.toml` has a syntax error, or a wrong key, value or rule name.",
-    explanation: "The rest of the file still applies in an editor. `check` exits with status 2 and fixes nothing.",
+    explanation: "The rest of the file still applies in an editor. `check` exits with status 2 \
+                  and fixes nothing.",
     fix: Some("an editor offers the nearest key or value."),
     example: Example::file(
         "skill-lsp.toml",

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &["skill-structure"],
     summary: "A folder in `skills/` has no SKILL.md at any depth.",
-    explanation: "No client loads it. In strict mode a folder that only groups skills is refused too.",
+    explanation: "No client loads it. In strict mode a folder that only groups skills is refused \
+                  too.",
     fix: None,
     example: Example::new(
         Sample::File("skills/tides/tides.md", "Read the tide tables.\n"),

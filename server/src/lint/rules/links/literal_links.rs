@@ -1,0 +1,73 @@
+//! Strict mode's part of `broken-reference`. Purview takes every `[label](target)` literally, with no
+//! variables and no patterns, and also in code, unless it stands in an unindented backtick fence.
+
+use crate::lint::rules::prelude::*;
+use crate::model::reference::{Base, Form};
+use crate::model::resolve::Resolution;
+use crate::model::{Document, paths};
+use crate::syntax::markdown::LinkKind;
+use crate::text::lines::lines_in;
+
+pub fn check(context: &Context, out: &mut Findings) {
+    for (reference, resolution) in context.references() {
+        let is_literal = match resolution {
+            Resolution::Unknown => !reference.is_pattern && reference.base == Base::Relative,
+            Resolution::Missing => true,
+            _ => reference.base == Base::Relative,
+        };
+        if !is_literal && matches!(reference.form, Form::Link(LinkKind::Inline | LinkKind::Image)) {
+            out.add(
+                reference.span,
+                "In strict mode a link cannot have a variable or a placeholder",
+            )
+            .fails_strict();
+        }
+    }
+    let folder = context.document.folder();
+    for span in shaped_like_links(context.document) {
+        let path = span.of(context.text);
+        let is_found = match context.resolver.follow(folder, path) {
+            Resolution::Found(target) => paths::is_within(&target.path, folder),
+            _ => false,
+        };
+        if !is_found && !context.settings.ignores_reference(path) {
+            let message = format!(
+                "{} is not in the skill, and strict mode checks all that looks like a link",
+                code(path)
+            );
+            out.add(span, message).fails_strict();
+        }
+    }
+}
+
+/// The targets that Markdown does not take for links to files.
+fn shaped_like_links(document: &Document) -> Vec<Span> {
+    let (text, references) = (&document.text, document.references());
+    let is_real_link = |target: &Span| {
+        let first = references.partition_point(|reference| reference.span.start < target.start);
+        references
+            .get(first)
+            .is_some_and(|reference| reference.is_link() && target.contains(reference.span.start))
+    };
+    let mut in_fence = false;
+    let outside_fences =
+        lines_in(text, Span::new(document.body_start(), text.len())).filter(|line| {
+            in_fence ^= line.text.starts_with("```");
+            !in_fence
+        });
+    let shaped = outside_fences.flat_map(|line| {
+        let first_label = line.text.find('[').unwrap_or(line.text.len());
+        let after_labels = line.text[first_label..].split("](").skip(1);
+        after_labels
+            .filter_map(|rest| rest.split_once(')')?.0.split_whitespace().next()?.split('#').next())
+    });
+    let is_exempt = |target: &str| {
+        target.is_empty()
+            || target.starts_with('/')
+            || target.starts_with("mailto:")
+            || target.contains("://")
+    };
+    let checked =
+        shaped.filter(|target| !is_exempt(target)).filter_map(|target| Span::locate(text, target));
+    checked.filter(|target| !is_real_link(target)).collect()
+}
