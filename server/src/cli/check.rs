@@ -36,6 +36,16 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     let mut scope = find_scope(&mut project)?;
     report::refuse_bad_config(&project, &scope, format)?;
 
+    if scope.skills.is_empty()
+        && scope.guidelines.is_empty()
+        && args.paths.is_empty()
+        && buffer.is_none()
+    {
+        output::note(
+            "No SKILL.md was found. A folder that .gitignore excludes is checked only if it is named.",
+        );
+    }
+
     let safety = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     let mut applied = fix::Applied::default();
     if args.diff {

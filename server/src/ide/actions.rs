@@ -136,7 +136,12 @@ fn extraction_of(subject: &Subject, section: Section) -> Option<(String, Work)> 
         printable(&shorten(&one_line(&section.heading.title), 60)),
         code(&path)
     );
-    Some((title, Work::Deferred(Refactoring::Extract(section.span.start))))
+    let caveat = if extract::has_substitutions(subject, section) {
+        " (Claude Code replaces no variables there)"
+    } else {
+        ""
+    };
+    Some((title + caveat, Work::Deferred(Refactoring::Extract(section.span.start))))
 }
 
 fn folder_rename(subject: &Subject) -> Option<(String, Work)> {

@@ -27,7 +27,10 @@ pub fn links(subject: &Subject) -> Vec<(Span, Location)> {
         let link = markdown.links.get(
             markdown.links.partition_point(|link| link.destination.start < definition.start),
         )?;
-        Some((*span, document.reference_at(link.destination.start)?))
+        Some((
+            *span,
+            document.reference_at(link.destination.start).filter(|_| link.span == *definition)?,
+        ))
     });
     let all = document.references().iter().map(|reference| (reference.span, reference)).chain(uses);
     let mut links: Vec<_> = all

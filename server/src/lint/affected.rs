@@ -55,10 +55,12 @@ impl Affected {
 }
 
 impl Obstacle {
-    /// " (rejected by a and b; degraded in c)".
+    /// " (rejected by a and b; degraded in c)". If targets are among them, only those.
     fn describe(&self) -> String {
+        let has_target = self.clients.iter().any(|(_, is_target, _)| *is_target);
         let part = |verdict, verb| {
-            let meeting = self.clients.iter().filter(|(_, _, reason)| reason.verdict == verdict);
+            let counted = self.clients.iter().filter(|(_, is_target, _)| *is_target || !has_target);
+            let meeting = counted.filter(|(_, _, reason)| reason.verdict == verdict);
             let ids: Vec<&str> = meeting.map(|(id, ..)| *id).collect();
             (!ids.is_empty()).then(|| format!("{verb} {}", some_of(&ids)))
         };

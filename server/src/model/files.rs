@@ -10,7 +10,8 @@ use super::Document;
 use super::catalog::Catalog;
 
 /// Folders that hold no skill of the author's, and that are too large to look into.
-pub const SKIPPED_FOLDERS: [&str; 5] = [".git", ".hg", ".jj", "node_modules", "__pycache__"];
+pub const SKIPPED_FOLDERS: [&str; 7] =
+    [".git", ".hg", ".jj", "node_modules", "__pycache__", ".venv", "site-packages"];
 
 pub trait Files: Sync {
     /// `None` if the folder cannot be read, in which case nothing in it is called missing.

@@ -2,7 +2,7 @@
 
 use super::yaml::split_key;
 use crate::text::Span;
-use crate::text::lines::{Line, lines_in};
+use crate::text::lines::{Line, line_at, lines_in};
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// A block further down than this is an example in the body, not misplaced frontmatter.
@@ -53,8 +53,15 @@ fn misplaced(text: &str) -> Option<Frame> {
 
 fn frame_from(text: &str, start: usize, open: Line) -> Frame {
     let rest = lines_in(text, Span::new(open.next, text.len()));
-    let close = rest.clone().find(is_fence).filter(|close| !holds_body(text, open, *close));
-    let yaml_end = close.map_or_else(|| end_of_fields(open.next, rest), |close| close.start);
+    // A block that was pasted from a list is indented throughout.
+    let indent = &text[line_at(text, open.start).start.max(start)..open.start];
+    let mut unindented = rest.clone().map(|line| match line.text.strip_prefix(indent) {
+        Some(text) => Line { text, start: line.start + indent.len(), ..line },
+        None => line,
+    });
+    let close = unindented.find(is_fence).filter(|close| !holds_body(text, open, *close));
+    let yaml_end = close
+        .map_or_else(|| end_of_fields(open.next, rest), |close| line_at(text, close.start).start);
     Frame {
         leading: Span::new(start, open.start),
         open: open.span(),

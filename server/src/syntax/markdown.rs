@@ -15,7 +15,7 @@ pub struct Markdown {
     pub headings: Vec<Heading>,
     /// Inline links, images, link definitions and HTML links, in order.
     pub links: Vec<Link>,
-    /// Each use of a link definition, as in `[text][label]`, with the definition's span.
+    /// Each use of a link or footnote definition, as in `[text][label]`, with the definition's span.
     pub definition_uses: Vec<(Span, Span)>,
     /// What is not prose, in order and without overlap.
     pub regions: Vec<Region>,
@@ -82,8 +82,16 @@ pub(super) struct Anchors {
 pub fn parse(text: &str, start: usize) -> Markdown {
     let body = without_lone_cr(&text[start..]);
     let parser = Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
-    let mut reader =
-        Reader { text, body: &body, start, markdown: Markdown::default(), heading: None, depth: 0 };
+    let mut reader = Reader {
+        text,
+        body: &body,
+        start,
+        markdown: Markdown::default(),
+        heading: None,
+        footnotes: FxHashMap::default(),
+        footnote_uses: Vec::new(),
+        depth: 0,
+    };
     let mut events = parser.into_offset_iter();
     while let Some((event, range)) = events.next() {
         let span = Span::from(range).shifted(start);
@@ -107,6 +115,11 @@ pub fn parse(text: &str, start: usize) -> Markdown {
         );
     }
     let mut markdown = reader.markdown;
+    let footnotes = reader
+        .footnote_uses
+        .iter()
+        .filter_map(|(span, label)| Some((*span, *reader.footnotes.get(label)?)));
+    markdown.definition_uses.extend(footnotes);
     markdown.links.sort_by_key(|link| link.destination);
     markdown.regions.sort_by_key(|region| region.span);
     markdown
@@ -176,6 +189,8 @@ struct Reader<'a> {
     start: usize,
     markdown: Markdown,
     heading: Option<Heading>,
+    footnotes: FxHashMap<String, Span>,
+    footnote_uses: Vec<(Span, String)>,
     /// The number of lists and quotes around the current event.
     depth: usize,
 }
@@ -212,7 +227,13 @@ impl Reader<'_> {
             Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => {
                 self.link(LinkKind::Image, span, self.destination(span, &dest_url));
             }
-            Event::Start(Tag::FootnoteDefinition(_)) => self.markdown.has_definitions = true,
+            Event::Start(Tag::FootnoteDefinition(label)) => {
+                self.markdown.has_definitions = true;
+                self.footnotes.entry(label.to_lowercase()).or_insert(span.trim_end(self.text));
+            }
+            Event::FootnoteReference(label) => {
+                self.footnote_uses.push((span, label.to_lowercase()))
+            }
             Event::Start(Tag::CodeBlock(kind)) => self.region(block_kind(&kind), span),
             Event::Code(_) => {
                 let ticks = span.of(self.text).bytes().take_while(|&byte| byte == b'`').count();

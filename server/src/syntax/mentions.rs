@@ -30,7 +30,16 @@ pub fn can_start_at(text: &str, offset: usize) -> bool {
         Some('`' | '*' | '_') => !before
             .trim_end_matches(['`', '*', '_'])
             .ends_with(|c: char| c.is_ascii_alphanumeric() || "/.)".contains(c)),
-        Some(last) => last.is_whitespace() || "([\"'|“‘，。：、（".contains(last),
+        // A route or a path in a call, as in `get("/name")`.
+        Some('"' | '\'')
+            if before[..before.len() - 1]
+                .strip_suffix('(')
+                .is_some_and(|call| call.ends_with(char::is_alphanumeric)) =>
+        {
+            false
+        }
+        // Chinese and Japanese put no space before it.
+        Some(last) => last.is_whitespace() || last >= '\u{2e80}' || "([\"'|“‘".contains(last),
         None => true,
     }
 }

@@ -96,7 +96,7 @@ fn paths_and_anchors() {
         assert_eq!(labels(editor, SKILL, &skill("", body)), ["a b.md", "tables.md"], "{body}");
     }
     assert_eq!(
-        accept(editor, &skill("", "[a](references/a█)"), "a b.md"),
+        accept(editor, &skill("", "[a](references/a█ble.md)"), "a b.md"),
         skill("", "[a](references/a%20b.md)")
     );
     assert_eq!(
@@ -123,9 +123,17 @@ fn mentions_and_variables() {
 #[test]
 fn prose_gets_nothing() {
     let editor = &mut editor();
-    for body in
-        ["█", "name█", "this and/█", "(aside█", "`code` █", "# █", "costs $5█", "[a](https://█"]
-    {
+    for body in [
+        "█",
+        "name█",
+        "this and/█",
+        "(aside█",
+        "`code` █",
+        "# █",
+        "costs $5█",
+        "`a $█`",
+        "[a](https://█",
+    ] {
         assert_eq!(labels(editor, SKILL, &skill("", body)), NONE, "{body}");
     }
     for fields in [

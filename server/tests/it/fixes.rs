@@ -142,6 +142,55 @@ fn yaml_repairs_keep_the_text() {
 }
 
 #[test]
+fn slips_of_the_keyboard_lose_no_text() {
+    assert_fixed(
+        Safe,
+        "license：许可\ncompatibility:\u{a0}git",
+        "license: 许可\ncompatibility: git",
+    );
+    assert_fixed(
+        Safe,
+        "compatibility: >\nNot indented\nmore",
+        "compatibility: >\n  Not indented\n  more",
+    );
+    assert_fixed(Safe, "argument-hint: [a] [b] # why", "argument-hint: \"[a] [b]\" # why");
+    assert_fixed(Unsafe, "metadata:\n  a: b\n   c: d", "metadata:\n  a: b\n  c: d");
+    let conflict = "<<<<<<< HEAD\na: b\n=======\na: c\n>>>>>>> theirs";
+    assert_fixed(Unsafe, conflict, conflict);
+    assert_eq!(findings(&skill(conflict, "")), ["yaml-syntax error: <<<<<<< HEAD"]);
+    assert_eq!(
+        findings(&skill("license: |\n  Text\n less indented", "")),
+        ["yaml-syntax error: less indented"]
+    );
+}
+
+#[test]
+fn what_may_mean_something_else_is_not_fixed_safely() {
+    for fields in [
+        "license MIT",
+        "license = MIT",
+        "allowed-tools: \"Read\", \"Grep\"",
+        "allowed-tools: Read, Web Search",
+        "Use when: asked",
+        "metadata:\n  tags: [a, b",
+    ] {
+        assert_fixed(Safe, fields, fields);
+    }
+    assert_fixed(Unsafe, "license = MIT", "license: MIT");
+    assert_fixed(Unsafe, "compatibility: !important tools", "compatibility: \"!important tools\"");
+}
+
+#[test]
+fn a_dialogue_in_a_description_is_one_fault() {
+    let before = frontmatter(
+        "name: tides\ndescription: Reads. Examples:\n\n(example)\nuser: \"hi\"\nContext: x\n(end)\nlicense: MIT",
+    );
+    let after = "description: \"Reads. Examples:\n\n  (example)\n  user: \\\"hi\\\"\n  Context: x\n  (end)\"";
+    assert_eq!(findings(&before), ["yaml-syntax error: :"]);
+    assert_eq!(fixed(&before, Safe), frontmatter(&format!("name: tides\n{after}\nlicense: MIT")));
+}
+
+#[test]
 fn values_are_rewritten_in_place() {
     assert_fixed(
         Safe,
@@ -163,6 +212,8 @@ fn framing_is_repaired() {
     assert_eq!(fixed(&format!("\u{feff}\n\n{}", good.replace("---", "--- ")), Safe), good);
     assert_eq!(fixed(&format!("# Tides\n{}", skill("", "")), Safe), good);
     assert_eq!(fixed(&good.replace("\n---", "\n--"), Safe), good);
+    assert_eq!(fixed(&good.replace("---", "----"), Unsafe), good);
+    assert_eq!(fixed(&format!("  {}", good.replacen('\n', "\n  ", 3)), Safe), good);
     assert_eq!(fixed(&good.replacen("---\n", "", 1), Unsafe), good);
     assert_eq!(fixed(&good.replace("name: tides\n", ""), Safe), good);
     assert_eq!(

@@ -23,7 +23,7 @@ fn move_in_explorer(editor: &mut Editor, from: &str, to: &str) {
 /// A repository that has `name` everywhere that a rename must reach, and `tides` where it must not.
 fn repository(name: &str) -> Vec<(String, String)> {
     let berths = format!(
-        "Run /{name} or `${name} now`, see [it](../{name}/SKILL.md) and `../{name}/references/`. The tides, /tides-2, /other:tides."
+        "Run /{name} or `${name} now`, see [it](../{name}/SKILL.md) and `../{name}/references/`. 使用/{name}。 The tides, get(\"/tides\"), /tides-2, /other:tides."
     );
     vec![
         (".claude/skills/tides/SKILL.md".into(), skill("", "The mirror is /tides.")),
@@ -31,7 +31,13 @@ fn repository(name: &str) -> Vec<(String, String)> {
         (BERTHS.into(), named_skill("berths", "", &berths)),
         (
             format!("skills/{name}/SKILL.md"),
-            named_skill(&format!("\"{name}\""), "", "[a](references/tables.md)"),
+            named_skill(
+                &format!("\"{name}\""),
+                "",
+                &format!(
+                    "[a](references/tables.md) ~/.claude/skills/{name}/run.py https://example.com/skills/tides/"
+                ),
+            ),
         ),
         (
             format!("skills/{name}/agents/openai.yaml"),
@@ -237,6 +243,32 @@ fn extraction_rebases_links_both_ways_and_overwrites_nothing() {
             .map(|path| editor.project.read(path)),
         [&skill("", left), moved, "[h](spring-2.md#range)"]
     );
+}
+
+#[test]
+fn extraction_keeps_footnotes_whole_and_warns_of_variables() {
+    let editor = &mut Editor::new(&[(
+        SKILL,
+        &skill("", "Ebb[^1]\n\n## Last\n\nFor $ARGUMENTS.\n\n[^1]: Falling.\n"),
+    )]);
+    assert!(editor.titles(SKILL, "## Last")[0].ends_with("replaces no variables there)"));
+    editor.act(SKILL, "## Last", "Extract");
+    assert!(editor.project.read(SKILL).ends_with("section.\n\n[^1]: Falling.\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skill_that_a_client_links_to_keeps_its_folder() {
+    let editor = &mut Editor::new(&[(SKILL, &skill("", ""))]);
+    editor.project.link(".claude/skills/tides", "../../skills/tides");
+    for path in [SKILL, ".claude/skills/tides/SKILL.md"] {
+        assert!(
+            editor
+                .rename(path, "tides", "waves")
+                .unwrap_err()
+                .contains("`.claude/skills/tides` would break")
+        );
+    }
 }
 
 #[test]

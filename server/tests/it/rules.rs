@@ -228,6 +228,7 @@ fn missing_files_by_tier() {
         ("- **references/gone.md**: details", "warning: references/gone.md"),
         ("| a | b |\n|---|---|\n| x | `references/gone.md` |", "warning: references/gone.md"),
         ("```sh\n${CLAUDE_SKILL_DIR}/gone.sh\n```", "warning: gone.sh"),
+        ("[a](references\\tables.md)", "warning: references\\tables.md"),
         ("[a](gone.md)", "info: gone.md"),
         ("Load `assets/gone.css`.", "info: assets/gone.css"),
         ("Run `scripts/gone.py` first.", "hint: scripts/gone.py"),

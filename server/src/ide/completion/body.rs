@@ -68,8 +68,14 @@ fn link_destination(before: &str) -> Option<&str> {
 }
 
 fn variables(subject: &Subject, span: Span) -> Vec<Completion> {
-    let is_for_claude =
-        subject.settings.targets().is_empty() || subject.settings.has_target(CLAUDE_CODE);
+    // A lone `$` may start a price, so without a target the skill must give some sign.
+    let takes_arguments = ["arguments", "argument-hint"]
+        .iter()
+        .any(|key| subject.document.yaml().entry(key).is_some());
+    let is_for_claude = match subject.settings.targets() {
+        [] => span.len() > 1 || takes_arguments,
+        _ => subject.settings.has_target(CLAUDE_CODE),
+    };
     let is_price = span.of(subject.text())[1..].starts_with(|c: char| c.is_ascii_digit());
     if subject.role != Role::SkillFile || !is_for_claude || is_price {
         return Vec::new();

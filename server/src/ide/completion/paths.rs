@@ -42,6 +42,11 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> 
     let written = typed.of(subject.text());
     let (folder, name) = written.split_at(written.rfind('/').map_or(0, |at| at + 1));
     let span = Span::new(typed.start + folder.len(), typed.end);
+    let rest = subject.text()[span.end..]
+        .split(|c: char| !c.is_ascii_alphanumeric() && !"._-%".contains(c))
+        .next();
+    let whole_name =
+        Span::new(span.start, span.end + rest.unwrap_or_default().trim_end_matches('.').len());
     let resolver = subject.resolver();
     let mut completions: Vec<Completion> = Vec::new();
     for base in resolver.bases(base).take(if writing == Writing::Link { 1 } else { 2 }) {
@@ -62,8 +67,11 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> 
                 && folder.join(&entry.name) != subject.document.path
         });
         completions.extend(shown.map(|entry| {
-            let (kind, slash) =
-                if entry.item.is_folder { (Kind::Folder, "/") } else { (Kind::File, "") };
+            let (kind, slash, span) = if entry.item.is_folder {
+                (Kind::Folder, "/", span)
+            } else {
+                (Kind::File, "", whole_name)
+            };
             let text = if writing == Writing::Link {
                 encode_link(&entry.name)
             } else {

@@ -9,9 +9,11 @@ use crate::ide::usages;
 use crate::model::change::Change;
 use crate::model::reference::{Reference, encode_link};
 use crate::model::{Document, Role, Subject, paths};
+use crate::spec::claude_code::{ARGUMENTS, VARIABLES};
 use crate::spec::fields::to_legal_name;
 use crate::syntax::markdown::Heading;
 use crate::syntax::slug::unique_slugs;
+use crate::syntax::substitutions::{dollars, injections};
 use crate::text::lines::{line_at, line_ending};
 use crate::text::words::join;
 use crate::text::{Edit, Span, apply_edits};
@@ -46,6 +48,15 @@ pub fn largest<'a>(subject: &'a Subject, most: usize) -> Vec<Section<'a>> {
     sections.sort_by_key(|section| std::cmp::Reverse(section.span.len()));
     sections.truncate(most);
     sections
+}
+
+/// Whether the section has something that Claude Code replaces or runs only in SKILL.md.
+pub fn has_substitutions(subject: &Subject, section: Section) -> bool {
+    let text = &subject.text()[..section.span.end];
+    let is_replaced =
+        |name: &str| name == ARGUMENTS || VARIABLES.iter().any(|(known, _)| *known == name);
+    dollars(text, section.span.start).any(|dollar| is_replaced(dollar.name))
+        || injections(text, section.span.start).next().is_some()
 }
 
 pub fn destination(subject: &Subject, section: Section) -> Result<PathBuf> {
@@ -162,13 +173,12 @@ impl<'a, 's> Extraction<'a, 's> {
             .map(|(_, defined)| *defined)
             .collect();
         let ending = line_ending(&self.document.text);
-        let lines: String = needed
+        needed
             .into_iter()
             .map(|span| {
-                format!("{ending}{}", self.carried(span.trim_end(&self.document.text), own))
+                format!("{ending}{ending}{}", self.carried(span.trim_end(&self.document.text), own))
             })
-            .collect();
-        if lines.is_empty() { lines } else { format!("{ending}{lines}") }
+            .collect()
     }
 
     fn new_text(&self) -> String {

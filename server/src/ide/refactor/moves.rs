@@ -6,6 +6,7 @@ use super::rebase::{Rebase, moved};
 use crate::ide::usages;
 use crate::model::catalog::Summary;
 use crate::model::change::Change;
+use crate::model::reference::Reference;
 use crate::model::{Skill, Subject, Workspace, paths};
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::syntax::yaml::scalar;
@@ -58,11 +59,36 @@ pub(super) fn edits_with_names(
         let usages = usages::names_of(workspace, &documents, skill)
             .into_iter()
             .map(|usage| (usage.path, usage.span));
+        for own in documents.iter().filter(|subject| subject.skill.as_ref() == Some(skill)) {
+            change.edit(&own.document.path, installed_paths(own, skill.folder_name(), name));
+        }
         for (path, span) in declaration.into_iter().chain(usages) {
             change.edit(&path, rewrite_name(&workspace.document(&path).text, span, name));
         }
     }
     change
+}
+
+/// A skill may name its own files by where it will be installed: `~/.claude/skills/NAME/scripts/`.
+fn installed_paths(own: &Subject, folder: &str, name: &str) -> Vec<Edit> {
+    let (written, resolver) = (format!("/skills/{folder}/"), own.resolver());
+    let spans = own
+        .text()
+        .match_indices(&written)
+        .map(|(at, _)| Span::sized(at + "/skills/".len(), folder.len()));
+    let is_elsewhere = |span: &Span| {
+        let word = own.text()[..span.start]
+            .rsplit(|c: char| c.is_whitespace() || "`\"'(".contains(c))
+            .next();
+        let is_followed = |reference: &Reference| {
+            reference.is_link()
+                || reference.path.of(own.text()).starts_with("..")
+                || resolver.resolve(reference).target().is_some()
+        };
+        !word.is_some_and(|word| word.contains("://"))
+            && !own.document.reference_at(span.start).is_some_and(is_followed)
+    };
+    spans.filter(is_elsewhere).map(|span| Edit::replace(span, name)).collect()
 }
 
 fn name_span(subject: &Subject) -> Option<Span> {

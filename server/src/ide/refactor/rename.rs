@@ -7,6 +7,7 @@ use crate::ide::cursor::{self, Thing};
 use crate::ide::{Location, usages};
 use crate::model::change::Change;
 use crate::model::{Document, Role, Skill, Subject, Workspace, paths};
+use crate::spec::clients::CLIENTS;
 use crate::spec::fields::{SKILL_FILE, is_legal_name, name_fault};
 use crate::spec::limits;
 use crate::text::words::code;
@@ -97,15 +98,31 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
         None if !is_case_change && !workspace.is_free(&folder) => {
             Err(format!("The name {} is taken: that folder already exists.", code(name)))
         }
-        None if workspace.roots.contains(&skill.root) => Err("The skill's folder is the root of \
-                                                              the workspace. Open the folder \
-                                                              above it to rename the skill."
-            .into()),
-        None if !workspace.confines(&skill.file, &skill.root) => {
-            Err("A symlink leads this skill out of the workspace.".into())
-        }
-        None => Ok(folder),
+        None => why_folder_must_stay(workspace, skill).map_or(Ok(folder), Err),
     }
+}
+
+fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> {
+    if workspace.roots.contains(&skill.root) {
+        return Some("The skill's folder is the workspace. Open the folder above it first.".into());
+    } else if !workspace.confines(&skill.file, &skill.root) {
+        return Some("A symlink leads this skill out of the workspace.".into());
+    }
+    // An edit cannot point a symlink elsewhere, and a client would lose the skill without a word.
+    let (files, root) = (workspace.files, workspace.root_of(&skill.root).unwrap_or(skill.parent()));
+    let holders = CLIENTS
+        .iter()
+        .flat_map(|client| client.place.own_folders.iter().chain(client.place.shared_folders));
+    let places = holders.map(|holder| root.join(holder).join("skills").join(skill.folder_name()));
+    let is_link_here = |place: &PathBuf| {
+        files.probe(place).is_some_and(|item| item.is_symlink)
+            && files.real_path(place) == files.real_path(&skill.root)
+    };
+    let link = places.chain([skill.root.clone()]).find(is_link_here)?;
+    Some(format!(
+        "The symlink {} would break. Remove it first, and make it anew afterwards.",
+        code(&paths::relative(root, &link))
+    ))
 }
 
 fn rename_file(

@@ -41,7 +41,16 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let edits = candidates.find(|edits| field.is_faithful(edits))?;
     let manner = if safety == Safety::Safe { "" } else { " as JSON text" };
     let title = format!("Move {} under `metadata`{manner}", code(&entry.key));
+    let safety = if may_be_prose(context.text, entry) { Safety::Unsafe } else { safety };
     Some(Fix { moves_field: true, is_exclusive, ..Fix::new(safety, title, edits) })
+}
+
+/// `Use when: …` below a description, or a paragraph inside a block that was closed too late.
+fn may_be_prose(text: &str, entry: &Entry) -> bool {
+    let follows_gap = line_before(text, line_at(text, entry.key_span.start).start)
+        .is_some_and(|line| line.is_blank());
+    entry.key_span.of(text).starts_with(char::is_uppercase)
+        && (entry.key.contains(' ') || follows_gap)
 }
 
 struct Field<'a, 'c> {

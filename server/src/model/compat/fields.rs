@@ -203,7 +203,7 @@ fn guards(trial: &mut Trial) {
         let fact = match trial.client.reads(guard.field) {
             true if as_bool(trial, &entry.value).is_some() => continue,
             true => format!("`{}` spelled other than `{}`", guard.field, guard.value),
-            false => format!("`{}`, which it ignores", guard.field),
+            false => format!("`{}`, which the client ignores", guard.field),
         };
         trial.meet(Outcome::Loses(guard.when_ignored), Cause::LostGuard, entry.key_span, || fact);
     }

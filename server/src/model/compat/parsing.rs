@@ -71,6 +71,16 @@ pub fn check(trial: &mut Trial) {
         trial.meet(Skips, Cause::Parser, frame.open, || "YAML that `serde_yaml` refuses".into());
     }
     for entry in yaml.entries().iter().filter(|entry| uses(client, &entry.key)) {
+        if let Some(head) = yaml.swallowed_head(text, entry) {
+            let outcome = match (head.of(text).starts_with('!'), client.yaml.parser) {
+                (true, Parser::PyYaml) if client.yaml.repair == Repair::None => Skips,
+                (false, Parser::PyYaml | Parser::SerdeYaml) => Loses("that word is dropped"),
+                _ => Unknown,
+            };
+            trial.meet(outcome, Cause::Comment, head, || {
+                format!("{} at the start of a value", code(head.of(text)))
+            });
+        }
         if let Some(comment) = yaml.swallowed_tail(text, entry).filter(|_| !entry.value.is_null()) {
             let fact = || format!("` #` in the unquoted {}", code(&entry.key));
             trial.meet(Loses("the rest is read as a comment"), Cause::Comment, comment, fact);
@@ -160,9 +170,12 @@ fn describe(fault: &Fault) -> String {
         FaultKind::Brackets => "unquoted brackets".into(),
         FaultKind::Tab => "a tab as indentation".into(),
         FaultKind::UnindentedContinuation => "an unindented line".into(),
-        FaultKind::NoSpaceAfterColon | FaultKind::StrayText | FaultKind::Other(_) => {
-            "invalid YAML".into()
-        }
+        FaultKind::MergeConflict => "a merge conflict".into(),
+        FaultKind::NoSpaceAfterColon
+        | FaultKind::MissingColon
+        | FaultKind::StrayText
+        | FaultKind::Indentation
+        | FaultKind::Other(_) => "invalid YAML".into(),
     };
     if fault.place.key.is_empty() { what } else { format!("{what} in {}", code(&fault.place.key)) }
 }

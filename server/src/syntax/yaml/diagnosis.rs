@@ -1,8 +1,8 @@
 //! Works out what the author of a broken value meant, and the edit that says so in YAML.
 
 use super::reader::{Cause, Error};
-use super::split_key;
-use crate::text::lines::{Line, line_ending, lines_in};
+use super::{Entry, Node, Value, split_key};
+use crate::text::lines::{Line, line_at, line_ending, lines_in};
 use crate::text::{Edit, Span};
 
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub struct Fault {
     pub value: Span,
     pub repair: Vec<Edit>,
     /// A key that the fault hides from the parser.
-    pub(super) swallowed: Option<(String, Span)>,
+    swallowed: Option<(String, Span)>,
 }
 
 /// The entry that a fault is in.
@@ -46,13 +46,24 @@ pub enum FaultKind {
     UnindentedContinuation,
     /// `key:value`.
     NoSpaceAfterColon,
+    /// `key value`.
+    MissingColon,
     /// A line that is not `key: value`.
     StrayText,
+    /// A line whose indentation fits none of the lines above.
+    Indentation,
+    MergeConflict,
     /// The parser's own words.
     Other(String),
 }
 
 impl Fault {
+    /// The hidden key, as an entry that is present though unreadable.
+    pub(super) fn take_swallowed(&mut self) -> Option<Entry> {
+        let (key, key_span) = self.swallowed.take()?;
+        Some(Entry { key, key_span, value: Node::new(Span::at(key_span.end), Value::Broken) })
+    }
+
     fn new(kind: FaultKind, span: Span, repair: Vec<Edit>) -> Self {
         Self { kind, span, place: Place::default(), value: span, repair, swallowed: None }
     }
@@ -60,15 +71,23 @@ impl Fault {
 
 pub fn unexplained(text: &str, error: &Error, place: Place) -> Fault {
     let kind = match &error.cause {
+        Cause::Other(words) if words.contains("while parsing a block") => {
+            let line = line_at(text, error.span(text).start).span().trim(text);
+            return Fault { place, ..Fault::new(FaultKind::Indentation, line, Vec::new()) };
+        }
         Cause::Other(words) => FaultKind::Other(words.clone()),
         Cause::BadEscape | Cause::TooDeep => FaultKind::BadEscape,
     };
     Fault { place, ..Fault::new(kind, error.span(text), Vec::new()) }
 }
 
+pub fn merge_conflict(marker: Line) -> Fault {
+    Fault::new(FaultKind::MergeConflict, marker.span(), Vec::new())
+}
+
 /// Explains the value `raw`, which did not parse.
 pub fn explain(text: &str, raw: Span, error: &Error, place: Place, absent_keys: &[&str]) -> Fault {
-    let value = Written { text, raw, indent: place.indent };
+    let value = Written { text, raw, indent: place.indent, is_prose: place.key == "description" };
     let fault = match raw.of(text).chars().next() {
         Some(quote @ ('"' | '\'')) => value.quoted(quote, error, absent_keys),
         Some('[' | '{') => value.bracketed(),
@@ -109,15 +128,30 @@ pub fn stray_line(text: &str, line: Line, absent_keys: &[&str]) -> Fault {
     let mut fault = match text[after_word..span.end].chars().next() {
         Some(colon @ (':' | '：')) => {
             let colon = Span::sized(after_word, colon.len_utf8());
-            let spaced = text[colon.end..].starts_with(' ');
-            let repair = vec![Edit::replace(colon, if spaced { ":" } else { ": " })];
+            let value = text[colon.end..span.end].trim_start();
+            let repair = vec![Edit::replace(Span::new(colon.start, span.end - value.len()), ": ")];
             Fault::new(FaultKind::NoSpaceAfterColon, colon, repair)
         }
-        _ => Fault::new(FaultKind::StrayText, span, Vec::new()),
+        _ => match key_without_colon(content, absent_keys) {
+            Some(gap) => Fault::new(
+                FaultKind::MissingColon,
+                Span::sized(span.start, word.len()),
+                vec![Edit::replace(gap.shifted(span.start), ": ")],
+            ),
+            None => Fault::new(FaultKind::StrayText, span, Vec::new()),
+        },
     };
     let meant = absent_keys.iter().find(|key| !word.is_empty() && key.starts_with(word));
     fault.swallowed = meant.map(|key| (key.to_string(), Span::sized(span.start, word.len())));
     fault
+}
+
+/// In `license MIT` or `license = MIT`, what stands where the colon should.
+pub fn key_without_colon(line: &str, absent_keys: &[&str]) -> Option<Span> {
+    let (key, rest) = line.split_at(line.find([' ', '='])?);
+    let value = rest.trim_start_matches([' ', '=']);
+    (absent_keys.contains(&key) && !value.is_empty())
+        .then(|| Span::new(key.len(), line.len() - value.len()))
 }
 
 /// Entries are reread one by one, which an alias to another entry does not survive.
@@ -132,6 +166,8 @@ struct Written<'a> {
     raw: Span,
     /// The indentation of its key.
     indent: usize,
+    /// A line of it may start with any word and a colon.
+    is_prose: bool,
 }
 
 impl Written<'_> {
@@ -164,7 +200,14 @@ impl Written<'_> {
     /// A known key that ends at `colon`, unless it reads as a word of the sentence.
     fn swallowed_key(&self, colon: usize, absent_keys: &[&str]) -> Option<Fault> {
         let before = &self.text[self.raw.start..colon];
-        let key = absent_keys.iter().find(|key| before.ends_with(**key))?;
+        let own_line =
+            self.later_lines().find(|line| line.span().contains(colon)).filter(|_| !self.is_prose);
+        let starting_line = own_line.map(|line| &self.text[line.start + line.indent()..colon]);
+        let starting_line = starting_line.filter(|word| {
+            !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        });
+        let key = starting_line
+            .or_else(|| absent_keys.iter().copied().find(|key| before.ends_with(key)))?;
         let key_span = Span::new(colon - key.len(), colon);
         let value = before[..before.len() - key.len()].trim_ascii_end();
         let gap = Span::new(self.raw.start + value.len(), key_span.start);

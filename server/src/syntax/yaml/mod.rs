@@ -75,6 +75,24 @@ impl Yaml {
         found
     }
 
+    /// The first word of an unquoted value that YAML takes for a tag or an anchor, as in `!new tool`.
+    pub fn swallowed_head(&self, text: &str, entry: &Entry) -> Option<Span> {
+        entry.value.scalar().filter(|scalar| {
+            entry.value.decorated && scalar.style == Style::Plain && !entry.value.span.is_empty()
+        })?;
+        let word = text
+            .get(entry.key_span.end..entry.value.span.start)?
+            .trim_start_matches([' ', ':'])
+            .trim_end_matches(' ');
+        let is_used = |name: &str| {
+            self.root.as_ref().is_some_and(|root| root.span.of(text).contains(&format!("*{name}")))
+        };
+        let is_meant = word.starts_with("!!")
+            || word.contains(char::is_whitespace)
+            || word.strip_prefix('&').is_some_and(is_used);
+        Span::locate(text, word).filter(|_| !is_meant && !word.is_empty())
+    }
+
     /// The end of an unquoted value that YAML drops as a comment, as in `fix #12 now`.
     pub fn swallowed_tail(&self, text: &str, entry: &Entry) -> Option<Span> {
         let value = entry.value.scalar().filter(|scalar| scalar.style == Style::Plain)?;

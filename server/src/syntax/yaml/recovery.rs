@@ -1,6 +1,8 @@
 //! After a parse error, reads each entry on its own, so that one fault hides no other entry.
 
-use super::diagnosis::{self, Place};
+use std::ops::Range;
+
+use super::diagnosis::{self, Fault, Place};
 use super::reader::{self, Cause, Document, Error};
 use super::{Entry, Node, Value, Yaml};
 use crate::text::Span;
@@ -10,11 +12,21 @@ use crate::text::lines::{Line, lines_in};
 const DEEPEST_LEVEL: usize = 8;
 
 pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &Error) -> Yaml {
+    // Nothing between the markers of a merge conflict is worth a word yet, let alone a fix.
+    if let Some(marker) = lines_in(text, span).find(|line| line.text.starts_with("<<<<<<<")) {
+        let root = Some(Node::new(span.trim(text), Value::Broken));
+        return Yaml { root, faults: vec![diagnosis::merge_conflict(marker)], ..Yaml::default() };
+    }
     let written: Vec<&str> =
         lines_in(text, span).filter_map(|line| Some(split_key(line.text)?.0)).collect();
     let absent = known_keys.iter().copied().filter(|key| !written.contains(key)).collect();
-    let mut recovery =
-        Recovery { text, masked: text[..span.end].to_string(), absent, yaml: Yaml::default() };
+    let mut recovery = Recovery {
+        text,
+        masked: text[..span.end].to_string(),
+        known: known_keys,
+        absent,
+        yaml: Yaml::default(),
+    };
     let root = recovery.collection(span, 0);
     let mut yaml = recovery.yaml;
     if let Some(too_deep) = yaml.too_deep {
@@ -50,6 +62,7 @@ struct Recovery<'a> {
     text: &'a str,
     /// The text, with the dashes of entered list items blanked out.
     masked: String,
+    known: &'a [&'a str],
     /// Known keys that start no line, and so may be hiding in a value.
     absent: Vec<&'a str>,
     yaml: Yaml,
@@ -79,6 +92,9 @@ impl Recovery<'_> {
             starts[0] = span.start;
         }
         starts.push(span.end);
+        if let Some(prose) = self.pieces_of_description(&starts, indent) {
+            starts.drain(prose);
+        }
         for piece in starts.windows(2).map(|pair| Span::new(pair[0], pair[1])) {
             match is_list {
                 true => self.item(piece, level, &mut items),
@@ -135,14 +151,10 @@ impl Recovery<'_> {
         let key_span = Span::new(line.start + indent, after_colon - 1).trim_end(self.text);
         let has_inline_value = !rest.trim().is_empty() && !rest.trim().starts_with('#');
 
-        let is_stray =
-            |line: &Line| is_content(line) && line.indent() <= indent && is_half_typed(line);
-        if let Some(stray) =
-            lines_in(&self.masked, below).filter(is_content).last().filter(is_stray)
-        {
-            let first_stray = lines_in(&self.masked, below).find(is_stray).unwrap_or(stray).start;
-            self.entry(Span::new(piece.start, first_stray), level, entries);
-            return self.stray_lines(Span::new(first_stray, piece.end), entries);
+        let awaits_block = rest.trim_start().starts_with(['|', '>']);
+        if let Some(stray) = self.half_typed_lines(below, indent, awaits_block) {
+            self.entry(Span::new(piece.start, stray.start), level, entries);
+            return self.stray_lines(stray, entries);
         }
 
         let place = Place { key: key.clone(), level, indent };
@@ -158,15 +170,22 @@ impl Recovery<'_> {
             nested.unwrap_or_else(|| self.broken(Span::new(after_colon, piece.end), &error, place));
         entries.push(Entry { key, key_span, value });
         // A key that slipped into this value is present, though unreadable.
-        if let Some((key, key_span)) =
-            self.yaml.faults.last_mut().and_then(|fault| fault.swallowed.take())
-        {
-            entries.push(Entry {
-                key,
-                key_span,
-                value: Node::new(Span::at(key_span.end), Value::Broken),
-            });
-        }
+        entries.extend(self.yaml.faults.last_mut().and_then(Fault::take_swallowed));
+    }
+
+    /// The end of `below`, if it is keys in the making and not the rest of a value.
+    fn half_typed_lines(&self, below: Span, indent: usize, awaits_block: bool) -> Option<Span> {
+        let lines = lines_in(&self.masked, below).filter(is_content);
+        let mut rest = lines.clone().skip_while(|line| line.indent() > indent || is_item(line));
+        let first = rest.clone().next()?;
+        let is_block_text = awaits_block && lines.clone().next()?.start == first.start;
+        (!is_block_text
+            && rest.all(|line| {
+                line.indent() <= indent
+                    && (is_half_typed(&line)
+                        || diagnosis::key_without_colon(line.content(), &self.absent).is_some())
+            }))
+        .then(|| Span::new(first.start, below.end))
     }
 
     /// A map or list under a key. If each part reads well, the fault lies between them.
@@ -187,7 +206,7 @@ impl Recovery<'_> {
     fn broken(&mut self, after_marker: Span, error: &Error, place: Place) -> Node {
         let last = lines_in(self.text, after_marker).filter(is_content).last();
         let raw = Span::new(after_marker.start, last.map_or(after_marker.end, |line| line.end()));
-        let raw = raw.trim(self.text);
+        let raw = self.without_comment(raw.trim(self.text));
         if !diagnosis::is_alias_to_elsewhere(self.text, raw) {
             let absent = if place.level == 0 { &self.absent[..] } else { &[] };
             self.yaml.faults.push(diagnosis::explain(self.text, raw, error, place, absent));
@@ -195,17 +214,47 @@ impl Recovery<'_> {
         Node::new(raw, Value::Broken)
     }
 
+    fn without_comment(&mut self, raw: Span) -> Span {
+        let source = raw.of(self.text);
+        let is_bare_line = !source.starts_with(['"', '\'']) && !source.contains(['\n', '\r']);
+        let Some(at) = source.find(" # ").filter(|_| is_bare_line) else { return raw };
+        self.yaml.comments.push(Span::new(raw.start + at + 1, raw.end));
+        Span::sized(raw.start, at).trim_end(self.text)
+    }
+
+    /// The first line is a fault, and so is each later one that can be repaired.
     fn stray_lines(&mut self, span: Span, entries: &mut Vec<Entry>) {
-        let Some(line) = lines_in(self.text, span).find(is_content) else { return };
-        let mut fault = diagnosis::stray_line(self.text, line, &self.absent);
-        if let Some((key, key_span)) = fault.swallowed.take() {
-            entries.push(Entry {
-                key,
-                key_span,
-                value: Node::new(Span::at(key_span.end), Value::Broken),
-            });
+        let comments = lines_in(self.text, span).filter(|line| line.content().starts_with('#'));
+        self.yaml.comments.extend(comments.map(|line| line.span().trim(self.text)));
+        for (index, line) in lines_in(self.text, span).filter(is_content).enumerate() {
+            let mut fault = diagnosis::stray_line(self.text, line, &self.absent);
+            entries.extend(fault.take_swallowed());
+            if index == 0 || !fault.repair.is_empty() {
+                self.yaml.faults.push(fault);
+            }
         }
-        self.yaml.faults.push(fault);
+    }
+
+    /// A description that spills onto the margin may have lines there that only look like keys,
+    /// as in an example dialogue. Returns their indexes in `starts`.
+    fn pieces_of_description(&self, starts: &[usize], indent: usize) -> Option<Range<usize>> {
+        let lines = |index: usize| {
+            lines_in(&self.masked, Span::new(starts[index], starts[index + 1])).filter(is_content)
+        };
+        let key = |index: usize| {
+            lines(index).next().and_then(|line| Some(split_key(line.text.trim_start())?.0))
+        };
+        let spills = |index: &usize| {
+            lines(*index)
+                .skip(1)
+                .any(|line| line.indent() <= indent && !is_item(&line) && !is_half_typed(&line))
+        };
+        let pieces = starts.len() - 1;
+        let first =
+            (0..pieces).find(|index| key(*index) == Some("description")).filter(spills)? + 1;
+        let unknown = (first..pieces)
+            .take_while(|index| key(*index).is_some_and(|key| !self.known.contains(&key)));
+        Some(first..unknown.filter(spills).last()? + 1)
     }
 }
 
@@ -231,8 +280,11 @@ fn is_item(line: &Line) -> bool {
 
 /// A key in the making, such as `desc` or `name:x`, as opposed to the end of a sentence.
 fn is_half_typed(line: &Line) -> bool {
-    let (word, rest) =
-        line.content().trim_end().split_once(':').unwrap_or((line.content().trim_end(), ""));
+    let (word, rest) = line
+        .content()
+        .trim_end()
+        .split_once([':', '：'])
+        .unwrap_or((line.content().trim_end(), ""));
     word.starts_with(char::is_alphabetic)
         && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
         && !rest.starts_with("//")

@@ -32,7 +32,7 @@ fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
     for fault in &yaml.faults {
         out.add(fault.span, yaml_syntax::describe(fault) + DISCARDED)
-            .fix(|| yaml_syntax::repair(fault));
+            .fix(|| yaml_syntax::repair(context.text, fault));
     }
     for (later, _) in yaml.duplicates() {
         out.add(later.key_span, format!("{} is set twice{DISCARDED}", code(&later.key)));

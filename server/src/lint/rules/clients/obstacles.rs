@@ -25,6 +25,7 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
             {
                 continue;
             }
+            Cause::Missing(_) if !context.yaml().faults.is_empty() => continue,
             _ if has_targets => None,
             // With no target, only what would surprise the author of a valid skill is worth a word.
             Cause::Tag | Cause::ReservedWord | Cause::DashesInValue | Cause::Parser => {

@@ -35,7 +35,8 @@ fn check(context: &Context, out: &mut Findings) {
         return;
     }
     for fault in context.yaml().faults.iter().filter(|_| !is_json) {
-        out.add(fault.span, yaml_syntax::describe(fault)).fix(|| yaml_syntax::repair(fault));
+        out.add(fault.span, yaml_syntax::describe(fault))
+            .fix(|| yaml_syntax::repair(context.text, fault));
     }
     let Some(root) = &context.yaml().root else { return };
     let reader = if is_json { Reader::Exact } else { Reader::Pydantic };

@@ -36,8 +36,10 @@ fn check(context: &Context, out: &mut Findings) {
     out.add(entry.mark(), format!("The specification separates tools with spaces, not {form}"))
         .fix(|| {
             let joined = tools.join(" ");
-            let keeps_tools = split_tools(&joined) == tools
-                && (!entry.value.is_list() || tools.len() == parts.len());
+            // `Read, Web Search` has two items, and would get three.
+            let separators = commas(&parts) - commas(&tools);
+            let keeps_tools =
+                split_tools(&joined) == tools && tools.len() <= parts.len() + separators;
             let is_plain =
                 entry.value.descendants().iter().all(|node| !node.decorated && !node.is_alias());
             (keeps_tools && is_plain).then(|| {

@@ -9,7 +9,9 @@ pub static RULE: Rule = Rule {
     summary: "`name` is not lowercase letters and digits joined by single hyphens.",
     explanation: "Lowercase letters outside ASCII are legal, but some clients refuse them: that \
                   is a warning, and an error in strict mode.",
-    fix: Some("uses the folder's name, or the nearest legal one (unsafe)."),
+    fix: Some(
+        "uses the folder's name (unsafe). If that is illegal too, an editor offers the nearest legal one.",
+    ),
     example: Example::fields("name: Tide Tables", "name: tides"),
     roles: &[Role::SkillFile],
     check,
@@ -26,7 +28,7 @@ fn check(context: &Context, out: &mut Findings) {
                 super::use_folder_name(context, entry).or_else(|| {
                     let legal = Some(to_legal_name(name)).filter(|legal| !legal.is_empty())?;
                     Some(Fix::new(
-                        Safety::Unsafe,
+                        Safety::Manual,
                         format!("Change to {}", code(&legal)),
                         set_text(context, entry, &legal),
                     ))

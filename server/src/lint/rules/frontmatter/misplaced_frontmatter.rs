@@ -1,6 +1,6 @@
 use crate::lint::rules::prelude::*;
 use crate::syntax::frame::Frame;
-use crate::text::lines::{line_at, line_ending};
+use crate::text::lines::{line_at, line_ending, lines_in};
 
 pub static RULE: Rule = Rule {
     name: "misplaced-frontmatter",
@@ -28,7 +28,13 @@ fn check(context: &Context, out: &mut Findings) {
              it",
         )
         .cause(Cause::NoFrontmatter)
-        .fix(|| Some(Fix::safe("Remove the blank space", Edit::delete(frame.leading))));
+        .fix(|| {
+            Some(Fix::new(
+                Safety::Safe,
+                "Remove the blank space",
+                pull_to_start(context.text, frame),
+            ))
+        });
     } else {
         out.add(
             frame.leading.trim(context.text),
@@ -39,6 +45,16 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
+/// Removes what precedes the block and, if its closing fence is indented too, its indentation.
+fn pull_to_start(text: &str, frame: &Frame) -> Vec<Edit> {
+    let indent = frame.close.map_or(0, |close| close.start - frame.yaml.end);
+    let lines = lines_in(text, Span::new(frame.yaml.start, frame.body_start));
+    let indents = lines
+        .map(|line| Span::sized(line.start, line.indent().min(indent)))
+        .filter(|span| !span.is_empty());
+    [frame.leading].into_iter().chain(indents).map(Edit::delete).collect()
+}
+
 fn move_below(text: &str, frame: &Frame) -> Fix {
     let content = frame.leading.trim(text);
     let start = line_at(text, content.start).start.max(frame.leading.start);
@@ -47,6 +63,6 @@ fn move_below(text: &str, frame: &Frame) -> Fix {
     let body = line_at(text, frame.body_start);
     let gap = if body.is_blank() || body.start < frame.body_start { "" } else { ending };
     let moved = format!("{before}{}{ending}{gap}", &text[start..content.end]);
-    let edits = vec![Edit::delete(frame.leading), Edit::insert(frame.body_start, moved)];
+    let edits = [pull_to_start(text, frame), vec![Edit::insert(frame.body_start, moved)]].concat();
     Fix::new(Safety::Safe, "Move the text below the frontmatter", edits)
 }

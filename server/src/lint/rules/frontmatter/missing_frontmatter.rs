@@ -1,8 +1,10 @@
+use super::unclosed_frontmatter::{closing_fence, is_attempt_at_fence};
 use crate::lint::rules::fields::missing_field::{default_description, default_name};
 use crate::lint::rules::prelude::*;
+use crate::spec::fields::field;
 use crate::syntax::frame;
 use crate::syntax::yaml::split_key;
-use crate::text::lines::line_ending;
+use crate::text::lines::{line_at, line_ending};
 
 pub static RULE: Rule = Rule {
     name: "missing-frontmatter",
@@ -28,19 +30,23 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// The fields are there, and only fences are missing.
+/// The fields are there, and only the fences are missing or mistyped.
 fn fence_fields(context: &Context) -> Option<Fix> {
-    let first_line = context.document.first_line();
-    split_key(first_line.of(context.text))
-        .filter(|(key, _)| matches!(*key, "name" | "description"))?;
-    let fence = format!("---{}", line_ending(context.text));
-    let frame = frame::find(&format!("{fence}{}", &context.text[first_line.start..]))?;
-    let end = first_line.start + frame.yaml.end - fence.len();
+    let (text, start) = (context.text, context.document.first_line().start);
+    let first = line_at(text, start);
+    let opening = Span::new(
+        start,
+        if is_attempt_at_fence(&text[start..first.end()]) { first.next } else { start },
+    );
+    split_key(&text[opening.end..line_at(text, opening.end).end()])
+        .filter(|(key, _)| field(key).is_some())?;
+    let fence = format!("---{}", line_ending(text));
+    let frame = frame::find(&format!("{fence}{}", &text[opening.end..]))?;
     let close = frame
         .close
         .is_none()
-        .then(|| super::unclosed_frontmatter::closing_fence(context.text, end));
-    let edits = [Edit::insert(first_line.start, fence)].into_iter().chain(close).collect();
+        .then(|| closing_fence(text, opening.end + frame.yaml.end - fence.len()));
+    let edits = [Edit::replace(opening, fence)].into_iter().chain(close).collect();
     Some(Fix::new(Safety::Unsafe, "Put the fields between `---` lines", edits))
 }
 

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     aliases: &[],
     summary: "An unquoted value has ` #` in it, so YAML drops the rest as a comment.",
     explanation: "Every client then sees only the start. A comment with a space after its `#` is \
-                  taken to be meant.",
+                  taken to be meant. A first word that starts with `!` or `&` is dropped too.",
     fix: Some("quotes the value with its tail (unsafe)."),
     example: Example::fields(
         "description: Reads table #12 of the almanac",
@@ -20,6 +20,20 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
+    for entry in yaml.entries().iter().filter(|entry| field(&entry.key).is_some()) {
+        let Some(head) = yaml.swallowed_head(context.text, entry) else { continue };
+        let word = head.of(context.text);
+        let what = if word.starts_with('!') { "a tag" } else { "an anchor" };
+        out.add(head, format!("YAML reads {} as {what} and drops it from the value", code(word)))
+            .cause(Cause::Comment)
+            .fix(|| {
+                let whole = scalar::quote(&format!("{word} {}", entry.value.scalar()?.text));
+                Some(Fix::guess(
+                    "Quote the value",
+                    Edit::replace(Span::new(head.start, entry.value.span.end), whole),
+                ))
+            });
+    }
     let maps = yaml
         .root
         .iter()

@@ -41,9 +41,13 @@ pub fn closing_fence(text: &str, offset: usize) -> Edit {
     let (line, ending) = (line_at(text, offset), line_ending(text));
     if line.start < offset {
         Edit::insert(offset, format!("{ending}---{ending}"))
-    } else if !line.is_blank() && line.text.trim().chars().all(|c| "-—–.".contains(c)) {
+    } else if is_attempt_at_fence(line.text) {
         Edit::replace(line.span(), "---")
     } else {
         Edit::insert(offset, format!("---{ending}"))
     }
+}
+
+pub fn is_attempt_at_fence(line: &str) -> bool {
+    !line.trim().is_empty() && line.trim().chars().all(|c| "-—–.+".contains(c))
 }

@@ -23,7 +23,9 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
     for fault in &yaml.faults {
-        out.add(fault.span, describe(fault)).cause(Cause::Syntax).fix(|| repair(fault));
+        out.add(fault.span, describe(fault))
+            .cause(Cause::Syntax)
+            .fix(|| repair(context.text, fault));
     }
     if let Some(root) = yaml.root.as_ref().filter(|root| yaml.faults.is_empty() && !root.is_map()) {
         let message = format!(
@@ -60,23 +62,38 @@ pub fn describe(fault: &Fault) -> String {
         FaultKind::NoSpaceAfterColon => {
             "A key must be followed by a plain colon and a space".into()
         }
+        FaultKind::Indentation => {
+            "The indentation of this line fits none of the lines above".into()
+        }
+        FaultKind::MergeConflict => "This merge conflict has not been resolved".into(),
+        FaultKind::MissingColon => "This key must be followed by a colon".into(),
         FaultKind::StrayText => "Expected `key: value`".into(),
         FaultKind::Other(words) => format!("Invalid YAML: {}", printable(words)),
     }
 }
 
-pub fn repair(fault: &Fault) -> Option<Fix> {
-    let (safety, title) = match &fault.kind {
+pub fn repair(text: &str, fault: &Fault) -> Option<Fix> {
+    // Elsewhere quotes and brackets may be an attempt at a list, and a stray line at a key.
+    let is_prose = matches!(
+        fault.place.key.as_str(),
+        "description" | "compatibility" | "when_to_use" | "argument-hint" | "prompt"
+    );
+    let value = fault.value.of(text);
+    let is_closed = value.matches(['[', '{']).count() == value.matches([']', '}']).count();
+    let (is_safe, title) = match &fault.kind {
         _ if fault.repair.is_empty() => return None,
         FaultKind::TwoKeys(key) | FaultKind::IndentedKey(key) => {
-            (Safety::Unsafe, format!("Start `{key}:` on a line of its own"))
+            (false, format!("Start `{key}:` on a line of its own"))
         }
-        FaultKind::UnclosedQuote => (Safety::Unsafe, "Close the quote".into()),
-        FaultKind::BadEscape => (Safety::Unsafe, "Escape the backslashes".into()),
-        FaultKind::Tab => (Safety::Safe, "Indent with spaces".into()),
-        FaultKind::UnindentedContinuation => (Safety::Safe, "Indent the line".into()),
-        FaultKind::NoSpaceAfterColon => (Safety::Safe, "Write a colon and a space".into()),
-        _ => (Safety::Safe, "Quote the value".into()),
+        FaultKind::UnclosedQuote => (false, "Close the quote".into()),
+        FaultKind::BadEscape => (false, "Escape the backslashes".into()),
+        FaultKind::MissingColon => (false, "Add the colon".into()),
+        FaultKind::Tab => (true, "Indent with spaces".into()),
+        FaultKind::UnindentedContinuation => (is_prose, "Indent the line".into()),
+        FaultKind::NoSpaceAfterColon => (true, "Write a colon and a space".into()),
+        FaultKind::TextAfterQuote => (is_prose, "Quote the value".into()),
+        FaultKind::Brackets => (is_prose || is_closed, "Quote the value".into()),
+        _ => (true, "Quote the value".into()),
     };
-    Some(Fix::new(safety, title, fault.repair.clone()))
+    Some(Fix::new(if is_safe { Safety::Safe } else { Safety::Unsafe }, title, fault.repair.clone()))
 }

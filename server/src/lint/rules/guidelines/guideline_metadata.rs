@@ -38,7 +38,7 @@ fn check(context: &Context, out: &mut Findings) {
     for fault in &yaml.faults {
         out.add(fault.span, yaml_syntax::describe(fault))
             .aliases(MALFORMED)
-            .fix(|| yaml_syntax::repair(fault));
+            .fix(|| yaml_syntax::repair(context.text, fault));
     }
     for (later, _) in yaml.duplicates() {
         out.add(later.key_span, format!("{} is set twice", code(&later.key))).aliases(MALFORMED);

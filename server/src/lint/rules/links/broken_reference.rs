@@ -50,7 +50,10 @@ fn check(context: &Context, out: &mut Findings) {
         let Some(level) = level.filter(|_| !is_found_above()) else { continue };
         let path = reference.decoded(context.text);
         if !context.settings.ignores_reference(&path) {
-            let advice = did_you_mean(repairs::near_miss(context, reference).as_deref());
+            let advice = match path.contains('\\') {
+                true => "; only Windows takes a backslash for `/`".into(),
+                false => did_you_mean(repairs::near_miss(context, reference).as_deref()),
+            };
             out.add(reference.path, format!("{} does not exist{advice}", code(&path)))
                 .level(level)
                 .fails_strict_if(fails_strict)
@@ -65,7 +68,7 @@ fn check(context: &Context, out: &mut Findings) {
 
 fn level_of(context: &Context, reference: &Reference) -> Option<Level> {
     let path = reference.path.of(context.text).trim_start_matches("./");
-    let folder = path.split_once('/').map_or("", |(folder, _)| folder);
+    let folder = path.split_once(['/', '\\']).map_or("", |(folder, _)| folder);
     match reference.form {
         Form::Link(kind) => level_of_link(context, reference, kind, path, folder),
         Form::Field => None,

@@ -7,7 +7,7 @@ use crate::text::words;
 /// Points the reference at the skill's file whose name is nearest.
 pub fn use_nearest_file(context: &Context, reference: &Reference) -> Option<Fix> {
     let written = reference.decoded(context.text);
-    let name = written.rsplit('/').next().filter(|name| !name.is_empty())?;
+    let name = written.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())?;
     let files = context.skill_files();
     // A link to another skill's SKILL.md is not a slip for our own.
     let others = files
@@ -56,7 +56,7 @@ fn slips(written: &str, name: &str) -> Option<usize> {
         })
     };
     let ((wanted, wanted_extension), (stem, extension)) = (split(written), split(name));
-    let slips = words::distance(&wanted, &stem, (wanted.chars().count() / 4).min(3))?;
+    let slips = words::distance(&wanted, &stem, ((wanted.chars().count() + 1) / 4).min(3))?;
     if extension == wanted_extension { Some(slips) } else { (slips == 0).then_some(1) }
 }
 
