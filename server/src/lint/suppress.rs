@@ -130,7 +130,10 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
     if start < document.body_start() {
         let yaml =
             document.yaml_span().filter(|yaml| yaml.contains(start) && has_comments(document))?;
-        return (line.start >= yaml.start).then(|| above(format!("# {directive}")));
+        let mut broken_values = document.yaml().faults.iter().map(|fault| fault.value);
+        let is_in_value =
+            broken_values.any(|value| value.start < line.start && line.start < value.end);
+        return (line.start >= yaml.start && !is_in_value).then(|| above(format!("# {directive}")));
     }
     // A line of its own would split a paragraph, a list or a table.
     let markdown = document.markdown();

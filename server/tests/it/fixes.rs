@@ -155,6 +155,10 @@ fn slips_of_the_keyboard_lose_no_text() {
     );
     assert_fixed(Safe, "argument-hint: [a] [b] # why", "argument-hint: \"[a] [b]\" # why");
     assert_fixed(Unsafe, "metadata:\n  a: b\n   c: d", "metadata:\n  a: b\n  c: d");
+    let unprintable = "---\n\u{1}key:\nname: tides\ndescription: Reads.\n---\n";
+    assert_eq!(fixed(unprintable, Unsafe), unprintable);
+    assert_fixed(Safe, "metadata:\n  ?", "metadata:\n  ?");
+    assert_fixed(Safe, "a:\n?", "a:\n?");
     let conflict = "<<<<<<< HEAD\na: b\n=======\na: c\n>>>>>>> theirs";
     assert_fixed(Unsafe, conflict, conflict);
     assert_eq!(findings(&skill(conflict, "")), ["yaml-syntax error: <<<<<<< HEAD"]);

@@ -126,7 +126,7 @@ pub fn stray_line(text: &str, line: Line, absent_keys: &[&str]) -> Fault {
     let word = content.split([':', '：', ' ', '=']).next().unwrap_or(content);
     let after_word = span.start + word.len();
     let mut fault = match text[after_word..span.end].chars().next() {
-        Some(colon @ (':' | '：')) => {
+        Some(colon @ (':' | '：')) if !is_proper_colon(&text[after_word..span.end]) => {
             let colon = Span::sized(after_word, colon.len_utf8());
             let value = text[colon.end..span.end].trim_start();
             let repair = vec![Edit::replace(Span::new(colon.start, span.end - value.len()), ": ")];
@@ -144,6 +144,10 @@ pub fn stray_line(text: &str, line: Line, absent_keys: &[&str]) -> Fault {
     let meant = absent_keys.iter().find(|key| !word.is_empty() && key.starts_with(word));
     fault.swallowed = meant.map(|key| (key.to_string(), Span::sized(span.start, word.len())));
     fault
+}
+
+fn is_proper_colon(rest: &str) -> bool {
+    rest.strip_prefix(':').is_some_and(|value| value.is_empty() || value.starts_with([' ', '\t']))
 }
 
 /// In `license MIT` or `license = MIT`, what stands where the colon should.

@@ -114,6 +114,13 @@ impl Builder<'_> {
                 let cause = Cause::Other("a second YAML document starts here".into());
                 return Err(Error { offset: span.start, cause });
             }
+            // An entry without a key has no place in the text that a finding or a fix could use.
+            Event::Scalar { .. } if span.is_empty() && self.awaits_key() => {
+                return Err(Error {
+                    offset: span.start,
+                    cause: Cause::Other("a key is missing".into()),
+                });
+            }
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let scalar = read_scalar(value.into_owned(), style, tag.as_deref(), local);
                 let mut node = Node::new(span, Value::Scalar(scalar));
@@ -147,6 +154,10 @@ impl Builder<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn awaits_key(&self) -> bool {
+        self.open.last().is_some_and(|parent| parent.node.is_map() && parent.key.is_none())
     }
 
     fn start(&mut self, mut node: Node, anchor: usize, tagged: bool) -> Result<(), Error> {

@@ -87,7 +87,7 @@ impl Recovery<'_> {
             if level > 0 {
                 return None;
             }
-            self.stray_lines(Span::new(first.start, starts[0]), &mut entries);
+            self.stray_lines(Span::new(span.start, starts[0]), &mut entries);
         } else {
             starts[0] = span.start;
         }
