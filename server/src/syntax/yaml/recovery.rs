@@ -15,7 +15,9 @@ pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &Error) -> Ya
     // Nothing between the markers of a merge conflict is worth a word yet, let alone a fix.
     if let Some(marker) = lines_in(text, span).find(|line| line.text.starts_with("<<<<<<<")) {
         let root = Some(Node::new(span.trim(text), Value::Broken));
-        return Yaml { root, faults: vec![diagnosis::merge_conflict(marker)], ..Yaml::default() };
+        let (faults, comments) =
+            (vec![diagnosis::merge_conflict(marker)], comment_lines(text, span).collect());
+        return Yaml { root, faults, comments, too_deep: None };
     }
     let written: Vec<&str> =
         lines_in(text, span).filter_map(|line| Some(split_key(line.text)?.0)).collect();
@@ -224,8 +226,7 @@ impl Recovery<'_> {
 
     /// The first line is a fault, and so is each later one that can be repaired.
     fn stray_lines(&mut self, span: Span, entries: &mut Vec<Entry>) {
-        let comments = lines_in(self.text, span).filter(|line| line.content().starts_with('#'));
-        self.yaml.comments.extend(comments.map(|line| line.span().trim(self.text)));
+        self.yaml.comments.extend(comment_lines(self.text, span));
         for (index, line) in lines_in(self.text, span).filter(is_content).enumerate() {
             let mut fault = diagnosis::stray_line(self.text, line, &self.absent);
             entries.extend(fault.take_swallowed());
@@ -268,6 +269,12 @@ fn comments_around(text: &str, piece: Span) -> impl Iterator<Item = Span> {
     let around =
         lines_in(text, piece).filter(move |line| !line.is_blank() && !inside.contains(line.start));
     around.map(|line| line.span().trim(text))
+}
+
+fn comment_lines(text: &str, span: Span) -> impl Iterator<Item = Span> {
+    lines_in(text, span)
+        .filter(|line| line.content().starts_with('#'))
+        .map(|line| line.span().trim(text))
 }
 
 fn is_content(line: &Line) -> bool {
