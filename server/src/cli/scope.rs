@@ -142,8 +142,13 @@ impl Scope {
         let visit_skill = |(skill, files): &(Skill, Vec<PathBuf>)| {
             let (reach, disk) = (Reach::default(), Scoped::new(&project.disk, &skill.root));
             let workspace = Workspace { files: &disk, ..workspace };
+            // Of the files that are not read, only those under `references/` can have a finding.
+            let references = skill.root.join("references");
+            let checked = files.iter().filter(|file| {
+                paths::is_within(file, &references) || Format::of(file) != Format::Other
+            });
             let subjects =
-                files.iter().filter_map(|file| workspace.subject_in(file, Some(skill.clone())));
+                checked.filter_map(|file| workspace.subject_in(file, Some(skill.clone())));
             let results: Vec<T> = subjects
                 .filter(|subject| subject.role != Role::Config)
                 .flat_map(|subject| visit(&subject, &reach))

@@ -49,11 +49,14 @@ pub(super) fn files_under(roots: &[PathBuf]) -> Vec<PathBuf> {
 
 fn walk(roots: &[PathBuf], pace: Pace) -> Walk {
     let mut walk = Walk::default();
+    walk.run(roots, pace);
+    if walk.links.is_empty() {
+        return walk;
+    }
     let mut walked: Vec<PathBuf> = roots.iter().filter_map(|root| real_path(root)).collect();
-    let mut pending = roots.to_vec();
-    while !pending.is_empty() {
-        walk.run(&pending, pace);
-        pending = walk.take_linked_skills(&mut walked);
+    while !walk.links.is_empty() {
+        let linked = walk.take_linked_skills(&mut walked);
+        walk.run(&linked, pace);
     }
     walk.drop_mirrored_files(&walked);
     walk
@@ -69,8 +72,9 @@ struct Walk {
 
 impl Walk {
     fn run(&mut self, roots: &[PathBuf], pace: Pace) {
-        let mut builder = WalkBuilder::new(&roots[0]);
-        for root in &roots[1..] {
+        let Some((first, others)) = roots.split_first() else { return };
+        let mut builder = WalkBuilder::new(first);
+        for root in others {
             builder.add(root);
         }
         builder

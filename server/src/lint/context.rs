@@ -59,7 +59,16 @@ impl<'a> Context<'a> {
     /// Each reference, and where it leads from the document's folder or the skill's.
     pub fn references(&self) -> impl Iterator<Item = (&'a Reference, &Resolution<'a>)> {
         let references = self.document.references();
-        let resolve = |reference| self.resolver.resolve_nearby(reference);
+        // No rule judges a bare file name in a bundled file, and they are a large share of all paths.
+        let is_bare = |reference: &Reference| {
+            !reference.is_link()
+                && reference.fragment.is_none()
+                && !reference.span.of(self.text).contains('/')
+        };
+        let resolve = |reference| match self.subject.role == Role::Bundled && is_bare(reference) {
+            true => Resolution::Unknown,
+            false => self.resolver.resolve_nearby(reference),
+        };
         references
             .iter()
             .zip(self.resolutions.get_or_init(|| references.iter().map(resolve).collect()))

@@ -18,7 +18,7 @@ pub fn is_declared(workspace: &Workspace, settings: &Settings, path: &Path) -> b
     let globs =
         settings.config_file().map(|file| &file.guidelines).filter(|globs| !globs.is_empty());
     globs.is_some_and(|globs| globs.matches(&paths::relative(&settings.base, path)))
-        || forma_file(workspace, path)
+        || forma_file(workspace, settings.skill().map_or(path, |skill| &skill.file))
             .is_some_and(|forma| listed_in(&forma).any(|listed| listed == path))
 }
 

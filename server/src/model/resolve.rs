@@ -60,6 +60,7 @@ pub struct Resolver<'a> {
     /// The skill's folder, or the document's if it has no skill.
     root: &'a Path,
     root_listing: OnceCell<Option<Arc<Listing>>>,
+    folder_listing: OnceCell<Option<Arc<Listing>>>,
     above: OnceCell<Vec<&'a Path>>,
 }
 
@@ -80,6 +81,7 @@ impl<'a> Resolver<'a> {
             folder,
             root,
             root_listing: OnceCell::new(),
+            folder_listing: OnceCell::new(),
             above: OnceCell::new(),
         }
     }
@@ -186,6 +188,8 @@ impl<'a> Resolver<'a> {
         let fetched;
         let listing = if path.as_os_str() == self.root.as_os_str() {
             self.root_listing.get_or_init(|| files.listing(path))
+        } else if path.as_os_str() == self.folder.as_os_str() {
+            self.folder_listing.get_or_init(|| files.listing(path))
         } else if paths::is_within(self.root, path) {
             // A folder above the skill may hold thousands of others, too many to list.
             path.push(name);

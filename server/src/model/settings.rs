@@ -61,6 +61,10 @@ impl<'a> Settings<'a> {
         self.file.as_ref().map(|file| file.config())
     }
 
+    pub fn skill(&self) -> Option<&Skill> {
+        self.skill.as_ref()
+    }
+
     pub fn strict(&self) -> bool {
         self.first(|config| config.strict.as_ref(), |item| item.strict.as_ref()).next()
             == Some(&true)

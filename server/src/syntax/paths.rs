@@ -116,6 +116,7 @@ fn is_extension(extension: &str) -> bool {
 
 fn is_word_character(character: char) -> bool {
     match character {
+        'a'..='z' | 'A'..='Z' | '0'..='9' => true,
         '_' | '-' | '.' | '/' | '@' | '+' | '~' | '*' | '$' | '{' | '}' | '<' | '>' | '%' | '…' => {
             true
         }
