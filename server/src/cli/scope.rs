@@ -9,6 +9,7 @@ use super::diagnostic::Diagnostic;
 use super::progress::Progress;
 use super::project::Project;
 use super::{Result, output};
+use crate::config::CONFIG_FILE;
 use crate::host::Scoped;
 use crate::host::discover::{Found, Pace, discover};
 use crate::lint::{self, FixScope};
@@ -105,23 +106,23 @@ impl Scope {
         loose_files: Vec<PathBuf>,
     ) {
         let workspace = project.workspace();
-        let mut admits = |path: &Path| {
-            let settings = Settings::load(&workspace, path, None);
-            let is_admitted = !settings.excludes(path);
-            self.configs.extend(settings.file.iter().map(|file| file.path.clone()));
-            is_admitted
+        let settings = |path: &Path| Settings::load(&workspace, path, None);
+        let is_ours = |path: &PathBuf| {
+            Format::of(path) == Format::Config
+                || guideline::is_declared(&workspace, &settings(path), path)
         };
-        self.folders.iter().for_each(|folder| _ = admits(&folder.join("any")));
-        self.skills = skills.into_iter().filter(|(skill, _)| admits(&skill.file)).collect();
-        let is_guideline = |path: &PathBuf| {
-            guideline::is_declared(&workspace, &Settings::load(&workspace, path, None), path)
-        };
-        let ours = loose_files
+        let files: BTreeSet<PathBuf> = loose_files.into_par_iter().filter(is_ours).collect();
+        let in_folders = self.folders.par_iter().map(|folder| folder.join(CONFIG_FILE));
+        let all = in_folders
+            .chain(skills.par_iter().map(|(skill, _)| skill.file.clone()))
+            .chain(files.clone());
+        self.configs = all.filter_map(|path| Some(settings(&path).file?.path.clone())).collect();
+        let is_checked = |path: &Path| self.configs.is_empty() || !settings(path).excludes(path);
+        self.skills = skills.into_iter().filter(|(skill, _)| is_checked(&skill.file)).collect();
+        self.guidelines = files
             .into_iter()
-            .filter(|path| Format::of(path) == Format::Config || is_guideline(path));
-        let ours: BTreeSet<PathBuf> = ours.filter(|path| admits(path)).collect();
-        self.guidelines =
-            ours.into_iter().filter(|path| Format::of(path) != Format::Config).collect();
+            .filter(|path| Format::of(path) != Format::Config && is_checked(path))
+            .collect();
     }
 
     fn configs_name_guidelines(&self, project: &Project) -> bool {

@@ -31,7 +31,13 @@ impl Files for Scoped<'_> {
     }
 
     fn probe(&self, path: &Path) -> Option<Item> {
-        self.disk(path).probe(path)
+        // Most probes are for manifests and configs that are not there, which one listing can tell.
+        let first_name = || path.strip_prefix(self.folder).ok()?.iter().next()?.to_str();
+        let is_absent = paths::is_within(path, self.folder)
+            && first_name()
+                .zip(self.inside.listing(self.folder))
+                .is_some_and(|(name, listing)| listing.find(name).is_none());
+        if is_absent { None } else { self.disk(path).probe(path) }
     }
 
     fn document(&self, path: &Path) -> Arc<Document> {
