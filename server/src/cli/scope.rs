@@ -107,10 +107,8 @@ impl Scope {
     ) {
         let workspace = project.workspace();
         let settings = |path: &Path| Settings::load(&workspace, path, None);
-        let is_ours = |path: &PathBuf| {
-            Format::of(path) == Format::Config
-                || guideline::is_declared(&workspace, &settings(path), path)
-        };
+        let is_ours =
+            |path: &PathBuf| Format::of(path) == Format::Config || is_guideline(&workspace, path);
         let files: BTreeSet<PathBuf> = loose_files.into_par_iter().filter(is_ours).collect();
         let in_folders = self.folders.par_iter().map(|folder| folder.join(CONFIG_FILE));
         let all = in_folders
@@ -171,15 +169,9 @@ impl Scope {
     pub fn without_bundled_files(mut self, project: &Project) -> Self {
         let workspace = project.workspace();
         for (skill, files) in &mut self.skills {
-            let is_guideline = |file: &Path| {
-                paths::is_markdown(file)
-                    && guideline::is_declared(
-                        &workspace,
-                        &Settings::load(&workspace, file, None),
-                        file,
-                    )
-            };
-            files.retain(|file| *file == skill.file || is_guideline(file));
+            files.retain(|file| {
+                *file == skill.file || (paths::is_markdown(file) && is_guideline(&workspace, file))
+            });
         }
         self.folders.clear();
         self
@@ -217,6 +209,10 @@ impl Scope {
         );
         subjects
     }
+}
+
+fn is_guideline(workspace: &Workspace, path: &Path) -> bool {
+    guideline::is_declared(workspace, &Settings::load(workspace, path, None), path)
 }
 
 fn files_of(project: &Project, skills: &BTreeSet<Skill>) -> BTreeMap<Skill, Vec<PathBuf>> {

@@ -27,7 +27,9 @@ pub enum Thing {
 }
 
 pub fn thing_at(subject: &Subject, offset: usize) -> Option<Pointed> {
-    (subject.document.reference_at(offset))
+    subject
+        .document
+        .reference_at(offset)
         .and_then(|reference| referenced(subject, reference, offset))
         .or_else(|| named_skill(subject, offset))
         .or_else(|| heading(&subject.document, offset))

@@ -128,7 +128,7 @@ pub(super) fn referrers<'a>(
     words: &[&str],
 ) -> Vec<Subject<'a>> {
     let skills: BTreeSet<Skill> =
-        targets.iter().filter_map(|target| Skill::owning(workspace, &target.join("any"))).collect();
+        targets.iter().filter_map(|target| Skill::holding(workspace, target)).collect();
     let mut roots = workspace.roots.to_vec();
     let mut candidates: BTreeSet<PathBuf> = workspace.buffers.keys().cloned().collect();
     for skill in &skills {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::model::settings::Settings;
 use crate::spec::client_fields::{CLIENT_FIELDS, client_field};
-use crate::spec::clients::readers;
+use crate::spec::clients::{CLAUDE_CODE, readers};
 use crate::spec::fields::{FIELDS, field};
 use crate::spec::shape::Key;
 use crate::syntax::yaml::{Entry, Yaml};
@@ -63,7 +63,7 @@ fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
         let mut names = CLIENT_FIELDS.iter().map(|field| field.name);
         let name = names.find(|name| slips(name, allowed(name)))?;
         let readers = readers(name);
-        (readers.contains(&"claude-code") || readers.iter().any(|id| settings.has_target(id)))
+        (readers.contains(&CLAUDE_CODE) || readers.iter().any(|id| settings.has_target(id)))
             .then_some(name)
     };
     let short_form = || SHORT_FORMS.iter().find(|(short, _)| *short == key).map(|(_, name)| *name);

@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use tower_lsp_server::ls_types::Uri;
 
 use crate::model::paths;
-
-const ENCODED_IN_PATH: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum System {
@@ -41,7 +38,7 @@ pub fn repair(uri: &str) -> Option<String> {
         if is_legal {
             character.into()
         } else {
-            utf8_percent_encode(character, ENCODED_IN_PATH).to_string()
+            utf8_percent_encode(character, paths::ENCODED_IN_URI).to_string()
         }
     };
     Some(uri.match_indices(|_| true).map(encode).collect())
@@ -77,7 +74,7 @@ fn encode(path: &str, system: System) -> String {
         System::Windows => (String::new(), path.trim_start_matches('/')),
         System::Unix => (String::new(), path.as_str()),
     };
-    format!("file://{start}{}", utf8_percent_encode(rest, ENCODED_IN_PATH))
+    format!("file://{start}{}", utf8_percent_encode(rest, paths::ENCODED_IN_URI))
 }
 
 fn has_drive(path: &str) -> bool {

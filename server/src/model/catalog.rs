@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::document::Format;
 use super::{Document, Skill, Subject, Workspace, paths};
-use crate::spec::clients::CLIENTS;
+use crate::spec::clients::plugin_manifests;
 use crate::spec::fields::normalize_name;
 use crate::syntax::mentions::Mention;
 use crate::text::words;
@@ -157,9 +157,8 @@ impl Subject<'_> {
         else {
             return Some(found);
         };
-        let manifests = || CLIENTS.iter().filter_map(|client| client.place.plugin_manifest);
         let is_named = |folder: &Path| {
-            let mut files = manifests()
+            let mut files = plugin_manifests()
                 .map(|manifest| folder.join(manifest))
                 .filter(|file| self.workspace.is_file(file));
             paths::file_name(folder) == plugin

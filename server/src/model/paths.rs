@@ -2,6 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+
+/// The characters of a path that a URI has percent-encoded.
+pub const ENCODED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
 /// Removes `.` and `..`.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

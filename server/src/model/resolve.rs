@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::files::{Item, Listing};
 use super::reference::{Base, Form, Reference};
 use super::{Document, Skill, Subject, Workspace, paths};
-use crate::spec::clients::CLIENTS;
+use crate::spec::clients::plugin_manifests;
 
 #[derive(Clone, Debug)]
 pub enum Resolution<'a> {
@@ -142,9 +142,8 @@ impl<'a> Resolver<'a> {
 
     /// The folder of the plugin that ships the skill, for whichever client.
     pub fn plugin_root(&self) -> Option<&'a Path> {
-        let manifests = || CLIENTS.iter().filter_map(|client| client.place.plugin_manifest);
         let is_plugin = |folder: &&Path| {
-            manifests().any(|manifest| self.workspace.is_file(&folder.join(manifest)))
+            plugin_manifests().any(|manifest| self.workspace.is_file(&folder.join(manifest)))
         };
         std::iter::once(self.root).chain(self.above().iter().copied()).find(is_plugin)
     }

@@ -38,6 +38,11 @@ impl Skill {
         candidates.find(|file| is_meant_as_skill(workspace, file)).map(|file| Self::at(&file))
     }
 
+    /// Like `owning`, but a skill's own folder counts as part of it.
+    pub fn holding(workspace: &Workspace, path: &Path) -> Option<Self> {
+        Self::owning(workspace, &path.join("any"))
+    }
+
     pub fn folder_name(&self) -> &str {
         paths::file_name(&self.root)
     }

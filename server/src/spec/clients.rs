@@ -18,6 +18,11 @@ pub fn client_ids() -> impl Iterator<Item = &'static str> + Clone {
     CLIENTS.iter().map(|client| client.id)
 }
 
+/// The files that mark a folder as a plugin, for whichever client.
+pub fn plugin_manifests() -> impl Iterator<Item = &'static str> {
+    CLIENTS.iter().filter_map(|client| client.place.plugin_manifest)
+}
+
 /// The clients that act on a top-level key.
 pub fn readers(field: &str) -> Vec<&'static str> {
     CLIENTS.iter().filter(|client| client.reads(field)).map(|client| client.id).collect()

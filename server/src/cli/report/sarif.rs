@@ -1,12 +1,13 @@
 //! SARIF 2.1.0, for code scanning.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use serde_json::{Value, json};
 
 use super::Report;
 use crate::cli::diagnostic::{Diagnostic, Fix, Region};
 use crate::config::Level;
 use crate::lint::{Rule, manual, rules};
+use crate::model::paths::ENCODED_IN_URI;
 
 pub fn log(report: &Report) -> Value {
     json!({
@@ -91,9 +92,7 @@ fn location(path: &str, at: Region) -> Value {
 }
 
 fn artifact(path: &str) -> Value {
-    const RESERVED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-    json!({ "uri": utf8_percent_encode(path, RESERVED).to_string() })
+    json!({ "uri": utf8_percent_encode(path, ENCODED_IN_URI).to_string() })
 }
 
 fn region(Region { start, end }: Region) -> Value {

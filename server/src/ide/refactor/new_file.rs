@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Result;
 use crate::model::{Subject, paths};
+use crate::spec::fields::SKILL_FILE;
 
 const FOLDER: &str = "references";
 
@@ -27,7 +28,7 @@ pub fn free_path(subject: &Subject, stem: &str, extension: &str) -> Result<PathB
         let name = paths::file_name(path);
         listing.find(name).is_none()
             && workspace.is_free(path)
-            && !name.eq_ignore_ascii_case("skill.md")
+            && !name.eq_ignore_ascii_case(SKILL_FILE)
     };
     names.map(|name| folder.join(name)).find(is_free).ok_or_else(|| "There is no free name.".into())
 }

@@ -53,8 +53,7 @@ impl<'a, 's> Rebase<'a, 's> {
         if let Some(target) = self.resolver.resolve(reference).target() {
             // Found from a folder above, a path outside every skill means the user's project.
             let is_nearby = self.resolver.bases(reference.base).any(|base| base == target.base);
-            let is_ours = is_nearby
-                || Skill::owning(&self.from.workspace, &target.path.join("any")).is_some();
+            let is_ours = is_nearby || Skill::holding(&self.from.workspace, &target.path).is_some();
             return is_ours.then(|| (target.base, target.path.clone()));
         }
         let first = written

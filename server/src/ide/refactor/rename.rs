@@ -169,7 +169,7 @@ fn rename_file(
 }
 
 fn owner_of_bundled(subject: &Subject, path: &Path) -> Result<Skill> {
-    match Skill::owning(&subject.workspace, &path.join("any")) {
+    match Skill::holding(&subject.workspace, path) {
         Some(skill) if skill.file == path || skill.root == path => {
             Err("To rename a skill, rename its `name`.".into())
         }

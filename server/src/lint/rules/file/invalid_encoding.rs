@@ -36,6 +36,5 @@ fn check(context: &Context, out: &mut Findings) {
         }
         _ => return,
     };
-    let level = if context.subject.role == Role::Bundled { Level::Warning } else { Level::Error };
-    out.add(span, message).level(level).cause(Cause::Unreadable);
+    out.add(span, message).level(super::level(context)).cause(Cause::Unreadable);
 }

@@ -23,7 +23,7 @@ fn check(context: &Context, out: &mut Findings) {
     if document.unreadable == Some(Unreadable::TooLarge) {
         let message =
             format!("This file is over the limit of {} MiB, and was not checked", FILE_BYTES >> 20);
-        out.add(Span::at(0), message).level(if is_bundled { Level::Warning } else { Level::Error });
+        out.add(Span::at(0), message).level(super::level(context));
     } else if !is_bundled && document.has_oversized_frontmatter() {
         let limit = MAX_FRONTMATTER_BYTES >> 10;
         out.add(

@@ -6,6 +6,12 @@ pub mod invalid_encoding;
 pub mod limit_exceeded;
 pub mod unreadable_file;
 
+use super::prelude::{Context, Level};
 use crate::model::Role::{self, Bundled, Cases, Config, Evals, Guideline, OpenAi, SkillFile};
 
 const FILES_READ: &[Role] = &[SkillFile, Bundled, Cases, Evals, OpenAi, Guideline, Config];
+
+/// A skill still loads if one of its bundled files cannot be read.
+fn level(context: &Context) -> Level {
+    if context.subject.role == Bundled { Level::Warning } else { Level::Error }
+}

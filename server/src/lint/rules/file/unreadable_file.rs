@@ -28,8 +28,7 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut Findings) {
     let Some(Unreadable::Io(cause)) = &context.document.unreadable else { return };
     let what = if context.subject.role == Role::Folder { "folder" } else { "file" };
-    let level = if context.subject.role == Role::Bundled { Level::Warning } else { Level::Error };
     out.add(Span::at(0), format!("This {what} cannot be read: {}", printable(cause)))
-        .level(level)
+        .level(super::level(context))
         .cause(Cause::Unreadable);
 }
