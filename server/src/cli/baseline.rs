@@ -11,6 +11,7 @@ use super::diagnostic::Diagnostic;
 use super::report::Report;
 use super::{Result, output};
 use crate::host::{self, write};
+use crate::lint::rules;
 
 const VERSION: u64 = 1;
 
@@ -34,7 +35,11 @@ struct Entry {
 impl Baseline {
     pub fn of(diagnostics: &[Diagnostic]) -> Self {
         let mut counts = BTreeMap::new();
-        diagnostics.iter().for_each(|diagnostic| *counts.entry(key(diagnostic)).or_default() += 1);
+        for diagnostic in
+            diagnostics.iter().filter(|diagnostic| diagnostic.rule != rules::INTERNAL_ERROR)
+        {
+            *counts.entry(key(diagnostic)).or_default() += 1;
+        }
         Self(counts)
     }
 

@@ -13,12 +13,15 @@ use super::project::Project;
 use super::report::{self, Report};
 use super::scope::Scope;
 use crate::config::{Config, Level};
+use crate::document::{Document, Role};
+use crate::lint::driver::Unit;
 use crate::lint::{self, Finding, FixScope};
-use crate::model::guideline::{self, BUILT_IN_ID};
-use crate::model::reach::Reach;
-use crate::model::{Document, Role, Subject, paths};
 use crate::spec::fields::SKILL_FILE;
 use crate::syntax::yaml::Node;
+use crate::text::paths;
+use crate::workspace::Subject;
+use crate::workspace::guideline::{self, BUILT_IN_ID};
+use crate::workspace::reach::Reach;
 
 pub const BUILT_IN_TEXT: &str = include_str!("../../builtin/skill-lsp-authoring/SKILL.md");
 
@@ -61,7 +64,7 @@ impl Catalog {
         let scope = Scope::of(&mut project, &[])?.without_bundled_files(&project);
         report::refuse_bad_config(&project, &scope, format)?;
         let results = scope
-            .visit(&project, "Reading", |subject, reach| vec![examine(&project, subject, reach)]);
+            .visit(&project, "Reading", |subject, reach| Some(examine(&project, subject, reach)));
         let (entries, diagnostics): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let mut entries: Vec<Entry> = entries.into_iter().flatten().chain([built_in()]).collect();
         // Of identical mirrors, the one outside the clients' dot folders is the original.
@@ -76,7 +79,12 @@ impl Catalog {
         });
         let mut seen = FxHashSet::default();
         entries.retain(|entry| seen.insert((entry.id.clone(), entry.text_hash)));
-        let report = Report::new(entries.len(), diagnostics.into_iter().flatten().collect());
+        let unreadable = scope.units.iter().filter(|unit| matches!(unit, Unit::Folder(_)));
+        let unreadable = unreadable.map(|unit| Diagnostic::of_unit(&project, unit, FixScope::None));
+        let report = Report::new(
+            entries.len(),
+            diagnostics.into_iter().chain(unreadable).flatten().collect(),
+        );
         Ok(Self { project, entries, report })
     }
 }
@@ -86,7 +94,7 @@ fn examine(
     subject: &Subject,
     reach: &Reach,
 ) -> (Option<Entry>, Vec<Diagnostic>) {
-    let mut findings = lint::check(subject, reach, FixScope::All);
+    let mut findings = lint::check(subject, reach, FixScope::None);
     findings.retain(|finding| subject.role != Role::SkillFile || spoils_entry(finding));
     let (document, source_path) = (&subject.document, project.display(&subject.document.path));
     let entry = match subject.role {
@@ -100,15 +108,16 @@ fn examine(
         }
         _ => None,
     };
-    (entry, Diagnostic::all(project, subject, findings))
+    (entry, Diagnostic::all(project, &subject.workspace, &subject.document, findings))
 }
 
 /// The skill's id or description cannot be read, or its id is taken.
 fn spoils_entry(finding: &Finding) -> bool {
     let marks = ["skill-structure", "skills.duplicateId", "E_SKILL_MANIFEST_INVALID"];
-    finding.level == Level::Error
-        && (finding.aliases.iter().any(|alias| marks.contains(alias))
-            || finding.rule == lint::rules::LIMIT_EXCEEDED)
+    finding.rule == lint::rules::INTERNAL_ERROR
+        || finding.level == Level::Error
+            && (finding.aliases.iter().any(|alias| marks.contains(alias))
+                || finding.rule == lint::rules::LIMIT_EXCEEDED)
 }
 
 fn built_in() -> Entry {

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::args::{Check, CheckFormat, Global};
 use super::baseline::Baseline;
@@ -12,10 +11,9 @@ use super::report::{self, Report};
 use super::scope::Scope;
 use super::{Result, Status, fix, output};
 use crate::config::Config;
+use crate::document::Document;
 use crate::host::describe_error;
-use crate::lint::{self, FixScope, Safety};
-use crate::model::Document;
-use crate::model::workspace::{Buffer, Origin};
+use crate::lint::{FixScope, Safety};
 use crate::spec::limits::FILE_BYTES;
 use crate::text::words::count;
 
@@ -29,18 +27,14 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         .as_deref()
         .map(|path| read_stdin(&mut project, path, &args.paths))
         .transpose()?;
-    let find_scope = |project: &mut Project| match &buffer {
+    let find_scope = |project: &mut Project, paths: &[PathBuf]| match &buffer {
         Some(path) => Ok(Scope::of_buffer(project, path)),
-        None => Scope::of(project, &args.paths),
+        None => Scope::of(project, paths),
     };
-    let mut scope = find_scope(&mut project)?;
+    let mut scope = find_scope(&mut project, &args.paths)?;
     report::refuse_bad_config(&project, &scope, format)?;
 
-    if scope.skills.is_empty()
-        && scope.guidelines.is_empty()
-        && args.paths.is_empty()
-        && buffer.is_none()
-    {
+    if scope.is_empty() && args.paths.is_empty() && buffer.is_none() {
         output::note(
             "No SKILL.md was found. A folder that .gitignore excludes is checked only if it is named.",
         );
@@ -49,20 +43,23 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     let safety = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     let mut applied = fix::Applied::default();
     if args.diff {
-        fix::print_diff(&project, &scope, safety)?;
+        applied = fix::print_diff(&project, &scope, safety)?;
     } else if args.fix {
         applied = match &buffer {
             Some(path) => fix::print_fixed(&mut project, path, safety)?,
             None => fix::write(&project, &scope, safety),
         };
-        project.disk = Default::default();
-        scope = find_scope(&mut project)?;
+        let paths =
+            args.paths.iter().map(|path| applied.follow(&project, path)).collect::<Vec<_>>();
+        project.forget_disk();
+        scope = find_scope(&mut project, &paths)?;
     }
 
-    let diagnostics = scope.visit(&project, "Checking", |subject, reach| {
-        Diagnostic::all(&project, subject, lint::check(subject, reach, FixScope::All))
-    });
-    let mut report = Report::new(scope.skills.len(), diagnostics);
+    let shows_fixes = !args.diff && args.write_baseline.is_none();
+    let fixes = if shows_fixes { FixScope::Automatic } else { FixScope::None };
+    let diagnostics = scope
+        .run("Checking", |unit, found| found.extend(Diagnostic::of_unit(&project, unit, fixes)));
+    let mut report = Report::new(scope.skills, diagnostics);
     (report.fixed, report.denies_warnings) = (applied.fixes, args.deny_warnings);
     if let Some(path) = &args.write_baseline {
         let baseline = Baseline::of(&report.diagnostics);
@@ -82,7 +79,8 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         (_, true) => output::aside(&report.render(format)?),
         _ => report.print(format)?,
     }
-    applied.into_result().map(|()| report.status())
+    applied.into_result()?;
+    report.conclude()
 }
 
 fn read_stdin(project: &mut Project, written: &Path, others: &[PathBuf]) -> Result<PathBuf> {
@@ -93,7 +91,6 @@ fn read_stdin(project: &mut Project, written: &Path, others: &[PathBuf]) -> Resu
     let mut bytes = Vec::new();
     let read = std::io::stdin().take(FILE_BYTES + 1).read_to_end(&mut bytes);
     read.map_err(|error| format!("cannot read standard input: {}", describe_error(&error)))?;
-    let document = Arc::new(Document::from_bytes(path.clone(), bytes));
-    project.buffers.insert(path.clone(), Buffer { document, origin: Origin::Unsaved });
+    project.add_buffer(Document::from_bytes(path.clone(), bytes));
     Ok(path)
 }

@@ -5,17 +5,14 @@ use serde_json::{Map, Value, json};
 use super::args::{CheckFormat, Compat, Format, Global};
 use super::diagnostic::Diagnostic;
 use super::project::Project;
-use super::report::{self, Report, json::envelope, verdicts};
+use super::report::json::envelope;
+use super::report::verdicts::Assessed;
+use super::report::{self, Report, verdicts};
 use super::scope::Scope;
 use super::{Result, Status, output};
+use crate::compat::{self, Reason};
+use crate::document::Role;
 use crate::lint::{self, Finding, FixScope};
-use crate::model::Role;
-use crate::model::compat::{self, Assessment, Reason};
-
-pub struct Assessed {
-    pub path: String,
-    pub clients: Vec<Assessment>,
-}
 
 pub fn run(global: &Global, args: &Compat) -> Result<Status> {
     let is_json = global.json || args.format == Format::Json;
@@ -27,10 +24,8 @@ pub fn run(global: &Global, args: &Compat) -> Result<Status> {
         if is_json { CheckFormat::Json } else { CheckFormat::Human },
     )?;
     let results = scope.visit(&project, "Checking", |subject, reach| {
-        let Some(skill) = subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile) else {
-            return Vec::new();
-        };
-        let findings = lint::check(subject, reach, FixScope::All)
+        let skill = subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile)?;
+        let findings = lint::check(subject, reach, FixScope::None)
             .into_iter()
             .filter(Finding::concerns_loading)
             .collect();
@@ -38,7 +33,7 @@ pub fn run(global: &Global, args: &Compat) -> Result<Status> {
             path: project.display(&skill.file),
             clients: compat::assess(subject, skill),
         };
-        vec![(assessed, Diagnostic::all(&project, subject, findings))]
+        Some((assessed, Diagnostic::all(&project, &subject.workspace, &subject.document, findings)))
     });
     let (mut skills, diagnostics): (Vec<Assessed>, Vec<_>) = results.into_iter().unzip();
     skills.sort_by(|a, b| a.path.cmp(&b.path));
@@ -51,7 +46,7 @@ pub fn run(global: &Global, args: &Compat) -> Result<Status> {
     } else {
         output::print_styled(&verdicts::render(&skills, &report))?;
     }
-    Ok(report.status())
+    report.conclude()
 }
 
 fn as_json(skill: &Assessed) -> Value {

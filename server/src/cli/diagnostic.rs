@@ -1,15 +1,19 @@
 //! A finding with lines and columns, which no longer needs its document.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::project::Project;
 use crate::config::Level;
+use crate::document::Document;
+use crate::lint::FixScope;
+use crate::lint::driver::{self, Unit};
 use crate::lint::{Finding, Rule, Safety};
-use crate::model::{Document, Subject};
 use crate::text::words::{acts_on_display, one_line, shorten};
-use crate::text::{Span, Unit};
+use crate::text::{self, Span};
+use crate::workspace::Workspace;
 
 const EXCERPT_LINES: usize = 4;
 /// Bytes of an excerpt before the marked text, in it, and after it.
@@ -32,13 +36,13 @@ pub struct Diagnostic {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Region {
-    pub start: Place,
-    pub end: Place,
+    pub start: Position,
+    pub end: Position,
 }
 
 /// Counted from 1, the column in code points.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Place {
+pub struct Position {
     pub line: usize,
     pub column: usize,
 }
@@ -58,28 +62,46 @@ pub struct Excerpt {
 }
 
 impl Diagnostic {
-    pub fn all(project: &Project, subject: &Subject, findings: Vec<Finding>) -> Vec<Self> {
+    /// Runs the rules on one unit.
+    pub fn of_unit(project: &Project, unit: &Unit, fixes: FixScope) -> Vec<Self> {
+        let mut diagnostics = Vec::new();
+        driver::check(&project.workspace(), unit, fixes, |workspace, checked| {
+            let blank = || Arc::new(Document::new(checked.path, String::new()));
+            let document = checked.document.unwrap_or_else(blank);
+            diagnostics.extend(Self::all(project, workspace, &document, checked.findings));
+        });
+        diagnostics
+    }
+
+    pub fn all(
+        project: &Project,
+        workspace: &Workspace,
+        document: &Arc<Document>,
+        findings: Vec<Finding>,
+    ) -> Vec<Self> {
         if findings.is_empty() {
             return Vec::new();
         }
-        let document = &subject.document;
-        let is_link =
-            subject.workspace.files.probe(&document.path).is_some_and(|item| item.is_symlink);
-        let may_show = !document.text.is_empty() && (!is_link || subject.confines(&document.path));
+        let is_link = workspace.files.probe(&document.path).is_some_and(|item| item.is_symlink);
+        let may_show = !document.text.is_empty()
+            && (!is_link
+                || workspace
+                    .subject(&document.path)
+                    .is_some_and(|subject| subject.confines(&document.path)));
         let path = project.display(&document.path);
         let convert = |finding: Finding| {
             let related = finding.related.iter().map(|related| {
                 let other = if related.path == document.path {
                     document.clone()
                 } else {
-                    subject.workspace.document(&related.path)
+                    workspace.document(&related.path)
                 };
                 (project.display(&related.path), Region::of(&other, related.span), related.message)
             });
             let fix = finding.automatic_fix().map(|fix| Fix {
                 title: fix.title.clone(),
                 is_safe: fix.safety == Safety::Safe,
-                edits: crate::text::merge_edits(fix.edits.clone())
+                edits: text::merge_edits(fix.edits.clone())
                     .into_iter()
                     .map(|edit| (Region::of(document, edit.span), edit.text))
                     .collect(),
@@ -127,13 +149,13 @@ impl Region {
             let position = document.lines().position(
                 &document.text,
                 document.text.floor_char_boundary(offset),
-                Unit::CodePoints,
+                text::Unit::CodePoints,
             );
             // No editor counts a byte order mark as a column.
             let mark = usize::from(
                 position.line == 0 && position.column > 0 && document.has_byte_order_mark(),
             );
-            Place { line: position.line + 1, column: position.column + 1 - mark }
+            Position { line: position.line + 1, column: position.column + 1 - mark }
         };
         Self { start: place(span.start), end: place(span.end) }
     }

@@ -5,14 +5,15 @@ use serde_json::json;
 use super::args::{CheckFormat, Get, GetFormat, Global};
 use super::catalog::{BUILT_IN_TEXT, Catalog, Entry, Source};
 use super::project::Project;
-use super::report::{Report, human, json::envelope};
+use super::report::json::envelope;
+use super::report::{Report, human};
 use super::{Result, Status, output};
-use crate::model::files::Files;
-use crate::model::{guideline, paths};
 use crate::spec::fields::SKILL_FILE;
 use crate::syntax::frame::text_start;
 use crate::syntax::yaml::scalar;
+use crate::text::paths;
 use crate::text::words::{code, join};
+use crate::workspace::guideline;
 
 const IDS_SUGGESTED: usize = 3;
 
@@ -32,7 +33,7 @@ pub fn run(global: &Global, args: &Get) -> Result<Status> {
         output::print_content(&content)?;
         output::aside(&human::findings(&report));
     }
-    Ok(report.status())
+    report.conclude()
 }
 
 fn choose<'a>(entries: &'a [Entry], id: &str) -> Result<&'a Entry> {
@@ -65,7 +66,8 @@ fn content(project: &Project, entry: &Entry) -> Result<String> {
         return Ok(BUILT_IN_TEXT.into());
     }
     let is_linked_skill = project
-        .disk
+        .snapshot
+        .files
         .real_path(&entry.file)
         .is_some_and(|real| paths::file_name(&real) == SKILL_FILE);
     if !is_linked_skill && !project.workspace().confines(&entry.file, &project.folder) {

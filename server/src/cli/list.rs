@@ -25,7 +25,7 @@ pub fn run(global: &Global, args: &List) -> Result<Status> {
         ))?;
         output::aside(&human::findings(&report));
     }
-    Ok(report.status())
+    report.conclude()
 }
 
 fn row(entry: &Entry) -> String {

@@ -13,10 +13,10 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(verb: &'static str, skills: usize) -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} skills")
+    pub fn new(verb: &'static str, steps: usize) -> Self {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::with_draw_target(Some(skills as u64), ProgressDrawTarget::hidden());
+        let bar = ProgressBar::with_draw_target(Some(steps as u64), ProgressDrawTarget::hidden());
         let bar = bar.with_style(style).with_message(verb).with_finish(ProgressFinish::AndClear);
         Self { bar, is_terminal: std::io::stderr().is_terminal() }
     }

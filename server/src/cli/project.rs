@@ -1,61 +1,55 @@
 //! The workspace of one command.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Result;
 use super::args::{Global, Targets};
 use crate::config::{Config, Options};
+use crate::document::{Document, Unreadable};
 use crate::host::{self, Disk};
-use crate::model::catalog::Catalog;
-use crate::model::document::Unreadable;
-use crate::model::files::Files;
-use crate::model::workspace::Buffers;
-use crate::model::{Workspace, paths};
+use crate::text::paths;
+use crate::workspace::files::Extent;
+use crate::workspace::{Buffer, Origin, Snapshot, Workspace};
 
 pub struct Project {
     /// The folder that printed paths start from.
     pub folder: PathBuf,
-    pub disk: Disk,
-    pub buffers: Buffers,
-    pub roots: Vec<PathBuf>,
-    /// Filled only if there are guidelines, whose ids must be unique in the workspace.
-    pub catalog: Catalog,
-    options: Options,
+    pub snapshot: Snapshot,
 }
 
 impl Project {
     pub fn open(global: &Global, flags: Config) -> Result<Self> {
         let folder = absolute(global.workspace.as_deref().unwrap_or(Path::new(".")))?;
-        let disk = Disk::default();
-        if !disk.probe(&folder).is_some_and(|item| item.is_folder) {
+        let options = Options { flags, config_file: config_file(global)?, ..Options::default() };
+        let snapshot = Snapshot::new(Arc::new(Disk::default()), vec![folder.clone()], options);
+        if !snapshot.workspace().is_folder(&folder) {
             return Err(format!("the workspace {} is not a folder", folder.display()));
         }
-        let options = Options { flags, config_file: config_file(global)?, ..Options::default() };
-        Ok(Self {
-            roots: vec![folder.clone()],
-            folder,
-            disk,
-            buffers: Buffers::default(),
-            catalog: Catalog::default(),
-            options,
-        })
+        Ok(Self { folder, snapshot })
     }
 
     pub fn workspace(&self) -> Workspace<'_> {
-        Workspace {
-            files: &self.disk,
-            buffers: &self.buffers,
-            roots: &self.roots,
-            catalog: &self.catalog,
-            options: &self.options,
-        }
+        self.snapshot.workspace()
+    }
+
+    /// For after files have been written.
+    pub fn forget_disk(&mut self) {
+        self.snapshot.files = Arc::new(Disk::default());
+        self.snapshot.index = Arc::default();
+    }
+
+    /// Lets text that is in no file stand in for one.
+    pub fn add_buffer(&mut self, document: Document) {
+        let buffer = Buffer { document: Arc::new(document), origin: Origin::Unsaved };
+        Arc::make_mut(&mut self.snapshot.buffers).insert(buffer.document.path.clone(), buffer);
     }
 
     /// A path from the command line, which starts from the current folder or else from the workspace.
     pub fn locate(&self, path: &Path) -> Result<PathBuf> {
         let (from_here, from_workspace) =
             (absolute(path)?, paths::normalize(&self.folder.join(path)));
-        let exists = |path: &Path| self.disk.probe(path).is_some();
+        let exists = |path: &Path| self.snapshot.files.probe(path).is_some();
         let prefers_workspace =
             exists(&from_workspace) || !paths::is_within(&from_here, &self.folder);
         Ok(if !exists(&from_here) && prefers_workspace { from_workspace } else { from_here })
@@ -77,7 +71,7 @@ impl Targets {
 
 pub fn config_file(global: &Global) -> Result<Option<PathBuf>> {
     let Some(path) = &global.config else { return Ok(None) };
-    match host::read_document(path).unreadable {
+    match host::read_document(path, Extent::Whole).unreadable {
         Some(Unreadable::Io(cause)) => {
             Err(format!("cannot read the config file {}: {cause}", path.display()))
         }

@@ -1,228 +1,247 @@
 //! What the paths on a command line stand for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::diagnostic::Diagnostic;
 use super::progress::Progress;
 use super::project::Project;
 use super::{Result, output};
-use crate::config::CONFIG_FILE;
-use crate::host::Scoped;
-use crate::host::discover::{Found, Pace, discover};
-use crate::lint::{self, FixScope};
-use crate::model::document::{Format, Unreadable};
-use crate::model::reach::Reach;
-use crate::model::settings::Settings;
-use crate::model::{Document, Role, Skill, Subject, Workspace, guideline, paths};
+use crate::document::Role;
+use crate::lint::driver::{self, Unit};
+use crate::spec::fields::SKILL_FILE;
+use crate::text::paths;
+use crate::workspace::dependencies::Changes;
+use crate::workspace::reach::Reach;
+use crate::workspace::settings::Settings;
+use crate::workspace::{Plan, Skill, Subject, Workspace, guideline};
 
-#[derive(Default)]
 pub struct Scope {
-    /// Each skill with its files. Excluded skills are left out.
-    pub skills: Vec<(Skill, Vec<PathBuf>)>,
-    /// Guidelines outside every skill.
-    pub guidelines: Vec<PathBuf>,
-    /// Every config file that applies to something in scope.
-    pub configs: BTreeSet<PathBuf>,
-    /// The folders that were named, for the rules about `skills/`.
+    pub units: Vec<Unit>,
+    /// The number of skills. Excluded ones are left out.
+    pub skills: usize,
+}
+
+/// The paths on a command line, sorted by kind.
+#[derive(Default)]
+struct Named {
     folders: Vec<PathBuf>,
-    found: Found,
+    /// Skills that were named by one of their files.
+    skills: BTreeSet<Skill>,
+    /// Files to check alone, each with its skill.
+    files: Vec<(PathBuf, Option<Skill>)>,
 }
 
 impl Scope {
-    /// Also adds the named folders to the project's roots.
-    pub fn of(project: &mut Project, named: &[PathBuf]) -> Result<Self> {
-        let mut scope = Self::default();
-        let mut single_skills = BTreeSet::new();
-        let mut loose_files = Vec::new();
-        let whole_workspace = [project.folder.clone()];
-        for written in if named.is_empty() { &whole_workspace } else { named } {
+    /// Also adds the named folders to the project's roots, and fills its index.
+    pub fn of(project: &mut Project, paths: &[PathBuf]) -> Result<Self> {
+        let mut named = Named::default();
+        if paths.is_empty() {
+            named.folders.push(project.folder.clone());
+        }
+        for written in paths {
             let (path, workspace) = (project.locate(written)?, project.workspace());
             if workspace.is_folder(&path) {
-                scope.folders.push(path);
+                named.folders.push(path);
             } else if !workspace.exists(&path) {
                 return Err(format!("{} does not exist", written.display()));
             } else if let Some(skill) = Skill::owning(&workspace, &path) {
-                single_skills.insert(skill);
+                named.skills.insert(skill);
             } else if workspace
                 .subject(&path)
                 .is_some_and(|subject| subject.role != Role::Instructions)
             {
-                loose_files.push(path);
-            } else if named.len() == 1 {
+                named.files.push((path, None));
+            } else if paths.len() == 1 {
                 output::note(&format!(
                     "{} is not part of a skill, so there is nothing to check.",
                     written.display()
                 ));
             }
         }
-        scope.found = discover(&project.workspace(), &scope.folders, Pace::AllCores);
-        let mut skills = std::mem::take(&mut scope.found.skills);
-        // A folder such as `references/` stands for its skill.
-        let is_without_skill = |folder: &&PathBuf| {
-            let first =
-                skills.range(Skill { root: folder.to_path_buf(), file: PathBuf::new() }..).next();
-            first.is_none_or(|(skill, _)| !paths::is_within(&skill.root, folder))
-        };
-        single_skills.extend(
-            scope
-                .folders
-                .iter()
-                .filter(is_without_skill)
-                .filter_map(|folder| Skill::owning(&project.workspace(), folder)),
-        );
-        skills.extend(files_of(project, &single_skills));
-        loose_files.append(&mut scope.found.loose_files);
-        project.roots.extend(
-            scope.folders.iter().chain(single_skills.iter().map(|skill| &skill.root)).cloned(),
-        );
-        project.roots.dedup();
-        scope.admit(project, skills, loose_files);
-        if scope.configs_name_guidelines(project) || !scope.guidelines.is_empty() {
-            project.catalog =
-                discover(&project.workspace(), &project.roots, Pace::AllCores).catalog();
-        }
-        Ok(scope)
+        Ok(Self::of_named(project, named))
     }
 
     /// One file whose text came from standard input.
     pub fn of_buffer(project: &mut Project, path: &Path) -> Self {
-        let mut scope = Self::default();
-        match Skill::owning(&project.workspace(), path) {
-            Some(skill) => {
-                scope.admit(project, [(skill, vec![path.to_path_buf()])].into(), Vec::new())
-            }
-            None => scope.admit(project, BTreeMap::new(), vec![path.to_path_buf()]),
+        let file = (path.to_path_buf(), Skill::owning(&project.workspace(), path));
+        Self::of_named(project, Named { files: vec![file], ..Named::default() })
+    }
+
+    fn of_named(project: &mut Project, mut named: Named) -> Self {
+        Arc::make_mut(&mut project.snapshot.roots).extend(named.folders.iter().cloned());
+        let mut plan = named.plan(project);
+        fill_index(project, &plan);
+        named.add_skills_around_folders(&project.workspace());
+        project.snapshot.roots = Arc::new(named.roots(project));
+        let scope = Self::collect(&project.workspace(), named);
+        // A guideline's id must be unique in the whole workspace.
+        if scope.has_guidelines(&project.workspace()) {
+            plan.context.push(project.folder.clone());
+            fill_index(project, &plan);
         }
         scope
     }
 
-    fn admit(
-        &mut self,
-        project: &Project,
-        skills: BTreeMap<Skill, Vec<PathBuf>>,
-        loose_files: Vec<PathBuf>,
-    ) {
+    fn collect(workspace: &Workspace, named: Named) -> Self {
+        let mut units = driver::units(workspace);
+        let mut skills = workspace.catalog.checked_skills().len();
+        let mut add = |unit: Unit, path: &Path| {
+            let settings = Settings::load(workspace, path, None);
+            units.extend(settings.file.iter().map(|file| Unit::Config(file.path.clone())));
+            let is_config = settings.file.as_ref().is_some_and(|file| file.path == path);
+            !is_config && !settings.excludes(path) && units.insert(unit)
+        };
+        for skill in named.skills {
+            skills += usize::from(add(Unit::Skill(skill.clone()), &skill.file));
+        }
+        for (path, skill) in named.files {
+            let is_in_skill = skill.is_some();
+            skills += usize::from(add(Unit::File(path.clone(), skill), &path) && is_in_skill);
+        }
+        let is_ours = |unit: &Unit| match unit {
+            Unit::File(path, None) => is_guideline(workspace, path),
+            _ => true,
+        };
+        Self { units: units.into_par_iter().filter(is_ours).collect(), skills }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.units.iter().any(|unit| matches!(unit, Unit::Skill(_) | Unit::File(..)))
+    }
+
+    pub fn configs(&self) -> impl Iterator<Item = &Unit> {
+        self.units.iter().filter(|unit| matches!(unit, Unit::Config(_)))
+    }
+
+    fn has_guidelines(&self, workspace: &Workspace) -> bool {
+        self.units.iter().any(|unit| match unit {
+            Unit::File(_, skill) => skill.is_none(),
+            Unit::Config(path) => !workspace.document(path).config().guidelines.is_empty(),
+            _ => false,
+        })
+    }
+
+    /// Only the skill files and the guidelines, for commands that read nothing else.
+    pub fn without_bundled_files(self, project: &Project) -> Self {
         let workspace = project.workspace();
-        let settings = |path: &Path| Settings::load(&workspace, path, None);
-        let is_ours =
-            |path: &PathBuf| Format::of(path) == Format::Config || is_guideline(&workspace, path);
-        let files: BTreeSet<PathBuf> = loose_files.into_par_iter().filter(is_ours).collect();
-        let in_folders = self.folders.par_iter().map(|folder| folder.join(CONFIG_FILE));
-        let all = in_folders
-            .chain(skills.par_iter().map(|(skill, _)| skill.file.clone()))
-            .chain(files.clone());
-        self.configs = all.filter_map(|path| Some(settings(&path).file?.path.clone())).collect();
-        let is_checked = |path: &Path| self.configs.is_empty() || !settings(path).excludes(path);
-        self.skills = skills.into_iter().filter(|(skill, _)| is_checked(&skill.file)).collect();
-        self.guidelines = files
-            .into_iter()
-            .filter(|path| Format::of(path) != Format::Config && is_checked(path))
-            .collect();
+        let narrow = |unit: Unit| match unit {
+            Unit::Skill(skill) => {
+                let mut files = workspace.files_of(&skill);
+                files.retain(|file| {
+                    *file == skill.file
+                        || (paths::is_markdown(file) && is_guideline(&workspace, file))
+                });
+                files.into_iter().map(|file| Unit::File(file, Some(skill.clone()))).collect()
+            }
+            Unit::SkillsFolder(_) => Vec::new(),
+            Unit::Folder(path) if workspace.files.list(&path).is_ok() => Vec::new(),
+            other => vec![other],
+        };
+        Self { units: self.units.into_par_iter().flat_map_iter(narrow).collect(), ..self }
     }
 
-    fn configs_name_guidelines(&self, project: &Project) -> bool {
-        self.configs
-            .iter()
-            .any(|path| !project.workspace().document(path).config().guidelines.is_empty())
+    /// Calls `work` for each unit, in parallel, and joins what it gives.
+    pub fn run<T: Send>(
+        &self,
+        verb: &'static str,
+        work: impl Fn(&Unit, &mut Vec<T>) + Sync,
+    ) -> Vec<T> {
+        let progress = Progress::new(verb, self.units.len());
+        let run = |unit| {
+            let mut results = Vec::new();
+            work(unit, &mut results);
+            progress.advance();
+            results
+        };
+        self.units.par_iter().with_max_len(8).flat_map_iter(run).collect()
     }
 
-    /// Calls `visit` on every file in scope but the config files, skill by skill and in parallel.
+    /// Like `run`, for each file that is ours but the config files.
     pub fn visit<T: Send>(
         &self,
         project: &Project,
         verb: &'static str,
-        visit: impl Fn(&Subject, &Reach) -> Vec<T> + Sync,
+        visit: impl Fn(&Subject, &Reach) -> Option<T> + Sync,
     ) -> Vec<T> {
-        let workspace = project.workspace();
-        let progress = Progress::new(verb, self.skills.len());
-        let visit_skill = |(skill, files): &(Skill, Vec<PathBuf>)| {
-            let (reach, disk) = (Reach::default(), Scoped::new(&project.disk, &skill.root));
-            let workspace = Workspace { files: &disk, ..workspace };
-            // Of the files that are not read, only those under `references/` can have a finding.
-            let references = skill.root.join("references");
-            let checked = files.iter().filter(|file| {
-                paths::is_within(file, &references) || Format::of(file) != Format::Other
+        self.run(verb, |unit, results| {
+            driver::for_each_subject(&project.workspace(), unit, |subject, reach| {
+                if subject.role != Role::Config {
+                    results.extend(visit(subject, reach));
+                }
             });
-            let subjects =
-                checked.filter_map(|file| workspace.subject_in(file, Some(skill.clone())));
-            let results: Vec<T> = subjects
-                .filter(|subject| subject.role != Role::Config)
-                .flat_map(|subject| visit(&subject, &reach))
-                .collect();
-            progress.advance();
-            results
-        };
-        let mut results: Vec<T> = self.skills.par_iter().flat_map_iter(visit_skill).collect();
-        let guidelines = self.guidelines.iter().filter_map(|path| workspace.subject(path));
-        results.extend(
-            guidelines
-                .chain(self.folder_subjects(project))
-                .flat_map(|subject| visit(&subject, &Reach::default())),
-        );
-        results
+        })
     }
+}
 
-    /// Only the skill files and the guidelines, for commands that read nothing else.
-    pub fn without_bundled_files(mut self, project: &Project) -> Self {
+impl Named {
+    fn plan(&self, project: &Project) -> Plan {
         let workspace = project.workspace();
-        for (skill, files) in &mut self.skills {
-            files.retain(|file| {
-                *file == skill.file || (paths::is_markdown(file) && is_guideline(&workspace, file))
-            });
+        let in_files = self.files.iter().filter_map(|(_, skill)| skill.clone());
+        let around_folders =
+            self.folders.iter().filter_map(|folder| skill_around(&workspace, folder));
+        let skills = self.skills.iter().cloned().chain(in_files).chain(around_folders);
+        let mut context: Vec<PathBuf> = skills.map(|skill| skill.root).collect();
+        // A link anywhere in a repository can give a skill a target. Other folders may be vast.
+        let is_in_repository =
+            project.folder.ancestors().any(|folder| workspace.exists(&folder.join(".git")));
+        if is_in_repository
+            && self
+                .folders
+                .iter()
+                .chain(&context)
+                .any(|path| paths::is_within(path, &project.folder))
+        {
+            context.push(project.folder.clone());
         }
-        self.folders.clear();
-        self
+        Plan { checked: self.folders.clone(), context, is_quick: false }
     }
 
-    pub fn config_problems(&self, project: &Project) -> Vec<Diagnostic> {
-        let workspace = project.workspace();
-        let subjects = self.configs.iter().filter_map(|path| workspace.subject_in(path, None));
-        subjects
-            .flat_map(|subject| {
-                Diagnostic::all(
-                    project,
-                    &subject,
-                    lint::check(&subject, &Reach::default(), FixScope::All),
-                )
-            })
-            .collect()
+    /// A folder such as `references/` stands for its skill.
+    fn add_skills_around_folders(&mut self, workspace: &Workspace) {
+        for folder in &self.folders {
+            if let Some(skill) = skill_around(workspace, folder)
+                && workspace.folders_under(folder).iter().all(|inner| inner.skill.is_none())
+            {
+                self.skills.insert(skill);
+            }
+        }
     }
 
-    fn folder_subjects<'a>(&self, project: &'a Project) -> Vec<Subject<'a>> {
+    /// The workspace and what was named, without the skills that really lie in the workspace.
+    fn roots(&self, project: &Project) -> Vec<PathBuf> {
         let workspace = project.workspace();
-        let roots: BTreeSet<&PathBuf> = self.folders.iter().chain([&project.folder]).collect();
-        let mut subjects: Vec<Subject> =
-            roots.into_iter().flat_map(|root| workspace.folder_subjects(root)).collect();
-        subjects.retain(|subject| self.found.folders.contains(&subject.document.path));
-        let unreadable = self
-            .found
-            .unreadable
-            .iter()
-            .map(|(path, cause)| Document::failed(path.clone(), Unreadable::Io(cause.clone())));
-        subjects.extend(
-            unreadable
-                .map(|folder| workspace.folder_subject(folder))
-                .filter(|folder| !folder.settings.excludes(&folder.document.path)),
-        );
-        subjects
+        let real = workspace.files.real_path(&project.folder).unwrap_or_default();
+        let adds_nothing = |path: &Path| {
+            let skill = workspace.catalog.folder(path).filter(|folder| folder.skill.is_some());
+            path == project.folder
+                || skill.is_some_and(|skill| {
+                    paths::is_within(path, &project.folder) && paths::is_within(&skill.real, &real)
+                })
+        };
+        let named = self.folders.iter().chain(self.skills.iter().map(|skill| &skill.root));
+        let others = named.filter(|path| !adds_nothing(path));
+        [&project.folder].into_iter().chain(others).cloned().collect()
+    }
+}
+
+fn fill_index(project: &mut Project, plan: &Plan) {
+    let index = project.snapshot.index.update(&project.workspace(), plan, &Changes::default());
+    project.snapshot.index = Arc::new(index);
+}
+
+/// The skill that a folder lies in, unless the folder is a skill itself.
+fn skill_around(workspace: &Workspace, folder: &Path) -> Option<Skill> {
+    if workspace.is_file(&folder.join(SKILL_FILE)) {
+        None
+    } else {
+        Skill::owning(workspace, folder)
     }
 }
 
 fn is_guideline(workspace: &Workspace, path: &Path) -> bool {
-    guideline::is_declared(workspace, &Settings::load(workspace, path, None), path)
-}
-
-fn files_of(project: &Project, skills: &BTreeSet<Skill>) -> BTreeMap<Skill, Vec<PathBuf>> {
-    let roots: Vec<PathBuf> = skills.iter().map(|skill| skill.root.clone()).collect();
-    let mut found = discover(&project.workspace(), &roots, Pace::AllCores).skills;
-    // A skill file that was named is checked even if git ignores it.
-    skills
-        .iter()
-        .map(|skill| {
-            (skill.clone(), found.remove(skill).unwrap_or_else(|| vec![skill.file.clone()]))
-        })
-        .collect()
+    let settings = Settings::load(workspace, path, None);
+    guideline::is_declared(workspace, &settings, path) && !settings.excludes(path)
 }

@@ -1,19 +1,19 @@
-//! Everything that touches the disk: reading, finding, watching and writing files.
+//! Everything that touches the disk: reading, watching, and applying a `Change`.
 
-pub mod discover;
 mod disk;
+mod ledger;
 mod read;
-mod scoped;
-mod siblings;
+#[doc(hidden)]
 pub mod watch;
+#[doc(hidden)]
 pub mod write;
 
 pub use disk::Disk;
-pub use read::{describe_error, read_document, read_summary, read_whole, real_path};
-pub use scoped::Scoped;
+pub(crate) use ledger::{Ledger, Query};
+pub(crate) use read::{describe_error, read_document, read_whole};
 
 /// Lets other threads go first. Only Linux keeps a priority for each thread.
-pub fn lower_thread_priority() {
+pub(crate) fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::setpriority_process(None, 10);
 }

@@ -3,104 +3,92 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use crate::model::Document;
-use crate::model::catalog::Summary;
-use crate::model::document::Unreadable;
-use crate::model::files::{Item, Listing};
+use crate::document::{Document, Unreadable};
 use crate::spec::limits::FILE_BYTES;
+use crate::workspace::files::{Extent, Item, Listing};
 
-/// Changes whenever a file's content may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    pub len: u64,
-    modified: Option<SystemTime>,
-    /// On Unix, the inode and its change time, which a copy that keeps dates still alters.
-    identity: (u64, i64),
+/// Enough for nearly any frontmatter.
+const HEAD_BYTES: u64 = 4096;
+
+pub fn read_document(path: &Path, extent: Extent) -> Document {
+    read_described(path, extent, &fs::metadata(path))
 }
 
-impl Stamp {
-    pub fn of(path: &Path) -> Option<Self> {
-        fs::metadata(path).ok().map(|metadata| Self::from(&metadata))
-    }
-
-    fn from(metadata: &Metadata) -> Self {
-        #[cfg(unix)]
-        let identity = {
-            use std::os::unix::fs::MetadataExt;
-            (metadata.ino(), metadata.ctime() ^ metadata.ctime_nsec())
-        };
-        #[cfg(not(unix))]
-        let identity = (0, 0);
-        Self { len: metadata.len(), modified: metadata.modified().ok(), identity }
-    }
-}
-
-pub fn read_document(path: &Path) -> Document {
-    read_stamped(path).0
-}
-
-pub fn read_stamped(path: &Path) -> (Document, Option<Stamp>) {
+/// Like `read_document`, for a caller that has the file's metadata.
+pub fn read_described(path: &Path, extent: Extent, metadata: &io::Result<Metadata>) -> Document {
+    #[cfg(debug_assertions)]
+    panic_for_tests(path);
     let failed = |cause| Document::failed(path.to_path_buf(), cause);
-    let metadata = match fs::metadata(path) {
-        Ok(metadata) => metadata,
-        Err(error) => return (failed(Unreadable::Io(explain(path, &error))), None),
+    let read = |expected: u64, most: u64| match read_bytes(path, expected, most) {
+        Ok(bytes) => Document::from_bytes(path.to_path_buf(), bytes),
+        Err(error) => failed(Unreadable::Io(explain(path, &error))),
     };
-    // Opening a named pipe would wait for a writer.
-    let document = if !metadata.is_file() {
-        failed(Unreadable::Io("it is not a regular file".into()))
-    } else if metadata.len() > FILE_BYTES {
-        failed(Unreadable::TooLarge)
-    } else {
-        match read_bytes(path, metadata.len(), FILE_BYTES + 1) {
-            Ok(bytes) => Document::from_bytes(path.to_path_buf(), bytes),
-            Err(error) => failed(Unreadable::Io(explain(path, &error))),
+    let length = match metadata {
+        Err(error) => return failed(Unreadable::Io(explain(path, error))),
+        // Opening a named pipe would wait for a writer.
+        Ok(metadata) if !metadata.is_file() => {
+            return failed(Unreadable::Io("it is not a regular file".into()));
         }
+        Ok(metadata) if metadata.len() > FILE_BYTES => return failed(Unreadable::TooLarge),
+        Ok(metadata) => metadata.len(),
     };
-    (document, Some(Stamp::from(&metadata)))
-}
-
-/// A skill's name and description, from the start of the file if the frontmatter fits there.
-pub fn read_summary(path: &Path) -> Summary {
-    const HEAD_BYTES: u64 = 4096;
-    let head = fs::metadata(path)
-        .is_ok_and(|metadata| metadata.is_file())
-        .then(|| read_bytes(path, HEAD_BYTES, HEAD_BYTES));
-    let head =
-        head.and_then(Result::ok).map(|bytes| Document::from_bytes(path.to_path_buf(), bytes));
-    match head.filter(|head| {
-        head.frame()
+    if extent == Extent::Frontmatter && length > HEAD_BYTES {
+        let head = read(HEAD_BYTES, HEAD_BYTES);
+        if head
+            .frame()
             .is_some_and(|frame| frame.close.is_some() && frame.body_start < head.text.len())
-    }) {
-        Some(head) => Summary::of(&head),
-        None => Summary::of(&read_document(path)),
+        {
+            return head;
+        }
     }
+    read(length, FILE_BYTES + 1)
 }
 
-/// A file of our own, of any size.
+/// A file of any size.
 pub fn read_whole(path: &Path) -> Result<Vec<u8>, String> {
     fs::read(path).map_err(|error| explain(path, &error))
 }
 
-pub fn read_listing(folder: &Path) -> Option<Listing> {
-    let items = fs::read_dir(folder).ok()?.flatten().filter_map(|entry| {
+pub fn read_listing(folder: &Path) -> Result<Listing, String> {
+    let entries = fs::read_dir(folder).map_err(|error| describe_error(&error))?;
+    let items = entries.flatten().filter_map(|entry| {
         let kind = entry.file_type().ok()?;
-        let item = match kind.is_symlink() {
-            true => Item { is_folder: fs::metadata(entry.path()).ok()?.is_dir(), is_symlink: true },
-            false => Item { is_folder: kind.is_dir(), is_symlink: false },
-        };
-        Some((entry.file_name().into_string().ok()?, item))
+        let plain = Item { is_folder: kind.is_dir(), is_symlink: false };
+        Some((
+            entry.file_name(),
+            if kind.is_symlink() { linked_item(&entry.path()) } else { Some(plain) },
+        ))
     });
-    Some(Listing::new(items))
+    Ok(Listing::new(items))
+}
+
+pub fn has_more_entries_than(folder: &Path, count: usize) -> bool {
+    fs::read_dir(folder).is_ok_and(|mut entries| entries.nth(count).is_some())
 }
 
 pub fn read_item(path: &Path) -> Option<Item> {
     let own = fs::symlink_metadata(path).ok()?;
-    match own.is_symlink() {
-        true => Some(Item { is_folder: fs::metadata(path).ok()?.is_dir(), is_symlink: true }),
-        false => Some(Item { is_folder: own.is_dir(), is_symlink: false }),
+    if own.is_symlink() {
+        return linked_item(path);
     }
+    Some(Item { is_folder: own.is_dir(), is_symlink: false })
+}
+
+fn linked_item(link: &Path) -> Option<Item> {
+    Some(Item { is_folder: fs::metadata(link).ok()?.is_dir(), is_symlink: true })
+}
+
+pub fn is_on_path(program: &Path) -> bool {
+    which::which(program).is_ok()
+}
+
+/// Lets tests of a debug build see what a panic does: reading a file of this name causes one.
+#[cfg(debug_assertions)]
+fn panic_for_tests(path: &Path) {
+    static NAME: std::sync::LazyLock<Option<std::ffi::OsString>> =
+        std::sync::LazyLock::new(|| std::env::var_os("SKILL_LSP_PANIC_ON"));
+    assert!(NAME.as_ref().is_none_or(|name| !path.ends_with(name)), "asked to fail");
 }
 
 pub fn real_path(path: &Path) -> Option<PathBuf> {

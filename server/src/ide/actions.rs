@@ -2,17 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::refactor::extract::{self, Section};
-use super::refactor::{self, copy, rename};
-use crate::lint::fix_all::{Fixed, fix_all, move_unknown_fields};
-use crate::lint::{self, Finding, FixScope, Safety, rules, suppress};
-use crate::model::change::Change;
-use crate::model::reach::Reach;
-use crate::model::{Role, Subject, paths};
-use crate::text::words::{code, one_line, printable, shorten};
-use crate::text::{Edit, Span, edits_between};
+use crate::document::Role;
+use crate::lint::fix_all::{Fixed, Stalled, fix_all, move_unknown_fields};
+use crate::lint::{self, Finding, Fix, FixScope, Safety, rules, suppress};
+use crate::refactor::{Change, Refactoring, extract};
+use crate::text::{Edit, Span};
+use crate::workspace::Subject;
+use crate::workspace::reach::Reach;
 
-const SECTIONS_OFFERED: usize = 3;
 const FINDINGS_SERVED: usize = 50;
 
 pub struct Action {
@@ -37,27 +34,6 @@ pub enum Work {
     Deferred(Refactoring),
 }
 
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub enum Refactoring {
-    /// The offset is that of the heading.
-    Extract(usize),
-    CopyIntoSkill(usize),
-    RenameFolder,
-}
-
-impl Refactoring {
-    pub fn run(self, subject: &Subject) -> refactor::Result<Change> {
-        match (self, &subject.skill, subject.document.field_text("name")) {
-            (Self::Extract(offset), ..) => extract::extract(subject, offset),
-            (Self::CopyIntoSkill(offset), ..) => copy::copy_into_skill(subject, offset),
-            (Self::RenameFolder, Some(skill), Some(name)) => {
-                rename::rename_skill(&subject.workspace, skill, name)
-            }
-            (Self::RenameFolder, ..) => Err("The skill has no name.".into()),
-        }
-    }
-}
-
 pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
     let lines = Span::new(
         subject.document.line_at(range.start).start,
@@ -71,19 +47,23 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
         findings.iter().filter(|finding| finding.aliases == rules::UNKNOWN_FIELD.aliases).count();
     let touched =
         || findings.iter().filter(|finding| finding.span.touches(range)).take(FINDINGS_SERVED);
-    let mut actions: Vec<Action> = touched().flat_map(|finding| fixes(subject, finding)).collect();
-    if let Some(finding) = touched()
-        .find(|finding| finding.fixes.iter().any(|fix| fix.moves_field))
-        .filter(|_| unknown_fields > 1)
-    {
-        let all = Some(move_unknown_fields(subject))
-            .filter(|fixed| fixed.count > 1)
-            .and_then(|fixed| as_work(subject, fixed));
-        actions.extend(
-            all.map(|work| {
-                answer(finding, "Move all unknown fields under `metadata`".into(), work)
-            }),
-        );
+    let mut actions = Vec::new();
+    for finding in touched() {
+        for (index, fix) in finding.fixes.iter().enumerate() {
+            let is_preferred = index == 0 && fix.safety != Safety::Manual;
+            actions.push(Action {
+                is_preferred,
+                ..answer(finding, fix.title.clone(), work_of(subject, fix))
+            });
+        }
+    }
+    let movable = touched().find(|finding| finding.fixes.iter().any(|fix| fix.moves_field));
+    if let Some(finding) = movable.filter(|_| unknown_fields > 1) {
+        let fixed = move_unknown_fields(subject);
+        if fixed.count > 1 {
+            let title = "Move all unknown fields under `metadata`".into();
+            actions.push(answer(finding, title, Work::Ready(fixed.change)));
+        }
     }
     let mut offered = FxHashSet::default();
     let suppressions = touched().flat_map(|finding| suppressions(subject, finding));
@@ -91,15 +71,14 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
     actions
 }
 
-pub fn fix_everything(subject: &Subject) -> Option<Action> {
-    let work = as_work(subject, fix_all(subject, &Reach::default(), Safety::Safe))?;
-    Some(Action {
-        title: "Apply all safe fixes".into(),
-        kind: Kind::FixAll,
-        finding: None,
-        is_preferred: false,
-        work,
-    })
+/// The action if there is anything to fix, and why some fixes were left out of it.
+pub fn fix_everything(subject: &Subject) -> (Option<Action>, Option<Stalled>) {
+    let Fixed { change, stalled, .. } = fix_all(subject, &Reach::default(), Safety::Safe);
+    if change.is_empty() {
+        return (None, stalled);
+    }
+    let (title, work) = ("Apply all safe fixes".into(), Work::Ready(change));
+    (Some(Action { title, kind: Kind::FixAll, finding: None, is_preferred: false, work }), stalled)
 }
 
 /// The section whose heading the range touches or, if the user asked for it, the one around the cursor.
@@ -108,62 +87,16 @@ pub fn extraction(subject: &Subject, range: Span, is_asked_for: bool) -> Option<
     let by_heading = sections.iter().find(|section| section.heading.span.touches(range));
     let around =
         || sections.iter().rfind(|section| is_asked_for && section.span.has_cursor(range.start));
-    let (title, work) = extraction_of(subject, *by_heading.or_else(around)?)?;
+    let (title, refactoring) = extract::offer(subject, *by_heading.or_else(around)?)?;
+    let work = Work::Deferred(refactoring);
     Some(Action { title, kind: Kind::Extract, finding: None, is_preferred: false, work })
-}
-
-fn fixes(subject: &Subject, finding: &Finding) -> Vec<Action> {
-    let own = finding.fixes.iter().enumerate().map(|(index, fix)| Action {
-        is_preferred: index == 0 && fix.safety != Safety::Manual,
-        ..answer(finding, fix.title.clone(), Work::Ready(fix.to_change(&subject.document.path)))
-    });
-    let refactorings: Vec<(String, Work)> = match finding.rule.name {
-        "body-size" => extract::largest(subject, SECTIONS_OFFERED)
-            .into_iter()
-            .filter_map(|section| extraction_of(subject, section))
-            .collect(),
-        "name-mismatch" => folder_rename(subject).into_iter().collect(),
-        "reference-outside-skill" => copying(subject, finding.span.start).into_iter().collect(),
-        _ => Vec::new(),
-    };
-    own.chain(refactorings.into_iter().map(|(title, work)| answer(finding, title, work))).collect()
-}
-
-fn extraction_of(subject: &Subject, section: Section) -> Option<(String, Work)> {
-    let path = paths::relative(subject.home(), &extract::destination(subject, section).ok()?);
-    let title = format!(
-        "Extract “{}” to {}",
-        printable(&shorten(&one_line(&section.heading.title), 60)),
-        code(&path)
-    );
-    let caveat = if extract::has_substitutions(subject, section) {
-        " (Claude Code replaces no variables there)"
-    } else {
-        ""
-    };
-    Some((title + caveat, Work::Deferred(Refactoring::Extract(section.span.start))))
-}
-
-fn folder_rename(subject: &Subject) -> Option<(String, Work)> {
-    let name = subject.document.field_text("name")?;
-    rename::new_skill_folder(&subject.workspace, subject.skill.as_ref()?, name).ok()?;
-    Some((
-        format!("Rename the folder to {}", code(name)),
-        Work::Deferred(Refactoring::RenameFolder),
-    ))
-}
-
-fn copying(subject: &Subject, offset: usize) -> Option<(String, Work)> {
-    let (_, copy) = copy::plan(subject, offset).ok()?;
-    let title = format!("Copy into the skill as {}", code(&paths::relative(subject.home(), &copy)));
-    Some((title, Work::Deferred(Refactoring::CopyIntoSkill(offset))))
 }
 
 fn suppressions(subject: &Subject, finding: &Finding) -> Vec<Action> {
     let document = &subject.document;
     if subject.role == Role::Config
         || document.unreadable.is_some()
-        || finding.rule == rules::LIMIT_EXCEEDED
+        || [rules::LIMIT_EXCEEDED, rules::INTERNAL_ERROR].contains(&finding.rule)
     {
         return Vec::new();
     }
@@ -174,7 +107,7 @@ fn suppressions(subject: &Subject, finding: &Finding) -> Vec<Action> {
         Some(answer(
             finding,
             format!("Ignore `{}` {place}", finding.rule.name),
-            Work::Ready(Change::editing(&document.path, vec![edit?])),
+            Work::Ready(Change::editing(document, vec![edit?])),
         ))
     };
     [("here", here), ("in this file", suppress::ignore_in_file(document, finding))]
@@ -193,9 +126,9 @@ fn answer(finding: &Finding, title: String, work: Work) -> Action {
     }
 }
 
-fn as_work(subject: &Subject, fixed: Fixed) -> Option<Work> {
-    Some(Work::Ready(Change::editing(
-        &subject.document.path,
-        edits_between(subject.text(), &fixed.text?),
-    )))
+fn work_of(subject: &Subject, fix: &Fix) -> Work {
+    match fix.refactoring {
+        Some(refactoring) => Work::Deferred(refactoring),
+        None => Work::Ready(fix.to_change(&subject.document)),
+    }
 }

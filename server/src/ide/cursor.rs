@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Location;
-use crate::model::reference::Reference;
-use crate::model::{Document, Role, Skill, Subject, evals, paths};
+use crate::document::reference::Reference;
+use crate::document::{Document, Role};
 use crate::spec::fields::SKILL_FILE;
-use crate::text::Span;
+use crate::text::{Location, Span};
+use crate::workspace::{Skill, Subject};
 
 pub struct Pointed {
     /// The text under the cursor that names it.
@@ -58,16 +58,9 @@ pub fn destination(subject: &Subject, reference: &Reference) -> Option<Location>
     let target = resolution.target()?;
     let path =
         if target.is_folder { skill_file_in(subject, &target.path)? } else { target.path.clone() };
-    let anchor = anchor_of(subject, reference, &path);
+    let anchor = subject.anchor_of(reference, &path);
     let is_own_dead_anchor = anchor.is_none() && reference.path.is_empty();
     (!is_own_dead_anchor).then(|| Location { path, span: anchor.unwrap_or_default() })
-}
-
-pub fn anchor_of(subject: &Subject, reference: &Reference, path: &Path) -> Option<Span> {
-    let name = reference.decoded_fragment(subject.text())?;
-    let may_read =
-        paths::is_markdown(path) && (path == subject.document.path || subject.confines(path));
-    may_read.then(|| subject.workspace.document(path).markdown().anchor(&name))?
 }
 
 fn skill_file_in(subject: &Subject, folder: &Path) -> Option<PathBuf> {
@@ -83,7 +76,7 @@ fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option
         .filter(|fragment| fragment.has_cursor(offset) || reference.path.is_empty())
     {
         Some(span) => {
-            let anchor = anchor_of(subject, reference, &target.path)?;
+            let anchor = subject.anchor_of(reference, &target.path)?;
             Some(Pointed {
                 span,
                 thing: Thing::Anchor(Location { path: target.path.clone(), span: anchor }),
@@ -105,7 +98,7 @@ fn named_skill(subject: &Subject, offset: usize) -> Option<Pointed> {
     let own_name = if subject.role == Role::SkillFile {
         document.yaml().entry("name")
     } else {
-        evals::skill_entry(document)
+        document.evals().skill_entry()
     };
     if let Some(entry) =
         own_name.filter(|entry| entry.span().has_cursor(offset) && entry.value.text().is_some())

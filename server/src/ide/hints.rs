@@ -4,11 +4,12 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Role, Subject};
+use crate::document::Role;
 use crate::spec::limits::{self, estimate_tokens};
 use crate::syntax::paths::is_binary_format;
 use crate::text::Span;
 use crate::text::words::count;
+use crate::workspace::Subject;
 
 pub struct Hint {
     pub offset: usize,

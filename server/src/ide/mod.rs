@@ -8,15 +8,12 @@ pub mod hover;
 mod markup;
 pub mod navigation;
 pub mod outline;
-pub mod refactor;
-pub mod usages;
+#[doc(hidden)]
+pub mod references;
+#[doc(hidden)]
+pub mod rename;
 
-use std::path::PathBuf;
-
-use crate::text::Span;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Location {
-    pub path: PathBuf,
-    pub span: Span,
+/// The path by which other Rust programs reach this refactoring.
+pub mod refactor {
+    pub use crate::refactor::extract;
 }

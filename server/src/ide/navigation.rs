@@ -1,9 +1,8 @@
 //! Go to definition, and document links.
 
-use super::Location;
 use super::cursor::{self, Thing};
-use crate::model::{Skill, Subject, Workspace};
-use crate::text::Span;
+use crate::text::{Location, Span};
+use crate::workspace::{Skill, Subject, Workspace};
 
 /// The text under the cursor, and where it leads.
 pub fn definition(subject: &Subject, offset: usize) -> Option<(Span, Location)> {

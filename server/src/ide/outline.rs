@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::model::catalog::Summary;
-use crate::model::document::Format;
-use crate::model::{Document, Workspace};
+use crate::document::Document;
 use crate::syntax::markdown::RegionKind;
 use crate::syntax::yaml::{Node, Value};
 use crate::text::Span;
 use crate::text::words::{one_line, printable, shorten};
+use crate::workspace::Workspace;
+use crate::workspace::catalog::Summary;
 
 const MOST_SKILLS_FOUND: usize = 1000;
 
@@ -100,26 +100,15 @@ pub fn folds(document: &Document) -> Vec<Span> {
 /// The skills whose id has the letters of `query` in order, the closest first.
 pub fn skills_matching(workspace: &Workspace, query: &str) -> Vec<Arc<Summary>> {
     let query = query.to_lowercase();
-    let open = workspace
-        .buffers
-        .values()
-        .map(|buffer| &buffer.document)
-        .filter(|document| document.format == Format::Skill);
-    let stored = workspace
-        .catalog
-        .skills()
-        .iter()
-        .filter(|skill| !workspace.buffers.contains_key(&skill.file))
-        .cloned();
-    let is_match = |skill: &Arc<Summary>| {
+    let is_match = |skill: &&Arc<Summary>| {
         let mut letters = skill.id().chars().flat_map(char::to_lowercase);
-        query.chars().all(|wanted| letters.any(|letter| letter == wanted))
+        !skill.is_excluded && query.chars().all(|wanted| letters.any(|letter| letter == wanted))
     };
-    let mut found: Vec<_> = open
-        .map(|document| Arc::new(Summary::of(document)))
-        .chain(stored)
-        .filter(is_match)
-        .collect();
+    let is_in_view = |skill: &&Arc<Summary>| {
+        workspace.catalog.is_checked(skill.root()) || workspace.buffers.contains_key(&skill.file)
+    };
+    let mut found: Vec<_> =
+        workspace.skills().skills().iter().filter(is_match).filter(is_in_view).cloned().collect();
     found.sort_by_cached_key(|skill| {
         (
             skill.id() != query,

@@ -1,17 +1,37 @@
 //! What a rule may look at, with the results that several rules share.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::affected::Affected;
 use super::keys::{self, KeyKind};
-use crate::model::reach::Reach;
-use crate::model::reference::Reference;
-use crate::model::resolve::{Resolution, Resolver};
-use crate::model::settings::Settings;
-use crate::model::{Document, Role, Skill, Subject, Workspace, paths};
+use crate::compat;
+use crate::compat::obstacles::Obstacles;
+use crate::document::reference::Reference;
+use crate::document::{Document, Role};
 use crate::syntax::yaml::{Entry, Yaml};
-use crate::text::Span;
+use crate::text::NearWords;
+use crate::text::{Span, paths};
+use crate::workspace::Siblings;
+use crate::workspace::reach::Reach;
+use crate::workspace::resolve::{Resolution, Resolver};
+use crate::workspace::settings::Settings;
+use crate::workspace::{Skill, Subject, Workspace};
+
+pub struct SkillContext<'a> {
+    pub workspace: &'a Workspace<'a>,
+    pub skill: &'a Skill,
+    pub reach: &'a Reach,
+    /// The bundled file to report on.
+    pub path: &'a Path,
+}
+
+pub struct FolderContext<'a> {
+    pub workspace: &'a Workspace<'a>,
+    pub settings: &'a Settings<'a>,
+    pub path: &'a Path,
+    /// It is the `skills/` folder itself.
+    pub is_skills_folder: bool,
+}
 
 pub struct Context<'a> {
     pub subject: &'a Subject<'a>,
@@ -26,7 +46,9 @@ pub struct Context<'a> {
     keys: OnceCell<Vec<(&'a Entry, KeyKind)>>,
     path_in_skill: OnceCell<String>,
     skill_files: OnceCell<Vec<PathBuf>>,
-    affected: OnceCell<Affected>,
+    obstacles: OnceCell<Obstacles>,
+    siblings: OnceCell<Option<Siblings<'a>>>,
+    file_stems: OnceCell<NearWords>,
 }
 
 impl<'a> Context<'a> {
@@ -44,7 +66,9 @@ impl<'a> Context<'a> {
             keys: OnceCell::new(),
             path_in_skill: OnceCell::new(),
             skill_files: OnceCell::new(),
-            affected: OnceCell::new(),
+            obstacles: OnceCell::new(),
+            siblings: OnceCell::new(),
+            file_stems: OnceCell::new(),
         }
     }
 
@@ -65,9 +89,11 @@ impl<'a> Context<'a> {
                 && reference.fragment.is_none()
                 && !reference.span.of(self.text).contains('/')
         };
-        let resolve = |reference| match self.subject.role == Role::Bundled && is_bare(reference) {
-            true => Resolution::Unknown,
-            false => self.resolver.resolve_nearby(reference),
+        let resolve = |reference| {
+            if self.subject.role == Role::Bundled && is_bare(reference) {
+                return Resolution::Unknown;
+            }
+            self.resolver.resolve_nearby(reference)
         };
         references
             .iter()
@@ -94,11 +120,27 @@ impl<'a> Context<'a> {
     }
 
     pub fn skill_files(&self) -> &[PathBuf] {
-        self.skill_files
-            .get_or_init(|| self.skill.map(|skill| skill.files(self.workspace)).unwrap_or_default())
+        self.skill_files.get_or_init(|| {
+            self.skill.map(|skill| self.workspace.files_of(skill)).unwrap_or_default()
+        })
     }
 
-    pub fn affected(&self) -> &Affected {
-        self.affected.get_or_init(|| Affected::of(self.subject))
+    /// The lowercase name of each of `skill_files`, without its extension.
+    pub fn file_stems(&self) -> &NearWords {
+        let stem = |file: &PathBuf| paths::split_extension(paths::file_name(file)).0.to_lowercase();
+        self.file_stems.get_or_init(|| NearWords::new(self.skill_files().iter().map(stem)))
+    }
+
+    pub fn siblings(&self) -> Option<&Siblings<'a>> {
+        self.siblings.get_or_init(|| Some(self.workspace.siblings(self.skill?))).as_ref()
+    }
+
+    pub fn obstacles(&self) -> &Obstacles {
+        self.obstacles.get_or_init(|| match self.skill {
+            Some(skill) if self.is_skill_file() => {
+                Obstacles::new(compat::assess(self.subject, skill), self.settings)
+            }
+            _ => Obstacles::default(),
+        })
     }
 }

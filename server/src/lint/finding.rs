@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::Rule;
+use super::fix::{Fix, Safety};
+use super::rule::Scope;
+use crate::compat::Cause;
+use crate::compat::obstacles::Key;
 use crate::config::Level;
-use crate::model::change::Change;
-use crate::model::compat::Cause;
-use crate::model::shape_check::{Mismatch, Repair};
 use crate::spec::limits::FINDINGS_PER_FILE;
-use crate::text::{Edit, Span};
+use crate::text::Span;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -27,6 +28,10 @@ pub struct Finding {
     pub(super) fails_strict: bool,
     /// Ties the finding to the clients that it affects.
     pub(super) cause: Option<Cause>,
+    /// It comes from a client's verdict, and another rule may have better words for it.
+    pub(super) is_general: bool,
+    /// The rule that would report the same cause if this finding were silenced.
+    pub(super) merged_with: Option<&'static Rule>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,40 +41,12 @@ pub struct Related {
     pub message: &'static str,
 }
 
-#[derive(Clone, Debug)]
-pub struct Fix {
-    pub title: String,
-    pub safety: Safety,
-    /// Edits of the file that has the finding.
-    pub edits: Vec<Edit>,
-    pub operation: Option<FileOperation>,
-    /// It is a move under `metadata`.
-    pub moves_field: bool,
-    /// It adds something that other fixes would add too, so only one of them can apply at a time.
-    pub(super) is_exclusive: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Safety {
-    /// Keeps the meaning. `--fix` and fix-all apply it.
-    Safe,
-    /// A guess at the meaning. `--unsafe-fixes` applies it.
-    Unsafe,
-    /// Only ever applied by hand, in an editor.
-    Manual,
-}
-
-#[derive(Clone, Debug)]
-pub enum FileOperation {
-    Create(PathBuf, String),
-    /// Gives the file that has the finding this path.
-    RenameTo(PathBuf),
-}
-
 /// Which findings get their fixes worked out. A keystroke needs none.
 #[derive(Clone, Copy, Debug)]
 pub enum FixScope {
     None,
+    /// Only the fix that the command line could apply.
+    Automatic,
     Touching(Span),
     All,
 }
@@ -87,12 +64,18 @@ impl Finding {
             topic: None,
             fails_strict: false,
             cause: None,
+            is_general: false,
+            merged_with: None,
         }
     }
 
-    /// Whether it is about something that keeps a client from loading the skill whole.
+    /// Whether it is about something that keeps a client from loading the skill whole, or may be.
     pub fn concerns_loading(&self) -> bool {
-        self.cause.is_some()
+        self.cause.is_some() || matches!(self.rule.scope, Scope::Evaluator)
+    }
+
+    pub(super) fn obstacle_key(&self) -> Option<Key> {
+        Some(Key::new(self.cause?, self.span))
     }
 
     /// The fix that the command line can apply.
@@ -101,71 +84,42 @@ impl Finding {
     }
 }
 
-impl Fix {
-    pub(super) fn new(safety: Safety, title: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self {
-            title: title.into(),
-            safety,
-            edits,
-            operation: None,
-            moves_field: false,
-            is_exclusive: false,
-        }
-    }
-
-    pub(super) fn safe(title: impl Into<String>, edit: Edit) -> Self {
-        Self::new(Safety::Safe, title, vec![edit])
-    }
-
-    pub(super) fn guess(title: impl Into<String>, edit: Edit) -> Self {
-        Self::new(Safety::Unsafe, title, vec![edit])
-    }
-
-    pub(super) fn of_mismatch(mismatch: &Mismatch) -> Option<Self> {
-        Some(match mismatch.repair.clone()? {
-            Repair::Quote(edit) => Self::safe("Quote the value", edit),
-            Repair::Use(word) => {
-                Self::guess(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
-            }
-        })
-    }
-
-    /// The fix as a change to the workspace, for a finding in `path`.
-    pub fn to_change(&self, path: &Path) -> Change {
-        let mut change = Change::editing(path, self.edits.clone());
-        match self.operation.clone() {
-            Some(FileOperation::Create(path, text)) => change.created.push((path, text)),
-            Some(FileOperation::RenameTo(to)) => change.renamed.push((path.to_path_buf(), to)),
-            None => {}
-        }
-        change
-    }
-}
-
 /// Where one rule puts its findings.
 pub struct Findings<'a> {
     rule: &'static Rule,
     scope: FixScope,
+    /// What stands for the whole file or folder.
+    whole: Span,
     fixes_left: usize,
     all: &'a mut Vec<Finding>,
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(rule: &'static Rule, scope: FixScope, all: &'a mut Vec<Finding>) -> Self {
-        Self { rule, scope, fixes_left: FINDINGS_PER_FILE, all }
+    pub fn new(
+        rule: &'static Rule,
+        scope: FixScope,
+        whole: Span,
+        all: &'a mut Vec<Finding>,
+    ) -> Self {
+        Self { rule, scope, whole, fixes_left: FINDINGS_PER_FILE, all }
+    }
+
+    pub fn add_on_whole(&mut self, message: impl Into<String>) -> Draft<'_> {
+        self.add(self.whole, message)
     }
 
     pub fn add(&mut self, span: Span, message: impl Into<String>) -> Draft<'_> {
         let is_in_scope = match self.scope {
             FixScope::None => false,
             FixScope::Touching(scope) => scope.touches(span),
-            FixScope::All => true,
+            FixScope::Automatic | FixScope::All => true,
         };
         let wants_fixes = is_in_scope && self.fixes_left > 0;
         self.fixes_left -= usize::from(wants_fixes);
         let index = self.all.len();
         self.all.push(Finding::new(self.rule, span, message.into()));
-        Draft { finding: &mut self.all[index], wants_fixes }
+        let wants_all = wants_fixes && !matches!(self.scope, FixScope::Automatic);
+        Draft { finding: &mut self.all[index], wants_fixes, wants_all }
     }
 }
 
@@ -173,6 +127,7 @@ impl<'a> Findings<'a> {
 pub struct Draft<'a> {
     finding: &'a mut Finding,
     wants_fixes: bool,
+    wants_all: bool,
 }
 
 impl Draft<'_> {
@@ -209,6 +164,11 @@ impl Draft<'_> {
         self
     }
 
+    pub fn general(self) -> Self {
+        self.finding.is_general = true;
+        self
+    }
+
     pub fn related(self, path: &Path, span: Span, message: &'static str) -> Self {
         self.finding.related.push(Related { path: path.to_path_buf(), span, message });
         self
@@ -217,6 +177,14 @@ impl Draft<'_> {
     /// `make` runs only if somebody has asked for this finding's fixes.
     pub fn fix(self, make: impl FnOnce() -> Option<Fix>) -> Self {
         if self.wants_fixes {
+            self.finding.fixes.extend(make());
+        }
+        self
+    }
+
+    /// Fixes that only an editor offers, so that `make` does not run for the command line.
+    pub fn manual_fixes<F: IntoIterator<Item = Fix>>(self, make: impl FnOnce() -> F) -> Self {
+        if self.wants_all {
             self.finding.fixes.extend(make());
         }
         self

@@ -1,63 +1,113 @@
 //! Applies fixes in rounds until none is left.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
-use super::{FileOperation, Fix, FixScope, Safety, check_without_cap};
-use crate::model::reach::Reach;
-use crate::model::{Document, Subject};
-use crate::text::{Edit, apply_edits};
+use super::evaluate::check_without_cap;
+use super::{Finding, Fix, FixScope, Safety};
+use crate::document::Document;
+use crate::refactor::Change;
+use crate::text::words::{code, join};
+use crate::text::{Edit, apply_edits, edits_between, first_overlap};
+use crate::workspace::Subject;
+use crate::workspace::reach::Reach;
 
-/// Ordinary files settle in three.
-const MOST_ROUNDS: usize = 32;
+/// Rounds that leave no fewer findings than an earlier one. Ordinary files have at most three.
+const MOST_IDLE_ROUNDS: usize = 32;
 
 #[derive(Debug, Default)]
 pub struct Fixed {
     /// `None` if no fix changed it.
     pub text: Option<String>,
-    pub new_path: Option<PathBuf>,
+    /// The way to `text`, and the file operations of the fixes.
+    pub change: Change,
     pub count: usize,
+    pub stalled: Option<Stalled>,
+}
+
+/// Why fixes were left, with the names of their rules.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Stalled {
+    /// None of the file's fixes was applied.
+    DoesNotSettle(String),
+    /// The rounds before this one were applied.
+    WouldBreakFile(String),
+}
+
+impl Stalled {
+    pub fn describe(&self) -> String {
+        let what = match self {
+            Self::DoesNotSettle(rules) => {
+                format!("the fixes of {rules} do not settle, so none was applied")
+            }
+            Self::WouldBreakFile(rules) => {
+                format!("the fixes of {rules} would break the file, and were left out")
+            }
+        };
+        what + ". This is a fault in skill-lsp; please report it with the file"
+    }
 }
 
 /// Applies every fix that is at least as safe as `safety`.
 pub fn fix_all(subject: &Subject, reach: &Reach, safety: Safety) -> Fixed {
-    settle(subject, reach, |fix| fix.safety <= safety)
+    let check = |subject: &Subject| check_without_cap(subject, reach, FixScope::Automatic);
+    settle(subject, check, |fix| fix.safety <= safety)
 }
 
 /// Moves every unknown field under `metadata`, also those that become JSON text.
 pub fn move_unknown_fields(subject: &Subject) -> Fixed {
-    settle(subject, &Reach::default(), |fix| fix.moves_field)
+    let reach = Reach::default();
+    let check = |subject: &Subject| check_without_cap(subject, &reach, FixScope::Automatic);
+    settle(subject, check, |fix| fix.moves_field)
 }
 
-fn settle(original: &Subject, reach: &Reach, accept: impl Fn(&Fix) -> bool) -> Fixed {
+fn settle(
+    original: &Subject,
+    check: impl Fn(&Subject) -> Vec<Finding>,
+    accept: impl Fn(&Fix) -> bool,
+) -> Fixed {
     let mut fixed = Fixed::default();
     let mut latest = None;
-    for _ in 0..MOST_ROUNDS {
+    let (mut fewest, mut idle_rounds) = (usize::MAX, 0);
+    loop {
         let subject = latest.as_ref().unwrap_or(original);
-        let findings = check_without_cap(subject, reach, FixScope::All);
+        let findings = check(subject);
         let mut round = Round::default();
         for finding in &findings {
             match finding.automatic_fix().filter(|fix| accept(fix)) {
-                Some(Fix { operation: Some(FileOperation::RenameTo(path)), .. }) => {
-                    fixed.new_path = Some(path.clone())
-                }
-                Some(fix) => round.offer(fix),
+                // The text is fixed under its old name, so such a fix comes up in every round.
+                Some(fix) if fix.files.has_file_operations() => fixed.change = fix.files.clone(),
+                Some(fix) => round.offer(finding.rule.name, fix),
                 None => {}
             }
         }
         if round.edits.is_empty() {
             break;
         }
+        idle_rounds += usize::from(findings.len() >= fewest);
+        fewest = fewest.min(findings.len());
+        if idle_rounds > MOST_IDLE_ROUNDS {
+            return Fixed {
+                stalled: Some(Stalled::DoesNotSettle(round.rule_names())),
+                ..Fixed::default()
+            };
+        }
         let next = original.with_text(apply_edits(subject.text(), &round.edits));
-        if is_sound(&subject.document) && !is_sound(&next.document) {
+        let breaks_yaml = is_sound(&subject.document) && !is_sound(&next.document);
+        if breaks_yaml
+            || next.document.unreadable.is_some()
+            || first_overlap(&round.edits).is_some()
+        {
+            fixed.stalled = Some(Stalled::WouldBreakFile(round.rule_names()));
             break;
         }
-        fixed.count += round.fixes;
+        fixed.count += round.rules.len();
         latest = Some(next);
     }
-    fixed.count += usize::from(fixed.new_path.is_some());
-    fixed.text =
-        latest.map(|subject| subject.text().to_string()).filter(|text| text != original.text());
+    fixed.count += usize::from(fixed.change.has_file_operations());
+    if let Some(latest) = latest.filter(|latest| latest.text() != original.text()) {
+        fixed.change.edit(&original.document, edits_between(original.text(), latest.text()));
+        fixed.text = Some(latest.text().to_string());
+    }
     fixed
 }
 
@@ -70,14 +120,15 @@ fn is_sound(document: &Document) -> bool {
 #[derive(Default)]
 struct Round {
     edits: Vec<Edit>,
-    fixes: usize,
+    /// The rule of each fix.
+    rules: Vec<&'static str>,
     /// The end of the longest edit that starts at each offset.
     taken: BTreeMap<usize, usize>,
     has_exclusive: bool,
 }
 
 impl Round {
-    fn offer(&mut self, fix: &Fix) {
+    fn offer(&mut self, rule: &'static str, fix: &Fix) {
         let overlaps = |edit: &Edit| {
             self.taken
                 .range(..edit.span.end)
@@ -93,6 +144,12 @@ impl Round {
             *end = edit.span.end.max(*end);
         }
         self.edits.extend(fix.edits.iter().cloned());
-        self.fixes += 1;
+        self.rules.push(rule);
+    }
+
+    fn rule_names(mut self) -> String {
+        self.rules.sort_unstable();
+        self.rules.dedup();
+        join(self.rules.into_iter().map(code), "and")
     }
 }

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::model::settings::Settings;
 use crate::spec::client_fields::{CLIENT_FIELDS, client_field};
 use crate::spec::clients::{CLAUDE_CODE, readers};
 use crate::spec::fields::{FIELDS, field};
 use crate::spec::shape::Key;
 use crate::syntax::yaml::{Entry, Yaml};
 use crate::text::words;
+use crate::workspace::settings::Settings;
 
 #[derive(Clone, Copy, Debug)]
 pub enum KeyKind {

@@ -1,8 +1,9 @@
-use super::context::Context;
+use super::context::{Context, FolderContext, SkillContext};
 use super::example::Example;
 use super::finding::Findings;
 use crate::config::Level;
-use crate::model::Role;
+use crate::document::Role;
+use crate::workspace::settings::Settings;
 
 /// One kind of fault: its documentation and its check.
 pub struct Rule {
@@ -18,11 +19,28 @@ pub struct Rule {
     /// What its fixes do; `None` if it has none.
     pub fix: Option<&'static str>,
     pub example: Option<Example>,
-    pub(super) roles: &'static [Role],
-    pub(super) check: fn(&Context, &mut Findings),
+    pub(super) scope: Scope,
+}
+
+/// What a rule looks at, and its check.
+pub(super) enum Scope {
+    /// The text of each file that has one of these roles.
+    File(&'static [Role], fn(&Context, &mut Findings)),
+    /// The part that each bundled file plays in its skill, whatever the file holds.
+    Skill(fn(&SkillContext, &mut Findings)),
+    /// The `skills/` folder of a root, and each folder directly in it.
+    Workspace(fn(&FolderContext, &mut Findings)),
+    /// The evaluator reports it, about its own work.
+    Evaluator,
 }
 
 impl Rule {
+    /// Whether the settings silence all its findings. Each finding has only some of the aliases.
+    pub(super) fn is_off(&self, settings: &Settings) -> bool {
+        let is_off = |aliases| settings.level(self.name, aliases) == Some(Level::Off);
+        is_off(&[]) && self.aliases.chunks(1).all(is_off)
+    }
+
     pub fn answers_to(&self, word: &str) -> bool {
         self.name == word || self.aliases.contains(&word)
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Finding;
-use crate::model::Document;
+use crate::document::Document;
 use crate::syntax::markdown::{LinkKind, RegionKind};
 use crate::syntax::yaml::{Node, Value};
 use crate::text::lines::{line_at, line_ending};
@@ -118,7 +118,7 @@ fn start_of_entry(node: &Node, offset: usize) -> Option<usize> {
 /// The edit that silences `finding` at its place.
 pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
     let text = &document.text;
-    let directive = format!("{MARKER} ignore {}", finding.rule.name);
+    let directive = format!("{MARKER} ignore {}", rule_names(finding));
     let start = start_of_block(document, finding.span.start);
     let line = line_at(text, start);
     let above = |comment: String| {
@@ -147,17 +147,20 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
             .iter()
             .any(|link| link.kind == LinkKind::Definition && link.span.touches(line.span()));
     let comment = format!("<!-- {directive} -->");
-    match needs_own_line {
-        // In an indented code block the comment would be more code.
-        true if line.indent() >= 4 && !line.content().starts_with(['`', '~']) => None,
-        true => (line.start > 0 || !document.has_byte_order_mark()).then(|| above(comment)),
-        false => Some(Edit::insert(end, format!(" {comment}"))),
+    if !needs_own_line {
+        return Some(Edit::insert(end, format!(" {comment}")));
     }
+    // In an indented code block the comment would be more code.
+    let is_indented_code = line.indent() >= 4 && !line.content().starts_with(['`', '~']);
+    if is_indented_code || (line.start == 0 && document.has_byte_order_mark()) {
+        return None;
+    }
+    Some(above(comment))
 }
 
 /// The edit that silences the finding's rule in the whole file.
 pub fn ignore_in_file(document: &Document, finding: &Finding) -> Option<Edit> {
-    let directive = format!("{MARKER} ignore-file {}", finding.rule.name);
+    let directive = format!("{MARKER} ignore-file {}", rule_names(finding));
     let ending = line_ending(&document.text);
     match document.yaml_span() {
         Some(yaml) if has_comments(document) => {
@@ -167,6 +170,14 @@ pub fn ignore_in_file(document: &Document, finding: &Finding) -> Option<Edit> {
             Some(Edit::insert(document.body_start(), format!("<!-- {directive} -->{ending}")))
         }
         _ => None,
+    }
+}
+
+/// With only its own rule silenced, a merged finding would come back under the other's name.
+fn rule_names(finding: &Finding) -> String {
+    match finding.merged_with {
+        Some(other) => format!("{}, {}", finding.rule.name, other.name),
+        None => finding.rule.name.into(),
     }
 }
 

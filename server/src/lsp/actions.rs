@@ -2,171 +2,168 @@
 
 use std::hash::BuildHasher;
 
+use ls_types::*;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
-use tower_lsp_server::ls_types::*;
 
-use super::capabilities::FIX_ALL;
+use super::capabilities::{FIX_ALL, REFACTOR};
+use super::client::Client;
 use super::features::Request;
-use super::state::State;
-use super::uri;
-use crate::host::Disk;
-use crate::ide::actions::{self, Action, Kind, Refactoring, Work};
-use crate::ide::refactor::{Result, moves, rename};
-use crate::model::Subject;
-use crate::model::change::Change;
+use super::view::View;
+use super::workspace_edit::CANNOT_MOVE_FILES;
+use super::{transport, uri};
+use crate::ide::actions::{self, Action, Kind, Work};
+use crate::ide::rename;
+use crate::refactor::{Change, Refactoring, Result, moves};
+use crate::workspace::Subject;
 
-const CANNOT_MOVE_FILES: &str = "This editor cannot create or rename files for a language server.";
+const NOT_OURS: &str = "This file is not part of a skill.";
 
-/// What `codeAction/resolve` needs to finish an action.
+/// What it takes to finish an action once it is chosen.
 #[derive(Serialize, Deserialize)]
-struct Deferred {
-    uri: Uri,
+pub struct Deferred {
+    pub uri: Uri,
     /// A hash of the text that the action was offered for. JSON numbers cannot hold it.
     text: String,
     refactoring: Refactoring,
 }
 
-impl State {
-    pub fn code_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
-        let uri = &params.text_document.uri;
-        let mut actions = self.with_request(uri, |request| {
-            let (subject, range) = (&request.subject, request.span(params.range));
-            let is_asked_for = |kind: &CodeActionKind| {
-                params.context.only.iter().flatten().any(|only| is_kind_of(kind, only))
-            };
-            let is_wanted = |kind| params.context.only.is_none() || is_asked_for(kind);
-            let (quick_fix, extract, fix_all) =
-                (CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_EXTRACT, FIX_ALL);
-            let mut found = if is_wanted(&quick_fix) {
-                actions::quick_fixes(subject, range)
-            } else {
-                Vec::new()
-            };
-            let has_fixes = !found.is_empty();
-            if is_wanted(&extract) {
-                let extraction = actions::extraction(subject, range, is_asked_for(&extract));
-                found.extend(extraction.filter(|extraction| {
-                    found.iter().all(|action| action.title != extraction.title)
-                }));
-            }
-            if is_asked_for(&fix_all)
-                || (is_wanted(&fix_all)
-                    && (has_fixes
-                        || params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC)))
-            {
-                found.extend(actions::fix_everything(subject));
-            }
-            Some(
-                found
-                    .into_iter()
-                    .filter_map(|action| request.code_action(uri, action))
-                    .collect::<Vec<_>>(),
-            )
-        })?;
-        if !self.abilities.resolves_edits {
-            actions = actions
-                .into_iter()
-                .filter_map(|action| self.resolve_code_action(action).ok())
-                .collect();
-        }
-        Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect())
+impl Deferred {
+    pub fn of(action: &CodeAction) -> Option<Self> {
+        Self::deserialize(action.data.as_ref()?).ok()
     }
+}
 
-    pub fn resolve_code_action(&mut self, mut action: CodeAction) -> Result<CodeAction> {
-        if let Some(deferred) = action.data.take().and_then(|data| Deferred::deserialize(data).ok())
-        {
-            action.edit = Some(self.refactor(&deferred.uri, |request| {
-                match text_hash(&request.subject) == deferred.text {
-                    true => deferred.refactoring.run(&request.subject),
-                    false => Err("The file has changed since this action was offered.".into()),
-                }
-            })?);
+/// Gives each deferred action a command that makes its edit, or leaves it out if that cannot work.
+pub fn as_commands(mut actions: Vec<CodeAction>, client: &Client) -> Vec<CodeAction> {
+    actions.retain(|action| action.data.is_none() || client.applies_edits);
+    for action in &mut actions {
+        if let Some(data) = action.data.take() {
+            action.command =
+                Some(Command::new(action.title.clone(), REFACTOR.into(), Some(vec![data])));
+        }
+    }
+    actions
+}
+
+/// Each of these adds the change behind the edit that it gives to `changes`.
+impl View {
+    pub fn resolve(&self, mut action: CodeAction, changes: &mut Vec<Change>) -> Result<CodeAction> {
+        if let Some(deferred) = Deferred::of(&action) {
+            (action.edit, action.data) = (Some(self.run_deferred(&deferred, changes)?), None);
         }
         Ok(action)
     }
 
-    pub fn prepare_rename(
+    pub fn run_deferred(
         &self,
-        params: &TextDocumentPositionParams,
-    ) -> Result<Option<PrepareRenameResponse>> {
-        let prepare = |request: &Request| match rename::prepare(
-            &request.subject,
-            request.offset(params.position),
-        )? {
-            Some(renamable) if renamable.moves_files && !self.abilities.renames_files => {
-                Err(CANNOT_MOVE_FILES.into())
-            }
-            found => Ok(found.map(|found| PrepareRenameResponse::RangeWithPlaceholder {
-                range: request.range(found.span),
-                placeholder: found.current,
-            })),
-        };
-        self.with_request(&params.text_document.uri, |request| prepare(request).transpose())
-            .transpose()
+        deferred: &Deferred,
+        changes: &mut Vec<Change>,
+    ) -> Result<WorkspaceEdit> {
+        let request = self.request().ok_or(NOT_OURS)?;
+        if text_hash(&request.subject) != deferred.text {
+            return Err("The file has changed since this action was offered.".into());
+        }
+        self.propose(deferred.refactoring.run(&request.subject)?, changes)
     }
 
-    pub fn rename(&mut self, params: &RenameParams) -> Result<WorkspaceEdit> {
-        let place = &params.text_document_position;
-        self.refactor(&place.text_document.uri, |request| {
-            rename::rename(&request.subject, request.offset(place.position), &params.new_name)
-        })
+    pub fn rename(
+        &self,
+        params: &RenameParams,
+        changes: &mut Vec<Change>,
+    ) -> Result<WorkspaceEdit> {
+        let request = self.request().ok_or(NOT_OURS)?;
+        let offset = request.offset(params.text_document_position.position);
+        self.propose(rename::rename(&request.subject, offset, &params.new_name)?, changes)
     }
 
-    pub fn will_rename_files(&self, params: &RenameFilesParams) -> Option<WorkspaceEdit> {
+    pub fn will_rename_files(
+        &self,
+        params: &RenameFilesParams,
+        changes: &mut Vec<Change>,
+    ) -> Result<Option<WorkspaceEdit>> {
         let renames = params
             .files
             .iter()
             .filter_map(|file| uri::to_path(&file.old_uri).zip(uri::to_path(&file.new_uri)));
         let renames: Vec<_> = renames.filter(|rename| !self.has_edited_for(rename)).collect();
-        let disk = Disk::default();
-        let converter = self.converter(&disk);
-        let change =
-            (!renames.is_empty()).then(|| moves::edits_for(&converter.workspace, &renames))?;
-        self.workspace_edit(&converter, &change).filter(|_| !change.edits.is_empty())
+        if renames.is_empty() {
+            return Ok(None);
+        }
+        let change = moves::edits_for(&self.workspace(), &renames);
+        if change.is_empty() { Ok(None) } else { self.propose(change, changes).map(Some) }
     }
 
-    fn refactor(
-        &mut self,
-        uri: &Uri,
-        run: impl FnOnce(&Request) -> Result<Change>,
-    ) -> Result<WorkspaceEdit> {
-        let disk = Disk::default();
-        let (edit, offer) = {
-            let request = self.request(uri, &disk).ok_or("This file is not part of a skill.")?;
-            let change = run(&request)?;
-            (
-                self.workspace_edit(&request.converter, &change).ok_or(CANNOT_MOVE_FILES)?,
-                self.offer(&request.subject.workspace, &change),
-            )
-        };
-        self.last_offer = offer.or(self.last_offer.take());
+    fn propose(&self, change: Change, changes: &mut Vec<Change>) -> Result<WorkspaceEdit> {
+        let edit = self.workspace_edit(&change)?;
+        changes.push(change);
         Ok(edit)
     }
 }
 
 impl Request<'_> {
-    fn code_action(&self, uri: &Uri, action: Action) -> Option<CodeAction> {
-        let abilities = &self.state.abilities;
-        let (edit, data) = match action.work {
-            Work::Ready(change) => {
-                (Some(self.state.workspace_edit(&self.converter, &change)?), None)
+    pub fn code_actions(&self, params: &CodeActionParams) -> Vec<CodeAction> {
+        let (subject, range, only) = (&self.subject, self.span(params.range), &params.context.only);
+        let is_asked_for =
+            |kind: &CodeActionKind| only.iter().flatten().any(|only| is_kind_of(kind, only));
+        let is_wanted = |kind: &CodeActionKind| only.is_none() || is_asked_for(kind);
+        let mut found = Vec::new();
+        if is_wanted(&CodeActionKind::QUICKFIX) {
+            found = actions::quick_fixes(subject, range);
+        }
+        let is_resting = found.is_empty()
+            && params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+        if is_wanted(&CodeActionKind::REFACTOR_EXTRACT)
+            && let Some(extraction) =
+                actions::extraction(subject, range, is_asked_for(&CodeActionKind::REFACTOR_EXTRACT))
+            && found.iter().all(|action| action.title != extraction.title)
+        {
+            found.push(extraction);
+        }
+        if is_asked_for(&FIX_ALL) || (only.is_none() && !is_resting) {
+            let (action, stalled) = actions::fix_everything(subject);
+            found.extend(action);
+            if let Some(stalled) = stalled.filter(|_| is_asked_for(&FIX_ALL)) {
+                transport::show_message(
+                    MessageType::WARNING,
+                    format!("In this file, {}.", stalled.describe()),
+                );
             }
-            Work::Deferred(Refactoring::RenameFolder) if !abilities.renames_files => return None,
+        }
+        found
+            .into_iter()
+            .filter_map(|action| self.code_action(&params.text_document.uri, action))
+            .collect()
+    }
+
+    pub fn prepare_rename(&self, position: Position) -> Result<Option<PrepareRenameResponse>> {
+        let Some(found) = rename::prepare(&self.subject, self.offset(position))? else {
+            return Ok(None);
+        };
+        if found.moves_files && !self.view.client.renames_files {
+            return Err(CANNOT_MOVE_FILES.into());
+        }
+        Ok(Some(PrepareRenameResponse::RangeWithPlaceholder {
+            range: self.range(found.span),
+            placeholder: found.current,
+        }))
+    }
+
+    fn code_action(&self, uri: &Uri, action: Action) -> Option<CodeAction> {
+        let client = &self.view.client;
+        let (edit, data) = match action.work {
+            Work::Ready(change) => (Some(self.view.workspace_edit(&change).ok()?), None),
+            Work::Deferred(Refactoring::RenameFolder) if !client.renames_files => return None,
             Work::Deferred(Refactoring::Extract(_) | Refactoring::CopyIntoSkill(_))
-                if !abilities.creates_files =>
+                if !client.creates_files =>
             {
                 return None;
             }
-            Work::Deferred(refactoring) => (
-                None,
-                serde_json::to_value(Deferred {
-                    uri: uri.clone(),
-                    text: text_hash(&self.subject),
-                    refactoring,
-                })
-                .ok(),
-            ),
+            Work::Deferred(refactoring) => {
+                let deferred =
+                    Deferred { uri: uri.clone(), text: text_hash(&self.subject), refactoring };
+                (None, serde_json::to_value(deferred).ok())
+            }
         };
         Some(CodeAction {
             title: action.title,

@@ -1,11 +1,13 @@
 //! What the server offers.
 
-use tower_lsp_server::ls_types::*;
+use ls_types::*;
 
 use crate::text::Unit;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lsp");
 pub const EXPLAIN_COMPATIBILITY: &str = "skill-lsp.explainCompatibility";
+/// Carries out a code action, for an editor that cannot ask for its edit when it is chosen.
+pub const REFACTOR: &str = "skill-lsp.refactor";
 
 pub fn offered(unit: Unit) -> ServerCapabilities {
     let any_file = FileOperationFilter {
@@ -42,7 +44,7 @@ pub fn offered(unit: Unit) -> ServerCapabilities {
         inlay_hint_provider: Some(OneOf::Left(true)),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: vec![EXPLAIN_COMPATIBILITY.into()],
+            commands: vec![EXPLAIN_COMPATIBILITY.into(), REFACTOR.into()],
             ..Default::default()
         }),
         code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
@@ -73,7 +75,7 @@ pub fn offered(unit: Unit) -> ServerCapabilities {
     }
 }
 
-/// Our own watcher serves the open files. The editor's tells of skills elsewhere in the workspace.
+/// Our own watches cover a small workspace. In a large one, the editor's events spare us polling.
 pub fn file_watchers() -> Registration {
     let watcher = |glob: &str, kind| FileSystemWatcher {
         glob_pattern: GlobPattern::String(glob.into()),
@@ -81,7 +83,8 @@ pub fn file_watchers() -> Registration {
     };
     let watchers = vec![
         watcher("**/*", WatchKind::Create | WatchKind::Delete),
-        watcher("**/*.{md,toml,yaml,json}", WatchKind::Change),
+        watcher("**/*.{md,MD,markdown,toml,yaml,json}", WatchKind::Change),
+        watcher("**/.gitignore", WatchKind::Change),
     ];
     Registration {
         id: "files".into(),

@@ -2,17 +2,15 @@
 
 use std::path::Path;
 
-use tower_lsp_server::ls_types::{
-    self as lsp, DiagnosticSeverity, NumberOrString, Position, Range,
-};
+use ls_types::{self as lsp, DiagnosticSeverity, NumberOrString, Position, Range};
 
 use super::uri;
 use crate::config::Level;
-use crate::ide::Location;
+use crate::document::Document;
 use crate::lint::Finding;
-use crate::model::{Document, Workspace};
 use crate::syntax::frame::BYTE_ORDER_MARK;
-use crate::text::{self, Span, Unit};
+use crate::text::{self, Location, Span, Unit};
+use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Converter<'a> {

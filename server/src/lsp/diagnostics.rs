@@ -1,105 +1,120 @@
-//! Runs the evaluator and pushes its findings.
+//! Pushes findings to the editor. They are sent under the state's lock, so none overtakes another.
 
 use std::hash::BuildHasher;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
-use tower_lsp_server::ls_types::Diagnostic;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::convert::Converter;
 use super::documents::Open;
 use super::state::State;
+use super::view::View;
 use super::{transport, uri};
-use crate::host::Disk;
-use crate::lint::{self, FixScope};
-use crate::model::Subject;
-use crate::model::reach::Reach;
-use crate::text::Unit;
+use crate::document::Document;
+use crate::lint::driver::{self, Checked};
+use crate::workspace::dependencies::Dependencies;
 
-pub fn of(subject: &Subject, reach: &Reach, unit: Unit) -> Vec<Diagnostic> {
-    let converter = Converter { workspace: subject.workspace, unit };
-    let check = || {
-        lint::check(subject, reach, FixScope::None)
+/// Stands in `published_closed` for diagnostics that any new ones are to replace.
+const OUTDATED: u64 = 0;
+
+/// A file's diagnostics, ready to be sent.
+pub struct Diagnostics(Box<RawValue>);
+
+impl Diagnostics {
+    pub fn of(converter: Converter, checked: Checked) -> Self {
+        let blank = || Document::new(checked.path, String::new()).into();
+        let document = checked.document.unwrap_or_else(blank);
+        let all: Vec<_> = checked
+            .findings
             .iter()
-            .map(|finding| converter.diagnostic(&subject.document, finding))
-            .collect()
-    };
-    // The panic hook has logged it.
-    catch_unwind(AssertUnwindSafe(check)).unwrap_or_default()
+            .map(|finding| converter.diagnostic(&document, finding))
+            .collect();
+        Self(to_raw_value(&all).unwrap_or_default())
+    }
+
+    pub fn none() -> Self {
+        Self(to_raw_value(&[(); 0]).unwrap_or_default())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.get() == "[]"
+    }
+
+    fn hash(&self) -> u64 {
+        FxBuildHasher.hash_one(self.0.get())
+    }
+
+    /// The library's type for this would refuse a URI as some clients spell it.
+    fn send(&self, uri: &str, version: Option<i32>) {
+        #[derive(Serialize)]
+        struct Params<'a> {
+            uri: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            version: Option<i32>,
+            diagnostics: &'a RawValue,
+        }
+        transport::notify(
+            "textDocument/publishDiagnostics",
+            Params { uri, version, diagnostics: &self.0 },
+        );
+    }
+}
+
+/// Checks the document that the view is about.
+pub fn check(view: &View) -> (Diagnostics, Dependencies) {
+    Dependencies::of(&view.workspace(), |workspace| {
+        let converter = Converter { workspace: *workspace, unit: view.client.unit };
+        Diagnostics::of(converter, driver::check_file(workspace, &view.place))
+    })
 }
 
 impl State {
     /// Publishes an open document's diagnostics, changed or not, so that the client sees each version.
     pub fn publish(&mut self, path: &Path) {
-        self.publish_open(path, true);
-    }
-
-    /// Publishes for every open document whose diagnostics are no longer what the client has.
-    pub fn publish_changes(&mut self) {
-        for path in self.open.keys().cloned().collect::<Vec<_>>() {
-            self.publish_open(&path, false);
-        }
-    }
-
-    fn publish_open(&mut self, path: &Path, always: bool) {
-        let diagnostics = self
-            .workspace()
-            .subject(path)
-            .map(|subject| of(&subject, &Reach::default(), self.abilities.unit))
-            .unwrap_or_default();
+        let (diagnostics, dependencies) = check(&self.view_from(path));
         let Some(open) = self.open.get_mut(path) else { return };
-        let hash = hash(&diagnostics);
-        if std::mem::replace(&mut open.published, hash) != hash || always {
-            send(&open.spelling, Some(open.version), &diagnostics);
-        }
-    }
-
-    pub fn publish_after_close(&mut self, path: &Path, open: &Open) {
-        let disk = Disk::for_editor();
-        let workspace = self.workspace_on(&disk);
-        let is_reported = self.features.workspace_diagnostics
-            && workspace.root_of(path).is_some()
-            && workspace.is_file(path);
-        let subject = is_reported.then(|| workspace.subject(path)).flatten();
-        let diagnostics = subject
-            .map(|subject| of(&subject, &Reach::default(), self.abilities.unit))
-            .unwrap_or_default();
-        if !diagnostics.is_empty() {
-            self.published_closed.insert(path.to_path_buf(), hash(&diagnostics));
-        }
-        send(&open.spelling, None, &diagnostics);
+        diagnostics.send(&open.spelling, Some(open.version));
+        (open.published, open.dependencies) = (diagnostics.hash(), dependencies);
+        self.stale.remove(path);
     }
 
     /// Publishes for a file of the workspace, unless it is open or the client knows already.
-    pub fn publish_closed(&mut self, path: &Path, diagnostics: &[Diagnostic]) {
-        if self.open.contains_key(path) {
+    pub fn publish_closed(&mut self, path: &Path, diagnostics: &Diagnostics) {
+        if self.view.editors.contains_key(path) {
             return;
         }
-        let new = (!diagnostics.is_empty()).then(|| hash(diagnostics));
-        let old = match new {
-            Some(hash) => self.published_closed.insert(path.to_path_buf(), hash),
-            None => self.published_closed.remove(path),
+        let is_news = if diagnostics.is_empty() {
+            self.published_closed.remove(path).is_some()
+        } else {
+            self.published_closed.insert(path.to_path_buf(), diagnostics.hash())
+                != Some(diagnostics.hash())
         };
-        if let Some(uri) = uri::from_path(path).filter(|_| old != new) {
-            send(uri.as_str(), None, diagnostics);
+        if is_news && let Some(uri) = uri::from_path(path) {
+            diagnostics.send(uri.as_str(), None);
         }
     }
 }
 
-fn hash(diagnostics: &[Diagnostic]) -> u64 {
-    FxBuildHasher.hash_one(serde_json::to_vec(diagnostics).unwrap_or_default())
+pub fn publish_if_changed(open: &mut Open, diagnostics: &Diagnostics) {
+    if std::mem::replace(&mut open.published, diagnostics.hash()) != diagnostics.hash() {
+        diagnostics.send(&open.spelling, Some(open.version));
+    }
 }
 
-/// The library's type for this would refuse a URI as some clients spell it.
-fn send(uri: &str, version: Option<i32>, diagnostics: &[Diagnostic]) {
-    #[derive(Serialize)]
-    struct Params<'a> {
-        uri: &'a str,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        version: Option<i32>,
-        diagnostics: &'a [Diagnostic],
+/// Where closed files are reported on, the diagnostics stay until the report replaces them.
+pub fn publish_after_close(state: &mut State, path: &Path, open: &Open) {
+    if state.view.features.workspace_diagnostics && open.document.path == path {
+        state.published_closed.insert(path.to_path_buf(), OUTDATED);
+        state.for_indexer.closed.push(path.to_path_buf());
+    } else {
+        Diagnostics::none().send(&open.spelling, None);
     }
-    transport::notify("textDocument/publishDiagnostics", Params { uri, version, diagnostics });
+}
+
+pub fn clear(path: &Path) {
+    if let Some(uri) = uri::from_path(path) {
+        Diagnostics::none().send(uri.as_str(), None);
+    }
 }

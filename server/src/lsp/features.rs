@@ -1,56 +1,34 @@
 //! Requests that only read: each asks `ide`, and puts the answer in the protocol's terms.
 
-use tower_lsp_server::ls_types::*;
+use ls_types::*;
 
 use super::capabilities::EXPLAIN_COMPATIBILITY;
 use super::convert::Converter;
-use super::state::State;
-use super::uri;
-use crate::host::Disk;
+use super::view::View;
+use crate::document::Role;
 use crate::ide::completion::{self, Completion, Kind};
 use crate::ide::hover::{self, compatibility};
 use crate::ide::outline::{self, Symbol};
-use crate::ide::{self, hints, navigation, usages};
-use crate::model::files::Files;
-use crate::model::{Role, Subject, paths};
-use crate::text::Span;
+use crate::ide::{hints, navigation, references};
 use crate::text::words::printable;
+use crate::text::{self, Span, paths};
+use crate::workspace::Subject;
 
 /// A request about one of our documents.
 pub struct Request<'a> {
-    pub state: &'a State,
+    pub view: &'a View,
     pub subject: Subject<'a>,
     pub converter: Converter<'a>,
 }
 
-impl State {
-    pub fn converter<'a>(&'a self, files: &'a dyn Files) -> Converter<'a> {
-        Converter { workspace: self.workspace_on(files), unit: self.abilities.unit }
-    }
-
-    pub fn request<'a>(&'a self, uri: &Uri, files: &'a dyn Files) -> Option<Request<'a>> {
-        let converter = self.converter(files);
-        let subject = converter.workspace.subject(&uri::to_path(uri.as_str())?)?;
-        subject.document.unreadable.is_none().then_some(Request { state: self, subject, converter })
-    }
-
-    pub fn with_request<T>(
-        &self,
-        uri: &Uri,
-        answer: impl FnOnce(&Request) -> Option<T>,
-    ) -> Option<T> {
-        answer(&self.request(uri, &*self.disk)?)
-    }
-
-    pub fn references(&self, params: &ReferenceParams) -> Option<Vec<Location>> {
-        let (place, disk) = (&params.text_document_position, Disk::default());
-        let request = self.request(&place.text_document.uri, &disk)?;
-        let found = usages::find(
-            &request.subject,
-            request.offset(place.position),
-            params.context.include_declaration,
-        );
-        Some(found.iter().filter_map(|location| request.location(location)).collect())
+impl View {
+    /// `None` if the view is about no document of ours.
+    pub fn request(&self) -> Option<Request<'_>> {
+        let subject = self
+            .workspace()
+            .subject(&self.place)
+            .filter(|subject| subject.document.unreadable.is_none())?;
+        Some(Request { view: self, subject, converter: self.converter() })
     }
 
     pub fn workspace_symbols(&self, query: &str) -> WorkspaceSymbolResponse {
@@ -79,9 +57,9 @@ impl Request<'_> {
         self.converter.range(&self.subject.document, span)
     }
 
-    fn location(&self, location: &ide::Location) -> Option<Location> {
+    fn location(&self, location: &text::Location) -> Option<Location> {
         Some(Location::new(
-            self.state.uri_of(&location.path)?,
+            self.view.uri_of(&location.path)?,
             self.converter.range_in(&location.path, location.span),
         ))
     }
@@ -89,6 +67,12 @@ impl Request<'_> {
     /// The editor's own Markdown support serves the files that are not part of a skill.
     fn is_skill_content(&self) -> bool {
         !matches!(self.subject.role, Role::Instructions | Role::Config)
+    }
+
+    pub fn references(&self, params: &ReferenceParams) -> Vec<Location> {
+        let offset = self.offset(params.text_document_position.position);
+        let found = references::find(&self.subject, offset, params.context.include_declaration);
+        found.iter().filter_map(|location| self.location(location)).collect()
     }
 
     pub fn completion(&self, position: Position) -> Option<CompletionResponse> {
@@ -105,9 +89,9 @@ impl Request<'_> {
     }
 
     fn completion_item(&self, rank: usize, completion: Completion) -> CompletionItem {
-        let abilities = &self.state.abilities;
-        let snippet = completion.snippet.filter(|_| abilities.snippets);
-        let reopens = completion.leads_on && abilities.reopens_suggestions;
+        let client = &self.view.client;
+        let snippet = completion.snippet.filter(|_| client.snippets);
+        let reopens = completion.leads_on && client.reopens_suggestions;
         CompletionItem {
             label: printable(&completion.label).into(),
             kind: Some(match completion.kind {
@@ -141,7 +125,7 @@ impl Request<'_> {
 
     fn markup(&self, value: String) -> MarkupContent {
         MarkupContent {
-            kind: if self.state.abilities.markdown_hover {
+            kind: if self.view.client.markdown_hover {
                 MarkupKind::Markdown
             } else {
                 MarkupKind::PlainText
@@ -161,20 +145,20 @@ impl Request<'_> {
     pub fn definition(&self, position: Position) -> Option<GotoDefinitionResponse> {
         let (origin, location) = navigation::definition(&self.subject, self.offset(position))?;
         let Location { uri, range } = self.location(&location)?;
-        Some(match self.state.abilities.location_links {
-            true => vec![LocationLink {
-                origin_selection_range: Some(self.range(origin)),
-                target_uri: uri,
-                target_range: range,
-                target_selection_range: range,
-            }]
-            .into(),
-            false => vec![Location { uri, range }].into(),
-        })
+        if !self.view.client.location_links {
+            return Some(vec![Location { uri, range }].into());
+        }
+        let link = LocationLink {
+            origin_selection_range: Some(self.range(origin)),
+            target_uri: uri,
+            target_range: range,
+            target_selection_range: range,
+        };
+        Some(vec![link].into())
     }
 
     pub fn document_links(&self) -> Option<Vec<DocumentLink>> {
-        let link = |(span, location): (Span, ide::Location)| {
+        let link = |(span, location): (Span, text::Location)| {
             let Location { uri, range } = self.location(&location)?;
             let target = if location.span.is_empty() {
                 uri
@@ -192,15 +176,15 @@ impl Request<'_> {
             .then(|| navigation::links(&self.subject).into_iter().filter_map(link).collect())
     }
 
-    pub fn document_symbols(&self, uri: &Uri) -> Option<DocumentSymbolResponse> {
+    pub fn document_symbols(&self) -> Option<DocumentSymbolResponse> {
         let symbols = self.is_skill_content().then(|| outline::symbols(&self.subject.document))?;
         let nested: Vec<DocumentSymbol> =
             symbols.into_iter().map(|symbol| self.nested_symbol(symbol)).collect();
-        if self.state.abilities.nested_symbols {
+        if self.view.client.nested_symbols {
             return Some(nested.into());
         }
         let mut flat = Vec::new();
-        flatten(nested, uri, None, &mut flat);
+        flatten(nested, &self.view.uri_of(&self.view.place)?, None, &mut flat);
         Some(flat.into())
     }
 
@@ -238,7 +222,7 @@ impl Request<'_> {
     }
 
     pub fn inlay_hints(&self, range: Range) -> Option<Vec<InlayHint>> {
-        let hints = if self.state.features.inlay_hints {
+        let hints = if self.view.features.inlay_hints {
             hints::within(&self.subject, self.span(range))
         } else {
             Vec::new()
@@ -256,9 +240,10 @@ impl Request<'_> {
         Some(hints.into_iter().map(convert).collect())
     }
 
-    pub fn code_lenses(&self, uri: &Uri) -> Option<Vec<CodeLens>> {
+    pub fn code_lenses(&self) -> Option<Vec<CodeLens>> {
+        let uri = self.view.uri_of(&self.view.place)?;
         let headline =
-            self.state.features.code_lens.then(|| compatibility::headline(&self.subject)).flatten();
+            self.view.features.code_lens.then(|| compatibility::headline(&self.subject)).flatten();
         let lens = |(span, title)| {
             let command =
                 Command::new(title, EXPLAIN_COMPATIBILITY.into(), Some(vec![uri.as_str().into()]));

@@ -1,149 +1,98 @@
-//! Stands before the protocol library, which would end on a bad frame and drop a message for a raw URI.
+//! Turns input into messages. A bad frame costs only itself, and what can be repaired is.
 
 use std::io::BufRead;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
 use serde::Deserialize;
 use serde_json::Value;
-use tokio::sync::mpsc;
-use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 
 use super::frames::{self, Frame};
-use super::{transport, uri};
+use super::uri;
 use crate::spec::limits::MESSAGE_BYTES;
 
-/// Room for a client that sends a long burst before it reads anything.
-const MESSAGES_QUEUED: usize = 1 << 15;
-/// After the last message, how long the server may be silent before it is ended.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// Where a `didOpen` keeps its URI as the client wrote it, legal or not.
+pub(super) const SPELLING: &str = "spelling";
 
 #[derive(Default)]
-pub struct Guard {
-    has_shut_down: AtomicBool,
-    has_exited: AtomicBool,
-    /// How the client spelled each repaired URI of a document that it is opening.
-    spellings: Mutex<FxHashMap<String, String>>,
-}
-
-pub(super) fn start() -> (transport::Input, Arc<Guard>) {
-    let (sender, receiver) = mpsc::channel(MESSAGES_QUEUED);
-    let guard = Arc::new(Guard::default());
-    let own = guard.clone();
-    std::thread::spawn(move || {
-        own.pump(&mut std::io::stdin().lock(), |verdict| match verdict {
-            Ok(frame) => _ = sender.blocking_send(frame),
-            Err(error) => {
-                tracing::warn!("dropped a message: {}", error.message);
-                transport::send(&Response::from_error(Id::Null, error));
-            }
-        });
-        drop(sender);
-        wait_for_silence();
-        std::process::exit(own.exit_status().into());
-    });
-    (transport::Input::new(receiver), guard)
-}
-
-fn wait_for_silence() {
-    let mut seen = None;
-    while seen.replace(transport::MESSAGES_WRITTEN.load(Ordering::Relaxed)) != seen {
-        std::thread::sleep(PATIENCE);
-    }
-}
+pub struct Guard {}
 
 impl Guard {
-    /// Hands on each message as a frame that the library accepts, or else why it is dropped.
-    pub fn pump(&self, input: &mut impl BufRead, mut deliver: impl FnMut(Result<Vec<u8>, Error>)) {
-        while !self.has_exited.load(Ordering::Relaxed) {
-            deliver(match frames::read(input) {
-                Some(Frame::Body(body)) => self.admit(&body),
-                Some(Frame::TooLarge) => {
-                    let message =
-                        format!("the message is over the limit of {} MiB", MESSAGE_BYTES >> 20);
-                    Err(Error { message: message.into(), ..Error::invalid_request() })
-                }
-                None => return,
-            });
+    /// Hands on each message as a well-formed frame, or else why it is dropped.
+    pub fn pump(
+        &self,
+        input: &mut impl BufRead,
+        mut deliver: impl FnMut(Result<Vec<u8>, ResponseError>),
+    ) {
+        while let Some(verdict) = read(input) {
+            deliver(verdict.and_then(|message| {
+                let mut frame = Vec::new();
+                message.write(&mut frame).map_err(|_| invalid_request())?;
+                Ok(frame)
+            }));
         }
     }
+}
 
-    /// 1 for `exit` without `shutdown`, as the protocol asks.
-    pub fn exit_status(&self) -> u8 {
-        u8::from(
-            self.has_exited.load(Ordering::Relaxed) && !self.has_shut_down.load(Ordering::Relaxed),
-        )
-    }
-
-    pub fn take_spelling(&self, repaired: &str) -> String {
-        self.spellings
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .remove(repaired)
-            .unwrap_or_else(|| repaired.into())
-    }
-
-    fn admit(&self, body: &[u8]) -> Result<Vec<u8>, Error> {
-        let lenient =
-            |_| serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(body)));
-        let mut message: Value =
-            serde_json::from_slice(body).or_else(lenient).map_err(|_| Error::parse_error())?;
-        let fields = message.as_object_mut().ok_or_else(Error::invalid_request)?;
-        let mut params = fields.remove("params");
-        let is_valid = match fields.get("method") {
-            Some(_) => Request::deserialize(&message).is_ok(),
-            None => Response::deserialize(&message).is_ok(),
-        };
-        match message["method"].as_str() {
-            _ if !is_valid => return Err(Error::invalid_request()),
-            Some(method @ ("shutdown" | "exit")) => {
-                if method == "exit" { &self.has_exited } else { &self.has_shut_down }
-                    .store(true, Ordering::Relaxed);
-                params = None;
-            }
-            method => params
-                .iter_mut()
-                .for_each(|params| self.repair(params, method == Some("textDocument/didOpen"))),
+/// The next message, or why it is dropped. `None` at the end of input.
+pub(super) fn read(input: &mut impl BufRead) -> Option<Result<Message, ResponseError>> {
+    Some(match frames::read(input)? {
+        Frame::Body(body) => parse(&body),
+        Frame::TooLarge => {
+            let message = format!("the message is over the limit of {} MiB", MESSAGE_BYTES >> 20);
+            Err(error(ErrorCode::InvalidRequest, message))
         }
-        if let Some(params) = params {
-            message["params"] = params;
-        }
-        serde_json::to_vec(&message)
-            .map(|body| frames::frame(&body))
-            .map_err(|_| Error::parse_error())
-    }
+    })
+}
 
-    fn repair(&self, value: &mut Value, is_opening: bool) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.repair(item, is_opening)),
-            Value::Object(fields) => {
-                for (key, value) in fields {
-                    match (key.as_str(), value) {
-                        ("uri" | "rootUri" | "scopeUri", Value::String(spelling)) => {
-                            self.repair_uri(spelling, is_opening)
+pub(super) fn error(code: ErrorCode, message: impl Into<String>) -> ResponseError {
+    ResponseError { code: code as i32, message: message.into(), data: None }
+}
+
+fn invalid_request() -> ResponseError {
+    error(ErrorCode::InvalidRequest, "Invalid request")
+}
+
+fn parse(body: &[u8]) -> Result<Message, ResponseError> {
+    let lenient =
+        |_| serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(body)));
+    let parsed = serde_json::from_slice(body).or_else(lenient);
+    let mut message: Value = parsed.map_err(|_| error(ErrorCode::ParseError, "Parse error"))?;
+    let mut params = message.get_mut("params").map(Value::take).unwrap_or_default();
+    if message["method"] == "textDocument/didOpen" && params.is_object() {
+        params[SPELLING] = params["textDocument"]["uri"].clone();
+    }
+    repair(&mut params);
+    let read = match (message.get("method"), message.get("id")) {
+        (Some(_), Some(_)) => {
+            Request::deserialize(message).map(|request| Request { params, ..request }.into())
+        }
+        (Some(_), None) => Notification::deserialize(message)
+            .map(|notification| Notification { params, ..notification }.into()),
+        (None, _) => Response::deserialize(message).map(Message::from),
+    };
+    read.map_err(|_| invalid_request())
+}
+
+/// The protocol's types refuse a URI with a raw space or bracket, and a position beyond 32 bits.
+fn repair(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(repair),
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                match (key.as_str(), value) {
+                    ("uri" | "rootUri" | "scopeUri", Value::String(spelling)) => {
+                        if let Some(repaired) = uri::repair(spelling) {
+                            *spelling = repaired;
                         }
-                        ("line" | "character", Value::Number(number)) => {
-                            *number = (number.as_f64().unwrap_or(0.0) as u32).into()
-                        }
-                        (_, value) => self.repair(value, is_opening),
                     }
+                    ("line" | "character", Value::Number(number)) => {
+                        *number = (number.as_f64().unwrap_or(0.0) as u32).into()
+                    }
+                    (_, value) => repair(value),
                 }
             }
-            _ => {}
         }
-    }
-
-    fn repair_uri(&self, spelling: &mut String, is_opening: bool) {
-        let Some(repaired) = uri::repair(spelling) else { return };
-        let original = std::mem::replace(spelling, repaired.clone());
-        if is_opening {
-            self.spellings
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(repaired, original);
-        }
+        _ => {}
     }
 }
 

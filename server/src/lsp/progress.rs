@@ -1,57 +1,71 @@
-//! The editor's progress indicator, for a scan. It ends when it is dropped.
+//! The editor's progress indicator, for a scan. Nothing is sent until the editor has the token.
 
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::sync::mpsc;
-use std::time::Duration;
 
 use serde_json::{Value, json};
-use tower_lsp_server::ls_types::ProgressToken;
 
-use super::shared::Shared;
+use super::state::State;
 use super::transport;
 
-const PATIENCE: Duration = Duration::from_millis(200);
-
 pub struct Progress {
-    token: Option<i32>,
+    token: i32,
+    is_shown: bool,
+    has_ended: bool,
     percentage: usize,
 }
 
-impl Progress {
-    /// Shows nothing unless it is wanted and the editor agrees.
-    pub fn begin(shared: &Shared, is_wanted: bool) -> Self {
+impl State {
+    pub fn begin_progress(&mut self) {
         static TOKENS: AtomicI32 = AtomicI32::new(1);
-        let token = (is_wanted && shared.with(|state| state.abilities.shows_progress))
-            .then(|| TOKENS.fetch_add(1, Ordering::Relaxed));
-        let is_created = |token: &i32| {
-            let (token, (sender, answer)) = (ProgressToken::Number(*token), mpsc::channel());
-            shared.ask(|client| async move {
-                sender.send(client.create_work_done_progress(token).await.is_ok())
-            });
-            // A busy editor handles messages in order, and so will know the token in time.
-            answer.recv_timeout(PATIENCE).unwrap_or(true)
-        };
-        let progress = Self { token: token.filter(is_created), percentage: 0 };
-        progress.send(json!({ "kind": "begin", "title": "Scanning skills", "percentage": 0 }));
-        progress
-    }
-
-    pub fn advance(&mut self, done: usize, all: usize) {
-        let percentage = 100 * done / all;
-        if std::mem::replace(&mut self.percentage, percentage) != percentage {
-            self.send(json!({ "kind": "report", "message": format!("{done}/{all}"), "percentage": percentage }));
+        if let Some(progress) = &mut self.progress {
+            progress.has_ended = false;
+        } else if self.view.client.shows_progress {
+            let token = TOKENS.fetch_add(1, Ordering::Relaxed);
+            self.progress =
+                Some(Progress { token, is_shown: false, has_ended: false, percentage: 0 });
+            self.ask(
+                "window/workDoneProgress/create",
+                json!({ "token": token }),
+                Self::show_progress,
+            );
         }
     }
 
-    fn send(&self, value: Value) {
-        if let Some(token) = self.token {
-            transport::notify("$/progress", json!({ "token": token, "value": value }));
+    pub fn advance_progress(&mut self, done: usize, all: usize) {
+        let percentage = 100 * done / all;
+        if let Some(progress) = self
+            .progress
+            .as_mut()
+            .filter(|progress| progress.is_shown && progress.percentage < percentage)
+        {
+            progress.percentage = percentage;
+            progress.send(json!({ "kind": "report", "message": format!("{done}/{all}"), "percentage": percentage }));
+        }
+    }
+
+    pub fn end_progress(&mut self) {
+        if let Some(progress) = self.progress.take_if(|progress| progress.is_shown) {
+            progress.send(json!({ "kind": "end" }));
+        } else if let Some(progress) = &mut self.progress {
+            progress.has_ended = true;
+        }
+    }
+
+    fn show_progress(&mut self, answer: Option<Value>) {
+        let Some(progress) = self.progress.as_mut().filter(|_| answer.is_some()) else {
+            self.progress = None;
+            return;
+        };
+        progress.is_shown = true;
+        progress.send(json!({ "kind": "begin", "title": "Scanning skills", "percentage": 0 }));
+        if progress.has_ended {
+            self.end_progress();
         }
     }
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.send(json!({ "kind": "end" }));
+impl Progress {
+    fn send(&self, value: Value) {
+        transport::notify("$/progress", json!({ "token": self.token, "value": value }));
     }
 }

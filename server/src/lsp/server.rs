@@ -1,256 +1,104 @@
-//! The protocol's methods. None of them awaits anything, so each runs to its end in order.
+//! The main path. It reads each message and handles it to its end, so edits stay in order. What
+//! takes long goes to other threads, with a snapshot.
 
+use std::io::BufRead;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::process::ExitCode;
 
-use serde_json::Value;
-use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
-use tower_lsp_server::ls_types::*;
-use tower_lsp_server::{Client, LanguageServer};
+use lsp_server::{ErrorCode, Message, Request, Response};
+use serde_json::json;
 
-use super::features::Request;
-use super::guard::Guard;
-use super::session::{Session, paths_of, show_message};
-use super::state::State;
-use super::{capabilities, uri};
-use crate::ide::hover::compatibility;
+use super::state::{Shared, State};
+use super::workers::Workers;
+use super::{capabilities, guard, notifications, requests, transport};
 
-const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
-
-pub struct Backend {
-    client: Client,
-    config_file: Option<PathBuf>,
-    guard: Arc<Guard>,
-    session: OnceLock<Arc<Session>>,
+pub struct Server {
+    pub shared: Shared,
+    pub workers: Workers,
+    has_shut_down: bool,
 }
 
-impl Backend {
-    pub fn new(client: Client, config_file: Option<PathBuf>, guard: Arc<Guard>) -> Self {
-        Self { client, config_file, guard, session: OnceLock::new() }
-    }
-
-    fn session(&self) -> Result<&Arc<Session>> {
-        self.session.get().ok_or_else(Error::invalid_request)
-    }
-
-    fn update(&self, change: impl FnOnce(&mut State)) {
-        let _ = self.session().and_then(|session| session.handle(change));
-    }
-
-    fn look_again(&self) {
-        self.session.get().into_iter().for_each(|session| session.look_again());
-    }
-
-    fn answer<T>(
-        &self,
-        uri: &Uri,
-        answer: impl FnOnce(&Request) -> Option<T>,
-    ) -> Result<Option<T>> {
-        self.session()?.handle(|state| state.with_request(uri, answer))
-    }
-
-    /// For a request at a position, where a skill elsewhere in the workspace may be mentioned.
-    fn answer_at<T>(
-        &self,
-        place: &TextDocumentPositionParams,
-        answer: impl FnOnce(&Request, Position) -> Option<T>,
-    ) -> Result<Option<T>> {
-        self.await_catalog_for(&place.text_document.uri)?;
-        self.answer(&place.text_document.uri, |request| answer(request, place.position))
-    }
-
-    /// A skill's siblings are known at once, so only files outside skills wait for the first scan.
-    fn await_catalog_for(&self, uri: &Uri) -> Result<()> {
-        if self.answer(uri, |request| Some(request.subject.skill.is_none()))? == Some(true) {
-            self.session()?.await_first_scan();
+/// The status is 1 for `exit` without `shutdown`, as the protocol asks.
+pub fn run(input: &mut impl BufRead, config_file: Option<PathBuf>) -> ExitCode {
+    let mut server: Option<Server> = None;
+    let mut status = ExitCode::SUCCESS;
+    while let Some(verdict) = guard::read(input) {
+        match (verdict, &mut server) {
+            (Err(error), _) => {
+                tracing::warn!("dropped a message: {}", error.message);
+                transport::send(json!({ "id": null, "error": error }));
+            }
+            (Ok(Message::Notification(notification)), _) if notification.method == "exit" => {
+                if !server.as_ref().is_some_and(|server| server.has_shut_down) {
+                    status = ExitCode::FAILURE;
+                }
+                break;
+            }
+            (Ok(message), Some(server)) => server.handle(message),
+            (Ok(Message::Request(request)), None) => {
+                server = Server::initialize(request, &config_file)
+            }
+            (Ok(_), None) => {}
         }
-        Ok(())
     }
-
-    fn refactor<T>(
-        &self,
-        run: impl FnOnce(&mut State) -> std::result::Result<T, String>,
-    ) -> Result<T> {
-        self.session()?.handle(run)?.map_err(|reason| Error {
-            code: REQUEST_FAILED,
-            message: reason.into(),
-            data: None,
-        })
+    if let Some(server) = server {
+        server.workers.finish();
     }
+    status
 }
 
-impl LanguageServer for Backend {
-    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let session = self.session.get_or_init(|| {
-            Arc::new(Session::new(self.client.clone(), params, self.config_file.clone()))
+impl Server {
+    fn initialize(
+        Request { id, method, params }: Request,
+        config_file: &Option<PathBuf>,
+    ) -> Option<Self> {
+        if method != "initialize" {
+            let code = ErrorCode::ServerNotInitialized as i32;
+            transport::send(Response::new_err(id, code, "Server not initialized".into()));
+            return None;
+        }
+        let state = State::new(&params, config_file.clone());
+        let result = json!({
+            "capabilities": capabilities::offered(state.view.client.unit),
+            "serverInfo": { "name": "skill-lsp", "version": env!("CARGO_PKG_VERSION") },
         });
-        Ok(InitializeResult {
-            capabilities: capabilities::offered(session.shared.with(|state| state.abilities.unit)),
-            server_info: Some(ServerInfo {
-                name: "skill-lsp".into(),
-                version: Some(env!("CARGO_PKG_VERSION").into()),
-            }),
-            ..Default::default()
-        })
+        transport::send(Response::new_ok(id, result));
+        let shared = Shared::new(state);
+        Some(Self { workers: Workers::new(shared.clone()), shared, has_shut_down: false })
     }
 
-    async fn initialized(&self, _: InitializedParams) {
-        self.session.get().into_iter().for_each(Session::begin);
-    }
-
-    async fn shutdown(&self) -> Result<()> {
-        Ok(())
-    }
-
-    async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let spelling = self.guard.take_spelling(params.text_document.uri.as_str());
-        self.update(|state| state.did_open(params.text_document, spelling));
-    }
-
-    async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.update(|state| state.did_change(&params));
-    }
-
-    async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.update(|state| {
-            uri::to_path(params.text_document.uri.as_str())
-                .iter()
-                .for_each(|path| state.did_save(path))
-        });
-        self.look_again();
-    }
-
-    async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.update(|state| {
-            uri::to_path(params.text_document.uri.as_str())
-                .iter()
-                .for_each(|path| state.did_close(path))
-        });
-    }
-
-    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.look_again();
-    }
-
-    async fn did_rename_files(&self, _: RenameFilesParams) {
-        self.look_again();
-    }
-
-    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        self.session
-            .get()
-            .into_iter()
-            .for_each(|session| session.settings_changed(&params.settings));
-    }
-
-    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-        self.update(|state| {
-            let removed = paths_of(&params.event.removed);
-            state.roots.retain(|root| !removed.contains(root));
-            state.roots.extend(paths_of(&params.event.added));
-            state.publish_changes();
-        });
-        self.look_again();
-    }
-
-    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.answer_at(&params.text_document_position, |request, position| {
-            request.completion(position)
-        })
-    }
-
-    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        self.answer_at(&params.text_document_position_params, |request, position| {
-            request.hover(position)
-        })
-    }
-
-    async fn goto_definition(
-        &self,
-        params: GotoDefinitionParams,
-    ) -> Result<Option<GotoDefinitionResponse>> {
-        self.session()?.await_first_scan();
-        self.answer_at(&params.text_document_position_params, |request, position| {
-            request.definition(position)
-        })
-    }
-
-    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.session()?.await_first_scan();
-        self.session()?.handle(|state| state.references(&params))
-    }
-
-    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        self.answer(&params.text_document.uri, |request| request.document_links())
-    }
-
-    async fn document_symbol(
-        &self,
-        params: DocumentSymbolParams,
-    ) -> Result<Option<DocumentSymbolResponse>> {
-        self.answer(&params.text_document.uri, |request| {
-            request.document_symbols(&params.text_document.uri)
-        })
-    }
-
-    async fn symbol(
-        &self,
-        params: WorkspaceSymbolParams,
-    ) -> Result<Option<WorkspaceSymbolResponse>> {
-        self.session()?.await_new_scan();
-        self.session()?.handle(|state| Some(state.workspace_symbols(&params.query)))
-    }
-
-    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        self.answer(&params.text_document.uri, |request| request.folding_ranges())
-    }
-
-    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.answer(&params.text_document.uri, |request| request.inlay_hints(params.range))
-    }
-
-    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.answer(&params.text_document.uri, |request| {
-            request.code_lenses(&params.text_document.uri)
-        })
-    }
-
-    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        let uri = params.arguments.first().and_then(|uri| uri.as_str()?.parse::<Uri>().ok());
-        let uri = uri.filter(|_| params.command == capabilities::EXPLAIN_COMPATIBILITY);
-        let uri = uri.ok_or_else(|| {
-            Error::invalid_params("expected a command of this server, and the URI of a SKILL.md")
-        })?;
-        if let Some(text) =
-            self.answer(&uri, |request| compatibility::plain_breakdown(&request.subject))?
+    /// A panic costs that one message.
+    fn handle(&mut self, message: Message) {
+        let id = match &message {
+            Message::Request(request) => Some(request.id.clone()),
+            _ => None,
+        };
+        if catch_unwind(AssertUnwindSafe(|| self.dispatch(message))).is_err()
+            && let Some(id) = id
         {
-            show_message(MessageType::INFO, text);
+            transport::send(Response { id, response_result: Err(requests::failure()) });
         }
-        Ok(None)
+        self.shared.lock().watch_what_is_new();
     }
 
-    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.session()?.handle(|state| state.code_actions(&params))
-    }
-
-    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
-        self.refactor(|state| state.resolve_code_action(action))
-    }
-
-    async fn prepare_rename(
-        &self,
-        params: TextDocumentPositionParams,
-    ) -> Result<Option<PrepareRenameResponse>> {
-        self.session()?.await_first_scan();
-        self.refactor(|state| state.prepare_rename(&params))
-    }
-
-    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.session()?.await_first_scan();
-        self.refactor(|state| state.rename(&params)).map(Some)
-    }
-
-    async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.session()?.handle(|state| state.will_rename_files(&params))
+    fn dispatch(&mut self, message: Message) {
+        match message {
+            Message::Request(Request { id, method, .. })
+                if self.has_shut_down || method == "initialize" =>
+            {
+                let code = ErrorCode::InvalidRequest as i32;
+                transport::send(Response::new_err(id, code, "Invalid request".into()));
+            }
+            Message::Request(Request { id, method, .. }) if method == "shutdown" => {
+                self.has_shut_down = true;
+                self.workers.finish();
+                transport::send(Response::new_ok(id, ()));
+            }
+            Message::Request(request) => requests::handle(self, request),
+            Message::Notification(_) if self.has_shut_down => {}
+            Message::Notification(notification) => notifications::handle(self, notification),
+            Message::Response(response) => self.shared.lock().receive(response),
+        }
     }
 }

@@ -1,142 +1,222 @@
-//! All that the server knows. It is changed under one lock, and never across an `await`.
+//! All that the server knows. Other threads lock it only to take a snapshot or to hand in a result.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ropey::Rope;
-use rustc_hash::FxHashMap;
-use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem};
+use ls_types::MessageType;
+use lsp_server::{ReqQueue, Response};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use serde_json::Value;
 
-use super::abilities::Abilities;
+use super::client::Client;
 use super::documents::Open;
-use super::settings::Features;
-use super::uri;
+use super::progress::Progress;
+use super::view::View;
+use super::{settings, transport, uri};
 use crate::config::Options;
-use crate::host::Disk;
-use crate::model::catalog::Catalog;
-use crate::model::files::Files;
-use crate::model::workspace::{Buffer, Buffers, Origin};
-use crate::model::{Document, Skill, Workspace, paths};
+use crate::host::watch::Waker;
+use crate::host::{Disk, Ledger, Query};
+use crate::workspace::dependencies::{Changes, Dependency};
+use crate::workspace::{Index, Snapshot};
 
 pub struct State {
-    pub abilities: Abilities,
-    pub features: Features,
-    pub options: Options,
-    pub roots: Vec<PathBuf>,
+    pub view: View,
+    /// The cache that open documents are checked against, and its record of what was read.
     pub disk: Arc<Disk>,
-    pub catalog: Arc<Catalog>,
-    pub buffers: Buffers,
+    pub ledger: Arc<Ledger>,
+    /// By the path that the editor knows them by.
     pub open: FxHashMap<PathBuf, Open>,
-    /// For each closed file with diagnostics at the client, a hash of them.
+    /// Open documents whose diagnostics may be out of date.
+    pub stale: FxHashSet<PathBuf>,
+    /// What has changed since the refresher took its snapshot, while it is checking one.
+    pub changes_during_recheck: Option<Vec<Arc<Changes>>>,
+    /// For each closed file with diagnostics at the editor, a hash of them.
     pub published_closed: FxHashMap<PathBuf, u64>,
-    pub last_offer: Option<Offer>,
+    pub has_index: bool,
+    pub for_indexer: IndexerWork,
+    pub indexer: Waker,
+    pub refresher: Waker,
+    pub progress: Option<Progress>,
+    /// The settings that came with `initialize`, until they have been applied.
+    pub initial_settings: Option<Value>,
+    /// A worker's `Disk` for each request that it has yet to answer, and what we have asked.
+    pub requests: ReqQueue<Arc<Disk>, OnAnswer>,
 }
 
-/// A rename that we proposed, with the documents that it edits as they were.
-pub struct Offer {
-    pub renamed: Vec<(PathBuf, PathBuf)>,
-    pub edited: Vec<Arc<Document>>,
+/// What the indexer has yet to take in.
+#[derive(Default)]
+pub struct IndexerWork {
+    /// From open documents.
+    pub changes: Changes,
+    /// Other skills are open than those that the index was built for.
+    pub has_new_plan: bool,
+    /// The roots or the settings are others.
+    pub must_restart: bool,
+    /// Files that have been closed, and still show the diagnostics of their buffer.
+    pub closed: Vec<PathBuf>,
+    /// Requests that wait for an index of the disk as it is now.
+    pub waiters: Vec<Sender<Arc<Index>>>,
+}
+
+/// Called with the result of one of our requests, or with `None` for an error.
+pub type OnAnswer = fn(&mut State, Option<Value>);
+
+#[derive(Clone)]
+pub struct Shared(Arc<Mutex<State>>);
+
+impl Shared {
+    pub fn new(state: State) -> Self {
+        Self(Arc::new(Mutex::new(state)))
+    }
+
+    /// A panic under the lock costs that one call.
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl State {
-    pub fn workspace(&self) -> Workspace<'_> {
-        self.workspace_on(&*self.disk)
-    }
-
-    /// For work that reads many files: a cache of its own is current, and adds nothing to watch.
-    pub fn workspace_on<'a>(&'a self, files: &'a dyn Files) -> Workspace<'a> {
-        Workspace {
-            files,
-            buffers: &self.buffers,
-            roots: &self.roots,
-            catalog: &self.catalog,
-            options: &self.options,
+    /// From the parameters of `initialize`.
+    pub fn new(params: &Value, config_file: Option<PathBuf>) -> Self {
+        let mut roots = folders_in(&params["workspaceFolders"]);
+        if roots.is_empty() {
+            roots.extend(params["rootUri"].as_str().and_then(uri::to_path));
+        }
+        let initial_settings = params["initializationOptions"].clone();
+        let settings = settings::read(&initial_settings);
+        let options = Options { editor: settings.config, config_file, ..Options::default() };
+        let ledger = Arc::new(Ledger::default());
+        let disk = Arc::new(Disk::with_ledger(ledger.clone()));
+        let snapshot = Snapshot::new(disk.clone(), roots, options);
+        Self {
+            view: View::new(snapshot, Client::of(params), settings.features),
+            disk,
+            ledger,
+            open: FxHashMap::default(),
+            stale: FxHashSet::default(),
+            changes_during_recheck: None,
+            published_closed: FxHashMap::default(),
+            has_index: false,
+            for_indexer: IndexerWork::default(),
+            indexer: Waker::default(),
+            refresher: Waker::default(),
+            progress: None,
+            initial_settings: Some(initial_settings),
+            requests: ReqQueue::default(),
         }
     }
 
-    pub fn did_open(&mut self, item: TextDocumentItem, spelling: String) {
-        let Some(path) = uri::to_path(item.uri.as_str()) else { return };
-        let was_stale = self.refresh_near(&path);
-        let origin =
-            if self.disk.probe(&path).is_some() { Origin::Editor } else { Origin::Unsaved };
-        let open = Open {
-            uri: item.uri,
-            spelling,
-            version: item.version,
-            rope: Rope::from_str(&item.text),
-            published: 0,
-        };
-        self.open.insert(path.clone(), open);
-        self.buffers.insert(
-            path.clone(),
-            Buffer { document: Arc::new(Document::new(path.clone(), item.text)), origin },
-        );
-        self.published_closed.remove(&path);
-        self.publish(&path);
-        if self.open.len() > 1 && (was_stale || self.differs_from_disk(&path)) {
-            self.publish_changes();
+    /// Has the open documents that depend on these changes rechecked, all but the one at `except`.
+    pub fn invalidate(&mut self, changes: Arc<Changes>, except: Option<&PathBuf>) {
+        let count = self.stale.len();
+        for (path, open) in &self.open {
+            if open.dependencies.are_touched_by(&changes) && Some(path) != except {
+                self.stale.insert(path.clone());
+            }
+        }
+        if self.stale.len() > count {
+            self.refresher.wake();
+        }
+        if let Some(recent) = &mut self.changes_during_recheck {
+            recent.push(changes);
         }
     }
 
-    pub fn did_change(&mut self, params: &DidChangeTextDocumentParams) {
-        let Some(path) = uri::to_path(params.text_document.uri.as_str()) else { return };
-        let Some((open, buffer)) = self.open.get_mut(&path).zip(self.buffers.get_mut(&path)) else {
+    /// For after the roots or the settings have changed.
+    pub fn invalidate_all(&mut self) {
+        self.relocate_documents();
+        self.stale.extend(self.open.keys().cloned());
+        self.refresher.wake();
+        self.for_indexer.must_restart = true;
+        self.indexer.wake();
+        self.refresh_decorations();
+    }
+
+    /// Drops answers that the disk no longer gives, and passes the news on.
+    pub fn forget(&mut self, stale: Vec<Query>) {
+        if stale.is_empty() {
             return;
-        };
-        open.version = params.text_document.version;
-        for change in &params.content_changes {
-            open.apply(change, self.abilities.unit);
         }
-        let document = Arc::new(buffer.document.edited(String::from(&open.rope)));
-        let previous = std::mem::replace(&mut buffer.document, document.clone());
-        self.publish(&path);
-        if self.open.len() > 1 && !document.looks_the_same_from_outside(&previous) {
-            self.publish_changes();
+        for query in &stale {
+            self.disk.forget(query);
         }
+        let changes = stale.iter().map(|(aspect, path)| Dependency::on(*aspect, path)).collect();
+        self.invalidate(Arc::new(changes), None);
+        self.indexer.report(stale.into_iter().map(|(_, path)| path));
+        self.relocate_documents();
+        self.refresh_decorations();
     }
 
-    pub fn did_save(&mut self, path: &Path) {
-        if self.refresh_near(path) {
-            self.disk_changed();
-        }
-    }
-
-    pub fn did_close(&mut self, path: &Path) {
-        let skill = Skill::owning(&self.workspace(), path);
-        let Some(open) = self.open.remove(path) else { return };
-        self.buffers.remove(path);
-        self.publish_after_close(path, &open);
-        // Memory and watches go with the last file of a skill. What others still need, they ask for again.
-        match skill {
-            Some(skill) if !self.open.keys().any(|other| skill.contains(other)) => {
-                self.disk.forget(&skill.root)
-            }
-            Some(_) => {}
-            None => self.disk.retain(&|known| paths::parent(known) != paths::parent(path)),
-        }
-        self.publish_changes();
-    }
-
-    pub fn disk_changed(&mut self) {
-        for (path, buffer) in
-            self.buffers.iter_mut().filter(|(_, buffer)| buffer.origin == Origin::Unsaved)
-        {
-            if self.disk.probe(path).is_some() {
-                buffer.origin = Origin::Editor;
+    /// Returns the index that it replaces, to be freed outside the lock.
+    pub fn install(&mut self, index: Arc<Index>, changes: Arc<Changes>) -> Arc<Index> {
+        let old = std::mem::replace(&mut self.view.snapshot.index, index);
+        self.has_index = true;
+        for (path, open) in &mut self.open {
+            if open.skill.as_ref().is_some_and(|skill| self.view.snapshot.index.covers(skill))
+                && open.quick_index.take().is_some()
+            {
+                self.stale.insert(path.clone());
+                self.refresher.wake();
             }
         }
-        self.publish_changes();
+        self.invalidate(changes, None);
+        old
     }
 
-    /// Rereads what is known about the file's folder and those above it.
-    fn refresh_near(&self, path: &Path) -> bool {
-        let folder = paths::parent(path);
-        let is_on_the_way = |known: &Path| paths::is_within(folder, paths::parent(known));
-        self.disk.refresh_files(&|known| paths::is_within(known, folder) || is_on_the_way(known))
+    pub fn watch_what_is_new(&self) {
+        if self.ledger.take_growth() {
+            self.refresher.wake();
+        }
     }
 
-    fn differs_from_disk(&self, path: &Path) -> bool {
-        let stored = self.disk.document(path);
-        stored.unreadable.is_some() || stored.text != self.workspace().document(path).text
+    /// Sends a request to the editor. Nothing ever waits for the answer.
+    pub fn ask(&mut self, method: &str, params: impl Serialize, on_answer: OnAnswer) {
+        transport::send(self.requests.outgoing.register(method.into(), params, on_answer));
+    }
+
+    pub fn receive(&mut self, response: Response) {
+        if let Some(on_answer) = self.requests.outgoing.complete(response.id) {
+            on_answer(self, response.response_result.ok());
+        }
+    }
+
+    /// Asks the editor to fetch hints and lenses again, since they depend on files and settings.
+    fn refresh_decorations(&mut self) {
+        if self.view.client.refreshes_hints {
+            self.ask("workspace/inlayHint/refresh", (), |_, _| {});
+        }
+        if self.view.client.refreshes_lenses {
+            self.ask("workspace/codeLens/refresh", (), |_, _| {});
+        }
+    }
+}
+
+/// The paths of a list of workspace folders.
+pub fn folders_in(list: &Value) -> Vec<PathBuf> {
+    let folders = list.as_array().into_iter().flatten();
+    folders.filter_map(|folder| uri::to_path(folder["uri"].as_str()?)).collect()
+}
+
+/// Lets a background thread outlive a panic in one round of its work.
+#[derive(Default)]
+pub struct Rounds {
+    has_failed: bool,
+}
+
+impl Rounds {
+    /// Returns whether the round ended well. The user is told of the first failure in a row.
+    pub fn run(&mut self, task: &str, round: impl FnOnce()) -> bool {
+        let is_fine = catch_unwind(AssertUnwindSafe(round)).is_ok();
+        if !std::mem::replace(&mut self.has_failed, !is_fine) && !is_fine {
+            let message = format!(
+                "skill-lsp failed while {task}, so findings may be out of date. It will try again. \
+                 Please report this, with its log."
+            );
+            transport::show_message(MessageType::ERROR, message);
+        }
+        is_fine
     }
 }

@@ -1,83 +1,108 @@
-//! The two ends of the pipe. Whole messages go out under one lock, from whichever thread has them.
+//! Writes whole messages to standard output, in order and without ever making the caller wait.
+//! An editor may send a long burst before it reads anything.
 
-use std::io::{self, Cursor, Read, Write};
-use std::pin::Pin;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::task::{Context, Poll, ready};
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
+use std::time::Duration;
 
+use ls_types::{MessageType, ShowMessageParams};
 use serde::Serialize;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::sync::mpsc::Receiver;
 
 use super::frames;
 
-/// Grows as long as the server makes progress.
-pub static MESSAGES_WRITTEN: AtomicUsize = AtomicUsize::new(0);
+/// At the end, how long the editor may leave a message unread.
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// Sends a notification at once. Sent under the state's lock, diagnostics cannot overtake each other.
+/// What the editor has not taken yet. The first is being written.
+static BACKLOG: Mutex<VecDeque<Vec<u8>>> = Mutex::new(VecDeque::new());
+static BACKLOG_CHANGED: Condvar = Condvar::new();
+
 pub fn notify(method: &str, params: impl Serialize) {
     #[derive(Serialize)]
     struct Notification<'a, T> {
-        jsonrpc: &'a str,
         method: &'a str,
         params: T,
     }
-    send(&Notification { jsonrpc: "2.0", method, params });
+    send(Notification { method, params });
 }
 
-pub fn send(message: &impl Serialize) {
-    // If the editor is gone, the end of input follows.
-    let _ = serde_json::to_vec(message).map(|body| write(&frames::frame(&body)));
+pub fn show_message(typ: MessageType, message: String) {
+    notify("window/showMessage", ShowMessageParams { typ, message });
 }
 
-fn write(frames: &[u8]) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    MESSAGES_WRITTEN.fetch_add(1, Ordering::Relaxed);
-    stdout.write_all(frames).and_then(|()| stdout.flush())
-}
-
-pub struct Output;
-
-impl AsyncWrite for Output {
-    fn poll_write(self: Pin<&mut Self>, _: &mut Context, frames: &[u8]) -> Poll<io::Result<usize>> {
-        Poll::Ready(write(frames).map(|()| frames.len()))
+pub fn send(message: impl Serialize) {
+    #[derive(Serialize)]
+    struct Envelope<T> {
+        jsonrpc: &'static str,
+        #[serde(flatten)]
+        message: T,
     }
-
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
+    let Ok(body) = serde_json::to_vec(&Envelope { jsonrpc: "2.0", message }) else { return };
+    let mut frame = frames::frame(&body);
+    let mut backlog = backlog();
+    if backlog.is_empty() {
+        frame.drain(..write_while_there_is_room(&frame));
     }
-
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
+    if !frame.is_empty() {
+        static WRITER: Once = Once::new();
+        WRITER.call_once(|| drop(std::thread::spawn(write_backlog)));
+        backlog.push_back(frame);
+        BACKLOG_CHANGED.notify_all();
     }
 }
 
-/// The frames that the guard has let through.
-pub struct Input {
-    frames: Receiver<Vec<u8>>,
-    current: Cursor<Vec<u8>>,
-}
-
-impl Input {
-    pub fn new(frames: Receiver<Vec<u8>>) -> Self {
-        Self { frames, current: Cursor::default() }
-    }
-}
-
-impl AsyncRead for Input {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        context: &mut Context,
-        buffer: &mut ReadBuf,
-    ) -> Poll<io::Result<()>> {
-        if self.current.position() == self.current.get_ref().len() as u64 {
-            self.current = Cursor::default();
-            self.current = Cursor::new(ready!(self.frames.poll_recv(context)).unwrap_or_default());
+/// Waits until all is written, or the editor has stopped reading.
+pub fn flush() {
+    let mut backlog = backlog();
+    while !backlog.is_empty() {
+        let waited = BACKLOG_CHANGED.wait_timeout(backlog, FLUSH_TIMEOUT);
+        let (next, wait) = waited.unwrap_or_else(PoisonError::into_inner);
+        if wait.timed_out() {
+            return;
         }
-        let left = self.current.get_ref().len() - self.current.position() as usize;
-        let read =
-            self.current.read(buffer.initialize_unfilled_to(left.min(buffer.remaining())))?;
-        buffer.advance(read);
-        Poll::Ready(Ok(()))
+        backlog = next;
     }
+}
+
+fn write_backlog() {
+    loop {
+        let waited = BACKLOG_CHANGED.wait_while(backlog(), |backlog| backlog.is_empty());
+        // Its empty place keeps later messages behind it.
+        let frame = std::mem::take(&mut waited.unwrap_or_else(PoisonError::into_inner)[0]);
+        let mut stdout = io::stdout().lock();
+        // If the editor is gone, the end of input follows.
+        let _ = stdout.write_all(&frame).and_then(|()| stdout.flush());
+        backlog().pop_front();
+        BACKLOG_CHANGED.notify_all();
+    }
+}
+
+/// Waking the writer thread would add much to a keystroke's time.
+#[cfg(target_os = "linux")]
+fn write_while_there_is_room(frame: &[u8]) -> usize {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    /// What a pipe that polls as writable takes without blocking.
+    const PIPE_BUF: usize = 4096;
+    let (stdout, mut written) = (io::stdout(), 0);
+    while written < frame.len() {
+        let mut polled = [PollFd::new(&stdout, PollFlags::OUT)];
+        if poll(&mut polled, Some(&Timespec::default())) != Ok(1) {
+            break;
+        }
+        match rustix::io::write(&stdout, &frame[written..frame.len().min(written + PIPE_BUF)]) {
+            Ok(count @ 1..) => written += count,
+            _ => break,
+        }
+    }
+    written
+}
+
+#[cfg(not(target_os = "linux"))]
+fn write_while_there_is_room(_: &[u8]) -> usize {
+    0
+}
+
+fn backlog() -> MutexGuard<'static, VecDeque<Vec<u8>>> {
+    BACKLOG.lock().unwrap_or_else(PoisonError::into_inner)
 }

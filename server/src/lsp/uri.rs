@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use ls_types::Uri;
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
-use tower_lsp_server::ls_types::Uri;
 
-use crate::model::paths;
+use crate::text::paths;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum System {

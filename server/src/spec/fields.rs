@@ -5,6 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::limits;
 use super::shape::{Key, Shape};
 
+/// The folder in which clients and installers look for skills.
+pub const SKILLS_FOLDER: &str = "skills";
 pub const SKILL_FILE: &str = "SKILL.md";
 pub const SPECIFICATION_URL: &str = "https://agentskills.io/specification";
 

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_yaml::{Mapping, Value};
 
+use super::expansion::expands_little;
 use super::yaml::{MAX_DEPTH, scalar};
 
 /// Whether a Rust client can read `yaml` into a struct with a name and a description.
@@ -59,14 +60,17 @@ fn is_doubtful(value: &str) -> bool {
 /// `None` if this reader cannot read `before`.
 pub fn is_faithful_move(before: &str, after: &str, key: &str, text: &str) -> Option<bool> {
     let read = |yaml: &str| serde_yaml::from_str::<Mapping>(yaml).ok();
-    let mut expected = is_shallow(before).then(|| read(before))??;
+    if !is_shallow(before) || !expands_little(before) {
+        return None;
+    }
+    let mut expected = read(before)?;
     expected.shift_remove(key)?;
     let metadata = expected.entry("metadata".into()).or_insert(Value::Null);
     if metadata.is_null() {
         *metadata = Mapping::new().into();
     }
     let is_new = metadata.as_mapping_mut()?.insert(key.into(), text.into()).is_none();
-    Some(is_new && read(after) == Some(expected))
+    Some(is_new && expands_little(after) && read(after) == Some(expected))
 }
 
 /// A bound on nesting that holds for broken text too. Brackets in strings only raise it.

@@ -25,8 +25,15 @@ impl Edit {
     }
 }
 
+/// Where an edit starts inside another.
+pub fn first_overlap(edits: &[Edit]) -> Option<usize> {
+    let mut spans: Vec<Span> = edits.iter().map(|edit| edit.span).collect();
+    spans.sort();
+    spans.windows(2).find(|pair| pair[1].start < pair[0].end).map(|pair| pair[1].start)
+}
+
 /// Sorts edits and joins those that touch, so that no editor has to guess their order.
-/// An edit that overlaps an earlier one is dropped.
+/// An edit that overlaps an earlier one is dropped, which `Change` rules out first.
 pub fn merge_edits(mut edits: Vec<Edit>) -> Vec<Edit> {
     edits.sort_by_key(|edit| edit.span);
     let mut merged: Vec<Edit> = Vec::with_capacity(edits.len());

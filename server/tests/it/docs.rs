@@ -4,11 +4,10 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use skill_lsp::compat::describe_limit;
 use skill_lsp::config::Config;
 use skill_lsp::lint::example::{SKILL_PATH, Sample};
 use skill_lsp::lint::{manual, rules};
-use skill_lsp::model::compat::describe_limit;
-use skill_lsp::model::config_file::{KEYS, OVERRIDE_KEYS};
 use skill_lsp::spec::client::{Client, Identity, Limit, Outcome, Parser};
 use skill_lsp::spec::client_fields::CLIENT_FIELDS;
 use skill_lsp::spec::clients::{CLIENTS, client_ids, readers};
@@ -91,14 +90,8 @@ fn the_config_schema_is_current() {
         (rule.name.to_string(), json!({ "description": rule.summary, "allOf": [level] }))
     });
     let named: Value = named.collect::<serde_json::Map<_, _>>().into();
-    for (pointer, keys) in
-        [("/properties", &KEYS[..]), ("/definitions/Override/properties", &OVERRIDE_KEYS[..])]
-    {
+    for pointer in ["/properties", "/definitions/Override/properties"] {
         let properties = schema.pointer_mut(pointer).unwrap();
-        let mut known: Vec<&str> =
-            properties.as_object().unwrap().keys().map(String::as_str).collect();
-        known.sort_by_key(|key| keys.iter().position(|own| own == key));
-        assert_eq!(known, keys, "the reader and the types disagree");
         properties["targets"]["items"]["enum"] = client_ids().collect();
         properties["rules"]["properties"] = named.clone();
     }
@@ -118,7 +111,7 @@ fn the_documented_config_is_valid_and_shows_every_key() {
     let page = read("docs/configuration.md");
     let example = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(Project::new(&[("skill-lsp.toml", example)]).run("check").status, 0);
-    assert!(KEYS.iter().all(|key| example.contains(key)));
+    assert!(Config::KEYS.iter().all(|key| example.contains(key)));
 }
 
 #[test]

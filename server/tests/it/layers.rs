@@ -1,22 +1,43 @@
 //! Imports run one way, and each outside dependency stays in its layer.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-const MODULES: [&str; 10] =
-    ["text", "spec", "config", "syntax", "model", "lint", "ide", "host", "lsp", "cli"];
+use skill_lsp::text::paths;
 
-fn may_import(module: &str) -> &'static [&'static str] {
-    match module {
-        "text" | "spec" | "config" => &[],
-        "syntax" => &["text"],
-        "model" => &["text", "spec", "config", "syntax"],
-        "lint" | "host" => &["text", "spec", "config", "syntax", "model"],
-        "ide" => &["text", "spec", "config", "syntax", "model", "lint"],
-        "cli" => &["text", "spec", "config", "syntax", "model", "lint", "host"],
-        "lsp" => &["text", "spec", "config", "syntax", "model", "lint", "host", "ide"],
-        other => panic!("`{other}` has no place in the layers yet"),
-    }
-}
+/// A module may import those before it.
+const LAYERS: [&str; 13] = [
+    "text",
+    "spec",
+    "syntax",
+    "config",
+    "document",
+    "workspace",
+    "compat",
+    "refactor",
+    "lint",
+    "ide",
+    "host",
+    "lsp",
+    "cli",
+];
+
+/// Imports that the order alone would allow.
+const KEPT_APART: &[(&str, &str)] =
+    &[("spec", "text"), ("host", "lint"), ("host", "ide"), ("cli", "lsp")];
+
+/// Within a module: a file, and what it must not name because that names it.
+const NO_CIRCLE: &[(&str, &str)] = &[
+    ("document/evals", "Document"),
+    ("document/kind", "Document"),
+    ("document/reference", "Document"),
+    ("document/reference", "evals::"),
+    ("lint/context", "rules::"),
+    ("lint/context", "merge::"),
+    ("lint/merge", "rules::"),
+    ("lint/merge", "Context"),
+    ("cli/report/verdicts", "cli::compat"),
+];
 
 const CONFINED: &[(&str, &[&str])] = &[
     ("granit_parser", &["syntax"]),
@@ -25,43 +46,60 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("std::fs", &["host"]),
     (".is_dir()", &["host"]),
     (".exists()", &["host"]),
-    ("use ignore::", &["host"]),
+    ("use ignore::", &["workspace"]),
+    ("WalkBuilder", &[]),
     ("notify::", &["host"]),
-    ("tower_lsp_server", &["lsp"]),
-    ("tokio", &["lsp"]),
+    ("lsp_server", &["lsp"]),
+    ("ls_types", &["lsp"]),
     ("ropey", &["lsp"]),
     ("annotate_snippets", &["cli"]),
     ("clap::", &["cli"]),
-    ("std::env", &["cli"]),
+    ("std::env", &["cli", "host"]),
     ("Instant", &["host", "lsp"]),
     ("std::net", &[]),
     ("process::Command", &[]),
 ];
 
+/// The path without its extension, and the text, of each source file that is in a layer.
+fn sources() -> BTreeMap<String, String> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut files = BTreeMap::new();
+    for file in ignore::Walk::new(&source).flatten().filter(|entry| entry.path().is_file()) {
+        let name = paths::relative(&source, &file.path().with_extension(""));
+        if !matches!(name.as_str(), "lib" | "main" | "model") {
+            files.insert(name, std::fs::read_to_string(file.path()).unwrap());
+        }
+    }
+    assert!(files.len() > LAYERS.len());
+    files
+}
+
 #[test]
 fn imports_run_one_way() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let files: Vec<_> =
-        ignore::Walk::new(&source).flatten().filter(|entry| entry.path().is_file()).collect();
-    assert!(files.len() > MODULES.len());
-    for file in files {
-        let relative = file.path().strip_prefix(&source).unwrap().with_extension("");
-        let module = relative.iter().next().unwrap().to_str().unwrap();
-        if matches!(module, "lib" | "main") {
-            continue;
-        }
-        let text = std::fs::read_to_string(file.path()).unwrap();
+    for (file, text) in sources() {
+        let module = file.split('/').next().unwrap();
+        let place =
+            LAYERS.iter().position(|layer| *layer == module).expect("a place in the layers");
         assert!(
             !text.contains("crate::{"),
-            "{relative:?} groups its imports, which hides them from this test"
+            "{file} groups its imports, which hides them from this test"
         );
-        for other in
-            MODULES.iter().filter(|other| **other != module && !may_import(module).contains(other))
-        {
-            assert!(!text.contains(&format!("crate::{other}")), "{relative:?} imports {other}");
+        for import in text.split("crate::").skip(1) {
+            let other = import.split(|c: char| !c.is_alphanumeric()).next().unwrap();
+            let is_allowed =
+                LAYERS[..=place].contains(&other) && !KEPT_APART.contains(&(module, other));
+            assert!(is_allowed, "{file} imports {other}");
         }
         for (name, _) in CONFINED.iter().filter(|(_, homes)| !homes.contains(&module)) {
-            assert!(!text.contains(name), "{relative:?} uses {name}");
+            assert!(!text.contains(name), "{file} uses {name}");
         }
+    }
+}
+
+#[test]
+fn files_of_one_module_do_not_import_each_other_in_a_circle() {
+    let sources = sources();
+    for (file, name) in NO_CIRCLE {
+        assert!(!sources[*file].contains(name), "{file} names {name}");
     }
 }

@@ -7,16 +7,16 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
-use skill_lsp::ide::refactor::{extract, rename};
-use skill_lsp::ide::{actions, completion, hints, hover, navigation, outline, usages};
+use skill_lsp::document::Document;
+use skill_lsp::ide::{actions, completion, hints, hover, navigation, outline};
+use skill_lsp::ide::{references, rename};
 use skill_lsp::lint::{self, FixScope};
-use skill_lsp::model::Document;
-use skill_lsp::model::change::Change;
-use skill_lsp::model::reach::Reach;
-use skill_lsp::model::workspace::{Buffer, Origin};
-use skill_lsp::text::{Span, apply_edits};
+use skill_lsp::refactor::extract;
+use skill_lsp::text::Span;
+use skill_lsp::workspace::reach::Reach;
+use skill_lsp::workspace::{Buffer, Origin};
 
-use crate::support::{Editor, Loaded, Project, SKILL, TABLES, findings, skill};
+use crate::support::{Editor, Project, SKILL, TABLES, findings, load, skill};
 
 fn for_all<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
     let config = Config {
@@ -111,25 +111,9 @@ const PROSE: &[&str] = &[
     "<a id=\"spot\"></a>\n\n[h](#spot)",
 ];
 
-fn apply(project: &Project, change: &Change) {
-    for (path, text) in &change.created {
-        assert!(!path.exists());
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
-    for (path, edits) in &change.edits {
-        std::fs::write(path, apply_edits(&std::fs::read_to_string(path).unwrap(), edits)).unwrap();
-    }
-    for (from, to) in &change.renamed {
-        assert!(to.starts_with(&project.root) && !to.exists());
-        std::fs::create_dir_all(to.parent().unwrap()).unwrap();
-        std::fs::rename(from, to).unwrap();
-    }
-}
-
 /// How many references resolve with their anchor, how many do not, and all the Markdown.
 fn survey(project: &Project) -> (usize, usize, String) {
-    let loaded = Loaded::new(project);
+    let loaded = load(project);
     let (mut whole, mut broken, mut text) = (0, 0, String::new());
     for subject in
         project.files().iter().filter_map(|path| loaded.workspace().subject(&project.path(path)))
@@ -300,7 +284,7 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             ("skills/tides/assets/a b.png", ""),
         ]);
         let (whole, broken, before) = survey(&project);
-        let loaded = Loaded::new(&project);
+        let loaded = load(&project);
         let subject = loaded.workspace().subject(&project.path(SKILL)).unwrap();
         let document = &subject.document;
         let change = if extracts {
@@ -318,7 +302,7 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             rename::rename(&subject, place, if is_heading { "Use" } else { name })
         };
         let Ok(change) = change else { return };
-        apply(&project, &change);
+        skill_lsp::host::write::apply(&change).unwrap();
         let (whole_after, broken_after, after) = survey(&project);
         assert!(whole_after >= whole && broken_after <= broken, "{after}");
         for words in ["Text.", "More.", "# no heading", "> quoted", "[c][d]", "now."] {
@@ -330,7 +314,7 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
 #[test]
 fn a_cursor_inside_a_line_end_counts_as_before_it() {
     let project = Project::new(&[(SKILL, "---\r\nallowed-tools: Re\r\n")]);
-    let loaded = Loaded::new(&project);
+    let loaded = load(&project);
     let subject = loaded.workspace().subject(&project.path(SKILL)).unwrap();
     assert_eq!(completion::at(&subject, subject.text().len() - 1)[0].span.of(subject.text()), "Re");
 }
@@ -347,20 +331,21 @@ fn fixes_that_would_break_the_yaml_are_not_applied() {
 fn every_prefix_of_every_fixture_answers_every_request_at_every_position() {
     let mut answers = 0;
     for project in ["demo", "valid"].map(Project::fixture) {
-        let mut loaded = Loaded::new(&project);
+        let mut loaded = load(&project);
         for (path, text) in
             project.files().iter().map(|path| (project.path(path), project.read(path)))
         {
             for prefix in cursor_places(&text).into_iter().map(|end| &text[..end]) {
                 let document = Arc::new(Document::new(path.clone(), prefix.into()));
-                loaded.buffers.insert(path.clone(), Buffer { document, origin: Origin::Editor });
+                Arc::make_mut(&mut loaded.buffers)
+                    .insert(path.clone(), Buffer { document, origin: Origin::Editor });
                 let subject = loaded.workspace().subject(&path).unwrap();
                 let whole = Span::whole(prefix);
                 for finding in lint::check(&subject, &Reach::default(), FixScope::All) {
                     assert!(prefix.get(finding.span.range()).is_some());
                 }
                 answers += actions::quick_fixes(&subject, whole).len()
-                    + usages::find(&subject, prefix.len(), true).len();
+                    + references::find(&subject, prefix.len(), true).len();
                 answers += outline::symbols(&subject.document).len()
                     + outline::folds(&subject.document).len();
                 answers += navigation::links(&subject).len() + hints::within(&subject, whole).len();

@@ -84,6 +84,11 @@ fn a_very_long_line_gives_a_short_excerpt() {
 mod unix {
     use std::os::unix::fs::PermissionsExt;
 
+    use skill_lsp::document::Document;
+    use skill_lsp::host::write;
+    use skill_lsp::refactor::Change;
+    use skill_lsp::text::Edit;
+
     use super::*;
 
     #[test]
@@ -151,11 +156,9 @@ mod unix {
     #[test]
     fn a_file_that_changed_meanwhile_is_left() {
         let project = Project::new(&[(SKILL, "theirs")]);
-        assert!(
-            skill_lsp::host::write::replace(&project.path(SKILL), "old", "ours")
-                .unwrap_err()
-                .contains("changed")
-        );
+        let old = Document::new(project.path(SKILL), "old".into());
+        let change = Change::editing(&old.into(), vec![Edit::insert(0, "ours")]);
+        assert!(write::apply(&change).unwrap_err().cause.contains("changed"));
         assert_eq!(
             (project.files(), project.read(SKILL)),
             (vec![SKILL.to_string()], "theirs".into())

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Report;
 use crate::cli::Status;
-use crate::cli::diagnostic::Place;
+use crate::cli::diagnostic::Position;
 use crate::config::Level;
 
 const SCHEMA_VERSION: u32 = 1;
@@ -39,8 +39,8 @@ struct Diagnostic<'a> {
     aliases: &'static [&'static str],
     severity: &'static str,
     message: &'a str,
-    start: Place,
-    end: Place,
+    start: Position,
+    end: Position,
     fix: &'static str,
 }
 
@@ -64,6 +64,7 @@ pub fn envelope<T>(report: &Report, extra: T) -> Envelope<'_, T> {
         schema_version: SCHEMA_VERSION,
         status: match report.status() {
             Status::Failed => "failed",
+            _ if report.conclude().is_err() => "failed",
             Status::Passed if warnings > 0 => "warning",
             Status::Passed => "passed",
         },

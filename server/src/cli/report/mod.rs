@@ -12,6 +12,7 @@ use super::project::Project;
 use super::scope::Scope;
 use super::{Result, Status, output};
 use crate::config::Level;
+use crate::lint::{FixScope, rules};
 
 pub struct Report {
     pub skills: usize,
@@ -42,6 +43,14 @@ impl Report {
         }
     }
 
+    /// The status to exit with. A file that could not be checked is a job not done.
+    pub fn conclude(&self) -> Result<Status> {
+        match self.diagnostics.iter().find(|diagnostic| diagnostic.rule == rules::INTERNAL_ERROR) {
+            Some(failure) => Err(format!("{}: {}", failure.path, failure.message)),
+            None => Ok(self.status()),
+        }
+    }
+
     pub fn render(&self, format: CheckFormat) -> Result<String> {
         match format {
             CheckFormat::Human => Ok(human::findings(self) + &human::summary(self)),
@@ -63,7 +72,9 @@ impl Report {
 
 /// With a faulty config every other result would be in doubt, so its problems are the only output.
 pub fn refuse_bad_config(project: &Project, scope: &Scope, format: CheckFormat) -> Result<()> {
-    let report = Report::new(0, scope.config_problems(project));
+    let problems =
+        scope.configs().flat_map(|unit| Diagnostic::of_unit(project, unit, FixScope::Automatic));
+    let report = Report::new(0, problems.collect());
     let Some(first) = report.diagnostics.iter().find(|diagnostic| diagnostic.level == Level::Error)
     else {
         return Ok(());

@@ -7,7 +7,7 @@ use super::Report;
 use crate::cli::diagnostic::{Diagnostic, Fix, Region};
 use crate::config::Level;
 use crate::lint::{Rule, manual, rules};
-use crate::model::paths::ENCODED_IN_URI;
+use crate::text::paths::ENCODED_IN_URI;
 
 pub fn log(report: &Report) -> Value {
     json!({

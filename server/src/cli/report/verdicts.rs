@@ -7,16 +7,21 @@ use clap::builder::styling::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::Report;
-use crate::cli::compat::Assessed;
 use crate::cli::output::{BOLD, WIDTH, wrapped};
+use crate::compat::Assessment;
+use crate::compat::{self, Verdict};
 use crate::config::Level;
-use crate::model::compat::{self, Verdict};
 use crate::spec::clients::CLIENTS;
 use crate::text::words::{count, printable};
 
 const ROWS_BETWEEN_HEADERS: usize = 30;
 const VERDICTS: [Verdict; 4] =
     [Verdict::Loads, Verdict::Degraded, Verdict::Rejected, Verdict::Unknown];
+
+pub struct Assessed {
+    pub path: String,
+    pub clients: Vec<Assessment>,
+}
 
 pub fn render(skills: &[Assessed], report: &Report) -> String {
     let mut text = match skills {

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use super::paths::{self, Writing};
 use super::{Completion, Kind};
+use crate::document::{Role, arguments};
 use crate::ide::markup::escape;
-use crate::model::{Role, Subject, arguments};
 use crate::spec::claude_code::{ARGUMENTS, ARGUMENTS_DOC, VARIABLES};
 use crate::spec::clients::CLAUDE_CODE;
 use crate::spec::fields::is_legal_name;
 use crate::syntax::markdown::RegionKind;
 use crate::syntax::mentions;
 use crate::text::Span;
+use crate::workspace::Subject;
 
 const MOST_SKILLS_OFFERED: usize = 2000;
 
@@ -102,14 +103,14 @@ fn variables(subject: &Subject, span: Span) -> Vec<Completion> {
 
 fn skills(subject: &Subject, span: Span) -> Vec<Completion> {
     let (workspace, typed) = (&subject.workspace, span.of(subject.text()));
-    let siblings = subject
-        .skill
-        .as_ref()
-        .and_then(|skill| workspace.files.skills_in(skill.parent()))
-        .unwrap_or_default();
-    let all = siblings.skills().iter().chain(workspace.catalog.skills());
+    let siblings = subject.skill.as_ref().map(|skill| workspace.siblings(skill));
+    let all = siblings
+        .iter()
+        .flat_map(|siblings| siblings.all().skills())
+        .chain(workspace.skills().skills());
     let others = all.filter(|skill| {
         skill.file != subject.document.path
+            && !skill.is_excluded
             && skill.id().contains(typed)
             && is_legal_name(skill.id())
     });

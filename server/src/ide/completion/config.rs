@@ -1,12 +1,11 @@
 //! Completion in `skill-lsp.toml`: keys, rule names, levels and targets.
 
 use super::{Completion, Kind};
-use crate::config::Level;
+use crate::config::{Config, Level, Override};
 use crate::lint::rules;
-use crate::model::Subject;
-use crate::model::config_file::{KEYS, OVERRIDE_KEYS};
 use crate::spec::clients::client_ids;
 use crate::text::Span;
+use crate::workspace::Subject;
 
 pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     let above = &subject.text()[..offset];
@@ -37,7 +36,7 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
             })
             .collect(),
         None if !is_in_string => {
-            words(Kind::Field, if table.is_empty() { &KEYS } else { &OVERRIDE_KEYS })
+            words(Kind::Field, if table.is_empty() { Config::KEYS } else { Override::KEYS })
         }
         _ => Vec::new(),
     }

@@ -1,9 +1,10 @@
 //! Completion inside the strings of `evals/evals.json`.
 
 use super::{Completion, Kind, paths};
-use crate::model::reference::Base;
-use crate::model::{Subject, schema};
+use crate::document::reference::Base;
+use crate::document::schema;
 use crate::text::Span;
+use crate::workspace::Subject;
 
 /// An object or array that is open at the cursor.
 struct Open<'a> {
@@ -22,7 +23,7 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
         .filter_map(|open| open.keys.last().copied())
         .collect();
     if innermost.expects_key {
-        let absent = schema::keys_under(subject, &path)
+        let absent = schema::keys_under(&subject.document, subject.role, &path)
             .into_iter()
             .filter(|key| !innermost.keys.contains(&key.name));
         return absent

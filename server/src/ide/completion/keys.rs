@@ -2,12 +2,13 @@
 
 use super::yaml_place::Place;
 use super::{Completion, Kind};
+use crate::document::{Role, schema};
 use crate::ide::hover::field::describe;
-use crate::model::{Role, Subject, schema};
 use crate::spec::fields::field;
 use crate::spec::shape::{Key, Shape};
 use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};
+use crate::workspace::Subject;
 
 pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
     let text = subject.text();
@@ -24,7 +25,7 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
             || field(key.name).is_some()
             || subject.settings.targets().iter().any(|target| target.reads(key.name))
     };
-    let mut keys = schema::keys_under(subject, &place.parents);
+    let mut keys = schema::keys_under(&subject.document, subject.role, &place.parents);
     keys.retain(|key| !place.siblings.contains(&key.name) && is_wanted(key));
     keys.sort_by_key(|key| !key.required);
     let complete = |key: &Key| Completion {

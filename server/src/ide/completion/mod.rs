@@ -8,12 +8,13 @@ mod paths;
 mod values;
 mod yaml_place;
 
-use crate::model::{Role, Subject};
+use crate::document::Role;
 use crate::spec::fields::to_legal_name;
 use crate::syntax::frame::text_start;
 use crate::syntax::yaml::scalar;
 use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};
+use crate::workspace::Subject;
 
 /// In the order in which they should be listed.
 pub struct Completion {
@@ -64,7 +65,7 @@ pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
     match subject.role {
         Role::Config => config::complete(subject, offset),
         Role::Evals => json::complete(subject, offset),
-        Role::Asset | Role::Folder => Vec::new(),
+        Role::Asset => Vec::new(),
         Role::SkillFile if is_blank_start(subject.text(), offset) => {
             whole_frontmatter(subject, offset).into_iter().collect()
         }

@@ -1,11 +1,11 @@
 //! The files in the folder that is being typed, and the anchors in a file.
 
 use super::{Completion, Kind};
-use crate::model::files::SKIPPED_FOLDERS;
-use crate::model::reference::{Base, base_of_variable, decode, encode_link};
-use crate::model::{Subject, paths};
+use crate::document::reference::{Base, base_of_variable, decode, encode_link};
 use crate::syntax::paths::variable_len;
-use crate::text::Span;
+use crate::text::{Span, paths};
+use crate::workspace::Subject;
+use crate::workspace::files::SKIPPED_FOLDERS;
 
 const MOST_OFFERED: usize = 2000;
 

@@ -2,13 +2,14 @@
 
 use super::yaml_place::Place;
 use super::{Completion, Kind, paths};
-use crate::model::reference::Base;
-use crate::model::{Role, Subject, schema};
+use crate::document::reference::Base;
+use crate::document::{Role, schema};
 use crate::spec::claude_code::TOOLS;
 use crate::spec::fields::{split_tools, to_legal_name};
 use crate::syntax::yaml::scalar;
 use crate::text::Span;
 use crate::text::lines::line_at;
+use crate::workspace::Subject;
 
 const COMMON_LICENSES: [&str; 6] =
     ["MIT", "Apache-2.0", "BSD-3-Clause", "CC-BY-4.0", "CC0-1.0", "MPL-2.0"];
@@ -16,8 +17,8 @@ const COMMON_LICENSES: [&str; 6] =
 pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
     let text = subject.text();
     let path: Vec<&str> = place.parents.iter().copied().chain(place.key).collect();
-    let Some(key) =
-        schema::key_at(subject, &path).filter(|_| place.key.is_some() || place.starts_item)
+    let Some(key) = schema::key_at(&subject.document, subject.role, &path)
+        .filter(|_| place.key.is_some() || place.starts_item)
     else {
         return Vec::new();
     };

@@ -1,6 +1,6 @@
 //! Where the cursor is in block YAML, judged by indentation alone.
 
-use crate::model::Document;
+use crate::document::Document;
 use crate::syntax::yaml::split_key;
 use crate::text::Span;
 use crate::text::lines::{Line, line_at, line_before, lines_in};

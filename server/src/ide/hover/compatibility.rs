@@ -1,9 +1,10 @@
 //! Which clients load the skill: the code lens, and the hover on the opening `---`.
 
+use crate::compat::{self, Assessment, Verdict};
+use crate::document::Role;
 use crate::ide::markup::message;
-use crate::model::compat::{self, Assessment, Verdict};
-use crate::model::{Role, Subject};
 use crate::text::Span;
+use crate::workspace::Subject;
 
 /// The line to show it on, and "Loads in 12 of 15 clients".
 pub fn headline(subject: &Subject) -> Option<(Span, String)> {

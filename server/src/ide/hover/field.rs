@@ -1,7 +1,6 @@
 //! The hover on a key: its meaning, its limit and who reads it.
 
-use crate::model::schema;
-use crate::model::{Role, Subject};
+use crate::document::{Role, schema};
 use crate::spec::client::Outcome;
 use crate::spec::clients::{CLIENTS, metadata_readers, readers};
 use crate::spec::fields::{SPECIFICATION_URL, field};
@@ -9,6 +8,7 @@ use crate::spec::shape::Key;
 use crate::syntax::yaml::{Entry, Node, Value};
 use crate::text::Span;
 use crate::text::words::{count, join, thousands};
+use crate::workspace::Subject;
 
 pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     let mut entries = Vec::new();
@@ -20,7 +20,7 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
         let readers = Some(metadata_readers(key)).filter(|readers| !readers.is_empty())?;
         return Some((span, format!("**metadata.{key}**\n\nRead by {}.", join(readers, "and"))));
     }
-    let key = schema::key_at(subject, &path)?;
+    let key = schema::key_at(&subject.document, subject.role, &path)?;
     let mut text = describe(subject, key, path.len() == 1);
     if let Some((limit, value)) = key.limit.zip(entry.value.text()) {
         text += &format!(

@@ -6,11 +6,12 @@ mod reference;
 
 use super::cursor::{self, Thing};
 use super::markup::escape;
-use crate::model::{Role, Subject, arguments, paths};
+use crate::document::{Role, arguments};
 use crate::spec::claude_code::{ARGUMENTS, ARGUMENTS_DOC, VARIABLES};
 use crate::syntax::substitutions::dollars;
-use crate::text::Span;
 use crate::text::words::shorten;
+use crate::text::{Span, paths};
+use crate::workspace::Subject;
 
 const DESCRIPTION_SHOWN: usize = 1024;
 

@@ -2,10 +2,10 @@
 
 use crate::ide::markup::{code_block, escape};
 use crate::ide::{cursor, hints};
-use crate::model::{Subject, paths};
 use crate::syntax::paths::is_binary_format;
-use crate::text::Span;
 use crate::text::words::{count, shorten};
+use crate::text::{Span, paths};
+use crate::workspace::Subject;
 
 const LINES_SHOWN: usize = 16;
 const CHARACTERS_SHOWN: usize = 200;
@@ -38,8 +38,7 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     else {
         return Some((span, format!("{title} · {}", count(bytes, "byte"))));
     };
-    let start =
-        cursor::anchor_of(subject, reference, &target.path).unwrap_or(document.first_line()).start;
+    let start = subject.anchor_of(reference, &target.path).unwrap_or(document.first_line()).start;
     let language = if document.format.is_markdown() {
         "markdown"
     } else {

@@ -15,20 +15,20 @@ use crate::text::words;
 
 /// What nearly every rule's file needs.
 mod prelude {
+    pub use crate::compat::Cause;
     pub use crate::config::Level;
-    pub use crate::lint::context::Context;
+    pub use crate::document::Role;
+    pub use crate::lint::context::{Context, FolderContext, SkillContext};
     pub use crate::lint::example::Example;
     pub use crate::lint::finding::Findings;
+    pub(in crate::lint) use crate::lint::rule::Scope;
     pub use crate::lint::{Fix, Rule, Safety};
-    pub use crate::model::Role;
-    pub use crate::model::compat::Cause;
     pub use crate::text::words::code;
     pub use crate::text::{Edit, Span};
 }
 
 pub static BODY_SIZE: &Rule = &body::body_size::RULE;
-pub static CLIENT_DEGRADES: &Rule = &clients::client_degrades::RULE;
-pub static CLIENT_REJECTS: &Rule = &clients::client_rejects::RULE;
+pub static INTERNAL_ERROR: &Rule = &file::internal_error::RULE;
 pub static INVALID_CONFIG: &Rule = &workspace::invalid_config::RULE;
 pub static LIMIT_EXCEEDED: &Rule = &file::limit_exceeded::RULE;
 pub static UNKNOWN_FIELD: &Rule = &fields::unknown_field::RULE;
@@ -73,8 +73,8 @@ pub static ALL: &[&Rule] = &[
     &body::unknown_skill::RULE,
     &clients::client_field::RULE,
     &clients::client_field_value::RULE,
-    CLIENT_REJECTS,
-    CLIENT_DEGRADES,
+    &clients::client_rejects::RULE,
+    &clients::client_degrades::RULE,
     &clients::accidental_substitution::RULE,
     &clients::misspelled_variable::RULE,
     &clients::invalid_openai_yaml::RULE,
@@ -92,6 +92,7 @@ pub static ALL: &[&Rule] = &[
     &workspace::missing_skill_file::RULE,
     INVALID_CONFIG,
     &workspace::invalid_suppression::RULE,
+    INTERNAL_ERROR,
 ];
 
 /// The rule of that name, or every rule that has that alias.

@@ -1,52 +1,27 @@
 //! Runs the evaluator in process. Every call also proves each fix, each suppression and a CRLF copy.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_yaml::Mapping;
-use skill_lsp::config::Options;
-use skill_lsp::host::Disk;
-use skill_lsp::host::discover::{Pace, discover};
+use skill_lsp::config::{Level, Options};
+use skill_lsp::document::{Document, Role};
+use skill_lsp::host::{Disk, write};
+use skill_lsp::lint::driver::{self, Unit};
 use skill_lsp::lint::fix_all::fix_all;
 use skill_lsp::lint::{self, Finding, Fix, FixScope, Safety, suppress};
-use skill_lsp::model::catalog::Catalog;
-use skill_lsp::model::reach::Reach;
-use skill_lsp::model::workspace::Buffers;
-use skill_lsp::model::{Document, Role, Subject, Workspace};
-use skill_lsp::text::apply_edits;
+use skill_lsp::text::{apply_edits, paths};
+use skill_lsp::workspace::reach::Reach;
+use skill_lsp::workspace::{Index, Plan, Snapshot, Subject};
 
 use super::{Project, SKILL};
 
-pub struct Loaded {
-    disk: Disk,
-    pub buffers: Buffers,
-    roots: Vec<PathBuf>,
-    catalog: Catalog,
-    options: Options,
-}
-
-impl Loaded {
-    pub fn new(project: &Project) -> Self {
-        let roots = vec![project.root.clone()];
-        let mut loaded = Self {
-            disk: Disk::default(),
-            buffers: Buffers::default(),
-            roots,
-            catalog: Catalog::default(),
-            options: Options::default(),
-        };
-        loaded.catalog = discover(&loaded.workspace(), &loaded.roots, Pace::OneCore).catalog();
-        loaded
-    }
-
-    pub fn workspace(&self) -> Workspace<'_> {
-        Workspace {
-            files: &self.disk,
-            buffers: &self.buffers,
-            roots: &self.roots,
-            catalog: &self.catalog,
-            options: &self.options,
-        }
-    }
+/// The project as it is on disk now.
+pub fn load(project: &Project) -> Snapshot {
+    let roots = vec![project.root.clone()];
+    let mut snapshot = Snapshot::new(Arc::new(Disk::default()), roots.clone(), Options::default());
+    snapshot.index =
+        Arc::new(Index::build(&snapshot.workspace(), &Plan { checked: roots, ..Plan::default() }));
+    snapshot
 }
 
 /// "rule level: marked text" for each finding in a SKILL.md with this text.
@@ -71,7 +46,7 @@ pub fn fixed(text: &str, safety: Safety) -> String {
     findings(text);
     let fix = |text: &str| {
         let project = Project::new(&[(SKILL, text)]);
-        let loaded = Loaded::new(&project);
+        let loaded = load(&project);
         let subject = loaded.workspace().subject(&project.path(SKILL)).unwrap();
         fix_all(&subject, &Reach::default(), safety).text.unwrap_or(text.into())
     };
@@ -82,36 +57,83 @@ pub fn fixed(text: &str, safety: Safety) -> String {
 
 fn examine(files: &[(&str, &str)]) -> Vec<String> {
     let project = Project::new(files);
-    let loaded = Loaded::new(&project);
+    let loaded = load(&project);
     let workspace = loaded.workspace();
-    let subjects = files.iter().filter_map(|(path, _)| workspace.subject(&project.path(path)));
+    let describe = |finding: &Finding, text: &str| {
+        format!(
+            "{} {}: {}",
+            finding.rule.name,
+            finding.level.name(),
+            finding.span.of(text).replace('\r', "")
+        )
+    };
     let mut found = Vec::new();
-    for subject in subjects.chain(workspace.folder_subjects(&project.root)) {
+    for subject in files.iter().filter_map(|(path, _)| workspace.subject(&project.path(path))) {
         let findings = check(&subject);
         for finding in &findings {
             assert!(!finding.message.contains(['\n', '\r']), "{finding:?}");
-            finding
-                .fixes
-                .iter()
-                .filter(|fix| fix.operation.is_none())
-                .for_each(|fix| prove(&subject, &findings, finding, fix));
+            for (index, fix) in finding.fixes.iter().enumerate() {
+                assert!(finding.rule.fix.is_some(), "{} declares no fix", finding.rule.name);
+                if fix.refactoring.is_some() || fix.files.has_file_operations() {
+                    prove_on_disk(
+                        files,
+                        &paths::relative(&project.root, &subject.document.path),
+                        finding,
+                        index,
+                    );
+                } else {
+                    prove(&subject, &findings, finding, fix);
+                }
+            }
             prove_suppressions(&subject, &findings, finding);
-            found.push(format!(
-                "{} {}: {}",
-                finding.rule.name,
-                finding.level.name(),
-                finding.span.of(subject.text()).replace('\r', "")
-            ));
+            found.push(describe(finding, subject.text()));
         }
-        if let Some(text) = fix_all(&subject, &Reach::default(), Safety::Unsafe).text {
-            assert_eq!(
-                fix_all(&subject.with_text(text), &Reach::default(), Safety::Unsafe).text,
-                None,
-                "the fixes do not settle"
-            );
+        let fixed = fix_all(&subject, &Reach::default(), Safety::Unsafe);
+        assert_eq!(fixed.stalled, None);
+        if let Some(text) = fixed.text {
+            let again = fix_all(&subject.with_text(text), &Reach::default(), Safety::Unsafe);
+            assert_eq!(again.text, None, "the fixes do not settle");
+        }
+    }
+    for unit in driver::units(&workspace) {
+        if matches!(unit, Unit::SkillsFolder(_) | Unit::Folder(_)) {
+            driver::check(&workspace, &unit, FixScope::None, |_, checked| {
+                found.extend(checked.findings.iter().map(|finding| describe(finding, "")));
+            });
         }
     }
     found
+}
+
+/// Applies a fix that creates or moves files to a copy of the project, and checks all of that again.
+fn prove_on_disk(files: &[(&str, &str)], path: &str, finding: &Finding, index: usize) {
+    let project = Project::new(files);
+    let serious = || {
+        let (loaded, mut all) = (load(&project), Vec::new());
+        for unit in driver::units(&loaded.workspace()) {
+            driver::check(&loaded.workspace(), &unit, FixScope::None, |_, checked| {
+                all.extend(checked.findings)
+            });
+        }
+        all.retain(|found| found.level >= finding.level.min(Level::Warning));
+        all
+    };
+    let (before, loaded) = (serious(), load(&project));
+    let subject = loaded.workspace().subject(&project.path(path)).unwrap();
+    let findings = check(&subject);
+    let same = findings.iter().find(|own| {
+        (own.rule, own.span, &own.message) == (finding.rule, finding.span, &finding.message)
+    });
+    let fix = &same.unwrap().fixes[index];
+    let change = match fix.refactoring {
+        Some(refactoring) => refactoring.run(&subject).unwrap(),
+        None => fix.to_change(&subject.document),
+    };
+    write::apply(&change).unwrap();
+    let (after, rule) = (serious(), finding.rule.name);
+    assert!(count(&after, rule) < count(&before, rule), "`{}` leaves {after:#?}", fix.title);
+    let is_new = |found: &Finding| count(&after, found.rule.name) > count(&before, found.rule.name);
+    assert!(!after.iter().any(is_new), "`{}` adds to {after:#?}", fix.title);
 }
 
 fn check(subject: &Subject) -> Vec<Finding> {
@@ -126,7 +148,6 @@ fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
     let result = subject.with_text(apply_edits(subject.text(), &fix.edits));
     let (after, rule) = (check(&result), finding.rule.name);
     let story = format!("`{}` gave:\n{}\nwith {after:#?}", fix.title, result.text());
-    assert!(finding.rule.fix.is_some(), "{rule} declares no fix");
     assert!(count(&after, rule) < count(before, rule), "not cleared: {story}");
     // These make a field readable for the first time, and it may have findings of its own.
     let reveals =

@@ -3,7 +3,7 @@ mod evaluator;
 mod project;
 
 pub use editor::{Editor, apply_text_edits};
-pub use evaluator::{Loaded, findings, findings_in, fixed};
+pub use evaluator::{findings, findings_in, fixed, load};
 pub use project::{Project, Run};
 
 pub const SKILL: &str = "skills/tides/SKILL.md";

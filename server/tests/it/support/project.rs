@@ -41,7 +41,7 @@ impl Project {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        skill_lsp::model::paths::join(&self.root, path)
+        skill_lsp::text::paths::join(&self.root, path)
     }
 
     /// A path that ends in a slash makes a folder.
@@ -112,7 +112,7 @@ fn files_under(root: &Path) -> Vec<String> {
     let entries = ignore::WalkBuilder::new(root).standard_filters(false).build().flatten();
     let mut files: Vec<String> = entries
         .filter(|entry| entry.path().is_file())
-        .map(|entry| skill_lsp::model::paths::relative(root, entry.path()))
+        .map(|entry| skill_lsp::text::paths::relative(root, entry.path()))
         .collect();
     files.sort();
     files

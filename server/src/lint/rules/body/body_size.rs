@@ -1,4 +1,5 @@
 use crate::lint::rules::prelude::*;
+use crate::refactor::extract;
 use crate::spec::limits::{BYTES_PER_TOKEN, SKILL_LINES, SKILL_TOKENS, estimate_tokens};
 use crate::text::lines::lines_in;
 use crate::text::words::thousands;
@@ -14,12 +15,12 @@ pub static RULE: Rule = Rule {
                   line of the excess is marked.",
     fix: Some("an editor offers to extract the largest sections."),
     example: None,
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 /// The estimate can be a quarter too high.
 const TOKENS_TOLERATED: usize = SKILL_TOKENS * 13 / 10;
+const SECTIONS_OFFERED: usize = 3;
 
 fn check(context: &Context, out: &mut Findings) {
     let (document, text) = (context.document, context.text);
@@ -40,7 +41,8 @@ fn check(context: &Context, out: &mut Findings) {
             ),
         )
         .topic("lines")
-        .fails_strict();
+        .fails_strict()
+        .manual_fixes(|| extractions(context));
     } else if tokens > TOKENS_TOLERATED {
         let span = first_text_from(document.body_start() + SKILL_TOKENS * BYTES_PER_TOKEN);
         let message = format!(
@@ -48,6 +50,16 @@ fn check(context: &Context, out: &mut Findings) {
             thousands(tokens / 100 * 100),
             thousands(SKILL_TOKENS)
         );
-        out.add(span, message).topic("tokens").level(Level::Info);
+        out.add(span, message)
+            .topic("tokens")
+            .level(Level::Info)
+            .manual_fixes(|| extractions(context));
     }
+}
+
+fn extractions(context: &Context) -> Vec<Fix> {
+    let sections = extract::largest(context.subject, SECTIONS_OFFERED);
+    let offers =
+        sections.into_iter().filter_map(|section| extract::offer(context.subject, section));
+    offers.map(|(title, refactoring)| Fix::refactoring(title, refactoring)).collect()
 }

@@ -10,8 +10,7 @@ pub static RULE: Rule = Rule {
                   fine.",
     fix: Some("removes them (unsafe, so that somebody looks first)."),
     example: Example::body("Give the times.\u{e0068}\u{e0069}", "Give the times.", &[]),
-    roles: &[Role::SkillFile, Role::Bundled, Role::Guideline],
-    check,
+    scope: Scope::File(&[Role::SkillFile, Role::Bundled, Role::Guideline], check),
 };
 
 /// How far before a direction control a right-to-left letter may stand to account for it.

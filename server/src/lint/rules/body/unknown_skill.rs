@@ -1,8 +1,8 @@
 use crate::lint::rules::prelude::*;
-use crate::model::paths;
 use crate::spec::claude_code;
-use crate::spec::fields::is_legal_name;
+use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::syntax::mentions::Mention;
+use crate::text::paths;
 
 pub static RULE: Rule = Rule {
     name: "unknown-skill",
@@ -20,8 +20,7 @@ pub static RULE: Rule = Rule {
             "---\nname: berth-plans\ndescription: Books a berth.\n---\n",
         )],
     ),
-    roles: &[Role::SkillFile, Role::Bundled],
-    check,
+    scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
 /// Shorter words are one slip from too many others.
@@ -29,42 +28,36 @@ const SHORTEST_NAME: usize = 5;
 
 fn check(context: &Context, out: &mut Findings) {
     let Some(skill) = context.skill else { return };
-    let mut candidates = context
-        .document
-        .mentions()
-        .iter()
-        .filter(|mention| may_be_skill(context.text, mention))
-        .peekable();
-    let Some(siblings) =
-        candidates.peek().and_then(|_| context.workspace.files.skills_in(skill.parent()))
-    else {
-        return;
-    };
-    for mention in candidates {
-        let word = mention.name.of(context.text);
+    for mention in
+        context.document.mentions().iter().filter(|mention| may_be_skill(context.text, mention))
+    {
+        let (word, Some(siblings)) = (mention.name.of(context.text), context.siblings()) else {
+            return;
+        };
         if siblings.answering_to(word).next().is_some() {
             continue;
         }
         let Some(meant) =
-            siblings.nearly(word).map(|skill| skill.id()).filter(|id| is_legal_name(id))
+            siblings.all().nearly(word).map(|skill| skill.id()).filter(|id| is_legal_name(id))
         else {
             continue;
         };
         let command = paths::parent(skill.parent()).join("commands").join(format!("{word}.md"));
-        if !context.workspace.is_file(&command)
-            && context.workspace.siblings_called(skill.parent(), word, 1).is_empty()
-        {
-            out.add(
-                mention.name,
-                format!("No skill here is called {}; did you mean {}?", code(word), code(meant)),
-            )
-            .fix(|| {
-                Some(Fix::guess(
-                    format!("Change to {}", code(meant)),
-                    Edit::replace(mention.name, meant),
-                ))
-            });
+        // The index lacks a sibling that git ignores.
+        let ignored = skill.parent().join(word).join(SKILL_FILE);
+        if context.workspace.is_file(&command) || context.workspace.is_file(&ignored) {
+            continue;
         }
+        out.add(
+            mention.name,
+            format!("No skill here is called {}; did you mean {}?", code(word), code(meant)),
+        )
+        .fix(|| {
+            Some(Fix::guess(
+                format!("Change to {}", code(meant)),
+                Edit::replace(mention.name, meant),
+            ))
+        });
     }
 }
 

@@ -22,8 +22,7 @@ pub static RULE: Rule = Rule {
         "A berth costs \\$9/night.",
         &[super::TARGET_CLAUDE_CODE],
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 /// How far back on its line a `$1` is looked at.

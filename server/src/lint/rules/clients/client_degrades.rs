@@ -1,6 +1,6 @@
+use crate::compat::Verdict;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
-use crate::model::compat::Verdict;
 
 pub static RULE: Rule = Rule {
     name: "client-degrades",
@@ -17,6 +17,7 @@ pub static RULE: Rule = Rule {
         good: Sample::Fields("description: Reads tide tables. Use before a landing."),
         beside: &[super::TARGET_CLAUDE_CODE],
     }),
-    roles: &[Role::SkillFile],
-    check: |context, out| super::obstacles::report(context, Verdict::Degraded, out),
+    scope: Scope::File(&[Role::SkillFile], |context, out| {
+        super::obstacles::report(context, Verdict::Degraded, out)
+    }),
 };

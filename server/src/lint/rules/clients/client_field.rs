@@ -1,8 +1,8 @@
+use crate::compat::Verdict;
 use crate::lint::edits::move_under_metadata;
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::fields::metadata_value::non_strings;
 use crate::lint::rules::prelude::*;
-use crate::model::compat::Verdict;
 use crate::spec::clients::{metadata_readers, readers};
 use crate::text::words::some_of;
 
@@ -18,8 +18,7 @@ pub static RULE: Rule = Rule {
          the field off.",
     ),
     example: Example::fields("argument-hint: a port", "metadata:\n  argument-hint: a port"),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
@@ -29,7 +28,7 @@ fn check(context: &Context, out: &mut Findings) {
             out.add(entry.key_span, describe(context, &entry.key, &readers))
                 .fails_strict()
                 .cause(Cause::ExtraField)
-                .fix(|| {
+                .manual_fixes(|| {
                     let fix = move_under_metadata(context, entry)?;
                     Some(Fix {
                         title: format!("{} (switches it off)", fix.title),
@@ -64,12 +63,13 @@ fn is_worth_a_word(context: &Context, readers: &[&str]) -> bool {
 /// `client-degrades` has more to say about it, unless the key itself is refused.
 fn is_lost_guard(context: &Context, key: Span) -> bool {
     let reasons = || {
-        let clients = context.affected().obstacles().iter().flat_map(|obstacle| &obstacle.clients);
+        let clients = context.obstacles().all().iter().flat_map(|obstacle| &obstacle.clients);
         clients
             .filter(|(_, is_target, reason)| *is_target && reason.span == key)
             .map(|(.., reason)| reason)
     };
     !context.settings.strict()
+        && !super::client_degrades::RULE.is_off(context.settings)
         && reasons().any(|reason| reason.cause == Cause::LostGuard)
         && reasons().all(|reason| reason.verdict != Verdict::Rejected)
 }

@@ -1,8 +1,7 @@
+use crate::document::shape_check::{self, Reader};
 use crate::lint::example::Sample;
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
-use crate::model::shape_check::{self, Reader};
-
 use crate::spec::clients::{CLAUDE_CODE, readers};
 use crate::text::words::some_of;
 
@@ -20,8 +19,7 @@ pub static RULE: Rule = Rule {
         good: Sample::Fields("argument-hint: \"[port]\""),
         beside: &[super::TARGET_CLAUDE_CODE],
     }),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

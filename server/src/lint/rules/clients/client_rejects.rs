@@ -1,6 +1,6 @@
+use crate::compat::Verdict;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
-use crate::model::compat::Verdict;
 
 pub static RULE: Rule = Rule {
     name: "client-rejects",
@@ -15,6 +15,7 @@ pub static RULE: Rule = Rule {
         good: Sample::Fields("description: Reads tide tables for a port."),
         beside: &[("skill-lsp.toml", "targets = [\"claude-ai\"]\n")],
     }),
-    roles: &[Role::SkillFile],
-    check: |context, out| super::obstacles::report(context, Verdict::Rejected, out),
+    scope: Scope::File(&[Role::SkillFile], |context, out| {
+        super::obstacles::report(context, Verdict::Rejected, out)
+    }),
 };

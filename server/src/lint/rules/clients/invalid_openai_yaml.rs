@@ -1,12 +1,12 @@
+use crate::document::shape_check::{self, MismatchKind, Reader};
 use crate::lint::rules::frontmatter::yaml_syntax;
 use crate::lint::rules::links::use_nearest_file;
 use crate::lint::rules::prelude::*;
-use crate::model::resolve::Resolution;
-use crate::model::shape_check::{self, MismatchKind, Reader};
 use crate::spec::openai_yaml::OPENAI_FILE;
 use crate::spec::shape::Shape;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::scalar::quote;
+use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
     name: "invalid-openai-yaml",
@@ -22,8 +22,7 @@ pub static RULE: Rule = Rule {
         "policy:\n  allow_implicit_invocation: no\n",
         "policy:\n  allow_implicit_invocation: false\n",
     ),
-    roles: &[Role::OpenAi],
-    check,
+    scope: Scope::File(&[Role::OpenAi], check),
 };
 
 const DISCARDED: &str = "; Codex discards the whole file";

@@ -1,5 +1,5 @@
+use crate::document::arguments;
 use crate::lint::rules::prelude::*;
-use crate::model::arguments;
 use crate::spec::claude_code::{ARGUMENTS, VARIABLES};
 use crate::spec::clients::CLAUDE_CODE;
 use crate::syntax::substitutions::{Dollar, dollars};
@@ -15,8 +15,7 @@ pub static RULE: Rule = Rule {
                   `claude-code` is not among them.",
     fix: Some("corrects the name (unsafe)."),
     example: Example::body("Look up $ARGUMNETS.", "Look up $ARGUMENTS.", &[]),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

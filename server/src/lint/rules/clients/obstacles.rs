@@ -1,18 +1,18 @@
-use crate::lint::affected::Obstacle;
-use crate::lint::edits::set_text;
+use crate::compat::obstacles::Obstacle;
+use crate::compat::{Reason, Verdict};
+use crate::lint::edits::{self, set_text};
 use crate::lint::rules::prelude::*;
-use crate::lint::{FileOperation, edits};
-use crate::model::compat::{Reason, Verdict};
-use crate::model::paths;
+use crate::refactor::Change;
 use crate::spec::fields::name_fault;
 use crate::spec::openai_yaml;
 use crate::syntax::yaml::Entry;
 use crate::text::lines::line_ending;
+use crate::text::paths;
 
 /// Reports each obstacle whose gravest outcome, among the clients that count, is `verdict`.
 pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
     let has_targets = !context.settings.targets().is_empty();
-    for obstacle in context.affected().obstacles() {
+    for obstacle in context.obstacles().all() {
         let Some(reason) =
             gravest(obstacle, has_targets).filter(|reason| reason.verdict == verdict)
         else {
@@ -34,10 +34,13 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
             Cause::AngleBracket => Some(Level::Hint),
             _ => continue,
         };
-        let finding = out
-            .add(reason.span, format!("The skill has {}", reason.describe()))
-            .cause(reason.cause)
-            .fix(|| repair(context, reason));
+        let finding = out.add(reason.span, format!("The skill has {}", reason.describe()));
+        let finding = finding.cause(reason.cause).general();
+        let finding = if reason.cause == Cause::ExtraField {
+            finding.manual_fixes(|| repair(context, reason))
+        } else {
+            finding.fix(|| repair(context, reason))
+        };
         if let Some(level) = level {
             finding.level(level);
         }
@@ -117,5 +120,5 @@ fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
         format!("Set the same guard in `{}`", openai_yaml::PATH),
         Vec::new(),
     );
-    helps.then_some(Fix { operation: Some(FileOperation::Create(path, policy)), ..fix })
+    helps.then_some(Fix { files: Change::creating(path, policy), ..fix })
 }

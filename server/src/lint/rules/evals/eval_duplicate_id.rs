@@ -1,8 +1,6 @@
 use crate::lint::rules::prelude::*;
-use rustc_hash::FxHashMap;
-
-use crate::model::evals;
 use crate::syntax::yaml::Node;
+use rustc_hash::FxHashMap;
 
 pub static RULE: Rule = Rule {
     name: "eval-duplicate-id",
@@ -17,13 +15,16 @@ pub static RULE: Rule = Rule {
          dover, prompt: Low water }\n",
         super::GOOD,
     ),
-    roles: &[Role::Cases, Role::Evals],
-    check,
+    scope: Scope::File(&[Role::Cases, Role::Evals], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
     let cases = super::cases(context);
-    let questions = evals::judges(context.document)
+    let questions = context
+        .document
+        .evals()
+        .judges()
+        .into_iter()
         .filter(|_| !cases.is_empty())
         .map(|judge| judge.list("extra_questions"));
     for items in questions.chain([cases]) {

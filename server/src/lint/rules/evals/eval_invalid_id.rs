@@ -16,8 +16,7 @@ pub static RULE: Rule = Rule {
          pinned\n",
         super::GOOD,
     ),
-    roles: &[Role::Cases],
-    check,
+    scope: Scope::File(&[Role::Cases], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -1,10 +1,10 @@
 use crate::lint::rules::links::use_nearest_file;
 use crate::lint::rules::prelude::*;
-use crate::model::resolve::Resolution;
 use crate::spec::skill_gate::{GOLDENS_FOLDER, TRUE_TEXTS};
 use crate::syntax::paths::{has_known_extension, has_placeholder};
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::scalar::Type;
+use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
     name: "eval-missing-file",
@@ -21,8 +21,7 @@ pub static RULE: Rule = Rule {
          pinned\n    golden: { output_path: out.txt, path: evals/goldens/dover.txt }\n",
         super::GOOD,
     ),
-    roles: &[Role::Cases, Role::Evals],
-    check,
+    scope: Scope::File(&[Role::Cases, Role::Evals], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

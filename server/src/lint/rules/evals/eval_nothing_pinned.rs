@@ -1,5 +1,4 @@
 use crate::lint::rules::prelude::*;
-use crate::model::evals;
 use crate::syntax::yaml::Node;
 
 pub static RULE: Rule = Rule {
@@ -14,13 +13,12 @@ pub static RULE: Rule = Rule {
         "skill: tides\ncases:\n  - id: dover\n    prompt: When is high water?\n",
         super::GOOD,
     ),
-    roles: &[Role::Cases],
-    check,
+    scope: Scope::File(&[Role::Cases], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
-    let is_sound = yaml.faults.is_empty() && evals::is_recognized(context.document);
+    let is_sound = yaml.faults.is_empty() && context.document.is_recognized();
     let Some(entry) = yaml.entry("cases").filter(|entry| is_sound && entry.value.is_list()) else {
         return;
     };

@@ -1,7 +1,6 @@
+use crate::document::shape_check::{self, MismatchKind, Reader};
 use crate::lint::rules::frontmatter::yaml_syntax;
 use crate::lint::rules::prelude::*;
-use crate::model::evals;
-use crate::model::shape_check::{self, MismatchKind, Reader};
 use crate::syntax::yaml::Node;
 use crate::text::{Position, Unit};
 
@@ -19,13 +18,11 @@ pub static RULE: Rule = Rule {
         "skill: tides\ncases:\n  - id: dover\n    prompt: When is high water?\n    status: pined\n",
         super::GOOD,
     ),
-    roles: &[Role::Cases, Role::Evals],
-    check,
+    scope: Scope::File(&[Role::Cases, Role::Evals], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(shape) =
-        context.document.format.shape().filter(|_| evals::is_recognized(context.document))
+    let Some(shape) = context.document.format.shape().filter(|_| context.document.is_recognized())
     else {
         return;
     };
@@ -49,7 +46,12 @@ fn check(context: &Context, out: &mut Findings) {
         };
         out.add(mismatch.span, &mismatch.message).level(level).fix(|| Fix::of_mismatch(&mismatch));
     }
-    for question in evals::judges(context.document).flat_map(|judge| judge.list("extra_questions"))
+    for question in context
+        .document
+        .evals()
+        .judges()
+        .into_iter()
+        .flat_map(|judge| judge.list("extra_questions"))
     {
         too_few_answers(question, out);
     }

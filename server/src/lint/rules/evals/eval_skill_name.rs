@@ -1,6 +1,5 @@
 use crate::lint::edits::set_text;
 use crate::lint::rules::prelude::*;
-use crate::model::evals;
 use crate::spec::skill_gate::MOUNT_FOLDER;
 
 pub static RULE: Rule = Rule {
@@ -18,12 +17,11 @@ pub static RULE: Rule = Rule {
          pinned\n",
         super::GOOD,
     ),
-    roles: &[Role::Cases, Role::Evals],
-    check,
+    scope: Scope::File(&[Role::Cases, Role::Evals], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some((entry, skill)) = evals::skill_entry(context.document).zip(context.skill) else {
+    let Some((entry, skill)) = context.document.evals().skill_entry().zip(context.skill) else {
         return;
     };
     let Some(written) = entry.value.string() else { return };

@@ -1,11 +1,10 @@
 use crate::lint::edits::set_text;
 use crate::lint::rules::prelude::*;
-use crate::model::paths;
 use crate::spec::clients::SKILL_GATE;
 use crate::spec::limits;
 use crate::spec::skill_gate::{HOST_TOOLS, SCRIPT_CHARACTERS_READ, SCRIPT_EXTENSIONS};
-use crate::text::Unit;
 use crate::text::lines::{line_at, line_ending};
+use crate::text::{Unit, paths};
 
 pub static RULE: Rule = Rule {
     name: "missing-host-tool",
@@ -17,8 +16,7 @@ pub static RULE: Rule = Rule {
                   `skillgate` and otherwise off. It is silent once `compatibility` names the tool.",
     fix: Some("notes the tool in `compatibility` (unsafe)."),
     example: None,
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -9,7 +9,6 @@ pub mod eval_skill_name;
 pub mod missing_host_tool;
 
 use super::prelude::{Context, Level, Role};
-use crate::model::evals;
 use crate::syntax::yaml::Node;
 
 const CASES: &str = "skills/tides/evals/cases.yaml";
@@ -18,7 +17,7 @@ const GOOD: &str =
 
 /// The cases of a file in a format that we know.
 fn cases<'a>(context: &Context<'a>) -> &'a [Node] {
-    if evals::is_recognized(context.document) { evals::cases(context.document) } else { &[] }
+    if context.document.is_recognized() { context.document.evals().cases() } else { &[] }
 }
 
 /// Skill Gate refuses a faulty pack. No program enforces the shape of `evals.json`.

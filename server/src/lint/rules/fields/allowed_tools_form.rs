@@ -15,8 +15,7 @@ pub static RULE: Rule = Rule {
         "allowed-tools: Read, Bash(git add *)",
         "allowed-tools: Read Bash(git add *)",
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

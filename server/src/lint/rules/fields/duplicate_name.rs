@@ -1,7 +1,10 @@
+use std::sync::Arc;
+
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::normalize_name;
 use crate::text::words::join;
+use crate::workspace::catalog::Summary;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-name",
@@ -22,15 +25,13 @@ pub static RULE: Rule = Rule {
             "---\nname: waves\ndescription: Reads swell charts.\n---\n",
         ),
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
-const SIBLINGS_LOOKED_AT: usize = 8;
 const SIBLINGS_NAMED: usize = 3;
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else {
+    let Some(((entry, name), siblings)) = super::sound_name(context).zip(context.siblings()) else {
         return;
     };
     let fold = |name: &str| {
@@ -40,13 +41,11 @@ fn check(context: &Context, out: &mut Findings) {
             normalize_name(name)
         }
     };
-    let mut others = context.workspace.siblings_called(skill.parent(), name, SIBLINGS_LOOKED_AT);
-    others.retain(|other| {
-        other.root() != skill.root
-            && other.name.as_deref().is_some_and(|other| fold(other) == fold(name))
-            && !context.settings.excludes(&other.file)
-    });
-    others.truncate(SIBLINGS_NAMED);
+    let has_name = |other: &&Arc<Summary>| {
+        !other.is_excluded && other.name.as_deref().is_some_and(|other| fold(other) == fold(name))
+    };
+    let others: Vec<_> =
+        siblings.others_answering_to(name).filter(has_name).take(SIBLINGS_NAMED).collect();
     if others.is_empty() {
         return;
     }

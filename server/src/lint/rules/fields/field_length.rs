@@ -12,8 +12,7 @@ pub static RULE: Rule = Rule {
                   strict mode also in UTF-16 units. Only the excess is marked.",
     fix: Some("for `name`, uses the folder's name (unsafe)."),
     example: Example::fields("compatibility: \"\"", "compatibility: Needs Python 3"),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

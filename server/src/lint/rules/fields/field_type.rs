@@ -1,6 +1,6 @@
+use crate::document::shape_check::quote_as_written;
 use crate::lint::edits::{as_string, replace_value};
 use crate::lint::rules::prelude::*;
-use crate::model::shape_check::quote_as_written;
 use crate::spec::fields::FIELDS;
 use crate::syntax::yaml::{Entry, Node, scalar};
 
@@ -18,8 +18,7 @@ pub static RULE: Rule = Rule {
                   and `2024` as a number.",
     fix: Some("quotes the value, or joins a list into one string."),
     example: Example::fields("description: [TODO]", "description: \"[TODO]\""),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

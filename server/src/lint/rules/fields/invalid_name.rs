@@ -13,8 +13,7 @@ pub static RULE: Rule = Rule {
         "uses the folder's name (unsafe). If that is illegal too, an editor offers the nearest legal one.",
     ),
     example: Example::fields("name: Tide Tables", "name: tides"),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -14,8 +14,7 @@ pub static RULE: Rule = Rule {
                   under `client-field`.",
     fix: Some("makes it a string, as the move under `metadata` does."),
     example: Example::fields("metadata:\n  version: 1.10", "metadata:\n  version: \"1.10\""),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -17,8 +17,7 @@ pub static RULE: Rule = Rule {
         "---\nname: tides\n---\n",
         "---\nname: tides\ndescription: Reads tide tables.\n---\n",
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 const PLACEHOLDER: &str = "TODO. Say what this skill does and when to use it.";

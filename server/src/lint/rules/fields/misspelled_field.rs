@@ -10,8 +10,7 @@ pub static RULE: Rule = Rule {
     explanation: "Clients match keys exactly, so `user_invocable` and `Name` have no effect.",
     fix: Some("renames the key (unsafe, since the field then takes effect)."),
     example: Example::fields("allowed_tools: Read", "allowed-tools: Read"),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -1,4 +1,5 @@
 use crate::lint::rules::prelude::*;
+use crate::refactor::{Refactoring, rename};
 use crate::spec::fields::{name_fault, normalize_name};
 
 pub static RULE: Rule = Rule {
@@ -10,8 +11,7 @@ pub static RULE: Rule = Rule {
                   refuse it.",
     fix: Some("uses the folder's name (unsafe). An editor also offers to rename the folder."),
     example: Example::fields("name: tide-tables", "name: tides"),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
@@ -28,6 +28,13 @@ fn check(context: &Context, out: &mut Findings) {
             format!("The name {} must equal the folder's name, {}", code(name), code(folder)),
         )
         .cause(Cause::NameMismatch)
-        .fix(|| super::use_folder_name(context, entry));
+        .fix(|| super::use_folder_name(context, entry))
+        .manual_fixes(|| {
+            rename::new_skill_folder(context.workspace, skill, name).ok()?;
+            Some(Fix::refactoring(
+                format!("Rename the folder to {}", code(name)),
+                Refactoring::RenameFolder,
+            ))
+        });
     }
 }

@@ -18,8 +18,7 @@ pub static RULE: Rule = Rule {
         "version: 1.10\ntags: [sea, moon]",
         "metadata:\n  version: \"1.10\"\n  tags: \"sea, moon\"",
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

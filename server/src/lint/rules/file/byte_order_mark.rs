@@ -13,8 +13,7 @@ pub static RULE: Rule = Rule {
         "\u{feff}---\nname: tides\ndescription: Reads tide tables.\n---\n",
         "---\nname: tides\ndescription: Reads tide tables.\n---\n",
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

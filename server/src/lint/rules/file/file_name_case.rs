@@ -1,8 +1,8 @@
-use crate::lint::FileOperation;
 use crate::lint::example::{SKILL_PATH, Sample};
 use crate::lint::rules::prelude::*;
-use crate::model::paths;
+use crate::refactor::Change;
 use crate::spec::fields::SKILL_FILE;
+use crate::text::paths;
 
 const TEXT: &str = "---\nname: tides\ndescription: Reads tide tables.\n---\n";
 
@@ -17,8 +17,7 @@ pub static RULE: Rule = Rule {
         Sample::File("skills/tides/skill.md", TEXT),
         Sample::File(SKILL_PATH, TEXT),
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
@@ -27,9 +26,9 @@ fn check(context: &Context, out: &mut Findings) {
     if name != SKILL_FILE {
         let message = format!("The file must be named `{SKILL_FILE}`, not {}", code(name));
         out.add(context.document.first_line(), message).cause(Cause::FileName).fix(|| {
-            let operation = Some(FileOperation::RenameTo(path.with_file_name(SKILL_FILE)));
+            let files = Change::renaming(path.clone(), path.with_file_name(SKILL_FILE));
             Some(Fix {
-                operation,
+                files,
                 ..Fix::new(Safety::Unsafe, format!("Rename the file to `{SKILL_FILE}`"), Vec::new())
             })
         });

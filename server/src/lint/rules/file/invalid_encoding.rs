@@ -1,5 +1,5 @@
+use crate::document::Unreadable;
 use crate::lint::rules::prelude::*;
-use crate::model::document::Unreadable;
 
 pub static RULE: Rule = Rule {
     name: "invalid-encoding",
@@ -11,8 +11,7 @@ pub static RULE: Rule = Rule {
                   For a bundled Markdown file it is a warning.",
     fix: None,
     example: None,
-    roles: super::FILES_READ,
-    check,
+    scope: Scope::File(super::FILES_READ, check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

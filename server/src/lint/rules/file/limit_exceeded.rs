@@ -1,5 +1,5 @@
+use crate::document::Unreadable;
 use crate::lint::rules::prelude::*;
-use crate::model::document::Unreadable;
 use crate::spec::limits::FILE_BYTES;
 use crate::syntax::yaml::{MAX_DEPTH, MAX_FRONTMATTER_BYTES};
 
@@ -13,8 +13,7 @@ pub static RULE: Rule = Rule {
                   one finding of this rule counts the rest.",
     fix: None,
     example: None,
-    roles: super::FILES_READ,
-    check,
+    scope: Scope::File(super::FILES_READ, check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

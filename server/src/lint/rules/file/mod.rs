@@ -2,12 +2,13 @@
 
 pub mod byte_order_mark;
 pub mod file_name_case;
+pub mod internal_error;
 pub mod invalid_encoding;
 pub mod limit_exceeded;
 pub mod unreadable_file;
 
 use super::prelude::{Context, Level};
-use crate::model::Role::{self, Bundled, Cases, Config, Evals, Guideline, OpenAi, SkillFile};
+use crate::document::Role::{self, Bundled, Cases, Config, Evals, Guideline, OpenAi, SkillFile};
 
 const FILES_READ: &[Role] = &[SkillFile, Bundled, Cases, Evals, OpenAi, Guideline, Config];
 

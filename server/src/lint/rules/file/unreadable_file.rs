@@ -1,5 +1,5 @@
+use crate::document::Unreadable;
 use crate::lint::rules::prelude::*;
-use crate::model::document::Unreadable;
 use crate::text::words::printable;
 
 pub static RULE: Rule = Rule {
@@ -12,23 +12,12 @@ pub static RULE: Rule = Rule {
                   warning.",
     fix: None,
     example: None,
-    roles: &[
-        Role::SkillFile,
-        Role::Bundled,
-        Role::Cases,
-        Role::Evals,
-        Role::OpenAi,
-        Role::Guideline,
-        Role::Config,
-        Role::Folder,
-    ],
-    check,
+    scope: Scope::File(super::FILES_READ, check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
     let Some(Unreadable::Io(cause)) = &context.document.unreadable else { return };
-    let what = if context.subject.role == Role::Folder { "folder" } else { "file" };
-    out.add(Span::at(0), format!("This {what} cannot be read: {}", printable(cause)))
+    out.add(Span::at(0), format!("This file cannot be read: {}", printable(cause)))
         .level(super::level(context))
         .cause(Cause::Unreadable);
 }

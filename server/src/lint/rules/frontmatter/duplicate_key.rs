@@ -8,8 +8,7 @@ pub static RULE: Rule = Rule {
     explanation: "Most clients skip the skill. The others keep the first value or the last.",
     fix: None,
     example: Example::fields("license: MIT\nlicense: Apache-2.0", "license: MIT OR Apache-2.0"),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -15,8 +15,7 @@ pub static RULE: Rule = Rule {
                   skill.",
     fix: Some("inserts a block named after the folder, with a description to edit (unsafe)."),
     example: Example::skill("# Tides\n", super::GOOD),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -14,8 +14,7 @@ pub static RULE: Rule = Rule {
         "description: Reads table #12 of the almanac",
         "description: \"Reads table #12 of the almanac\"",
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -13,8 +13,7 @@ pub static RULE: Rule = Rule {
         "---\nname: tides\ndescription: Reads tide tables.\n\n# Tides\n",
         super::GOOD,
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

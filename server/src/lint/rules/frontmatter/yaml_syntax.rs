@@ -16,8 +16,7 @@ pub static RULE: Rule = Rule {
         "description: Use when: planning a landing",
         "description: \"Use when: planning a landing\"",
     ),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

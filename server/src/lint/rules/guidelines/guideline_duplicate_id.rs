@@ -1,6 +1,7 @@
 use crate::lint::rules::prelude::*;
-use crate::model::{guideline, paths};
 use crate::spec::forma;
+use crate::text::paths;
+use crate::workspace::guideline;
 
 pub static RULE: Rule = Rule {
     name: "guideline-duplicate-id",
@@ -14,8 +15,7 @@ pub static RULE: Rule = Rule {
         "---\nskill:\n  id: tides\n  title: Mooring\n  description: How we moor.\n---\n\n## Agent \
          Skill\n\nUse two lines.\n",
     ),
-    roles: &[Role::Guideline],
-    check,
+    scope: Scope::File(&[Role::Guideline], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
@@ -34,9 +34,9 @@ fn check(context: &Context, out: &mut Findings) {
     }
     let root = workspace.root_of(own).unwrap_or(&context.settings.base);
     let mut guidelines = guideline::declared_around(workspace, context.settings, own).into_iter();
-    let skills = workspace
-        .skills_called(workspace.catalog, id, root)
-        .filter(|skill| skill.id() == id && !context.settings.excludes(&skill.file));
+    let skills = workspace.skills().answering_to(id).filter(|skill| {
+        skill.id() == id && !skill.is_excluded && paths::is_within(&skill.file, root)
+    });
     let other =
         guidelines.find(|path| path != own && guideline::id(&workspace.document(path)) == Some(id));
     if let Some(other) = other.or_else(|| skills.map(|skill| skill.file.clone()).min()) {

@@ -1,11 +1,10 @@
-use crate::lint::rules::prelude::*;
-use rustc_hash::FxHashSet;
-
+use crate::document::shape_check::{self, Reader};
 use crate::lint::rules::frontmatter::yaml_syntax;
-use crate::model::shape_check::{self, Reader};
+use crate::lint::rules::prelude::*;
 use crate::spec::fields::is_portable_name;
 use crate::spec::{forma, limits};
 use crate::syntax::yaml::Node;
+use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule {
     name: "guideline-metadata",
@@ -26,8 +25,7 @@ pub static RULE: Rule = Rule {
         "---\nskill:\n  id: mooring\n  description: How we moor.\n---\n\n## Agent Skill\n\nUse \
          two lines.\n",
     ),
-    roles: &[Role::Guideline],
-    check,
+    scope: Scope::File(&[Role::Guideline], check),
 };
 
 const MALFORMED: &[&str] = &["skills.invalidMetadata"];

@@ -1,6 +1,6 @@
 use crate::lint::rules::prelude::*;
-use crate::model::guideline;
 use crate::spec::forma::{LEGACY_SECTION, SECTION};
+use crate::workspace::guideline;
 
 pub static RULE: Rule = Rule {
     name: "guideline-section",
@@ -19,8 +19,7 @@ pub static RULE: Rule = Rule {
         "---\nskill:\n  id: mooring\n  title: Mooring\n  description: How we moor.\n---\n\n## \
          Agent Guidance\n\nUse two lines.\n",
     ),
-    roles: &[Role::Guideline],
-    check,
+    scope: Scope::File(&[Role::Guideline], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -1,8 +1,8 @@
 use super::broken_reference::is_pattern_for_output;
+use crate::document::Document;
 use crate::lint::rules::prelude::*;
-use crate::model::{Document, paths};
 use crate::syntax::paths::has_placeholder;
-use crate::text::words;
+use crate::text::{paths, words};
 
 pub static RULE: Rule = Rule {
     name: "broken-anchor",
@@ -16,8 +16,7 @@ pub static RULE: Rule = Rule {
         "See [heights](references/tables.md#heights).",
         &[super::TABLES],
     ),
-    roles: &[Role::SkillFile, Role::Bundled],
-    check,
+    scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

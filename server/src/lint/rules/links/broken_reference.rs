@@ -1,13 +1,13 @@
 use super::intent::{self, Surroundings};
 use super::{literal_links, repairs};
+use crate::document::reference::{Base, Form, Reference};
 use crate::lint::rules::prelude::*;
-use crate::model::paths;
-use crate::model::reference::{Base, Form, Reference};
-use crate::model::resolve::Resolution;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::syntax::markdown::LinkKind;
 use crate::syntax::paths::has_known_extension;
+use crate::text::paths;
 use crate::text::words::did_you_mean;
+use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
     name: "broken-reference",
@@ -31,8 +31,7 @@ pub static RULE: Rule = Rule {
         "Read [the tables](references/tables.md).",
         &[super::TABLES],
     ),
-    roles: &[Role::SkillFile, Role::Bundled],
-    check,
+    scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
@@ -50,15 +49,16 @@ fn check(context: &Context, out: &mut Findings) {
         let Some(level) = level.filter(|_| !is_found_above()) else { continue };
         let path = reference.decoded(context.text);
         if !context.settings.ignores_reference(&path) {
-            let advice = match path.contains('\\') {
-                true => "; only Windows takes a backslash for `/`".into(),
-                false => did_you_mean(repairs::near_miss(context, reference).as_deref()),
+            let advice = if path.contains('\\') {
+                "; only Windows takes a backslash for `/`".into()
+            } else {
+                did_you_mean(repairs::near_miss(context, reference).as_deref())
             };
             out.add(reference.path, format!("{} does not exist{advice}", code(&path)))
                 .level(level)
                 .fails_strict_if(fails_strict)
                 .fix(|| repairs::use_nearest_file(context, reference))
-                .fix(|| repairs::create_file(context, reference));
+                .manual_fixes(|| repairs::create_file(context, reference));
         }
     }
     if is_strict {
@@ -168,12 +168,9 @@ fn is_missing_once_installed(context: &Context, path: &str) -> bool {
 
 /// This line or the one before names a sibling skill that has the file.
 fn belongs_to_other_skill(context: &Context, reference: &Reference) -> bool {
-    let Some(skill) = context.skill else { return false };
-    let Some(siblings) = context.workspace.files.skills_in(skill.parent()) else { return false };
+    let Some(siblings) = context.siblings() else { return false };
     let path = reference.path.of(context.text);
     let mut named = intent::names_near(context.text, reference.span)
-        .flat_map(|word| siblings.answering_to(word));
-    named.any(|other| {
-        other.root() != skill.root && context.workspace.is_file(&paths::join(other.root(), path))
-    })
+        .flat_map(|word| siblings.others_answering_to(word));
+    named.any(|other| context.workspace.is_file(&paths::join(other.root(), path)))
 }

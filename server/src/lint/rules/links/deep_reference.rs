@@ -1,7 +1,6 @@
 use crate::lint::rules::prelude::*;
+use crate::text::paths;
 use rustc_hash::FxHashSet;
-
-use crate::model::paths;
 
 pub static RULE: Rule = Rule {
     name: "deep-reference",
@@ -16,8 +15,7 @@ pub static RULE: Rule = Rule {
         "Read `references/ports.md` and `references/tables.md`.",
         &[("skills/tides/references/ports.md", "See [the tables](tables.md).\n"), super::TABLES],
     ),
-    roles: &[Role::Bundled],
-    check,
+    scope: Scope::File(&[Role::Bundled], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -1,6 +1,6 @@
 //! Reads the words around a path: is it a file of the skill, or an example, an output, or the user's?
 
-use crate::model::reference::Reference;
+use crate::document::reference::Reference;
 use crate::text::Span;
 use crate::text::lines::line_before;
 

@@ -1,12 +1,13 @@
 //! Strict mode's part of `broken-reference`. Purview takes every `[label](target)` literally, with no
 //! variables and no patterns, and also in code, unless it stands in an unindented backtick fence.
 
+use crate::document::Document;
+use crate::document::reference::{Base, Form};
 use crate::lint::rules::prelude::*;
-use crate::model::reference::{Base, Form};
-use crate::model::resolve::Resolution;
-use crate::model::{Document, paths};
 use crate::syntax::markdown::LinkKind;
 use crate::text::lines::lines_in;
+use crate::text::paths;
+use crate::workspace::resolve::Resolution;
 
 pub fn check(context: &Context, out: &mut Findings) {
     for (reference, resolution) in context.references() {

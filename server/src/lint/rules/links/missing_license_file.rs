@@ -1,7 +1,7 @@
+use crate::document::reference::Form;
 use crate::lint::rules::prelude::*;
-use crate::model::paths;
-use crate::model::reference::Form;
-use crate::model::resolve::Resolution;
+use crate::text::paths;
+use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
     name: "missing-license-file",
@@ -12,8 +12,7 @@ pub static RULE: Rule = Rule {
                   root of the repository, counts.",
     fix: Some("uses the licence file that the skill has (unsafe)."),
     example: Example::fields("license: See LICENSE.txt", "license: MIT"),
-    roles: &[Role::SkillFile],
-    check,
+    scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

@@ -1,6 +1,6 @@
+use crate::document::reference::{Form, Reference};
 use crate::lint::rules::prelude::*;
-use crate::model::reference::{Form, Reference};
-use crate::model::resolve::Resolution;
+use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
     name: "reference-case",
@@ -15,8 +15,7 @@ pub static RULE: Rule = Rule {
         "Read `references/tables.md`.",
         &[super::TABLES],
     ),
-    roles: &[Role::SkillFile, Role::Bundled],
-    check,
+    scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
 /// Without a folder these name the convention, or a file of the user's project.

@@ -1,9 +1,10 @@
+use crate::document::reference::Base;
 use crate::lint::rules::prelude::*;
+use crate::refactor::{Refactoring, copy};
+use crate::text::paths;
+use crate::workspace::Skill;
+use crate::workspace::resolve::{Resolution, Target};
 use std::path::PathBuf;
-
-use crate::model::reference::Base;
-use crate::model::resolve::{Resolution, Target};
-use crate::model::{Skill, paths};
 
 pub static RULE: Rule = Rule {
     name: "reference-outside-skill",
@@ -19,8 +20,7 @@ pub static RULE: Rule = Rule {
         "Read [the ports](references/ports.md).",
         &[("shared/ports.md", "# Ports\n"), ("skills/tides/references/ports.md", "# Ports\n")],
     ),
-    roles: &[Role::SkillFile, Role::Bundled],
-    check,
+    scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
@@ -50,7 +50,8 @@ fn check(context: &Context, out: &mut Findings) {
             format!("{} {way} the skill's folder, and {consequence}", code(&written)),
         )
         .level(if is_for_agent && !is_in_plugin { Level::Warning } else { Level::Info })
-        .fails_strict_if(context.is_skill_file());
+        .fails_strict_if(context.is_skill_file())
+        .manual_fixes(|| copy_in(context, reference.path.start));
     }
 }
 
@@ -62,4 +63,13 @@ fn outside_path(context: &Context, skill: &Skill, target: &Target) -> Option<Pat
     let (path, root) =
         target.passes_symlink.then(|| real(&target.path).zip(real(&skill.root)))??;
     (!paths::is_within(&path, &root)).then_some(path)
+}
+
+fn copy_in(context: &Context, offset: usize) -> Option<Fix> {
+    let (_, copy) = copy::plan(context.subject, offset).ok()?;
+    let path = paths::relative(context.subject.home(), &copy);
+    Some(Fix::refactoring(
+        format!("Copy into the skill as {}", code(&path)),
+        Refactoring::CopyIntoSkill(offset),
+    ))
 }

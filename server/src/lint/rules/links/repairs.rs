@@ -1,18 +1,22 @@
-use crate::lint::FileOperation;
+use crate::document::reference::{Base, Reference};
 use crate::lint::rules::prelude::*;
-use crate::model::paths;
-use crate::model::reference::{Base, Reference};
-use crate::text::words;
+use crate::refactor::Change;
+use crate::text::{paths, words};
 
 /// Points the reference at the skill's file whose name is nearest.
 pub fn use_nearest_file(context: &Context, reference: &Reference) -> Option<Fix> {
     let written = reference.decoded(context.text);
     let name = written.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())?;
-    let files = context.skill_files();
     // A link to another skill's SKILL.md is not a slip for our own.
-    let others = files
-        .iter()
-        .filter(|file| **file != context.document.path && !written.ends_with("/SKILL.md"));
+    if written.ends_with("/SKILL.md") {
+        return None;
+    }
+    let stem = paths::split_extension(name).0.to_lowercase();
+    let near = context.file_stems().within(&stem, slips_allowed(&stem));
+    let others = near
+        .into_iter()
+        .map(|(_, index)| &context.skill_files()[index])
+        .filter(|file| **file != context.document.path);
     let (_, file) =
         others.filter_map(|file| Some((slips(name, paths::file_name(file))?, file))).min()?;
     let path = paths::relative(base_of(context, reference)?, file);
@@ -50,14 +54,15 @@ pub fn near_miss(context: &Context, reference: &Reference) -> Option<String> {
 
 /// How far two file names are apart, if they differ a little in the stem, or only in the extension.
 fn slips(written: &str, name: &str) -> Option<usize> {
-    let split = |name: &str| {
-        name.rsplit_once('.').map_or((name.to_lowercase(), String::new()), |(stem, end)| {
-            (stem.to_lowercase(), end.into())
-        })
-    };
-    let ((wanted, wanted_extension), (stem, extension)) = (split(written), split(name));
-    let slips = words::distance(&wanted, &stem, ((wanted.chars().count() + 1) / 4).min(3))?;
+    let (wanted, wanted_extension) = paths::split_extension(written);
+    let (stem, extension) = paths::split_extension(name);
+    let wanted = wanted.to_lowercase();
+    let slips = words::distance(&wanted, &stem.to_lowercase(), slips_allowed(&wanted))?;
     if extension == wanted_extension { Some(slips) } else { (slips == 0).then_some(1) }
+}
+
+fn slips_allowed(stem: &str) -> usize {
+    ((stem.chars().count() + 1) / 4).min(3)
 }
 
 pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
@@ -71,7 +76,7 @@ pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
     }
     let title = format!("Create {}", code(&paths::relative(&skill.root, &path)));
     Some(Fix {
-        operation: Some(FileOperation::Create(path, String::new())),
+        files: Change::creating(path, String::new()),
         ..Fix::new(Safety::Manual, title, Vec::new())
     })
 }

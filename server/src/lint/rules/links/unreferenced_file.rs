@@ -1,5 +1,5 @@
 use crate::lint::rules::prelude::*;
-use crate::model::paths;
+use crate::text::paths;
 
 pub static RULE: Rule = Rule {
     name: "unreferenced-file",
@@ -15,26 +15,23 @@ pub static RULE: Rule = Rule {
         "Look up the port in `references/tables.md`.",
         &[super::TABLES],
     ),
-    roles: &[Role::Bundled, Role::Asset],
-    check,
+    scope: Scope::Skill(check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
-    let Some(skill) = context.skill else { return };
-    let (workspace, path, own) =
-        (context.workspace, &context.document.path, context.path_in_skill());
+fn check(context: &SkillContext, out: &mut Findings) {
+    let SkillContext { workspace, skill, reach, path } = *context;
+    let own = paths::relative(&skill.root, path);
+    if !own.starts_with("references/") {
+        return;
+    }
     let name = paths::file_name(path).to_lowercase();
     let is_for_people = own.contains("/.")
         || ["readme", "license", "licence", "notice"].iter().any(|stem| name.starts_with(stem));
-    if own.starts_with("references/")
-        && !is_for_people
+    if !is_for_people
         && workspace.document(&skill.file).unreadable.is_none()
-        && !context.reach.is_reached(workspace, skill, path)
-        && !context.reach.is_named_by_script(workspace, skill, path)
+        && !reach.is_reached(workspace, skill, path)
+        && !reach.is_named_by_script(workspace, skill, path)
     {
-        out.add(
-            context.document.first_line(),
-            format!("Nothing in the skill leads to {}", code(own)),
-        );
+        out.add_on_whole(format!("Nothing in the skill leads to {}", code(&own)));
     }
 }

@@ -13,15 +13,11 @@ pub static RULE: Rule = Rule {
         Sample::File("skills/README.md", "Our skills.\n"),
         Sample::Body("Read the tide tables."),
     ),
-    roles: &[Role::Folder],
-    check,
+    scope: Scope::Workspace(check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
-    if super::is_skills_folder(context)
-        && !super::holds_skill(context, &context.document.path, usize::MAX)
-    {
-        out.add(Span::at(0), "This folder holds no skill: there is no SKILL.md in it")
-            .fails_strict();
+fn check(context: &FolderContext, out: &mut Findings) {
+    if context.is_skills_folder && !super::holds_skill(context.workspace, context.path) {
+        out.add_on_whole("This folder holds no skill: there is no SKILL.md in it").fails_strict();
     }
 }

@@ -15,8 +15,7 @@ pub static RULE: Rule = Rule {
         "targets = [\"claud-code\"]\n",
         "targets = [\"claude-code\"]\n",
     ),
-    roles: &[Role::Config],
-    check,
+    scope: Scope::File(&[Role::Config], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {

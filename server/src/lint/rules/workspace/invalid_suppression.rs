@@ -15,8 +15,10 @@ pub static RULE: Rule = Rule {
         "<!-- skill-lsp: ignore-file body-size -->",
         &[],
     ),
-    roles: &[Role::SkillFile, Role::Bundled, Role::Cases, Role::OpenAi, Role::Guideline],
-    check,
+    scope: Scope::File(
+        &[Role::SkillFile, Role::Bundled, Role::Cases, Role::OpenAi, Role::Guideline],
+        check,
+    ),
 };
 
 const VERBS: [&str; 2] = ["ignore", "ignore-file"];

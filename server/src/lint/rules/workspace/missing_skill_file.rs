@@ -1,7 +1,6 @@
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
-use crate::model::files::SKIPPED_FOLDERS;
-use crate::model::paths;
+use crate::text::paths;
 
 pub static RULE: Rule = Rule {
     name: "missing-skill-file",
@@ -15,20 +14,18 @@ pub static RULE: Rule = Rule {
         Sample::File("skills/tides/tides.md", "Read the tide tables.\n"),
         Sample::Body("Read the tide tables."),
     ),
-    roles: &[Role::Folder],
-    check,
+    scope: Scope::Workspace(check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
-    let folder = &context.document.path;
-    let name = paths::file_name(folder);
-    let is_part_of_skill = || super::holds_skill(context, paths::parent(folder), 0);
-    if super::is_skills_folder(context) || name.starts_with('.') || SKIPPED_FOLDERS.contains(&name)
-    {
+fn check(context: &FolderContext, out: &mut Findings) {
+    let FolderContext { workspace, settings, path, is_skills_folder } = *context;
+    let name = paths::file_name(path);
+    if is_skills_folder || name.starts_with('.') || super::is_skill(workspace, path) {
         return;
     }
-    let depth = if context.settings.strict() { 0 } else { usize::MAX };
-    if !super::holds_skill(context, folder, depth) && !is_part_of_skill() {
-        out.add(Span::at(0), format!("The folder {} has no SKILL.md", code(name))).fails_strict();
+    let is_group = !settings.strict() && super::holds_skill(workspace, path);
+    let is_part_of_skill = super::is_skill(workspace, paths::parent(path));
+    if !is_group && !is_part_of_skill {
+        out.add_on_whole(format!("The folder {} has no SKILL.md", code(name))).fails_strict();
     }
 }

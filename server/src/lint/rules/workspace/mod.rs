@@ -7,30 +7,26 @@ pub mod missing_skill_file;
 
 use std::path::Path;
 
-use super::prelude::Context;
-use crate::model::files::SKIPPED_FOLDERS;
 use crate::spec::fields::SKILL_FILE;
+use crate::workspace::Workspace;
 
-fn is_skills_folder(context: &Context) -> bool {
-    context.document.path.ends_with(context.settings.skills_folder().trim_start_matches("./"))
+/// Whether the folder has a skill file, in any letter case. What cannot be read has a finding of its own.
+fn is_skill(workspace: &Workspace, folder: &Path) -> bool {
+    let Some(listing) = workspace.files.listing(folder) else { return true };
+    listing.everything().any(|(name, _)| name.eq_ignore_ascii_case(SKILL_FILE))
 }
 
-/// Whether there is a skill file, in any letter case, at most `depth` folders down.
-fn holds_skill(context: &Context, folder: &Path, depth: usize) -> bool {
-    // What cannot be read has a finding of its own.
-    let Some(listing) = context.workspace.files.listing(folder) else { return true };
-    let mut folders = listing
-        .entries()
-        .iter()
-        .filter(|entry| entry.item.is_folder && !SKIPPED_FOLDERS.contains(&entry.name.as_str()));
-    listing.find(SKILL_FILE).is_some()
-        || context.workspace.files.is_dangling(&folder.join(SKILL_FILE))
-        || (depth > 0
-            && folders.any(|entry| {
-                holds_skill(
-                    context,
-                    &folder.join(&entry.name),
-                    if entry.item.is_symlink { 0 } else { depth - 1 },
-                )
-            }))
+/// Whether there is a skill at any depth, or may be one among what git ignores.
+fn holds_skill(workspace: &Workspace, folder: &Path) -> bool {
+    let is_link = workspace.catalog.folder(folder).is_none();
+    let real = if is_link { workspace.files.real_path(folder) } else { None };
+    let tree = workspace.folders_under(real.as_deref().unwrap_or(folder));
+    // A link out of the workspace is not followed, so nothing is known of what lies behind it.
+    tree.is_empty()
+        || tree.iter().any(|folder| {
+            folder.hides_something
+                || folder.unreadable.is_some()
+                || folder.files.iter().any(|name| name.eq_ignore_ascii_case(SKILL_FILE))
+                || folder.links.iter().any(|link| is_skill(workspace, &link.path))
+        })
 }

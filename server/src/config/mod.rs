@@ -1,0 +1,126 @@
+//! Settings as plain values: what `skill-lsp.toml`, the editor and the command line can say.
+
+#[doc(hidden)]
+pub mod file;
+#[doc(hidden)]
+pub mod globs;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::de::DeTable;
+
+use self::file::ConfigFile;
+
+pub const CONFIG_FILE: &str = "skill-lsp.toml";
+pub const DEFAULT_SKILLS_FOLDER: &str = crate::spec::fields::SKILLS_FOLDER;
+
+/// Declares a table of the config file: its struct, its keys and its reader. Each field is given
+/// as `name: Type = "key" by method`, where the method of `ConfigFile` reads the value.
+macro_rules! table {
+    (
+        $(#[$attribute:meta])*
+        $table:ident { $($(#[$doc:meta])* $field:ident: $type:ty = $key:literal by $read:ident,)* }
+    ) => {
+        #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        $(#[$attribute])*
+        pub struct $table {
+            $($(#[$doc])* #[serde(rename = $key)] pub $field: $type,)*
+        }
+
+        impl $table {
+            #[doc(hidden)]
+            pub const KEYS: &[&str] = &[$($key),*];
+
+            fn read(file: &mut ConfigFile, table: &DeTable) -> Self {
+                let mut read = Self::default();
+                for (key, value) in table {
+                    match key.get_ref().as_ref() {
+                        $($key => read.$field = file.$read(value),)*
+                        other => file.unknown_key(other, key.span().into(), Self::KEYS),
+                    }
+                }
+                read
+            }
+        }
+    };
+}
+
+table! {
+    /// Settings for skill-lsp. The nearest skill-lsp.toml above a skill applies.
+    #[schemars(title = "skill-lsp.toml")]
+    Config {
+        /// The clients that skills must work in. Without it, a skill's place decides.
+        targets: Option<Vec<String>> = "targets" by targets,
+        /// Make an error of everything that publishing checks refuse.
+        strict: Option<bool> = "strict" by boolean,
+        /// Globs of paths not to check, relative to this file.
+        exclude: Vec<String> = "exclude" by globs,
+        /// The folder that `empty-skills-folder` and `missing-skill-file` look at.
+        skills_folder: Option<String> = "skills-folder" by string,
+        /// Top-level keys that your own tools read.
+        allowed_fields: Vec<String> = "allowed-fields" by words,
+        /// Globs of files that a skill creates when it runs, relative to the skill.
+        ignore_references: Vec<String> = "ignore-references" by globs,
+        /// Globs of Markdown files to list as skills, relative to this file.
+        guidelines: Vec<String> = "guidelines" by globs,
+        /// The level of each rule, by name or alias.
+        rules: BTreeMap<String, Level> = "rules" by rules,
+        /// Other settings for some paths. Later ones win.
+        overrides: Vec<Override> = "overrides" by overrides,
+    }
+}
+
+table! {
+    Override {
+        /// Globs of the paths that this applies to, relative to this file.
+        paths: Vec<String> = "paths" by globs,
+        /// The clients that these skills must work in.
+        targets: Option<Vec<String>> = "targets" by targets,
+        /// Make an error of everything that publishing checks refuse.
+        strict: Option<bool> = "strict" by boolean,
+        /// The level of each rule, by name or alias.
+        rules: BTreeMap<String, Level> = "rules" by rules,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Off,
+    Hint,
+    Info,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub const ALL: [Self; 5] = [Self::Off, Self::Hint, Self::Info, Self::Warning, Self::Error];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Hint => "hint",
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|level| level.name() == name)
+    }
+}
+
+/// Settings from outside the config file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// Flags, which beat the file.
+    pub flags: Config,
+    /// Editor settings, which fill in what the file leaves out.
+    pub editor: Config,
+    /// A file to use instead of the nearest one.
+    pub config_file: Option<std::path::PathBuf>,
+}

@@ -1,0 +1,113 @@
+//! The kinds of file that we read, and what a file is to its skill.
+
+use std::path::Path;
+
+use crate::config::CONFIG_FILE;
+use crate::spec::fields::SKILL_FILE;
+use crate::spec::shape::Shape;
+use crate::spec::{openai_yaml, skill_gate, spec_evals};
+use crate::text::paths;
+
+/// What a file's name says about its content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Skill,
+    Markdown,
+    Cases,
+    Evals,
+    OpenAi,
+    Config,
+    Other,
+}
+
+/// What a document is to us. Anything without a role is left alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    SkillFile,
+    /// Any other Markdown file of a skill.
+    Bundled,
+    Cases,
+    Evals,
+    OpenAi,
+    /// A file of a skill that is not read, such as a script or an image.
+    Asset,
+    Config,
+    Guideline,
+    /// AGENTS.md or CLAUDE.md: never checked, but its mentions of skills are followed.
+    Instructions,
+}
+
+/// A YAML or JSON file with a fixed place in a skill.
+struct DataFile {
+    folder: &'static str,
+    name: &'static str,
+    format: Format,
+    shape: &'static Shape,
+    role: Role,
+}
+
+static DATA_FILES: [DataFile; 3] = [
+    DataFile {
+        folder: "evals",
+        name: "cases.yaml",
+        format: Format::Cases,
+        shape: &skill_gate::CASES_FILE,
+        role: Role::Cases,
+    },
+    DataFile {
+        folder: "evals",
+        name: "evals.json",
+        format: Format::Evals,
+        shape: &spec_evals::EVALS_FILE,
+        role: Role::Evals,
+    },
+    DataFile {
+        folder: "agents",
+        name: "openai.yaml",
+        format: Format::OpenAi,
+        shape: &openai_yaml::OPENAI_FILE,
+        role: Role::OpenAi,
+    },
+];
+
+impl Format {
+    pub fn of(path: &Path) -> Self {
+        let name = paths::file_name(path);
+        let is_it = |file: &&DataFile| {
+            file.name == name && file.folder == paths::file_name(paths::parent(path))
+        };
+        if name.eq_ignore_ascii_case(SKILL_FILE) {
+            Self::Skill
+        } else if name == CONFIG_FILE {
+            Self::Config
+        } else if let Some(file) = DATA_FILES.iter().find(is_it) {
+            file.format
+        } else if paths::is_markdown(path) {
+            Self::Markdown
+        } else {
+            Self::Other
+        }
+    }
+
+    pub fn is_markdown(self) -> bool {
+        matches!(self, Self::Skill | Self::Markdown)
+    }
+
+    /// The schema of a file that is YAML or JSON throughout.
+    pub fn shape(self) -> Option<&'static Shape> {
+        Some(self.data_file()?.shape)
+    }
+
+    /// The role of a file other than the skill file, in the skill at `root`.
+    pub fn role_in_skill(self, path: &Path, root: &Path) -> Role {
+        match self.data_file() {
+            Some(file) if paths::parent(paths::parent(path)) == root => file.role,
+            _ if self.is_markdown() => Role::Bundled,
+            _ => Role::Asset,
+        }
+    }
+
+    fn data_file(self) -> Option<&'static DataFile> {
+        DATA_FILES.iter().find(|file| file.format == self)
+    }
+}

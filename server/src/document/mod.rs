@@ -1,0 +1,287 @@
+//! One file's text, and what is read from it on first use. An edit makes a new document.
+
+pub mod arguments;
+pub mod evals;
+mod kind;
+pub mod reference;
+pub mod schema;
+pub mod shape_check;
+
+pub use kind::{Format, Role};
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use self::evals::EvalFile;
+use self::reference::Reference;
+use crate::config::file::ConfigFile;
+use crate::spec::fields::FIELDS;
+use crate::spec::limits;
+use crate::syntax::frame::{self, Frame};
+use crate::syntax::markdown::{self, Markdown};
+use crate::syntax::mentions::{self, Mention};
+use crate::syntax::reparse::{Body, reparse};
+use crate::syntax::yaml::{self, Yaml};
+use crate::text::{LineIndex, Span, lines, paths};
+
+#[derive(Debug)]
+pub struct Document {
+    pub path: PathBuf,
+    pub text: String,
+    pub format: Format,
+    /// Set if `text` is not the file's whole and exact content. Such a document is never edited.
+    pub unreadable: Option<Unreadable>,
+    lines: OnceLock<LineIndex>,
+    frame: OnceLock<Option<Frame>>,
+    yaml: OnceLock<Yaml>,
+    markdown: OnceLock<Markdown>,
+    references: OnceLock<Vec<Reference>>,
+    mentions: OnceLock<Vec<Mention>>,
+    config: OnceLock<Box<ConfigFile>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    /// The cause, in words.
+    Io(String),
+    TooLarge,
+    /// The name of the encoding that it has instead.
+    OtherEncoding(&'static str),
+    /// The first byte that is not UTF-8, and where its stand-in is in `text`.
+    InvalidByte(u8, usize),
+    Binary,
+}
+
+impl Document {
+    pub fn new(path: PathBuf, text: String) -> Self {
+        if text.len() as u64 > limits::FILE_BYTES {
+            return Self::failed(path, Unreadable::TooLarge);
+        }
+        Self {
+            format: Format::of(&path),
+            path,
+            text,
+            unreadable: None,
+            lines: OnceLock::new(),
+            frame: OnceLock::new(),
+            yaml: OnceLock::new(),
+            markdown: OnceLock::new(),
+            references: OnceLock::new(),
+            mentions: OnceLock::new(),
+            config: OnceLock::new(),
+        }
+    }
+
+    /// The document after an edit. It takes over what was read from the sections that are unchanged.
+    pub fn edited(&self, text: String) -> Self {
+        let new = Self::new(self.path.clone(), text);
+        let [before, after] = [self, &new]
+            .map(|document| Body { text: &document.text, start: document.body_start() });
+        let known =
+            self.markdown.get().zip(self.references.get()).filter(|_| self.format.is_markdown());
+        if let Some((markdown, references)) = known
+            && let Some((markdown, splice)) = reparse(markdown, before, after)
+        {
+            let reparsed = reference::in_body(&new.text, &markdown, splice.part);
+            let in_body = splice.join(references, reparsed);
+            new.references.get_or_init(|| new.license().into_iter().chain(in_body).collect());
+            new.markdown.get_or_init(|| markdown);
+        }
+        new
+    }
+
+    pub fn failed(path: PathBuf, cause: Unreadable) -> Self {
+        Self { unreadable: Some(cause), ..Self::new(path, String::new()) }
+    }
+
+    pub fn from_bytes(path: PathBuf, bytes: Vec<u8>) -> Self {
+        if let Some(cause) = wide_or_binary(&bytes) {
+            return Self::failed(path, cause);
+        }
+        match String::from_utf8(bytes) {
+            Ok(text) => Self::new(path, text),
+            Err(error) => {
+                let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
+                let lossy = Self::new(path, String::from_utf8_lossy(bytes).into());
+                let cause =
+                    lossy.unreadable.clone().unwrap_or(Unreadable::InvalidByte(bytes[at], at));
+                Self { unreadable: Some(cause), ..lossy }
+            }
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        paths::parent(&self.path)
+    }
+
+    pub fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+
+    /// The line that holds `offset`, without its terminator.
+    pub fn line_at(&self, offset: usize) -> Span {
+        self.lines().line_span(&self.text, self.lines().line_of(offset))
+    }
+
+    /// The first line, for a finding about the whole file.
+    pub fn first_line(&self) -> Span {
+        Span::new(frame::text_start(&self.text), lines::line_at(&self.text, 0).end())
+    }
+
+    pub fn has_byte_order_mark(&self) -> bool {
+        frame::text_start(&self.text) > 0
+    }
+
+    pub fn frame(&self) -> Option<&Frame> {
+        let find = || match self.format {
+            Format::Skill => frame::find(&self.text),
+            Format::Markdown => frame::at_top(&self.text).filter(|frame| frame.close.is_some()),
+            _ => None,
+        };
+        self.frame.get_or_init(find).as_ref()
+    }
+
+    /// The frontmatter, or all of a data file.
+    pub fn yaml_span(&self) -> Option<Span> {
+        match self.format.shape() {
+            Some(_) => Some(Span::new(frame::text_start(&self.text), self.text.len())),
+            None => self.frame().map(|frame| frame.yaml),
+        }
+    }
+
+    pub fn has_oversized_frontmatter(&self) -> bool {
+        self.frame().is_some_and(|frame| frame.yaml.len() > yaml::MAX_FRONTMATTER_BYTES)
+    }
+
+    pub fn yaml(&self) -> &Yaml {
+        self.yaml.get_or_init(|| match self.yaml_span() {
+            Some(span) if !self.has_oversized_frontmatter() => {
+                let known_keys = FIELDS.each_ref().map(|field| field.name);
+                yaml::parse(
+                    &self.text,
+                    span,
+                    if self.format == Format::Skill { &known_keys } else { &[] },
+                )
+            }
+            _ => Yaml::default(),
+        })
+    }
+
+    /// Whether the frontmatter is there and is a map, so that a field can be called missing.
+    pub fn has_fields(&self) -> bool {
+        let yaml = self.yaml();
+        self.frame().is_some()
+            && !self.has_oversized_frontmatter()
+            && yaml.too_deep.is_none()
+            && yaml.root.as_ref().is_none_or(|root| root.is_map())
+    }
+
+    /// The text of a top-level field, trimmed, unless it is blank.
+    pub fn field_text(&self, key: &str) -> Option<&str> {
+        Some(self.yaml().get(key)?.text()?.trim()).filter(|text| !text.is_empty())
+    }
+
+    pub fn body_start(&self) -> usize {
+        match self.frame() {
+            Some(frame) => frame.body_start,
+            None if self.format.is_markdown() => frame::text_start(&self.text),
+            None => self.text.len(),
+        }
+    }
+
+    pub fn body(&self) -> &str {
+        &self.text[self.body_start()..]
+    }
+
+    pub fn markdown(&self) -> &Markdown {
+        self.markdown.get_or_init(|| markdown::parse(&self.text, self.body_start()))
+    }
+
+    /// Every path that the document names, in order.
+    pub fn references(&self) -> &[Reference] {
+        self.references.get_or_init(|| {
+            if self.format.is_markdown() {
+                let body = Span::new(self.body_start(), self.text.len());
+                let in_body = reference::in_body(&self.text, self.markdown(), body);
+                self.license().into_iter().chain(in_body).collect()
+            } else if self.is_recognized() {
+                reference::in_data(self.format, &self.text, self.yaml())
+            } else {
+                Vec::new()
+            }
+        })
+    }
+
+    fn license(&self) -> Option<Reference> {
+        if self.format == Format::Skill {
+            reference::license(&self.text, self.yaml())
+        } else {
+            None
+        }
+    }
+
+    /// The document read as either kind of eval file.
+    pub fn evals(&self) -> EvalFile<'_> {
+        EvalFile { format: self.format, text: &self.text, yaml: self.yaml() }
+    }
+
+    /// Whether the file is in the format that its name suggests.
+    pub fn is_recognized(&self) -> bool {
+        self.evals().is_recognized()
+    }
+
+    /// The reference that the cursor is on.
+    pub fn reference_at(&self, offset: usize) -> Option<&Reference> {
+        let references = self.references();
+        let before =
+            &references[..references.partition_point(|reference| reference.span.start <= offset)];
+        before.last().filter(|reference| reference.span.has_cursor(offset))
+    }
+
+    pub fn mentions(&self) -> &[Mention] {
+        self.mentions.get_or_init(|| {
+            let in_yaml = match self.format {
+                Format::Skill => self.yaml().get("description").map(|description| description.span),
+                Format::Markdown => None,
+                _ => self.yaml_span(),
+            };
+            let spans = in_yaml.into_iter().chain([Span::new(self.body_start(), self.text.len())]);
+            spans.flat_map(|span| mentions::scan(&self.text, span, self.markdown())).collect()
+        })
+    }
+
+    /// Whether all that other files' findings can depend on is as in `other`.
+    pub fn looks_the_same_from_outside(&self, other: &Self) -> bool {
+        fn paths(document: &Document) -> impl Iterator<Item = (&str, bool, bool)> {
+            document.references().iter().map(|reference| {
+                (reference.span.of(&document.text), reference.is_link(), reference.is_pattern)
+            })
+        }
+        self.format.is_markdown()
+            && self.yaml_span().map(|span| span.of(&self.text))
+                == other.yaml_span().map(|span| span.of(&other.text))
+            && self.markdown().anchor_names().eq(other.markdown().anchor_names())
+            && paths(self).eq(paths(other))
+    }
+
+    /// The document read as `skill-lsp.toml`.
+    pub fn config(&self) -> &ConfigFile {
+        self.config.get_or_init(|| Box::new(ConfigFile::parse(&self.text)))
+    }
+}
+
+fn wide_or_binary(bytes: &[u8]) -> Option<Unreadable> {
+    match bytes {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            Some(Unreadable::OtherEncoding("UTF-32"))
+        }
+        [0xff, 0xfe, ..]
+        | [0xfe, 0xff, ..]
+        | [1..=127, 0, 1..=127, 0, ..]
+        | [0, 1..=127, 0, 1..=127, ..] => Some(Unreadable::OtherEncoding("UTF-16")),
+        _ if bytes.iter().take(1024).filter(|&&byte| byte == 0).count() > 1 => {
+            Some(Unreadable::Binary)
+        }
+        _ => None,
+    }
+}

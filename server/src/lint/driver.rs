@@ -1,0 +1,194 @@
+//! Checks a workspace piece by piece, for `check` and for the editor's report alike.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::context::FolderContext;
+use super::evaluate::{self, check_folder, failure};
+use super::finding::{Finding, FixScope};
+use crate::config::DEFAULT_SKILLS_FOLDER;
+use crate::document::{Document, Format};
+use crate::text::{Span, paths};
+use crate::workspace::reach::Reach;
+use crate::workspace::settings::Settings;
+use crate::workspace::{Scoped, Skill, Subject, Workspace};
+
+/// A piece of work that needs no other to be done first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Unit {
+    Config(PathBuf),
+    /// A skill with all its files.
+    Skill(Skill),
+    /// One file, and the skill to take it for a part of. It may turn out not to be ours.
+    File(PathBuf, Option<Skill>),
+    SkillsFolder(PathBuf),
+    /// A folder in `skills/` that is no skill, or one that cannot be read.
+    Folder(PathBuf),
+}
+
+impl Unit {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Skill(skill) => &skill.root,
+            Self::Config(path)
+            | Self::File(path, _)
+            | Self::SkillsFolder(path)
+            | Self::Folder(path) => path,
+        }
+    }
+}
+
+pub struct Checked {
+    pub path: PathBuf,
+    /// `None` for a folder, and for a file that is not ours or could not be taken in.
+    pub document: Option<Arc<Document>>,
+    pub findings: Vec<Finding>,
+}
+
+/// All that there is to check in the folders that the index was asked to check.
+pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
+    let index = workspace.catalog;
+    let mut units: BTreeSet<Unit> =
+        index.checked_skills().iter().cloned().map(Unit::Skill).collect();
+    let is_skill = |path: &Path| {
+        index.is_checked(path) && index.folder(path).is_some_and(|folder| folder.skill.is_some())
+    };
+    let mut configs = BTreeSet::new();
+    for folder in index.checked_folders() {
+        if folder.unreadable.is_some() {
+            units.insert(Unit::Folder(folder.path.clone()));
+        }
+        if folder.skill.is_some() {
+            configs.extend(folder.inner.config_file());
+        } else if !folder.path.ancestors().skip(1).any(is_skill) {
+            configs.extend(folder.inner.config_file());
+            let markdown = folder.file_paths().filter(|path| Format::of(path) == Format::Markdown);
+            units.extend(markdown.map(|path| Unit::File(path, None)));
+        }
+    }
+    units.extend(configs.into_iter().map(|path| Unit::Config(path.to_path_buf())));
+    for root in workspace.roots {
+        add_skills_folder(workspace, root, &mut units);
+    }
+    units
+}
+
+fn add_skills_folder(workspace: &Workspace, root: &Path, units: &mut BTreeSet<Unit>) {
+    let index = workspace.catalog;
+    let settings = Settings::load(workspace, &root.join(DEFAULT_SKILLS_FOLDER), None);
+    let path = paths::join(root, settings.skills_folder());
+    if let Some(folder) = index.folder(&path).filter(|_| index.is_checked(&path)) {
+        let links = folder.links.iter().filter(|link| link.skill.is_none());
+        units.extend(links.map(|link| Unit::Folder(link.path.clone())));
+        if folder.unreadable.is_none() {
+            units.insert(Unit::SkillsFolder(path.clone()));
+        }
+    }
+    // A folder in it may have been named alone.
+    let Some(listing) = workspace.files.listing(&path) else { return };
+    for child in listing.entries().iter().map(|entry| path.join(&entry.name)) {
+        if index.is_checked(&child)
+            && index.folder(&child).is_some_and(|child| child.skill.is_none())
+        {
+            units.insert(Unit::Folder(child));
+        }
+    }
+}
+
+/// Calls `report` for each file or folder of the unit that has findings.
+pub fn check(
+    workspace: &Workspace,
+    unit: &Unit,
+    fixes: FixScope,
+    mut report: impl FnMut(&Workspace, Checked),
+) {
+    if let Unit::SkillsFolder(path) | Unit::Folder(path) = unit {
+        let checked =
+            guarded(path, || folder(workspace, path, matches!(unit, Unit::SkillsFolder(_))));
+        if !checked.findings.is_empty() {
+            report(workspace, checked);
+        }
+    }
+    for_each_file(workspace, unit, |workspace, path, skill, reach| {
+        let checked =
+            guarded(path, || file(path, workspace.subject_in(path, skill.cloned()), reach, fixes));
+        if !checked.findings.is_empty() {
+            report(workspace, checked);
+        }
+    });
+}
+
+/// Checks one file, whichever skill it is in.
+pub fn check_file(workspace: &Workspace, path: &Path) -> Checked {
+    guarded(path, || file(path, workspace.subject(path), &Reach::default(), FixScope::None))
+}
+
+/// Calls `visit` for each file of the unit that is ours.
+pub fn for_each_subject(
+    workspace: &Workspace,
+    unit: &Unit,
+    mut visit: impl FnMut(&Subject, &Reach),
+) {
+    for_each_file(workspace, unit, |workspace, path, skill, reach| {
+        if let Some(subject) = workspace.subject_in(path, skill.cloned()) {
+            visit(&subject, reach);
+        }
+    });
+}
+
+fn for_each_file(
+    workspace: &Workspace,
+    unit: &Unit,
+    mut visit: impl FnMut(&Workspace, &Path, Option<&Skill>, &Reach),
+) {
+    let (mut files, skill) = match unit {
+        Unit::Skill(skill) => (workspace.files_of(skill), Some(skill)),
+        Unit::File(path, skill) => (vec![path.clone()], skill.as_ref()),
+        Unit::Config(path) => return visit(workspace, path, None, &Reach::default()),
+        Unit::SkillsFolder(_) | Unit::Folder(_) => return,
+    };
+    let own_folder =
+        skill.map_or_else(|| paths::parent(&files[0]).to_path_buf(), |skill| skill.root.clone());
+    // A config file that applies is a unit of its own. One deeper in a skill is only data.
+    if matches!(unit, Unit::Skill(_)) {
+        files.retain(|path| {
+            Format::of(path) != Format::Config
+                && workspace.options.config_file.as_ref() != Some(path)
+        });
+    }
+    let (scoped, reach) = (Scoped::new(workspace.files, &own_folder), Reach::default());
+    for path in &files {
+        visit(&Workspace { files: &scoped, ..*workspace }, path, skill, &reach);
+    }
+}
+
+fn file(path: &Path, subject: Option<Subject>, reach: &Reach, fixes: FixScope) -> Checked {
+    let findings =
+        subject.as_ref().map(|subject| evaluate::check(subject, reach, fixes)).unwrap_or_default();
+    Checked {
+        path: path.to_path_buf(),
+        document: subject.map(|subject| subject.document),
+        findings,
+    }
+}
+
+fn folder(workspace: &Workspace, path: &Path, is_skills_folder: bool) -> Checked {
+    let settings = &Settings::load(workspace, path, None);
+    let mut findings = Vec::new();
+    if !settings.excludes(path) {
+        let unreadable = workspace.files.list(path).err();
+        let context = FolderContext { workspace, settings, path, is_skills_folder };
+        findings = check_folder(&context, unreadable.as_deref());
+    }
+    Checked { path: path.to_path_buf(), document: None, findings }
+}
+
+fn guarded(path: &Path, check: impl FnOnce() -> Checked) -> Checked {
+    catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| Checked {
+        path: path.to_path_buf(),
+        document: None,
+        findings: vec![failure(Span::at(0), "here")],
+    })
+}

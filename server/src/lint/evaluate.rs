@@ -1,0 +1,139 @@
+//! Runs the rules on one file or folder, and settles levels, suppression, order and limits.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::context::{Context, FolderContext, SkillContext};
+use super::finding::{Finding, Findings, FixScope};
+use super::rule::Scope;
+use super::suppress::Suppressions;
+use super::{merge, rules};
+use crate::config::Level;
+use crate::document::{Role, Unreadable};
+use crate::spec::limits::FINDINGS_PER_FILE;
+use crate::text::Span;
+use crate::text::words::{count, printable, thousands};
+use crate::workspace::Subject;
+use crate::workspace::reach::Reach;
+use crate::workspace::settings::Settings;
+
+/// The findings for one file, in the order of the text. Files of one skill may share a `Reach`.
+pub fn check(subject: &Subject, reach: &Reach, fixes: FixScope) -> Vec<Finding> {
+    let mut findings = check_without_cap(subject, reach, fixes);
+    if findings.len() > FINDINGS_PER_FILE {
+        cap(&mut findings);
+    }
+    findings
+}
+
+pub(super) fn check_without_cap(subject: &Subject, reach: &Reach, fixes: FixScope) -> Vec<Finding> {
+    let context = Context::new(subject, reach);
+    let (mut findings, failed_rule) = run_rules(&context, fixes);
+    if !findings.is_empty() {
+        settle(&context, &mut findings);
+    }
+    if let Some(name) = failed_rule {
+        findings.push(failure(subject.document.first_line(), &format!("in the rule `{name}`")));
+    }
+    findings.sort_by_key(|finding| (finding.span, finding.rule.name));
+    findings
+}
+
+/// `unreadable` is why the folder cannot be listed, if so.
+pub(super) fn check_folder(context: &FolderContext, unreadable: Option<&str>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if let Some(cause) = unreadable {
+        let message = format!("This folder cannot be read: {}", printable(cause));
+        findings.push(Finding::new(rules::UNREADABLE_FILE, Span::at(0), message));
+    } else {
+        for rule in rules::ALL.iter().filter(|rule| !rule.is_off(context.settings)) {
+            if let Scope::Workspace(check) = rule.scope {
+                check(
+                    context,
+                    &mut Findings::new(rule, FixScope::None, Span::at(0), &mut findings),
+                );
+            }
+        }
+    }
+    apply_levels(context.settings, &mut findings);
+    findings
+}
+
+/// A panic, as a finding. No level and no comment applies to it.
+pub(super) fn failure(span: Span, place: &str) -> Finding {
+    let message = format!(
+        "skill-lsp failed {place}, so this file was not fully checked; please report it with the file"
+    );
+    Finding { topic: Some("failure"), ..Finding::new(rules::INTERNAL_ERROR, span, message) }
+}
+
+/// The findings, and the name of the first rule that panicked.
+fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'static str>) {
+    let (document, role) = (context.document, context.subject.role);
+    let has_text = matches!(document.unreadable, None | Some(Unreadable::InvalidByte(..)));
+    let fixes = if document.unreadable.is_some() { FixScope::None } else { fixes };
+    let bundled_in = context.skill.filter(|_| matches!(role, Role::Bundled | Role::Asset));
+    let whole = document.first_line();
+    let (mut all, mut failed_rule) = (Vec::new(), None);
+    for rule in if has_text { rules::ALL } else { rules::FOR_UNREADABLE } {
+        let out = &mut Findings::new(rule, fixes, whole, &mut all);
+        let run = || match (&rule.scope, bundled_in) {
+            (Scope::File(roles, check), _)
+                if roles.contains(&role) && !rule.is_off(context.settings) =>
+            {
+                check(context, out)
+            }
+            (Scope::Skill(check), Some(skill)) if !rule.is_off(context.settings) => {
+                let Context { workspace, reach, .. } = *context;
+                check(&SkillContext { workspace, skill, reach, path: &document.path }, out);
+            }
+            _ => {}
+        };
+        if catch_unwind(AssertUnwindSafe(run)).is_err() {
+            failed_rule = failed_rule.or(Some(rule.name));
+        }
+    }
+    (all, failed_rule)
+}
+
+fn settle(context: &Context, findings: &mut Vec<Finding>) {
+    merge::align(findings);
+    apply_levels(context.settings, findings);
+    let suppressions = Suppressions::of(context.document);
+    findings.retain(|finding| !suppressions.covers(finding));
+    merge::keep_gravest(findings);
+    for finding in findings {
+        if let Some(obstacle) = finding.obstacle_key().and_then(|key| context.obstacles().get(key))
+        {
+            finding.message += &format!(" ({})", obstacle.describe());
+        }
+    }
+}
+
+fn apply_levels(settings: &Settings, findings: &mut Vec<Finding>) {
+    for finding in findings.iter_mut() {
+        if let Some(level) = settings.level(finding.rule.name, finding.aliases) {
+            finding.level = level;
+        } else if finding.fails_strict && settings.strict() {
+            finding.level = Level::Error;
+        }
+    }
+    findings.retain(|finding| finding.level != Level::Off);
+}
+
+/// Keeps the gravest findings, so that the cap never hides why a run failed.
+fn cap(findings: &mut Vec<Finding>) {
+    findings.sort_by_key(|finding| {
+        (finding.rule != rules::INTERNAL_ERROR, std::cmp::Reverse(finding.level))
+    });
+    let hidden = findings.split_off(FINDINGS_PER_FILE);
+    findings.sort_by_key(|finding| finding.span);
+    let message = format!(
+        "{} {} not shown: the limit is {} for a file",
+        count(hidden.len(), "more finding"),
+        if hidden.len() == 1 { "is" } else { "are" },
+        thousands(FINDINGS_PER_FILE)
+    );
+    let last = findings.last().map(|finding| finding.span).unwrap_or_default();
+    let counter = Finding::new(rules::LIMIT_EXCEEDED, last.max(hidden[0].span), message);
+    findings.push(Finding { level: hidden[0].level, topic: Some("findings"), ..counter });
+}

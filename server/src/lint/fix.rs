@@ -1,0 +1,76 @@
+//! What a rule offers to do about a finding.
+
+use std::sync::Arc;
+
+use crate::document::Document;
+use crate::document::shape_check::{Mismatch, Repair};
+use crate::refactor::{Change, Refactoring};
+use crate::text::Edit;
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub title: String,
+    pub safety: Safety,
+    /// Edits of the file that has the finding.
+    pub edits: Vec<Edit>,
+    /// The files that it creates or renames.
+    pub files: Change,
+    /// Stands in for the edits, where they take a search of the workspace.
+    pub refactoring: Option<Refactoring>,
+    /// It is a move under `metadata`.
+    pub moves_field: bool,
+    /// It adds something that other fixes would add too, so only one of them can apply at a time.
+    pub(super) is_exclusive: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Safety {
+    /// Keeps the meaning. `--fix` and fix-all apply it.
+    Safe,
+    /// A guess at the meaning. `--unsafe-fixes` applies it.
+    Unsafe,
+    /// Only ever applied by hand, in an editor.
+    Manual,
+}
+
+impl Fix {
+    pub(super) fn new(safety: Safety, title: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Self {
+            title: title.into(),
+            safety,
+            edits,
+            files: Change::default(),
+            refactoring: None,
+            moves_field: false,
+            is_exclusive: false,
+        }
+    }
+
+    pub(super) fn safe(title: impl Into<String>, edit: Edit) -> Self {
+        Self::new(Safety::Safe, title, vec![edit])
+    }
+
+    pub(super) fn guess(title: impl Into<String>, edit: Edit) -> Self {
+        Self::new(Safety::Unsafe, title, vec![edit])
+    }
+
+    pub(super) fn of_mismatch(mismatch: &Mismatch) -> Option<Self> {
+        Some(match mismatch.repair.clone()? {
+            Repair::Quote(edit) => Self::safe("Quote the value", edit),
+            Repair::Use(word) => {
+                Self::guess(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
+            }
+        })
+    }
+
+    pub(super) fn refactoring(title: String, refactoring: Refactoring) -> Self {
+        Self { refactoring: Some(refactoring), ..Self::new(Safety::Manual, title, Vec::new()) }
+    }
+
+    /// All that the fix does, for a finding in `document`.
+    pub fn to_change(&self, document: &Arc<Document>) -> Change {
+        let mut change = self.files.clone();
+        change.edit(document, self.edits.clone());
+        change
+    }
+}

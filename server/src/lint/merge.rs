@@ -1,0 +1,48 @@
+//! Keeps one finding for one cause, where a client rule repeats what another rule says.
+
+use rustc_hash::FxHashMap;
+
+use super::finding::Finding;
+use crate::compat::obstacles::Key;
+
+/// Gives each repeating finding the other's place, words and fixes. Levels and suppressions then
+/// apply to each of the two under its own rule's name.
+pub fn align(findings: &mut [Finding]) {
+    for (repeat, original) in pairs(findings) {
+        let Finding { rule, level, .. } = findings[repeat];
+        findings[repeat] = Finding {
+            rule,
+            level,
+            is_general: true,
+            fails_strict: false,
+            ..findings[original].clone()
+        };
+    }
+}
+
+/// Keeps the graver finding of each pair, and the more specific one at the same level.
+pub fn keep_gravest(findings: &mut Vec<Finding>) {
+    let mut is_kept = vec![true; findings.len()];
+    for (repeat, original) in pairs(findings) {
+        let is_graver = findings[repeat].level > findings[original].level;
+        let (kept, dropped) = if is_graver { (repeat, original) } else { (original, repeat) };
+        findings[kept].merged_with = Some(findings[dropped].rule);
+        is_kept[dropped] = false;
+    }
+    let mut is_kept = is_kept.into_iter();
+    findings.retain(|_| is_kept.next() == Some(true));
+}
+
+/// The index of each general finding that repeats another, with the index of that one.
+fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
+    let mut specific: FxHashMap<Key, usize> = FxHashMap::default();
+    let mut general = Vec::new();
+    for (index, finding) in findings.iter().enumerate() {
+        match finding.obstacle_key() {
+            Some(key) if finding.is_general => general.push((index, key)),
+            Some(key) => _ = specific.insert(key, index),
+            None => {}
+        }
+    }
+    general.into_iter().filter_map(|(index, key)| Some((index, *specific.get(&key)?))).collect()
+}

@@ -1,0 +1,75 @@
+//! What the editor can do, from its `initialize` request.
+
+use serde_json::Value;
+
+use crate::refactor::Change;
+use crate::text::Unit;
+
+#[derive(Clone, Copy)]
+pub struct Client {
+    pub unit: Unit,
+    pub snippets: bool,
+    pub markdown_hover: bool,
+    pub location_links: bool,
+    pub nested_symbols: bool,
+    pub versioned_edits: bool,
+    pub creates_files: bool,
+    pub renames_files: bool,
+    pub resolves_edits: bool,
+    pub applies_edits: bool,
+    pub watches_files: bool,
+    pub answers_configuration: bool,
+    pub refreshes_hints: bool,
+    pub refreshes_lenses: bool,
+    pub shows_progress: bool,
+    /// VS Code and its forks have a command that reopens the list of suggestions.
+    pub reopens_suggestions: bool,
+    /// Helix keeps a buffer's old path when its folder is renamed.
+    pub needs_buffers_renamed: bool,
+}
+
+impl Client {
+    pub fn of(params: &Value) -> Self {
+        let capabilities = &params["capabilities"];
+        let has = |path: &str| capabilities.pointer(path) == Some(&Value::Bool(true));
+        let lists = |path: &str, item: &str| {
+            capabilities
+                .pointer(path)
+                .and_then(Value::as_array)
+                .is_some_and(|items| items.iter().any(|own| own == item))
+        };
+        let name = params["clientInfo"]["name"].as_str().unwrap_or_default().to_lowercase();
+        Self {
+            unit: match capabilities.pointer("/general/positionEncodings/0").and_then(Value::as_str)
+            {
+                Some("utf-8") => Unit::Bytes,
+                Some("utf-32") if lists("/general/positionEncodings", "utf-8") => Unit::Bytes,
+                _ => Unit::Utf16,
+            },
+            snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            markdown_hover: lists("/textDocument/hover/contentFormat", "markdown")
+                || !lists("/textDocument/hover/contentFormat", "plaintext"),
+            location_links: has("/textDocument/definition/linkSupport"),
+            nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
+            creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
+            renames_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
+            resolves_edits: lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
+            applies_edits: has("/workspace/applyEdit"),
+            watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            answers_configuration: has("/workspace/configuration"),
+            refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
+            refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
+            shows_progress: has("/window/workDoneProgress"),
+            reopens_suggestions: ["code", "codium", "cursor", "windsurf"]
+                .iter()
+                .any(|editor| name.contains(editor)),
+            needs_buffers_renamed: name == "helix",
+        }
+    }
+
+    pub fn can_apply(&self, change: &Change) -> bool {
+        (self.creates_files || change.created.is_empty())
+            && (self.renames_files || change.renamed.is_empty())
+    }
+}

@@ -1,0 +1,171 @@
+//! Requests that read more than one skill. Each runs on a snapshot beside the typing, with an index
+//! and files as fresh as the disk, and can be cancelled.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use lsp_server::{ErrorCode, RequestId, Response, ResponseError};
+use serde_json::Value;
+
+use super::guard::error;
+use super::requests::failure;
+use super::state::{Shared, State};
+use super::transport;
+use super::view::View;
+use crate::document::Document;
+use crate::host::{self, Disk};
+use crate::refactor::Change;
+use crate::workspace::files::{Extent, Files};
+
+/// Enough that a long search holds up no other request.
+const WORKERS: usize = 3;
+const MOST_SEARCH_THREADS: usize = 4;
+/// How often a request that may be repeated is, if the text keeps changing under it.
+const ATTEMPTS: usize = 3;
+/// At the end, how long unanswered requests are waited for.
+const FINISH_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub type Answer = Result<Value, ResponseError>;
+/// It adds each change whose edits are in its answer to the list.
+pub type Work = Box<dyn Fn(&View, &mut Vec<Change>) -> Answer + Send>;
+
+pub struct Job {
+    pub id: RequestId,
+    pub view: View,
+    pub work: Work,
+    pub delivery: Delivery,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    /// The answer is the response. It depends on a position, so it cannot be worked out again.
+    Respond,
+    /// The same for work that is repeated if a text has changed meanwhile.
+    RespondOrRepeat,
+    /// The answer is an edit for the editor to apply, and the response is empty.
+    ApplyEdit,
+}
+
+pub struct Workers {
+    shared: Shared,
+    queue: OnceLock<Sender<(Job, Arc<Disk>)>>,
+}
+
+impl Workers {
+    pub fn new(shared: Shared) -> Self {
+        Self { shared, queue: OnceLock::new() }
+    }
+
+    pub fn add(&self, job: Job) {
+        let disk = Arc::new(Disk::default());
+        self.shared.lock().requests.incoming.register(job.id.clone(), disk.clone());
+        let _ = self.queue.get_or_init(|| self.start()).send((job, disk));
+    }
+
+    /// Waits for the answers that are still owed.
+    pub fn finish(&self) {
+        let deadline = Instant::now() + FINISH_TIMEOUT;
+        while self.shared.lock().requests.incoming.has_pending() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    fn start(&self) -> Sender<(Job, Arc<Disk>)> {
+        // One core is left to the typing.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let _ = rayon::ThreadPoolBuilder::new()
+            .num_threads((cores - 1).clamp(1, MOST_SEARCH_THREADS))
+            .build_global();
+        let (sender, receiver) = mpsc::channel();
+        let receiver = Arc::new(Mutex::new(receiver));
+        for _ in 0..WORKERS {
+            let (shared, receiver) = (self.shared.clone(), receiver.clone());
+            let next = move || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv();
+            std::thread::spawn(move || {
+                while let Ok((job, disk)) = next() {
+                    run(&shared, job, disk);
+                }
+            });
+        }
+        sender
+    }
+}
+
+fn run(shared: &Shared, mut job: Job, mut disk: Arc<Disk>) {
+    for attempt in 1..=ATTEMPTS {
+        let mut changes = Vec::new();
+        let work = || attempt_once(shared, &mut job, disk.clone(), &mut changes);
+        let mut answer = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(failure()));
+        let is_disk_same = edited(&changes).all(|source| {
+            job.view.editors.contains_key(&source.path)
+                || host::read_document(&source.path, Extent::Whole).text == source.text
+        });
+
+        let state = &mut *shared.lock();
+        if state.requests.incoming.complete(&job.id).is_none() {
+            return;
+        }
+        let is_current =
+            changes.is_empty() || (is_disk_same && are_buffers_same(state, &job.view, &changes));
+        if !is_current && job.delivery == Delivery::RespondOrRepeat && attempt < ATTEMPTS {
+            (job.view, disk) = (state.view.clone(), Arc::default());
+            state.requests.incoming.register(job.id.clone(), disk.clone());
+            continue;
+        } else if !is_current {
+            answer = Err(error(
+                ErrorCode::ContentModified,
+                "A file changed meanwhile. Please try again.",
+            ));
+        } else if let Some(offer) = changes.iter().find_map(|change| job.view.offer(change)) {
+            state.view.last_offer = Some(Arc::new(offer));
+        }
+        if let (Ok(edit), Delivery::ApplyEdit) = (&mut answer, job.delivery) {
+            state.ask("workspace/applyEdit", serde_json::json!({ "edit": edit.take() }), |_, _| {});
+        }
+        return transport::send(Response { id: job.id, response_result: answer });
+    }
+}
+
+fn attempt_once(
+    shared: &Shared,
+    job: &mut Job,
+    disk: Arc<Disk>,
+    changes: &mut Vec<Change>,
+) -> Answer {
+    if disk.is_cancelled() {
+        return Ok(Value::Null);
+    }
+    let (sender, index) = mpsc::channel();
+    let mut state = shared.lock();
+    if state.initial_settings.is_some() {
+        return Err(error(ErrorCode::ServerNotInitialized, "Server not initialized"));
+    }
+    state.for_indexer.waiters.push(sender);
+    state.indexer.sweep();
+    drop(state);
+    job.view.snapshot.index = index.recv().map_err(|_| failure())?;
+    job.view.snapshot.files = disk;
+    (job.work)(&job.view, changes)
+}
+
+fn edited(changes: &[Change]) -> impl Iterator<Item = &Arc<Document>> {
+    changes.iter().flat_map(Change::sources)
+}
+
+/// Whether the editor still has the texts that the changes were computed from.
+fn are_buffers_same(state: &State, view: &View, changes: &[Change]) -> bool {
+    let origin = view.snapshot.buffers.get(&view.place).map(|buffer| &buffer.document);
+    edited(changes).chain(origin).all(|source| match view.editors.get(&source.path) {
+        Some(editor) => state.open.get(&editor.path).is_some_and(|open| {
+            open.version == editor.version && open.document.text == source.text
+        }),
+        None => state
+            .view
+            .snapshot
+            .buffers
+            .get(&source.path)
+            .is_none_or(|buffer| buffer.document.text == source.text),
+    })
+}

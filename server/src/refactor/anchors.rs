@@ -1,0 +1,44 @@
+//! Keeps links to a document's headings right when the headings change or move.
+
+use std::path::Path;
+
+use super::rebase::respell;
+use crate::document::reference::Reference;
+use crate::text::{Edit, Span, paths};
+use crate::workspace::Subject;
+
+/// The heading or HTML id in `file` that a reference leads to.
+pub fn anchor_in(from: &Subject, reference: &Reference, file: &Path) -> Option<Span> {
+    reference.fragment?;
+    let resolution = from.resolver().resolve(reference);
+    resolution.target().filter(|target| from.workspace.is_same(&target.path, file))?;
+    from.anchor_of(reference, file)
+}
+
+/// Gives the reference another fragment, if it needs one.
+pub fn with_fragment(text: &str, reference: &Reference, slug: &str) -> Option<Edit> {
+    let is_same = reference.decoded_fragment(text)?.to_lowercase() == slug.to_lowercase();
+    reference.fragment.filter(|_| !is_same).map(|fragment| Edit::replace(fragment, slug))
+}
+
+/// Points a reference, which will stand in the file `own`, at `slug` in `file`.
+pub fn repoint(
+    from: &Subject,
+    reference: &Reference,
+    own: &Path,
+    file: &Path,
+    slug: &str,
+) -> Vec<Edit> {
+    let text = from.text();
+    let base = from.resolver().resolve(reference).target().map(|target| target.base.to_path_buf());
+    let is_from_document = reference.is_link() && reference.path.start == reference.span.start;
+    let path = match base.filter(|_| !is_from_document) {
+        Some(base) => paths::relative(&base, file),
+        None if own == file => String::new(),
+        None => paths::relative(paths::parent(own), file),
+    };
+    [respell(text, reference, &path)]
+        .into_iter()
+        .chain(with_fragment(text, reference, slug))
+        .collect()
+}

@@ -1,0 +1,76 @@
+//! The one type for what fixes and refactorings do to files.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Result;
+use crate::document::Document;
+use crate::text::words::code;
+use crate::text::{Edit, first_overlap, merge_edits, paths};
+
+/// Changes to several files. They apply in the order of the fields, so edits use the old paths.
+#[derive(Clone, Debug, Default)]
+pub struct Change {
+    /// New files with their text. None of them exists yet.
+    pub created: Vec<(PathBuf, String)>,
+    pub edits: BTreeMap<PathBuf, Vec<Edit>>,
+    /// Files or folders, from and to.
+    pub renamed: Vec<(PathBuf, PathBuf)>,
+    /// The text that each file's edits were computed from. They must not be applied to another.
+    sources: BTreeMap<PathBuf, Arc<Document>>,
+}
+
+impl Change {
+    pub fn editing(document: &Arc<Document>, edits: Vec<Edit>) -> Self {
+        let mut change = Self::default();
+        change.edit(document, edits);
+        change
+    }
+
+    pub fn creating(path: PathBuf, text: String) -> Self {
+        Self { created: vec![(path, text)], ..Self::default() }
+    }
+
+    pub fn renaming(from: PathBuf, to: PathBuf) -> Self {
+        Self { renamed: vec![(from, to)], ..Self::default() }
+    }
+
+    pub fn edit(&mut self, document: &Arc<Document>, edits: impl IntoIterator<Item = Edit>) {
+        let mut edits = edits.into_iter().peekable();
+        if edits.peek().is_some() {
+            self.edits.entry(document.path.clone()).or_default().extend(edits);
+            self.sources.insert(document.path.clone(), document.clone());
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty() && !self.has_file_operations()
+    }
+
+    pub fn has_file_operations(&self) -> bool {
+        !self.created.is_empty() || !self.renamed.is_empty()
+    }
+
+    /// The documents that are edited, as they were.
+    pub fn sources(&self) -> impl Iterator<Item = &Arc<Document>> {
+        self.sources.values()
+    }
+
+    /// Each edited document with its edits in order. Edits that overlap are an error.
+    pub fn ordered_edits(&self) -> Result<Vec<(&Arc<Document>, Vec<Edit>)>> {
+        let mut all = Vec::new();
+        for (document, edits) in self.sources.values().zip(self.edits.values()) {
+            if let Some(offset) = first_overlap(edits) {
+                return Err(format!(
+                    "Two edits overlap on line {} of {}, so nothing was changed. This is a fault in \
+                     skill-lsp; please report it.",
+                    document.lines().line_of(offset) + 1,
+                    code(paths::file_name(&document.path)),
+                ));
+            }
+            all.push((document, merge_edits(edits.clone())));
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,250 @@
+//! Moves a section of SKILL.md, with its subsections, to a new file under `references/`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::Refactoring;
+use super::rebase::Rebase;
+use super::{Change, Result, anchors, new_file, usages};
+use crate::document::reference::{Reference, encode_link};
+use crate::document::{Document, Role};
+use crate::spec::claude_code::{ARGUMENTS, VARIABLES};
+use crate::spec::fields::to_legal_name;
+use crate::syntax::markdown::Heading;
+use crate::syntax::slug::unique_slugs;
+use crate::syntax::substitutions::{dollars, injections};
+use crate::text::lines::{line_at, line_ending};
+use crate::text::words::{code, join, one_line, printable, shorten};
+use crate::text::{Edit, Span, apply_edits, paths};
+use crate::workspace::Subject;
+
+#[derive(Clone, Copy)]
+pub struct Section<'a> {
+    pub heading: &'a Heading,
+    /// From the heading to the last text before the next one of its level.
+    pub span: Span,
+}
+
+/// The sections that have text to move.
+pub fn sections<'a>(subject: &'a Subject) -> Vec<Section<'a>> {
+    let (text, markdown) = (subject.text(), subject.document.markdown());
+    let all = markdown
+        .headings
+        .iter()
+        .zip(markdown.sections(text.len()))
+        .map(|(heading, span)| Section { heading, span: span.trim_end(text) });
+    all.filter(|section| {
+        subject.role == Role::SkillFile && section.span.end > section.heading.span.end
+    })
+    .collect()
+}
+
+/// The largest sections, leaving out a title that heads the whole file.
+pub fn largest<'a>(subject: &'a Subject, most: usize) -> Vec<Section<'a>> {
+    let mut sections = sections(subject);
+    if sections.len() > 1 && sections.iter().all(|section| sections[0].span.covers(section.span)) {
+        sections.remove(0);
+    }
+    sections.sort_by_key(|section| std::cmp::Reverse(section.span.len()));
+    sections.truncate(most);
+    sections
+}
+
+/// The title under which to offer the extraction, if it can be made.
+pub fn offer(subject: &Subject, section: Section) -> Option<(String, Refactoring)> {
+    let path = paths::relative(subject.home(), &destination(subject, section).ok()?);
+    let heading = one_line(&section.heading.title);
+    let mut title = format!("Extract “{}” to {}", printable(&shorten(&heading, 60)), code(&path));
+    if has_substitutions(subject, section) {
+        title += " (Claude Code replaces no variables there)";
+    }
+    Some((title, Refactoring::Extract(section.span.start)))
+}
+
+/// Whether the section has something that Claude Code replaces or runs only in SKILL.md.
+fn has_substitutions(subject: &Subject, section: Section) -> bool {
+    let text = &subject.text()[..section.span.end];
+    let is_replaced =
+        |name: &str| name == ARGUMENTS || VARIABLES.iter().any(|(known, _)| *known == name);
+    dollars(text, section.span.start).any(|dollar| is_replaced(dollar.name))
+        || injections(text, section.span.start).next().is_some()
+}
+
+fn destination(subject: &Subject, section: Section) -> Result<PathBuf> {
+    let stem = Some(to_legal_name(&section.heading.title.replace(['\'', '’'], "")))
+        .filter(|stem| !stem.is_empty());
+    new_file::free_path(subject, stem.as_deref().unwrap_or("section"), ".md")
+}
+
+/// Extracts the section whose heading starts at `offset`.
+pub fn extract(subject: &Subject, offset: usize) -> Result<Change> {
+    let section = sections(subject)
+        .into_iter()
+        .find(|section| section.span.start == offset)
+        .ok_or("There is no section here.")?;
+    let extraction = Extraction::new(subject, section, destination(subject, section)?);
+    let own = &subject.document.path;
+    let mut change = Change::default();
+    for from in usages::referrers(&subject.workspace, &[own], &[])
+        .iter()
+        .filter(|from| from.document.path != *own)
+        .chain([subject])
+    {
+        let staying = from.document.references().iter().filter(|reference| {
+            from.document.path != *own || !extraction.moved.covers(reference.span)
+        });
+        change.edit(
+            &from.document,
+            staying.flat_map(|reference| {
+                extraction.follow_anchor(from, reference, &from.document.path)
+            }),
+        );
+    }
+    change.edit(&subject.document, [Edit::replace(extraction.moved, extraction.left_behind())]);
+    change.created.push((extraction.file.clone(), extraction.new_text()));
+    Ok(change)
+}
+
+struct Extraction<'a, 's> {
+    subject: &'a Subject<'s>,
+    document: &'a Document,
+    section: Section<'a>,
+    /// The section without its heading, which stands in both files.
+    moved: Span,
+    file: PathBuf,
+    /// The anchor that each heading will have.
+    slugs: Vec<String>,
+}
+
+impl<'a, 's> Extraction<'a, 's> {
+    fn new(subject: &'a Subject<'s>, section: Section<'a>, file: PathBuf) -> Self {
+        let moved = Span::new(section.heading.span.end, section.span.end);
+        let headings = &subject.document.markdown().headings;
+        let slugs_of = |keep: &dyn Fn(Span) -> bool| {
+            unique_slugs(
+                headings
+                    .iter()
+                    .filter(|heading| keep(heading.span))
+                    .map(|heading| heading.title.as_str()),
+            )
+        };
+        let mut going = slugs_of(&|span| section.span.covers(span)).into_iter().skip(1);
+        let mut staying = slugs_of(&|span| !moved.covers(span)).into_iter();
+        let slugs = headings
+            .iter()
+            .filter_map(
+                |heading| if moved.covers(heading.span) { going.next() } else { staying.next() },
+            )
+            .collect();
+        Self { subject, document: &subject.document, section, moved, file, slugs }
+    }
+
+    /// The edits for a reference to one of SKILL.md's anchors, if it will stand in the file `own`.
+    fn follow_anchor(&self, from: &Subject, reference: &Reference, own: &Path) -> Vec<Edit> {
+        let Some(anchor) = anchors::anchor_in(from, reference, &self.document.path) else {
+            return Vec::new();
+        };
+        let html_id = anchor.of(&self.document.text);
+        let slug = self
+            .document
+            .markdown()
+            .heading_starting(anchor.start)
+            .map_or(html_id, |index| &self.slugs[index]);
+        let file = if self.moved.covers(anchor) { &self.file } else { &self.document.path };
+        if *file == self.document.path && own == from.document.path {
+            return anchors::with_fragment(from.text(), reference, slug).into_iter().collect();
+        }
+        anchors::repoint(from, reference, own, file, slug)
+    }
+
+    /// The text of `span` as it must read in the file `own`.
+    fn carried(&self, span: Span, own: &Path) -> String {
+        let rebase = Rebase::new(self.subject, own.to_path_buf(), &[]);
+        let references =
+            self.document.references().iter().filter(|reference| span.covers(reference.span));
+        let edits = references.flat_map(|reference| {
+            match self.follow_anchor(self.subject, reference, own) {
+                edits if edits.is_empty() => rebase.edit(reference).into_iter().collect(),
+                edits => edits,
+            }
+        });
+        let edits: Vec<Edit> = edits
+            .map(|edit| {
+                Edit::replace(Span::sized(edit.span.start - span.start, edit.span.len()), edit.text)
+            })
+            .collect();
+        apply_edits(span.of(&self.document.text), &edits)
+    }
+
+    /// The link definitions outside `part` that are used inside it, for the file `own`.
+    fn definitions_for(&self, is_in_part: impl Fn(Span) -> bool, own: &Path) -> String {
+        let uses = self.document.markdown().definition_uses.iter();
+        let needed: BTreeSet<Span> = uses
+            .filter(|(used, defined)| is_in_part(*used) && !is_in_part(*defined))
+            .map(|(_, defined)| *defined)
+            .collect();
+        let ending = line_ending(&self.document.text);
+        needed
+            .into_iter()
+            .map(|span| {
+                format!("{ending}{ending}{}", self.carried(span.trim_end(&self.document.text), own))
+            })
+            .collect()
+    }
+
+    fn new_text(&self) -> String {
+        let definitions =
+            self.definitions_for(|span| self.section.span.contains(span.start), &self.file);
+        self.carried(self.section.span, &self.file)
+            + &definitions
+            + line_ending(&self.document.text)
+    }
+
+    fn left_behind(&self) -> String {
+        let link = |file: &Path| {
+            let path = paths::relative(self.document.folder(), file);
+            format!("[{}]({})", path.replace('[', "\\[").replace(']', "\\]"), encode_link(&path))
+        };
+        let further = join(self.named_only_here().iter().map(|file| link(file)), "and");
+        let further = if further.is_empty() { further } else { format!(" It draws on {further}.") };
+        let (text, ending) = (&self.document.text, line_ending(&self.document.text));
+        let definitions =
+            self.definitions_for(|span| !self.moved.contains(span.start), &self.document.path);
+        // A setext heading right below would take the line for its title.
+        let next = line_at(text, line_at(text, self.moved.end).next);
+        let gap = if next.start > self.moved.end && !next.is_blank() { ending } else { "" };
+        format!(
+            "{ending}{ending}Read {} for this section.{further}{definitions}{gap}",
+            link(&self.file)
+        )
+    }
+
+    /// The Markdown files and folders that SKILL.md would no longer name, which would put them two steps away.
+    fn named_only_here(&self) -> Vec<PathBuf> {
+        let resolver = self.subject.resolver();
+        let (mut going, mut staying) =
+            (BTreeSet::new(), BTreeSet::from([self.document.path.clone()]));
+        for reference in self.document.references() {
+            let resolution = resolver.resolve_nearby(reference);
+            let Some(target) = resolution
+                .target()
+                .filter(|target| target.is_folder || paths::is_markdown(&target.path))
+            else {
+                continue;
+            };
+            let holds_markdown = || {
+                self.subject.workspace.files.listing(&target.path).is_some_and(|listing| {
+                    listing.entries().iter().any(|entry| entry.name.ends_with(".md"))
+                })
+            };
+            if paths::is_within(&target.path, self.subject.home())
+                && target.path != self.subject.home()
+                && (!target.is_folder || holds_markdown())
+            {
+                if self.moved.covers(reference.span) { &mut going } else { &mut staying }
+                    .insert(target.path.clone());
+            }
+        }
+        going.difference(&staying).cloned().collect()
+    }
+}

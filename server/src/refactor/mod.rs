@@ -1,0 +1,18 @@
+//! Refactorings. Each gives a `Change`, or the reason why it cannot be made.
+
+mod anchors;
+mod change;
+pub mod copy;
+mod deferred;
+pub mod extract;
+pub mod moves;
+mod new_file;
+mod rebase;
+pub mod rename;
+pub mod usages;
+
+pub use change::Change;
+pub use deferred::Refactoring;
+
+/// The error is a sentence for the user.
+pub type Result<T> = std::result::Result<T, String>;

@@ -1,0 +1,35 @@
+//! Chooses a path for a new file under `references/`.
+
+use std::path::PathBuf;
+
+use super::Result;
+use crate::spec::fields::SKILL_FILE;
+use crate::text::paths;
+use crate::workspace::Subject;
+
+const FOLDER: &str = "references";
+
+/// A path that no file or buffer has, in any letter case.
+pub fn free_path(subject: &Subject, stem: &str, extension: &str) -> Result<PathBuf> {
+    let workspace = &subject.workspace;
+    let folder = subject.home().join(FOLDER);
+    if workspace.is_file(&folder) || !subject.confines(&folder) {
+        return Err(format!("`{FOLDER}` is not a folder inside the workspace."));
+    }
+    let listing = workspace.files.listing(&folder).unwrap_or_default();
+    let names = (1..).map(|number| {
+        if number == 1 {
+            format!("{stem}{extension}")
+        } else {
+            format!("{stem}-{number}{extension}")
+        }
+    });
+    // Where case is ignored, `skill.md` would make the folder a skill.
+    let is_free = |path: &PathBuf| {
+        let name = paths::file_name(path);
+        listing.find(name).is_none()
+            && workspace.is_free(path)
+            && !name.eq_ignore_ascii_case(SKILL_FILE)
+    };
+    names.map(|name| folder.join(name)).find(is_free).ok_or_else(|| "There is no free name.".into())
+}

@@ -1,0 +1,154 @@
+//! Rewrites one reference so that it leads to the same thing after files have moved.
+
+use std::path::{Path, PathBuf};
+
+use crate::document::reference::{Base, Form, Reference};
+use crate::syntax::paths::{has_known_extension, has_placeholder};
+use crate::text::{Edit, paths};
+use crate::workspace::Workspace;
+use crate::workspace::resolve::Resolver;
+use crate::workspace::{Skill, Subject};
+
+pub struct Rebase<'a, 's> {
+    from: &'a Subject<'s>,
+    resolver: Resolver<'a>,
+    /// Where the text that has the reference will be.
+    new_path: PathBuf,
+    moves: &'a [(PathBuf, PathBuf)],
+}
+
+impl<'a, 's> Rebase<'a, 's> {
+    pub fn new(from: &'a Subject<'s>, new_path: PathBuf, moves: &'a [(PathBuf, PathBuf)]) -> Self {
+        Self { from, resolver: from.resolver(), new_path, moves }
+    }
+
+    /// `None` if the reference can stay as it is.
+    pub fn edit(&self, reference: &Reference) -> Option<Edit> {
+        let written =
+            Some(reference.decoded(self.from.text())).filter(|written| !written.is_empty())?;
+        let (base, target) = self.locate(reference, &written)?;
+        let new_target = self.moved(&target);
+        let mut new_base = self.new_base(reference, base);
+        if new_target == target && new_base == base && self.new_path == self.from.document.path {
+            return None;
+        }
+        let new_folder = paths::parent(&self.new_path);
+        let is_shadowed = |path: &str| {
+            let nearer = paths::join(new_folder, path);
+            reference.base == Base::Relative
+                && nearer != new_target
+                && self.from.workspace.exists(&nearer)
+                && self.moved(&nearer) == nearer
+        };
+        if paths::join(&new_base, &written) == new_target && !is_shadowed(&written) {
+            return None;
+        }
+        if is_shadowed(&paths::relative(&new_base, &new_target)) {
+            new_base = new_folder.to_path_buf();
+        }
+        Some(self.spell(reference, &written, paths::relative(&new_base, &new_target)))
+    }
+
+    /// The base and the target. A link, a pattern or a `../` path follows even if it leads to nothing yet.
+    fn locate(&self, reference: &Reference, written: &str) -> Option<(&'a Path, PathBuf)> {
+        if let Some(target) = self.resolver.resolve(reference).target() {
+            // Found from a folder above, a path outside every skill means the user's project.
+            let is_nearby = self.resolver.bases(reference.base).any(|base| base == target.base);
+            let is_ours = is_nearby || Skill::holding(&self.from.workspace, &target.path).is_some();
+            return is_ours.then(|| (target.base, target.path.clone()));
+        }
+        let first = written
+            .trim_start_matches("./")
+            .split('/')
+            .next()
+            .filter(|first| !has_placeholder(first))?;
+        let mut bases = self.resolver.bases(reference.base);
+        let base = match reference.form {
+            Form::Link(_) if has_known_extension(written) || written.contains('/') => {
+                bases.next()?
+            }
+            _ if first == ".." => bases.next()?,
+            _ if reference.is_pattern || reference.form == Form::Field => {
+                bases.find(|base| self.from.workspace.is_folder(&base.join(first)))?
+            }
+            _ => return None,
+        };
+        Some((base, paths::join(base, written)))
+    }
+
+    fn moved(&self, path: &Path) -> PathBuf {
+        moved(&self.from.workspace, path, self.moves)
+    }
+
+    fn new_base(&self, reference: &Reference, base: &Path) -> PathBuf {
+        let (folder, root) = (self.from.document.folder(), self.from.home());
+        let has_left_skill = !paths::is_within(&self.new_path, &self.moved(root));
+        let follows_document = match reference.base {
+            Base::Relative if base == folder => {
+                reference.is_link() || folder != root || has_left_skill
+            }
+            Base::Relative => base == root && has_left_skill,
+            _ => false,
+        };
+        if follows_document {
+            paths::parent(&self.new_path).to_path_buf()
+        } else {
+            self.moved(base)
+        }
+    }
+
+    fn spell(&self, reference: &Reference, written: &str, path: String) -> Edit {
+        let prefix = if written.starts_with("./") && !path.starts_with("..") && path != "." {
+            "./"
+        } else {
+            ""
+        };
+        let suffix = if written.ends_with('/') { "/" } else { "" };
+        respell(self.from.text(), reference, &format!("{prefix}{path}{suffix}"))
+    }
+}
+
+/// Puts `path` in the reference's place, with whatever it takes to keep a space inside it.
+pub fn respell(text: &str, reference: &Reference, path: &str) -> Edit {
+    let is_delimited = text[..reference.span.start].ends_with(['"', '\'', '`']);
+    let delimiter = match reference.form {
+        _ if !path.contains(' ') || is_delimited => "",
+        Form::Prose => "`",
+        Form::Command | Form::ShellBlock | Form::OtherBlock => "\"",
+        Form::Link(_) | Form::Code | Form::Field => "",
+    };
+    let (variable, fragment) = (
+        &text[reference.span.start..reference.path.start],
+        &text[reference.path.end..reference.span.end],
+    );
+    match delimiter {
+        "" => Edit::replace(reference.path, reference.encode(text, path)),
+        _ => {
+            Edit::replace(reference.span, [delimiter, variable, path, fragment, delimiter].concat())
+        }
+    }
+}
+
+/// Where `path` will be after the moves. One that leads through a symlink goes on doing so if it can.
+pub fn moved(workspace: &Workspace, path: &Path, moves: &[(PathBuf, PathBuf)]) -> PathBuf {
+    let applying = moves.iter().filter(|(from, _)| paths::is_within(path, from));
+    if let Some((from, to)) = applying.max_by_key(|(from, _)| from.as_os_str().len()) {
+        return paths::after_move(path, from, to);
+    }
+    let is_same = |one: &Path, other: &Path| {
+        one.file_name() == other.file_name()
+            && workspace.without_links_above(one) == workspace.without_links_above(other)
+    };
+    for holder in path.ancestors() {
+        if let Some((from, to)) = moves.iter().find(|(from, _)| is_same(holder, from)) {
+            let beside =
+                paths::join(paths::parent(holder), &paths::relative(paths::parent(from), to));
+            return paths::after_move(
+                path,
+                holder,
+                if is_same(&beside, to) { &beside } else { to },
+            );
+        }
+    }
+    path.to_path_buf()
+}

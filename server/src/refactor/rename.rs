@@ -1,0 +1,173 @@
+//! Renames a skill, a file, a folder or a heading, with all that refers to it.
+
+use std::path::{Path, PathBuf};
+
+use super::{Change, Result, anchors, moves, usages};
+use crate::document::Document;
+use crate::spec::clients::CLIENTS;
+use crate::spec::fields::{SKILL_FILE, is_legal_name, name_fault};
+use crate::spec::limits;
+use crate::text::words::code;
+use crate::text::{Edit, Location, apply_edits, paths};
+use crate::workspace::{Skill, Subject, Workspace};
+
+pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<Change> {
+    let skill = &skill.at_real_place(workspace).unwrap_or_else(|| skill.clone());
+    let folder = new_skill_folder(workspace, skill, name)?;
+    let renamed: Vec<_> =
+        (folder != skill.root).then(|| (skill.root.clone(), folder)).into_iter().collect();
+    let mut change = moves::edits_with_names(workspace, &renamed, &[(skill.clone(), name)]);
+    change.renamed = renamed;
+    Ok(change)
+}
+
+/// The folder that the skill would have under this name, or why it cannot have the name.
+pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Result<PathBuf> {
+    if !is_legal_name(name) {
+        let fault = name_fault(name).map(|fault| format!("The name {} {fault}.", code(name)));
+        return Err(
+            fault.unwrap_or_else(|| format!("A name must have 1 to {} characters.", limits::NAME))
+        );
+    }
+    let folder = skill.root.with_file_name(name);
+    let siblings = workspace.siblings(skill);
+    let rival = siblings.others_answering_to(name).next();
+    let is_case_change = name.eq_ignore_ascii_case(skill.folder_name());
+    match rival {
+        Some(other) => Err(format!(
+            "The name {} is taken by the skill in {}.",
+            code(name),
+            code(&format!("../{}", other.folder_name()))
+        )),
+        None if folder == skill.root => Ok(folder),
+        None if !is_case_change && !workspace.is_free(&folder) => {
+            Err(format!("The name {} is taken: that folder already exists.", code(name)))
+        }
+        None => why_folder_must_stay(workspace, skill).map_or(Ok(folder), Err),
+    }
+}
+
+fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> {
+    if workspace.roots.contains(&skill.root) {
+        return Some("The skill's folder is the workspace. Open the folder above it first.".into());
+    } else if !workspace.confines(&skill.file, &skill.root) {
+        return Some("A symlink leads this skill out of the workspace.".into());
+    }
+    // An edit cannot point a symlink elsewhere, and a client would lose the skill without a word.
+    let (files, root) = (workspace.files, workspace.root_of(&skill.root).unwrap_or(skill.parent()));
+    let holders = CLIENTS
+        .iter()
+        .flat_map(|client| client.place.own_folders.iter().chain(client.place.shared_folders));
+    let places = holders.map(|holder| root.join(holder).join("skills").join(skill.folder_name()));
+    let is_link_here = |place: &PathBuf| {
+        files.probe(place).is_some_and(|item| item.is_symlink)
+            && files.real_path(place) == files.real_path(&skill.root)
+    };
+    let real = files.real_path(&skill.root);
+    let mut links: Vec<PathBuf> = places.chain([skill.root.clone()]).filter(is_link_here).collect();
+    // A link inside the skill moves with it.
+    for place in workspace.other_places(skill).into_iter().filter(|place| !skill.contains(place)) {
+        if is_link_here(&place) {
+            links.push(place);
+        } else if files.real_path(&place) != real {
+            links.push(place.join(SKILL_FILE));
+        }
+    }
+    let link = links.first()?;
+    Some(format!(
+        "The symlink {} would break. Remove it first, and make it anew afterwards.",
+        code(&paths::relative(root, link))
+    ))
+}
+
+pub fn rename_file(
+    subject: &Subject,
+    from: &Path,
+    is_folder: bool,
+    base: &Path,
+    written: &str,
+) -> Result<Change> {
+    let workspace = &subject.workspace;
+    let skill = owner_of_bundled(subject, from)?;
+    if written.is_empty()
+        || written.contains(|c: char| c.is_control() || "\\:*?\"<>|#`".contains(c))
+    {
+        return Err(
+            "A path cannot be empty or have any of `\\ : * ? \" < > | #` or a backtick.".into()
+        );
+    }
+    let mut to = paths::join(base, written);
+    if !is_folder && written.ends_with('/') {
+        to.push(paths::file_name(from));
+    } else if let (false, None, Some(extension)) = (is_folder, to.extension(), from.extension()) {
+        to.set_extension(extension);
+    }
+    let is_case_change = to.as_os_str().eq_ignore_ascii_case(from)
+        && workspace.files.real_path(&to) == workspace.files.real_path(from);
+    let shown = code(&paths::relative(&skill.root, &to));
+    if to == from {
+        return Ok(Change::default());
+    } else if !skill.contains(&to) || !subject.confines(&to) {
+        return Err(format!("{shown} is outside the skill."));
+    } else if !workspace.is_free(&to) && !is_case_change {
+        return Err(format!("{shown} already exists."));
+    } else if paths::is_within(&to, from)
+        || to.ancestors().skip(1).any(|folder| workspace.is_file(folder))
+    {
+        return Err(format!("{shown} would be inside a file, or inside itself."));
+    } else if paths::file_name(&to).eq_ignore_ascii_case(SKILL_FILE) {
+        return Err(format!("A file named `{SKILL_FILE}` would start a new skill."));
+    }
+    let renamed = vec![(from.to_path_buf(), to)];
+    let mut change = moves::edits_for(workspace, &renamed);
+    change.renamed = renamed;
+    Ok(change)
+}
+
+pub fn owner_of_bundled(subject: &Subject, path: &Path) -> Result<Skill> {
+    match Skill::holding(&subject.workspace, path) {
+        Some(skill) if skill.file == path || skill.root == path => {
+            Err("To rename a skill, rename its `name`.".into())
+        }
+        Some(skill) if subject.confines(path) => Ok(skill),
+        _ => Err("Only the files of a skill in the workspace can be renamed here.".into()),
+    }
+}
+
+pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Result<Change> {
+    let path = subject.workspace.real_place(&anchor.path);
+    let anchor = &Location { path, span: anchor.span };
+    let old = subject.workspace.document(&anchor.path);
+    let heading = &old.markdown().headings[heading_index(&old, anchor)?];
+    let gap = if heading.title_span.is_empty() { " " } else { "" };
+    let edit = Edit::replace(heading.title_span, format!("{gap}{title}"));
+    let new = Document::new(old.path.clone(), apply_edits(&old.text, std::slice::from_ref(&edit)));
+    let slugs = new.markdown().slugs();
+    if title.is_empty()
+        || title.contains(['\n', '\r'])
+        || slugs.len() != old.markdown().headings.len()
+    {
+        return Err("A heading must be one line of text.".into());
+    } else if old.unreadable.is_some() || !subject.confines(&anchor.path) {
+        return Err("That file is outside the workspace, or is not UTF-8.".into());
+    }
+    let mut change = Change::editing(&old, vec![edit]);
+    for from in usages::referrers(&subject.workspace, &[&anchor.path], &[]) {
+        // Repeated titles are numbered, so other headings' anchors can change too.
+        let edits = from.document.references().iter().filter_map(|reference| {
+            let index = old
+                .markdown()
+                .heading_starting(anchors::anchor_in(&from, reference, &anchor.path)?.start)?;
+            anchors::with_fragment(from.text(), reference, &slugs[index])
+        });
+        change.edit(&from.document, edits);
+    }
+    Ok(change)
+}
+
+pub fn heading_index(document: &Document, anchor: &Location) -> Result<usize> {
+    document
+        .markdown()
+        .heading_starting(anchor.span.start)
+        .ok_or_else(|| "This anchor is an HTML id, not a heading.".into())
+}

@@ -1,0 +1,158 @@
+//! Finds what refers to a file, a heading or a skill.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::anchors;
+use crate::document::Format;
+use crate::document::reference::{Reference, encode_link};
+use crate::text::{Location, Span, paths};
+use crate::workspace::catalog::Summary;
+use crate::workspace::files::Extent;
+use crate::workspace::{Folder, Skill, Subject, Workspace};
+
+/// The references to a file, or to a folder and all in it.
+pub fn of_path(workspace: &Workspace, path: &Path) -> Vec<Location> {
+    references_in(&referrers(workspace, &[path], &[]), |_, reference, target| {
+        !reference.path.is_empty() && workspace.leads_into(target, path)
+    })
+}
+
+pub fn of_anchor(workspace: &Workspace, anchor: &Location) -> Vec<Location> {
+    references_in(&referrers(workspace, &[&anchor.path], &[]), |from, reference, _| {
+        anchors::anchor_in(from, reference, &anchor.path) == Some(anchor.span)
+    })
+}
+
+pub fn of_skill(workspace: &Workspace, skill: &Skill) -> Vec<Location> {
+    let name = Summary::of(&workspace.document(&skill.file)).id().to_string();
+    let documents = referrers(workspace, &[&skill.root], &[&name]);
+    let mut found = references_in(&documents, |from, _, target| {
+        workspace.leads_into(target, &skill.root)
+            && !workspace.leads_into(&from.document.path, &skill.root)
+    });
+    found.extend(names_of(workspace, &documents, skill));
+    found
+}
+
+fn references_in(
+    documents: &[Subject],
+    accept: impl Fn(&Subject, &Reference, &Path) -> bool,
+) -> Vec<Location> {
+    let mut found = Vec::new();
+    for from in documents.iter().take_while(|from| !from.workspace.files.is_cancelled()) {
+        let resolver = from.resolver();
+        let is_accepted = |reference: &&Reference| {
+            resolver
+                .resolve(reference)
+                .target()
+                .is_some_and(|target| accept(from, reference, &target.path))
+        };
+        let accepted = from.document.references().iter().filter(is_accepted);
+        found.extend(
+            accepted.map(|reference| Location {
+                path: from.document.path.clone(),
+                span: reference.span,
+            }),
+        );
+    }
+    found
+}
+
+/// Where `documents` call the skill by name: in mentions, and in its eval files.
+pub(super) fn names_of(
+    workspace: &Workspace,
+    documents: &[Subject],
+    skill: &Skill,
+) -> Vec<Location> {
+    let summary = Summary::of(&workspace.document(&skill.file));
+    let mut found = Vec::new();
+    for from in documents {
+        let (document, text) = (&from.document, from.text());
+        let mentions = document.mentions().iter().filter(|mention| {
+            summary.answers_to(mention.name.of(text))
+                && from
+                    .mentioned_skill(mention)
+                    .is_some_and(|found| workspace.is_same(&found.file, &skill.file))
+        });
+        let in_evals = document
+            .evals()
+            .skill_entry()
+            .filter(|_| {
+                from.skill.as_ref().is_some_and(|own| workspace.is_same(&own.root, &skill.root))
+            })
+            .and_then(|entry| entry.value.text_span(text));
+        let spans = mentions
+            .map(|mention| mention.name)
+            .chain(in_evals.filter(|span: &Span| summary.answers_to(span.of(text))));
+        found.extend(spans.map(|span| Location { path: document.path.clone(), span }));
+    }
+    found
+}
+
+/// The documents that may refer to one of `targets`, lie in one, or have one of `words` in them.
+/// Each real file is there once, and none lies outside the workspace by way of a symlink.
+pub(super) fn referrers<'a>(
+    workspace: &Workspace<'a>,
+    targets: &[&Path],
+    words: &[&str],
+) -> Vec<Subject<'a>> {
+    let names = targets.iter().map(|target| paths::file_name(target));
+    let mut words: Vec<String> = words.iter().map(|word| word.to_string()).collect();
+    words.extend(names.flat_map(|name| [name.to_string(), encode_link(name)]));
+    words.dedup();
+    let mut candidates: BTreeSet<PathBuf> = workspace.buffers.keys().cloned().collect();
+    let mut searched: Vec<PathBuf> =
+        workspace.catalog.checked_folders().flat_map(Folder::file_paths).collect();
+    let skills: BTreeSet<Skill> =
+        targets.iter().filter_map(|target| Skill::holding(workspace, target)).collect();
+    for skill in &skills {
+        candidates.extend(workspace.files_of(skill));
+        if !workspace.catalog.is_checked(&skill.root) {
+            searched.extend(files_of_siblings(workspace, skill));
+        }
+    }
+    for target in targets {
+        candidates.extend(workspace.folders_under(target).into_iter().flat_map(Folder::file_paths));
+    }
+    let has_word = |path: &PathBuf| {
+        if Format::of(path) == Format::Other || workspace.files.is_cancelled() {
+            return false;
+        }
+        let text = workspace.files.read(path, Extent::Whole).text;
+        words.iter().any(|word| text.contains(word))
+    };
+    candidates.par_extend(searched.into_par_iter().filter(has_word));
+
+    let subjects = candidates
+        .iter()
+        .take_while(|_| !workspace.files.is_cancelled())
+        .filter(|path| Format::of(path) != Format::Other)
+        .filter_map(|path| workspace.subject(path));
+    let readable = subjects.filter(|subject| {
+        subject.document.unreadable.is_none() && subject.confines(&subject.document.path)
+    });
+    let mut by_real_path: BTreeMap<PathBuf, Subject> = BTreeMap::new();
+    for subject in readable {
+        let path = &subject.document.path;
+        let real = workspace.files.real_path(path).unwrap_or_else(|| path.clone());
+        let rank = |path: &PathBuf| (workspace.buffers.contains_key(path), *path == real);
+        if by_real_path.get(&real).is_none_or(|known| rank(&known.document.path) < rank(path)) {
+            by_real_path.insert(real, subject);
+        }
+    }
+    by_real_path.into_values().collect()
+}
+
+/// For a skill that the walk of the workspace does not reach: one outside it, or one that git ignores.
+fn files_of_siblings(workspace: &Workspace, skill: &Skill) -> Vec<PathBuf> {
+    let siblings = workspace.siblings(skill);
+    siblings
+        .all()
+        .skills()
+        .iter()
+        .flat_map(|sibling| workspace.files_of(&Skill::at(&sibling.file)))
+        .collect()
+}

@@ -1,0 +1,88 @@
+//! Path arithmetic that never looks at the disk. All paths here are absolute and normalised.
+
+use std::path::{Component, Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+
+/// The characters of a path that a URI has percent-encoded.
+pub const ENCODED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+/// Removes `.` and `..`.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(normal.pop()),
+            other => normal.push(other),
+        }
+    }
+    normal
+}
+
+pub fn join(base: &Path, relative: &str) -> PathBuf {
+    normalize(&base.join(relative))
+}
+
+/// Like `Path::starts_with`, without its cost of splitting both paths.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
+    let folder = folder.as_os_str().as_encoded_bytes();
+    let rest = path.as_os_str().as_encoded_bytes().strip_prefix(folder);
+    rest.is_some_and(|rest| {
+        rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator)
+    })
+}
+
+/// The rest of a path that lies strictly inside `folder`, if that is Unicode.
+pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a str> {
+    if !is_within(path, folder) {
+        return None;
+    }
+    let rest = &path.as_os_str().as_encoded_bytes()[folder.as_os_str().len()..];
+    let rest = str::from_utf8(rest).ok()?.trim_start_matches(std::path::is_separator);
+    Some(rest).filter(|rest| !rest.is_empty())
+}
+
+/// The way from `folder` to `path`, with `/` between its parts.
+pub fn relative(folder: &Path, path: &Path) -> String {
+    if let Some(rest) = below(path, folder) {
+        return rest.replace(std::path::MAIN_SEPARATOR, "/");
+    }
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.to_string_lossy().replace('\\', "/");
+    }
+    let up = folder.components().skip(shared).map(|_| "..".into());
+    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    let parts: Vec<_> = up.chain(down).collect();
+    if parts.is_empty() { ".".into() } else { parts.join("/") }
+}
+
+/// Where `path` is after `from`, a file or a folder, has become `to`.
+pub fn after_move(path: &Path, from: &Path, to: &Path) -> PathBuf {
+    match path.strip_prefix(from) {
+        Ok(rest) => normalize(&to.join(rest)),
+        Err(_) => path.to_path_buf(),
+    }
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// The last part of a path; empty if it has none or is not Unicode.
+pub fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// A file's name before its last dot, and after it.
+pub fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').unwrap_or((name, ""))
+}
+
+pub fn is_markdown(path: &Path) -> bool {
+    let is_markdown = |end: &std::ffi::OsStr| end.eq_ignore_ascii_case("md") || end == "markdown";
+    path.extension().is_some_and(is_markdown)
+}

@@ -1,0 +1,155 @@
+//! One folder as the walk sees it: what is in it and not ignored.
+
+use std::ffi::OsStr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::catalog::Summary;
+use super::dependencies::Dependencies;
+use super::files::{Extent, Item, SKIPPED_FOLDERS};
+use super::inherited::Inherited;
+use super::{Skill, Workspace};
+use crate::spec::fields::SKILL_FILE;
+use crate::text::paths;
+
+#[derive(Debug, Default)]
+pub struct Folder {
+    pub path: PathBuf,
+    pub real: PathBuf,
+    /// Symlinks to files, and dangling ones, are among them.
+    pub files: Vec<Box<OsStr>>,
+    pub folders: Vec<Box<OsStr>>,
+    pub links: Vec<Link>,
+    pub skill: Option<Arc<Summary>>,
+    /// Why it cannot be listed.
+    pub unreadable: Option<Arc<str>>,
+    /// A folder or a skill file in it is ignored, so it may hold a skill that we do not see.
+    pub hides_something: bool,
+    /// What holds for the folders in it.
+    pub inner: Inherited,
+    /// The fingerprint of what held in the folder above when it was read.
+    pub(super) read_under: u64,
+    pub(super) dependencies: Dependencies,
+}
+
+/// A symlink to a folder.
+#[derive(Debug)]
+pub struct Link {
+    pub path: PathBuf,
+    pub real: PathBuf,
+    /// Set if that folder is a skill.
+    pub skill: Option<Arc<Summary>>,
+}
+
+impl Folder {
+    pub(super) fn read(
+        workspace: &Workspace,
+        path: PathBuf,
+        real: PathBuf,
+        outer: &Inherited,
+    ) -> Self {
+        let mut folder = Self { path, real, read_under: outer.fingerprint, ..Self::default() };
+        folder.dependencies =
+            Dependencies::of(workspace, |workspace| folder.fill(workspace, outer)).1;
+        folder
+    }
+
+    pub fn file_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.iter().map(|name| self.path.join(&**name))
+    }
+
+    /// Whether it has the same files and folders, and is a skill if `other` is.
+    pub(super) fn has_same_layout(&self, other: &Self) -> bool {
+        let links = |folder: &'_ Self| -> Vec<PathBuf> {
+            folder.links.iter().map(|link| link.path.clone()).collect()
+        };
+        (&self.files, &self.folders, &self.unreadable, self.hides_something, self.skill.is_some())
+            == (
+                &other.files,
+                &other.folders,
+                &other.unreadable,
+                other.hides_something,
+                other.skill.is_some(),
+            )
+            && links(self) == links(other)
+    }
+
+    fn fill(&mut self, workspace: &Workspace, outer: &Inherited) {
+        let listing = match workspace.files.list(&self.path) {
+            Ok(listing) => listing,
+            Err(cause) => {
+                (self.inner, self.unreadable) = (outer.clone(), Some(cause));
+                return;
+            }
+        };
+        self.inner = outer.enter(workspace, &self.path, |name| listing.has(name));
+        // A Python environment can have any name.
+        if listing.has("pyvenv.cfg")
+            && !listing.has(SKILL_FILE)
+            && workspace.root_of(&self.path) != Some(&self.path)
+        {
+            return;
+        }
+        for (name, item) in listing.everything() {
+            if !SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped) {
+                self.add(workspace, name, item);
+            }
+        }
+    }
+
+    fn add(&mut self, workspace: &Workspace, name: &OsStr, item: Item) {
+        let is_skill_file = !item.is_folder && name.eq_ignore_ascii_case(SKILL_FILE);
+        let is_plain_folder = item.is_folder && !item.is_symlink;
+        if self.inner.has_ignore_rules()
+            && self.inner.ignores(workspace, &self.path.join(name), is_plain_folder)
+        {
+            self.hides_something |= item.is_folder || is_skill_file;
+        } else if is_plain_folder {
+            self.folders.push(name.into());
+        } else if item.is_folder {
+            self.add_link(workspace, self.path.join(name));
+        } else {
+            self.files.push(name.into());
+            if is_skill_file && self.skill.is_none() {
+                let file = self.path.join(name);
+                if Skill::owning(workspace, &file).is_some_and(|skill| skill.file == file) {
+                    self.skill = Some(self.summary(workspace, &file, &self.real, item));
+                }
+            }
+        }
+    }
+
+    fn add_link(&mut self, workspace: &Workspace, path: PathBuf) {
+        let Some(real) = workspace.files.real_path(&path) else { return };
+        let file = path.join(SKILL_FILE);
+        let item = workspace.files.probe(&file).filter(|item| !item.is_folder);
+        let skill = item.map(|item| self.summary(workspace, &file, &real, item));
+        self.links.push(Link { path, real, skill });
+    }
+
+    fn summary(
+        &self,
+        workspace: &Workspace,
+        file: &Path,
+        real_folder: &Path,
+        item: Item,
+    ) -> Arc<Summary> {
+        let real_file = if item.is_symlink { workspace.files.real_path(file) } else { None };
+        // A SKILL.md that links to another one is the same skill.
+        let mirrored = real_file.as_deref().filter(|real| paths::file_name(real) == SKILL_FILE);
+        let real_root = mirrored.map_or(real_folder, paths::parent);
+        let buffer =
+            workspace.buffer(file).or_else(|| workspace.buffer(&real_root.join(SKILL_FILE)));
+        let read = || match buffer {
+            Some(buffer) => Summary::of(&buffer.document),
+            None => Summary::of(&workspace.files.read(file, Extent::Frontmatter)),
+        };
+        // The skill stays in the index, so that checking it reports the failure.
+        let mut summary = catch_unwind(AssertUnwindSafe(read)).unwrap_or_default();
+        summary.file = file.to_path_buf();
+        summary.real_root = real_root.to_path_buf();
+        summary.is_excluded = self.inner.excludes(workspace, file);
+        Arc::new(summary)
+    }
+}

@@ -1,0 +1,271 @@
+//! The one owner of "the skills here": each once, with every path that leads to it.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::catalog::{Catalog, Summary, fold};
+use super::dependencies::{Changes, Dependencies, Dependency, Lookup};
+use super::folder::Folder;
+use super::walk::{Folders, Plan, Purpose, walk};
+use super::{Skill, Workspace};
+use crate::spec::fields::SKILLS_FOLDER;
+use crate::text::paths;
+
+/// A value that never changes. An update makes a new one, which shares what stayed the same.
+#[derive(Debug, Default)]
+pub struct Index {
+    folders: Folders,
+    roots: FxHashSet<OsString>,
+    /// Each skill at its best place.
+    skills: Catalog,
+    /// Those of them that the plan asked to check.
+    checked: Vec<Skill>,
+    /// The skills directly in each folder, by its real path.
+    siblings: FxHashMap<PathBuf, Arc<Catalog>>,
+    /// Each folder that leads to a skill, by the skill's real folder.
+    places: FxHashMap<PathBuf, Vec<PathBuf>>,
+    dependencies: Dependencies,
+}
+
+/// A skill as one folder, or one link, shows it.
+struct Sighting<'a> {
+    skill: &'a Arc<Summary>,
+    /// The real path of the folder or link, with its own name kept.
+    location: PathBuf,
+    purpose: Purpose,
+    /// It is a link that the walk did not follow.
+    is_link: bool,
+}
+
+impl Index {
+    pub fn build(workspace: &Workspace, plan: &Plan) -> Self {
+        Self::default().update(workspace, plan, &Changes::default())
+    }
+
+    /// The index after `changes`, or for another plan.
+    pub fn update(&self, workspace: &Workspace, plan: &Plan, changes: &Changes) -> Self {
+        let (folders, above) =
+            Dependencies::of(workspace, |recording| walk(recording, plan, &self.folders, changes));
+        let sightings = sightings(&folders);
+        let (mut skills, mut checked) = (Vec::new(), Vec::new());
+        let mut siblings: FxHashMap<&Path, Vec<Arc<Summary>>> = FxHashMap::default();
+        for same_skill in sightings
+            .chunk_by(|a, b| a.skill.real_root.as_os_str() == b.skill.real_root.as_os_str())
+        {
+            let best = &same_skill[0];
+            if !best.is_link {
+                skills.push(best.skill.clone());
+            }
+            if !best.is_link && best.purpose == Purpose::Checked && !best.skill.is_excluded {
+                checked.push(Skill::at(&best.skill.file));
+            }
+            for sighting in same_skill {
+                let group = siblings.entry(paths::parent(&sighting.location)).or_default();
+                if group.last().is_none_or(|last| last.real_root != sighting.skill.real_root) {
+                    group.push(sighting.skill.clone());
+                }
+            }
+        }
+        let catalog = |(folder, skills): (&Path, Vec<Arc<Summary>>)| {
+            let known = self.siblings.get(folder).filter(|known| known.skills() == skills);
+            (folder.to_path_buf(), known.cloned().unwrap_or_else(|| Arc::new(Catalog::new(skills))))
+        };
+        Self {
+            skills: Catalog::new(skills),
+            checked,
+            siblings: siblings.into_iter().map(catalog).collect(),
+            places: places(&folders, &sightings),
+            roots: plan.checked.iter().chain(&plan.context).map(OsString::from).collect(),
+            dependencies: above,
+            folders,
+        }
+    }
+
+    /// Whether `update` could give another result.
+    pub fn is_touched_by(&self, changes: &Changes) -> bool {
+        self.dependencies.are_touched_by(changes)
+            || self.folders.values().any(|(folder, _)| folder.dependencies.are_touched_by(changes))
+    }
+
+    /// The lookups that `newer` answers otherwise.
+    pub fn changes_to(&self, newer: &Self) -> Changes {
+        let mut changes = Changes::default();
+        for (one, other) in [(self, newer), (newer, self)] {
+            one.add_lookups_unlike(other, &mut changes);
+        }
+        changes
+    }
+
+    fn add_lookups_unlike(&self, other: &Self, changes: &mut Changes) {
+        let mut add = |lookup: Lookup| changes.insert(Dependency::on_index(lookup));
+        for (path, (folder, purpose)) in &self.folders {
+            let is_same = other.folders.get(path).is_some_and(|(other, other_purpose)| {
+                purpose == other_purpose
+                    && (Arc::ptr_eq(folder, other) || folder.has_same_layout(other))
+            });
+            if !is_same {
+                for holder in folder.path.ancestors() {
+                    add(Lookup::Files(holder));
+                }
+            }
+        }
+        for (folder, siblings) in &self.siblings {
+            let others = other.siblings.get(folder);
+            if others.is_some_and(|others| Arc::ptr_eq(siblings, others)) {
+                continue;
+            }
+            for skill in siblings.skills() {
+                let is_same = |other: &Arc<Summary>| {
+                    (&other.file, &other.name, &other.real_root, other.is_excluded)
+                        == (&skill.file, &skill.name, &skill.real_root, skill.is_excluded)
+                };
+                if !others
+                    .is_some_and(|others| others.answering_to(skill.folder_name()).any(is_same))
+                {
+                    add(Lookup::Sibling(folder, &fold(skill.id())));
+                    add(Lookup::Sibling(folder, &fold(skill.folder_name())));
+                    add(Lookup::Siblings(folder));
+                    add(Lookup::AllSkills);
+                }
+            }
+        }
+        for (real_root, places) in &self.places {
+            if other.places.get(real_root) != Some(places) {
+                add(Lookup::Places(real_root));
+            }
+        }
+    }
+
+    /// The skills to check. Excluded ones are left out.
+    pub fn checked_skills(&self) -> &[Skill] {
+        &self.checked
+    }
+
+    pub fn checked_folders(&self) -> impl Iterator<Item = &Folder> {
+        let checked = self.folders.values().filter(|(_, purpose)| *purpose == Purpose::Checked);
+        checked.map(|(folder, _)| &**folder)
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Folder> {
+        self.folders.values().map(|(folder, _)| &**folder)
+    }
+
+    pub fn folder(&self, path: &Path) -> Option<&Folder> {
+        Some(&self.folders.get(path.as_os_str())?.0)
+    }
+
+    /// Whether the skill's files and its siblings have been read.
+    pub fn covers(&self, skill: &Skill) -> bool {
+        let is_read =
+            |folder: &Path| self.purpose(folder).is_some_and(|purpose| purpose != Purpose::Glance);
+        self.roots.contains(skill.root.as_os_str())
+            || (is_read(&skill.root) && is_read(skill.parent()))
+    }
+
+    pub fn is_checked(&self, folder: &Path) -> bool {
+        self.purpose(folder) == Some(Purpose::Checked)
+    }
+
+    fn purpose(&self, folder: &Path) -> Option<Purpose> {
+        Some(self.folders.get(folder.as_os_str())?.1)
+    }
+
+    /// The folder and those at any depth in it. `enters` decides for each of the latter.
+    pub(super) fn tree(&self, path: &Path, enters: impl Fn(&Folder) -> bool) -> Vec<&Folder> {
+        let mut tree: Vec<&Folder> = self.folder(path).into_iter().collect();
+        let mut next = 0;
+        while let Some(&folder) = tree.get(next) {
+            let inner =
+                folder.folders.iter().filter_map(|name| self.folder(&folder.path.join(&**name)));
+            tree.extend(inner.filter(|inner| enters(inner)));
+            next += 1;
+        }
+        tree
+    }
+
+    pub(super) fn skills(&self) -> &Catalog {
+        &self.skills
+    }
+
+    pub(super) fn siblings_in(&self, real_folder: &Path) -> Option<&Arc<Catalog>> {
+        self.siblings.get(real_folder)
+    }
+
+    pub(super) fn places_of(&self, real_root: &Path) -> &[PathBuf] {
+        self.places.get(real_root).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Sorted by skill, and for each skill with its best place first.
+fn sightings(folders: &Folders) -> Vec<Sighting<'_>> {
+    let mut sightings = Vec::new();
+    for (folder, purpose) in folders.values().filter(|(_, purpose)| *purpose != Purpose::Ignored) {
+        if let Some(skill) = &folder.skill {
+            // A link that was followed is seen from the folder above too, under its own name.
+            let above = folders.get(paths::parent(&folder.path).as_os_str());
+            let location = match (above, folder.path.file_name()) {
+                (Some((above, _)), Some(name)) => above.real.join(name),
+                _ => folder.real.clone(),
+            };
+            sightings.push(Sighting { skill, location, purpose: *purpose, is_link: false });
+        }
+        for link in &folder.links {
+            if let (Some(skill), Some(name)) = (&link.skill, link.path.file_name()) {
+                let location = folder.real.join(name);
+                sightings.push(Sighting { skill, location, purpose: *purpose, is_link: true });
+            }
+        }
+    }
+    sightings.sort_unstable_by(|a, b| a.rank().cmp(&b.rank()));
+    sightings
+}
+
+impl Sighting<'_> {
+    fn rank(&self) -> impl Ord {
+        let real_root = self.skill.real_root.as_os_str();
+        let is_elsewhere = self.location.as_os_str() != real_root;
+        (real_root, self.is_link, self.purpose, is_elsewhere, self.skill.file.as_os_str())
+    }
+}
+
+/// A skill that is seen only once, and not through a link, is left out.
+fn places(folders: &Folders, sightings: &[Sighting]) -> FxHashMap<PathBuf, Vec<PathBuf>> {
+    let mut places: FxHashMap<PathBuf, Vec<PathBuf>> = FxHashMap::default();
+    let mut add = |skill: &Summary, place: PathBuf| {
+        places.entry(skill.real_root.clone()).or_default().push(place);
+    };
+    for same_skill in
+        sightings.chunk_by(|a, b| a.skill.real_root.as_os_str() == b.skill.real_root.as_os_str())
+    {
+        for sighting in same_skill.iter().filter(|_| same_skill.len() > 1 || same_skill[0].is_link)
+        {
+            add(sighting.skill, sighting.skill.root().to_path_buf());
+        }
+    }
+    let mut by_location = None;
+    for (folder, _) in folders.values() {
+        for link in folder.links.iter().filter(|link| link.skill.is_none()) {
+            let is_loop = paths::is_within(&folder.real, &link.real);
+            if is_loop && paths::file_name(&link.path) != SKILLS_FOLDER {
+                continue;
+            }
+            let by_location: &BTreeMap<&Path, &Summary> = by_location.get_or_insert_with(|| {
+                sightings.iter().map(|sighting| (&*sighting.location, &**sighting.skill)).collect()
+            });
+            let behind = by_location.range(&*link.real..);
+            for (location, skill) in behind.take_while(|(at, _)| paths::is_within(at, &link.real)) {
+                add(skill, skill.root().to_path_buf());
+                add(skill, paths::after_move(location, &link.real, &link.path));
+            }
+        }
+    }
+    for places in places.values_mut() {
+        places.sort();
+        places.dedup();
+    }
+    places
+}

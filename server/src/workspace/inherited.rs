@@ -1,0 +1,127 @@
+//! What a folder passes down to all in it: its repository, its ignore rules and its config file.
+
+use std::hash::{BuildHasher, Hash};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxBuildHasher;
+
+use super::Workspace;
+use super::settings::Settings;
+use crate::config::CONFIG_FILE;
+use crate::document::Document;
+use crate::syntax::frame::text_start;
+use crate::text::paths;
+
+const GITIGNORE: &str = ".gitignore";
+
+#[derive(Clone, Debug, Default)]
+pub struct Inherited {
+    repository: Option<Arc<Path>>,
+    /// The innermost last.
+    ignore_files: Vec<Arc<Gitignore>>,
+    /// The folder itself is ignored, and so is all in it that git does not track.
+    pub(super) ignores_all: bool,
+    config: Option<Arc<Document>>,
+    /// Differs when any of the above does.
+    pub fingerprint: u64,
+}
+
+impl Inherited {
+    /// What holds inside `folder`, given what holds in the one above. `has` tells what is in it.
+    pub fn enter(&self, workspace: &Workspace, folder: &Path, has: impl Fn(&str) -> bool) -> Self {
+        let mut inner = self.clone();
+        if has(".git") {
+            inner = inner.without_ignores();
+            inner.repository = Some(folder.into());
+            inner.mix(("repository", folder));
+        } else if !self.ignores_all && self.has_rule_against(folder, true) {
+            inner.ignores_all = true;
+            inner.mix("ignored");
+        }
+        // Outside a repository, as in a downloaded copy of one, the workspace stands for it.
+        let counts = inner.repository.is_some() || workspace.root_of(folder).is_some();
+        if counts && has(GITIGNORE) {
+            let file = workspace.files.document(&folder.join(GITIGNORE));
+            inner.ignore_files.push(Arc::new(compile(&file)));
+            inner.mix((folder, &file.text));
+        }
+        let named = workspace.options.config_file.as_ref();
+        let config = match named {
+            Some(named) => self.config.is_none().then(|| named.clone()),
+            None => has(CONFIG_FILE).then(|| folder.join(CONFIG_FILE)),
+        };
+        if let Some(config) = config.map(|path| workspace.document(&path)) {
+            inner.mix((&config.path, &config.config().config.exclude));
+            inner.config = Some(config);
+        }
+        inner
+    }
+
+    /// For a folder that is walked whatever the rules above it say.
+    pub fn without_ignores(&self) -> Self {
+        let mut inner = Self { ignore_files: Vec::new(), ignores_all: false, ..self.clone() };
+        inner.mix("named");
+        inner
+    }
+
+    pub fn is_in_repository(&self) -> bool {
+        self.repository.is_some()
+    }
+
+    pub fn config_file(&self) -> Option<&Path> {
+        Some(&self.config.as_ref()?.path)
+    }
+
+    /// Whether git ignores this entry of the folder.
+    pub fn ignores(&self, workspace: &Workspace, path: &Path, is_folder: bool) -> bool {
+        (self.ignores_all || self.has_rule_against(path, is_folder))
+            && !self.tracks(workspace, path)
+    }
+
+    pub fn has_ignore_rules(&self) -> bool {
+        self.ignores_all || !self.ignore_files.is_empty()
+    }
+
+    /// Whether the config's `exclude` matches.
+    pub fn excludes(&self, workspace: &Workspace, path: &Path) -> bool {
+        self.config.is_some()
+            && Settings::from_file(workspace, self.config.clone(), path, None).excludes(path)
+    }
+
+    fn has_rule_against(&self, path: &Path, is_folder: bool) -> bool {
+        let mut verdicts = self.ignore_files.iter().rev().map(|file| file.matched(path, is_folder));
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
+
+    fn tracks(&self, workspace: &Workspace, path: &Path) -> bool {
+        let Some(repository) = &self.repository else { return false };
+        let tracked = workspace.files.tracked(&git_folder(workspace, repository).join("index"));
+        tracked.includes(&paths::relative(repository, path))
+    }
+
+    fn mix(&mut self, part: impl Hash) {
+        self.fingerprint = FxBuildHasher.hash_one((self.fingerprint, part));
+    }
+}
+
+fn compile(file: &Document) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(file.folder());
+    for line in file.text[text_start(&file.text)..].lines() {
+        // Git, too, passes over a pattern that it cannot read.
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+/// In a worktree or a submodule, `.git` is a file that names the folder.
+fn git_folder(workspace: &Workspace, repository: &Path) -> PathBuf {
+    let own = repository.join(".git");
+    if workspace.is_file(&own)
+        && let Some(named) = workspace.files.document(&own).text.strip_prefix("gitdir:")
+    {
+        return paths::join(repository, named.trim());
+    }
+    own
+}

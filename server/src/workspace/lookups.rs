@@ -1,0 +1,120 @@
+//! What rules and features ask of the index. Each answer is recorded as a dependency.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::catalog::{Catalog, Summary, fold};
+use super::dependencies::{Dependency, Lookup};
+use super::folder::Folder;
+use super::index::Index;
+use super::walk::Plan;
+use super::{Skill, Workspace};
+
+/// The skills in the folder that holds a skill, that skill among them.
+pub struct Siblings<'a> {
+    workspace: Workspace<'a>,
+    real_folder: PathBuf,
+    /// The real folder of the skill that was asked about.
+    own: PathBuf,
+    catalog: Arc<Catalog>,
+}
+
+impl<'a> Workspace<'a> {
+    /// Every skill that is known, excluded ones too.
+    pub fn skills(&self) -> &'a Catalog {
+        self.record(Lookup::AllSkills);
+        self.catalog.skills()
+    }
+
+    pub fn siblings(&self, skill: &Skill) -> Siblings<'a> {
+        self.with_index_around(skill, |index| {
+            let folder = skill.parent();
+            let real_folder = match index.folder(folder) {
+                Some(folder) => folder.real.clone(),
+                None => folder.to_path_buf(),
+            };
+            let catalog = index.siblings_in(&real_folder).cloned().unwrap_or_default();
+            Siblings { workspace: *self, own: real_root(index, skill).into(), real_folder, catalog }
+        })
+    }
+
+    /// Every other folder that leads to the skill.
+    pub fn other_places(&self, skill: &Skill) -> Vec<PathBuf> {
+        self.with_index_around(skill, |index| {
+            let real_root = real_root(index, skill);
+            self.record(Lookup::Places(real_root));
+            index
+                .places_of(real_root)
+                .iter()
+                .filter(|place| **place != skill.root)
+                .cloned()
+                .collect()
+        })
+    }
+
+    /// The skill's own files, sorted. Nested skills and linked folders are not entered.
+    pub fn files_of(&self, skill: &Skill) -> Vec<PathBuf> {
+        self.record(Lookup::Files(&skill.root));
+        let mut files: Vec<PathBuf> = self.with_index_around(skill, |index| {
+            let tree = index.tree(&skill.root, |folder| folder.skill.is_none());
+            tree.into_iter().flat_map(Folder::file_paths).collect()
+        });
+        // A skill that is named or open counts even if git ignores its file.
+        files.push(skill.file.clone());
+        files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+        files
+    }
+
+    /// The folder and all that are in it at any depth, as far as the index has them.
+    pub fn folders_under(&self, folder: &Path) -> Vec<&'a Folder> {
+        self.record(Lookup::Files(folder));
+        self.catalog.tree(folder, |_| true)
+    }
+
+    /// What lies around a skill that the index has not reached, as far as that is quickly read.
+    pub fn quick_index(&self, skill: &Skill) -> Index {
+        Index::build(
+            self,
+            &Plan { context: vec![skill.root.clone()], is_quick: true, ..Plan::default() },
+        )
+    }
+
+    fn with_index_around<T>(&self, skill: &Skill, look: impl FnOnce(&Index) -> T) -> T {
+        if self.catalog.covers(skill) {
+            return look(self.catalog);
+        }
+        self.record(Lookup::Files(&skill.root));
+        look(&self.quick_index(skill))
+    }
+
+    fn record(&self, lookup: Lookup) {
+        self.files.record(Dependency::on_index(lookup));
+    }
+}
+
+impl Siblings<'_> {
+    /// Those whose name or folder is `word`, in any letter case.
+    pub fn answering_to(&self, word: &str) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
+        self.workspace.record(Lookup::Sibling(&self.real_folder, &fold(word)));
+        self.catalog.answering_to(word)
+    }
+
+    /// Like `answering_to`, without the skill itself.
+    pub fn others_answering_to(&self, word: &str) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
+        self.answering_to(word).filter(|skill| skill.real_root != self.own)
+    }
+
+    pub fn all(&self) -> &Catalog {
+        self.workspace.record(Lookup::Siblings(&self.real_folder));
+        &self.catalog
+    }
+}
+
+fn real_root<'a>(index: &'a Index, skill: &'a Skill) -> &'a Path {
+    match index.folder(&skill.root) {
+        Some(Folder { skill: Some(summary), .. }) => &summary.real_root,
+        Some(folder) => &folder.real,
+        None => &skill.root,
+    }
+}

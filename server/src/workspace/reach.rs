@@ -1,0 +1,170 @@
+//! Which of a skill's files an agent can get to from SKILL.md, and in how many steps.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+use super::resolve::Resolver;
+use super::{Skill, Workspace};
+use crate::config::globs::Globs;
+use crate::document::Document;
+use crate::document::reference::Reference;
+use crate::text::paths;
+
+/// Scripts and data larger than this are not searched for file names.
+const LARGEST_SEARCHED: u64 = 256 << 10;
+
+/// Each is compiled, so their number needs a bound.
+const MOST_GLOBS: usize = 200;
+
+/// Worked out on first use, and shared by all files of one skill.
+#[derive(Default)]
+pub struct Reach {
+    direct: OnceLock<Named>,
+    all: OnceLock<Named>,
+    words_in_scripts: OnceLock<FxHashSet<String>>,
+}
+
+/// What some documents name.
+#[derive(Clone, Default)]
+struct Named {
+    /// Files and folders.
+    paths: FxHashSet<PathBuf>,
+    /// File names that stand without their folder.
+    names: FxHashSet<String>,
+    /// Relative to the skill.
+    patterns: Vec<String>,
+    globs: OnceLock<Globs>,
+}
+
+impl Reach {
+    /// Whether SKILL.md itself names the file, a folder that holds it, or a glob that matches it.
+    pub fn is_direct(&self, workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
+        self.direct(workspace, skill).includes(skill, path)
+    }
+
+    /// Whether SKILL.md leads to the file through any number of Markdown files.
+    pub fn is_reached(&self, workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
+        self.is_direct(workspace, skill, path)
+            || self.all.get_or_init(|| self.spread(workspace, skill)).includes(skill, path)
+    }
+
+    /// Whether a script or a data file has the file's name in it.
+    pub fn is_named_by_script(&self, workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
+        let words = self.words_in_scripts.get_or_init(|| {
+            let is_small = |file: &Path| {
+                workspace.files.size(file).is_some_and(|size| size <= LARGEST_SEARCHED)
+            };
+            let scripts = workspace
+                .files_of(skill)
+                .into_iter()
+                .filter(|file| !paths::is_markdown(file) && is_small(file));
+            scripts.flat_map(|file| file_names_in(&workspace.document(&file).text)).collect()
+        });
+        words.contains(paths::file_name(path))
+    }
+
+    fn direct(&self, workspace: &Workspace, skill: &Skill) -> &Named {
+        self.direct.get_or_init(|| {
+            let mut named = Named::default();
+            named.paths.insert(skill.file.clone());
+            named.add(workspace, skill, &workspace.document(&skill.file));
+            named
+        })
+    }
+
+    fn spread(&self, workspace: &Workspace, skill: &Skill) -> Named {
+        let mut named = self.direct(workspace, skill).clone();
+        let markdown =
+            workspace.files_of(skill).into_iter().filter(|file| paths::is_markdown(file));
+        let mut unread: FxHashSet<PathBuf> = markdown.collect();
+        unread.remove(&skill.file);
+        loop {
+            // Paths are followed at once. Folders, names and globs need a look at every unread file.
+            let mut queue: VecDeque<PathBuf> =
+                unread.iter().filter(|file| named.includes(skill, file)).cloned().collect();
+            if queue.is_empty() {
+                return named;
+            }
+            while let Some(file) = queue.pop_front() {
+                if unread.remove(&file) {
+                    queue.extend(named.add(workspace, skill, &workspace.document(&file)));
+                }
+            }
+        }
+    }
+}
+
+impl Named {
+    /// Adds what `document` names, and returns the paths that are new.
+    fn add(&mut self, workspace: &Workspace, skill: &Skill, document: &Document) -> Vec<PathBuf> {
+        let resolver = Resolver::new(*workspace, document, Some(skill));
+        let mut added = Vec::new();
+        for reference in document.references() {
+            match resolver.resolve_nearby(reference).target() {
+                Some(target)
+                    if target.path == document.path || self.paths.contains(&target.path) => {}
+                Some(target) => {
+                    self.paths.insert(target.path.clone());
+                    added.push(target.path.clone());
+                }
+                None => self.add_unresolved(skill, document, reference),
+            }
+        }
+        added
+    }
+
+    fn add_unresolved(&mut self, skill: &Skill, document: &Document, reference: &Reference) {
+        let written = reference.decoded(&document.text);
+        if !reference.is_pattern {
+            self.names.insert(written.rsplit('/').next().unwrap_or_default().to_string());
+            // `skills/pdf/references/` from the repository's root is this skill's folder too.
+            let own =
+                written.rsplit_once(&format!("{}/", skill.folder_name())).map(|(_, rest)| rest);
+            self.paths.extend(own.map(|rest| paths::join(&skill.root, rest)));
+            return;
+        }
+        let pattern = as_glob(&written);
+        // One that starts with a wildcard is about the user's project.
+        if pattern.contains('/') && !pattern.trim_start_matches(['.', '/']).starts_with('*') {
+            let from_document =
+                paths::relative(&skill.root, &paths::join(document.folder(), &pattern));
+            for pattern in [pattern, from_document] {
+                if self.patterns.len() < MOST_GLOBS && !self.patterns.contains(&pattern) {
+                    self.patterns.push(pattern);
+                    self.globs = OnceLock::new();
+                }
+            }
+        }
+    }
+
+    fn includes(&self, skill: &Skill, path: &Path) -> bool {
+        let mut holders =
+            path.ancestors().take_while(|holder| holder.as_os_str() != skill.root.as_os_str());
+        holders.any(|holder| self.paths.contains(holder))
+            || self.names.contains(paths::file_name(path))
+            || (!self.patterns.is_empty()
+                && self.globs().matches(&paths::relative(&skill.root, path)))
+    }
+
+    fn globs(&self) -> &Globs {
+        self.globs.get_or_init(|| Globs::anchored(&self.patterns))
+    }
+}
+
+/// Turns each placeholder, and whatever follows it in the same name, into `*`.
+fn as_glob(pattern: &str) -> String {
+    let name_as_glob =
+        |name: &str| match name.find(['<', '{', '[', '$', '%', '…']).or(name.find("...")) {
+            Some(at) => format!("{}*", &name[..at]),
+            None => name.to_string(),
+        };
+    pattern.split('/').map(name_as_glob).collect::<Vec<_>>().join("/")
+}
+
+fn file_names_in(text: &str) -> Vec<String> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
+    words.filter(|word| word.contains('.')).map(str::to_string).collect()
+}

@@ -1,0 +1,242 @@
+//! The one resolver. Rules, navigation, completion and refactorings all ask it where a path leads.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::{Item, Listing};
+use super::{Skill, Subject, Workspace};
+use crate::document::Document;
+use crate::document::reference::{Base, Form, Reference};
+use crate::text::Span;
+use crate::text::paths;
+
+#[derive(Clone, Debug)]
+pub enum Resolution<'a> {
+    Found(Target<'a>),
+    /// Found only by ignoring case. The text is the path as the disk spells it.
+    Miscased(Target<'a>, String),
+    Missing,
+    /// A pattern, an unreadable folder or an unknown base: nothing can be said.
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target<'a> {
+    pub path: PathBuf,
+    /// The folder that the path was followed from.
+    pub base: &'a Path,
+    pub is_folder: bool,
+    pub passes_symlink: bool,
+}
+
+impl<'a> Resolution<'a> {
+    pub fn target(&self) -> Option<&Target<'a>> {
+        match self {
+            Self::Found(target) | Self::Miscased(target, _) => Some(target),
+            Self::Missing | Self::Unknown => None,
+        }
+    }
+
+    /// The better of two tries.
+    fn or_else(self, next: impl FnOnce() -> Self) -> Self {
+        let rank = |resolution: &Self| match resolution {
+            Self::Found(_) => 3,
+            Self::Miscased(..) => 2,
+            Self::Unknown => 1,
+            Self::Missing => 0,
+        };
+        if matches!(self, Self::Found(_)) {
+            return self;
+        }
+        let next = next();
+        if rank(&next) > rank(&self) { next } else { self }
+    }
+}
+
+pub struct Resolver<'a> {
+    workspace: Workspace<'a>,
+    document: &'a Document,
+    skill: Option<&'a Skill>,
+    folder: &'a Path,
+    /// The skill's folder, or the document's if it has no skill.
+    root: &'a Path,
+    root_listing: OnceCell<Option<Arc<Listing>>>,
+    folder_listing: OnceCell<Option<Arc<Listing>>>,
+    above: OnceCell<Vec<&'a Path>>,
+    plugin_root: OnceCell<Option<&'a Path>>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn resolver(&self) -> Resolver<'_> {
+        Resolver::new(self.workspace, &self.document, self.skill.as_ref())
+    }
+
+    /// The heading or HTML id in the file `path` that the reference's fragment names.
+    pub fn anchor_of(&self, reference: &Reference, path: &Path) -> Option<Span> {
+        let name = reference.decoded_fragment(self.text())?;
+        if !paths::is_markdown(path) || (path != self.document.path && !self.confines(path)) {
+            return None;
+        }
+        self.workspace.document(path).markdown().anchor(&name)
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(workspace: Workspace<'a>, document: &'a Document, skill: Option<&'a Skill>) -> Self {
+        let folder = document.folder();
+        let root = skill.map_or(folder, |skill| &skill.root);
+        Self {
+            workspace,
+            document,
+            skill,
+            folder,
+            root,
+            root_listing: OnceCell::new(),
+            folder_listing: OnceCell::new(),
+            above: OnceCell::new(),
+            plugin_root: OnceCell::new(),
+        }
+    }
+
+    /// Follows a reference from the document's folder and the skill's and, unless it is a link,
+    /// from each folder above.
+    pub fn resolve(&self, reference: &Reference) -> Resolution<'a> {
+        self.resolve_nearby(reference).or_else(|| self.resolve_from_above(reference))
+    }
+
+    /// Like `resolve`, without the folders above. It needs only the skill's own listings.
+    pub fn resolve_nearby(&self, reference: &Reference) -> Resolution<'a> {
+        let path = reference.decoded(&self.document.text);
+        if path.is_empty() && reference.base == Base::Relative {
+            let path = self.document.path.clone();
+            return Resolution::Found(Target {
+                path,
+                base: self.folder,
+                is_folder: false,
+                passes_symlink: false,
+            });
+        }
+        let tries =
+            self.bases(reference.base).map(|base| move |path: &str| self.follow(base, path));
+        let found = tries.fold(Resolution::Missing, |best, follow| best.or_else(|| follow(&path)));
+        let is_uncertain =
+            reference.is_pattern || matches!(reference.base, Base::Plugin | Base::Project);
+        found.or_else(|| if is_uncertain { Resolution::Unknown } else { Resolution::Missing })
+    }
+
+    pub fn resolve_from_above(&self, reference: &Reference) -> Resolution<'a> {
+        let path = reference.path.of(&self.document.text);
+        // A bare `README.md` means any project's, not the one that happens to lie above.
+        let has_folder = path.trim_start_matches("./").trim_end_matches('/').contains('/');
+        let applies = (has_folder || reference.form == Form::Field)
+            && !reference.is_link()
+            && !reference.is_pattern;
+        if !applies || path.starts_with("..") {
+            return Resolution::Missing;
+        }
+        let mut tries = self.above().iter().map(|base| self.follow(base, path));
+        tries.find(|found| matches!(found, Resolution::Found(_))).unwrap_or(Resolution::Missing)
+    }
+
+    /// The folders that a path with this base may start from, the likeliest first.
+    pub fn bases(&self, base: Base) -> impl Iterator<Item = &'a Path> + use<'a> {
+        let (first, second) = match base {
+            Base::Relative => (
+                Some(self.folder),
+                Some(self.root).filter(|root| root.as_os_str() != self.folder.as_os_str()),
+            ),
+            Base::Skill => (Some(self.root), None),
+            Base::Plugin => (self.plugin_root(), Some(self.root)),
+            Base::Project => (self.workspace.root_of(self.root), None),
+        };
+        first.into_iter().chain(second)
+    }
+
+    pub fn plugin_root(&self) -> Option<&'a Path> {
+        *self.plugin_root.get_or_init(|| self.skill?.plugin_root(&self.workspace))
+    }
+
+    /// Follows a relative path one name at a time, so that letter case counts on every system.
+    pub fn follow(&self, base: &'a Path, relative: &str) -> Resolution<'a> {
+        let mut path = PathBuf::with_capacity(base.as_os_str().len() + relative.len() + 1);
+        path.push(base);
+        let mut item = Item { is_folder: true, is_symlink: false };
+        let mut respelled: Vec<(usize, String)> = Vec::new();
+        for (index, name) in relative.split('/').enumerate() {
+            match name {
+                "" | "." => {}
+                _ if !item.is_folder => return Resolution::Missing,
+                ".." => drop(path.pop()),
+                _ => match self.step(&mut path, name) {
+                    Step::Unknown => return Resolution::Unknown,
+                    Step::Missing => return self.unsaved(base, relative),
+                    Step::Found(next, spelling) => {
+                        item = Item {
+                            is_folder: next.is_folder,
+                            is_symlink: item.is_symlink || next.is_symlink,
+                        };
+                        respelled.extend(spelling.map(|spelling| (index, spelling)));
+                    }
+                },
+            }
+        }
+        let target =
+            Target { path, base, is_folder: item.is_folder, passes_symlink: item.is_symlink };
+        if respelled.is_empty() {
+            return Resolution::Found(target);
+        }
+        let mut names: Vec<&str> = relative.split('/').collect();
+        for (index, spelling) in &respelled {
+            names[*index] = spelling;
+        }
+        Resolution::Miscased(target, names.join("/"))
+    }
+
+    fn step(&self, path: &mut PathBuf, name: &str) -> Step {
+        let files = self.workspace.files;
+        let fetched;
+        let listing = if path.as_os_str() == self.root.as_os_str() {
+            self.root_listing.get_or_init(|| files.listing(path))
+        } else if path.as_os_str() == self.folder.as_os_str() {
+            self.folder_listing.get_or_init(|| files.listing(path))
+        } else if paths::is_within(self.root, path) {
+            // A folder above the skill may hold thousands of others, too many to list.
+            path.push(name);
+            return files.probe(path).map_or(Step::Missing, |item| Step::Found(item, None));
+        } else {
+            fetched = files.listing(path);
+            &fetched
+        };
+        match listing.as_ref().map(|listing| listing.find(name)) {
+            None if files.probe(path).is_some() => Step::Unknown,
+            None | Some(None) => Step::Missing,
+            Some(Some(entry)) => {
+                path.push(&entry.name);
+                Step::Found(entry.item, (entry.name != name).then(|| entry.name.clone()))
+            }
+        }
+    }
+
+    /// A buffer that has not been saved yet counts as a file.
+    fn unsaved(&self, base: &'a Path, relative: &str) -> Resolution<'a> {
+        let path = paths::join(base, relative);
+        if !self.workspace.is_unsaved(&path) {
+            return Resolution::Missing;
+        }
+        Resolution::Found(Target { path, base, is_folder: false, passes_symlink: false })
+    }
+
+    fn above(&self) -> &[&'a Path] {
+        self.above.get_or_init(|| {
+            self.skill.map(|skill| skill.folders_above(&self.workspace)).unwrap_or_default()
+        })
+    }
+}
+
+enum Step {
+    /// The item, and its name on disk if that differs.
+    Found(Item, Option<String>),
+    Missing,
+    Unknown,
+}

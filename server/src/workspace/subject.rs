@@ -1,0 +1,104 @@
+//! A document with all that surrounds it: its role, its skill and its settings.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::catalog::Summary;
+use super::settings::Settings;
+use super::{Skill, Workspace, guideline};
+use crate::document::{Document, Format, Role};
+use crate::syntax::mentions::Mention;
+use crate::text::paths;
+
+pub struct Subject<'a> {
+    pub workspace: Workspace<'a>,
+    pub document: Arc<Document>,
+    pub role: Role,
+    pub skill: Option<Skill>,
+    pub settings: Settings<'a>,
+}
+
+impl<'a> Workspace<'a> {
+    /// `None` for a file that is not ours, or that the config excludes.
+    pub fn subject(&self, path: &Path) -> Option<Subject<'a>> {
+        self.subject_in(path, Skill::owning(self, path))
+    }
+
+    /// Like `subject`, for a caller that knows the file's skill.
+    pub fn subject_in(&self, path: &Path, skill: Option<Skill>) -> Option<Subject<'a>> {
+        let settings = Settings::load(self, path, skill.as_ref());
+        let format = Format::of(path);
+        let is_named_config = self.options.config_file.as_deref() == Some(path);
+        let role = match &skill {
+            _ if format == Format::Config || is_named_config => Role::Config,
+            _ if settings.excludes(path) => return None,
+            Some(skill) if skill.file.as_os_str() == path.as_os_str() => Role::SkillFile,
+            Some(skill) if settings.excludes(&skill.file) => return None,
+            _ if format == Format::Markdown && guideline::is_declared(self, &settings, path) => {
+                Role::Guideline
+            }
+            Some(skill) => format.role_in_skill(path, &skill.root),
+            None if is_instructions(path) => Role::Instructions,
+            None => return None,
+        };
+        let document = match role {
+            Role::Asset => Arc::new(Document::new(path.to_path_buf(), String::new())),
+            _ => self.document(path),
+        };
+        Some(Subject { workspace: *self, document, role, skill, settings })
+    }
+}
+
+impl Subject<'_> {
+    pub fn text(&self) -> &str {
+        &self.document.text
+    }
+
+    /// The same file with other text, as a fix would leave it.
+    pub fn with_text(&self, text: String) -> Self {
+        let document = Arc::new(Document::new(self.document.path.clone(), text));
+        let settings = Settings::load(&self.workspace, &document.path, self.skill.as_ref());
+        Self { document, settings, skill: self.skill.clone(), ..*self }
+    }
+
+    /// The folder that is trusted when the document lies outside every root.
+    pub fn home(&self) -> &Path {
+        self.skill.as_ref().map_or(self.document.folder(), |skill| &skill.root)
+    }
+
+    pub fn confines(&self, path: &Path) -> bool {
+        self.workspace.confines(path, self.home())
+    }
+
+    /// The skill that a mention means here: a sibling, or else the nearest one in the workspace.
+    /// In `/plugin:name`, the plugin must be the one that ships it.
+    pub fn mentioned_skill(&self, mention: &Mention) -> Option<Arc<Summary>> {
+        let (workspace, word) = (&self.workspace, mention.name.of(self.text()));
+        let plugin = self.text()[mention.sign + 1..mention.name.start].strip_suffix(':');
+        let fits = |skill: &&Arc<Summary>| {
+            plugin.is_none_or(|plugin| Skill::at(&skill.file).is_in_plugin(workspace, plugin))
+        };
+        let rank = |skill: &&Arc<Summary>| {
+            let way = paths::relative(self.document.folder(), skill.root());
+            let is_hidden = way.contains("/.") || way.starts_with('.');
+            (way.matches("..").count(), skill.id() != word, is_hidden, way.len(), way)
+        };
+        if let Some(skill) = &self.skill
+            && let Some(sibling) =
+                workspace.siblings(skill).answering_to(word).filter(fits).min_by_key(rank)
+        {
+            return Some(sibling.clone());
+        }
+        let root = workspace.root_of(&self.document.path)?;
+        let called = workspace.skills().answering_to(word);
+        called
+            .filter(|skill| !skill.is_excluded && paths::is_within(&skill.file, root))
+            .filter(fits)
+            .min_by_key(rank)
+            .cloned()
+    }
+}
+
+fn is_instructions(path: &Path) -> bool {
+    matches!(paths::file_name(path), "AGENTS.md" | "CLAUDE.md" | "CLAUDE.local.md" | "GEMINI.md")
+}
