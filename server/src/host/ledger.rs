@@ -108,6 +108,10 @@ impl Ledger {
         }
     }
 
+    pub(super) fn size(&self) -> usize {
+        self.entries().answers.len()
+    }
+
     /// Whether anything new was asked about since the last call.
     pub fn take_growth(&self) -> bool {
         self.has_grown.swap(false, Ordering::Relaxed)

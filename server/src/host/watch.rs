@@ -165,6 +165,8 @@ struct Watches {
     added: Vec<PathBuf>,
     /// Every folder that matters is watched.
     is_complete: bool,
+    /// The size of the ledger when it last had too many folders to watch.
+    too_many_at: Option<usize>,
 }
 
 impl Watches {
@@ -182,12 +184,15 @@ impl Watches {
             waker,
             folders: FxHashSet::default(),
             added: Vec::new(),
-            is_complete: false,
+            is_complete: false, too_many_at: None,
         }
     }
 
     fn follow(&mut self, ledger: &Ledger) {
         let Some(watcher) = &mut self.watcher else { return };
+        if self.too_many_at.is_some_and(|size| ledger.size() >= size) {
+            return;
+        }
         let mut wanted = ledger.folders(MOST_CANDIDATES);
         self.is_complete = wanted.len() <= MOST_CANDIDATES;
         // Folders such as `/tmp` are busy, and a config file seldom appears in one.
@@ -200,6 +205,7 @@ impl Watches {
             self.is_complete = false;
             wanted.clear();
         }
+        self.too_many_at = if self.is_complete { None } else { Some(ledger.size()) };
         for folder in self.folders.extract_if(|folder| !wanted.contains(folder)) {
             let _ = watcher.unwatch(&folder);
         }

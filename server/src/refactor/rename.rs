@@ -66,7 +66,8 @@ fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> 
     let real = files.real_path(&skill.root);
     let mut links: Vec<PathBuf> = places.chain([skill.root.clone()]).filter(is_link_here).collect();
     // A link inside the skill moves with it.
-    for place in workspace.other_places(skill).into_iter().filter(|place| !skill.contains(place)) {
+    let is_outside = |place: &PathBuf| !workspace.leads_into(paths::parent(place), &skill.root);
+    for place in workspace.other_places(skill).into_iter().filter(is_outside) {
         if is_link_here(&place) {
             links.push(place);
         } else if files.real_path(&place) != real {

@@ -77,7 +77,7 @@ pub fn thousands(number: usize) -> String {
 /// The candidate that `word` is most likely a slip for, if any is close.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let allowed = (word.chars().count() / 3).clamp(1, 4);
+    let allowed = slips_allowed(&word);
     candidates
         .into_iter()
         .filter_map(|candidate| {
@@ -85,6 +85,11 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         })
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// How many slips a word of this length can have and still be recognised.
+pub fn slips_allowed(word: &str) -> usize {
+    (word.chars().count() / 3).clamp(1, 4)
 }
 
 /// The number of typing slips between two words, if it is at most `allowed`.

@@ -1,23 +1,20 @@
 //! Moves a top-level field under `metadata`, with its comments. The result is reread as proof.
 
 use super::as_string;
+use super::move_proof::Proof;
 use crate::lint::context::Context;
 use crate::lint::{Fix, Safety};
-use crate::syntax::second_reader;
 use crate::syntax::yaml::scalar::{self, Type};
-use crate::syntax::yaml::{self, Entry, Node};
+use crate::syntax::yaml::Entry;
 use crate::text::lines::{line_at, line_before, line_ending, lines_in};
 use crate::text::words::code;
-use crate::text::{Edit, Span, apply_edits};
+use crate::text::{Edit, Span};
 
-/// Each field's proof rereads the frontmatter, so one with thousands of fields gets no moves.
+/// Each field's proof rereads its neighbours, so thousands of fields beside a huge one get no moves.
 const MOST_BYTES_REREAD: usize = 24 << 20;
 
 pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let frame = context.document.frame().filter(|frame| frame.close.is_some())?;
-    if context.yaml().entries().len() * frame.yaml.len() > MOST_BYTES_REREAD {
-        return None;
-    }
     let yaml = context.yaml();
     let (string, safety) = as_string(&entry.value)?;
     let occurrences = |key: &str| yaml.entries().iter().filter(|entry| entry.key == key).count();
@@ -35,10 +32,14 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
         return None;
     }
     let field = Field::new(context, entry, frame.yaml, string);
+    let proof = Proof::new(context, entry, frame.yaml);
+    if yaml.entries().len() * proof.len() > MOST_BYTES_REREAD {
+        return None;
+    }
     let (insertions, is_exclusive) = field.insertions(yaml.entry("metadata"))?;
     let mut candidates =
         insertions.into_iter().map(|edits| [edits, vec![Edit::delete(field.lines)]].concat());
-    let edits = candidates.find(|edits| field.is_faithful(edits))?;
+    let edits = candidates.find(|edits| proof.holds(edits, &field.string))?;
     let manner = if safety == Safety::Safe { "" } else { " as JSON text" };
     let title = format!("Move {} under `metadata`{manner}", code(&entry.key));
     let safety = if may_be_prose(context.text, entry) { Safety::Unsafe } else { safety };
@@ -117,9 +118,9 @@ impl<'a, 'c> Field<'a, 'c> {
             [] if self.context.yaml().comments_in(metadata.span()).is_empty() => {
                 let colon = metadata.key_span.end + text[metadata.key_span.end..].find(':')? + 1;
                 let mut ways = self.in_block(&[after], nested, "");
-                ways.iter_mut().for_each(|edits| {
-                    edits.push(Edit::delete(Span::new(colon, map.span.end.max(colon))))
-                });
+                for edits in &mut ways {
+                    edits.push(Edit::delete(Span::new(colon, map.span.end.max(colon))));
+                }
                 Some((ways, true))
             }
             [] => None,
@@ -216,24 +217,4 @@ impl<'a, 'c> Field<'a, 'c> {
         })
     }
 
-    fn is_faithful(&self, edits: &[Edit]) -> bool {
-        let before = self.frontmatter.of(self.context.text);
-        let after = &apply_edits(&self.context.text[..self.frontmatter.end], edits)
-            [self.frontmatter.start..];
-        second_reader::is_faithful_move(before, after, &self.entry.key, &self.string)
-            .unwrap_or_else(|| {
-                // Another field is broken, so only our own reader can tell.
-                let (old, new) = (self.context.yaml(), yaml::parse(after, Span::whole(after), &[]));
-                let moved = new
-                    .get("metadata")
-                    .and_then(|map| map.get(&self.entry.key))
-                    .and_then(Node::string);
-                let mut others = old.entries().iter().filter(|entry| entry.key != self.entry.key);
-                moved == Some(&self.string)
-                    && new.faults.len() == old.faults.len()
-                    && others.all(|entry| {
-                        old.get(&entry.key).map(Node::text) == new.get(&entry.key).map(Node::text)
-                    })
-            })
-    }
 }

@@ -69,10 +69,8 @@ fn direction_controls(context: &Context, start: usize, out: &mut Findings) -> us
     let end = text[start..line.end].find(is_tag).map_or(line.end, |len| start + len);
     let nearby =
         &text[text.ceil_char_boundary(start.saturating_sub(LETTERS_REACH)).max(line.start)..end];
-    let controls = text[start..end].match_indices(is_direction_control);
-    let controls: Vec<Span> =
-        controls.map(|(at, control)| Span::sized(start + at, control.len())).collect();
-    let span = Span::new(start, controls.last().map_or(end, |last| last.end));
+    let last = text[start..end].rmatch_indices(is_direction_control).next();
+    let span = Span::new(start, last.map_or(end, |(at, control)| start + at + control.len()));
     if span.of(text).contains(['\u{202d}', '\u{202e}']) || !has_right_to_left_letters(nearby) {
         out.add(
             span,
@@ -82,11 +80,8 @@ fn direction_controls(context: &Context, start: usize, out: &mut Findings) -> us
             ),
         )
         .fix(|| {
-            Some(Fix::new(
-                Safety::Unsafe,
-                "Remove the hidden characters",
-                controls.into_iter().map(Edit::delete).collect(),
-            ))
+let visible = span.of(text).replace(is_direction_control, "");
+ Some(Fix::guess("Remove the hidden characters", Edit::replace(span, visible)))
         });
     }
     end

@@ -1,8 +1,13 @@
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
 use super::broken_reference::is_pattern_for_output;
 use crate::document::Document;
 use crate::lint::rules::prelude::*;
 use crate::syntax::paths::has_placeholder;
 use crate::text::{paths, words};
+use crate::text::NearWords;
 
 pub static RULE: Rule = Rule {
     name: "broken-anchor",
@@ -20,6 +25,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
+    let mut anchors_by_file: FxHashMap<&Path, Anchors> = FxHashMap::default();
     for (reference, resolution) in context.references() {
         let Some(((span, name), target)) = reference
             .fragment
@@ -68,7 +74,8 @@ fn check(context: &Context, out: &mut Findings) {
             format!("No heading in {place} has the anchor {}", code(&format!("#{name}"))),
         )
         .fix(|| {
-            let anchor = nearest_anchor(document, &name)?;
+            let anchors = anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(document));
+ let anchor = anchors.nearest(&name)?;
             Some(Fix::guess(
                 format!("Change to {}", code(&format!("#{anchor}"))),
                 Edit::replace(span, anchor),
@@ -77,30 +84,47 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// Most broken anchors differ in punctuation, or are the start of a heading that grew.
-fn nearest_anchor<'a>(document: &'a Document, name: &str) -> Option<&'a str> {
-    const ANCHORS_COMPARED: usize = 2000;
-    let letters = |text: &str| {
-        text.chars()
-            .filter(|c| c.is_alphanumeric())
-            .flat_map(char::to_lowercase)
-            .collect::<String>()
-    };
-    let wanted = Some(letters(name)).filter(|letters| !letters.is_empty())?;
-    let anchors = || {
-        document
-            .markdown()
-            .anchor_names()
-            .take(ANCHORS_COMPARED)
-            .filter(|anchor| !anchor.contains([' ', ')']))
-    };
-    let extra = |anchor: &'a str| {
-        let own = letters(anchor);
-        (own.starts_with(&wanted) || own.ends_with(&wanted)).then_some((own.len(), anchor))
-    };
-    anchors()
-        .filter_map(extra)
-        .min()
-        .map(|(_, anchor)| anchor)
-        .or_else(|| words::nearest(name, anchors()))
+/// The anchors of one file, ready to be compared with many broken ones.
+struct Anchors {
+    names: Vec<String>,
+    /// The letters of each name, forwards and backwards, with its index. Both lists are sorted.
+    forwards: Vec<(String, usize)>,
+    backwards: Vec<(String, usize)>,
+    near: NearWords,
+}
+
+impl Anchors {
+    fn of(document: &Document) -> Self {
+        let names = document.markdown().anchor_names().filter(|name| !name.contains([' ', ')']));
+        let names: Vec<String> = names.map(String::from).collect();
+        let mut forwards: Vec<_> = names.iter().map(|name| letters(name)).zip(0..).collect();
+        let mut backwards: Vec<_> = names.iter().map(|name| reversed(&letters(name))).zip(0..).collect();
+        forwards.sort();
+        backwards.sort();
+        Self { near: NearWords::new(names.iter().map(|name| name.to_lowercase())), names, forwards, backwards }
+    }
+
+    /// Most broken anchors differ in punctuation, or are the start or the end of a heading that grew.
+    fn nearest(&self, name: &str) -> Option<&str> {
+        let wanted = Some(letters(name)).filter(|letters| !letters.is_empty())?;
+        let mut ranked = Vec::new();
+        for (sorted, start) in [(&self.backwards, reversed(&wanted)), (&self.forwards, wanted)] {
+            let from_start = &sorted[sorted.partition_point(|(own, _)| *own < start)..];
+            let longer = from_start.iter().take_while(|(own, _)| own.starts_with(&start));
+            ranked.extend(longer.map(|(own, index)| (own.len(), *index)));
+        }
+        if ranked.is_empty() {
+            let name = name.to_lowercase();
+            ranked = self.near.within(&name, words::slips_allowed(&name));
+        }
+        Some(ranked.into_iter().map(|(rank, index)| (rank, &self.names[index])).min()?.1)
+    }
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn reversed(text: &str) -> String {
+    text.chars().rev().collect()
 }
