@@ -11,9 +11,10 @@ pub struct Client {
     output: BufReader<ChildStdout>,
     is_incremental: bool,
     has_scanned: bool,
+    pub is_searching: bool,
 }
 
-/// The end of a line in the middle of an open file.
+/// The end of a line in an open file.
 pub struct Cursor {
     uri: String,
     text: String,
@@ -32,7 +33,8 @@ impl Client {
             .spawn()
             .unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Self { server, output, is_incremental: false, has_scanned: false };
+        let mut client =
+            Self { server, output, is_incremental: false, has_scanned: false, is_searching: false };
         let params = json!({ "rootUri": uri(root), "capabilities": { "window": { "workDoneProgress": true } }, "initializationOptions": settings });
         client.send(json!({ "id": 1, "method": "initialize", "params": params }));
         let sync = &client.wait_for(|message| message["result"].is_object())["result"]["capabilities"]
@@ -46,10 +48,15 @@ impl Client {
         self.server.id()
     }
 
+    /// Opens a file with the cursor in the middle of its text.
     pub fn open(&mut self, file: &Path) -> Cursor {
+        self.open_at(file, |text| text.ceil_char_boundary(text.len() / 2))
+    }
+
+    /// Opens a file with the cursor at the end of the line that `find` picks.
+    pub fn open_at(&mut self, file: &Path, find: impl Fn(&str) -> usize) -> Cursor {
         let text = std::fs::read_to_string(file).unwrap();
-        let middle = text.ceil_char_boundary(text.len() / 2);
-        let offset = middle + text[middle..].find(['\r', '\n']).unwrap_or(0);
+        let offset = find(&text) + text[find(&text)..].find(['\r', '\n']).unwrap_or(0);
         let (line, column) = (
             text[..offset].matches('\n').count(),
             text[..offset].rsplit('\n').next().unwrap().encode_utf16().count(),
@@ -73,6 +80,13 @@ impl Client {
 
     pub fn erase_key(&mut self, cursor: &mut Cursor) {
         self.edit(cursor, 1, "");
+    }
+
+    /// Asks for the references to the skill's name, without waiting for them.
+    pub fn start_search(&mut self, cursor: &Cursor) {
+        let params = json!({ "textDocument": { "uri": cursor.uri }, "position": { "line": 1, "character": 7 }, "context": { "includeDeclaration": true } });
+        self.is_searching = true;
+        self.send(json!({ "id": "search", "method": "textDocument/references", "params": params }));
     }
 
     pub fn wait_for_scan(&mut self) {
@@ -112,6 +126,7 @@ impl Client {
         loop {
             let message = self.read();
             self.has_scanned |= message["params"]["value"]["kind"] == "end";
+            self.is_searching &= message["id"] != "search";
             if is_wanted(&message) {
                 return message;
             } else if message["method"].is_string() && !message["id"].is_null() {
@@ -157,6 +172,22 @@ pub fn memory_mb(process: u32, key: &str) -> f64 {
         .nth(1)
         .and_then(|rest| rest.split_whitespace().nth(1)?.parse::<f64>().ok());
     kilobytes.map_or(f64::NAN, |kilobytes| kilobytes / 1024.0)
+}
+
+/// How often the threads of a process have gone to sleep, on Linux.
+pub fn wake_ups(process: u32) -> f64 {
+    let tasks = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let count = |task: std::fs::DirEntry| {
+        let status = std::fs::read_to_string(task.path().join("status")).ok()?;
+        status
+            .split("\nvoluntary_ctxt_switches:")
+            .nth(1)?
+            .split_whitespace()
+            .next()?
+            .parse::<f64>()
+            .ok()
+    };
+    tasks.filter_map(count).sum()
 }
 
 fn uri(path: &Path) -> String {

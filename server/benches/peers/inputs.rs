@@ -69,6 +69,10 @@ pub fn skill_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
+pub fn markdown_files(folder: &Path) -> Vec<PathBuf> {
+    files_under(folder).filter(|path| path.extension().is_some_and(|end| end == "md")).collect()
+}
+
 pub fn nearest_in_size(files: &[PathBuf], kilobytes: usize) -> PathBuf {
     files
         .iter()

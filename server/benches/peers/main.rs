@@ -3,6 +3,7 @@
 
 mod client;
 mod inputs;
+mod load;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -93,8 +94,23 @@ fn main() {
         theirs.map(|run| run.0),
     );
 
+    let markdown = inputs::markdown_files(folder);
+    let relative = markdown.iter().map(|file| file.strip_prefix(folder).unwrap());
+    let cat = best_of(
+        5,
+        || command(Command::new("cat").current_dir(folder).args(relative.clone())),
+        |run| run.0,
+    );
+    println!(
+        "\n`check` takes {:.1} times as long as `cat` of the Markdown ({:.2} s).",
+        ours.0 / cat.0,
+        cat.0
+    );
+
+    load::typing();
     large_workspace();
     growth();
+    load::faults();
 }
 
 fn large_workspace() {

@@ -79,6 +79,8 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         (_, true) => output::aside(&report.render(format)?),
         _ => report.print(format)?,
     }
+    // The process is about to end, and freeing the index piece by piece takes time.
+    std::mem::forget(project);
     applied.into_result()?;
     report.conclude()
 }

@@ -47,12 +47,15 @@ impl Project {
 
     /// A path from the command line, which starts from the current folder or else from the workspace.
     pub fn locate(&self, path: &Path) -> Result<PathBuf> {
-        let (from_here, from_workspace) =
-            (absolute(path)?, paths::normalize(&self.folder.join(path)));
         let exists = |path: &Path| self.snapshot.files.probe(path).is_some();
+        let from_here = absolute(path)?;
+        if exists(&from_here) {
+            return Ok(from_here);
+        }
+        let from_workspace = paths::normalize(&self.folder.join(path));
         let prefers_workspace =
             exists(&from_workspace) || !paths::is_within(&from_here, &self.folder);
-        Ok(if !exists(&from_here) && prefers_workspace { from_workspace } else { from_here })
+        Ok(if prefers_workspace { from_workspace } else { from_here })
     }
 
     pub fn display(&self, path: &Path) -> String {

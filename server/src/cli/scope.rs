@@ -41,6 +41,12 @@ impl Scope {
         if paths.is_empty() {
             named.folders.push(project.folder.clone());
         }
+        // Thousands may be named, and this fills the cache for what follows.
+        paths.par_iter().for_each(|path| {
+            if let Ok(path) = project.locate(path) {
+                project.snapshot.files.probe(&path.join(SKILL_FILE));
+            }
+        });
         for written in paths {
             let (path, workspace) = (project.locate(written)?, project.workspace());
             if workspace.is_folder(&path) {
@@ -156,7 +162,7 @@ impl Scope {
             progress.advance();
             results
         };
-        self.units.par_iter().with_max_len(8).flat_map_iter(run).collect()
+        self.units.par_iter().with_max_len(4).flat_map_iter(run).collect()
     }
 
     /// Like `run`, for each file that is ours but the config files.

@@ -197,6 +197,11 @@ impl Document {
         self.markdown.get_or_init(|| markdown::parse(&self.text, self.body_start()))
     }
 
+    /// Whether `markdown` has been called, and so costs nothing more.
+    pub fn is_parsed(&self) -> bool {
+        self.markdown.get().is_some()
+    }
+
     /// Every path that the document names, in order.
     pub fn references(&self) -> &[Reference] {
         self.references.get_or_init(|| {

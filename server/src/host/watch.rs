@@ -184,7 +184,8 @@ impl Watches {
             waker,
             folders: FxHashSet::default(),
             added: Vec::new(),
-            is_complete: false, too_many_at: None,
+            is_complete: false,
+            too_many_at: None,
         }
     }
 

@@ -4,8 +4,10 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::keys::{self, KeyKind};
+use super::skim;
 use crate::compat;
 use crate::compat::obstacles::Obstacles;
+use crate::document::reference::Base;
 use crate::document::reference::Reference;
 use crate::document::{Document, Role};
 use crate::syntax::yaml::{Entry, Yaml};
@@ -42,7 +44,7 @@ pub struct Context<'a> {
     pub skill: Option<&'a Skill>,
     pub reach: &'a Reach,
     pub resolver: Resolver<'a>,
-    resolutions: OnceCell<Vec<Resolution<'a>>>,
+    references: OnceCell<Vec<(&'a Reference, Resolution<'a>)>>,
     keys: OnceCell<Vec<(&'a Entry, KeyKind)>>,
     path_in_skill: OnceCell<String>,
     skill_files: OnceCell<Vec<PathBuf>>,
@@ -62,7 +64,7 @@ impl<'a> Context<'a> {
             skill: subject.skill.as_ref(),
             reach,
             resolver: subject.resolver(),
-            resolutions: OnceCell::new(),
+            references: OnceCell::new(),
             keys: OnceCell::new(),
             path_in_skill: OnceCell::new(),
             skill_files: OnceCell::new(),
@@ -80,24 +82,37 @@ impl<'a> Context<'a> {
         self.subject.role == Role::SkillFile
     }
 
-    /// Each reference, and where it leads from the document's folder or the skill's.
+    /// Each reference that a rule may judge, and where it leads from the document's folder or the skill's.
     pub fn references(&self) -> impl Iterator<Item = (&'a Reference, &Resolution<'a>)> {
-        let references = self.document.references();
-        // No rule judges a bare file name in a bundled file, and they are a large share of all paths.
-        let is_bare = |reference: &Reference| {
-            !reference.is_link()
-                && reference.fragment.is_none()
-                && !reference.span.of(self.text).contains('/')
-        };
-        let resolve = |reference| {
-            if self.subject.role == Role::Bundled && is_bare(reference) {
-                return Resolution::Unknown;
+        let resolved = self.references.get_or_init(|| {
+            let is_bundled = self.subject.role == Role::Bundled;
+            if is_bundled && !self.document.is_parsed() && !self.may_lead_to_a_file() {
+                return Vec::new();
             }
-            self.resolver.resolve_nearby(reference)
-        };
-        references
-            .iter()
-            .zip(self.resolutions.get_or_init(|| references.iter().map(resolve).collect()))
+            // No rule judges a bare file name in a bundled file, and they are a large share of all paths.
+            let is_bare = |reference: &Reference| {
+                !reference.is_link()
+                    && reference.fragment.is_none()
+                    && !reference.span.of(self.text).contains('/')
+            };
+            let judged = self
+                .document
+                .references()
+                .iter()
+                .filter(|reference| !is_bundled || !is_bare(reference));
+            judged.map(|reference| (reference, self.resolver.resolve_nearby(reference))).collect()
+        });
+        resolved.iter().map(|(reference, resolution)| (*reference, resolution))
+    }
+
+    fn may_lead_to_a_file(&self) -> bool {
+        let bases = self.resolver.bases(Base::Relative);
+        let listings: Vec<_> =
+            bases.filter_map(|folder| self.workspace.files.listing(folder)).collect();
+        let entries = listings.iter().flat_map(|listing| listing.entries());
+        let folders: Vec<&str> =
+            entries.filter(|entry| entry.item.is_folder).map(|entry| &*entry.name).collect();
+        skim::may_lead_to_a_file(self.text, &folders)
     }
 
     /// The top-level entries of the frontmatter, and what their keys are.

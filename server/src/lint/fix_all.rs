@@ -153,3 +153,35 @@ impl Round {
         join(self.rules.into_iter().map(code), "and")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::document::Role;
+    use crate::lint::rules;
+    use crate::text::Span;
+    use crate::workspace::Snapshot;
+    use crate::workspace::settings::Settings;
+
+    /// No real rule is known to do this, so the finding is made by hand.
+    #[test]
+    fn a_fix_that_does_not_settle_is_named_and_not_applied() {
+        let snapshot =
+            Snapshot::new(Arc::new(crate::host::Disk::default()), Vec::new(), Default::default());
+        let document = Arc::new(Document::new("a.md".into(), "text".into()));
+        let workspace = snapshot.workspace();
+        let settings = Settings::load(&workspace, &document.path, None);
+        let subject = Subject { workspace, document, role: Role::Bundled, skill: None, settings };
+        let endless = |_: &Subject| {
+            let fixes = vec![Fix::safe("Add", Edit::insert(0, "more "))];
+            vec![Finding { fixes, ..Finding::new(rules::BODY_SIZE, Span::at(0), String::new()) }]
+        };
+        let fixed = settle(&subject, endless, |_| true);
+        assert!(fixed.text.is_none() && fixed.change.is_empty());
+        assert!(
+            fixed.stalled.unwrap().describe().starts_with("the fixes of `body-size` do not settle")
+        );
+    }
+}

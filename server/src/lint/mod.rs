@@ -15,6 +15,7 @@ pub mod manual;
 mod merge;
 mod rule;
 pub mod rules;
+mod skim;
 pub mod suppress;
 
 pub use evaluate::check;

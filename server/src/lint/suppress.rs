@@ -6,7 +6,7 @@ use super::Finding;
 use crate::document::Document;
 use crate::syntax::markdown::{LinkKind, RegionKind};
 use crate::syntax::yaml::{Node, Value};
-use crate::text::lines::{line_at, line_ending};
+use crate::text::lines::{line_at, line_before, line_ending};
 use crate::text::{Edit, Span};
 
 const MARKER: &str = "skill-lsp:";
@@ -121,11 +121,13 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
     let directive = format!("{MARKER} ignore {}", rule_names(finding));
     let start = start_of_block(document, finding.span.start);
     let line = line_at(text, start);
-    let above = |comment: String| {
-        Edit::insert(
+    // A second comment would push the first one out of reach of the line.
+    let above = |comment: String| match end_of_rules_above(document, line.start) {
+        Some(end) => Edit::insert(end, format!(", {}", rule_names(finding))),
+        None => Edit::insert(
             line.start,
             format!("{}{comment}{}", &line.text[..line.indent()], line_ending(text)),
-        )
+        ),
     };
     if start < document.body_start() {
         let yaml =
@@ -156,6 +158,16 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
         return None;
     }
     Some(above(comment))
+}
+
+/// Where the rules end of an `ignore` comment that is alone on the line before.
+fn end_of_rules_above(document: &Document, line_start: usize) -> Option<usize> {
+    let line = line_before(&document.text, line_start)?;
+    let mut on_line =
+        directives(document).into_iter().filter(|found| line.span().covers(found.verb));
+    let directive = on_line.find(|found| found.verb.of(&document.text) == "ignore")?;
+    let is_alone = line.content().starts_with('#') || line.content().starts_with("<!--");
+    Some(directive.rules.last().filter(|_| is_alone)?.end)
 }
 
 /// The edit that silences the finding's rule in the whole file.

@@ -22,7 +22,9 @@ pub fn normalize(path: &Path) -> PathBuf {
 }
 
 pub fn join(base: &Path, relative: &str) -> PathBuf {
-    normalize(&base.join(relative))
+    let joined = base.join(relative);
+    let is_normal = cfg!(unix) && relative.split('/').all(|name| !matches!(name, "" | "." | ".."));
+    if is_normal { joined } else { normalize(&joined) }
 }
 
 /// Like `Path::starts_with`, without its cost of splitting both paths.
@@ -69,12 +71,26 @@ pub fn after_move(path: &Path, from: &Path, to: &Path) -> PathBuf {
 }
 
 pub fn parent(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
+    match split_last(path) {
+        Some((parent, _)) => Path::new(parent),
+        None => path.parent().unwrap_or(path),
+    }
 }
 
 /// The last part of a path; empty if it has none or is not Unicode.
 pub fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    match split_last(path) {
+        Some((_, name)) => name,
+        None => path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
+    }
+}
+
+/// The usual case of `parent` and `file_name`, without the cost of `Path::components`.
+fn split_last(path: &Path) -> Option<(&str, &str)> {
+    let text = path.to_str().filter(|_| cfg!(unix))?;
+    let at = text.bytes().rposition(|byte| byte == b'/')?;
+    Some((&text[..at], &text[at + 1..]))
+        .filter(|(parent, name)| !parent.is_empty() && !name.is_empty())
 }
 
 /// A file's name before its last dot, and after it.

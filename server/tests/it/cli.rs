@@ -107,15 +107,15 @@ fn exit_statuses() {
     ] {
         assert_eq!(project.run(&format!("check {arguments}")).status, status, "{arguments}");
     }
-    for arguments in [
-        "nowhere",
-        "--target nobody",
-        "--config nowhere",
-        "--workspace nowhere",
-        "--baseline nowhere",
+    for (arguments, cause) in [
+        ("nowhere", "nowhere does not exist"),
+        ("--target nobody", "invalid value 'nobody'"),
+        ("--config nowhere", "cannot read the config file nowhere"),
+        ("--workspace nowhere", "nowhere is not a folder"),
+        ("--baseline nowhere", "cannot read the baseline nowhere"),
     ] {
         let run = project.run(&format!("check {arguments}"));
-        assert!(run.status == 2 && run.stderr.contains("no"), "{run:?}");
+        assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
     }
 }
 
@@ -210,7 +210,7 @@ fn fix_applies_safe_fixes_and_diff_only_shows_them() {
 #[test]
 fn an_unsafe_fix_renames_a_miscased_file() {
     let project = Project::new(&[("skills/tides/skill.md", &skill("a: b", ""))]);
-    assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
+    assert_eq!(project.run("check --fix --unsafe-fixes skills/tides/skill.md").status, 0);
     assert_eq!(
         (project.files(), project.read(SKILL)),
         (vec![SKILL.to_string()], skill("metadata:\n  a: b", ""))

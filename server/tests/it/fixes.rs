@@ -2,7 +2,12 @@
 
 use skill_lsp::lint::Safety::{Safe, Unsafe};
 
+use crate::support::{Project, SKILL};
 use crate::support::{findings, fixed, frontmatter, skill};
+use skill_lsp::document::Document;
+use skill_lsp::host::write;
+use skill_lsp::refactor::Change;
+use skill_lsp::text::{Edit, Span};
 
 #[track_caller]
 fn assert_fixed(safety: skill_lsp::lint::Safety, before: &str, after: &str) {
@@ -228,4 +233,29 @@ fn framing_is_repaired() {
         fixed("# Tides\n\nReads tide tables.\n", Unsafe),
         skill("", "\n# Tides\n\nReads tide tables.\n")
     );
+}
+
+#[test]
+fn hundreds_of_fields_move_with_their_values() {
+    let fields = |indent: &str| {
+        (0..300)
+            .map(|number| format!("{indent}k{number}x: v{number}"))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let project = Project::new(&[(SKILL, &skill(&fields(""), ""))]);
+    project.run("check --fix");
+    assert_eq!(project.read(SKILL), skill(&format!("metadata:\n{}", fields("  ")), ""));
+}
+
+#[test]
+fn a_change_whose_edits_overlap_is_an_error() {
+    let project = Project::new(&[(SKILL, "one\ntwo")]);
+    let document = Document::new(project.path(SKILL), project.read(SKILL)).into();
+    let change = Change::editing(
+        &document,
+        vec![Edit::delete(Span::new(2, 6)), Edit::delete(Span::new(5, 7))],
+    );
+    assert!(write::apply(&change).unwrap_err().cause.contains("overlap on line 2"));
+    assert_eq!(project.read(SKILL), "one\ntwo");
 }

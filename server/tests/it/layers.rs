@@ -60,14 +60,15 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("process::Command", &[]),
 ];
 
-/// The path without its extension, and the text, of each source file that is in a layer.
+/// The path without its extension, and the text before any tests, of each source file that is in a layer.
 fn sources() -> BTreeMap<String, String> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut files = BTreeMap::new();
     for file in ignore::Walk::new(&source).flatten().filter(|entry| entry.path().is_file()) {
         let name = paths::relative(&source, &file.path().with_extension(""));
         if !matches!(name.as_str(), "lib" | "main" | "model") {
-            files.insert(name, std::fs::read_to_string(file.path()).unwrap());
+            let text = std::fs::read_to_string(file.path()).unwrap();
+            files.insert(name, text.split("#[cfg(test)]").next().unwrap().to_string());
         }
     }
     assert!(files.len() > LAYERS.len());

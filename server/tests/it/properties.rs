@@ -1,11 +1,11 @@
 //! Seeded property tests.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 use skill_lsp::document::Document;
 use skill_lsp::ide::{actions, completion, hints, hover, navigation, outline};
@@ -16,22 +16,9 @@ use skill_lsp::text::Span;
 use skill_lsp::workspace::reach::Reach;
 use skill_lsp::workspace::{Buffer, Origin};
 
-use crate::support::{Editor, Project, SKILL, TABLES, findings, load, skill};
-
-fn for_all<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
-    let config = Config {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..Config::default()
-    };
-    let run = |input| {
-        test(input);
-        Ok(())
-    };
-    TestRunner::new(config).run(&inputs, run).unwrap();
-}
+use crate::support::{Editor, Project, SKILL, TABLES, findings, for_all, load, skill};
+use skill_lsp::ide::actions::Work;
+use skill_lsp::workspace::Subject;
 
 const TYPED: &[&str] = &[
     "",
@@ -258,6 +245,75 @@ fn parsing_only_the_edited_section_gives_what_parsing_all_gives() {
 }
 
 #[test]
+fn a_bundled_file_has_the_same_findings_whether_or_not_it_is_only_skimmed() {
+    const STARTS: &[&str] = &[
+        "",
+        "[a](",
+        "[a](<",
+        "![a]( ",
+        "[a]: ",
+        "> - [a\\]]:\n",
+        "x[a]: ",
+        "<a href=\"",
+        "<img src=",
+        "`",
+        "`cat ",
+        "参见",
+        "/",
+        "${CLAUDE_SKILL_DIR}/",
+        "{baseDir}/",
+        "\"$SKILL_DIR\"/",
+        "<skill-path>/",
+        "SKILL_ROOT/",
+        "./",
+        "../",
+        "https://a.example/",
+    ];
+    const PATHS: &[&str] = &[
+        "Notes.md",
+        "notes.md#gone",
+        "Tables.md#gone",
+        "tables.md",
+        "References/tables.md",
+        "references/tables.md",
+        "DEEP/more.md",
+        "gone.md",
+        "#gone",
+        "other/notes.md",
+        "berth-plan",
+        "Scripts/a b.py",
+    ];
+    let project = Project::new(&[
+        (SKILL, &skill("", "`references/own.md`")),
+        TABLES,
+        ("skills/tides/references/own.md", ""),
+        ("skills/tides/references/deep/more.md", ""),
+        ("skills/tides/scripts/a b.py", ""),
+        ("skills/tides/notes.md", ""),
+        ("skills/berth-plans/SKILL.md", ""),
+    ]);
+    let loaded = load(&project);
+    let own = loaded.workspace().subject(&project.path("skills/tides/references/own.md")).unwrap();
+    let (mut skimmed, mut with_findings) = (0, 0);
+    for (start, path) in STARTS.iter().flat_map(|start| PATHS.iter().map(move |path| (start, path)))
+    {
+        for end in ["", ")", ">)", "\">", "`"] {
+            let [lazy, parsed] = [(); 2].map(|()| own.with_text(format!("{start}{path}{end}\n")));
+            parsed.document.markdown();
+            let [found, expected] = [&lazy, &parsed]
+                .map(|subject| lint::check(subject, &Reach::default(), FixScope::None));
+            assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{}", lazy.text());
+            skimmed += usize::from(!lazy.document.is_parsed());
+            with_findings += usize::from(!found.is_empty());
+        }
+    }
+    assert!(
+        skimmed > 100 && with_findings > 100,
+        "{skimmed} skimmed, {with_findings} with findings"
+    );
+}
+
+#[test]
 fn no_refactoring_breaks_a_reference_or_loses_text() {
     let inputs = (
         vec(select(PROSE), 1..12),
@@ -265,6 +321,7 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
         select(&["moved.md", "references/deep/er.md", "assets/x y.md", "currents"][..]),
         any::<bool>(),
     );
+    let applied = std::cell::Cell::new(0);
     for_all(96, inputs, |(paragraphs, place, name, extracts)| {
         let body = format!(
             "# Tides\n\n{}\n\n## End\n\n[d]: references/tables.md\n",
@@ -297,11 +354,23 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             let places: Vec<usize> =
                 references.chain([document.text.find("tides").unwrap()]).collect();
             let place = *place.get(&places);
-            let is_heading = rename::prepare(&subject, place)
-                .is_ok_and(|found| found.is_some_and(|found| !found.moves_files));
+            let found = match rename::prepare(&subject, place) {
+                Err(refusal) => return assert!(refusal.contains("an HTML id"), "{refusal}"),
+                Ok(found) => found,
+            };
+            if found.is_none() {
+                // Only a link to an anchor that is not there names nothing.
+                assert!(document.reference_at(place).unwrap().fragment.is_some());
+                return;
+            }
+            let current = found.as_ref().map_or("", |found| &found.current);
+            let is_folder = current == "tides" || current.ends_with('/');
+            let name = if is_folder { "currents" } else { name };
+            let is_heading = found.is_some_and(|found| !found.moves_files);
             rename::rename(&subject, place, if is_heading { "Use" } else { name })
         };
-        let Ok(change) = change else { return };
+        let change = change.unwrap();
+        applied.set(applied.get() + usize::from(!change.is_empty()));
         skill_lsp::host::write::apply(&change).unwrap();
         let (whole_after, broken_after, after) = survey(&project);
         assert!(whole_after >= whole && broken_after <= broken, "{after}");
@@ -309,6 +378,7 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             assert_eq!(before.matches(words).count(), after.matches(words).count(), "{}", after);
         }
     });
+    assert!(applied.get() > 72, "only {} of the 96 cases changed anything", applied.get());
 }
 
 #[test]
@@ -319,17 +389,43 @@ fn a_cursor_inside_a_line_end_counts_as_before_it() {
     assert_eq!(completion::at(&subject, subject.text().len() - 1)[0].span.of(subject.text()), "Re");
 }
 
-#[test]
-fn fixes_that_would_break_the_yaml_are_not_applied() {
-    let text = "---\n\u{feff}description: Reads.\n---\n";
-    let project = Project::new(&[(SKILL, text)]);
-    project.run("check --fix");
-    assert_eq!(project.read(SKILL), text);
+/// The spans that each feature gives for a whole document.
+fn spans_in_document(subject: &Subject) -> Vec<(&'static str, Vec<Span>)> {
+    let (document, whole) = (&subject.document, Span::whole(subject.text()));
+    let findings = lint::check(subject, &Reach::default(), FixScope::All);
+    let mut edits = Vec::new();
+    for action in actions::quick_fixes(subject, whole) {
+        if let Work::Ready(change) = action.work {
+            edits.extend(change.ordered_edits().unwrap().into_iter().flat_map(|(_, edits)| edits));
+        }
+    }
+    let usages = references::find(subject, whole.end, true)
+        .into_iter()
+        .filter(|usage| usage.path == document.path);
+    vec![
+        ("findings", findings.iter().map(|finding| finding.span).collect()),
+        ("quick fixes", edits.iter().map(|edit| edit.span).collect()),
+        ("references", usages.map(|usage| usage.span).collect()),
+        ("symbols", outline::symbols(document).iter().map(|symbol| symbol.span).collect()),
+        ("folds", outline::folds(document)),
+        ("links", navigation::links(subject).iter().map(|(span, _)| *span).collect()),
+        ("hints", hints::within(subject, whole).iter().map(|hint| Span::at(hint.offset)).collect()),
+    ]
+}
+
+/// The span that each feature gives for the text under the cursor.
+fn spans_at_cursor(subject: &Subject, offset: usize) -> [(&'static str, Option<Span>); 4] {
+    [
+        ("completion", completion::at(subject, offset).first().map(|item| item.span)),
+        ("hover", hover::at(subject, offset).map(|(span, _)| span)),
+        ("definition", navigation::definition(subject, offset).map(|(span, _)| span)),
+        ("rename", rename::prepare(subject, offset).ok().flatten().map(|found| found.span)),
+    ]
 }
 
 #[test]
-fn every_prefix_of_every_fixture_answers_every_request_at_every_position() {
-    let mut answers = 0;
+fn every_feature_gives_spans_inside_the_text_for_every_prefix_of_every_fixture() {
+    let mut has_answered: BTreeMap<&str, bool> = BTreeMap::new();
     for project in ["demo", "valid"].map(Project::fixture) {
         let mut loaded = load(&project);
         for (path, text) in
@@ -337,36 +433,30 @@ fn every_prefix_of_every_fixture_answers_every_request_at_every_position() {
         {
             for prefix in cursor_places(&text).into_iter().map(|end| &text[..end]) {
                 let document = Arc::new(Document::new(path.clone(), prefix.into()));
-                Arc::make_mut(&mut loaded.buffers)
-                    .insert(path.clone(), Buffer { document, origin: Origin::Editor });
+                let buffer = Buffer { document, origin: Origin::Editor };
+                Arc::make_mut(&mut loaded.buffers).insert(path.clone(), buffer);
                 let subject = loaded.workspace().subject(&path).unwrap();
-                let whole = Span::whole(prefix);
-                for finding in lint::check(&subject, &Reach::default(), FixScope::All) {
-                    assert!(prefix.get(finding.span.range()).is_some());
-                }
-                answers += actions::quick_fixes(&subject, whole).len()
-                    + references::find(&subject, prefix.len(), true).len();
-                answers += outline::symbols(&subject.document).len()
-                    + outline::folds(&subject.document).len();
-                answers += navigation::links(&subject).len() + hints::within(&subject, whole).len();
-                for offset in cursor_places(prefix) {
+                for (feature, spans) in spans_in_document(&subject) {
                     assert!(
-                        completion::at(&subject, offset)
-                            .iter()
-                            .take(1)
-                            .all(|item| prefix.get(item.span.range()).is_some()
-                                && item.span.has_cursor(offset))
+                        spans.iter().all(|span| prefix.get(span.range()).is_some()),
+                        "{feature} in {prefix}"
                     );
-                    let found = [
-                        hover::at(&subject, offset).is_some(),
-                        navigation::definition(&subject, offset).is_some(),
-                        rename::prepare(&subject, offset).is_ok(),
-                        actions::extraction(&subject, Span::at(offset), true).is_some(),
-                    ];
-                    answers += found.iter().filter(|found| **found).count();
+                    *has_answered.entry(feature).or_default() |= !spans.is_empty();
+                }
+                for offset in cursor_places(prefix) {
+                    actions::extraction(&subject, Span::at(offset), true);
+                    for (feature, span) in spans_at_cursor(&subject, offset) {
+                        // A cursor on the key `name` or on a heading's marks stands for the text after it.
+                        let fits = |span: Span| {
+                            prefix.get(span.range()).is_some()
+                                && span.touches(subject.document.line_at(offset))
+                        };
+                        assert!(span.is_none_or(fits), "{feature} at {offset} in {prefix}");
+                        *has_answered.entry(feature).or_default() |= span.is_some();
+                    }
                 }
             }
         }
     }
-    assert!(answers > 10_000);
+    assert!(has_answered.values().all(|has_answered| *has_answered), "{has_answered:?}");
 }

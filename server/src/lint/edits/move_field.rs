@@ -4,8 +4,8 @@ use super::as_string;
 use super::move_proof::Proof;
 use crate::lint::context::Context;
 use crate::lint::{Fix, Safety};
-use crate::syntax::yaml::scalar::{self, Type};
 use crate::syntax::yaml::Entry;
+use crate::syntax::yaml::scalar::{self, Type};
 use crate::text::lines::{line_at, line_before, line_ending, lines_in};
 use crate::text::words::code;
 use crate::text::{Edit, Span};
@@ -216,5 +216,4 @@ impl<'a, 'c> Field<'a, 'c> {
                 .max(1)
         })
     }
-
 }

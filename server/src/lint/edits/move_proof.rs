@@ -26,7 +26,9 @@ impl<'a> Proof<'a> {
         let index_of = |entry: &Entry| entries.partition_point(|own| own.key_span < entry.key_span);
         let edited: Vec<usize> = metadata.into_iter().chain([entry]).map(index_of).collect();
         let mut cuts = cuts_around(text, entries, &edited);
-        if let Some(metadata) = metadata.filter(|entry| !entry.value.is_flow() && !entry.value.is_alias()) {
+        if let Some(metadata) =
+            metadata.filter(|entry| !entry.value.is_flow() && !entry.value.is_alias())
+        {
             cuts.extend(cuts_around(text, metadata.value.entries(), &[]));
         }
         let before = apply_edits(text, &cuts)[frontmatter.start..].to_string();
@@ -41,16 +43,20 @@ impl<'a> Proof<'a> {
     /// Whether the edits only move the field, and give it the string `value`.
     pub fn holds(&self, edits: &[Edit], value: &str) -> bool {
         let after = &apply_edits(self.text, &[&self.cuts, edits].concat())[self.start..];
-        if let Some(verdict) = second_reader::is_faithful_move(&self.before, after, self.key, value) {
+        if let Some(verdict) = second_reader::is_faithful_move(&self.before, after, self.key, value)
+        {
             return verdict;
         }
         // Another field is broken, so only our own reader can tell.
-        let [old, new] = [&self.before, after].map(|text| yaml::parse(text, Span::whole(text), &[]));
+        let [old, new] =
+            [&self.before, after].map(|text| yaml::parse(text, Span::whole(text), &[]));
         let moved = new.get("metadata").and_then(|map| map.get(self.key)).and_then(Node::string);
         let mut others = old.entries().iter().filter(|entry| entry.key != self.key);
         moved == Some(value)
             && new.faults.len() == old.faults.len()
-            && others.all(|entry| old.get(&entry.key).map(Node::text) == new.get(&entry.key).map(Node::text))
+            && others.all(|entry| {
+                old.get(&entry.key).map(Node::text) == new.get(&entry.key).map(Node::text)
+            })
     }
 }
 

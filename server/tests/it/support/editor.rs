@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::Child;
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::Project;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const CURSOR: char = '█';
 
 pub struct Editor {
@@ -36,8 +36,15 @@ impl Editor {
 
     /// `adjust` may change the parameters of `initialize`.
     pub fn with(project: Project, adjust: impl FnOnce(&mut Value)) -> Self {
-        let mut server =
-            project.command("").stderr(std::process::Stdio::inherit()).spawn().unwrap();
+        Self::running(project.command(""), project, adjust)
+    }
+
+    pub fn running(
+        mut command: Command,
+        project: Project,
+        adjust: impl FnOnce(&mut Value),
+    ) -> Self {
+        let mut server = command.stderr(Stdio::inherit()).spawn().unwrap();
         let (sender, messages) = mpsc::channel();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         std::thread::spawn(move || {
@@ -68,6 +75,13 @@ impl Editor {
         editor.capabilities = editor.request("initialize", params)["capabilities"].take();
         editor.notify("initialized", json!({}));
         editor
+    }
+
+    /// One that is also told of the findings in closed files.
+    pub fn reporting(project: Project) -> Self {
+        Self::with(project, |params| {
+            params["initializationOptions"] = json!({ "workspaceDiagnostics": true })
+        })
     }
 
     pub fn uri(&self, path: &str) -> String {
@@ -101,17 +115,25 @@ impl Editor {
 
     /// The whole response, which may be an error.
     pub fn call(&mut self, method: &str, params: Value) -> Value {
+        let id = self.start_call(method, params);
+        self.response(id)
+    }
+
+    /// Sends a request, and returns its id.
+    pub fn start_call(&mut self, method: &str, params: Value) -> i64 {
         self.next_id += 1;
-        let id = self.next_id;
-        self.send_body(
-            json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })
-                .to_string()
-                .as_bytes(),
-        );
-        self.wait_until(|editor| {
-            editor.log.last().is_some_and(|last| last["id"] == id && last["method"].is_null())
-        });
-        self.log.pop().unwrap()
+        let request =
+            json!({ "jsonrpc": "2.0", "id": self.next_id, "method": method, "params": params });
+        self.send_body(request.to_string().as_bytes());
+        self.next_id
+    }
+
+    pub fn response(&mut self, id: i64) -> Value {
+        let find = |editor: &Self| {
+            editor.log.iter().position(|message| message["id"] == id && message["method"].is_null())
+        };
+        self.wait_until(|editor| find(editor).is_some());
+        self.log.remove(find(self).unwrap())
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
@@ -124,7 +146,7 @@ impl Editor {
         while !is_done(self) {
             let mut message = self
                 .messages
-                .recv_timeout(PATIENCE)
+                .recv_timeout(TIMEOUT)
                 .unwrap_or_else(|error| panic!("{error}; published: {:#?}", self.published));
             if message["method"] == "textDocument/publishDiagnostics" {
                 self.published

@@ -1,10 +1,12 @@
 mod editor;
 mod evaluator;
 mod project;
+mod seeded;
 
 pub use editor::{Editor, apply_text_edits};
 pub use evaluator::{findings, findings_in, fixed, load};
 pub use project::{Project, Run};
+pub use seeded::for_all;
 
 pub const SKILL: &str = "skills/tides/SKILL.md";
 pub const TABLES: (&str, &str) = (

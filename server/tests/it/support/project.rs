@@ -59,6 +59,14 @@ impl Project {
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
     }
 
+    pub fn git(&self, arguments: &str) {
+        let mut git = Command::new("git");
+        git.args(arguments.split_whitespace()).current_dir(&self.root);
+        // A commit hook that runs the tests sets these for its own repository.
+        let output = git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }

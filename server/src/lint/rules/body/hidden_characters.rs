@@ -80,8 +80,8 @@ fn direction_controls(context: &Context, start: usize, out: &mut Findings) -> us
             ),
         )
         .fix(|| {
-let visible = span.of(text).replace(is_direction_control, "");
- Some(Fix::guess("Remove the hidden characters", Edit::replace(span, visible)))
+            let visible = span.of(text).replace(is_direction_control, "");
+            Some(Fix::guess("Remove the hidden characters", Edit::replace(span, visible)))
         });
     }
     end

@@ -1,7 +1,8 @@
 use crate::lint::rules::prelude::*;
 use crate::spec::claude_code;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
-use crate::syntax::mentions::Mention;
+use crate::syntax::markdown::Markdown;
+use crate::syntax::mentions::{self, Mention};
 use crate::text::paths;
 
 pub static RULE: Rule = Rule {
@@ -27,27 +28,21 @@ pub static RULE: Rule = Rule {
 const SHORTEST_NAME: usize = 5;
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(skill) = context.skill else { return };
-    for mention in
-        context.document.mentions().iter().filter(|mention| may_be_skill(context.text, mention))
-    {
-        let (word, Some(siblings)) = (mention.name.of(context.text), context.siblings()) else {
+    let (document, text) = (context.document, context.text);
+    // Markdown only rules mentions out, so most bundled files need not be parsed.
+    if context.subject.role == Role::Bundled && !document.is_parsed() {
+        let candidates = mentions::scan(
+            text,
+            Span::new(document.body_start(), text.len()),
+            &Markdown::default(),
+        );
+        if candidates.iter().all(|mention| meant_by(context, mention).is_none()) {
             return;
-        };
-        if siblings.answering_to(word).next().is_some() {
-            continue;
         }
-        let Some(meant) =
-            siblings.all().nearly(word).map(|skill| skill.id()).filter(|id| is_legal_name(id))
-        else {
-            continue;
-        };
-        let command = paths::parent(skill.parent()).join("commands").join(format!("{word}.md"));
-        // The index lacks a sibling that git ignores.
-        let ignored = skill.parent().join(word).join(SKILL_FILE);
-        if context.workspace.is_file(&command) || context.workspace.is_file(&ignored) {
-            continue;
-        }
+    }
+    for mention in document.mentions() {
+        let Some(meant) = meant_by(context, mention) else { continue };
+        let word = mention.name.of(text);
         out.add(
             mention.name,
             format!("No skill here is called {}; did you mean {}?", code(word), code(meant)),
@@ -58,6 +53,27 @@ fn check(context: &Context, out: &mut Findings) {
                 Edit::replace(mention.name, meant),
             ))
         });
+    }
+}
+
+/// The sibling that the mention is a slip for.
+fn meant_by<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str> {
+    if !may_be_skill(context.text, mention) {
+        return None;
+    }
+    let (word, siblings, folder) =
+        (mention.name.of(context.text), context.siblings()?, context.skill?.parent());
+    if siblings.answering_to(word).next().is_some() {
+        return None;
+    }
+    let meant = Some(siblings.all().nearly(word)?.id()).filter(|id| is_legal_name(id))?;
+    let command = paths::parent(folder).join("commands").join(format!("{word}.md"));
+    // The index lacks a sibling that git ignores.
+    let ignored = folder.join(word).join(SKILL_FILE);
+    if context.workspace.is_file(&command) || context.workspace.is_file(&ignored) {
+        None
+    } else {
+        Some(meant)
     }
 }
 

@@ -6,8 +6,8 @@ use super::broken_reference::is_pattern_for_output;
 use crate::document::Document;
 use crate::lint::rules::prelude::*;
 use crate::syntax::paths::has_placeholder;
-use crate::text::{paths, words};
 use crate::text::NearWords;
+use crate::text::{paths, words};
 
 pub static RULE: Rule = Rule {
     name: "broken-anchor",
@@ -74,8 +74,9 @@ fn check(context: &Context, out: &mut Findings) {
             format!("No heading in {place} has the anchor {}", code(&format!("#{name}"))),
         )
         .fix(|| {
-            let anchors = anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(document));
- let anchor = anchors.nearest(&name)?;
+            let anchors =
+                anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(document));
+            let anchor = anchors.nearest(&name)?;
             Some(Fix::guess(
                 format!("Change to {}", code(&format!("#{anchor}"))),
                 Edit::replace(span, anchor),
@@ -98,10 +99,16 @@ impl Anchors {
         let names = document.markdown().anchor_names().filter(|name| !name.contains([' ', ')']));
         let names: Vec<String> = names.map(String::from).collect();
         let mut forwards: Vec<_> = names.iter().map(|name| letters(name)).zip(0..).collect();
-        let mut backwards: Vec<_> = names.iter().map(|name| reversed(&letters(name))).zip(0..).collect();
+        let mut backwards: Vec<_> =
+            names.iter().map(|name| reversed(&letters(name))).zip(0..).collect();
         forwards.sort();
         backwards.sort();
-        Self { near: NearWords::new(names.iter().map(|name| name.to_lowercase())), names, forwards, backwards }
+        Self {
+            near: NearWords::new(names.iter().map(|name| name.to_lowercase())),
+            names,
+            forwards,
+            backwards,
+        }
     }
 
     /// Most broken anchors differ in punctuation, or are the start or the end of a heading that grew.

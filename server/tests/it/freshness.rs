@@ -1,0 +1,245 @@
+//! Whatever happens to a workspace, the server's findings come to equal those of a fresh `check`.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::{Value, json};
+
+use crate::support::{Editor, Project, SKILL, TABLES, for_all, named_skill, skill};
+
+const WAVES: &str = "skills/waves/SKILL.md";
+const SECOND_ROOT: &str = "../second";
+
+#[derive(Clone, Debug)]
+enum Step {
+    /// Another program writes the file.
+    Write(&'static str, String),
+    /// It is opened if need be, and gets this text.
+    Type(&'static str, String),
+    SaveAll,
+    CloseAll,
+    Delete(&'static str),
+    Move(&'static str, &'static str),
+    #[cfg(unix)]
+    Link(&'static str, &'static str),
+    ToggleSecondRoot,
+}
+
+fn files() -> Vec<(&'static str, String)> {
+    let tides = [
+        skill("", "[a](references/tables.md#heights) costs $9/night. Run /wavs."),
+        skill("a: b", "[b](../waves/SKILL.md#swell)"),
+        named_skill("waves", "", "`references/ports.md`"),
+    ];
+    let waves =
+        [named_skill("waves", "", "# Swell"), skill("", "[c](../tides/references/tables.md)")];
+    let mut files = Vec::new();
+    files.extend(tides.iter().map(|text| (SKILL, text.clone())));
+    files.extend(waves.iter().map(|text| (WAVES, text.clone())));
+    files.push(("../second/skills/tides/SKILL.md", tides[1].clone()));
+    let others = [
+        TABLES,
+        (TABLES.0, "[d](ports.md)"),
+        ("skills/tides/references/ports.md", "[e](gone.md)"),
+        ("skills/lost/notes.md", ""),
+        (".claude-plugin/plugin.json", "{}"),
+        (".gitignore", "waves/\nports.md"),
+        ("skill-lsp.toml", "strict = true"),
+        ("skill-lsp.toml", "exclude = ['skills/waves']"),
+    ];
+    files.extend(others.map(|(path, text)| (path, text.to_string())));
+    files
+}
+
+fn steps() -> impl Strategy<Value = Step> {
+    let typed: Vec<_> = files()
+        .into_iter()
+        .filter(|(path, _)| path.ends_with(".md") || path.ends_with(".toml"))
+        .collect();
+    let mut others = vec![
+        Step::SaveAll,
+        Step::CloseAll,
+        Step::ToggleSecondRoot,
+        Step::Move("skills/waves", "skills/swell"),
+        Step::Move("skills/tides/references", "skills/tides/old"),
+        Step::Move("skills/tides/old", "skills/tides/references"),
+    ];
+    others.extend(
+        [SKILL, TABLES.0, "skills/waves", ".gitignore", "skill-lsp.toml", ".claude"]
+            .map(Step::Delete),
+    );
+    #[cfg(unix)]
+    others.extend([Step::Link(".claude/skills", "../skills"), Step::Link("skills/twin", "tides")]);
+    prop_oneof![
+        select(files()).prop_map(|(path, text)| Step::Write(path, text)),
+        select(typed).prop_map(|(path, text)| Step::Type(path, text)),
+        select(others),
+    ]
+}
+
+struct Session {
+    editor: Editor,
+    has_second_root: bool,
+}
+
+impl Session {
+    /// Returns the paths that have changed on disk.
+    fn take(&mut self, step: Step) -> Vec<&'static str> {
+        let editor = &mut self.editor;
+        match step {
+            Step::Write(path, text) => {
+                editor.project.write(path, text);
+                return vec![path];
+            }
+            Step::Type(path, text) => _ = editor.open_with(path, &text),
+            Step::SaveAll => self.save_all(),
+            Step::CloseAll => self.close_all(),
+            Step::Delete(path) => {
+                let _ = fs::remove_file(editor.project.path(path))
+                    .or_else(|_| fs::remove_dir_all(editor.project.path(path)));
+                return vec![path];
+            }
+            Step::Move(from, to) => {
+                let _ = fs::rename(editor.project.path(from), editor.project.path(to));
+                return vec![from, to];
+            }
+            #[cfg(unix)]
+            Step::Link(path, target) => {
+                if !editor.project.path(path).is_symlink() {
+                    editor.project.link(path, target);
+                }
+                return vec![path];
+            }
+            Step::ToggleSecondRoot => {
+                self.has_second_root ^= true;
+                let mut event = json!({ "added": [], "removed": [] });
+                event[if self.has_second_root { "added" } else { "removed" }] =
+                    json!([{ "uri": editor.uri(SECOND_ROOT), "name": "second" }]);
+                editor.notify("workspace/didChangeWorkspaceFolders", json!({ "event": event }));
+            }
+        }
+        Vec::new()
+    }
+
+    fn save_all(&mut self) {
+        for (path, (text, _)) in self.editor.buffers.clone() {
+            self.editor.project.write(&path, text);
+            self.editor.notify(
+                "textDocument/didSave",
+                json!({ "textDocument": { "uri": self.editor.uri(&path) } }),
+            );
+        }
+    }
+
+    fn close_all(&mut self) {
+        for path in self.editor.buffers.clone().into_keys() {
+            self.editor.close(&path);
+        }
+    }
+
+    /// Open files are left out where `check` does not look, since the editor checks them anyway.
+    fn await_agreement(&mut self) {
+        let project = &self.editor.project;
+        let report = project
+            .run(&format!("check --json . {}", if self.has_second_root { SECOND_ROOT } else { "" }))
+            .json();
+        let describe = |path: &str, rule: &Value, line: u64, message: &Value| {
+            format!("{} {rule} {line} {message}", project.path(path).display())
+        };
+        let found = report["diagnostics"].as_array().unwrap().iter();
+        let expected: BTreeSet<String> = found
+            .map(|found| {
+                describe(
+                    found["path"].as_str().unwrap(),
+                    &found["rule"],
+                    found["start"]["line"].as_u64().unwrap() - 1,
+                    &found["message"],
+                )
+            })
+            .collect();
+        println!("waiting for {expected:#?}");
+        let is_unchecked = project.path(".gitignore").exists();
+        self.editor.wait_until(|editor| {
+            let mut live = BTreeSet::new();
+            for (path, published) in &editor.published {
+                let path = path.trim_start_matches("file://");
+                let is_apart = (is_unchecked && (path == WAVES || path.ends_with("ports.md"))
+                    || (!self.has_second_root && path.contains("/second/")))
+                    && published["version"].is_number();
+                for found in
+                    published["diagnostics"].as_array().unwrap().iter().filter(|_| !is_apart)
+                {
+                    live.insert(format!(
+                        "{} {} {} {}",
+                        editor.project.path(path).display(),
+                        found["code"],
+                        found["range"]["start"]["line"],
+                        found["message"]
+                    ));
+                }
+            }
+            live == expected
+        });
+    }
+}
+
+#[test]
+fn the_report_on_a_whole_workspace_equals_a_fresh_check() {
+    for_all(40, (vec(vec(steps(), 1..5), 1..4), any::<bool>()), |(rounds, sends_events)| {
+        let project = Project::new(&[
+            (SKILL, &files()[0].1),
+            (WAVES, &files()[3].1),
+            TABLES,
+            ("../second/", ""),
+        ]);
+        let mut session = Session { editor: Editor::reporting(project), has_second_root: false };
+        session.await_agreement();
+        for steps in rounds {
+            for step in steps {
+                let changed = session.take(step);
+                let changes: Value = changed
+                    .iter()
+                    .map(|path| json!({ "uri": session.editor.uri(path), "type": 2 }))
+                    .collect();
+                if sends_events {
+                    session
+                        .editor
+                        .notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+                }
+            }
+            // `check` sees only what is saved.
+            session.save_all();
+            session.await_agreement();
+        }
+    });
+}
+
+#[test]
+fn a_workspace_too_large_to_watch_is_followed_without_events() {
+    let project = Project::new(&[(SKILL, &skill("a: b", ""))]);
+    for number in 0..600 {
+        project.write(&format!("docs/{number}/"), "");
+    }
+    let editor = &mut Editor::reporting(project);
+    editor.wait_for_rules(SKILL, &["unknown-field"]);
+    editor.project.write(SKILL, skill("", ""));
+    editor.project.write("docs/7/waves/SKILL.md", skill("", ""));
+    editor.wait_for_rules(SKILL, &[]);
+    editor.wait_for_rules("docs/7/waves/SKILL.md", &["name-mismatch"]);
+}
+
+#[test]
+fn closed_files_follow_an_unsaved_buffer() {
+    let editor = &mut Editor::reporting(Project::new(&[
+        (SKILL, &skill("", "")),
+        (WAVES, &named_skill("waves", "", "")),
+    ]));
+    editor.open_with(WAVES, &skill("", ""));
+    editor.wait_for_rules(SKILL, &["duplicate-name"]);
+    editor.close(WAVES);
+    editor.wait_for_rules(SKILL, &[]);
+    editor.wait_for_rules(WAVES, &[]);
+}

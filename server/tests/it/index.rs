@@ -1,0 +1,193 @@
+//! Which files are skills: ignore rules, links, and the same answer from every entry point.
+
+use serde_json::json;
+
+use crate::support::{Editor, Project, SKILL, TABLES, findings_in, named_skill, skill};
+
+const LOCAL: &str = ".claude/skills/tides/SKILL.md";
+
+fn checked(project: &Project) -> Vec<String> {
+    let skills = project.run("compat --json").json()["skills"].take();
+    skills
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|skill| skill["sourcePath"].as_str().unwrap().into())
+        .collect()
+}
+
+#[test]
+fn ignore_files_count_only_inside_their_repository() {
+    let text = skill("", "");
+    let nested = "vendor/sea/build/tides/SKILL.md";
+    let project = Project::new(&[
+        ("../.gitignore", ".claude/\n"),
+        (".gitignore", "\u{feff}build/\r\nskills/*\r\n!skills/tides\r\n"),
+        ("vendor/sea/.git/", ""),
+        (LOCAL, &text),
+        (SKILL, &text),
+        (nested, &text),
+        ("skills/old/SKILL.md", &text),
+        ("build/tides/SKILL.md", &text),
+    ]);
+    assert_eq!(checked(&project), [LOCAL, SKILL, nested]);
+    // The ignored copy is no duplicate, however the other one is named.
+    for path in ["", "skills", "skills/tides", SKILL] {
+        assert_eq!(project.run(&format!("check --json {path}")).findings(), [""; 0], "{path}");
+    }
+}
+
+#[test]
+fn what_git_tracks_is_not_ignored() {
+    for (init, index_version) in [("init", 2), ("init", 4), ("init --object-format=sha256", 3)] {
+        let project = Project::new(&[
+            (".gitignore", ".claude/\n"),
+            (LOCAL, &skill("", "")),
+            (".claude/skills/tide/SKILL.md", ""),
+            (".claude/skills/tides-2/SKILL.md", ""),
+        ]);
+        project.git(init);
+        assert_eq!(checked(&project), [""; 0]);
+        project.git("add .gitignore");
+        project.git(&format!("add --force --intent-to-add {LOCAL}"));
+        project.git(&format!("update-index --index-version {index_version}"));
+        assert_eq!(checked(&project), [LOCAL], "{init}, version {index_version}");
+    }
+}
+
+#[test]
+fn a_folder_of_ignored_skills_is_not_called_empty() {
+    let project = Project::new(&[(".gitignore", "skills/*/\n"), (SKILL, &skill("", ""))]);
+    assert_eq!(project.run("check --json").findings(), [""; 0]);
+}
+
+#[test]
+fn an_excluded_skill_is_left_alone_in_the_editor_too() {
+    let editor = &mut Editor::new(&[
+        ("skill-lsp.toml", &format!("exclude = ['{SKILL}']")),
+        (SKILL, &skill("", "")),
+        (TABLES.0, "[a](gone.md)"),
+    ]);
+    editor.open(TABLES.0);
+    assert_eq!(editor.diagnostics(TABLES.0).len(), 0);
+    assert_eq!(editor.request("workspace/symbol", json!({ "query": "tides" })), json!([]));
+}
+
+#[test]
+fn a_rule_that_is_off_or_suppressed_silences_no_other() {
+    let with = |rules: &str, fields: &str| {
+        let config = format!("targets = ['claude-ai']\n[rules]\n{rules}");
+        findings_in(&[("skill-lsp.toml", &config), (SKILL, &skill(fields, ""))])
+    };
+    assert_eq!(with("", "a: b"), ["client-rejects error: a"]);
+    assert_eq!(with("client-rejects = 'off'", "a: b"), ["unknown-field warning: a"]);
+    assert_eq!(with("unknown-field = 'off'", "a: b"), ["client-rejects error: a"]);
+    assert_eq!(with("", "# skill-lsp: ignore client-rejects\na: b"), ["unknown-field warning: a"]);
+    // An alias names the fault, whichever rule reports it.
+    assert_eq!(with("skill-optional-fields = 'off'", "a: b"), [""; 0]);
+}
+
+#[test]
+fn a_mention_with_a_plugin_means_that_plugins_skill() {
+    let body = |name: &str| named_skill("berths", "", &format!("/sea:{name} and /moon:tides"));
+    let berths = "skills/berths/SKILL.md";
+    let editor = &mut Editor::new(&[
+        (".claude-plugin/plugin.json", r#"{ "name": "sea", "keywords": ["moon"] }"#),
+        (SKILL, &skill("", "")),
+        (berths, &body("tides")),
+    ]);
+    let edit = editor.rename(SKILL, "tides", "waves").unwrap();
+    editor.apply(&edit);
+    assert_eq!(editor.project.read(berths), body("waves"));
+}
+
+#[cfg(unix)]
+mod links {
+    use super::*;
+
+    const BERTHS: &str = "skills/berths/SKILL.md";
+
+    #[test]
+    fn a_skill_is_one_thing_and_has_the_targets_of_all_its_places() {
+        let links: [&[(&str, &str)]; 5] = [
+            &[(".claude/skills", "../skills")],
+            &[(".claude/skills/tides", "../../skills/tides")],
+            &[(LOCAL, "../../../skills/tides/SKILL.md")],
+            &[("apps/web/.claude/skills/tides", "../../../../skills/tides")],
+            &[
+                (".claude/skills", "../.agents/skills"),
+                (".agents/skills/tides", "../../skills/tides"),
+            ],
+        ];
+        for links in links {
+            let project = Project::new(&[(SKILL, &skill("", "A berth costs $9/night."))]);
+            for (path, target) in links.iter().chain([&("skills/old", "../skills/tides")]) {
+                project.link(path, target);
+            }
+            for path in ["", "skills/tides", SKILL] {
+                let found = project.run(&format!("check --json {path}")).findings();
+                assert_eq!(
+                    found,
+                    [format!("{SKILL} accidental-substitution warning")],
+                    "{links:?} {path}"
+                );
+            }
+            let editor = &mut Editor::with(project, |_| {});
+            editor.open(SKILL);
+            editor.wait_for_rules(SKILL, &["accidental-substitution"]);
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_open_through_a_link_is_checked_at_its_real_place() {
+        let project = Project::new(&[(SKILL, &skill("", "[a](../../NOTES.md)")), ("NOTES.md", "")]);
+        project.link(".claude/skills", "../skills");
+        let editor = &mut Editor::with(project, |_| {});
+        editor.open(LOCAL);
+        editor.wait_for_rules(LOCAL, &["reference-outside-skill"]);
+        editor.open_with(SKILL, &skill("a: b", ""));
+        editor.wait_for_rules(SKILL, &["unknown-field"]);
+        assert_eq!(editor.ask("definition", LOCAL, "NOTES")[0]["uri"], editor.uri("NOTES.md"));
+    }
+
+    #[test]
+    fn a_rename_reaches_every_spelling_from_every_spelling() {
+        let linked_berths = ".claude/skills/berths/SKILL.md";
+        let berths =
+            |name: &str| named_skill("berths", "", &format!("/{name} [a](../{name}/SKILL.md)"));
+        let agents =
+            |name: &str| format!("[a](skills/{name}/SKILL.md) [b](.claude/skills/{name}/SKILL.md)");
+        for (other, from) in
+            [(linked_berths, SKILL), (BERTHS, LOCAL), (linked_berths, LOCAL), (SKILL, LOCAL)]
+        {
+            let project = Project::new(&[
+                (SKILL, &skill("", "")),
+                (BERTHS, &berths("tides")),
+                ("AGENTS.md", &agents("tides")),
+            ]);
+            project.link(".claude/skills", "../skills");
+            let editor = &mut Editor::with(project, |_| {});
+            editor.open(other);
+            let edit = editor.rename(from, "tides", "waves").unwrap();
+            editor.apply(&edit);
+            assert_eq!(
+                ["skills/waves/SKILL.md", BERTHS, "AGENTS.md"]
+                    .map(|path| editor.project.read(path)),
+                [named_skill("waves", "", ""), berths("waves"), agents("waves")],
+            );
+        }
+    }
+
+    #[test]
+    fn a_rename_that_would_break_any_link_is_refused() {
+        for (link, target) in [
+            ("old/tides", "../skills/tides"),
+            (".gemini/skills/tides/SKILL.md", "../../../skills/tides/SKILL.md"),
+        ] {
+            let editor = &mut Editor::new(&[(SKILL, &skill("", ""))]);
+            editor.project.link(link, target);
+            let refusal = editor.rename(SKILL, "tides", "waves").unwrap_err();
+            assert!(refusal.contains(&format!("`{link}` would break")), "{refusal}");
+        }
+    }
+}
