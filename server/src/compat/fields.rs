@@ -273,7 +273,9 @@ fn wrong_type(loader: &mut Loader, key: &'static str, entry: &Entry, outcome: Ou
 }
 
 fn length(loader: &mut Loader, key: &'static str, entry: &Entry, text: &str, limit: Option<Limit>) {
-    let Some((limit, at)) = limit.and_then(|limit| Some((limit, Loader::excess(&limit, text)?)))
+    let Some((limit, at)) = limit
+        .filter(|limit| limit.beyond != Outcome::Loads)
+        .and_then(|limit| Some((limit, Loader::excess(&limit, text)?)))
     else {
         return;
     };

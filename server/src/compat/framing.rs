@@ -11,7 +11,7 @@ use crate::workspace::settings::client_folder;
 
 pub fn check(loader: &mut Loader) {
     let (document, framing) = (loader.file.document, &loader.client.framing);
-    let top = document.first_line();
+    let top = loader.file.first_line;
     if let Some((outcome, fact)) = unreadable(loader) {
         loader.has_ended = true;
         return loader.note(outcome, Cause::Unreadable, top, || fact.into());

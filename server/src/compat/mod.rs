@@ -8,12 +8,12 @@ mod summary;
 
 pub use summary::{grouped_reasons, headline};
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use crate::document::Document;
 use crate::spec::client::{Client, LengthUnit, Limit, Outcome};
 use crate::spec::clients::{BARE, CLIENTS};
+use crate::syntax::yaml::Entry;
 use crate::text::words::thousands;
 use crate::text::{Span, Unit};
 use crate::workspace::{Skill, Subject, Workspace};
@@ -105,7 +105,8 @@ pub fn assess(subject: &Subject, skill: &Skill) -> Vec<Assessment> {
         document: &subject.document,
         stored: subject.workspace.stored(&subject.document),
         skill,
-        loads_in_serde: OnceCell::new(),
+        duplicates: subject.document.yaml().duplicates(),
+        first_line: subject.document.first_line(),
     };
     CLIENTS.iter().map(|client| file.assess(client)).collect()
 }
@@ -115,7 +116,8 @@ struct File<'a> {
     document: &'a Document,
     stored: Arc<Document>,
     skill: &'a Skill,
-    loads_in_serde: OnceCell<bool>,
+    duplicates: Vec<(&'a Entry, &'a Entry)>,
+    first_line: Span,
 }
 
 impl File<'_> {

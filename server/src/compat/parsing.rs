@@ -16,7 +16,7 @@ pub fn check(loader: &mut Loader) {
     let Some(frame) = document.frame() else { return };
     let by_serde = (client.yaml.parser == Parser::SerdeYaml).then(|| {
         let source = frame.yaml.of(text);
-        *loader.file.loads_in_serde.get_or_init(|| loads_as_struct(source))
+        document.loads_in_serde()
             || (client.yaml.repair == Repair::QuoteAndRetry
                 && loads_as_struct(&quote_doubtful_values(source)))
     });
@@ -24,13 +24,8 @@ pub fn check(loader: &mut Loader) {
 
     for fault in &yaml.faults {
         let outcome = match by_serde {
-            Some(loads) => {
-                if loads {
-                    Loads
-                } else {
-                    Skips
-                }
-            }
+            Some(true) => Loads,
+            Some(false) => Skips,
             None => after_fault(client, fault, text),
         };
         loader.note(outcome, Cause::Syntax, fault.span, || describe(fault));
@@ -48,15 +43,10 @@ pub fn check(loader: &mut Loader) {
         loader.has_ended = true;
         return;
     }
-    for (later, _) in yaml.duplicates() {
+    for (later, _) in &loader.file.duplicates {
         let outcome = match (by_serde, client.yaml.duplicate_key) {
-            (Some(loads), _) => {
-                if loads {
-                    Loads
-                } else {
-                    Skips
-                }
-            }
+            (Some(true), _) => Loads,
+            (Some(false), _) => Skips,
             (None, Loses(_)) if !uses(client, &later.key) => Loads,
             (None, outcome) => outcome,
         };

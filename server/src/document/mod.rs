@@ -10,7 +10,7 @@ pub mod shape_check;
 pub use kind::{Format, Role};
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use self::evals::EvalFile;
 use self::reference::Reference;
@@ -21,6 +21,7 @@ use crate::syntax::frame::{self, Frame};
 use crate::syntax::markdown::{self, Markdown};
 use crate::syntax::mentions::{self, Mention};
 use crate::syntax::reparse::{Body, reparse};
+use crate::syntax::second_reader;
 use crate::syntax::yaml::{self, Yaml};
 use crate::text::{LineIndex, Span, lines, paths};
 
@@ -33,7 +34,9 @@ pub struct Document {
     pub unreadable: Option<Unreadable>,
     lines: OnceLock<LineIndex>,
     frame: OnceLock<Option<Frame>>,
-    yaml: OnceLock<Yaml>,
+    /// Shared with the document before an edit that left the YAML alone.
+    yaml: OnceLock<Arc<Yaml>>,
+    loads_in_serde: OnceLock<bool>,
     markdown: OnceLock<Markdown>,
     references: OnceLock<Vec<Reference>>,
     mentions: OnceLock<Vec<Mention>>,
@@ -65,6 +68,7 @@ impl Document {
             lines: OnceLock::new(),
             frame: OnceLock::new(),
             yaml: OnceLock::new(),
+            loads_in_serde: OnceLock::new(),
             markdown: OnceLock::new(),
             references: OnceLock::new(),
             mentions: OnceLock::new(),
@@ -74,7 +78,10 @@ impl Document {
 
     /// The document after an edit. It takes over what was read from the sections that are unchanged.
     pub fn edited(&self, text: String) -> Self {
-        let new = Self::new(self.path.clone(), text);
+        let mut new = Self::new(self.path.clone(), text);
+        if new.has_same_frontmatter(self) {
+            (new.yaml, new.loads_in_serde) = (self.yaml.clone(), self.loads_in_serde.clone());
+        }
         let [before, after] = [self, &new]
             .map(|document| Body { text: &document.text, start: document.body_start() });
         let known =
@@ -154,16 +161,27 @@ impl Document {
     }
 
     pub fn yaml(&self) -> &Yaml {
-        self.yaml.get_or_init(|| match self.yaml_span() {
-            Some(span) if !self.has_oversized_frontmatter() => {
-                let known_keys = FIELDS.each_ref().map(|field| field.name);
-                yaml::parse(
-                    &self.text,
-                    span,
-                    if self.format == Format::Skill { &known_keys } else { &[] },
-                )
-            }
-            _ => Yaml::default(),
+        self.yaml.get_or_init(|| {
+            let Some(span) = self.yaml_span().filter(|_| !self.has_oversized_frontmatter()) else {
+                return Arc::default();
+            };
+            let known_keys = FIELDS.each_ref().map(|field| field.name);
+            let known_keys = if self.format == Format::Skill { &known_keys[..] } else { &[] };
+            Arc::new(yaml::parse(&self.text, span, known_keys))
+        })
+    }
+
+    /// Whether a Rust client can read the YAML as it stands.
+    pub fn loads_in_serde(&self) -> bool {
+        let yaml = self.yaml_span().unwrap_or_default().of(&self.text);
+        *self.loads_in_serde.get_or_init(|| second_reader::loads_as_struct(yaml))
+    }
+
+    /// Whether both have frontmatter, and are the same up to its end.
+    pub fn has_same_frontmatter(&self, other: &Self) -> bool {
+        self.frame().zip(other.frame()).is_some_and(|(one, another)| {
+            one.yaml == another.yaml
+                && self.text[..one.body_start] == other.text[..another.body_start]
         })
     }
 

@@ -41,7 +41,7 @@ pub enum Form {
 }
 
 /// Where a path starts from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Base {
     /// The document's folder, or else the skill's.
     Relative,

@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use super::keys::{self, KeyKind};
 use super::skim;
 use crate::compat;
@@ -100,7 +102,24 @@ impl<'a> Context<'a> {
                 .references()
                 .iter()
                 .filter(|reference| !is_bundled || !is_bare(reference));
-            judged.map(|reference| (reference, self.resolver.resolve_nearby(reference))).collect()
+            // One path often stands many times in a file.
+            let mut known: FxHashMap<_, Resolution> = FxHashMap::default();
+            let resolve = |reference: &'a Reference| {
+                let key = (
+                    reference.path.of(self.text),
+                    reference.base,
+                    reference.is_link(),
+                    reference.is_pattern,
+                );
+                (
+                    reference,
+                    known
+                        .entry(key)
+                        .or_insert_with(|| self.resolver.resolve_nearby(reference))
+                        .clone(),
+                )
+            };
+            judged.map(resolve).collect()
         });
         resolved.iter().map(|(reference, resolution)| (*reference, resolution))
     }

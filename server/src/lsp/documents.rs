@@ -179,8 +179,11 @@ impl State {
 
     /// Tells all that may depend on a buffer that it has changed.
     fn announce(&mut self, place: &Path, aspects: &[Aspect], except: Option<&PathBuf>) {
-        let changes: Changes =
+        let mut changes: Changes =
             aspects.iter().map(|aspect| Dependency::on(*aspect, place)).collect();
+        if aspects.contains(&Aspect::Item) && self.view.workspace().is_unsaved(place) {
+            changes.insert(Dependency::ON_UNSAVED_FILES);
+        }
         self.for_indexer.changes.extend(&changes);
         self.indexer.wake();
         self.invalidate(Arc::new(changes), except);
@@ -226,7 +229,9 @@ impl View {
 /// Whether an edit changes something that the index holds.
 fn concerns_index(before: &Document, after: &Document) -> bool {
     match after.format {
-        Format::Skill => Summary::of(before) != Summary::of(after),
+        Format::Skill => {
+            !before.has_same_frontmatter(after) && Summary::of(before) != Summary::of(after)
+        }
         Format::Markdown => false,
         _ => true,
     }

@@ -76,7 +76,8 @@ pub fn variable_len(path: &str) -> Option<usize> {
 }
 
 pub fn has_placeholder(path: &str) -> bool {
-    path.contains(['<', '>', '{', '}', '[', ']', '$', '%', '*', '?', '…']) || path.contains("...")
+    let is_mark = |c| matches!(c, '<' | '>' | '{' | '}' | '[' | ']' | '$' | '%' | '*' | '?' | '…');
+    path.contains(is_mark) || path.contains("...")
 }
 
 pub fn has_known_extension(path: &str) -> bool {
@@ -188,6 +189,9 @@ fn read_word(text: &str, word: Span, in_prose: bool) -> Option<PathToken> {
 
 /// Drops what a redirection or markup glued on, as in `<b>a/b.md</b>` or `>out.txt`.
 fn without_tags(word: &str) -> &str {
+    if !word.bytes().any(|byte| matches!(byte, b'<' | b'>')) {
+        return word;
+    }
     let word = match word.find('>') {
         Some(at)
             if !word[at + 1..].starts_with(['/', '.', '-', '_']) && !word[..at].contains('/') =>

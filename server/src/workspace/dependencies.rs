@@ -24,7 +24,6 @@ pub enum Aspect {
 }
 
 /// One thing that can be asked of the index. Paths are real ones, but for `Files`.
-#[derive(Hash)]
 pub enum Lookup<'a> {
     /// The skills directly in a folder.
     Siblings(&'a Path),
@@ -47,12 +46,20 @@ pub type Changes = FxHashSet<Dependency>;
 pub struct Dependencies(Box<[Dependency]>);
 
 impl Dependency {
+    /// On whether any buffer stands for a file that is not there.
+    pub const ON_UNSAVED_FILES: Self = Self(0);
+
     pub fn on(aspect: Aspect, path: &Path) -> Self {
         Self(FxBuildHasher.hash_one((aspect, path.as_os_str())))
     }
 
     pub fn on_index(lookup: Lookup) -> Self {
-        Self(FxBuildHasher.hash_one(("index", lookup)))
+        let (path, word) = match lookup {
+            Lookup::Sibling(path, word) => (path, word),
+            Lookup::Siblings(path) | Lookup::Places(path) | Lookup::Files(path) => (path, ""),
+            Lookup::AllSkills => (Path::new(""), ""),
+        };
+        Self(FxBuildHasher.hash_one((std::mem::discriminant(&lookup), path.as_os_str(), word)))
     }
 }
 

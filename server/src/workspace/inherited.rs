@@ -41,8 +41,7 @@ impl Inherited {
             inner.mix("ignored");
         }
         // Outside a repository, as in a downloaded copy of one, the workspace stands for it.
-        let counts = inner.repository.is_some() || workspace.root_of(folder).is_some();
-        if counts && has(GITIGNORE) {
+        if has(GITIGNORE) && (inner.repository.is_some() || workspace.root_of(folder).is_some()) {
             let file = workspace.files.document(&folder.join(GITIGNORE));
             inner.ignore_files.push(Arc::new(compile(&file)));
             inner.mix((folder, &file.text));

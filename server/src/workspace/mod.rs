@@ -95,8 +95,16 @@ impl<'a> Workspace<'a> {
         self.buffers.get(path).is_some_and(|buffer| buffer.origin == Origin::Unsaved)
     }
 
+    pub fn has_unsaved(&self) -> bool {
+        self.files.record(Dependency::ON_UNSAVED_FILES);
+        self.buffers.values().any(|buffer| buffer.origin == Origin::Unsaved)
+    }
+
     pub fn is_file(&self, path: &Path) -> bool {
-        self.files.probe(path).map_or_else(|| self.is_unsaved(path), |item| !item.is_folder)
+        match self.files.probe(path) {
+            Some(item) => !item.is_folder,
+            None => self.is_unsaved(path),
+        }
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {

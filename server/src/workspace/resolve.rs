@@ -64,6 +64,7 @@ pub struct Resolver<'a> {
     root_listing: OnceCell<Option<Arc<Listing>>>,
     folder_listing: OnceCell<Option<Arc<Listing>>>,
     above: OnceCell<Vec<&'a Path>>,
+    has_unsaved: OnceCell<bool>,
     plugin_root: OnceCell<Option<&'a Path>>,
 }
 
@@ -95,6 +96,7 @@ impl<'a> Resolver<'a> {
             root_listing: OnceCell::new(),
             folder_listing: OnceCell::new(),
             above: OnceCell::new(),
+            has_unsaved: OnceCell::new(),
             plugin_root: OnceCell::new(),
         }
     }
@@ -220,6 +222,9 @@ impl<'a> Resolver<'a> {
 
     /// A buffer that has not been saved yet counts as a file.
     fn unsaved(&self, base: &'a Path, relative: &str) -> Resolution<'a> {
+        if !self.has_unsaved.get_or_init(|| self.workspace.has_unsaved()) {
+            return Resolution::Missing;
+        }
         let path = paths::join(base, relative);
         if !self.workspace.is_unsaved(&path) {
             return Resolution::Missing;
