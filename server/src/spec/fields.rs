@@ -55,7 +55,7 @@ pub fn field(name: &str) -> Option<&'static Key> {
 
 /// The form in which a name and its folder are compared.
 pub fn normalize_name(name: &str) -> String {
-    name.trim().nfkc().collect()
+    if name.is_ascii() { name.trim().into() } else { name.trim().nfkc().collect() }
 }
 
 /// Why `name` breaks the character rules, in words that follow the name.
