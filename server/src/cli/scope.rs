@@ -100,7 +100,12 @@ impl Scope {
             let is_config = settings.file.as_ref().is_some_and(|file| file.path == path);
             !is_config && !settings.excludes(path) && units.insert(unit)
         };
-        for skill in named.skills {
+        // Of several names for one skill, its real place comes first.
+        let mut named_skills: Vec<Skill> = named.skills.into_iter().collect();
+        named_skills.sort_by_cached_key(|skill| skill.at_real_place(workspace).is_some());
+        let mut seen = BTreeSet::new();
+        named_skills.retain(|skill| seen.insert(workspace.real_place(&skill.file)));
+        for skill in named_skills {
             skills += usize::from(add(Unit::Skill(skill.clone()), &skill.file));
         }
         for (path, skill) in named.files {

@@ -121,6 +121,9 @@ pub struct Options {
     pub flags: Config,
     /// Editor settings, which fill in what the file leaves out.
     pub editor: Config,
+    /// Internal: the folder of a skill, and the link to it through which an editor has it open.
+    #[doc(hidden)]
+    pub opened_through: Option<(std::path::PathBuf, std::path::PathBuf)>,
     /// A file to use instead of the nearest one.
     pub config_file: Option<std::path::PathBuf>,
 }

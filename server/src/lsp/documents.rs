@@ -142,6 +142,12 @@ impl State {
         if let Some(index) = &open.quick_index {
             view.snapshot.index = index.clone();
         }
+        if let Some(skill) = open.skill.as_ref().filter(|_| view.origin != view.place)
+            && let Some(linked) = Skill::owning(&view.workspace(), path)
+        {
+            let options = Arc::make_mut(&mut view.snapshot.options);
+            options.opened_through = Some((skill.root.clone(), linked.root));
+        }
         view
     }
 

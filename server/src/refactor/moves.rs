@@ -18,6 +18,8 @@ pub fn edits_for(workspace: &Workspace, moves: &[(PathBuf, PathBuf)]) -> Change 
         .map(|(from, to)| (in_real_folder(workspace, from), in_real_folder(workspace, to)))
         .collect::<Vec<_>>();
     let renamed_skills = moves.iter().filter_map(|(from, to)| {
+        // Renaming a link leaves the skill as it is.
+        workspace.files.probe(from).filter(|item| !item.is_symlink)?;
         let file = Some(from.join(SKILL_FILE)).filter(|file| workspace.is_file(file))?;
         let name = Some(paths::file_name(to))
             .filter(|name| is_legal_name(name) && *name != paths::file_name(from))?;
@@ -69,7 +71,10 @@ pub(super) fn edits_with_names(
             .into_iter()
             .map(|usage| (usage.path, usage.span));
         for own in documents.iter().filter(|subject| subject.skill.as_ref() == Some(skill)) {
-            change.edit(&own.document, installed_paths(own, skill.folder_name(), name));
+            let rebased = change.edits.get(&own.document.path).cloned().unwrap_or_default();
+            let mut edits = installed_paths(own, skill.folder_name(), name);
+            edits.retain(|edit| !rebased.iter().any(|other| other.span.touches(edit.span)));
+            change.edit(&own.document, edits);
         }
         for (path, span) in declaration.into_iter().chain(usages) {
             let document = workspace.document(&path);

@@ -12,7 +12,9 @@ use crate::text::{Edit, Location, apply_edits, paths};
 use crate::workspace::{Skill, Subject, Workspace};
 
 pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<Change> {
-    let skill = &skill.at_real_place(workspace).unwrap_or_else(|| skill.clone());
+    let is_link = workspace.files.probe(&skill.root).is_some_and(|item| item.is_symlink);
+    let skill =
+        &skill.at_real_place(workspace).filter(|_| !is_link).unwrap_or_else(|| skill.clone());
     let folder = new_skill_folder(workspace, skill, name)?;
     let renamed: Vec<_> =
         (folder != skill.root).then(|| (skill.root.clone(), folder)).into_iter().collect();
@@ -136,7 +138,9 @@ pub fn owner_of_bundled(subject: &Subject, path: &Path) -> Result<Skill> {
 }
 
 pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Result<Change> {
-    let path = subject.workspace.real_place(&anchor.path);
+    let real = subject.workspace.files.real_path(&anchor.path);
+    let path = real.and_then(|real| subject.workspace.in_roots(&real).next());
+    let path = path.unwrap_or_else(|| subject.workspace.real_place(&anchor.path));
     let anchor = &Location { path, span: anchor.span };
     let old = subject.workspace.document(&anchor.path);
     let heading = &old.markdown().headings[heading_index(&old, anchor)?];

@@ -109,9 +109,21 @@ fn compile(file: &Document) -> Gitignore {
     let mut builder = GitignoreBuilder::new(file.folder());
     for line in file.text[text_start(&file.text)..].lines() {
         // Git, too, passes over a pattern that it cannot read.
-        let _ = builder.add_line(None, line);
+        let _ = builder.add_line(None, &with_literal_braces(line));
     }
     builder.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+/// The library reads `{a,b}` as a choice, and git does not.
+fn with_literal_braces(pattern: &str) -> String {
+    let mut escaped = String::new();
+    for character in pattern.chars() {
+        if matches!(character, '{' | '}') && !escaped.ends_with('\\') {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }
 
 /// In a worktree or a submodule, `.git` is a file that names the folder.

@@ -40,16 +40,20 @@ impl<'a> Workspace<'a> {
 
     /// Every other folder that leads to the skill.
     pub fn other_places(&self, skill: &Skill) -> Vec<PathBuf> {
-        self.with_index_around(skill, |index| {
+        let mut places = self.with_index_around(skill, |index| {
             let real_root = real_root(index, skill);
             self.record(Lookup::Places(real_root));
-            index
-                .places_of(real_root)
-                .iter()
-                .filter(|place| **place != skill.root)
-                .cloned()
-                .collect()
-        })
+            index.places_of(real_root).to_vec()
+        });
+        // The index lacks a link that git ignores, or that lies in the home folder.
+        if let Some((root, link)) = &self.options.opened_through
+            && *root == skill.root
+            && !places.contains(link)
+        {
+            places.push(link.clone());
+        }
+        places.retain(|place| *place != skill.root);
+        places
     }
 
     /// The skill's own files, sorted. Nested skills and linked folders are not entered.

@@ -164,7 +164,8 @@ impl<'a> Workspace<'a> {
     /// The path by which the index knows a file of a skill, whichever link `path` leads through.
     pub fn real_place(&self, path: &Path) -> PathBuf {
         let Some(skill) = Skill::owning(self, path) else { return path.to_path_buf() };
-        match skill.at_real_place(self) {
+        // A link of another name is what a client calls the skill by.
+        match skill.at_real_place(self).filter(|real| real.folder_name() == skill.folder_name()) {
             Some(real) if path == skill.file => real.file,
             // Of a folder with a linked SKILL.md, only that file is elsewhere.
             Some(real) if self.is_same(&real.root, &skill.root) => {

@@ -52,8 +52,7 @@ pub fn walk(workspace: &Workspace, plan: &Plan, known: &Folders, changes: &Chang
         is_quick: plan.is_quick,
         folders: Folders::default(),
         above: FxHashMap::default(),
-        real_roots: FxHashSet::default(),
-        real_ancestors: FxHashSet::default(),
+        above_roots: FxHashSet::default(),
     };
     let starts = plan.checked.iter().filter_map(|root| Some(walk.start_at(root)?.0)).collect();
     walk.descend(starts, Purpose::Checked);
@@ -90,9 +89,8 @@ struct Walk<'a> {
     folders: Folders,
     /// The real path of each folder above a root, and what holds in it.
     above: FxHashMap<OsString, Arc<(PathBuf, Inherited)>>,
-    /// The real paths of the roots and of the links that were followed, and of all above them.
-    real_roots: FxHashSet<PathBuf>,
-    real_ancestors: FxHashSet<PathBuf>,
+    /// The real paths of the folders above the roots.
+    above_roots: FxHashSet<PathBuf>,
 }
 
 /// A folder that is still to be read.
@@ -147,10 +145,10 @@ impl Walk<'_> {
 
     /// Reads the folders and all below them, and then the skills that links in them lead to.
     fn descend(&mut self, mut starts: Vec<Start>, purpose: Purpose) {
+        for start in &starts {
+            self.add_root(&start.real);
+        }
         while !starts.is_empty() {
-            for start in &starts {
-                self.add_real_root(&start.real);
-            }
             let mut with_links = Vec::new();
             while !starts.is_empty() && !self.workspace.files.is_cancelled() {
                 for folder in self.read(std::mem::take(&mut starts), purpose) {
@@ -161,31 +159,37 @@ impl Walk<'_> {
                 }
             }
             with_links.sort_by(|a, b| a.path.cmp(&b.path));
-            starts = with_links.iter().flat_map(|folder| self.follow_links(folder)).collect();
+            starts = self.follow_links(&with_links, purpose);
         }
     }
 
-    /// Following only links to skills outside the walk, and each once, keeps a link to `/` or to
-    /// an ancestor harmless.
-    fn follow_links(&mut self, folder: &Folder) -> Vec<Start> {
+    /// Following only links to skills that the walk has not read, and each once, keeps a link to
+    /// `/` or to an ancestor harmless.
+    fn follow_links(&mut self, holders: &[Arc<Folder>], purpose: Purpose) -> Vec<Start> {
         let mut starts = Vec::new();
-        for link in &folder.links {
-            let is_known = self.real_ancestors.contains(&link.real)
-                || link.real.ancestors().any(|folder| self.real_roots.contains(folder));
-            if !is_known && (link.skill.is_some() || paths::file_name(&link.path) == SKILLS_FOLDER)
-            {
-                self.add_real_root(&link.real);
-                let outer = folder.inner.without_ignores();
-                starts.push(Start { path: link.path.clone(), real: link.real.clone(), outer });
+        if holders.is_empty() {
+            return starts;
+        }
+        let read = self.folders.values().filter(|(_, known)| *known <= purpose);
+        let mut known: FxHashSet<&Path> = read.map(|(folder, _)| &*folder.real).collect();
+        for holder in holders {
+            for link in &holder.links {
+                let is_wanted =
+                    link.skill.is_some() || paths::file_name(&link.path) == SKILLS_FOLDER;
+                let is_loop = self.above_roots.contains(&link.real)
+                    || paths::is_within(&holder.real, &link.real);
+                if is_wanted && !is_loop && known.insert(&link.real) {
+                    let outer = holder.inner.without_ignores();
+                    starts.push(Start { path: link.path.clone(), real: link.real.clone(), outer });
+                }
             }
         }
         starts
     }
 
-    fn add_real_root(&mut self, real: &Path) {
-        self.real_roots.insert(real.to_path_buf());
+    fn add_root(&mut self, real: &Path) {
         for folder in real.ancestors().skip(1) {
-            if !self.real_ancestors.insert(folder.to_path_buf()) {
+            if !self.above_roots.insert(folder.to_path_buf()) {
                 break;
             }
         }

@@ -160,7 +160,6 @@ impl Session {
                 )
             })
             .collect();
-        println!("waiting for {expected:#?}");
         let is_unchecked = project.path(".gitignore").exists();
         self.editor.wait_until(|editor| {
             let mut live = BTreeSet::new();

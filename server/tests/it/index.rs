@@ -151,6 +151,76 @@ mod links {
     }
 
     #[test]
+    fn a_link_that_the_index_lacks_still_counts_for_the_file_opened_through_it() {
+        let files =
+            [(SKILL, &*skill("argument-hint: a port\na: b", "")), (".gitignore", ".claude/\n")];
+        let project = Project::new(&files);
+        project.link(LOCAL.trim_end_matches("/SKILL.md"), "../../skills/tides");
+        project.link(".claude/skills/other", "../../skills/tides");
+        let editor = &mut Editor::with(project, |_| {});
+        editor.open(LOCAL);
+        editor.wait_for_rules(LOCAL, &["unknown-field"]);
+        assert!(editor.rename(LOCAL, "tides", "ebb").unwrap_err().contains("symlink"));
+        let other = ".claude/skills/other/SKILL.md";
+        editor.open(other);
+        editor.wait_for_rules(other, &["name-mismatch", "unknown-field"]);
+        assert!(editor.rename(other, "tides", "ebb").unwrap_err().contains("symlink"));
+    }
+
+    #[test]
+    fn renaming_a_link_edits_nothing() {
+        let berths = named_skill("berths", "", "Run /tides.");
+        let project = Project::new(&[(SKILL, &skill("", "")), (BERTHS, &berths)]);
+        project.link(".claude/skills/tides", "../../skills/tides");
+        let editor = &mut Editor::with(project, |_| {});
+        editor.move_file(".claude/skills/tides", ".claude/skills/ebb");
+        assert_eq!(editor.project.read(BERTHS), berths);
+    }
+
+    #[test]
+    fn a_linked_skill_is_checked_once_wherever_the_link_leads() {
+        let project = Project::new(&[
+            (".gitignore", "vendor/\nskills/{tides,x}\n"),
+            ("vendor/berths/SKILL.md", &named_skill("berths", "", "")),
+            ("../far/ebb/SKILL.md", &named_skill("ebb", "", "")),
+            ("../far/flood/SKILL.md", &named_skill("flood", "", "")),
+            (SKILL, &skill("", "")),
+        ]);
+        project.link(".agents/skills/berths", "../../vendor/berths");
+        project.link(".agents/skills/ebb", "../../../far/ebb");
+        project.link(".claude/skills", "../../far");
+        project.link(".cursor/skills", "../skills");
+        assert_eq!(checked(&project).len(), 4, "{:?}", checked(&project));
+        let run = project.run(&format!("check --json .cursor/skills/tides/SKILL.md {SKILL}"));
+        assert_eq!(run.json()["summary"]["skills"], 1);
+    }
+
+    #[test]
+    fn a_rename_edits_each_path_once_and_reaches_a_file_behind_a_link() {
+        let body = |name| {
+            format!(
+                "`${{CLAUDE_PLUGIN_ROOT}}/skills/{name}/references/*.md` [a](../berths/shared/a.md#hi)"
+            )
+        };
+        let page = "skills/berths/references/a.md";
+        let project = Project::new(&[
+            (SKILL, &skill("", &body("tides"))),
+            (BERTHS, &named_skill("berths", "", "")),
+            (page, "# Hi\n\n[me](#hi)\n"),
+            (".claude-plugin/plugin.json", "{}"),
+        ]);
+        project.link("skills/berths/shared", "references");
+        let editor = &mut Editor::with(project, |_| {});
+        editor.open(SKILL);
+        let edit = editor.rename(SKILL, "hi)", "Ho").unwrap();
+        editor.apply(&edit);
+        assert_eq!(editor.project.read(page), "# Ho\n\n[me](#ho)\n");
+        let edit = editor.rename(SKILL, "tides", "ebb").unwrap();
+        editor.apply(&edit);
+        assert!(editor.project.read("skills/ebb/SKILL.md").contains("/skills/ebb/references/*.md"));
+    }
+
+    #[test]
     fn a_rename_reaches_every_spelling_from_every_spelling() {
         let linked_berths = ".claude/skills/berths/SKILL.md";
         let berths =
