@@ -60,7 +60,7 @@ windowTest(
   },
 );
 
-windowTest("New Skill creates a valid skill, ready for its description", faulty, async (code) => {
+windowTest("New Skill creates a skill that is valid once it is described", faulty, async (code) => {
   await code.waitForServer();
   await code.runCommand("Skill LSP: New Skill...");
   const name = code.page.getByPlaceholder("release-notes");
@@ -70,9 +70,11 @@ windowTest("New Skill creates a valid skill, ready for its description", faulty,
   await code.page.locator(".quick-input-message", { hasText: "The name of the skill" }).waitFor();
   await code.press("Enter");
   await code.waitForStatusBar("selected");
-  execFileSync(serverProgram(), ["check", "--strict", "--deny-warnings", "skills/knot-guide"], {
-    cwd: code.workspace.root,
-  });
+  const check = (): Buffer =>
+    execFileSync(serverProgram(), ["check", "--strict", "--deny-warnings", "skills/knot-guide"], {
+      cwd: code.workspace.root,
+    });
+  assert.throws(check, { status: 1 });
 
   await code.type("Ties knots.");
   await code.expectSaved((workspace) => {
@@ -81,6 +83,7 @@ windowTest("New Skill creates a valid skill, ready for its description", faulty,
       /^---\nname: knot-guide\ndescription: Ties knots\.\n---\n/,
     );
   });
+  check();
 });
 
 const OWN_ASSOCIATIONS = { "*.notes": "plaintext" };

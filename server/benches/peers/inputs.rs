@@ -35,7 +35,7 @@ pub fn workspace(skills: usize, size: Size) -> TempDir {
         let folder = root.path().join(format!("skills/tides-{number}"));
         fs::create_dir_all(folder.join("references")).unwrap();
         let frontmatter = format!(
-            "---\nname: tides-{number}\ndescription: Reads tide tables. Use when planning a landing.\n---\n\n"
+            "---\nname: tides-{number}\ndescription: Reads tide table {number}. Use when planning a landing.\n---\n\n"
         );
         fs::write(folder.join("SKILL.md"), frontmatter + &body).unwrap();
         for file in 0..FILES_BUNDLED {

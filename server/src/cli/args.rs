@@ -6,6 +6,9 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
 
+use crate::config::Selection;
+use crate::config::globs::{Globs, glob};
+use crate::lint::rules;
 use crate::spec::clients::client_ids;
 
 /// Checks Agent Skills. With no command, it serves the Language Server Protocol on standard input and output.
@@ -43,7 +46,7 @@ pub struct Global {
 #[derive(Subcommand)]
 pub enum Command {
     /// Report what is wrong with skills, and fix it
-    Check(Check),
+    Check(Box<Check>),
     /// Show which client loads which skill
     Compat(Compat),
     /// List the skills of the workspace
@@ -88,6 +91,69 @@ pub struct Check {
     /// Record all findings in this file, and pass
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "stdin_filename"])]
     pub write_baseline: Option<PathBuf>,
+    /// Print only the number of findings of each rule
+    #[arg(long, conflicts_with = "diff")]
+    pub statistics: bool,
+    /// Pass whatever is found
+    #[arg(long, conflicts_with = "deny_warnings")]
+    pub exit_zero: bool,
+    /// Fail if no skill was checked
+    #[arg(long)]
+    pub deny_empty: bool,
+    /// Print the settings that apply to the first PATH, and check nothing
+    #[arg(long, conflicts_with_all = ["fix", "diff", "write_baseline"])]
+    pub show_settings: bool,
+    #[command(flatten)]
+    pub filters: Filters,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "What to check")]
+pub struct Filters {
+    /// Report and fix only these rules; repeat it, or separate by commas
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
+    pub select: Vec<String>,
+    /// Neither report nor fix these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
+    pub ignore: Vec<String>,
+    /// Report only this level and graver ones
+    #[arg(long, value_name = "LEVEL")]
+    #[arg(value_parser = PossibleValuesParser::new(["hint", "info", "warning", "error"]))]
+    pub level: Option<String>,
+    /// Leave out the paths that match, relative to the workspace; repeat it for more
+    #[arg(long, value_name = "GLOB", value_parser = valid_glob)]
+    pub exclude: Vec<String>,
+    /// Use no skill-lsp.toml, and no .gitignore inside a skill
+    #[arg(long)]
+    pub isolated: bool,
+    /// Disregard `skill-lsp: ignore` comments
+    #[arg(long)]
+    pub ignore_suppressions: bool,
+}
+
+impl Filters {
+    pub fn selection(&self) -> Selection {
+        Selection {
+            select: self.select.clone(),
+            ignore: self.ignore.clone(),
+            exclude: Globs::new(&self.exclude),
+            is_isolated: self.isolated,
+            ignores_suppressions: self.ignore_suppressions,
+        }
+    }
+}
+
+fn rule_name(word: &str) -> Result<String, String> {
+    let word = word.trim();
+    match (rules::called(word).next(), rules::nearest_name(word)) {
+        (Some(_), _) => Ok(word.into()),
+        (None, Some(meant)) => Err(format!("there is no such rule; did you mean `{meant}`?")),
+        (None, None) => Err("there is no such rule; `skill-lsp rule` lists them".into()),
+    }
+}
+
+fn valid_glob(pattern: &str) -> Result<String, String> {
+    glob(pattern).map(|_| pattern.into()).map_err(|error| error.kind().to_string())
 }
 
 #[derive(clap::Args)]
@@ -138,6 +204,7 @@ pub struct Rule {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum CheckFormat {
     Human,
+    Concise,
     Json,
     Github,
     Sarif,

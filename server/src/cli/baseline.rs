@@ -3,20 +3,28 @@
 //! A finding is known by its file, its rule and what it is about, never by its line or its message.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::args::Check;
 use super::diagnostic::Diagnostic;
+use super::project::Project;
 use super::report::Report;
+use super::scope::Scope;
 use super::{Result, output};
 use crate::host::{self, write};
 use crate::lint::rules;
+use crate::text::paths;
 
 const VERSION: u64 = 1;
 
-/// How often each path, rule and identity is known.
-pub struct Baseline(BTreeMap<(String, String, String), usize>);
+pub struct Baseline {
+    /// How often each path, rule and identity is known.
+    counts: BTreeMap<(String, String, String), usize>,
+    /// The folder that the paths start from: the workspace, or that of the config which names it.
+    base: PathBuf,
+}
 
 #[derive(Serialize, Deserialize)]
 struct File {
@@ -33,17 +41,24 @@ struct Entry {
 }
 
 impl Baseline {
-    pub fn of(diagnostics: &[Diagnostic]) -> Self {
-        let mut counts = BTreeMap::new();
-        for diagnostic in
-            diagnostics.iter().filter(|diagnostic| diagnostic.rule != rules::INTERNAL_ERROR)
-        {
-            *counts.entry(key(diagnostic)).or_default() += 1;
+    /// The one that the flag names, or else those of the config files.
+    pub fn in_force(project: &Project, scope: &Scope, args: &Check) -> Result<Vec<Self>> {
+        match (&args.baseline, &args.write_baseline) {
+            (_, Some(_)) => Ok(Vec::new()),
+            (Some(path), _) => Ok(vec![Self::read(path, base_of(project, scope, path))?]),
+            (None, None) => {
+                let read = |(path, base): (PathBuf, PathBuf)| {
+                    let advice = |error| {
+                        format!("{error}. A config file names it; --write-baseline makes it")
+                    };
+                    Self::read(&path, base).map_err(advice)
+                };
+                configured(project, scope).into_iter().map(read).collect()
+            }
         }
-        Self(counts)
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
+    fn read(path: &Path, base: PathBuf) -> Result<Self> {
         let refuse =
             |cause: String| format!("cannot read the baseline {}: {cause}", path.display());
         let bytes = host::read_whole(path).map_err(refuse)?;
@@ -68,32 +83,64 @@ impl Baseline {
             let known: &mut usize = counts.entry((path, rule, about)).or_default();
             *known = known.saturating_add(count);
         }
-        Ok(Self(counts))
+        Ok(Self { counts, base })
     }
 
-    pub fn write(&self, path: &Path) -> Result<()> {
-        let entries = self.0.clone().into_iter().map(|((path, rule, about), count)| Entry {
-            path,
-            rule,
-            about,
-            count,
-        });
-        let json = output::to_json(&File { version: VERSION, findings: entries.collect() })?;
-        write::save(path, &json)
-            .map_err(|cause| format!("cannot write the baseline {}: {cause}", path.display()))
+    pub fn write(
+        project: &Project,
+        scope: &Scope,
+        path: &Path,
+        diagnostics: &[Diagnostic],
+    ) -> Result<Self> {
+        let (mut counts, base) = (BTreeMap::new(), base_of(project, scope, path));
+        for diagnostic in diagnostics.iter().filter(|found| found.rule != rules::INTERNAL_ERROR) {
+            *counts.entry(key(project, &base, diagnostic)).or_default() += 1;
+        }
+        let entry = |((path, rule, about), count)| Entry { path, rule, about, count };
+        let findings = counts.clone().into_iter().map(entry).collect();
+        write::save(path, &output::to_json(&File { version: VERSION, findings })?)
+            .map_err(|cause| format!("cannot write the baseline {}: {cause}", path.display()))?;
+        Ok(Self { counts, base })
     }
 
     /// Takes the known findings out of the report.
-    pub fn apply(mut self, report: &mut Report) {
+    pub fn apply(mut self, project: &Project, report: &mut Report) {
         let before = report.diagnostics.len();
         report.diagnostics.retain(|diagnostic| {
-            let left = self.0.get_mut(&key(diagnostic)).filter(|left| **left > 0);
-            left.map(|left| *left -= 1).is_none()
+            let left = self.counts.get_mut(&key(project, &self.base, diagnostic));
+            left.filter(|left| **left > 0).map(|left| *left -= 1).is_none()
         });
-        report.in_baseline = Some(before - report.diagnostics.len());
+        *report.in_baseline.get_or_insert(0) += before - report.diagnostics.len();
     }
 }
 
-fn key(diagnostic: &Diagnostic) -> (String, String, String) {
-    (diagnostic.path.clone(), diagnostic.rule.name.into(), diagnostic.identity.clone())
+/// Each baseline that a config file names, and the folder that its paths start from.
+fn configured(project: &Project, scope: &Scope) -> Vec<(PathBuf, PathBuf)> {
+    let mut found = Vec::new();
+    for unit in scope.configs() {
+        let file = project.workspace().document(unit.path());
+        if let Some(written) = &file.config().config.baseline {
+            // As for globs: a file given by flag may lie anywhere.
+            let is_around = paths::is_within(&project.folder, file.folder())
+                || paths::is_within(file.folder(), &project.folder);
+            let is_named = project.snapshot.options.config_file.is_some();
+            let base = if is_named && !is_around { &project.folder } else { file.folder() };
+            found.push((paths::join(file.folder(), written), base.to_path_buf()));
+        }
+    }
+    found
+}
+
+fn base_of(project: &Project, scope: &Scope, written: &Path) -> PathBuf {
+    let path = std::path::absolute(written).map(|path| paths::normalize(&path)).unwrap_or_default();
+    let named = configured(project, scope).into_iter().find(|(own, _)| *own == path);
+    named.map_or_else(|| project.folder.clone(), |(_, base)| base)
+}
+
+fn key(project: &Project, base: &Path, diagnostic: &Diagnostic) -> (String, String, String) {
+    let path = match base == project.folder {
+        true => diagnostic.path.clone(),
+        false => paths::relative(base, &paths::join(&project.folder, &diagnostic.path)),
+    };
+    (path, diagnostic.rule.name.into(), diagnostic.identity.clone())
 }

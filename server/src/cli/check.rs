@@ -7,21 +7,20 @@ use super::args::{Check, CheckFormat, Global};
 use super::baseline::Baseline;
 use super::diagnostic::Diagnostic;
 use super::project::Project;
-use super::report::{self, Report};
+use super::report::{self, Detail, Report};
 use super::scope::Scope;
-use super::{Result, Status, fix, output};
-use crate::config::Config;
+use super::{Result, Status, advice, fix, output, settings};
+use crate::config::{Config, Level};
 use crate::document::Document;
 use crate::host::describe_error;
-use crate::lint::{FixScope, Safety};
+use crate::lint::{FixScope, Safety, rules};
 use crate::spec::limits::FILE_BYTES;
 use crate::text::words::count;
+use std::sync::Arc;
 
 pub fn run(global: &Global, args: &Check) -> Result<Status> {
     let format = if global.json { CheckFormat::Json } else { args.format };
-    let flags = Config { strict: args.strict.then_some(true), ..args.targets.as_flags() };
-    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
-    let mut project = Project::open(global, flags)?;
+    let mut project = open(global, args)?;
     let buffer = args
         .stdin_filename
         .as_deref()
@@ -33,6 +32,11 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     };
     let mut scope = find_scope(&mut project, &args.paths)?;
     report::refuse_bad_config(&project, &scope, format)?;
+    if args.show_settings {
+        let path = buffer.as_ref().or(args.paths.first());
+        return settings::print(&project, path, format == CheckFormat::Json);
+    }
+    let baselines = Baseline::in_force(&project, &scope, args)?;
 
     if scope.is_empty() && args.paths.is_empty() && buffer.is_none() {
         output::note(
@@ -55,24 +59,11 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         scope = find_scope(&mut project, &paths)?;
     }
 
-    let shows_fixes = !args.diff && args.write_baseline.is_none();
-    let fixes = if shows_fixes { FixScope::Automatic } else { FixScope::None };
-    let diagnostics = scope
-        .run("Checking", |unit, found| found.extend(Diagnostic::of_unit(&project, unit, fixes)));
-    let mut report = Report::new(scope.skills, diagnostics);
-    (report.fixed, report.denies_warnings) = (applied.fixes, args.deny_warnings);
-    if let Some(path) = &args.write_baseline {
-        let baseline = Baseline::of(&report.diagnostics);
-        baseline.write(path)?;
-        output::note(&format!(
-            "Recorded {} in {}.",
-            count(report.diagnostics.len(), "finding"),
-            path.display()
-        ));
-        baseline.apply(&mut report);
-    } else if let Some(baseline) = baseline {
-        baseline.apply(&mut report);
-    }
+    let mut report = make_report(&project, &scope, args, baselines)?;
+    report.fixed = applied.fixes;
+    report.is_empty = scope.is_empty();
+    report.fails_if_empty = args.deny_empty;
+    report.advice = advice::commands(&report, args);
     match (args.diff, args.fix && buffer.is_some()) {
         (true, _) => {}
         // Standard output has the fixed text.
@@ -82,7 +73,58 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     // The process is about to end, and freeing the index piece by piece takes time.
     std::mem::forget(project);
     applied.into_result()?;
-    report.conclude()
+    let status = report.conclude()?;
+    Ok(if args.exit_zero && !report.is_refused_as_empty() { Status::Passed } else { status })
+}
+
+fn open(global: &Global, args: &Check) -> Result<Project> {
+    if args.filters.isolated && global.config.is_some() {
+        return Err("--isolated uses no config file; give either it or --config".into());
+    }
+    let flags = Config { strict: args.strict.then_some(true), ..args.targets.as_flags() };
+    let mut project = Project::open(global, flags)?;
+    Arc::make_mut(&mut project.snapshot.options).selection = args.filters.selection();
+    Ok(project)
+}
+
+fn make_report(
+    project: &Project,
+    scope: &Scope,
+    args: &Check,
+    mut baselines: Vec<Baseline>,
+) -> Result<Report> {
+    let shows_fixes = !args.diff && args.write_baseline.is_none();
+    let fixes = if shows_fixes { FixScope::Automatic } else { FixScope::None };
+    let results = scope.run("Checking", |unit, results| {
+        results.push(Diagnostic::of_unit_and_suppressed(project, unit, fixes));
+    });
+    let suppressed = results.iter().map(|(_, suppressed)| suppressed).sum();
+    let mut report =
+        Report::new(scope.skills, results.into_iter().flat_map(|(found, _)| found).collect());
+    report.suppressed = suppressed;
+    report.denies_warnings = args.deny_warnings;
+    report.detail = match (args.statistics, args.filters.select.is_empty()) {
+        (true, _) => Detail::Counts,
+        (false, true) => Detail::Digest,
+        (false, false) => Detail::EveryMessage,
+    };
+    if let Some(path) = &args.write_baseline {
+        baselines.push(Baseline::write(project, scope, path, &report.diagnostics)?);
+        output::note(&format!(
+            "Recorded {} in {}.",
+            count(report.diagnostics.len(), "finding"),
+            path.display()
+        ));
+    }
+    for baseline in baselines {
+        baseline.apply(project, &mut report);
+    }
+    if let Some(lowest) = args.filters.level.as_deref().and_then(Level::from_name) {
+        report
+            .diagnostics
+            .retain(|found| found.level >= lowest || found.rule == rules::INTERNAL_ERROR);
+    }
+    Ok(report)
 }
 
 fn read_stdin(project: &mut Project, written: &Path, others: &[PathBuf]) -> Result<PathBuf> {

@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::lint::FixScope;
 use crate::lint::driver::{self, Unit};
 use crate::lint::{Finding, Rule, Safety};
-use crate::text::words::{acts_on_display, one_line, shorten};
+use crate::text::words::{acts_on_display, one_line, printable, shorten};
 use crate::text::{self, Span};
 use crate::workspace::Workspace;
 
@@ -50,6 +50,7 @@ pub struct Position {
 pub struct Fix {
     pub title: String,
     pub is_safe: bool,
+    pub voids_signature: bool,
     pub edits: Vec<(Region, String)>,
 }
 
@@ -64,13 +65,29 @@ pub struct Excerpt {
 impl Diagnostic {
     /// Runs the rules on one unit.
     pub fn of_unit(project: &Project, unit: &Unit, fixes: FixScope) -> Vec<Self> {
-        let mut diagnostics = Vec::new();
+        Self::of_unit_and_suppressed(project, unit, fixes).0
+    }
+
+    /// Like `of_unit`, with the number of findings that comments suppress.
+    pub fn of_unit_and_suppressed(
+        project: &Project,
+        unit: &Unit,
+        fixes: FixScope,
+    ) -> (Vec<Self>, usize) {
+        let (mut diagnostics, mut suppressed) = (Vec::new(), 0);
         driver::check(&project.workspace(), unit, fixes, |workspace, checked| {
             let blank = || Arc::new(Document::new(checked.path, String::new()));
             let document = checked.document.unwrap_or_else(blank);
             diagnostics.extend(Self::all(project, workspace, &document, checked.findings));
+            suppressed += checked.suppressed;
         });
-        diagnostics
+        (diagnostics, suppressed)
+    }
+
+    /// As in `skills/tides/SKILL.md:2:7`.
+    pub fn place(&self) -> String {
+        let Position { line, column } = self.region.start;
+        format!("{}:{line}:{column}", printable(&self.path))
     }
 
     pub fn all(
@@ -101,6 +118,7 @@ impl Diagnostic {
             let fix = finding.automatic_fix().map(|fix| Fix {
                 title: fix.title.clone(),
                 is_safe: fix.safety == Safety::Safe,
+                voids_signature: fix.voids_signature,
                 edits: text::merge_edits(fix.edits.clone())
                     .into_iter()
                     .map(|edit| (Region::of(document, edit.span), edit.text))

@@ -1,5 +1,6 @@
 //! The command line: a shell over the evaluator that reads files and prints results.
 
+mod advice;
 mod args;
 mod baseline;
 mod catalog;
@@ -15,6 +16,7 @@ mod progress;
 mod project;
 mod report;
 mod scope;
+mod settings;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;

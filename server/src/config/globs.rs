@@ -3,7 +3,16 @@ use globset::{Glob, GlobBuilder, GlobSet};
 /// Patterns over relative paths, in the manner of `.gitignore`: one that matches a folder matches
 /// all in it, and one without a slash matches at any depth.
 #[derive(Clone, Debug, Default)]
-pub struct Globs(GlobSet);
+pub struct Globs {
+    patterns: Vec<String>,
+    set: GlobSet,
+}
+
+impl PartialEq for Globs {
+    fn eq(&self, other: &Self) -> bool {
+        self.patterns == other.patterns
+    }
+}
 
 impl Globs {
     /// Patterns that do not compile are left out; `glob` says why.
@@ -12,24 +21,27 @@ impl Globs {
             let has_folder = pattern.trim_end_matches('/').contains(['/', '\\']);
             if has_folder { glob(pattern).ok() } else { glob(&format!("**/{pattern}")).ok() }
         };
-        Self(GlobSet::new(patterns.iter().filter_map(anywhere)).unwrap_or_default())
+        let set = GlobSet::new(patterns.iter().filter_map(anywhere)).unwrap_or_default();
+        Self { patterns: patterns.to_vec(), set }
     }
 
     /// Patterns that match only from the start.
     pub fn anchored(patterns: &[String]) -> Self {
-        Self(
-            GlobSet::new(patterns.iter().filter_map(|pattern| glob(pattern).ok()))
-                .unwrap_or_default(),
-        )
+        let set = GlobSet::new(patterns.iter().filter_map(|pattern| glob(pattern).ok()));
+        Self { patterns: patterns.to_vec(), set: set.unwrap_or_default() }
+    }
+
+    pub fn patterns(&self) -> &[String] {
+        &self.patterns
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.set.is_empty()
     }
 
     pub fn matches(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-        !self.is_empty() && folders.chain([path]).any(|part| self.0.is_match(part))
+        !self.is_empty() && folders.chain([path]).any(|part| self.set.is_match(part))
     }
 }
 

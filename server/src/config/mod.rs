@@ -1,5 +1,6 @@
 //! Settings as plain values: what `skill-lsp.toml`, the editor and the command line can say.
 
+pub(crate) mod edit;
 #[doc(hidden)]
 pub mod file;
 #[doc(hidden)]
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use toml::de::DeTable;
 
 use self::file::ConfigFile;
+use self::globs::Globs;
 
 pub const CONFIG_FILE: &str = "skill-lsp.toml";
 pub const DEFAULT_SKILLS_FOLDER: &str = crate::spec::fields::SKILLS_FOLDER;
@@ -60,12 +62,14 @@ table! {
         exclude: Vec<String> = "exclude" by globs,
         /// The folder that `empty-skills-folder` and `missing-skill-file` look at.
         skills_folder: Option<String> = "skills-folder" by string,
-        /// Top-level keys that your own tools read.
+        /// Keys that your own tools read: top-level ones, and `metadata.KEY` for a value that is not a string.
         allowed_fields: Vec<String> = "allowed-fields" by words,
         /// Globs of files that a skill creates when it runs, relative to the skill.
         ignore_references: Vec<String> = "ignore-references" by globs,
         /// Globs of Markdown files to list as skills, relative to this file.
         guidelines: Vec<String> = "guidelines" by globs,
+        /// A file of known findings that `check` leaves out, relative to this file.
+        baseline: Option<String> = "baseline" by string,
         /// The level of each rule, by name or alias.
         rules: BTreeMap<String, Level> = "rules" by rules,
         /// Other settings for some paths. Later ones win.
@@ -126,4 +130,21 @@ pub struct Options {
     pub opened_through: Option<(std::path::PathBuf, std::path::PathBuf)>,
     /// A file to use instead of the nearest one.
     pub config_file: Option<std::path::PathBuf>,
+    /// Internal.
+    #[doc(hidden)]
+    pub selection: Selection,
+}
+
+/// Internal: what the flags of `check` narrow a run to.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    /// Names or aliases of rules. Empty for all.
+    pub select: Vec<String>,
+    pub ignore: Vec<String>,
+    /// Relative to the workspace.
+    pub exclude: Globs,
+    /// No config file applies, nor does a `.gitignore` inside a skill.
+    pub is_isolated: bool,
+    pub ignores_suppressions: bool,
 }

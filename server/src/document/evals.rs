@@ -3,6 +3,7 @@
 use super::kind::Format;
 use crate::spec::skill_gate::CASES_FILE;
 use crate::syntax::yaml::{Entry, Node, Yaml};
+use crate::text::words::{is_slip, letters};
 
 #[derive(Clone, Copy)]
 pub struct EvalFile<'a> {
@@ -17,8 +18,13 @@ impl<'a> EvalFile<'a> {
         match self.format {
             Format::Cases => self.is_case_pack(),
             Format::Evals if self.yaml.root.as_ref().is_some_and(Node::is_map) => {
-                self.yaml.get("skill_name").is_some()
-                    && self.yaml.get("evals").is_some_and(Node::is_list)
+                // Other tools write `skillName`, so that is no slip here.
+                let is_meant = |own: &str, key| {
+                    own == key || (is_slip(own, key) && letters(own) != letters(key))
+                };
+                let find = |key| self.yaml.entries().iter().find(|entry| is_meant(&entry.key, key));
+                find("skill_name").is_some()
+                    && find("evals").is_some_and(|entry| entry.value.is_list())
             }
             // JSON that does not parse is ours if it has both of our keys.
             Format::Evals => {

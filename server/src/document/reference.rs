@@ -24,6 +24,8 @@ pub struct Reference {
     pub fragment: Option<Span>,
     /// It holds a wildcard or a placeholder.
     pub is_pattern: bool,
+    /// It is in the text of a link. A rename keeps it in step, but only the destination must exist.
+    pub is_label: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +131,7 @@ pub(super) fn in_body(text: &str, markdown: &Markdown, part: Span) -> Vec<Refere
         .filter_map(|link| from_link(text, link));
     let tokens = paths::scan(text, part.start, markdown);
     let mut references: Vec<Reference> =
-        links.chain(tokens.iter().filter_map(|token| from_token(text, token))).collect();
+        links.chain(tokens.iter().filter_map(|token| from_token(text, markdown, token))).collect();
     references.sort_by_key(|reference| reference.span);
     references
 }
@@ -191,10 +193,18 @@ fn from_link(text: &str, link: &Link) -> Option<Reference> {
     };
     let path = Span::new(span.start + variable_len, span.start + full_path.len());
     let is_pattern = paths::has_placeholder(&decode(path.of(text)));
-    Some(Reference { form: Form::Link(link.kind), base, path, span, fragment, is_pattern })
+    Some(Reference {
+        form: Form::Link(link.kind),
+        base,
+        path,
+        span,
+        fragment,
+        is_pattern,
+        is_label: false,
+    })
 }
 
-fn from_token(text: &str, token: &PathToken) -> Option<Reference> {
+fn from_token(text: &str, markdown: &Markdown, token: &PathToken) -> Option<Reference> {
     let base = token
         .variable
         .map_or(Some(Base::Relative), |variable| base_of_variable(variable.of(text)))?;
@@ -226,7 +236,16 @@ fn from_token(text: &str, token: &PathToken) -> Option<Reference> {
         span,
         fragment: token.fragment,
         is_pattern: token.is_pattern,
+        is_label: is_label(markdown, span),
     })
+}
+
+fn is_label(markdown: &Markdown, span: Span) -> bool {
+    let (links, uses) = (&markdown.links, &markdown.definition_uses);
+    let next_link = links.get(links.partition_point(|link| link.destination.start < span.start));
+    let last_use = uses[..uses.partition_point(|(used, _)| used.start <= span.start)].last();
+    next_link.is_some_and(|link| link.kind != LinkKind::Html && link.span.covers(span))
+        || last_use.is_some_and(|(used, _)| used.covers(span))
 }
 
 fn field(path: Span) -> Reference {
@@ -237,6 +256,7 @@ fn field(path: Span) -> Reference {
         span: path,
         fragment: None,
         is_pattern: false,
+        is_label: false,
     }
 }
 

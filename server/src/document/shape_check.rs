@@ -2,7 +2,7 @@
 
 use crate::spec::shape::{Key, Shape};
 use crate::syntax::yaml::scalar::{self, Type};
-use crate::syntax::yaml::{Entry, Node};
+use crate::syntax::yaml::{Entry, Node, Scalar, Style, Value};
 use crate::text::words::{self, code};
 use crate::text::{Edit, Span};
 
@@ -32,6 +32,7 @@ pub struct Mismatch {
 #[derive(Clone, Debug)]
 pub enum Repair {
     Quote(Edit),
+    Unquote(Edit),
     /// The key or value that was most likely meant.
     Use(&'static str),
 }
@@ -184,18 +185,44 @@ impl Checker<'_> {
         }
     }
 
+    fn fits_without_quotes(&self, node: &Node, shape: &Shape) -> bool {
+        let Some(quoted) = node.scalar().filter(|scalar| scalar.style == Style::Quoted) else {
+            return false;
+        };
+        let text = quoted.text.trim().to_string();
+        let kind = match text.as_str() {
+            "true" | "false" => Type::Bool,
+            number if number.parse::<i64>().is_ok() => Type::Integer,
+            number if number.parse::<serde_json::Number>().is_ok() => Type::Float,
+            _ => return false,
+        };
+        let bare = Node::new(node.span, Value::Scalar(Scalar { text, style: Style::Plain, kind }));
+        !node.is_alias() && self.fitting(&bare, shape).is_some()
+    }
+
     fn mismatch(&mut self, node: &Node, shape: &Shape, name: &str, mark: Span) {
         let span = if node.span.is_empty() { mark } else { node.span };
         let expected = shape.describe();
         let words = shape.words();
         let (message, repair) = match node.text() {
+            Some(text) if self.fits_without_quotes(node, shape) => (
+                format!("{name} must be {expected}, but the quotes make this a string"),
+                Some(Repair::Unquote(Edit::replace(node.span, text.trim()))),
+            ),
             Some(text) if !words.is_empty() => {
                 let as_bool = node.lenient_bool().map(|value| if value { "true" } else { "false" });
                 let meant = as_bool
                     .filter(|word| words.contains(word))
-                    .or_else(|| words::nearest(text, words));
+                    .or_else(|| words::nearest(text, words.iter().copied()));
                 let repair = meant.map(Repair::Use);
-                (format!("{name} must be {expected}, not {}", code(text)), repair)
+                let mut message = format!("{name} must be {expected}, not {}", code(text));
+                if words.contains(&text) {
+                    message = format!(
+                        "{name} must be {expected}, but YAML reads this as {}",
+                        node.describe()
+                    );
+                }
+                (message + &words::unseen_difference(text, meant.unwrap_or(text)), repair)
             }
             Some(text)
                 if matches!(shape, Shape::IntegerIn(..))

@@ -13,9 +13,11 @@ use super::ledger::{Fingerprint, Ledger, Query};
 use super::read::{
     self, has_more_entries_than, is_on_path, read_described, read_item, read_listing,
 };
+use super::watch::Waker;
 use crate::document::Document;
 use crate::workspace::dependencies::Aspect;
 use crate::workspace::files::{Extent, Files, Item, LARGE_FOLDER, Listing};
+use crate::workspace::readers::{Survey, Surveys};
 use crate::workspace::tracked::Tracked;
 
 #[derive(Default)]
@@ -27,7 +29,11 @@ pub struct Disk {
     sizes: Cache<Option<u64>>,
     tracked: Cache<Arc<Tracked>>,
     programs: Cache<bool>,
+    executables: Cache<bool>,
     large_folders: Cache<bool>,
+    surveys: Arc<Surveys>,
+    /// The thread that makes surveys, where the reader of this disk must not wait for one.
+    surveyor: Option<Waker>,
     /// Told of each answer, so that it can say when one is stale.
     ledger: Option<Arc<Ledger>>,
     is_cancelled: AtomicBool,
@@ -58,8 +64,12 @@ impl<T: Clone> Cache<T> {
 }
 
 impl Disk {
-    pub(crate) fn with_ledger(ledger: Arc<Ledger>) -> Self {
-        Self { ledger: Some(ledger), ..Self::default() }
+    pub(crate) fn with_ledger(ledger: Arc<Ledger>, surveys: Arc<Surveys>) -> Self {
+        Self { ledger: Some(ledger), surveys, ..Self::default() }
+    }
+
+    pub(crate) fn leaving_surveys_to(self, surveyor: Waker) -> Self {
+        Self { surveyor: Some(surveyor), ..self }
     }
 
     pub(crate) fn cancel(&self) {
@@ -75,6 +85,7 @@ impl Disk {
                 self.listings.remove(path);
                 self.documents.remove(path);
                 self.sizes.remove(path);
+                self.executables.remove(path);
                 self.tracked.remove(path);
             }
         }
@@ -147,6 +158,21 @@ impl Files for Disk {
             let bytes = if git_index.is_file() { read::read_whole(git_index).ok() } else { None };
             Arc::new(Tracked::parse(&bytes.unwrap_or_default()))
         })
+    }
+
+    fn survey(&self, folder: &Path, make: &dyn Fn() -> Survey) -> Option<Arc<Survey>> {
+        let Some(surveyor) = &self.surveyor else {
+            return Some(self.surveys.get_or_make(folder, make));
+        };
+        let survey = self.surveys.get_or_want(folder);
+        if survey.is_none() {
+            surveyor.wake();
+        }
+        survey
+    }
+
+    fn is_executable(&self, path: &Path) -> bool {
+        self.answer(&self.executables, Aspect::Content, path, || read::is_executable(path))
     }
 
     fn has_program(&self, name: &str) -> bool {

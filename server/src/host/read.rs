@@ -79,6 +79,17 @@ fn linked_item(link: &Path) -> Option<Item> {
     Some(Item { is_folder: fs::metadata(link).ok()?.is_dir(), is_symlink: true })
 }
 
+#[cfg(unix)]
+pub fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    fs::metadata(path).map_or(true, |metadata| metadata.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &Path) -> bool {
+    true
+}
+
 pub fn is_on_path(program: &Path) -> bool {
     which::which(program).is_ok()
 }

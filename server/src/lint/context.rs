@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use crate::text::words::letters;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keys::{self, KeyKind};
 use super::skim;
@@ -53,6 +54,7 @@ pub struct Context<'a> {
     obstacles: OnceCell<Obstacles>,
     siblings: OnceCell<Option<Siblings<'a>>>,
     file_stems: OnceCell<NearWords>,
+    named_files: OnceCell<FxHashSet<PathBuf>>,
 }
 
 impl<'a> Context<'a> {
@@ -73,6 +75,7 @@ impl<'a> Context<'a> {
             obstacles: OnceCell::new(),
             siblings: OnceCell::new(),
             file_stems: OnceCell::new(),
+            named_files: OnceCell::new(),
         }
     }
 
@@ -97,11 +100,10 @@ impl<'a> Context<'a> {
                     && reference.fragment.is_none()
                     && !reference.span.of(self.text).contains('/')
             };
-            let judged = self
-                .document
-                .references()
-                .iter()
-                .filter(|reference| !is_bundled || !is_bare(reference));
+            let judged =
+                self.document.references().iter().filter(|reference| {
+                    !reference.is_label && (!is_bundled || !is_bare(reference))
+                });
             // One path often stands many times in a file.
             let mut known: FxHashMap<_, Resolution> = FxHashMap::default();
             let resolve = |reference: &'a Reference| {
@@ -122,6 +124,13 @@ impl<'a> Context<'a> {
             judged.map(resolve).collect()
         });
         resolved.iter().map(|(reference, resolution)| (*reference, resolution))
+    }
+
+    /// Whether a reference of the document leads to this file.
+    pub fn names_file(&self, file: &Path) -> bool {
+        let named =
+            || self.references().filter_map(|(_, to)| Some(to.target()?.path.clone())).collect();
+        self.named_files.get_or_init(named).contains(file)
     }
 
     fn may_lead_to_a_file(&self) -> bool {
@@ -159,9 +168,9 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The lowercase name of each of `skill_files`, without its extension.
+    /// The letters of the name of each of `skill_files`, without its extension.
     pub fn file_stems(&self) -> &NearWords {
-        let stem = |file: &PathBuf| paths::split_extension(paths::file_name(file)).0.to_lowercase();
+        let stem = |file: &PathBuf| letters(paths::split_extension(paths::file_name(file)).0);
         self.file_stems.get_or_init(|| NearWords::new(self.skill_files().iter().map(stem)))
     }
 

@@ -45,6 +45,8 @@ pub struct Checked {
     /// `None` for a folder, and for a file that is not ours or could not be taken in.
     pub document: Option<Arc<Document>>,
     pub findings: Vec<Finding>,
+    /// The number of findings that comments in the file suppress.
+    pub suppressed: usize,
 }
 
 /// All that there is to check in the folders that the index was asked to check.
@@ -97,7 +99,7 @@ fn add_skills_folder(workspace: &Workspace, root: &Path, units: &mut BTreeSet<Un
     }
 }
 
-/// Calls `report` for each file or folder of the unit that has findings.
+/// Calls `report` for each file or folder of the unit that has findings, or suppresses some.
 pub fn check(
     workspace: &Workspace,
     unit: &Unit,
@@ -114,7 +116,7 @@ pub fn check(
     for_each_file(workspace, unit, |workspace, path, skill, reach| {
         let checked =
             guarded(path, || file(path, workspace.subject_in(path, skill.cloned()), reach, fixes));
-        if !checked.findings.is_empty() {
+        if !checked.findings.is_empty() || checked.suppressed > 0 {
             report(workspace, checked);
         }
     });
@@ -165,13 +167,10 @@ fn for_each_file(
 }
 
 fn file(path: &Path, subject: Option<Subject>, reach: &Reach, fixes: FixScope) -> Checked {
-    let findings =
-        subject.as_ref().map(|subject| evaluate::check(subject, reach, fixes)).unwrap_or_default();
-    Checked {
-        path: path.to_path_buf(),
-        document: subject.map(|subject| subject.document),
-        findings,
-    }
+    let check = |subject| evaluate::check_and_count(subject, reach, fixes);
+    let (findings, suppressed) = subject.as_ref().map(check).unwrap_or_default();
+    let document = subject.map(|subject| subject.document);
+    Checked { path: path.to_path_buf(), document, findings, suppressed }
 }
 
 fn folder(workspace: &Workspace, path: &Path, is_skills_folder: bool) -> Checked {
@@ -182,7 +181,7 @@ fn folder(workspace: &Workspace, path: &Path, is_skills_folder: bool) -> Checked
         let context = FolderContext { workspace, settings, path, is_skills_folder };
         findings = check_folder(&context, unreadable.as_deref());
     }
-    Checked { path: path.to_path_buf(), document: None, findings }
+    Checked { path: path.to_path_buf(), document: None, findings, suppressed: 0 }
 }
 
 fn guarded(path: &Path, check: impl FnOnce() -> Checked) -> Checked {
@@ -190,5 +189,6 @@ fn guarded(path: &Path, check: impl FnOnce() -> Checked) -> Checked {
         path: path.to_path_buf(),
         document: None,
         findings: vec![failure(Span::at(0), "here")],
+        suppressed: 0,
     })
 }

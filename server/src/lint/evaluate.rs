@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::circumstances;
 use super::context::{Context, FolderContext, SkillContext};
 use super::finding::{Finding, Findings, FixScope};
 use super::rule::Scope;
@@ -18,24 +19,35 @@ use crate::workspace::settings::Settings;
 
 /// The findings for one file, in the order of the text. Files of one skill may share a `Reach`.
 pub fn check(subject: &Subject, reach: &Reach, fixes: FixScope) -> Vec<Finding> {
-    let mut findings = check_without_cap(subject, reach, fixes);
+    check_and_count(subject, reach, fixes).0
+}
+
+/// The findings, and how many more there would be without the file's suppression comments.
+pub(super) fn check_and_count(
+    subject: &Subject,
+    reach: &Reach,
+    fixes: FixScope,
+) -> (Vec<Finding>, usize) {
+    let (mut findings, suppressed) = check_without_cap(subject, reach, fixes);
     if findings.len() > FINDINGS_PER_FILE {
         cap(&mut findings);
     }
-    findings
+    (findings, suppressed)
 }
 
-pub(super) fn check_without_cap(subject: &Subject, reach: &Reach, fixes: FixScope) -> Vec<Finding> {
+pub(super) fn check_without_cap(
+    subject: &Subject,
+    reach: &Reach,
+    fixes: FixScope,
+) -> (Vec<Finding>, usize) {
     let context = Context::new(subject, reach);
     let (mut findings, failed_rule) = run_rules(&context, fixes);
-    if !findings.is_empty() {
-        settle(&context, &mut findings);
-    }
+    let suppressed = if findings.is_empty() { 0 } else { settle(&context, &mut findings) };
     if let Some(name) = failed_rule {
         findings.push(failure(subject.document.first_line(), &format!("in the rule `{name}`")));
     }
     findings.sort_by_key(|finding| (finding.span, finding.rule.name));
-    findings
+    (findings, suppressed)
 }
 
 /// `unreadable` is why the folder cannot be listed, if so.
@@ -95,23 +107,31 @@ fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'stat
     (all, failed_rule)
 }
 
-fn settle(context: &Context, findings: &mut Vec<Finding>) {
+/// Returns the number of findings that comments suppress.
+fn settle(context: &Context, findings: &mut Vec<Finding>) -> usize {
     merge::align(findings);
+    circumstances::excuse_if_template(context, findings);
     apply_levels(context.settings, findings);
-    let suppressions = Suppressions::of(context.document);
-    findings.retain(|finding| !suppressions.covers(finding));
+    let mut suppressed = Vec::new();
+    if !context.workspace.options.selection.ignores_suppressions {
+        let suppressions = Suppressions::of(context.document);
+        suppressed.extend(findings.extract_if(.., |finding| suppressions.covers(finding)));
+    }
+    merge::keep_gravest(&mut suppressed);
     merge::keep_gravest(findings);
+    circumstances::hold_back_if_signed(context, findings);
     for finding in findings {
         if let Some(obstacle) = finding.obstacle_key().and_then(|key| context.obstacles().get(key))
         {
             finding.message += &format!(" ({})", obstacle.describe());
         }
     }
+    suppressed.len()
 }
 
 fn apply_levels(settings: &Settings, findings: &mut Vec<Finding>) {
     for finding in findings.iter_mut() {
-        if let Some(level) = settings.level(finding.rule.name, finding.aliases) {
+        if let Some(level) = finding.rule.level_set(settings, finding.aliases) {
             finding.level = level;
         } else if finding.fails_strict && settings.strict() {
             finding.level = Level::Error;

@@ -19,6 +19,9 @@ pub struct Fix {
     pub refactoring: Option<Refactoring>,
     /// It is a move under `metadata`.
     pub moves_field: bool,
+    /// It would be safe if the skill were not signed.
+    #[doc(hidden)]
+    pub voids_signature: bool,
     /// It adds something that other fixes would add too, so only one of them can apply at a time.
     pub(super) is_exclusive: bool,
 }
@@ -42,6 +45,7 @@ impl Fix {
             files: Change::default(),
             refactoring: None,
             moves_field: false,
+            voids_signature: false,
             is_exclusive: false,
         }
     }
@@ -57,6 +61,7 @@ impl Fix {
     pub(super) fn of_mismatch(mismatch: &Mismatch) -> Option<Self> {
         Some(match mismatch.repair.clone()? {
             Repair::Quote(edit) => Self::safe("Quote the value", edit),
+            Repair::Unquote(edit) => Self::guess("Remove the quotes", edit),
             Repair::Use(word) => {
                 Self::guess(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
             }
@@ -65,6 +70,17 @@ impl Fix {
 
     pub(super) fn refactoring(title: String, refactoring: Refactoring) -> Self {
         Self { refactoring: Some(refactoring), ..Self::new(Safety::Manual, title, Vec::new()) }
+    }
+
+    /// Leaves it to a person in an editor.
+    pub(super) fn by_hand(self) -> Self {
+        Self { safety: Safety::Manual, moves_field: false, ..self }
+    }
+
+    /// Keeps `--fix` and fix-all from applying it, and says why.
+    pub(super) fn held_back(self, reason: &str) -> Self {
+        let title = format!("{} ({reason})", self.title);
+        Self { title, safety: self.safety.max(Safety::Unsafe), ..self }
     }
 
     /// All that the fix does, for a finding in `document`.

@@ -49,14 +49,14 @@ impl Stalled {
 
 /// Applies every fix that is at least as safe as `safety`.
 pub fn fix_all(subject: &Subject, reach: &Reach, safety: Safety) -> Fixed {
-    let check = |subject: &Subject| check_without_cap(subject, reach, FixScope::Automatic);
+    let check = |subject: &Subject| check_without_cap(subject, reach, FixScope::Automatic).0;
     settle(subject, check, |fix| fix.safety <= safety)
 }
 
 /// Moves every unknown field under `metadata`, also those that become JSON text.
 pub fn move_unknown_fields(subject: &Subject) -> Fixed {
     let reach = Reach::default();
-    let check = |subject: &Subject| check_without_cap(subject, &reach, FixScope::Automatic);
+    let check = |subject: &Subject| check_without_cap(subject, &reach, FixScope::Automatic).0;
     settle(subject, check, |fix| fix.moves_field)
 }
 

@@ -1,6 +1,7 @@
 //! The evaluator. Rules say what is wrong, `evaluate` settles their findings, and `driver` runs it
 //! all over a workspace.
 
+mod circumstances;
 mod context;
 #[doc(hidden)]
 pub mod driver;

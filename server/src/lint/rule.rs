@@ -37,8 +37,21 @@ pub(super) enum Scope {
 impl Rule {
     /// Whether the settings silence all its findings. Each finding has only some of the aliases.
     pub(super) fn is_off(&self, settings: &Settings) -> bool {
-        let is_off = |aliases| settings.level(self.name, aliases) == Some(Level::Off);
+        let is_off = |aliases| self.level_set(settings, aliases) == Some(Level::Off);
         is_off(&[]) && self.aliases.chunks(1).all(is_off)
+    }
+
+    /// Its usual level under these settings.
+    pub(crate) fn level_in(&self, settings: &Settings) -> Level {
+        self.level_set(settings, self.aliases).unwrap_or(self.level)
+    }
+
+    /// The level that the user gave to its findings with these aliases, if any.
+    pub(super) fn level_set(&self, settings: &Settings, aliases: &[&str]) -> Option<Level> {
+        // With a faulty config, the selected findings would be in doubt too.
+        let is_selected =
+            settings.selects(self.name, aliases) || self == super::rules::INVALID_CONFIG;
+        if is_selected { settings.level(self.name, aliases) } else { Some(Level::Off) }
     }
 
     pub fn answers_to(&self, word: &str) -> bool {

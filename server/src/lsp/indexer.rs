@@ -69,7 +69,7 @@ impl Indexer {
         let IndexerWork { mut changes, has_new_plan, must_restart, closed, waiters } =
             std::mem::take(&mut state.for_indexer);
         let must_restart = must_restart || self.must_restart;
-        let mut view = state.view.clone();
+        let (mut view, surveys) = (state.view.clone(), state.surveys.clone());
         let open_skills =
             state.open.values().filter_map(|open| Some(open.skill.as_ref()?.root.clone()));
         let plan = Plan {
@@ -96,7 +96,8 @@ impl Indexer {
                 .iter()
                 .map(|(aspect, path)| Dependency::on(*aspect, path)),
         );
-        view.snapshot.files = Arc::new(Disk::with_ledger(self.monitor.ledger.clone()));
+        view.snapshot.files =
+            Arc::new(Disk::with_ledger(self.monitor.ledger.clone(), surveys.clone()));
         view.snapshot.index = self.index.clone();
         let must_update = must_restart
             || has_new_plan
@@ -109,6 +110,12 @@ impl Indexer {
         }
         for waiter in waiters {
             let _ = waiter.send(self.index.clone());
+        }
+
+        let answered = surveys.update(&view.workspace(), &changes, must_restart);
+        if !answered.is_empty() {
+            changes.extend(&answered);
+            self.shared.lock().invalidate(Arc::new(answered), None);
         }
 
         if must_update {

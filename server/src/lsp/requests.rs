@@ -133,20 +133,30 @@ impl Call<'_> {
 
     fn code_actions(self, params: CodeActionParams) -> Handled {
         let view = self.view_from(&params.text_document.uri);
+        let is_pending = || self.server.shared.lock().surveys.has_wanted();
+        let was_pending = is_pending();
         let Some(offered) = view.request().map(|request| request.code_actions(&params)) else {
             return Ok(Some(Value::Null));
         };
-        if view.client.resolves_edits || offered.iter().all(|action| action.data.is_none()) {
+        let is_resting = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+        // Whether a move is safe is about to be known.
+        let must_wait = !is_resting && (was_pending || is_pending());
+        let is_whole =
+            view.client.resolves_edits || offered.iter().all(|action| action.data.is_none());
+        if is_whole && !must_wait {
             return to_answer(Ok(offered)).map(Some);
         }
         // A resting cursor must search nothing, so the edit is left to a command.
-        if params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC) {
+        if is_resting {
             return to_answer(Ok(actions::as_commands(offered, &view.client))).map(Some);
         }
         self.beside(view, Delivery::Respond, move |view, changes| {
-            let resolved =
-                offered.iter().filter_map(|action| view.resolve(action.clone(), changes).ok());
-            Ok(resolved.collect::<Vec<_>>())
+            let offered = view.request().map(|request| request.code_actions(&params));
+            let finish = |action| match view.client.resolves_edits {
+                true => Some(action),
+                false => view.resolve(action, changes).ok(),
+            };
+            Ok(offered.into_iter().flatten().filter_map(finish).collect::<Vec<_>>())
         })
     }
 

@@ -20,6 +20,7 @@ use crate::config::Options;
 use crate::host::watch::Waker;
 use crate::host::{Disk, Ledger, Query};
 use crate::workspace::dependencies::{Changes, Dependency};
+use crate::workspace::readers::Surveys;
 use crate::workspace::{Index, Snapshot};
 
 pub struct State {
@@ -27,6 +28,8 @@ pub struct State {
     /// The cache that open documents are checked against, and its record of what was read.
     pub disk: Arc<Disk>,
     pub ledger: Arc<Ledger>,
+    /// Open documents ask for them, and the indexer makes them.
+    pub surveys: Arc<Surveys>,
     /// By the path that the editor knows them by.
     pub open: FxHashMap<PathBuf, Open>,
     /// Open documents whose diagnostics may be out of date.
@@ -89,19 +92,22 @@ impl State {
         let settings = settings::read(&initial_settings);
         let options = Options { editor: settings.config, config_file, ..Options::default() };
         let ledger = Arc::new(Ledger::default());
-        let disk = Arc::new(Disk::with_ledger(ledger.clone()));
+        let (surveys, indexer) = (Arc::new(Surveys::default()), Waker::default());
+        let disk = Disk::with_ledger(ledger.clone(), surveys.clone());
+        let disk = Arc::new(disk.leaving_surveys_to(indexer.clone()));
         let snapshot = Snapshot::new(disk.clone(), roots, options);
         Self {
             view: View::new(snapshot, Client::of(params), settings.features),
             disk,
             ledger,
+            surveys,
             open: FxHashMap::default(),
             stale: FxHashSet::default(),
             changes_during_recheck: None,
             published_closed: FxHashMap::default(),
             has_index: false,
             for_indexer: IndexerWork::default(),
-            indexer: Waker::default(),
+            indexer,
             refresher: Waker::default(),
             progress: None,
             initial_settings: Some(initial_settings),

@@ -49,6 +49,43 @@ pub const TOOLS: &[&str] = &[
     "Write",
 ];
 
+/// The events that `hooks` can name. The set is open.
+pub const HOOK_EVENTS: &[&str] = &[
+    "ConfigChange",
+    "CwdChanged",
+    "DirectoryAdded",
+    "Elicitation",
+    "ElicitationResult",
+    "FileChanged",
+    "InstructionsLoaded",
+    "MessageDisplay",
+    "Notification",
+    "PermissionDenied",
+    "PermissionRequest",
+    "PostCompact",
+    "PostModelSwitch",
+    "PostToolBatch",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PreCompact",
+    "PreModelSwitch",
+    "PreToolUse",
+    "SessionEnd",
+    "SessionStart",
+    "Setup",
+    "Stop",
+    "StopFailure",
+    "SubagentStart",
+    "SubagentStop",
+    "TaskCompleted",
+    "TaskCreated",
+    "TeammateIdle",
+    "UserPromptExpansion",
+    "UserPromptSubmit",
+    "WorktreeCreate",
+    "WorktreeRemove",
+];
+
 pub const ARGUMENTS: &str = "ARGUMENTS";
 pub const ARGUMENTS_DOC: &str = "Everything typed after the skill's name. `$ARGUMENTS[0]`, or \
                                  `$0`, is the first argument alone.";

@@ -66,3 +66,10 @@ pub static GUARDS: &[Guard] = &[Guard {
     value: true,
     when_ignored: "the model can still start the skill",
 }];
+
+/// Top-level keys that tools other than the clients read, each with the tool's name.
+const TOOL_FIELDS: [(&str, &str); 2] = [("triggers", "OpenHands"), ("requires", "TanStack Intent")];
+
+pub fn tool_that_reads(key: &str) -> Option<&'static str> {
+    TOOL_FIELDS.iter().find(|(field, _)| *field == key).map(|(_, tool)| *tool)
+}

@@ -13,6 +13,7 @@ const EVAL: Shape = Map(&[
     Key::optional("id", Either(&[Integer, Text]), "A unique id."),
     Key::optional("prompt", Text, "The task given to the agent."),
     Key::optional("expected_output", Any, "What success looks like, in words."),
+    Key::optional("assertions", Any, "Statements about the output that can be checked."),
     Key::optional(
         "files",
         Either(&[List(&Either(&[Path, Any])), Null]),

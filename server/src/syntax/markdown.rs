@@ -19,7 +19,7 @@ pub struct Markdown {
     pub definition_uses: Vec<(Span, Span)>,
     /// What is not prose, in order and without overlap.
     pub regions: Vec<Region>,
-    /// The values of HTML `id` and `name` attributes.
+    /// The values of HTML `id` and `name` attributes, and the ids in `## Title {#id}`.
     pub(super) html_ids: Vec<(String, Span)>,
     /// It has link or footnote definitions, which act on the whole text.
     pub(super) has_definitions: bool,
@@ -120,6 +120,7 @@ pub fn parse(text: &str, start: usize) -> Markdown {
         .iter()
         .filter_map(|(span, label)| Some((*span, *reader.footnotes.get(label)?)));
     markdown.definition_uses.extend(footnotes);
+    markdown.definition_uses.sort_unstable();
     markdown.links.sort_by_key(|link| link.destination);
     markdown.regions.sort_by_key(|region| region.span);
     markdown
@@ -218,7 +219,11 @@ impl Reader<'_> {
                     is_top_level: self.depth == 0,
                 });
             }
-            Event::End(TagEnd::Heading(_)) => self.markdown.headings.extend(self.heading.take()),
+            Event::End(TagEnd::Heading(_)) => {
+                let id = self.heading.as_ref().and_then(|heading| own_id(self.text, heading.span));
+                self.markdown.html_ids.extend(id.map(|id| (id.of(self.text).to_string(), id)));
+                self.markdown.headings.extend(self.heading.take());
+            }
             Event::Start(Tag::List(_) | Tag::BlockQuote(_)) => self.depth += 1,
             Event::End(TagEnd::List(_) | TagEnd::BlockQuote(_)) => self.depth -= 1,
             Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
@@ -279,6 +284,14 @@ impl Reader<'_> {
             }
         }
     }
+}
+
+/// The id in `## Title {#id}` or `{: #id .class}`, which most site generators take for the anchor.
+fn own_id(text: &str, heading: Span) -> Option<Span> {
+    let title = heading.of(text).lines().next()?.trim_end_matches([' ', '#', '\r']);
+    let (_, attributes) = title.strip_suffix('}')?.rsplit_once('{')?;
+    let mut words = attributes.trim_start_matches(':').split(' ');
+    Span::locate(text, words.find_map(|word| word.strip_prefix('#'))?.trim_end_matches('\\'))
 }
 
 fn block_kind(kind: &CodeBlockKind) -> RegionKind {

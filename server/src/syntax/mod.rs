@@ -2,10 +2,12 @@
 
 mod expansion;
 pub mod frame;
+pub mod mangled;
 pub mod markdown;
 pub mod mentions;
 pub mod paths;
 pub mod reparse;
+pub mod script;
 pub mod second_reader;
 pub mod slug;
 pub mod substitutions;

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 const QUOTED_CHARACTERS: usize = 100;
 
 /// `text` in backticks for a one-line message, shortened if it is long.
@@ -85,6 +87,67 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         })
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// Whether `written` is `name` mistyped. Unlike `nearest`, it refuses what may be another thing's
+/// name: other digits, another short word, or another first letter.
+pub fn is_slip(written: &str, name: &str) -> bool {
+    let [written, name] = [written, name].map(str::to_lowercase);
+    if letters(&written) == letters(&name) {
+        return !letters(&name).is_empty();
+    }
+    let [own, other]: [Vec<&str>; 2] =
+        [&written, &name].map(|text| text.split(|c: char| !c.is_alphanumeric()).collect());
+    let mut unlike = own.iter().zip(&other).filter(|(own, other)| own != other);
+    let (Some((own_word, word)), None) = (unlike.next(), unlike.next()) else { return false };
+    let digits = |word: &str| word.chars().filter(|c| c.is_numeric()).collect::<String>();
+    let length = own_word.chars().count().max(word.chars().count());
+    let is_plural = [(own_word, word), (word, own_word)]
+        .iter()
+        .any(|(one, many)| many.strip_suffix('s') == Some(one));
+    own.len() == other.len()
+        && (length >= 5 || (is_plural && length == 4))
+        && own_word.chars().next() == word.chars().next()
+        && digits(own_word) == digits(word)
+        && distance(own_word, word, if length >= 10 { 2 } else { 1 }).is_some()
+}
+
+/// The letters and digits, in lower case.
+pub fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Where two texts differ only in what the eye misses, a clause that says so. Otherwise nothing.
+pub fn unseen_difference(written: &str, wanted: &str) -> String {
+    if written == wanted {
+        return String::new();
+    } else if written.nfc().eq(wanted.nfc()) {
+        return "; the two encode an accent differently".into();
+    } else if written.trim() == wanted.trim() {
+        return "; they differ in the white space at an end".into();
+    }
+    let skeleton = |text: &str| -> String {
+        unicode_security::skeleton(text).filter(|c| !is_zero_width(*c)).collect()
+    };
+    let mut pairs =
+        written.chars().map(Some).chain([None]).zip(wanted.chars().map(Some).chain([None]));
+    let unlike = pairs.find(|(own, other)| own != other).unwrap_or_default();
+    match [unlike.0, unlike.1].into_iter().flatten().find(|character| !character.is_ascii()) {
+        Some(odd) if skeleton(written) == skeleton(wanted) => {
+            format!("; they look alike, but one has the character U+{:04X}", u32::from(odd))
+        }
+        _ => String::new(),
+    }
+}
+
+fn is_zero_width(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}')
+}
+
+/// The only item, if there is exactly one.
+pub fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
+    items.next().filter(|_| items.next().is_none())
 }
 
 /// How many slips a word of this length can have and still be recognised.

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use crate::syntax::yaml::Node;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
 
 use crate::document::Document;
 use crate::spec::fields::normalize_name;
@@ -18,6 +20,8 @@ pub struct Summary {
     pub name: Option<String>,
     /// The start of the description, on one line.
     pub description: String,
+    /// Of the whole description, if an agent chooses the skill by it.
+    pub description_hash: Option<u64>,
     /// The same at all places of one skill.
     pub real_root: PathBuf,
     /// The config says not to check it.
@@ -32,9 +36,18 @@ impl Summary {
             file: document.path.clone(),
             name: document.field_text("name").map(str::to_string),
             description: words::one_line(&description),
+            description_hash: Self::description_hash(document),
             real_root: document.folder().to_path_buf(),
             is_excluded: false,
         }
+    }
+
+    pub fn description_hash(document: &Document) -> Option<u64> {
+        let guard = document.yaml().get("disable-model-invocation");
+        let description = document.field_text("description")?;
+        let is_offered =
+            guard.and_then(Node::lenient_bool) != Some(true) && !description.trim().is_empty();
+        is_offered.then(|| FxBuildHasher.hash_one(words::one_line(description)))
     }
 
     pub fn root(&self) -> &Path {
@@ -62,6 +75,8 @@ pub struct Catalog {
     /// Indexes into `skills`, by folded name and by folded folder name.
     by_word: FxHashMap<String, Vec<usize>>,
     ids: NearWords,
+    /// The hash of each description with its skill's index, sorted.
+    by_description: Vec<(u64, usize)>,
 }
 
 impl Catalog {
@@ -75,7 +90,13 @@ impl Catalog {
             by_word.entry(name).or_default().push(index);
         }
         let ids = NearWords::new(skills.iter().map(|skill| skill.id()));
-        Self { skills, by_word, ids }
+        let hashes = skills
+            .iter()
+            .zip(0..)
+            .filter_map(|(skill, index)| Some((skill.description_hash?, index)));
+        let mut by_description: Vec<(u64, usize)> = hashes.collect();
+        by_description.sort_unstable();
+        Self { skills, by_word, ids, by_description }
     }
 
     pub fn skills(&self) -> &[Arc<Summary>] {
@@ -87,12 +108,17 @@ impl Catalog {
         self.by_word.get(&fold(word)).into_iter().flatten().map(|&index| &self.skills[index])
     }
 
-    /// The skill whose id is one slip from `word`, or two if it is long.
+    /// The one skill whose id `word` is a slip for.
     pub fn nearly(&self, word: &str) -> Option<&Arc<Summary>> {
         let allowed = if word.len() >= 10 { 2 } else { 1 };
-        let mut near =
-            self.ids.within(word, allowed).into_iter().map(|(_, index)| &self.skills[index]);
-        near.find(|skill| !skill.is_excluded)
+        let near = self.ids.within(word, allowed).into_iter().map(|(_, index)| &self.skills[index]);
+        words::only(near.filter(|skill| !skill.is_excluded && words::is_slip(word, skill.id())))
+    }
+
+    pub fn described_as(&self, hash: u64) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
+        let first = self.by_description.partition_point(|(own, _)| *own < hash);
+        let same = self.by_description[first..].iter().take_while(move |(own, _)| *own == hash);
+        same.map(|(_, index)| &self.skills[*index])
     }
 }
 

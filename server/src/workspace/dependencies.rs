@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Workspace;
 use super::files::{Extent, Files, Item, Listing};
+use super::readers::Survey;
 use super::tracked::Tracked;
 use crate::document::Document;
 
@@ -29,10 +30,14 @@ pub enum Lookup<'a> {
     Siblings(&'a Path),
     /// Those of them that answer to a word.
     Sibling(&'a Path, &'a str),
+    /// Those of them whose description has a hash.
+    Described(&'a Path, u64),
     Places(&'a Path),
     /// The files at any depth of a folder.
     Files(&'a Path),
     AllSkills,
+    /// The scripts in a folder that read frontmatter.
+    Readers(&'a Path),
 }
 
 /// Kept as a hash. A collision costs a needless recheck.
@@ -56,7 +61,13 @@ impl Dependency {
     pub fn on_index(lookup: Lookup) -> Self {
         let (path, word) = match lookup {
             Lookup::Sibling(path, word) => (path, word),
-            Lookup::Siblings(path) | Lookup::Places(path) | Lookup::Files(path) => (path, ""),
+            Lookup::Described(path, hash) => {
+                return Self(FxBuildHasher.hash_one((hash, path.as_os_str())));
+            }
+            Lookup::Siblings(path)
+            | Lookup::Places(path)
+            | Lookup::Files(path)
+            | Lookup::Readers(path) => (path, ""),
             Lookup::AllSkills => (Path::new(""), ""),
         };
         Self(FxBuildHasher.hash_one((std::mem::discriminant(&lookup), path.as_os_str(), word)))
@@ -125,6 +136,14 @@ impl Files for Recorder<'_> {
 
     fn tracked(&self, git_index: &Path) -> Arc<Tracked> {
         self.asking(Aspect::Content, git_index).tracked(git_index)
+    }
+
+    fn survey(&self, folder: &Path, make: &dyn Fn() -> Survey) -> Option<Arc<Survey>> {
+        self.files.survey(folder, make)
+    }
+
+    fn is_executable(&self, path: &Path) -> bool {
+        self.asking(Aspect::Content, path).is_executable(path)
     }
 
     fn has_program(&self, name: &str) -> bool {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::dependencies::Dependency;
+use super::readers::Survey;
 use super::tracked::Tracked;
 use crate::document::Document;
 
@@ -38,6 +39,12 @@ pub trait Files: Send + Sync {
 
     /// What the git index at this path lists.
     fn tracked(&self, git_index: &Path) -> Arc<Tracked>;
+
+    /// The survey of a folder, made if need be. `None` if the caller must not wait for that.
+    fn survey(&self, folder: &Path, make: &dyn Fn() -> Survey) -> Option<Arc<Survey>>;
+
+    /// Whether a file has an execute bit. True where the system has no such thing.
+    fn is_executable(&self, path: &Path) -> bool;
 
     fn has_program(&self, name: &str) -> bool;
 

@@ -26,6 +26,7 @@ pub struct Folder {
     pub unreadable: Option<Arc<str>>,
     /// A folder or a skill file in it is ignored, so it may hold a skill that we do not see.
     pub hides_something: bool,
+    pub has_ignored_entries: bool,
     /// What holds for the folders in it.
     pub inner: Inherited,
     /// The fingerprint of what held in the folder above when it was read.
@@ -72,6 +73,7 @@ impl Folder {
                 other.hides_something,
                 other.skill.is_some(),
             )
+            && self.has_ignored_entries == other.has_ignored_entries
             && links(self) == links(other)
     }
 
@@ -105,6 +107,7 @@ impl Folder {
             && self.inner.ignores(workspace, &self.path.join(name), is_plain_folder)
         {
             self.hides_something |= item.is_folder || is_skill_file;
+            self.has_ignored_entries = true;
         } else if is_plain_folder {
             self.folders.push(name.into());
         } else if item.is_folder {

@@ -123,13 +123,19 @@ impl Index {
                     (&other.file, &other.name, &other.real_root, other.is_excluded)
                         == (&skill.file, &skill.name, &skill.real_root, skill.is_excluded)
                 };
-                if !others
-                    .is_some_and(|others| others.answering_to(skill.folder_name()).any(is_same))
-                {
+                let same = others.and_then(|others| {
+                    others.answering_to(skill.folder_name()).find(|other| is_same(other))
+                });
+                if same.is_none() {
                     add(Lookup::Sibling(folder, &fold(skill.id())));
                     add(Lookup::Sibling(folder, &fold(skill.folder_name())));
                     add(Lookup::Siblings(folder));
                     add(Lookup::AllSkills);
+                }
+                if let Some(hash) = skill.description_hash
+                    && same.is_none_or(|same| same.description_hash != Some(hash))
+                {
+                    add(Lookup::Described(folder, hash));
                 }
             }
         }
@@ -185,6 +191,10 @@ impl Index {
             next += 1;
         }
         tree
+    }
+
+    pub(super) fn known_folders(&self) -> &Folders {
+        &self.folders
     }
 
     pub(super) fn skills(&self) -> &Catalog {

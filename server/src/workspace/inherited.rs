@@ -11,6 +11,7 @@ use super::Workspace;
 use super::settings::Settings;
 use crate::config::CONFIG_FILE;
 use crate::document::Document;
+use crate::spec::fields::SKILL_FILE;
 use crate::syntax::frame::text_start;
 use crate::text::paths;
 
@@ -24,6 +25,8 @@ pub struct Inherited {
     /// The folder itself is ignored, and so is all in it that git does not track.
     pub(super) ignores_all: bool,
     config: Option<Arc<Document>>,
+    /// It is in a skill whose own files must not hide anything from the check.
+    is_in_isolated_skill: bool,
     /// Differs when any of the above does.
     pub fingerprint: u64,
 }
@@ -40,8 +43,13 @@ impl Inherited {
             inner.ignores_all = true;
             inner.mix("ignored");
         }
+        let is_isolated = workspace.options.selection.is_isolated;
+        inner.is_in_isolated_skill |= is_isolated && has(SKILL_FILE);
         // Outside a repository, as in a downloaded copy of one, the workspace stands for it.
-        if has(GITIGNORE) && (inner.repository.is_some() || workspace.root_of(folder).is_some()) {
+        if has(GITIGNORE)
+            && !inner.is_in_isolated_skill
+            && (inner.repository.is_some() || workspace.root_of(folder).is_some())
+        {
             let file = workspace.files.document(&folder.join(GITIGNORE));
             inner.ignore_files.push(Arc::new(compile(&file)));
             inner.mix((folder, &file.text));
@@ -49,7 +57,7 @@ impl Inherited {
         let named = workspace.options.config_file.as_ref();
         let config = match named {
             Some(named) => self.config.is_none().then(|| named.clone()),
-            None => has(CONFIG_FILE).then(|| folder.join(CONFIG_FILE)),
+            None => (has(CONFIG_FILE) && !is_isolated).then(|| folder.join(CONFIG_FILE)),
         };
         if let Some(config) = config.map(|path| workspace.document(&path)) {
             inner.mix((&config.path, &config.config().config.exclude));
@@ -83,9 +91,9 @@ impl Inherited {
         self.ignores_all || !self.ignore_files.is_empty()
     }
 
-    /// Whether the config's `exclude` matches.
+    /// Whether the config's `exclude` matches, or that of the command line.
     pub fn excludes(&self, workspace: &Workspace, path: &Path) -> bool {
-        self.config.is_some()
+        (self.config.is_some() || !workspace.options.selection.exclude.is_empty())
             && Settings::from_file(workspace, self.config.clone(), path, None).excludes(path)
     }
 

@@ -70,6 +70,30 @@ impl<'a> Workspace<'a> {
         files
     }
 
+    /// Whether git ignores anything in the skill, as far as the index has read it.
+    pub fn may_have_ignored_files(&self, skill: &Skill) -> bool {
+        self.record(Lookup::Files(&skill.root));
+        self.with_index_around(skill, |index| {
+            let tree = index.tree(&skill.root, |folder| folder.skill.is_none());
+            tree.iter().any(|folder| folder.has_ignored_entries)
+        })
+    }
+
+    /// Whether git ignores this file of the skill, and does not track it.
+    pub fn is_ignored(&self, skill: &Skill, file: &Path) -> bool {
+        self.record(Lookup::Files(&skill.root));
+        self.with_index_around(skill, |index| {
+            let mut ways = file.ancestors().zip(file.ancestors().skip(1));
+            let known = ways.find_map(|(entry, holder)| Some((entry, index.folder(holder)?)));
+            known.is_some_and(|(entry, holder)| {
+                holder.inner.is_in_repository()
+                    && holder.inner.has_ignore_rules()
+                    && holder.files.iter().all(|name| Some(&**name) != entry.file_name())
+                    && holder.inner.ignores(self, entry, entry != file)
+            })
+        })
+    }
+
     /// The folder and all that are in it at any depth, as far as the index has them.
     pub fn folders_under(&self, folder: &Path) -> Vec<&'a Folder> {
         self.record(Lookup::Files(folder));
@@ -107,6 +131,12 @@ impl Siblings<'_> {
     /// Like `answering_to`, without the skill itself.
     pub fn others_answering_to(&self, word: &str) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
         self.answering_to(word).filter(|skill| skill.real_root != self.own)
+    }
+
+    /// The others whose description has this hash.
+    pub fn others_described_as(&self, hash: u64) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
+        self.workspace.record(Lookup::Described(&self.real_folder, hash));
+        self.catalog.described_as(hash).filter(|skill| skill.real_root != self.own)
     }
 
     pub fn all(&self) -> &Catalog {

@@ -10,6 +10,7 @@ mod inherited;
 mod lookups;
 mod plugin;
 pub mod reach;
+pub mod readers;
 pub mod resolve;
 mod scoped;
 pub mod settings;

@@ -160,7 +160,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Follows a relative path one name at a time, so that letter case counts on every system.
-    pub fn follow(&self, base: &'a Path, relative: &str) -> Resolution<'a> {
+    pub fn follow<'b>(&self, base: &'b Path, relative: &str) -> Resolution<'b> {
         let mut path = PathBuf::with_capacity(base.as_os_str().len() + relative.len() + 1);
         path.push(base);
         let mut item = Item { is_folder: true, is_symlink: false };
@@ -221,7 +221,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A buffer that has not been saved yet counts as a file.
-    fn unsaved(&self, base: &'a Path, relative: &str) -> Resolution<'a> {
+    fn unsaved<'b>(&self, base: &'b Path, relative: &str) -> Resolution<'b> {
         if !self.has_unsaved.get_or_init(|| self.workspace.has_unsaved()) {
             return Resolution::Missing;
         }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::dependencies::Dependency;
 use super::files::{Extent, Files, Item, Listing};
+use super::readers::Survey;
 use super::tracked::Tracked;
 use crate::document::Document;
 use crate::text::paths;
@@ -66,6 +67,14 @@ impl Files for Scoped<'_> {
 
     fn tracked(&self, git_index: &Path) -> Arc<Tracked> {
         self.files.tracked(git_index)
+    }
+
+    fn survey(&self, folder: &Path, make: &dyn Fn() -> Survey) -> Option<Arc<Survey>> {
+        self.files.survey(folder, make)
+    }
+
+    fn is_executable(&self, path: &Path) -> bool {
+        self.files.is_executable(path)
     }
 
     fn has_program(&self, name: &str) -> bool {

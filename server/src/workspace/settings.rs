@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Skill, Workspace};
+use crate::config::Selection;
 use crate::config::file::ConfigFile;
+use crate::config::globs::Globs;
 use crate::config::{CONFIG_FILE, Config, DEFAULT_SKILLS_FOLDER, Level, Options, Override};
 use crate::document::Document;
 use crate::spec::client::Client;
@@ -29,7 +31,10 @@ pub struct Settings<'a> {
 impl<'a> Settings<'a> {
     pub fn load(workspace: &Workspace<'a>, path: &Path, skill: Option<&Skill>) -> Self {
         let nearest = || {
-            workspace.nearest(CONFIG_FILE, skill.map_or(paths::parent(path), |skill| &skill.root))
+            let folder = skill.map_or(paths::parent(path), |skill| &skill.root);
+            workspace
+                .nearest(CONFIG_FILE, folder)
+                .filter(|_| !workspace.options.selection.is_isolated)
         };
         let file = workspace
             .options
@@ -110,6 +115,13 @@ impl<'a> Settings<'a> {
         self.first(|config| Some(&config.rules), |item| Some(&item.rules)).find_map(level_in)
     }
 
+    /// Whether `--select` and `--ignore` let a finding with this rule and these aliases through.
+    pub fn selects(&self, name: &str, aliases: &[&str]) -> bool {
+        let Selection { select, ignore, .. } = &self.options.selection;
+        let names_it = |word: &String| word == name || aliases.contains(&word.as_str());
+        (select.is_empty() || select.iter().any(names_it)) && !ignore.iter().any(names_it)
+    }
+
     pub fn allows_field(&self, key: &str) -> bool {
         self.config_file()
             .is_some_and(|file| file.config.allowed_fields.iter().any(|field| field == key))
@@ -121,8 +133,12 @@ impl<'a> Settings<'a> {
     }
 
     pub fn excludes(&self, path: &Path) -> bool {
-        let globs = self.config_file().map(|file| &file.exclude).filter(|globs| !globs.is_empty());
-        globs.is_some_and(|globs| globs.matches(&paths::relative(&self.base, path)))
+        let matches = |globs: &Globs, base: &Path| {
+            !globs.is_empty() && globs.matches(&paths::relative(base, path))
+        };
+        let by_flag = |root: &PathBuf| matches(&self.options.selection.exclude, root);
+        self.config_file().is_some_and(|file| matches(&file.exclude, &self.base))
+            || self.workspace.roots.first().is_some_and(by_flag)
     }
 
     pub fn skills_folder(&self) -> &str {

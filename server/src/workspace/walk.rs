@@ -45,15 +45,7 @@ pub enum Purpose {
 pub type Folders = FxHashMap<OsString, (Arc<Folder>, Purpose)>;
 
 pub fn walk(workspace: &Workspace, plan: &Plan, known: &Folders, changes: &Changes) -> Folders {
-    let mut walk = Walk {
-        workspace,
-        known,
-        changes,
-        is_quick: plan.is_quick,
-        folders: Folders::default(),
-        above: FxHashMap::default(),
-        above_roots: FxHashSet::default(),
-    };
+    let mut walk = Walk { is_quick: plan.is_quick, ..Walk::new(workspace, known, changes) };
     let starts = plan.checked.iter().filter_map(|root| Some(walk.start_at(root)?.0)).collect();
     walk.descend(starts, Purpose::Checked);
     let starts = plan.context.iter().filter_map(|root| walk.start_at(root));
@@ -81,6 +73,22 @@ pub fn walk(workspace: &Workspace, plan: &Plan, known: &Folders, changes: &Chang
     walk.folders
 }
 
+/// `root` and the folders in it that belong to no further skill, the nearest first, up to `most`.
+/// It stays on the caller's thread, since other threads of the pool may be waiting for it.
+pub fn folders_outside_skills(workspace: &Workspace, root: &Path, most: usize) -> Vec<Arc<Folder>> {
+    let changes = Changes::default();
+    let mut walk = Walk::new(workspace, workspace.catalog.known_folders(), &changes);
+    let first = walk.start_at(root).map(|(start, _)| walk.read_one(start));
+    let mut folders: Vec<Arc<Folder>> = first.into_iter().collect();
+    let mut next = 0;
+    while let Some(folder) = folders.get(next).filter(|_| folders.len() < most).cloned() {
+        let inner = folder.folders.iter().map(|name| walk.read_one(child(&folder, name)));
+        folders.extend(inner.filter(|inner| inner.skill.is_none()));
+        next += 1;
+    }
+    folders
+}
+
 struct Walk<'a> {
     workspace: &'a Workspace<'a>,
     known: &'a Folders,
@@ -100,7 +108,19 @@ struct Start {
     outer: Inherited,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(workspace: &'a Workspace<'a>, known: &'a Folders, changes: &'a Changes) -> Self {
+        Self {
+            workspace,
+            known,
+            changes,
+            is_quick: false,
+            folders: Folders::default(),
+            above: FxHashMap::default(),
+            above_roots: FxHashSet::default(),
+        }
+    }
+
     /// A root is read even if git ignores it. The purpose is the one that it has as context.
     fn start_at(&mut self, root: &Path) -> Option<(Start, Purpose)> {
         self.workspace.files.probe(root).filter(|item| item.is_folder)?;

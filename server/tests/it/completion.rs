@@ -166,7 +166,7 @@ fn eval_and_config_files() {
     );
     assert_eq!(
         labels(editor, "skills/tides/evals/evals.json", "{ \"evals\": [{ \"id\": 1, \"█\" }] }"),
-        ["prompt", "expected_output", "files"]
+        ["prompt", "expected_output", "assertions", "files"]
     );
     assert_eq!(labels(editor, "skill-lsp.toml", "[rules]\nbody-size = \"█\"")[0], "off");
 }

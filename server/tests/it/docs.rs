@@ -62,7 +62,8 @@ fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
         let check = |sample: &Sample| {
             let (path, text) = sample.file();
             let plain = skill("", "");
-            let needs_skill = !path.eq_ignore_ascii_case(SKILL_PATH)
+            let needs_skill = example.beside.iter().all(|(own, _)| *own != SKILL_PATH)
+                && !path.eq_ignore_ascii_case(SKILL_PATH)
                 && !["empty-skills-folder", "missing-skill-file"].contains(&rule.name);
             let files = [(path, text.as_str())]
                 .into_iter()
@@ -110,7 +111,8 @@ fn the_extension_offers_every_target() {
 fn the_documented_config_is_valid_and_shows_every_key() {
     let page = read("docs/configuration.md");
     let example = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    assert_eq!(Project::new(&[("skill-lsp.toml", example)]).run("check").status, 0);
+    let baseline = ("skill-lsp-baseline.json", r#"{"version": 1, "findings": []}"#);
+    assert_eq!(Project::new(&[("skill-lsp.toml", example), baseline]).run("check").status, 0);
     assert!(Config::KEYS.iter().all(|key| example.contains(key)));
 }
 

@@ -77,7 +77,7 @@ fn a_move_takes_comments_along() {
     assert_fixed(
         Safe,
         "tags: # all\n  - sea # first\n  # between\n  - moon",
-        "metadata:\n  # first\n  # between\n  tags: \"sea, moon\" # all",
+        "metadata:\n  # sea: first\n  # between\n  tags: \"sea, moon\" # all",
     );
 }
 
@@ -204,7 +204,7 @@ fn values_are_rewritten_in_place() {
     assert_fixed(
         Safe,
         "metadata:\n  v: 1.10 # c\n  l:\n    - a # d\n    - b",
-        "metadata:\n  v: \"1.10\" # c\n  # d\n  l: \"a, b\"",
+        "metadata:\n  v: \"1.10\" # c\n  # a: d\n  l: \"a, b\"",
     );
     assert_fixed(Safe, "metadata: {v: 1, w}", "metadata: {v: \"1\", w: \"\"}");
     assert_fixed(
@@ -231,7 +231,7 @@ fn framing_is_repaired() {
     );
     assert_eq!(
         fixed("# Tides\n\nReads tide tables.\n", Unsafe),
-        skill("", "\n# Tides\n\nReads tide tables.\n")
+        "---\nname: tides\ndescription: TODO. Say what this skill does and when to use it.\n---\n\n# Tides\n\nReads tide tables.\n"
     );
 }
 

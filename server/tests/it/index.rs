@@ -243,7 +243,7 @@ mod links {
             assert_eq!(
                 ["skills/waves/SKILL.md", BERTHS, "AGENTS.md"]
                     .map(|path| editor.project.read(path)),
-                [named_skill("waves", "", ""), berths("waves"), agents("waves")],
+                [skill("", "").replace("tides", "waves"), berths("waves"), agents("waves")],
             );
         }
     }

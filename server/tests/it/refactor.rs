@@ -31,12 +31,9 @@ fn repository(name: &str) -> Vec<(String, String)> {
         (BERTHS.into(), named_skill("berths", "", &berths)),
         (
             format!("skills/{name}/SKILL.md"),
-            named_skill(
-                &format!("\"{name}\""),
-                "",
-                &format!(
-                    "[a](references/tables.md) ~/.claude/skills/{name}/run.py https://example.com/skills/tides/"
-                ),
+            format!(
+                "---\nname: \"{name}\"\ndescription: Reads tide tables.\n---\n\
+                 [a](references/tables.md) ~/.claude/skills/{name}/run.py https://example.com/skills/tides/"
             ),
         ),
         (

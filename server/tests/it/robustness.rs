@@ -42,8 +42,11 @@ fn aliases_are_not_expanded() {
         })
         .collect();
     assert_eq!(
-        messages(skill(&format!("metadata:\n  l0: &l0 x\n{levels}hooks: {{a: *l11}}\nz: 1"), ""))
-            .len(),
+        messages(skill(
+            &format!("metadata:\n  l0: &l0 x\n{levels}hooks: {{Stop: *l11}}\nz: 1"),
+            ""
+        ))
+        .len(),
         13
     );
 }
@@ -182,7 +185,10 @@ mod unix {
         for needle in ["references/secret", "outside/secret", "new.md", "# Part"] {
             assert!(!editor.ask("hover", SKILL, needle).to_string().contains("Secret"));
             assert!(
-                editor.titles(SKILL, needle).iter().all(|title| title.starts_with("Ignore")),
+                editor
+                    .titles(SKILL, needle)
+                    .iter()
+                    .all(|title| title.starts_with("Ignore") || title.starts_with("Exclude")),
                 "{needle}"
             );
         }

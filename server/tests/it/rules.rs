@@ -154,7 +154,10 @@ fn only_siblings_are_duplicates() {
     let text = skill("", "");
     assert_eq!(findings_in(&[(SKILL, &text), (CLAUDE, &text)]), NONE);
     assert_eq!(
-        findings_in(&[(SKILL, &text), ("skills/waves/SKILL.md", &text)]),
+        findings_in(&[
+            (SKILL, &text),
+            ("skills/waves/SKILL.md", &text.replace("tables", "charts"))
+        ]),
         [
             "duplicate-name error: tides",
             "duplicate-name error: tides",

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Report;
+use super::{Detail, Report};
 use crate::cli::Status;
 use crate::cli::diagnostic::Position;
 use crate::config::Level;
@@ -30,6 +30,17 @@ struct Summary {
     hints: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     baselined: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suppressed: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Vec<RuleCount>>,
+}
+
+#[derive(Serialize)]
+struct RuleCount {
+    rule: &'static str,
+    severity: &'static str,
+    count: usize,
 }
 
 #[derive(Serialize)]
@@ -75,6 +86,13 @@ pub fn envelope<T>(report: &Report, extra: T) -> Envelope<'_, T> {
             infos,
             hints,
             baselined: report.in_baseline,
+            suppressed: Some(report.suppressed).filter(|count| *count > 0),
+            rules: (report.detail == Detail::Counts).then(|| {
+                let counts = report.statistics().into_iter();
+                counts
+                    .map(|(level, rule, count)| RuleCount { rule, severity: level.name(), count })
+                    .collect()
+            }),
         },
         diagnostics: diagnostics.collect(),
         extra,

@@ -1,10 +1,15 @@
 //! The result of a run, and its output formats.
 
+mod digest;
 mod github;
 pub mod human;
 pub mod json;
 mod sarif;
+mod summary;
 pub mod verdicts;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::args::CheckFormat;
 use super::diagnostic::Diagnostic;
@@ -14,6 +19,7 @@ use super::{Result, Status, output};
 use crate::config::Level;
 use crate::lint::{FixScope, rules};
 
+#[derive(Default)]
 pub struct Report {
     pub skills: usize,
     /// Sorted by path and place.
@@ -22,12 +28,50 @@ pub struct Report {
     pub denies_warnings: bool,
     /// The number of findings left out, if there is a baseline.
     pub in_baseline: Option<usize>,
+    /// The number of findings that comments suppress.
+    pub suppressed: usize,
+    /// There was no skill and no guideline to check.
+    pub is_empty: bool,
+    pub fails_if_empty: bool,
+    pub detail: Detail,
+    /// Commands to run next, each with what it is for.
+    pub advice: Vec<(String, &'static str)>,
 }
+
+/// How much a report for people says.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Detail {
+    Counts,
+    /// A long report has only the commonest messages of each rule.
+    Digest,
+    #[default]
+    EveryMessage,
+}
+
+/// A report with more findings than this says a repeated one once.
+const MOST_LISTED: usize = 40;
 
 impl Report {
     pub fn new(skills: usize, mut diagnostics: Vec<Diagnostic>) -> Self {
         Diagnostic::sort(&mut diagnostics);
-        Self { skills, diagnostics, fixed: 0, denies_warnings: false, in_baseline: None }
+        Self { skills, diagnostics, ..Self::default() }
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.diagnostics.len() > MOST_LISTED
+    }
+
+    pub fn is_refused_as_empty(&self) -> bool {
+        self.fails_if_empty && self.is_empty
+    }
+
+    /// The number of findings of each rule at each level, the gravest level first.
+    pub fn statistics(&self) -> Vec<(Level, &'static str, usize)> {
+        let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+        for diagnostic in &self.diagnostics {
+            *counts.entry((Reverse(diagnostic.level), diagnostic.rule.name)).or_default() += 1;
+        }
+        counts.into_iter().map(|((level, rule), count)| (level.0, rule, count)).collect()
     }
 
     pub fn count(&self, level: Level) -> usize {
@@ -36,7 +80,9 @@ impl Report {
 
     pub fn status(&self) -> Status {
         let lowest_failing = if self.denies_warnings { Level::Warning } else { Level::Error };
-        if self.diagnostics.iter().any(|diagnostic| diagnostic.level >= lowest_failing) {
+        if self.is_refused_as_empty()
+            || self.diagnostics.iter().any(|diagnostic| diagnostic.level >= lowest_failing)
+        {
             Status::Failed
         } else {
             Status::Passed
@@ -53,8 +99,15 @@ impl Report {
 
     pub fn render(&self, format: CheckFormat) -> Result<String> {
         match format {
-            CheckFormat::Human => Ok(human::findings(self) + &human::summary(self)),
-            CheckFormat::Github => Ok(github::annotations(self) + &human::summary(self)),
+            CheckFormat::Human | CheckFormat::Concise if self.detail == Detail::Counts => {
+                Ok(summary::by_rule(self))
+            }
+            CheckFormat::Human if self.is_long() => {
+                Ok(digest::findings(self) + &summary::by_rule(self))
+            }
+            CheckFormat::Human => Ok(human::findings(self) + &summary::by_rule(self)),
+            CheckFormat::Concise => Ok(human::concise(self) + &summary::totals(self)),
+            CheckFormat::Github => Ok(github::annotations(self) + &summary::by_rule(self)),
             CheckFormat::Json => output::to_json(&json::envelope(self, ())),
             CheckFormat::Sarif => output::to_json(&sarif::log(self)),
         }
@@ -80,7 +133,7 @@ pub fn refuse_bad_config(project: &Project, scope: &Scope, format: CheckFormat) 
         return Ok(());
     };
     match format {
-        CheckFormat::Human => output::aside(&human::findings(&report)),
+        CheckFormat::Human | CheckFormat::Concise => output::aside(&human::findings(&report)),
         _ => report.print(format)?,
     }
     Err(format!(

@@ -1,8 +1,10 @@
 //! Edits of YAML that more than one rule offers.
 
+mod config;
 mod move_field;
 mod move_proof;
 mod value;
 
-pub use move_field::move_under_metadata;
+pub use config::{allow_field, exclude_folder};
+pub use move_field::{move_under_metadata, remove_field};
 pub use value::{as_string, replace_value, set_text};

@@ -2,6 +2,7 @@
 
 use super::as_string;
 use super::move_proof::Proof;
+use super::value::comment_lines;
 use crate::lint::context::Context;
 use crate::lint::{Fix, Safety};
 use crate::syntax::yaml::Entry;
@@ -44,6 +45,18 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let title = format!("Move {} under `metadata`{manner}", code(&entry.key));
     let safety = if may_be_prose(context.text, entry) { Safety::Unsafe } else { safety };
     Some(Fix { moves_field: true, is_exclusive, ..Fix::new(safety, title, edits) })
+}
+
+/// Deletes a top-level field. Its comments stay.
+pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
+    let (text, yaml) = (context.text, context.yaml());
+    let line = line_at(text, entry.key_span.start);
+    let is_plain = line.start + line.indent() == entry.key_span.start
+        && !yaml.root.as_ref()?.is_flow()
+        && as_string(&entry.value).is_some();
+    let lines = Span::new(line.start, line_at(text, entry.span().end).next);
+    let comments = comment_lines(context, entry, lines, &line.text[..line.indent()], None);
+    is_plain.then(|| vec![Edit::replace(lines, comments)])
 }
 
 /// `Use when: …` below a description, or a paragraph inside a block that was closed too late.
@@ -187,17 +200,7 @@ impl<'a, 'c> Field<'a, 'c> {
     }
 
     fn comment_lines(&self, indent: usize, except: Option<&Span>) -> String {
-        let comments = self
-            .context
-            .yaml()
-            .comments_in(self.lines)
-            .iter()
-            .filter(|comment| Some(*comment) != except);
-        comments
-            .map(|comment| {
-                format!("{}{}{}", " ".repeat(indent), comment.of(self.context.text), self.ending)
-            })
-            .collect()
+        comment_lines(self.context, self.entry, self.lines, &" ".repeat(indent), except)
     }
 
     /// How far the file indents a nested map.

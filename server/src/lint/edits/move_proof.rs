@@ -55,9 +55,26 @@ impl<'a> Proof<'a> {
         moved == Some(value)
             && new.faults.len() == old.faults.len()
             && others.all(|entry| {
-                old.get(&entry.key).map(Node::text) == new.get(&entry.key).map(Node::text)
+                old.get(&entry.key)
+                    .zip(new.get(&entry.key))
+                    .is_some_and(|(old, new)| is_kept(old, new))
             })
     }
+}
+
+/// Whether `new` has all of `old`. A map may have gained entries, and an empty value may have become one.
+fn is_kept(old: &Node, new: &Node) -> bool {
+    if old.is_alias() || new.is_alias() {
+        return old.is_alias() == new.is_alias();
+    }
+    let has_entry = |entry: &Entry| {
+        let mut same_key = new.entries().iter().filter(|other| other.key == entry.key);
+        same_key.any(|other| is_kept(&entry.value, &other.value))
+    };
+    old.text() == new.text()
+        && old.items().len() == new.items().len()
+        && old.items().iter().zip(new.items()).all(|(old, new)| is_kept(old, new))
+        && old.entries().iter().all(has_entry)
 }
 
 /// Cuts out all entries but the first, the last, those at `edited` and their neighbours.

@@ -62,13 +62,48 @@ pub fn replace_value(context: &Context, entry: &Entry, written: &str) -> Vec<Edi
     if value.end <= line.end() {
         return vec![Edit::replace(value, written)];
     }
-    let replaced = Span::new(entry.key_span.end, value.end);
-    let comments = context.yaml().comments_in(replaced).iter();
-    let above: String = comments
-        .map(|comment| [&line.text[..line.indent()], comment.of(text), line_ending(text)].concat())
-        .collect();
+    // After `? key`, the colon has a line of its own.
+    let is_explicit = text[line.start..entry.key_span.start].trim_end().ends_with('?');
+    let (start, colon) = if is_explicit { (value.start, "") } else { (entry.key_span.end, ": ") };
+    let last = line_at(text, value.end);
+    // A comment after a list's last item is that item's.
+    let is_block_list = entry.value.is_list() && !entry.value.is_flow();
+    let replaced = Span::new(start, if is_block_list { last.end() } else { value.end });
+    let above = comment_lines(context, entry, replaced, &line.text[..line.indent()], None);
     let keep_comments = (!above.is_empty()).then(|| Edit::insert(line.start, above));
-    keep_comments.into_iter().chain([Edit::replace(replaced, format!(": {written}"))]).collect()
+    keep_comments
+        .into_iter()
+        .chain([Edit::replace(replaced, format!("{colon}{written}"))])
+        .collect()
+}
+
+/// The comments within `span`, each on a line of its own. One beside a list item names that item.
+pub(super) fn comment_lines(
+    context: &Context,
+    entry: &Entry,
+    span: Span,
+    indent: &str,
+    except: Option<&Span>,
+) -> String {
+    let (text, items) = (context.text, entry.value.items());
+    let mut lines = String::new();
+    for comment in
+        context.yaml().comments_in(span).iter().filter(|comment| Some(*comment) != except)
+    {
+        let line = line_at(text, comment.start);
+        let before = &items[..items.partition_point(|item| item.span.start < comment.start)];
+        let item = before
+            .last()
+            .filter(|item| item.span.start >= line.start && item.span.end <= comment.start);
+        let written = comment.of(text);
+        // A directive must stay as it is to be understood.
+        let kept = match item.filter(|_| !written.contains("skill-lsp:")) {
+            Some(item) => format!("# {}: {}", item.span.of(text), written[1..].trim_start()),
+            None => written.into(),
+        };
+        lines.extend([indent, &kept, line_ending(text)]);
+    }
+    lines
 }
 
 /// Gives the entry the string `new`, in the quotes that it had.

@@ -10,6 +10,7 @@ mod guidelines;
 mod links;
 mod workspace;
 
+pub(super) use self::fields::placeholder_description::has_placeholder_fields;
 use super::Rule;
 use crate::text::words;
 
@@ -38,6 +39,19 @@ pub static UNREADABLE_FILE: &Rule = &file::unreadable_file::RULE;
 pub(super) static FOR_UNREADABLE: &[&Rule] =
     &[UNREADABLE_FILE, &file::invalid_encoding::RULE, LIMIT_EXCEEDED, &file::file_name_case::RULE];
 
+/// With the rules about loading, these say what is only to be expected of a template.
+pub(super) static EXCUSED_IN_TEMPLATES: &[&Rule] = &[
+    &frontmatter::yaml_syntax::RULE,
+    &fields::duplicate_name::RULE,
+    &fields::placeholder_description::RULE,
+    &fields::duplicate_description::RULE,
+    &links::missing_license_file::RULE,
+    &links::broken_reference::RULE,
+    &links::reference_outside_skill::RULE,
+    &evals::eval_skill_name::RULE,
+    &evals::eval_missing_file::RULE,
+];
+
 pub static ALL: &[&Rule] = &[
     UNREADABLE_FILE,
     &file::invalid_encoding::RULE,
@@ -57,6 +71,8 @@ pub static ALL: &[&Rule] = &[
     &fields::invalid_name::RULE,
     &fields::name_mismatch::RULE,
     &fields::duplicate_name::RULE,
+    &fields::placeholder_description::RULE,
+    &fields::duplicate_description::RULE,
     UNKNOWN_FIELD,
     &fields::misspelled_field::RULE,
     &fields::metadata_value::RULE,
@@ -68,11 +84,19 @@ pub static ALL: &[&Rule] = &[
     &links::broken_anchor::RULE,
     &links::deep_reference::RULE,
     &links::unreferenced_file::RULE,
+    &links::install_path::RULE,
+    &links::ignored_file::RULE,
+    &links::unrunnable_script::RULE,
     BODY_SIZE,
     &body::hidden_characters::RULE,
+    &body::unclosed_fence::RULE,
+    &body::conflict_marker::RULE,
     &body::unknown_skill::RULE,
     &clients::client_field::RULE,
     &clients::client_field_value::RULE,
+    &clients::ineffective_field::RULE,
+    &clients::unreachable_skill::RULE,
+    &clients::invalid_tool_pattern::RULE,
     &clients::client_rejects::RULE,
     &clients::client_degrades::RULE,
     &clients::accidental_substitution::RULE,

@@ -74,7 +74,7 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
             assert!(!finding.message.contains(['\n', '\r']), "{finding:?}");
             for (index, fix) in finding.fixes.iter().enumerate() {
                 assert!(finding.rule.fix.is_some(), "{} declares no fix", finding.rule.name);
-                if fix.refactoring.is_some() || fix.files.has_file_operations() {
+                if fix.refactoring.is_some() || !fix.files.is_empty() {
                     prove_on_disk(
                         files,
                         &paths::relative(&project.root, &subject.document.path),
@@ -152,7 +152,11 @@ fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
     // These make a field readable for the first time, and it may have findings of its own.
     let reveals =
         matches!(rule, "misspelled-field" | "yaml-syntax") || rule.ends_with("-frontmatter");
-    let is_new = |found: &Finding| count(&after, found.rule.name) > count(before, found.rule.name);
+    // A description that a fix adds must not pass.
+    let is_new = |found: &Finding| {
+        count(&after, found.rule.name) > count(before, found.rule.name)
+            && found.rule.name != "placeholder-description"
+    };
     assert!(
         !after.iter().any(|found| is_new(found) && (!reveals || found.rule.name == "yaml-syntax")),
         "adds a finding: {story}"
@@ -179,7 +183,10 @@ fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
         );
     }
     for comment in old.yaml().comments.iter().filter(|comment| **comment != finding.span) {
-        assert!(new.text.contains(comment.of(&old.text)), "loses a comment: {story}");
+        assert!(
+            new.text.contains(comment.of(&old.text)[1..].trim_start()),
+            "loses a comment: {story}"
+        );
     }
 }
 

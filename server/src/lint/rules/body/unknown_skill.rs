@@ -4,6 +4,7 @@ use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::syntax::markdown::Markdown;
 use crate::syntax::mentions::{self, Mention};
 use crate::text::paths;
+use std::path::Path;
 
 pub static RULE: Rule = Rule {
     name: "unknown-skill",
@@ -67,14 +68,22 @@ fn meant_by<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str> {
         return None;
     }
     let meant = Some(siblings.all().nearly(word)?.id()).filter(|id| is_legal_name(id))?;
-    let command = paths::parent(folder).join("commands").join(format!("{word}.md"));
+    let skill = context.skill?;
+    let is_command = |above: &Path| {
+        let folders = ["commands", ".claude/commands", ".opencode/command", ".github/prompts"];
+        let names = [format!("{word}.md"), format!("{word}.toml"), format!("{word}.prompt.md")];
+        let is_there = |folder| {
+            names
+                .iter()
+                .any(|name| context.workspace.is_file(&paths::join(above, folder).join(name)))
+        };
+        folders.into_iter().any(is_there)
+    };
     // The index lacks a sibling that git ignores.
-    let ignored = folder.join(word).join(SKILL_FILE);
-    if context.workspace.is_file(&command) || context.workspace.is_file(&ignored) {
-        None
-    } else {
-        Some(meant)
-    }
+    let is_known = context.workspace.is_file(&folder.join(word).join(SKILL_FILE))
+        || context.workspace.skills().answering_to(word).next().is_some()
+        || skill.folders_up_to_repository(context.workspace).into_iter().any(is_command);
+    (!is_known).then_some(meant)
 }
 
 fn may_be_skill(text: &str, mention: &Mention) -> bool {

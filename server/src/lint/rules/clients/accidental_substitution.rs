@@ -3,6 +3,7 @@ use crate::spec::claude_code::ARGUMENTS;
 use crate::spec::clients::CLAUDE_CODE;
 use crate::syntax::markdown::RegionKind;
 use crate::syntax::substitutions::{Dollar, dollars, injections};
+use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule {
     name: "accidental-substitution",
@@ -11,11 +12,11 @@ pub static RULE: Rule = Rule {
     summary: "Claude Code will replace or run text that was plainly not meant for that.",
     explanation: "It puts arguments in the place of `$0` to `$9`, in prices and in code too, and \
                   runs the text after an exclamation mark and a backtick as a command. A skill \
-                  that declares or uses arguments gets no warning for them. Only for the target \
-                  `claude-code`.",
+                  that declares or uses arguments gets no warning for them, except for a script's \
+                  own path, as in `dirname \"$0\"`. Only for the target `claude-code`.",
     fix: Some(
-        "escapes the dollar sign (unsafe, since other clients show the backslash), or pads the \
-         code.",
+        "escapes a dollar sign in prose (unsafe, since other clients show the backslash), or pads \
+         the code. In code, an editor offers `${1}` and the escape.",
     ),
     example: Example::body(
         "A berth costs $9/night.",
@@ -42,22 +43,27 @@ fn check(context: &Context, out: &mut Findings) {
                     && context.document.markdown().region_at(dollar.span.start).is_none()
             })
     };
-    let mut accidents = replaced()
-        .filter(|dollar| is_price(text, dollar) || is_program_variable(context, dollar))
-        .peekable();
-    if accidents.peek().is_some() && !takes_arguments() {
-        for dollar in accidents {
-            out.add(
-                dollar.span,
-                format!(
-                    "Claude Code replaces `${}` with an argument, if the skill is given enough",
-                    dollar.name
-                ),
-            )
-            .fix(|| {
-                Some(Fix::guess("Escape the dollar sign", Edit::insert(dollar.span.start, "\\")))
-            });
+    let takes_arguments = LazyCell::new(takes_arguments);
+    for dollar in replaced() {
+        let is_accident = is_price(text, &dollar) || is_program_variable(context, &dollar);
+        if !is_own_path(context, &dollar) && (!is_accident || *takes_arguments) {
+            continue;
         }
+        let when = if dollar.name == "0" {
+            "the first argument, if there is one"
+        } else {
+            "an argument, if the skill is given enough"
+        };
+        let escape = Fix::guess("Escape the dollar sign", Edit::insert(dollar.span.start, "\\"));
+        let finding =
+            out.add(dollar.span, format!("Claude Code replaces `${}` with {when}", dollar.name));
+        match context.document.markdown().region_at(dollar.span.start) {
+            None => finding.fix(|| Some(escape)),
+            // The backslash would break the code for every other reader.
+            Some(region) => finding
+                .manual_fixes(|| in_braces(context, &dollar, region.kind))
+                .manual_fixes(|| [escape.by_hand()]),
+        };
     }
     for mark in injections(text, start) {
         let Some(code) = context
@@ -78,6 +84,26 @@ fn check(context: &Context, out: &mut Findings) {
             },
         );
     }
+}
+
+/// `$0` as a shell script's own path, which no argument can stand in for.
+fn is_own_path(context: &Context, dollar: &Dollar) -> bool {
+    const SIGNS: [&str; 6] =
+        ["dirname", "basename", "realpath", "readlink", "usage:", "bash_source"];
+    let before = || line_before(context.text, dollar).to_lowercase();
+    dollar.name == "0"
+        && context.document.markdown().region_at(dollar.span.start).is_some()
+        && SIGNS.iter().any(|sign| before().contains(sign))
+}
+
+/// A shell reads `${1}` as `$1`, and Claude Code leaves it alone. Programs in single quotes do not.
+fn in_braces(context: &Context, dollar: &Dollar, kind: RegionKind) -> Option<Fix> {
+    let is_shell =
+        kind == RegionKind::ShellBlock && !line_before(context.text, dollar).contains('\'');
+    let braced = format!("${{{}}}", dollar.name);
+    is_shell.then(|| {
+        Fix::guess(format!("Write `{braced}`"), Edit::replace(dollar.span, braced)).by_hand()
+    })
 }
 
 fn is_replaced(text: &str, dollar: &Dollar) -> bool {

@@ -30,12 +30,7 @@ fn check(context: &Context, out: &mut Findings) {
                 .cause(Cause::ExtraField)
                 .manual_fixes(|| {
                     let fix = move_under_metadata(context, entry)?;
-                    Some(Fix {
-                        title: format!("{} (switches it off)", fix.title),
-                        safety: Safety::Manual,
-                        moves_field: false,
-                        ..fix
-                    })
+                    Some(fix.held_back("switches it off").by_hand())
                 });
         }
     }

@@ -1,6 +1,6 @@
 use crate::document::shape_check::{self, MismatchKind, Reader};
 use crate::lint::rules::frontmatter::yaml_syntax;
-use crate::lint::rules::links::use_nearest_file;
+use crate::lint::rules::links;
 use crate::lint::rules::prelude::*;
 use crate::spec::openai_yaml::OPENAI_FILE;
 use crate::spec::shape::Shape;
@@ -118,8 +118,10 @@ fn icons(context: &Context, out: &mut Findings) {
                 "An icon must be under the skill's `assets/`, or Codex drops it",
             );
         } else if matches!(resolution, Resolution::Missing | Resolution::Miscased(..)) {
-            out.add(reference.path, format!("The icon {} does not exist", code(path)))
-                .fix(|| use_nearest_file(context, reference));
+            let meant = links::meant_path(context, reference);
+            let advice = links::advice(context, reference, meant.as_deref());
+            out.add(reference.path, format!("The icon {} does not exist{advice}", code(path)))
+                .fix(|| Some(links::use_path(context, reference, &meant?)));
         }
     }
 }

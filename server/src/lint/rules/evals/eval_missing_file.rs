@@ -1,9 +1,10 @@
-use crate::lint::rules::links::use_nearest_file;
+use crate::lint::rules::links;
 use crate::lint::rules::prelude::*;
 use crate::spec::skill_gate::{GOLDENS_FOLDER, TRUE_TEXTS};
 use crate::syntax::paths::{has_known_extension, has_placeholder};
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::scalar::Type;
+use crate::text::words::did_you_mean;
 use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
@@ -98,12 +99,15 @@ fn is_file(context: &Context, path: &str) -> bool {
 }
 
 fn report_missing(context: &Context, node: &Node, what: &str, out: &mut Findings) {
+    let reference = context.reference_in(node.span);
+    let meant = reference.and_then(|reference| links::meant_path(context, reference));
+    let path = code(node.text().unwrap_or_default());
     out.add(
         node.span,
-        format!("The {what} {} does not exist", code(node.text().unwrap_or_default())),
+        format!("The {what} {path} does not exist{}", did_you_mean(meant.as_deref())),
     )
     .level(super::level(context))
-    .fix(|| use_nearest_file(context, context.reference_in(node.span)?));
+    .fix(|| Some(links::use_path(context, reference?, &meant?)));
 }
 
 fn is_true(node: &Node) -> bool {

@@ -1,8 +1,8 @@
-use crate::document::shape_check::{self, MismatchKind, Reader};
+use crate::document::shape_check::{self, Mismatch, MismatchKind, Reader, Repair};
 use crate::lint::rules::frontmatter::yaml_syntax;
 use crate::lint::rules::prelude::*;
 use crate::syntax::yaml::Node;
-use crate::text::{Position, Unit};
+use crate::text::{Position, Unit, words};
 
 pub static RULE: Rule = Rule {
     name: "eval-schema",
@@ -40,11 +40,24 @@ fn check(context: &Context, out: &mut Findings) {
     let top = root.entries().first().map_or(context.document.first_line(), |entry| entry.key_span);
     for mismatch in shape_check::check(context.text, root, shape, "The file", top, reader) {
         let level = match mismatch.kind {
-            MismatchKind::UnknownKey(true) if !is_json => Level::Warning,
+            MismatchKind::UnknownKey(true) if !is_json || is_misspelled(context, &mismatch) => {
+                Level::Warning
+            }
             MismatchKind::UnknownKey(_) => continue,
             _ => super::level(context),
         };
-        out.add(mismatch.span, &mismatch.message).level(level).fix(|| Fix::of_mismatch(&mismatch));
+        let message = if is_json {
+            mismatch.message.replace("YAML reads this as", "this is")
+        } else {
+            mismatch.message.clone()
+        };
+        out.add(mismatch.span, message).level(level).fix(|| match mismatch.repair {
+            Some(Repair::Use(word)) if is_json => Some(Fix::guess(
+                format!("Change to `{word}`"),
+                Edit::replace(mismatch.span, format!("\"{word}\"")),
+            )),
+            _ => Fix::of_mismatch(&mismatch),
+        });
     }
     for question in context
         .document
@@ -55,6 +68,12 @@ fn check(context: &Context, out: &mut Findings) {
     {
         too_few_answers(question, out);
     }
+}
+
+/// Authors add keys of their own to `evals.json`, so only a plain slip counts.
+fn is_misspelled(context: &Context, mismatch: &Mismatch) -> bool {
+    let written = mismatch.span.of(context.text).trim_matches('"');
+    matches!(mismatch.repair, Some(Repair::Use(meant)) if words::is_slip(written, meant))
 }
 
 fn json_fault(context: &Context) -> Option<(Span, String)> {

@@ -1,6 +1,7 @@
 use crate::lint::edits::set_text;
 use crate::lint::rules::prelude::*;
 use crate::spec::skill_gate::MOUNT_FOLDER;
+use crate::text::words::unseen_difference;
 
 pub static RULE: Rule = Rule {
     name: "eval-skill-name",
@@ -43,7 +44,12 @@ fn check(context: &Context, out: &mut Findings) {
     if written != expected {
         out.add(
             entry.mark(),
-            format!("{} must equal {what}, {}", code(&entry.key), code(expected)),
+            format!(
+                "{} must equal {what}, {}{}",
+                code(&entry.key),
+                code(expected),
+                unseen_difference(entry.value.text().unwrap_or_default(), expected)
+            ),
         )
         .level(super::level(context))
         .fix(|| {

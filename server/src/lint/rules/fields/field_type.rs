@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     explanation: "`metadata` is a map, and the others are strings. YAML reads `[TODO]` as a list \
                   and `2024` as a number.",
     fix: Some("quotes the value, or joins a list into one string."),
-    example: Example::fields("description: [TODO]", "description: \"[TODO]\""),
+    example: Example::fields("compatibility: 3.12", "compatibility: \"3.12\""),
     scope: Scope::File(&[Role::SkillFile], check),
 };
 

@@ -34,9 +34,12 @@ fn check(context: &Context, out: &mut Findings) {
                 })
             });
     } else if !name.is_ascii() && normalize_name(name) == normalize_name(skill.folder_name()) {
-        out.add(entry.mark(), format!("The name {} has letters outside ASCII", code(name)))
-            .level(Level::Warning)
-            .fails_strict()
-            .cause(Cause::NameForm);
+        let odd = name.chars().find(|character| !character.is_ascii()).unwrap_or_default();
+        let message = format!(
+            "The name {} has letters outside ASCII, such as `{odd}` (U+{:04X})",
+            code(name),
+            u32::from(odd)
+        );
+        out.add(entry.mark(), message).level(Level::Warning).fails_strict().cause(Cause::NameForm);
     }
 }

@@ -1,3 +1,4 @@
+use super::readers::Readers;
 use crate::lint::edits::{as_string, replace_value};
 use crate::lint::rules::prelude::*;
 use crate::spec::clients::metadata_readers;
@@ -11,39 +12,41 @@ pub static RULE: Rule = Rule {
     summary: "A value under `metadata` is not a string.",
     explanation: "The specification allows only strings there, and YAML reads `1.10` as the \
                   number 1.1. Blocks that a client defines, such as `metadata.openclaw`, fall \
-                  under `client-field`.",
-    fix: Some("makes it a string, as the move under `metadata` does."),
+                  under `client-field`. It is info if a script of the repository reads the key; \
+                  list it in `allowed-fields` as `metadata.KEY`.",
+    fix: Some("makes it a string, as the move under `metadata` does, unless something reads it."),
     example: Example::fields("metadata:\n  version: 1.10", "metadata:\n  version: \"1.10\""),
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
     for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {
+        let readers = Readers::of(context, &entry.key, true);
         let message = format!(
-            "Values under `metadata` must be strings, but {} is {}",
+            "Values under `metadata` must be strings, but {} is {}{}",
             code(&entry.key),
-            entry.value.describe()
+            entry.value.describe(),
+            readers.name().map(|name| format!("; {name} reads it")).unwrap_or_default(),
         );
-        out.add(entry.mark(), message).fails_strict().cause(Cause::MetadataValue).fix(|| {
+        let finding = out.add(entry.mark(), message).fails_strict().cause(Cause::MetadataValue);
+        readers.finish(finding, || {
             let (string, safety) = as_string(&entry.value)?;
             let title =
                 if safety == Safety::Safe { "Make it a string" } else { "Make it JSON text" };
-            Some(Fix::new(
-                safety,
-                title,
-                replace_value(context, entry, &scalar::quote_readably(&string)),
-            ))
+            let edits = replace_value(context, entry, &scalar::quote_readably(&string));
+            Some(Fix::new(safety, title, edits))
         });
     }
 }
 
 pub fn non_strings<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Entry> + use<'a> {
-    let (text, yaml) = (context.text, context.yaml());
+    let (text, yaml, settings) = (context.text, context.yaml(), context.settings);
     yaml.get("metadata").map_or(&[][..], Node::entries).iter().filter(move |entry| {
         let is_string = matches!(entry.value.kind(), Some(Type::Text | Type::WordedBool));
         !is_string
             && !entry.value.is_broken()
             && entry.key != "<<"
             && yaml.swallowed_tail(text, entry).is_none()
+            && !settings.allows_field(&format!("metadata.{}", entry.key))
     })
 }

@@ -20,7 +20,8 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-const PLACEHOLDER: &str = "TODO. Say what this skill does and when to use it.";
+/// `placeholder-description` reports it until it is replaced.
+pub const PLACEHOLDER: &str = "TODO. Say what this skill does and when to use it.";
 
 fn check(context: &Context, out: &mut Findings) {
     let Some(frame) = context.document.frame().filter(|_| context.document.has_fields()) else {
@@ -58,7 +59,7 @@ fn is_only_misspelled(context: &Context, key: &str) -> bool {
 
 pub fn fill_in(context: &Context, key: &str) -> Option<Fix> {
     let (text, yaml) = (context.text, context.yaml());
-    let value = if key == "name" { default_name(context)? } else { default_description(context) };
+    let value = if key == "name" { default_name(context)? } else { PLACEHOLDER.into() };
     let is_certain = key == "name" && is_legal_name(context.skill?.folder_name());
     let safety = if is_certain { Safety::Safe } else { Safety::Unsafe };
     let title = if key == "name" {
@@ -88,21 +89,4 @@ pub fn fill_in(context: &Context, key: &str) -> Option<Fix> {
 pub fn default_name(context: &Context) -> Option<String> {
     let name = to_legal_name(context.skill?.folder_name());
     (!name.is_empty()).then(|| scalar::write(&name))
-}
-
-/// The first plain line of the body, or else a placeholder, as YAML.
-pub fn default_description(context: &Context) -> String {
-    let first = context
-        .document
-        .body()
-        .lines()
-        .map(str::trim)
-        .find(|line| !line.is_empty() && !line.starts_with('#'));
-    let is_sentence = |line: &&str| {
-        line.starts_with(char::is_alphabetic)
-            && line.ends_with(['.', '。'])
-            && line.len() < 300
-            && !line.contains(['<', '>', '[', '`'])
-    };
-    scalar::write(first.filter(is_sentence).unwrap_or(PLACEHOLDER))
 }

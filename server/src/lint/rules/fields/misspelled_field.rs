@@ -1,6 +1,7 @@
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::field;
+use crate::text::words::unseen_difference;
 
 pub static RULE: Rule = Rule {
     name: "misspelled-field",
@@ -24,7 +25,11 @@ fn check(context: &Context, out: &mut Findings) {
         let is_required = field(meant).is_some_and(|field| field.required);
         out.add(
             entry.key_span,
-            format!("Unknown field {}; did you mean `{meant}`?", code(&entry.key)),
+            format!(
+                "Unknown field {}{}; did you mean `{meant}`?",
+                code(&entry.key),
+                unseen_difference(&entry.key, meant)
+            ),
         )
         .aliases(aliases)
         .fails_strict()

@@ -1,6 +1,7 @@
 //! Rules about the fields of the frontmatter.
 
 pub mod allowed_tools_form;
+pub mod duplicate_description;
 pub mod duplicate_name;
 pub mod field_length;
 pub mod field_type;
@@ -9,6 +10,8 @@ pub mod metadata_value;
 pub mod missing_field;
 pub mod misspelled_field;
 pub mod name_mismatch;
+pub mod placeholder_description;
+mod readers;
 pub mod unknown_field;
 
 use super::prelude::{Context, Fix, Safety, code};

@@ -1,6 +1,7 @@
 use crate::lint::rules::prelude::*;
 use crate::refactor::{Refactoring, rename};
 use crate::spec::fields::{name_fault, normalize_name};
+use crate::text::words::unseen_difference;
 
 pub static RULE: Rule = Rule {
     name: "name-mismatch",
@@ -25,7 +26,12 @@ fn check(context: &Context, out: &mut Findings) {
     {
         out.add(
             entry.mark(),
-            format!("The name {} must equal the folder's name, {}", code(name), code(folder)),
+            format!(
+                "The name {} must equal the folder's name, {}{}",
+                code(name),
+                code(folder),
+                unseen_difference(name, folder)
+            ),
         )
         .cause(Cause::NameMismatch)
         .fix(|| super::use_folder_name(context, entry))

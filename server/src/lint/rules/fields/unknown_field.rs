@@ -1,6 +1,10 @@
-use crate::lint::edits::move_under_metadata;
+use rustc_hash::FxHashMap;
+
+use super::readers::Readers;
+use crate::lint::edits::{as_string, move_under_metadata, remove_field, replace_value};
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
+use crate::syntax::yaml::{Entry, scalar};
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -8,11 +12,13 @@ pub static RULE: Rule = Rule {
     aliases: &["skill-optional-fields"],
     summary: "A top-level key is not in the specification, and no client acts on it.",
     explanation: "Uploads to claude.ai and most validators refuse it; its place is under \
-                  `metadata`. List keys that your own tools read in `allowed-fields`.",
+                  `metadata`. It is info if a script or a workflow of the repository reads the \
+                  key, or a known tool does. List such keys in `allowed-fields`.",
     fix: Some(
-        "moves it under `metadata` with its comments. A scalar becomes a string as it is spelled, \
-         and a simple list becomes `\"a, b\"`. Any other list or map becomes JSON text (unsafe). \
-         A key that is already under `metadata` is never overwritten.",
+        "moves it under `metadata` with its comments, unless something reads it. A scalar becomes \
+         a string as it is spelled, and a simple list becomes `\"a, b\"`. Any other list or map \
+         becomes JSON text (unsafe). If `metadata` has the key with the same value, the field is \
+         removed; if with another, an editor offers to keep either.",
     ),
     example: Example::fields(
         "version: 1.10\ntags: [sea, moon]",
@@ -22,13 +28,57 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
+    let nested: FxHashMap<&str, &Entry> = match context.yaml().get("metadata") {
+        Some(map) => map.entries().iter().map(|entry| (entry.key.as_str(), entry)).collect(),
+        None => FxHashMap::default(),
+    };
     for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Unknown)) {
-        out.add(
-            entry.key_span,
-            format!("Unknown field {}; move it under `metadata`", code(&entry.key)),
-        )
-        .fails_strict()
-        .cause(Cause::ExtraField)
-        .fix(|| move_under_metadata(context, entry));
+        let (key, readers) = (code(&entry.key), Readers::of(context, &entry.key, false));
+        let twin = nested.get(entry.key.as_str()).copied();
+        let differs = twin.is_some_and(|twin| !has_same_value(entry, twin));
+        let message = match (readers.name(), twin) {
+            (Some(reader), _) => {
+                format!("{key} is not in the specification, but {reader} reads it")
+            }
+            (None, None) => format!("Unknown field {key}; move it under `metadata`"),
+            (None, Some(_)) if differs => {
+                format!("Unknown field {key}, which is also under `metadata` with another value")
+            }
+            (None, Some(_)) => format!("Unknown field {key}, which is also under `metadata`"),
+        };
+        let mut finding = out.add(entry.key_span, message).fails_strict().cause(Cause::ExtraField);
+        if let Some(twin) = twin {
+            finding = finding.related(&context.document.path, twin.key_span, "Also here");
+        }
+        if let Some(twin) = twin.filter(|_| differs) {
+            finding = finding.manual_fixes(|| keep_either(context, entry, twin));
+        }
+        readers.finish(finding, || match twin {
+            None => move_under_metadata(context, entry),
+            Some(_) if differs => None,
+            Some(_) => {
+                let title = format!("Remove {key}, and keep the one under `metadata`");
+                Some(Fix::new(Safety::Safe, title, remove_field(context, entry)?))
+            }
+        });
     }
+}
+
+fn has_same_value(entry: &Entry, twin: &Entry) -> bool {
+    let [own, other] = [entry, twin].map(|entry| as_string(&entry.value).map(|(text, _)| text));
+    own.is_some() && own == other
+}
+
+fn keep_either(context: &Context, entry: &Entry, twin: &Entry) -> Vec<Fix> {
+    let Some(removal) = remove_field(context, entry) else { return Vec::new() };
+    let key = code(&entry.key);
+    let title = format!("Remove {key}, and keep the value under `metadata`");
+    let mut fixes = vec![Fix::new(Safety::Manual, title, removal.clone())];
+    if let Some((value, _)) = as_string(&entry.value).filter(|_| as_string(&twin.value).is_some()) {
+        let edits =
+            [removal, replace_value(context, twin, &scalar::quote_readably(&value))].concat();
+        let title = format!("Move {key} under `metadata`, in place of the value there");
+        fixes.push(Fix::new(Safety::Manual, title, edits));
+    }
+    fixes
 }

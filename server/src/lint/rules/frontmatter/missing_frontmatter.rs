@@ -1,8 +1,9 @@
 use super::unclosed_frontmatter::{closing_fence, is_attempt_at_fence};
-use crate::lint::rules::fields::missing_field::{default_description, default_name};
+use crate::lint::rules::fields::missing_field::{PLACEHOLDER, default_name};
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::field;
 use crate::syntax::frame;
+use crate::syntax::mangled::{self, Mangled};
 use crate::syntax::yaml::split_key;
 use crate::text::lines::{line_at, line_ending};
 
@@ -12,21 +13,39 @@ pub static RULE: Rule = Rule {
     aliases: &["skill-structure", "PRSKL0005"],
     summary: "SKILL.md has no frontmatter.",
     explanation: "Without a name and a description between `---` lines, most clients skip the \
-                  skill.",
-    fix: Some("inserts a block named after the folder, with a description to edit (unsafe)."),
+                  skill. A Markdown formatter that does not know frontmatter rewrites it as a rule \
+                  and a heading; mdformat needs the plugin `mdformat-frontmatter`.",
+    fix: Some(
+        "restores the block that a formatter rewrote, or inserts one named after the folder, with \
+         a description to edit (unsafe).",
+    ),
     example: Example::skill("# Tides\n", super::GOOD),
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    if context.document.frame().is_none() {
-        out.add(
-            context.document.first_line(),
-            "The file must start with frontmatter: `name` and `description` between `---` lines",
-        )
-        .cause(Cause::NoFrontmatter)
-        .fix(|| fence_fields(context).or_else(|| insert_block(context)));
+    if context.document.frame().is_some() {
+        return;
     }
+    let mangled = mangled::find(context.text);
+    let message = match mangled {
+        Some(_) => "A Markdown formatter has turned the frontmatter into a rule and a heading",
+        None => {
+            "The file must start with frontmatter: `name` and `description` between `---` lines"
+        }
+    };
+    out.add(context.document.first_line(), message).cause(Cause::NoFrontmatter).fix(
+        || match mangled {
+            Some(mangled) => Some(restore(context, &mangled)),
+            None => fence_fields(context).or_else(|| insert_block(context)),
+        },
+    );
+}
+
+fn restore(context: &Context, mangled: &Mangled) -> Fix {
+    let block = format!("---\n{}\n---", mangled.fields(context.text).join("\n"));
+    let edit = Edit::replace(mangled.span, block.replace('\n', line_ending(context.text)));
+    Fix::guess("Restore the frontmatter", edit)
 }
 
 /// The fields are there, and only the fences are missing or mistyped.
@@ -50,8 +69,8 @@ fn fence_fields(context: &Context) -> Option<Fix> {
 }
 
 fn insert_block(context: &Context) -> Option<Fix> {
-    let (name, description) = (default_name(context)?, default_description(context));
-    let block = format!("---\nname: {name}\ndescription: {description}\n---\n\n")
+    let name = default_name(context)?;
+    let block = format!("---\nname: {name}\ndescription: {PLACEHOLDER}\n---\n\n")
         .replace('\n', line_ending(context.text));
     Some(Fix::guess("Insert frontmatter", Edit::insert(frame::text_start(context.text), block)))
 }

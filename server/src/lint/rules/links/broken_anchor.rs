@@ -7,6 +7,7 @@ use crate::document::Document;
 use crate::lint::rules::prelude::*;
 use crate::syntax::paths::has_placeholder;
 use crate::text::NearWords;
+use crate::text::words::letters;
 use crate::text::{paths, words};
 
 pub static RULE: Rule = Rule {
@@ -14,8 +15,8 @@ pub static RULE: Rule = Rule {
     level: Level::Info,
     aliases: &[],
     summary: "A `#fragment` matches no heading and no HTML id.",
-    explanation: "Headings get their anchors as on GitHub.",
-    fix: Some("uses the nearest anchor (unsafe)."),
+    explanation: "Headings get their anchors as on GitHub, and `## Title {#id}` has that id too.",
+    fix: Some("uses the anchor that was meant, if only one fits (unsafe)."),
     example: Example::body(
         "See [heights](references/tables.md#height).",
         "See [heights](references/tables.md#heights).",
@@ -69,19 +70,14 @@ fn check(context: &Context, out: &mut Findings) {
         } else {
             code(paths::file_name(&target.path))
         };
-        out.add(
-            span,
-            format!("No heading in {place} has the anchor {}", code(&format!("#{name}"))),
-        )
-        .fix(|| {
-            let anchors =
-                anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(document));
-            let anchor = anchors.nearest(&name)?;
-            Some(Fix::guess(
-                format!("Change to {}", code(&format!("#{anchor}"))),
-                Edit::replace(span, anchor),
-            ))
-        });
+        let anchors = anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(document));
+        let (written, meant) = (format!("#{name}"), anchors.meant(&name));
+        let advice = words::did_you_mean(meant.map(|anchor| format!("#{anchor}")).as_deref());
+        out.add(span, format!("No heading in {place} has the anchor {}{advice}", code(&written)))
+            .fix(|| {
+                let title = format!("Change to {}", code(&format!("#{}", meant?)));
+                Some(Fix::guess(title, Edit::replace(span, meant?)))
+            });
     }
 }
 
@@ -111,25 +107,32 @@ impl Anchors {
         }
     }
 
-    /// Most broken anchors differ in punctuation, or are the start or the end of a heading that grew.
-    fn nearest(&self, name: &str) -> Option<&str> {
-        let wanted = Some(letters(name)).filter(|letters| !letters.is_empty())?;
-        let mut ranked = Vec::new();
-        for (sorted, start) in [(&self.backwards, reversed(&wanted)), (&self.forwards, wanted)] {
+    /// Most broken anchors differ in punctuation, or are the start or the end of a heading that
+    /// grew. If two headings fit, neither is offered.
+    fn meant(&self, written: &str) -> Option<&str> {
+        const MOST_COMPARED: usize = 16;
+        let wanted = Some(letters(written)).filter(|letters| !letters.is_empty())?;
+        let mut longer = Vec::new();
+        for (sorted, start) in
+            [(&self.backwards, reversed(&wanted)), (&self.forwards, wanted.clone())]
+        {
             let from_start = &sorted[sorted.partition_point(|(own, _)| *own < start)..];
-            let longer = from_start.iter().take_while(|(own, _)| own.starts_with(&start));
-            ranked.extend(longer.map(|(own, index)| (own.len(), *index)));
+            let found = from_start.iter().take_while(|(own, _)| own.starts_with(&start));
+            longer.extend(found.take(MOST_COMPARED).map(|(_, index)| self.names[*index].as_str()));
         }
-        if ranked.is_empty() {
-            let name = name.to_lowercase();
-            ranked = self.near.within(&name, words::slips_allowed(&name));
-        }
-        Some(ranked.into_iter().map(|(rank, index)| (rank, &self.names[index])).min()?.1)
+        longer.sort_unstable();
+        longer.dedup();
+        let written = written.to_lowercase();
+        let near =
+            self.near.within(&written, 2).into_iter().map(|(_, index)| self.names[index].as_str());
+        let has_whole_words = |name: &&str| {
+            let words = written.trim_matches('-');
+            name.starts_with(&format!("{words}-")) || name.ends_with(&format!("-{words}"))
+        };
+        words::only(longer.iter().copied().filter(|name| letters(name) == wanted))
+            .or_else(|| words::only(near.filter(|name| words::is_slip(&written, name))))
+            .or_else(|| words::only(longer).filter(has_whole_words))
     }
-}
-
-fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 fn reversed(text: &str) -> String {

@@ -1,12 +1,12 @@
 use super::intent::{self, Surroundings};
-use super::{literal_links, repairs};
+use super::{literal_links, repairs, suggestion};
 use crate::document::reference::{Base, Form, Reference};
+use crate::lint::edits::exclude_folder;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::syntax::markdown::LinkKind;
 use crate::syntax::paths::has_known_extension;
 use crate::text::paths;
-use crate::text::words::did_you_mean;
 use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
@@ -18,13 +18,15 @@ pub static RULE: Rule = Rule {
                   the level follows the evidence. A warning: a link into a conventional folder or \
                   `../`, a link in a file under `references/`, a path after a variable for the \
                   skill's folder, or a `references/` path that the reader is told to open. Info: \
-                  other links, and other conventional folders. A hint: a script that is run. \
+                  other links, and other conventional folders. A hint: a script that is run. In \
+                  strict mode, a bundled file that the reader is told to run or read is a warning. \
                   Examples (\"e.g.\"), outputs (\"save to\"), conditions (\"if it exists\") and \
                   other skills' files are left alone. List files made at run time in \
                   `ignore-references`.",
     fix: Some(
-        "points at the file with the nearest name (unsafe). An editor also offers to create the \
-         file.",
+        "points at the file that was plainly meant (unsafe): the same path with more or fewer \
+         `../`, the named skill at its real place, a file that has moved within the skill, or one \
+         whose name is mistyped. An editor also offers to create the file, or to exclude the folder.",
     ),
     example: Example::body(
         "Read [the tables](references/tabels.md).",
@@ -49,16 +51,14 @@ fn check(context: &Context, out: &mut Findings) {
         let Some(level) = level.filter(|_| !is_found_above()) else { continue };
         let path = reference.decoded(context.text);
         if !context.settings.ignores_reference(&path) {
-            let advice = if path.contains('\\') {
-                "; only Windows takes a backslash for `/`".into()
-            } else {
-                did_you_mean(repairs::near_miss(context, reference).as_deref())
-            };
+            let meant = suggestion::meant_path(context, reference);
+            let advice = repairs::advice(context, reference, meant.as_deref());
             out.add(reference.path, format!("{} does not exist{advice}", code(&path)))
                 .level(level)
                 .fails_strict_if(fails_strict)
-                .fix(|| repairs::use_nearest_file(context, reference))
-                .manual_fixes(|| repairs::create_file(context, reference));
+                .fix(|| Some(repairs::use_path(context, reference, &meant?)))
+                .manual_fixes(|| repairs::create_file(context, reference))
+                .manual_fixes(|| exclude_folder(context));
         }
     }
     if is_strict {
@@ -131,15 +131,17 @@ fn level_of_mention(
             || around.has_possessive()
             || belongs_to_other_skill(context, reference)
     };
+    // Publishing must not ship a skill without the files that it sends the reader to.
+    let told = if context.settings.strict() { Level::Warning } else { Level::Hint };
     let level = match reference.form {
         Form::ShellBlock | Form::OtherBlock if reference.base == Base::Skill => {
             return Some(Level::Warning);
         }
         _ if reference.base == Base::Skill => Level::Warning,
         Form::ShellBlock => {
-            return (path.contains("scripts/") && around.is_run()).then_some(Level::Hint);
+            return (path.contains("scripts/") && around.is_run()).then_some(told);
         }
-        Form::Command if path.contains("scripts/") && around.is_run() => Level::Hint,
+        Form::Command if path.contains("scripts/") && around.is_run() => told,
         Form::Code | Form::Prose if folder == ".." => {
             path.ends_with(".md").then_some(Level::Hint)?
         }
@@ -150,8 +152,8 @@ fn level_of_mention(
                 Level::Hint
             }
         }
-        Form::Code | Form::Prose if around.has_cue() => Level::Info,
-        Form::Code | Form::Prose if folder == "scripts" && around.is_told_to_run() => Level::Hint,
+        Form::Code | Form::Prose if around.has_cue() => told.max(Level::Info),
+        Form::Code | Form::Prose if folder == "scripts" && around.is_told_to_run() => told,
         _ => return None,
     };
     (!is_excused()).then_some(level)

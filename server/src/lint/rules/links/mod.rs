@@ -3,15 +3,20 @@
 pub mod broken_anchor;
 pub mod broken_reference;
 pub mod deep_reference;
+pub mod ignored_file;
+pub mod install_path;
 mod intent;
 mod literal_links;
 pub mod missing_license_file;
 pub mod reference_case;
 pub mod reference_outside_skill;
 mod repairs;
+mod suggestion;
 pub mod unreferenced_file;
+pub mod unrunnable_script;
 
-pub(super) use repairs::use_nearest_file;
+pub(super) use repairs::{advice, use_path};
+pub(super) use suggestion::meant_path;
 
 const ALIASES: &[&str] = &["skill-bundled-resources", "PRSKL0005"];
 const TABLES: (&str, &str) = ("skills/tides/references/tables.md", "# Tables\n\n## Heights\n");

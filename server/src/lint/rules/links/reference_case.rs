@@ -1,5 +1,6 @@
 use crate::document::reference::{Form, Reference};
 use crate::lint::rules::prelude::*;
+use crate::text::words::unseen_difference;
 use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
@@ -42,13 +43,21 @@ fn check(context: &Context, out: &mut Findings) {
         if is_in_doubt || context.resolver.resolve_from_above(reference).target().is_some() {
             continue;
         }
-        out.add(reference.path, format!("{} is spelled {} on disk", code(&written), code(on_disk)))
-            .fails_strict_if(context.is_skill_file() && reference.is_link())
-            .fix(|| {
-                let edit = Edit::replace(reference.path, reference.encode(context.text, on_disk));
-                let safety = if reference.is_link() { Safety::Safe } else { Safety::Unsafe };
-                Some(Fix::new(safety, format!("Change to {}", code(on_disk)), vec![edit]))
-            });
+        out.add(
+            reference.path,
+            format!(
+                "{} is spelled {} on disk{}",
+                code(&written),
+                code(on_disk),
+                unseen_difference(&written, on_disk)
+            ),
+        )
+        .fails_strict_if(context.is_skill_file() && reference.is_link())
+        .fix(|| {
+            let edit = Edit::replace(reference.path, reference.encode(context.text, on_disk));
+            let safety = if reference.is_link() { Safety::Safe } else { Safety::Unsafe };
+            Some(Fix::new(safety, format!("Change to {}", code(on_disk)), vec![edit]))
+        });
     }
 }
 

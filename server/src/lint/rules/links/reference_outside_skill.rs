@@ -12,8 +12,9 @@ pub static RULE: Rule = Rule {
     aliases: &["skill-bundled-resources"],
     summary: "A link leaves the skill's folder, by `..` or through a symlink.",
     explanation: "A skill is installed as one folder, so the link breaks on the way. It is info \
-                  if the target is in the plugin that ships the skill, or if the link is in a \
-                  file such as a README, outside `references/`.",
+                  if the target is in the plugin that ships the skill, if the link is in a file \
+                  such as a README, outside `references/`, or, unless strict, if it leads into \
+                  another skill.",
     fix: Some("an editor offers to copy a text file into the skill."),
     example: Example::body(
         "Read [the ports](../../shared/ports.md).",
@@ -39,6 +40,11 @@ fn check(context: &Context, out: &mut Findings) {
             context.resolver.plugin_root().is_some_and(|plugin| paths::is_within(&outside, plugin));
         let is_for_agent =
             context.is_skill_file() || context.path_in_skill().starts_with("reference");
+        let is_see_also = || {
+            !context.settings.strict()
+                && !skill.contains(&target.path)
+                && is_about_other_skills(context, skill, target)
+        };
         let way = if skill.contains(&target.path) { "is a symlink out of" } else { "is outside" };
         let consequence = if is_in_plugin {
             "works only with the whole plugin"
@@ -49,10 +55,20 @@ fn check(context: &Context, out: &mut Findings) {
             reference.path,
             format!("{} {way} the skill's folder, and {consequence}", code(&written)),
         )
-        .level(if is_for_agent && !is_in_plugin { Level::Warning } else { Level::Info })
+        .level(if is_for_agent && !is_in_plugin && !is_see_also() {
+            Level::Warning
+        } else {
+            Level::Info
+        })
         .fails_strict_if(context.is_skill_file())
         .manual_fixes(|| copy_in(context, reference.path.start));
     }
+}
+
+/// It is another skill, a file of one, or the folder that holds them. One that holds this skill is none.
+fn is_about_other_skills(context: &Context, skill: &Skill, target: &Target) -> bool {
+    let other = Skill::holding(context.workspace, &target.path);
+    target.path == skill.parent() || other.is_some_and(|other| !other.contains(&skill.root))
 }
 
 fn outside_path(context: &Context, skill: &Skill, target: &Target) -> Option<PathBuf> {

@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &["skill-structure"],
     summary: "A folder in `skills/` has no SKILL.md at any depth.",
-    explanation: "No client loads it. In strict mode a folder that only groups skills is refused \
-                  too.",
+    explanation: "No client loads it. A folder that only groups skills, or that serves them, such \
+                  as `_shared` or `scripts`, is reported only in strict mode.",
     fix: None,
     example: Example::new(
         Sample::File("skills/tides/tides.md", "Read the tide tables.\n"),
@@ -25,7 +25,14 @@ fn check(context: &FolderContext, out: &mut Findings) {
     }
     let is_group = !settings.strict() && super::holds_skill(workspace, path);
     let is_part_of_skill = super::is_skill(workspace, paths::parent(path));
-    if !is_group && !is_part_of_skill {
+    if !is_group && !is_part_of_skill && (settings.strict() || !is_helper(name)) {
         out.add_on_whole(format!("The folder {} has no SKILL.md", code(name))).fails_strict();
     }
+}
+
+/// A folder that serves the skills beside it.
+fn is_helper(name: &str) -> bool {
+    const NAMES: &str = "shared common lib libs utils helpers scripts tools bin docs references \
+                         assets templates template examples schemas tests test evals fixtures";
+    name.starts_with('_') || NAMES.split_whitespace().any(|known| name.eq_ignore_ascii_case(known))
 }

@@ -1,0 +1,53 @@
+//! A long report for people. A repeated finding is said once, and errors come last, where the eye is.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Detail, Report, human};
+use crate::cli::diagnostic::Diagnostic;
+use crate::config::Level;
+use crate::text::words::{count, thousands};
+
+const PLACES_NAMED: usize = 3;
+
+pub fn findings(report: &Report) -> String {
+    let mut by_rule: BTreeMap<(Level, &str), BTreeMap<&str, Vec<&Diagnostic>>> = BTreeMap::new();
+    for found in &report.diagnostics {
+        let by_message = by_rule.entry((found.level, found.rule.name)).or_default();
+        by_message.entry(&found.message).or_default().push(found);
+    }
+    let mut text = String::new();
+    for ((level, rule), by_message) in by_rule {
+        let mut groups: Vec<Vec<&Diagnostic>> = by_message.into_values().collect();
+        groups.sort_by_key(|group| (Reverse(group.len()), &group[0].path, group[0].region));
+        let shown = groups.len().min(messages_shown(report.detail, level));
+        for group in &groups[..shown] {
+            text += &human::finding(group[0], repeats(group));
+        }
+        let left_out: usize = groups[shown..].iter().map(Vec::len).sum();
+        if left_out > 0 {
+            let more = count(left_out, &format!("more {}", level.name()));
+            text += &format!("{more} of this rule; `--select {rule}` shows all.\n\n");
+        }
+    }
+    text
+}
+
+fn messages_shown(detail: Detail, level: Level) -> usize {
+    match level {
+        _ if detail == Detail::EveryMessage => usize::MAX,
+        Level::Error => 20,
+        Level::Warning => 3,
+        _ => 1,
+    }
+}
+
+fn repeats(group: &[&Diagnostic]) -> Option<String> {
+    let others = group.get(1..).filter(|others| !others.is_empty())?;
+    let mut lines = vec![format!("{} times in all; also at", thousands(group.len()))];
+    lines.extend(others.iter().take(PLACES_NAMED).map(|other| other.place()));
+    if others.len() > PLACES_NAMED {
+        lines.push(format!("and {} more", thousands(others.len() - PLACES_NAMED)));
+    }
+    Some(lines.join("\n"))
+}

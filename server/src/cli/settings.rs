@@ -1,0 +1,58 @@
+//! `check --show-settings`: what applies to one path, after flags, overrides and its place.
+
+use std::path::PathBuf;
+
+use serde_json::{Map, Value, json};
+
+use super::project::Project;
+use super::{Result, Status, output};
+use crate::config::Config;
+use crate::lint::rules;
+use crate::text::words::printable;
+use crate::workspace::Skill;
+use crate::workspace::settings::Settings;
+
+pub fn print(project: &Project, written: Option<&PathBuf>, as_json: bool) -> Result<Status> {
+    let workspace = project.workspace();
+    let named = written.map_or(Ok(project.folder.clone()), |path| project.locate(path))?;
+    let skill = Skill::holding(&workspace, &named);
+    let path = match &skill {
+        Some(skill) if workspace.is_folder(&named) => skill.file.clone(),
+        None if workspace.is_folder(&named) => named.join("*"),
+        _ => named,
+    };
+    let settings = Settings::load(&workspace, &path, skill.as_ref());
+    let default = Config::default();
+    let config = settings.config_file().map_or(&default, |file| &file.config);
+    let selection = &workspace.options.selection;
+    let rows = [
+        ("path", json!(project.display(&path))),
+        ("config", json!(settings.file.as_ref().map(|file| project.display(&file.path)))),
+        ("excluded", json!(settings.excludes(&path))),
+        ("targets", settings.targets().iter().map(|target| target.id).collect()),
+        ("strict", json!(settings.strict())),
+        ("exclude", json!([&config.exclude, selection.exclude.patterns()].concat())),
+        ("skills-folder", json!(settings.skills_folder())),
+        ("allowed-fields", json!(config.allowed_fields)),
+        ("ignore-references", json!(config.ignore_references)),
+        ("guidelines", json!(config.guidelines)),
+        ("baseline", json!(config.baseline)),
+        ("suppressions", json!(!selection.ignores_suppressions)),
+    ];
+    let levels = rules::ALL.iter().map(|rule| (rule.name, json!(rule.level_in(&settings).name())));
+    if as_json {
+        let mut all: Map<String, Value> =
+            rows.into_iter().map(|(key, value)| (key.into(), value)).collect();
+        all.insert("rules".into(), levels.collect());
+        output::print_json(&all)?;
+    } else {
+        let line = |(key, value): (&str, Value)| match value {
+            Value::Null => format!("{key} = none\n"),
+            _ => format!("{key} = {}\n", printable(&value.to_string())),
+        };
+        let [settings, levels]: [String; 2] =
+            [rows.into_iter().map(line).collect(), levels.map(line).collect()];
+        output::print_exact(&format!("{settings}\n[rules]\n{levels}"))?;
+    }
+    Ok(Status::Passed)
+}

@@ -1,0 +1,32 @@
+//! Edits of `skill-lsp.toml` that keep its layout and its comments.
+
+use toml::de::DeTable;
+
+use crate::syntax::frame::text_start;
+use crate::text::lines::{line_at, line_ending, lines_in};
+use crate::text::{Edit, Span};
+
+/// Adds `item` to the top-level list `key`. `None` if the text is faulty.
+pub fn add_to_list(text: &str, key: &str, item: &str) -> Option<Edit> {
+    // A JSON string is a TOML string too.
+    let (item, ending) = (serde_json::Value::from(item).to_string(), line_ending(text));
+    let table = DeTable::parse(text).ok()?;
+    let Some(list) = table.get_ref().get(key) else {
+        // Below a table's header, the key would belong to that table.
+        let start = text_start(text);
+        let schema = lines_in(text, Span::new(start, text.len())).next();
+        let schema =
+            schema.filter(|line| line.text.starts_with("#:schema") && line.next > line.end());
+        let at = schema.map_or(start, |line| line.next);
+        return Some(Edit::insert(at, format!("{key} = [{item}]{ending}")));
+    };
+    let Some(last) = list.get_ref().as_array()?.last().map(|last| last.span()) else {
+        return Some(Edit::insert(list.span().start + 1, item));
+    };
+    let line = line_at(text, last.start);
+    if line.start + line.indent() < last.start {
+        return Some(Edit::insert(last.end, format!(", {item}")));
+    }
+    // Before the last line, so that a comment stays beside its own item.
+    Some(Edit::insert(line.start, format!("{}{item},{ending}", &line.text[..line.indent()])))
+}

@@ -1,0 +1,43 @@
+use memchr::memmem;
+
+use crate::lint::rules::prelude::*;
+use crate::syntax::markdown::RegionKind;
+use crate::text::lines::{line_at, lines_in};
+
+pub static RULE: Rule = Rule {
+    name: "conflict-marker",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A merge conflict was left in the file.",
+    explanation: "The agent reads both versions. Markers in a code block are taken for an example.",
+    fix: None,
+    example: Example::body(
+        "<<<<<<< HEAD\nLand at noon.\n=======\nLand at dusk.\n>>>>>>> tides",
+        "Land at dusk.",
+        &[],
+    ),
+    scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    // In the frontmatter of a skill it is a fault of YAML.
+    let (text, mut searched) =
+        (context.text, if context.is_skill_file() { context.document.body_start() } else { 0 });
+    for start in memmem::find_iter(text.as_bytes(), "<<<<<<< ") {
+        if start < searched || line_at(text, start).start != start {
+            continue;
+        }
+        let mut lines = lines_in(text, Span::new(start, text.len()));
+        let has_middle = lines.any(|line| line.text.trim_end() == "=======");
+        let Some(end) = lines.find(|line| has_middle && line.text.starts_with(">>>>>>> ")) else {
+            return;
+        };
+        searched = end.next;
+        let region = context.document.markdown().region_at(start).map(|region| region.kind);
+        if !matches!(region, Some(RegionKind::ShellBlock | RegionKind::OtherBlock)) {
+            out.add(line_at(text, start).span(), "This merge conflict has not been resolved")
+                .fails_strict()
+                .related(&context.document.path, end.span(), "It ends here");
+        }
+    }
+}

@@ -1,0 +1,123 @@
+use crate::lint::rules::prelude::*;
+use crate::syntax::markdown::{self, Markdown, Region, RegionKind};
+use crate::text::apply_edits;
+use crate::text::lines::{Line, line_at, lines_in};
+
+pub static RULE: Rule = Rule {
+    name: "unclosed-fence",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A code fence in SKILL.md is never closed.",
+    explanation: "All the rest of the file then counts as code. The usual cause is a block that \
+                  holds a fence as long as its own. It is info if no heading is swallowed.",
+    fix: Some("lengthens the fences of a block that holds others (unsafe)."),
+    example: Example::body(
+        "```sh\ntide --port dover\n\n## Heights\n\nIn metres.",
+        "```sh\ntide --port dover\n```\n\n## Heights\n\nIn metres.",
+        &[],
+    ),
+    scope: Scope::File(&[Role::SkillFile], check),
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let (text, markdown) = (context.text, context.document.markdown());
+    let Some(block) = unclosed_block(text, markdown) else { return };
+    let is_heading = |line: Line| {
+        line.text.starts_with("##") && line.text.trim_start_matches('#').starts_with(' ')
+    };
+    let level = if lines_in(text, block).any(is_heading) { Level::Warning } else { Level::Info };
+    let opening = Span::new(block.start, line_at(text, block.start).end());
+    let mut message =
+        "This code fence is never closed, so the rest of the file counts as code".to_string();
+    let holder =
+        markdown.regions.iter().find(|region| region.span != block && holds_fence(text, region));
+    let Some(holder) = holder.map(|region| line_at(text, region.span.start).span()) else {
+        out.add(opening, message).level(level);
+        return;
+    };
+    let line = context.document.lines().line_of(holder.start) + 1;
+    message +=
+        &format!("; the block on line {line} holds a fence as long as its own, and ends early");
+    out.add(opening, message)
+        .level(level)
+        .related(&context.document.path, holder, "This block ends early")
+        .fix(|| lengthen_outer_fences(context));
+}
+
+#[derive(Clone, Copy)]
+struct Fence {
+    marks: Span,
+    mark: char,
+    has_info: bool,
+}
+
+impl Fence {
+    fn on(line: Line) -> Option<Self> {
+        let content = line.text.trim_start_matches([' ', '\t', '>']);
+        let mark = content.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+        let info = content.trim_start_matches(mark);
+        let marks = Span::sized(line.end() - content.len(), content.len() - info.len());
+        (marks.len() >= 3 && !info.contains('`')).then_some(Self {
+            marks,
+            mark,
+            has_info: !info.trim().is_empty(),
+        })
+    }
+
+    fn closes(self, opening: Self) -> bool {
+        !self.has_info && self.mark == opening.mark && self.marks.len() >= opening.marks.len()
+    }
+}
+
+/// The opening fence of a code block, and the further lines.
+fn fenced<'a>(
+    text: &'a str,
+    region: &Region,
+) -> Option<(Fence, impl Iterator<Item = Line<'a>> + use<'a>)> {
+    let mut lines = lines_in(text, region.span);
+    let is_block = matches!(region.kind, RegionKind::ShellBlock | RegionKind::OtherBlock);
+    // An indented block may start with backticks too.
+    let is_indented = text[..region.span.start].ends_with("    ")
+        && line_at(text, region.span.start).start + 4 == region.span.start;
+    Some((Fence::on(lines.next().filter(|_| is_block && !is_indented)?)?, lines))
+}
+
+fn unclosed_block(text: &str, markdown: &Markdown) -> Option<Span> {
+    let region = markdown.regions.last().filter(|last| text[last.span.end..].trim().is_empty())?;
+    let (opening, lines) = fenced(text, region)?;
+    let last = lines.filter(|line| !line.is_blank()).last().and_then(Fence::on);
+    last.is_none_or(|last| !last.closes(opening)).then_some(region.span)
+}
+
+fn holds_fence(text: &str, region: &Region) -> bool {
+    fenced(text, region).is_some_and(|(opening, lines)| {
+        lines
+            .filter_map(Fence::on)
+            .any(|inner| inner.has_info && Fence { has_info: false, ..inner }.closes(opening))
+    })
+}
+
+/// Pairs the fences as their author did: one with a language opens a block, even inside another.
+fn lengthen_outer_fences(context: &Context) -> Option<Fix> {
+    let (text, start) = (context.text, context.document.body_start());
+    let (mut open, mut edits): (Vec<(Fence, usize)>, _) = (Vec::new(), Vec::new());
+    for fence in lines_in(text, Span::new(start, text.len())).filter_map(Fence::on) {
+        let Some((opening, longest_inside)) = open.pop_if(|(opening, _)| fence.closes(*opening))
+        else {
+            open.push((fence, 0));
+            continue;
+        };
+        let length = opening.marks.len().max(longest_inside + 1);
+        if length > opening.marks.len() {
+            let marks = opening.mark.to_string().repeat(length);
+            edits.extend([opening, fence].map(|fence| Edit::replace(fence.marks, &marks)));
+        }
+        if let Some((_, outer_longest)) = open.last_mut() {
+            *outer_longest = length.max(*outer_longest);
+        }
+    }
+    let fixed = apply_edits(text, &edits);
+    let is_mended =
+        open.is_empty() && unclosed_block(&fixed, &markdown::parse(&fixed, start)).is_none();
+    is_mended.then(|| Fix::new(Safety::Unsafe, "Lengthen the outer fences", edits))
+}

@@ -1,0 +1,77 @@
+use crate::lint::example::Sample;
+use crate::lint::rules::prelude::*;
+use crate::spec::claude_code::HOOK_EVENTS;
+use crate::syntax::yaml::Entry;
+use crate::text::lines::{line_at, line_ending};
+use crate::text::words::{did_you_mean, distance, letters};
+
+pub static RULE: Rule = Rule {
+    name: "ineffective-field",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A client's field does nothing as it is written.",
+    explanation: "`agent` and `background` need `context: fork`, and a hook needs an event that \
+                  Claude Code knows. Without a target it is info, since other tools use these \
+                  keys too. So is an event that may be newer than our list.",
+    fix: Some("uses the event that was meant (unsafe). An editor offers to add `context: fork`."),
+    example: Some(Example {
+        bad: Sample::Fields("agent: Explore"),
+        good: Sample::Fields("context: fork\nagent: Explore"),
+        beside: &[super::TARGET_CLAUDE_CODE],
+    }),
+    scope: Scope::File(&[Role::SkillFile], check),
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let level = || if context.settings.targets().is_empty() { Level::Info } else { Level::Warning };
+    // Any other value of `context` has a finding of its own.
+    if context.yaml().entry("context").is_none() {
+        let fields = ["agent", "background"].map(|key| super::field_in_use(context, key));
+        for entry in fields.into_iter().flatten().filter(|entry| entry.value.text().is_some()) {
+            out.add(
+                entry.key_span,
+                format!("`{}` has no effect without `context: fork`", entry.key),
+            )
+            .level(level())
+            .manual_fixes(|| add_fork(context, entry));
+        }
+    }
+    let hooks = super::field_in_use(context, "hooks").filter(|hooks| !hooks.value.is_alias());
+    for event in hooks.iter().flat_map(|hooks| hooks.value.entries()) {
+        if HOOK_EVENTS.contains(&event.key.as_str()) || event.key == "<<" {
+            continue;
+        }
+        let written = letters(&event.key);
+        let slips = |known: &str| distance(&written, &letters(known), known.len() / 8 + 1);
+        let meant = HOOK_EVENTS
+            .iter()
+            .filter_map(|known| Some((slips(known)?, *known)))
+            .min()
+            .map(|(_, known)| known);
+        let may_be_new = event.key.starts_with(char::is_uppercase) && event.value.is_list();
+        let message =
+            format!("Claude Code has no hook event {}{}", code(&event.key), did_you_mean(meant));
+        out.add(event.key_span, message)
+            .level(if meant.is_some() {
+                Level::Warning
+            } else if may_be_new {
+                Level::Info
+            } else {
+                level()
+            })
+            .fix(|| {
+                Some(Fix::guess(
+                    format!("Change to `{}`", meant?),
+                    Edit::replace(event.key_span, meant?),
+                ))
+            });
+    }
+}
+
+fn add_fork(context: &Context, entry: &Entry) -> Option<Fix> {
+    let line = line_at(context.text, entry.key_span.start);
+    let added =
+        format!("{}context: fork{}", &line.text[..line.indent()], line_ending(context.text));
+    let is_block = !context.yaml().root.as_ref()?.is_flow();
+    is_block.then(|| Fix::guess("Add `context: fork`", Edit::insert(line.start, added)).by_hand())
+}

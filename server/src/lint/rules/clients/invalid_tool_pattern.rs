@@ -1,0 +1,75 @@
+use crate::lint::rules::prelude::*;
+use crate::spec::fields::split_tools;
+use crate::syntax::yaml::Node;
+use crate::text::words::did_you_mean;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-tool-pattern",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A pattern in `allowed-tools` or `disallowed-tools` is unclosed, or never matches.",
+    explanation: "An open parenthesis swallows the tools after it. In a `Bash` pattern only a \
+                  final `:*` is special, so `git:status:*` looks for a command `git:status`.",
+    fix: Some(
+        "puts spaces in the place of those colons (unsafe, since the pattern then grants something).",
+    ),
+    example: Example::fields(
+        "allowed-tools: Bash(git:status:*)",
+        "allowed-tools: Bash(git status:*)",
+    ),
+    scope: Scope::File(&[Role::SkillFile], check),
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    for key in ["allowed-tools", "disallowed-tools"] {
+        let Some(value) = context.yaml().get(key) else { continue };
+        let parts = if value.is_list() { value.items() } else { std::slice::from_ref(value) };
+        // In `[Bash(a, b)]`, YAML splits the pattern, and clients join it again.
+        let count = |mark| {
+            parts
+                .iter()
+                .filter_map(Node::text)
+                .map(|text| text.matches(mark).count())
+                .sum::<usize>()
+        };
+        let is_balanced = count('(') == count(')');
+        for (node, text) in parts.iter().filter_map(|node| Some((node, node.string()?))) {
+            for tool in split_tools(text) {
+                let span =
+                    node.source_span(context.text, Span::locate(text, tool).unwrap_or_default());
+                check_tool(context, tool, span, is_balanced, out);
+            }
+        }
+    }
+}
+
+fn check_tool(context: &Context, tool: &str, span: Span, is_balanced: bool, out: &mut Findings) {
+    if !is_balanced && tool.matches('(').count() > tool.matches(')').count() {
+        out.add(span, format!("The parenthesis in {} is never closed", code(tool.trim_end())));
+        return;
+    }
+    let Some(pattern) = tool.strip_prefix("Bash(").and_then(|rest| rest.strip_suffix(')')) else {
+        return;
+    };
+    let (command, end) =
+        pattern.strip_suffix(":*").map_or((pattern, ""), |command| (command, ":*"));
+    let program = command.split(' ').next().unwrap_or(command);
+    let Some((name, rest)) = program.split_once(':') else { return };
+    let is_program =
+        name.len() > 1 && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if !is_program || !rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-') {
+        return;
+    }
+    let meant = format!("Bash({}{end})", command.replacen(':', " ", 1));
+    let meant = Some(meant).filter(|_| !rest.contains(':'));
+    let message = format!(
+        "{} never matches, since no command is called {}{}",
+        code(tool),
+        code(program),
+        did_you_mean(meant.as_deref())
+    );
+    out.add(span, message).fix(|| {
+        let meant = meant.filter(|_| span.of(context.text) == tool)?;
+        Some(Fix::guess(format!("Change to {}", code(&meant)), Edit::replace(span, meant)))
+    });
+}

@@ -1,0 +1,57 @@
+use super::placeholder_description::says_nothing;
+use crate::lint::example::Sample;
+use crate::lint::rules::prelude::*;
+use crate::text::words::join;
+use crate::workspace::catalog::Summary;
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-description",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A skill in a sibling folder has the same description.",
+    explanation: "An agent cannot tell which of them to use. It is what copying a skill leaves \
+                  behind. A skill that only a person can start is left alone.",
+    fix: None,
+    example: Example::new(
+        Sample::File(
+            "skills/waves/SKILL.md",
+            "---\nname: waves\ndescription: Reads tide tables.\n---\n",
+        ),
+        Sample::File(
+            "skills/waves/SKILL.md",
+            "---\nname: waves\ndescription: Reads swell charts.\n---\n",
+        ),
+    ),
+    scope: Scope::File(&[Role::SkillFile], check),
+};
+
+const SIBLINGS_NAMED: usize = 3;
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some((entry, siblings)) = context.yaml().entry("description").zip(context.siblings())
+    else {
+        return;
+    };
+    let Some(hash) = Summary::description_hash(context.document) else { return };
+    // `duplicate-name` speaks of a copy that kept the name too.
+    let name = context.document.field_text("name");
+    let others = siblings.others_described_as(hash);
+    let others: Vec<_> = others
+        .filter(|other| !other.is_excluded && other.name.as_deref() != name)
+        .take(SIBLINGS_NAMED)
+        .collect();
+    if others.is_empty() || says_nothing(context.document, entry.value.text().unwrap_or_default()) {
+        return;
+    }
+    let folders =
+        join(others.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and");
+    let message = format!(
+        "The description is the same as in {folders}, so an agent cannot choose between them"
+    );
+    let mut finding = out.add(entry.mark(), message).topic("description");
+    for other in &others {
+        let document = context.workspace.document(&other.file);
+        let span = document.yaml().entry("description").map(|entry| entry.mark());
+        finding = finding.related(&other.file, span.unwrap_or_default(), "The same description");
+    }
+}

@@ -1,0 +1,57 @@
+//! What `unknown-field` and `metadata-value` share: a key that something reads is left alone.
+
+use crate::lint::edits::allow_field;
+use crate::lint::finding::Draft;
+use crate::lint::rules::prelude::*;
+use crate::spec::client_fields::tool_that_reads;
+use crate::workspace::readers::Reading;
+
+pub struct Readers<'a, 'c> {
+    context: &'a Context<'c>,
+    /// As `allowed-fields` spells it.
+    key: String,
+    reading: Reading,
+    tool: Option<&'static str>,
+}
+
+impl<'a, 'c> Readers<'a, 'c> {
+    pub fn of(context: &'a Context<'c>, key: &str, is_metadata: bool) -> Self {
+        let reading = |skill| context.workspace.reading(skill, key, is_metadata);
+        Self {
+            context,
+            key: if is_metadata { format!("metadata.{key}") } else { key.into() },
+            reading: context.skill.map_or(Reading::Nobody, reading),
+            tool: tool_that_reads(key).filter(|_| !is_metadata),
+        }
+    }
+
+    /// The script or the tool that reads the key.
+    pub fn name(&self) -> Option<String> {
+        match &self.reading {
+            Reading::By(reader) => Some(code(&reader.place)),
+            _ => self.tool.map(String::from),
+        }
+    }
+
+    /// Gives the finding its level and its fixes. `change` is the fix that a reader would notice.
+    pub fn finish(&self, mut finding: Draft, change: impl FnOnce() -> Option<Fix>) {
+        let allow = || allow_field(self.context, &self.key);
+        if let Reading::By(reader) = &self.reading {
+            finding = finding.related(&reader.path, reader.span, "It is read here");
+        }
+        if let Some(name) = self.name() {
+            let by_hand = || Some(change()?.held_back(&format!("may break {name}")).by_hand());
+            finding.level(Level::Info).manual_fixes(allow).manual_fixes(by_hand);
+            return;
+        }
+        finding.fix(|| {
+            Some(match self.reading {
+                Reading::Pending => change()?.held_back("not yet known whether a script reads it"),
+                Reading::Unknown => {
+                    change()?.held_back("too many scripts to tell whether one reads it")
+                }
+                Reading::Nobody | Reading::By(_) => change()?,
+            })
+        });
+    }
+}

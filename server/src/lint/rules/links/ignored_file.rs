@@ -1,0 +1,80 @@
+use rustc_hash::FxHashSet;
+
+use super::intent::Surroundings;
+use crate::lint::example::Sample;
+use crate::lint::rules::prelude::*;
+use crate::spec::fields::CONVENTIONAL_FOLDERS;
+use crate::syntax::script;
+use crate::text::paths;
+use crate::workspace::resolve::Resolution;
+
+pub static RULE: Rule = Rule {
+    name: "ignored-file",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "SKILL.md relies on a bundled file that git ignores and does not track.",
+    explanation: "The skill works here, and in no clone. It looks at links, at paths in the \
+                  conventional folders, and at scripts that are run. Files that the text says are \
+                  created or optional are left alone, and so are those in `ignore-references`.",
+    fix: None,
+    example: Some(Example {
+        bad: Sample::File(".gitignore", "references/\n"),
+        good: Sample::File(".gitignore", "/references/\n"),
+        beside: &[
+            (
+                "skills/tides/SKILL.md",
+                "---\nname: tides\ndescription: Reads tide tables.\n---\nRead `references/tables.md`.\n",
+            ),
+            super::TABLES,
+        ],
+    }),
+    scope: Scope::File(&[Role::SkillFile], check),
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(skill) = context.skill.filter(|skill| context.workspace.may_have_ignored_files(skill))
+    else {
+        return;
+    };
+    let mut seen = FxHashSet::default();
+    for (reference, resolution) in context.references() {
+        let Resolution::Found(target) = resolution else { continue };
+        let path = &target.path;
+        if target.is_folder
+            || target.passes_symlink
+            || !skill.contains(path)
+            || seen.contains(path.as_os_str())
+        {
+            continue;
+        }
+        if !context.workspace.is_ignored(skill, path) {
+            seen.insert(path.as_os_str());
+            continue;
+        }
+        let (relative, around) =
+            (paths::relative(&skill.root, path), Surroundings::of(context.text, reference));
+        let is_conventional = relative
+            .split_once('/')
+            .is_some_and(|(folder, _)| CONVENTIONAL_FOLDERS.contains(&folder));
+        let is_run = around.is_run() && script::is_script("", paths::file_name(path));
+        let is_own_data = ["config", "secret", "credential", "local", "cache", "token"]
+            .iter()
+            .any(|word| paths::file_name(path).contains(word));
+        let is_excused = around.is_created()
+            || around.is_conditional()
+            || (is_own_data && !is_run)
+            || context.settings.ignores_reference(&relative);
+        if is_excused || reference.is_link() || is_conventional || is_run {
+            seen.insert(path.as_os_str());
+        }
+        if !is_excused && (reference.is_link() || is_conventional || is_run) {
+            out.add(
+                reference.path,
+                format!(
+                    "Git ignores {} and does not track it, so no clone has it",
+                    code(&relative)
+                ),
+            );
+        }
+    }
+}

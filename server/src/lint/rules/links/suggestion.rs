@@ -1,0 +1,160 @@
+//! The file that a broken path was meant for. A wrong guess would hide the fault, so most get none.
+
+use std::path::{Path, PathBuf};
+
+use crate::document::reference::{Base, Reference};
+use crate::lint::rules::prelude::*;
+use crate::text::paths;
+use crate::text::words::{is_slip, letters, only};
+use crate::workspace::resolve::Resolution;
+
+/// Nearly every folder has one of these, so the name alone identifies nothing.
+const COMMON_STEMS: [&str; 6] = ["skill", "readme", "index", "main", "license", "changelog"];
+/// More files of nearly one name than this leave no single best one.
+const MOST_CANDIDATES: usize = 64;
+
+/// The path to write instead, not yet encoded for a link.
+pub fn meant_path(context: &Context, reference: &Reference) -> Option<String> {
+    let written = reference.decoded(context.text).replace('\\', "/");
+    let base = base_of(context, reference)?;
+    let steps = written.split('/').filter(|part| *part == "..").count();
+    let names: Vec<&str> =
+        written.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+    let search = Search { context, base, written: &written, steps, names: &names };
+    let meant = search.find().filter(|meant| *meant != context.document.path)?;
+    let path = paths::relative(base, &meant);
+    let start = if written.starts_with("./") && !path.starts_with("..") { "./" } else { "" };
+    let end = if written.ends_with('/') { "/" } else { "" };
+    Some(format!("{start}{path}{end}")).filter(|_| meant != base)
+}
+
+/// A link starts from its document, and any other path from the skill.
+pub fn base_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a Path> {
+    match reference.base {
+        Base::Relative if reference.is_link() => Some(context.document.folder()),
+        Base::Relative | Base::Skill => context.skill.map(|skill| skill.root.as_path()),
+        Base::Plugin => context.resolver.plugin_root(),
+        Base::Project => None,
+    }
+}
+
+struct Search<'a, 'c> {
+    context: &'a Context<'c>,
+    base: &'a Path,
+    written: &'a str,
+    /// The number of `..` in it, and its other parts.
+    steps: usize,
+    names: &'a [&'a str],
+}
+
+impl Search<'_, '_> {
+    fn find(&self) -> Option<PathBuf> {
+        let (skill, (_, folders)) = (self.context.skill?, self.names.split_last()?);
+        if let Some(found) =
+            self.existing(self.base, self.written).or_else(|| self.at_another_level())
+        {
+            return Some(found);
+        }
+        if let Some(at) = folders.iter().rposition(|name| self.is_other_skill(name)) {
+            return self.in_skill(folders[at], &self.names[at + 1..]).or_else(|| self.misspelled());
+        }
+        let stays_in_skill = skill.contains(&paths::join(self.base, self.written));
+        self.misspelled().or_else(|| self.moved().filter(|_| stays_in_skill))
+    }
+
+    /// All the names are right, and only the number of `../` is not.
+    fn at_another_level(&self) -> Option<PathBuf> {
+        let skill = self.context.skill?;
+        let top = *skill.folders_up_to_repository(self.context.workspace).last()?;
+        let levels = self.base.ancestors().take_while(|folder| paths::is_within(folder, top));
+        let rest = self.names.join("/");
+        let mut found: Vec<(usize, PathBuf)> = Vec::new();
+        for (level, folder) in levels.enumerate() {
+            found.extend(
+                self.existing(folder, &rest).map(|path| (level.abs_diff(self.steps), path)),
+            );
+        }
+        // `references/setup.md` in the repository's root is another file than the skill's own.
+        if self.steps == 0 && self.base == skill.root {
+            return None;
+        }
+        if self.names.len() == 1 {
+            let is_own_skill_file = |path: &PathBuf| *path == skill.file;
+            let is_common = is_common(self.names[0]);
+            return only(found)
+                .filter(|(off, path)| *off == 1 && (!is_common || is_own_skill_file(path)))
+                .map(|(_, path)| path);
+        }
+        let nearest = found.iter().map(|(off, _)| *off).min()?;
+        only(found.into_iter().filter(|(off, _)| *off == nearest)).map(|(_, path)| path)
+    }
+
+    fn is_other_skill(&self, name: &str) -> bool {
+        let is_own_folder = self.context.skill.is_some_and(|skill| {
+            skill.folder_name() == name || self.context.workspace.is_folder(&skill.root.join(name))
+        });
+        !is_own_folder && self.context.workspace.skills().answering_to(name).next().is_some()
+    }
+
+    /// The path names a skill that lies elsewhere.
+    fn in_skill(&self, name: &str, rest: &[&str]) -> Option<PathBuf> {
+        let (context, rest) = (self.context, rest.join("/"));
+        let top = *context.skill?.folders_up_to_repository(context.workspace).last()?;
+        let skills = context.workspace.skills().answering_to(name).take(MOST_CANDIDATES);
+        let skills = skills.filter(|skill| paths::is_within(skill.root(), top));
+        only(skills.filter_map(|skill| self.existing(skill.root(), &rest)))
+    }
+
+    /// A file in the named folder has nearly the written name.
+    fn misspelled(&self) -> Option<PathBuf> {
+        let wanted = paths::join(self.base, self.written);
+        let (stem, extension) = paths::split_extension(paths::file_name(&wanted));
+        let is_meant = |file: &&PathBuf| {
+            let (own_stem, own_extension) = paths::split_extension(paths::file_name(file));
+            let is_same_kind = own_extension == extension
+                || [own_extension, extension]
+                    .iter()
+                    .all(|end| end.ends_with("yml") || end.ends_with("yaml"));
+            file.parent() == wanted.parent() && is_same_kind && is_slip(stem, own_stem)
+        };
+        self.unless_named(only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?)
+    }
+
+    /// One file of the skill has the written name, or more of the path's end than any other.
+    fn moved(&self) -> Option<PathBuf> {
+        let name = *self.names.last()?;
+        let shared = |file: &PathBuf| {
+            let own = file.iter().rev().zip(self.names.iter().rev());
+            own.take_while(|(own, name)| own == *name).count()
+        };
+        let files = self.files_like(paths::split_extension(name).0, 0)?;
+        let most = files.iter().map(|file| shared(file)).max()?;
+        let is_telling = most > usize::from(is_common(name));
+        self.unless_named(only(
+            files.into_iter().filter(|file| is_telling && shared(file) == most),
+        )?)
+    }
+
+    fn files_like(&self, stem: &str, slips: usize) -> Option<Vec<&PathBuf>> {
+        let near = self.context.file_stems().within(&letters(stem), slips);
+        let files = self.context.skill_files();
+        (near.len() <= MOST_CANDIDATES)
+            .then(|| near.into_iter().map(|(_, index)| &files[index]).collect())
+    }
+
+    /// Beside a right path to the file, the broken one more likely means a second file.
+    fn unless_named(&self, file: &Path) -> Option<PathBuf> {
+        (!self.context.names_file(file)).then(|| file.to_path_buf())
+    }
+
+    fn existing(&self, folder: &Path, relative: &str) -> Option<PathBuf> {
+        match self.context.resolver.follow(folder, relative) {
+            Resolution::Found(target) => Some(target.path),
+            _ => None,
+        }
+    }
+}
+
+fn is_common(name: &str) -> bool {
+    COMMON_STEMS.contains(&paths::split_extension(name).0.to_lowercase().as_str())
+}

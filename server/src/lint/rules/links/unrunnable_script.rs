@@ -1,0 +1,148 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::document::reference::{Base, Form, Reference};
+use crate::lint::rules::prelude::*;
+use crate::syntax::script;
+use crate::text::lines::{line_at, line_before};
+use crate::text::paths;
+use crate::workspace::resolve::Resolution;
+
+pub static RULE: Rule = Rule {
+    name: "unrunnable-script",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A bundled script cannot be run in the way that SKILL.md runs it.",
+    explanation: "It is run directly but has no execute bit, or a shell runs it and it has CRLF \
+                  line ends. The bit is not checked on Windows or if the file mentions `chmod`, \
+                  nor line ends if SKILL.md has CRLF too, as after a checkout on Windows.",
+    fix: Some(
+        "names the interpreter before the path, which also holds up when an installer drops the \
+         bit (unsafe, since `allowed-tools` may match the old command).",
+    ),
+    example: Example::body(
+        "```sh\n./scripts/tide.sh dover\n```",
+        "```sh\nsh ./scripts/tide.sh dover\n```",
+        &[("skills/tides/scripts/tide.sh", "#!/bin/sh\necho high\n")],
+    ),
+    scope: Scope::File(&[Role::SkillFile], check),
+};
+
+const LONGEST_COMMAND: usize = 200;
+
+/// The places where a file is run directly, and those where a shell is given it.
+#[derive(Default)]
+struct Runs {
+    direct: Vec<Span>,
+    by_shell: Vec<Span>,
+}
+
+fn check(context: &Context, out: &mut Findings) {
+    let mut scripts: BTreeMap<&Path, Runs> = BTreeMap::new();
+    for (reference, resolution) in context.references() {
+        let is_code = matches!(reference.form, Form::ShellBlock | Form::Command | Form::Code);
+        let Resolution::Found(target) = resolution else { continue };
+        if !is_code || target.is_folder || target.passes_symlink || !may_be_script(&target.path) {
+            continue;
+        }
+        let Some((before, start)) = command_before(context, reference) else { continue };
+        let runs = scripts.entry(&target.path).or_default();
+        match before {
+            "" if is_plainly_run(context, reference) => {
+                runs.direct.push(Span::new(start, reference.span.end))
+            }
+            "sh" | "bash" | "zsh" | "source" | "." => runs.by_shell.push(reference.span),
+            _ => {}
+        }
+    }
+    for (path, runs) in scripts {
+        if context.skill.is_some_and(|skill| skill.contains(path)) {
+            check_script(context, path, &runs, out);
+        }
+    }
+}
+
+fn check_script(context: &Context, path: &Path, runs: &Runs, out: &mut Findings) {
+    let Some(&first) = runs.direct.iter().chain(&runs.by_shell).min() else { return };
+    let (file, name) = (context.workspace.document(path), code(paths::file_name(path)));
+    let interpreter = script::interpreter(&file.text);
+    let is_run_by_shell = !runs.by_shell.is_empty() || interpreter.is_some();
+    let has_crlf = |text: &str| text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+    if is_run_by_shell && has_crlf(&file.text) && !has_crlf(context.text) {
+        out.add(
+            first,
+            format!("{name} has CRLF line ends, so it cannot be run this way; save it with LF"),
+        );
+    }
+    let Some(&first) = runs.direct.first() else { return };
+    let is_unwritten = file.text.is_empty() && file.unreadable.is_none();
+    if is_unwritten || context.workspace.files.is_executable(path) || context.text.contains("chmod")
+    {
+        return;
+    }
+    let interpreter =
+        interpreter.or_else(|| match paths::split_extension(paths::file_name(path)).1 {
+            "sh" | "bash" => Some("bash".into()),
+            "py" => Some("python3".into()),
+            "js" | "mjs" => Some("node".into()),
+            _ => None,
+        });
+    out.add(first, format!("{name} is run directly, but has no execute bit")).fix(|| {
+        let interpreter = interpreter?;
+        let edits =
+            runs.direct.iter().map(|run| Edit::insert(run.start, format!("{interpreter} ")));
+        Some(Fix::new(
+            Safety::Unsafe,
+            format!("Run it with {}", code(&interpreter)),
+            edits.collect(),
+        ))
+    });
+}
+
+fn may_be_script(path: &Path) -> bool {
+    let extension = paths::split_extension(paths::file_name(path)).1;
+    matches!(extension, "" | "sh" | "bash" | "zsh" | "py" | "js" | "mjs" | "ts" | "rb" | "pl")
+}
+
+/// What stands before the path in its command, and where the path starts with its quote.
+fn command_before<'a>(context: &Context<'a>, reference: &Reference) -> Option<(&'a str, usize)> {
+    let (text, at) = (context.text, reference.span.start);
+    let region = context.document.markdown().region_at(at)?.span;
+    let from = text.ceil_char_boundary(at.saturating_sub(LONGEST_COMMAND)).max(region.start);
+    let line = text[from..at].rsplit(['\n', '\r']).next()?.trim_end_matches('"');
+    let start = at - usize::from(text[..at].ends_with('"'));
+    let command = line
+        .rsplit(['&', '|', ';', '('])
+        .next()?
+        .trim()
+        .trim_start_matches("$ ")
+        .trim_start_matches('$');
+    let is_continued = || {
+        line_before(text, line_at(text, at).start)
+            .is_some_and(|line| line.text.trim_end().ends_with('\\'))
+    };
+    let is_aside = line.contains('#') || (line.contains('(') && !line.contains("$("));
+    (!is_aside && !(command.is_empty() && is_continued())).then_some((command, start))
+}
+
+/// A path alone in a block without a language may be an item of a list of files.
+fn is_plainly_run(context: &Context, reference: &Reference) -> bool {
+    let (text, at) = (context.text, reference.span.start);
+    let is_anchored = reference.base != Base::Relative || reference.span.of(text).starts_with("./");
+    let has_arguments =
+        text[reference.span.end..].trim_start_matches('"').strip_prefix(' ').is_some_and(|rest| {
+            rest.starts_with(|c: char| c.is_alphanumeric() || "\"'$<[./".contains(c))
+                || rest.starts_with("--")
+        });
+    let has_language = || {
+        let region = context.document.markdown().region_at(at);
+        region.is_some_and(|region| {
+            line_at(text, region.span.start).text.trim_end().ends_with(char::is_alphabetic)
+        })
+    };
+    match reference.form {
+        Form::ShellBlock => has_language() || (is_anchored && has_arguments),
+        Form::Command => is_anchored && has_arguments,
+        _ => is_anchored && super::intent::Surroundings::of(text, reference).is_told_to_run(),
+    }
+}

@@ -1,0 +1,83 @@
+//! Frontmatter that a Markdown formatter has rewritten: `---` as a rule, and the fields as a heading.
+
+use super::frame::text_start;
+use super::yaml::{scalar, split_key};
+use crate::spec::client_fields::client_field;
+use crate::spec::fields::field;
+use crate::text::Span;
+use crate::text::lines::{Line, lines_in};
+
+const MOST_LINES: usize = 60;
+
+pub struct Mangled {
+    /// From the rule to the end of the heading.
+    pub span: Span,
+    /// The fields, without the heading's marks.
+    heading: Span,
+}
+
+pub fn find(text: &str) -> Option<Mangled> {
+    let mut lines = lines_in(text, Span::new(text_start(text), text.len())).take(MOST_LINES);
+    let rule = lines.next().filter(is_rule)?;
+    lines.next().filter(Line::is_blank)?;
+    let first = lines.next()?;
+    let title = first.text.strip_prefix("## ");
+    split_key(title.unwrap_or(first.text)).filter(|(key, _)| is_field(key))?;
+    if let Some(title) = title {
+        // Otherwise it may be a comment above real fields.
+        lines.next().is_none_or(|line| line.is_blank()).then_some(())?;
+        let is_whole = title.contains("name: ") && title.contains("description: ");
+        let heading = Span::locate(text, title).filter(|_| is_whole)?;
+        return Some(Mangled { span: Span::new(rule.start, first.end()), heading });
+    }
+    let underline = lines.find(is_rule)?;
+    let is_intact = rule.text.trim_end() == "---" && underline.text.trim_end() == "---";
+    let heading = Span::new(first.start, underline.start).trim_end(text);
+    (!is_intact).then_some(Mangled { span: Span::new(rule.start, underline.end()), heading })
+}
+
+impl Mangled {
+    /// The lines of YAML that the heading was made from, as far as that can be told.
+    pub fn fields(&self, text: &str) -> Vec<String> {
+        let mut heading = self.heading.of(text).to_string();
+        for mark in ["_", "*", "[", "]", "<", "#", "&"] {
+            heading = heading.replace(&format!("\\{mark}"), mark);
+        }
+        if !text[..self.heading.start].ends_with("## ") {
+            return heading.lines().map(String::from).collect();
+        }
+        let mut fields: Vec<(&str, Vec<&str>)> = Vec::new();
+        for word in heading.split(' ') {
+            let is_new = |key: &&str| is_field(key) && fields.iter().all(|(own, _)| own != key);
+            match (word.strip_suffix(':').filter(is_new), fields.last_mut()) {
+                (Some(key), _) => fields.push((key, Vec::new())),
+                (None, Some((_, words))) => words.push(word),
+                (None, None) => {}
+            }
+        }
+        fields.into_iter().map(|(key, words)| format!("{key}: {}", value(&words))).collect()
+    }
+}
+
+fn value(words: &[&str]) -> String {
+    let is_block_header = |word: &&str| matches!(*word, ">" | ">-" | "|" | "|-");
+    let value = words[usize::from(words.first().is_some_and(is_block_header))..].join(" ");
+    let is_quoted =
+        ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
+    if is_quoted || matches!(value.as_str(), "true" | "false") {
+        value
+    } else {
+        scalar::write(&value)
+    }
+}
+
+fn is_field(key: &str) -> bool {
+    field(key).is_some() || client_field(key).is_some()
+}
+
+fn is_rule(line: &Line) -> bool {
+    let marks = || line.text.chars().filter(|c| *c != ' ');
+    line.indent() == 0
+        && marks().count() >= 3
+        && ['-', '_', '*'].iter().any(|mark| marks().all(|own| own == *mark))
+}

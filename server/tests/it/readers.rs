@@ -1,0 +1,124 @@
+//! A safe fix breaks nothing: keys that something reads, signed skills, templates and odd YAML.
+
+use skill_lsp::lint::Safety::Safe;
+
+use crate::support::{Editor, Project, SKILL, findings_in, fixed, skill};
+
+const TOOL: &str = "tools/index.py";
+
+fn script(use_of_key: &str) -> String {
+    format!("# Reads the frontmatter of each SKILL.md, with its metadata.\n{use_of_key}\n")
+}
+
+#[test]
+fn a_key_is_read_in_quotes_in_a_pattern_or_as_a_member() {
+    let text = skill("depth: 4", "");
+    for (path, code, level) in [
+        (TOOL, "fields['depth']", "info"),
+        ("site/load.ts", "const n = page.frontmatter?.depth", "info"),
+        (".github/workflows/ci.yml", "run: grep '^depth:' $file", "info"),
+        ("bin/list", "yq '.depth' $file", "info"),
+        ("skills/tides/scripts/own.py", "fm.get(\"depth\")", "info"),
+        (TOOL, "depth = 3 # the depth of the walk", "warning"),
+        (TOOL, "tree.depth", "warning"),
+        ("docs/notes.txt", "fields['depth']", "warning"),
+        ("node_modules/x/index.js", "fields['depth']", "warning"),
+    ] {
+        let found = findings_in(&[(SKILL, &text), (path, &script(code))]);
+        assert_eq!(found[0], format!("unknown-field {level}: depth"), "{path}: {code}");
+    }
+    let unrelated = findings_in(&[(SKILL, &text), (TOOL, "config['depth']")]);
+    assert_eq!(unrelated, ["unknown-field warning: depth"]);
+}
+
+#[test]
+fn no_bulk_fix_changes_what_is_read_and_strict_mode_still_refuses_it() {
+    let fields = "depth: 4\ntriggers: [ebb]\nauthor: Ann\nmetadata:\n  retired: false";
+    let reader = script("fields['depth'], fields['metadata']['retired']");
+    let project = Project::new(&[(SKILL, &skill(fields, "")), (TOOL, &reader)]);
+    let run = project.run("check --fix --unsafe-fixes --deny-warnings skills/tides");
+    assert!(run.stdout.contains("`tools/index.py:2` reads it") && run.stdout.contains("OpenHands"));
+    let expected = "depth: 4\ntriggers: [ebb]\nmetadata:\n  retired: false\n  author: Ann";
+    assert_eq!((run.status, project.read(SKILL)), (0, skill(expected, "")));
+    assert_eq!(project.run("check --strict --json").json()["summary"]["errors"], 3);
+    assert_eq!(project.run("check --target claude-ai --fix").status, 1);
+    assert_eq!(project.read(SKILL), skill(expected, ""));
+}
+
+#[test]
+fn the_editor_follows_the_readers_and_can_allow_the_key() {
+    let config =
+        "# Ours.\nallowed-fields = [\n  \"risk\", # why\n]\n\n[rules]\nbody-size = \"off\"\n";
+    let editor = &mut Editor::new(&[(SKILL, &skill("depth: 4", "")), ("skill-lsp.toml", config)]);
+    assert_eq!(editor.titles(SKILL, "depth")[0], "Move `depth` under `metadata`");
+    editor.project.write(TOOL, script("fields['depth']"));
+    editor.wait_until(|editor| editor.published[SKILL]["diagnostics"][0]["severity"] == 3);
+    let related =
+        editor.published[SKILL]["diagnostics"][0]["relatedInformation"][0]["location"].clone();
+    assert_eq!(
+        (editor.path_of(&related["uri"]), &related["range"]["start"]["line"]),
+        (TOOL.into(), &1.into())
+    );
+    let titles = editor.titles(SKILL, "depth");
+    assert_eq!(titles[1], "Move `depth` under `metadata` (may break `tools/index.py:2`)");
+    assert!(!titles.contains(&"Apply all safe fixes".into()));
+    editor.act(SKILL, "depth", "Allow `depth` in skill-lsp.toml");
+    assert_eq!(editor.project.read("skill-lsp.toml"), config.replace("[\n", "[\n  \"depth\",\n"));
+    editor.wait_for_rules(SKILL, &[]);
+}
+
+#[test]
+fn a_signed_skill_gets_no_safe_fix_and_the_report_says_why() {
+    let text = skill("author: Ann", "");
+    let project = Project::new(&[(SKILL, &text), ("skills/tides/skill.oms.sig", "{}")]);
+    let run = project.run("check --fix");
+    assert!(run.stdout.contains("voids the signature in `skill.oms.sig`"), "{run:?}");
+    assert_eq!(project.read(SKILL), text);
+    project.run("check --fix --unsafe-fixes");
+    assert_eq!(project.read(SKILL), skill("metadata:\n  author: Ann", ""));
+}
+
+#[test]
+fn a_template_is_excused_only_if_folder_and_text_both_say_so() {
+    let unfilled = "---\nname: my-skill\ndescription: [TODO]\n---\n";
+    for (folder, text, errors) in [
+        ("skill-template", unfilled, 0),
+        ("templates/basic", "---\nname: {{name}}\ndescription: {{description}}\n---\n", 0),
+        ("skills/tides", unfilled, 2),
+        ("skills/email-template", "---\nname: mail\ndescription: Writes mail.\n---\n", 1),
+    ] {
+        let path = format!("{folder}/SKILL.md");
+        let project = Project::new(&[(&path, text)]);
+        assert_eq!(project.run("check --json").json()["summary"]["errors"], errors, "{folder}");
+        assert_eq!(project.run("check --strict").status, 1);
+        project.run("check --fix");
+        assert!(errors > 0 || project.read(&path) == text);
+    }
+}
+
+#[test]
+fn odd_yaml_keeps_its_values_and_its_comments() {
+    let huge = "7".repeat(30);
+    for (before, after) in [
+        ("metadata:\n  ? depth\n  : 4", "metadata:\n  ? depth\n  : \"4\""),
+        (
+            "tags:\n  - sea # salt\n  - moon # far",
+            "metadata:\n  # sea: salt\n  # moon: far\n  tags: \"sea, moon\"",
+        ),
+        (
+            "metadata:\n  tags:\n    - sea\n    - moon # far",
+            "metadata:\n  # moon: far\n  tags: \"sea, moon\"",
+        ),
+        ("author: Ann # first\nmetadata:\n  author: Ann", "# first\nmetadata:\n  author: Ann"),
+        ("author: Ann\nmetadata:\n  author: Bo", "author: Ann\nmetadata:\n  author: Bo"),
+        (
+            &format!("batch: {huge}\nmetadata:\n  note: |+\n    x\n\n\nlicense: MIT"),
+            &format!("metadata:\n  batch: \"{huge}\"\n  note: |+\n    x\n\n\nlicense: MIT"),
+        ),
+    ] {
+        assert_eq!(fixed(&skill(before, ""), Safe), skill(after, ""));
+    }
+    let editor = &mut Editor::new(&[(SKILL, &skill("author: Ann\nmetadata:\n  author: Bo", ""))]);
+    editor.act(SKILL, "author", "Move `author` under `metadata`, in place of");
+    assert_eq!(editor.project.read(SKILL), skill("metadata:\n  author: \"Ann\"", ""));
+}
