@@ -4,6 +4,7 @@ use super::context::Context;
 use super::rules::{self, has_placeholder_fields};
 use super::{Finding, Safety};
 use crate::config::Level;
+use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::Skill;
@@ -35,7 +36,10 @@ fn signature(context: &Context) -> Option<String> {
 
 /// A template is meant to be unfinished, and a program may fill it in as it is written.
 pub fn excuse_if_template(context: &Context, findings: &mut [Finding]) {
-    if context.settings.strict() || !context.skill.is_some_and(|skill| is_template(context, skill))
+    if context.settings.strict()
+        || !context
+            .skill
+            .is_some_and(|skill| is_template(context, skill) || is_sample(context, skill))
     {
         return;
     }
@@ -60,4 +64,14 @@ fn is_template(context: &Context, skill: &Skill) -> bool {
         true => has_placeholder_fields(context.document),
         false => has_placeholder_fields(&context.workspace.document(&skill.file)),
     }
+}
+
+/// It is another skill's test data or example, and may be faulty on purpose.
+fn is_sample(context: &Context, skill: &Skill) -> bool {
+    const HOLDERS: [&str; 6] = ["assets", "examples", "fixtures", "tests", "evals", "templates"];
+    let mut holders = skill.root.ancestors().skip(1).take(3);
+    holders.any(|folder| {
+        HOLDERS.contains(&paths::file_name(folder))
+            && context.workspace.is_file(&folder.with_file_name(SKILL_FILE))
+    })
 }

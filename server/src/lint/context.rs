@@ -126,6 +126,14 @@ impl<'a> Context<'a> {
         resolved.iter().map(|(reference, resolution)| (*reference, resolution))
     }
 
+    /// Where the text really lies, if the document is a symlink to a file in another folder.
+    pub fn real_folder_if_linked(&self) -> Option<PathBuf> {
+        let (files, path) = (self.workspace.files, &self.document.path);
+        files.probe(path).filter(|item| item.is_symlink)?;
+        let real = files.real_path(path)?.parent()?.to_path_buf();
+        Some(real).filter(|real| files.real_path(self.document.folder()).as_ref() != Some(real))
+    }
+
     /// Whether a reference of the document leads to this file.
     pub fn names_file(&self, file: &Path) -> bool {
         let named =

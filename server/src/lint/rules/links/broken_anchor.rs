@@ -72,7 +72,8 @@ fn check(context: &Context, out: &mut Findings) {
         };
         let anchors = anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(document));
         let (written, meant) = (format!("#{name}"), anchors.meant(&name));
-        let advice = words::did_you_mean(meant.map(|anchor| format!("#{anchor}")).as_deref());
+        let advice = words::unseen_difference(&name, meant.unwrap_or(&name))
+            + &words::did_you_mean(meant.map(|anchor| format!("#{anchor}")).as_deref());
         out.add(span, format!("No heading in {place} has the anchor {}{advice}", code(&written)))
             .fix(|| {
                 let title = format!("Change to {}", code(&format!("#{}", meant?)));

@@ -53,6 +53,16 @@ fn check(context: &Context, out: &mut Findings) {
         if !context.settings.ignores_reference(&path) {
             let meant = suggestion::meant_path(context, reference);
             let advice = repairs::advice(context, reference, meant.as_deref());
+            let real_folder = context.real_folder_if_linked();
+            let is_right_at_source = real_folder
+                .is_some_and(|real| context.resolver.follow(&real, &path).target().is_some());
+            let (level, advice) = match is_right_at_source {
+                true => (
+                    level.min(Level::Info),
+                    " from here; it does from the file that this symlink leads to".into(),
+                ),
+                false => (level, advice),
+            };
             out.add(reference.path, format!("{} does not exist{advice}", code(&path)))
                 .level(level)
                 .fails_strict_if(fails_strict)

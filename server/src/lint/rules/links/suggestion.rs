@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::broken_reference::is_pattern_for_output;
 use crate::document::reference::{Base, Reference};
 use crate::lint::rules::prelude::*;
 use crate::text::paths;
@@ -16,11 +17,18 @@ const MOST_CANDIDATES: usize = 64;
 /// The path to write instead, not yet encoded for a link.
 pub fn meant_path(context: &Context, reference: &Reference) -> Option<String> {
     let written = reference.decoded(context.text).replace('\\', "/");
-    let base = base_of(context, reference)?;
+    let base = base_of(context, reference).filter(|_| has_one_base(context, reference))?;
     let steps = written.split('/').filter(|part| *part == "..").count();
     let names: Vec<&str> =
         written.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
-    let search = Search { context, base, written: &written, steps, names: &names };
+    let search = Search {
+        context,
+        base,
+        written: &written,
+        steps,
+        names: &names,
+        is_link: reference.is_link(),
+    };
     let meant = search.find().filter(|meant| *meant != context.document.path)?;
     let path = paths::relative(base, &meant);
     let start = if written.starts_with("./") && !path.starts_with("..") { "./" } else { "" };
@@ -38,6 +46,19 @@ pub fn base_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a P
     }
 }
 
+/// Not so in a file that is a symlink, nor in a block of commands that changes its folder.
+fn has_one_base(context: &Context, reference: &Reference) -> bool {
+    const LOOKED_BACK: usize = 2000;
+    let (text, at) = (context.text, reference.span.start);
+    let block = context.document.markdown().region_at(at).filter(|_| !reference.is_link());
+    let changes_folder = block.is_some_and(|block| {
+        let start = text.ceil_char_boundary(at.saturating_sub(LOOKED_BACK)).max(block.span.start);
+        text[start..at].split_whitespace().any(|word| word == "cd")
+    });
+    context.real_folder_if_linked().is_none()
+        && (reference.base != Base::Relative || !changes_folder)
+}
+
 struct Search<'a, 'c> {
     context: &'a Context<'c>,
     base: &'a Path,
@@ -45,6 +66,7 @@ struct Search<'a, 'c> {
     /// The number of `..` in it, and its other parts.
     steps: usize,
     names: &'a [&'a str],
+    is_link: bool,
 }
 
 impl Search<'_, '_> {
@@ -130,9 +152,11 @@ impl Search<'_, '_> {
         let files = self.files_like(paths::split_extension(name).0, 0)?;
         let most = files.iter().map(|file| shared(file)).max()?;
         let is_telling = most > usize::from(is_common(name));
-        self.unless_named(only(
-            files.into_iter().filter(|file| is_telling && shared(file) == most),
-        )?)
+        let file = only(files.into_iter().filter(|file| is_telling && shared(file) == most))?;
+        // A path in the text may be that of the copy which is made from a template.
+        let is_template = is_pattern_for_output(&paths::relative(&self.context.skill?.root, file));
+        self.unless_named(file)
+            .filter(|_| self.is_link || !is_template || is_pattern_for_output(self.written))
     }
 
     fn files_like(&self, stem: &str, slips: usize) -> Option<Vec<&PathBuf>> {
