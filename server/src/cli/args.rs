@@ -1,7 +1,7 @@
 //! The commands and their flags.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
@@ -10,6 +10,7 @@ use crate::config::Selection;
 use crate::config::globs::{Globs, glob};
 use crate::lint::rules;
 use crate::spec::clients::client_ids;
+use crate::text::paths;
 
 /// Checks Agent Skills. With no command, it serves the Language Server Protocol on standard input and output.
 #[derive(Parser)]
@@ -89,7 +90,7 @@ pub struct Check {
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
     /// Record all findings in this file, and pass
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "stdin_filename"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "stdin_filename", "select", "ignore"])]
     pub write_baseline: Option<PathBuf>,
     /// Print only the number of findings of each rule
     #[arg(long, conflicts_with = "diff")]
@@ -132,11 +133,14 @@ pub struct Filters {
 }
 
 impl Filters {
-    pub fn selection(&self) -> Selection {
+    pub fn selection(&self, workspace: &Path) -> Selection {
+        let relative = |glob: &String| {
+            paths::below(Path::new(glob), workspace).map_or(glob.clone(), |rest| format!("/{rest}"))
+        };
         Selection {
             select: self.select.clone(),
             ignore: self.ignore.clone(),
-            exclude: Globs::new(&self.exclude),
+            exclude: Globs::new(&self.exclude.iter().map(relative).collect::<Vec<_>>()),
             is_isolated: self.isolated,
             ignores_suppressions: self.ignore_suppressions,
         }

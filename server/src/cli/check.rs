@@ -38,7 +38,11 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     }
     let baselines = Baseline::in_force(&project, &scope, args)?;
 
-    if scope.is_empty() && args.paths.is_empty() && buffer.is_none() {
+    if scope.is_empty()
+        && args.paths.is_empty()
+        && buffer.is_none()
+        && project.workspace().skills().skills().is_empty()
+    {
         output::note(
             "No SKILL.md was found. A folder that .gitignore excludes is checked only if it is named.",
         );
@@ -83,7 +87,8 @@ fn open(global: &Global, args: &Check) -> Result<Project> {
     }
     let flags = Config { strict: args.strict.then_some(true), ..args.targets.as_flags() };
     let mut project = Project::open(global, flags)?;
-    Arc::make_mut(&mut project.snapshot.options).selection = args.filters.selection();
+    Arc::make_mut(&mut project.snapshot.options).selection =
+        args.filters.selection(&project.folder);
     Ok(project)
 }
 
@@ -103,7 +108,10 @@ fn make_report(
         Report::new(scope.skills, results.into_iter().flat_map(|(found, _)| found).collect());
     report.suppressed = suppressed;
     report.denies_warnings = args.deny_warnings;
-    report.detail = match (args.statistics, args.filters.select.is_empty()) {
+    report.detail = match (
+        args.statistics,
+        args.filters.select.is_empty() && args.filters.level.as_deref() != Some("error"),
+    ) {
         (true, _) => Detail::Counts,
         (false, true) => Detail::Digest,
         (false, false) => Detail::EveryMessage,
@@ -120,9 +128,10 @@ fn make_report(
         baseline.apply(project, &mut report);
     }
     if let Some(lowest) = args.filters.level.as_deref().and_then(Level::from_name) {
-        report
-            .diagnostics
-            .retain(|found| found.level >= lowest || found.rule == rules::INTERNAL_ERROR);
+        let is_below =
+            |found: &mut Diagnostic| found.level < lowest && found.rule != rules::INTERNAL_ERROR;
+        report.below_level =
+            report.diagnostics.extract_if(.., is_below).map(|found| found.level).collect();
     }
     Ok(report)
 }

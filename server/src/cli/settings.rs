@@ -15,6 +15,7 @@ use crate::workspace::settings::Settings;
 pub fn print(project: &Project, written: Option<&PathBuf>, as_json: bool) -> Result<Status> {
     let workspace = project.workspace();
     let named = written.map_or(Ok(project.folder.clone()), |path| project.locate(path))?;
+    let shown = Some(project.display(&named)).filter(|path| !path.is_empty()).unwrap_or(".".into());
     let skill = Skill::holding(&workspace, &named);
     let path = match &skill {
         Some(skill) if workspace.is_folder(&named) => skill.file.clone(),
@@ -26,7 +27,7 @@ pub fn print(project: &Project, written: Option<&PathBuf>, as_json: bool) -> Res
     let config = settings.config_file().map_or(&default, |file| &file.config);
     let selection = &workspace.options.selection;
     let rows = [
-        ("path", json!(project.display(&path))),
+        ("path", json!(shown)),
         ("config", json!(settings.file.as_ref().map(|file| project.display(&file.path)))),
         ("excluded", json!(settings.excludes(&path))),
         ("targets", settings.targets().iter().map(|target| target.id).collect()),

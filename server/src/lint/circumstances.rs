@@ -1,10 +1,11 @@
-//! What a skill as a whole changes about its findings: being signed, and being a template.
+//! What a skill as a whole changes about its findings: being signed, or not being an ordinary skill.
 
 use super::context::Context;
 use super::rules::{self, has_placeholder_fields};
 use super::{Finding, Safety};
+use crate::compat::Cause;
 use crate::config::Level;
-use crate::spec::fields::SKILL_FILE;
+use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::Skill;
@@ -34,21 +35,30 @@ fn signature(context: &Context) -> Option<String> {
     listing.entries().iter().map(|entry| &entry.name).find(is_signature).cloned()
 }
 
-/// A template is meant to be unfinished, and a program may fill it in as it is written.
-pub fn excuse_if_template(context: &Context, findings: &mut [Finding]) {
-    if context.settings.strict()
-        || !context
-            .skill
-            .is_some_and(|skill| is_template(context, skill) || is_sample(context, skill))
-    {
-        return;
-    }
+/// Unless strict, makes infos of the findings that the skill's circumstances explain, and leaves
+/// their fixes to an editor.
+pub fn excuse(context: &Context, findings: &mut [Finding]) {
+    let Some(skill) = context.skill else { return };
+    let is_unfinished = is_template(context, skill) || is_sample(context, skill);
+    let (is_borrowed, is_part) = (is_borrowed(context), is_named_as_part(context, skill));
     for finding in findings {
-        if finding.cause.is_some() || rules::EXCUSED_IN_TEMPLATES.contains(&finding.rule) {
+        let is_about_form = finding.cause.is_some() || finding.rule == rules::BODY_SIZE;
+        let is_excused = if is_unfinished {
+            is_about_form || rules::EXCUSED_IN_TEMPLATES.contains(&finding.rule)
+        } else if is_borrowed {
+            is_about_form && finding.rule != rules::YAML_SYNTAX
+        } else {
+            is_part && finding.cause == Some(Cause::NameMismatch)
+        };
+        if !is_excused {
+            continue;
+        }
+        // A target still refuses a skill that is meant to load.
+        if !context.settings.strict() && (is_unfinished || !finding.is_general) {
             finding.level = finding.level.min(Level::Info);
-            for fix in &mut finding.fixes {
-                *fix = fix.clone().by_hand();
-            }
+        }
+        for fix in &mut finding.fixes {
+            *fix = fix.clone().by_hand();
         }
     }
 }
@@ -66,12 +76,34 @@ fn is_template(context: &Context, skill: &Skill) -> bool {
     }
 }
 
-/// It is another skill's test data or example, and may be faulty on purpose.
+/// It is another skill's test data, example or reading matter, which no client is meant to load.
 fn is_sample(context: &Context, skill: &Skill) -> bool {
-    const HOLDERS: [&str; 6] = ["assets", "examples", "fixtures", "tests", "evals", "templates"];
+    const HOLDERS: [&str; 7] =
+        ["references", "assets", "examples", "fixtures", "tests", "evals", "templates"];
     let mut holders = skill.root.ancestors().skip(1).take(3);
     holders.any(|folder| {
         HOLDERS.contains(&paths::file_name(folder))
             && context.workspace.is_file(&folder.with_file_name(SKILL_FILE))
     })
+}
+
+/// It is a symlink to a file of another kind, such as an agent's, whose fields serve that use too.
+fn is_borrowed(context: &Context) -> bool {
+    let (files, path) = (context.workspace.files, &context.document.path);
+    context.is_skill_file()
+        && files.probe(path).is_some_and(|item| item.is_symlink)
+        && context.subject.confines(path)
+        && files
+            .real_path(path)
+            .is_some_and(|real| !paths::file_name(&real).eq_ignore_ascii_case(SKILL_FILE))
+}
+
+/// It lies inside another skill, and has a prefix before its folder's name to stay unique.
+fn is_named_as_part(context: &Context, skill: &Skill) -> bool {
+    let name = if context.is_skill_file() { context.document.field_text("name") } else { None };
+    let prefix = name.and_then(|name| name.strip_suffix(skill.folder_name()));
+    let holders = skill.root.ancestors().skip(1).take(3);
+    let mut holders = holders.take_while(|folder| paths::file_name(folder) != SKILLS_FOLDER);
+    prefix.is_some_and(|prefix| prefix.ends_with('-'))
+        && holders.any(|folder| context.workspace.is_file(&folder.join(SKILL_FILE)))
 }

@@ -110,7 +110,7 @@ fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'stat
 /// Returns the number of findings that comments suppress.
 fn settle(context: &Context, findings: &mut Vec<Finding>) -> usize {
     merge::align(findings);
-    circumstances::excuse_if_template(context, findings);
+    circumstances::excuse(context, findings);
     apply_levels(context.settings, findings);
     let mut suppressed = Vec::new();
     if !context.workspace.options.selection.ignores_suppressions {

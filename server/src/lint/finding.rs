@@ -91,6 +91,8 @@ pub struct Findings<'a> {
     /// What stands for the whole file or folder.
     whole: Span,
     fixes_left: usize,
+    /// Where this rule's findings start in `all`.
+    first: usize,
     all: &'a mut Vec<Finding>,
 }
 
@@ -101,7 +103,12 @@ impl<'a> Findings<'a> {
         whole: Span,
         all: &'a mut Vec<Finding>,
     ) -> Self {
-        Self { rule, scope, whole, fixes_left: FINDINGS_PER_FILE, all }
+        Self { rule, scope, whole, fixes_left: FINDINGS_PER_FILE, first: all.len(), all }
+    }
+
+    /// Whether further findings of this rule would go unseen, so that no work should go into their words.
+    pub fn is_full(&self) -> bool {
+        self.all.len() - self.first >= FINDINGS_PER_FILE
     }
 
     pub fn add_on_whole(&mut self, message: impl Into<String>) -> Draft<'_> {

@@ -37,6 +37,18 @@ pub fn find(text: &str) -> Option<Mangled> {
 }
 
 impl Mangled {
+    /// Whether joining the lines has lost nothing: no list, no map, and no key that we do not know.
+    pub fn is_plain(&self, text: &str) -> bool {
+        let heading = self.heading.of(text);
+        let is_doubtful = |key: &str| {
+            matches!(key, "metadata" | "hooks")
+                || (!is_field(key) && key.starts_with(char::is_lowercase))
+        };
+        !text[..self.heading.start].ends_with("## ")
+            || !(heading.contains(": - ")
+                || heading.split(' ').filter_map(|word| word.strip_suffix(':')).any(is_doubtful))
+    }
+
     /// The lines of YAML that the heading was made from, as far as that can be told.
     pub fn fields(&self, text: &str) -> Vec<String> {
         let mut heading = self.heading.of(text).to_string();

@@ -28,7 +28,12 @@ const HOLDERS: [&str; 12] = [
 /// Whether a file of this name, in a folder of that name, holds code.
 pub fn is_script(folder: &str, name: &str) -> bool {
     match name.rsplit_once('.') {
-        Some((_, "yml" | "yaml")) => folder == "workflows" || name == ".gitlab-ci.yml",
+        Some((_, "yml" | "yaml")) => {
+            folder == "workflows"
+                || name.starts_with("action.")
+                || name.starts_with('.')
+                || name.starts_with("Taskfile")
+        }
         Some((_, extension)) => EXTENSIONS.contains(&extension),
         None => {
             matches!(name, "Makefile" | "justfile" | "Justfile" | "Rakefile")
@@ -42,39 +47,68 @@ pub fn reads_frontmatter(text: &str) -> bool {
         return false;
     }
     let lower = text.to_ascii_lowercase();
-    let signs =
-        ["yaml", "frontmatter", "front matter", "front-matter", "front_matter", "gray-matter"];
-    signs.iter().chain(&["yq ", "^name:", "^description:", "^---"]).any(|sign| lower.contains(sign))
+    let signs = ["yaml", "matter", "yq ", "'^", "\"^", "/^"];
+    signs.iter().any(|sign| lower.contains(sign))
 }
 
-/// Each word that is used as a key would be: in quotes, as `^key:`, or as in `meta.key`.
+/// Each word that is used as a key would be: in quotes, as `^key:`, as in `meta.key`, or as a
+/// field of a schema. Of `x.risk`, that is the first part.
 pub fn keys(text: &str) -> Vec<Span> {
-    let is_part_of_key = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-    let words = text.split(|c| !is_part_of_key(c)).filter(|word| !word.is_empty());
-    let mut spans: Vec<Span> = words.filter_map(|word| Span::locate(text, word)).collect();
-    spans.retain(|span| is_used_as_key(&text[..span.start], &text[span.end..]));
+    let mut spans = Vec::new();
+    for line in text.lines() {
+        let listed = list_of_keys(line).unwrap_or_default();
+        for word in words(line).filter_map(|word| Span::locate(line, word)) {
+            if listed.covers(word) || is_used_as_key(&line[..word.start], &line[word.end..]) {
+                spans.extend(Span::locate(text, word.of(line)));
+            }
+        }
+    }
     spans
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
+        .filter(|word| !word.is_empty())
+}
+
+/// The inside of `^(a|b)`, of `{ a, b } = meta`, or of a shell's `for key in a b;`.
+fn list_of_keys(line: &str) -> Option<Span> {
+    let between = |open: &str, close: char| Some(line.split_once(open)?.1.split_once(close)?.0);
+    let is_holder = |rest: &str| ends_with_holder(rest.trim_end_matches([';', ' ']));
+    let unpacked = line.split_once("} = ").filter(|(_, rest)| is_holder(rest));
+    let looped = between(" in ", ';').filter(|_| line.trim_start().starts_with("for "));
+    let list = between("^(", ')').or(unpacked.and_then(|_| between("{", '}'))).or(looped)?;
+    Span::locate(line, list)
 }
 
 fn is_used_as_key(before: &str, after: &str) -> bool {
     const QUOTES: [char; 2] = ['"', '\''];
+    const TYPES: [&str; 6] = [": z.", "?: ", ": Option<", ": Optional[", ": Vec<", ": String,"];
     if before.ends_with(QUOTES) {
-        return after.starts_with(QUOTES) || after.starts_with(':');
+        return after.starts_with(QUOTES)
+            || after.starts_with([':', '.'])
+            || after.starts_with(",omitempty");
     }
-    if ["^", "^(", "\\s*", "\\s+", "\\n"].iter().any(|start| before.ends_with(start)) {
-        return after.starts_with([':', ')', '|']) || after.starts_with("\\s");
+    if ["^", "\\s*", "\\s+", "\\n"].iter().any(|start| before.ends_with(start)) {
+        return after.starts_with(':') || after.starts_with("\\s");
+    }
+    if before.ends_with("[:") || TYPES.iter().any(|kind| after.starts_with(kind)) {
+        return true;
     }
     let Some(holder) = before.strip_suffix('.') else { return false };
     // As in `yq '.key'`.
-    if holder.ends_with(QUOTES) {
-        return true;
-    }
-    let holder = holder.trim_end_matches(['?', '!']).as_bytes();
-    let ends_with = |name: &&str| {
-        holder.len() >= name.len()
-            && holder[holder.len() - name.len()..].eq_ignore_ascii_case(name.as_bytes())
-    };
-    HOLDERS.iter().any(ends_with) && !after.starts_with('(')
+    let starts_query =
+        holder.ends_with(QUOTES) || (holder.ends_with(' ') && !holder.trim_end().is_empty());
+    !after.starts_with('(')
+        && (starts_query || ends_with_holder(holder.trim_end_matches(['?', '!'])))
+}
+
+fn ends_with_holder(code: &str) -> bool {
+    let code = code.as_bytes();
+    HOLDERS.iter().any(|name| {
+        code.len() >= name.len()
+            && code[code.len() - name.len()..].eq_ignore_ascii_case(name.as_bytes())
+    })
 }
 
 /// The program that a script's first line names, as it would be typed before the script's path.

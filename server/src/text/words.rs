@@ -105,7 +105,11 @@ pub fn is_slip(written: &str, name: &str) -> bool {
     let is_plural = [(own_word, word), (word, own_word)]
         .iter()
         .any(|(one, many)| many.strip_suffix('s') == Some(one));
+    // In a short word, one other letter makes another word: `mysql` and `mssql`.
+    let is_one_replaced = own_word.len() == word.len()
+        && own_word.chars().zip(word.chars()).filter(|(own, other)| own != other).count() == 1;
     own.len() == other.len()
+        && (length >= 7 || !is_one_replaced)
         && (length >= 5 || (is_plural && length == 4))
         && own_word.chars().next() == word.chars().next()
         && digits(own_word) == digits(word)

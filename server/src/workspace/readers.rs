@@ -143,6 +143,7 @@ impl Survey {
     }
 
     fn reader(&self, key: &str, is_metadata: bool, repository: &Path) -> Option<Reader> {
+        let key = key.split('.').next()?;
         let mut scripts =
             self.scripts.iter().filter(|script| script.mentions_metadata || !is_metadata);
         let (script, &(span, line)) =

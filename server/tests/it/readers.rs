@@ -19,6 +19,13 @@ fn a_key_is_read_in_quotes_in_a_pattern_or_as_a_member() {
         (".github/workflows/ci.yml", "run: grep '^depth:' $file", "info"),
         ("bin/list", "yq '.depth' $file", "info"),
         ("skills/tides/scripts/own.py", "fm.get(\"depth\")", "info"),
+        ("check.sh", "grep -E '^(name|depth|other):'", "info"),
+        ("check.sh", "for key in name depth; do", "info"),
+        (".github/actions/a/action.yml", "run: yq .depth SKILL.md", "info"),
+        ("site/load.ts", "const { name, depth } = data;", "info"),
+        ("site/schema.ts", "z.object({ depth: z.number() })", "info"),
+        ("main.go", "Depth int `yaml:\"depth,omitempty\"`", "info"),
+        ("Rakefile", "fm[:depth]", "info"),
         (TOOL, "depth = 3 # the depth of the walk", "warning"),
         (TOOL, "tree.depth", "warning"),
         ("docs/notes.txt", "fields['depth']", "warning"),
@@ -33,12 +40,14 @@ fn a_key_is_read_in_quotes_in_a_pattern_or_as_a_member() {
 
 #[test]
 fn no_bulk_fix_changes_what_is_read_and_strict_mode_still_refuses_it() {
-    let fields = "depth: 4\ntriggers: [ebb]\nauthor: Ann\nmetadata:\n  retired: false";
-    let reader = script("fields['depth'], fields['metadata']['retired']");
+    let fields = "allowed-tools: [Read]\ndepth: 4\ntriggers: [ebb]\nauthor: Ann\nmetadata:\n  retired: false";
+    let reader = script("fields['depth'], fields['metadata']['retired'], fields['allowed-tools']");
     let project = Project::new(&[(SKILL, &skill(fields, "")), (TOOL, &reader)]);
+    project.run("check --fix");
+    assert!(project.read(SKILL).contains("[Read]"));
     let run = project.run("check --fix --unsafe-fixes --deny-warnings skills/tides");
     assert!(run.stdout.contains("`tools/index.py:2` reads it") && run.stdout.contains("OpenHands"));
-    let expected = "depth: 4\ntriggers: [ebb]\nmetadata:\n  retired: false\n  author: Ann";
+    let expected = "allowed-tools: Read\ndepth: 4\ntriggers: [ebb]\nmetadata:\n  retired: false\n  author: Ann";
     assert_eq!((run.status, project.read(SKILL)), (0, skill(expected, "")));
     assert_eq!(project.run("check --strict --json").json()["summary"]["errors"], 3);
     assert_eq!(project.run("check --target claude-ai --fix").status, 1);
@@ -110,6 +119,11 @@ fn odd_yaml_keeps_its_values_and_its_comments() {
             "metadata:\n  # moon: far\n  tags: \"sea, moon\"",
         ),
         ("author: Ann # first\nmetadata:\n  author: Ann", "# first\nmetadata:\n  author: Ann"),
+        (
+            "license: |+\n  MIT\nx: a\n\nmetadata:\n  x: a",
+            "license: |+\n  MIT\nx: a\n\nmetadata:\n  x: a",
+        ),
+        ("x: a\nx: b\nmetadata:\n  x: a", "x: a\nx: b\nmetadata:\n  x: a"),
         ("author: Ann\nmetadata:\n  author: Bo", "author: Ann\nmetadata:\n  author: Bo"),
         (
             &format!("batch: {huge}\nmetadata:\n  note: |+\n    x\n\n\nlicense: MIT"),
@@ -121,4 +135,40 @@ fn odd_yaml_keeps_its_values_and_its_comments() {
     let editor = &mut Editor::new(&[(SKILL, &skill("author: Ann\nmetadata:\n  author: Bo", ""))]);
     editor.act(SKILL, "author", "Move `author` under `metadata`, in place of");
     assert_eq!(editor.project.read(SKILL), skill("metadata:\n  author: \"Ann\"", ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_also_an_agents_keeps_its_fields_and_its_links() {
+    let text = crate::support::named_skill("pilot", "tools: Read", "[a](../docs/a.md)");
+    let project = Project::new(&[("agents/pilot.md", &text), ("docs/a.md", "")]);
+    project.link(SKILL, "../../agents/pilot.md");
+    let run = project.run("check --fix --unsafe-fixes --format concise");
+    assert!(run.stdout.contains("info[broken-reference]"), "{run:?}");
+    assert_eq!(project.read("agents/pilot.md"), text);
+}
+
+#[test]
+fn another_skills_sample_may_be_faulty() {
+    let sample = ("skills/tides/assets/sample/SKILL.md", "# No frontmatter");
+    assert_eq!(
+        findings_in(&[(SKILL, &skill("", "")), sample]),
+        ["missing-frontmatter info: # No frontmatter"]
+    );
+}
+
+#[test]
+fn what_is_plainly_meant_is_no_warning() {
+    let part = "skills/tides/ebb/SKILL.md";
+    let nested = |name| {
+        findings_in(&[(SKILL, &skill("", "")), (part, &crate::support::named_skill(name, "", ""))])
+    };
+    assert_eq!(nested("tides-ebb"), ["name-mismatch info: tides-ebb"]);
+    assert_eq!(nested("flood"), ["name-mismatch error: flood"]);
+    let published =
+        findings_in(&[(SKILL, &skill("version: 1", "")), ("skills/tides/_meta.json", "{}")]);
+    assert_eq!(published[0], "unknown-field info: version");
+    let beside_block =
+        findings_in(&[(SKILL, &skill("metadata:\n  openclaw: {a: b}\n  hosts: [a]", ""))]);
+    assert_eq!(beside_block[1], "metadata-value info: [a]");
 }

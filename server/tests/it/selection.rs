@@ -24,6 +24,7 @@ fn rules_and_levels_can_be_chosen_and_fixes_follow_the_rules() {
     let before = project.read(SKILL);
     project.run("check --fix --ignore unknown-field");
     assert_eq!(project.read(SKILL), before);
+    assert_eq!(project.run("check --ignore name-mismatch --level error --deny-warnings").status, 1);
     let run = project.run("check --select unknown-feild");
     assert!(run.status == 2 && run.stderr.contains("did you mean `unknown-field`?"), "{run:?}");
     project.write("skill-lsp.toml", "stirct = true");

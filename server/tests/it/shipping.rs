@@ -21,6 +21,7 @@ fn rules(found: Vec<String>) -> Vec<String> {
 fn placeholders_are_told_from_descriptions() {
     for text in [
         "TODO: fill in",
+        "TODO add a description",
         "[TODO: what it does]",
         "{{description}}",
         "Tides",
@@ -38,6 +39,7 @@ fn placeholders_are_told_from_descriptions() {
     }
     for text in [
         "TODO list for a crossing",
+        "TODO.md manager",
         "[Beta] Reads [tide] tables",
         "Tides and currents",
         "潮汐表",
@@ -67,6 +69,7 @@ fn only_siblings_must_differ_in_description() {
 fn fences_and_conflicts() {
     let in_body = |body: &str| findings(&skill("", body));
     assert_eq!(in_body("````sh\na\n```\n\n## B\n"), ["unclosed-fence warning: ````sh"]);
+    assert_eq!(in_body("```sh\na\n\n## B\n\n```py\nb\n```\n"), ["unclosed-fence warning: ```sh"]);
     assert_eq!(in_body("~~~\na\n"), ["unclosed-fence info: ~~~"]);
     for closed in
         ["```\na\n```", "- a\n\n  ```\n  b\n  ```\n", "> ```\n> a\n> ```\n\n", "a\n\n    ```\n"]
@@ -104,8 +107,12 @@ fn a_bundled_file_is_named_from_the_skill() {
         ("C:\\Users\\marlow\\.claude\\skills", "warning", "warning"),
         ("~/.claude/skills", "info", "warning"),
         (".claude/skills", "info", "warning"),
+        ("/Users/Ann Marlow/My Skills", "warning", "warning"),
+        ("路径:/Users/marlow", "warning", "warning"),
+        ("/home/node", "", ""),
         ("/Users/you/skills", "", ""),
         ("cp a ~/.claude/skills", "", ""),
+        ("head ~/.claude/skills", "", ""),
         ("https://example.org/home/marlow/skills", "", ""),
     ] {
         let text = skill("", &format!("Use `{holder}/tides/references/tables.md`."));
@@ -137,6 +144,7 @@ fn a_script_that_is_run_must_be_runnable() {
     for body in [
         "```sh\ncd a && scripts/ebb.sh\n```",
         "Run `./scripts/ebb.sh`.",
+        "```sh\nA=1 ./scripts/ebb.sh\n```",
         "```\n\"${CLAUDE_SKILL_DIR}/scripts/ebb.sh\" a\n```",
     ] {
         assert_eq!(with(body), ["unrunnable-script warning"], "{body}");
@@ -145,6 +153,8 @@ fn a_script_that_is_run_must_be_runnable() {
         "```sh\nbash scripts/ebb.sh\n```",
         "```\nscripts/ebb.sh   # The ebb\n```",
         "`scripts/ebb.sh` does it.",
+        "```sh\nall=(\n  scripts/ebb.sh\n)\n```",
+        "```sh\nA=scripts/ebb.sh\n```",
         "```sh\nchmod +x scripts/*\n./scripts/ebb.sh\n```",
         "```sh\ncat \\\n  scripts/ebb.sh\n```",
     ] {

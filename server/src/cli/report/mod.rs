@@ -30,6 +30,8 @@ pub struct Report {
     pub in_baseline: Option<usize>,
     /// The number of findings that comments suppress.
     pub suppressed: usize,
+    /// The level of each finding that `--level` leaves out. They still count for the status.
+    pub below_level: Vec<Level>,
     /// There was no skill and no guideline to check.
     pub is_empty: bool,
     pub fails_if_empty: bool,
@@ -81,6 +83,7 @@ impl Report {
     pub fn status(&self) -> Status {
         let lowest_failing = if self.denies_warnings { Level::Warning } else { Level::Error };
         if self.is_refused_as_empty()
+            || self.below_level.iter().any(|level| *level >= lowest_failing)
             || self.diagnostics.iter().any(|diagnostic| diagnostic.level >= lowest_failing)
         {
             Status::Failed

@@ -29,6 +29,7 @@ pub fn totals(report: &Report) -> String {
     let notes = [
         (report.fixed, "fixed"),
         (report.in_baseline.unwrap_or(0), "left out by the baseline"),
+        (report.below_level.len(), "left out by --level"),
         (report.suppressed, "suppressed by comments"),
         (fixable(|fix| fix.is_safe), "can be fixed with --fix"),
         (

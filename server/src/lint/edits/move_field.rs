@@ -56,7 +56,10 @@ pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
         && as_string(&entry.value).is_some();
     let lines = Span::new(line.start, line_at(text, entry.span().end).next);
     let comments = comment_lines(context, entry, lines, &line.text[..line.indent()], None);
-    is_plain.then(|| vec![Edit::replace(lines, comments)])
+    let edits = vec![Edit::replace(lines, comments)];
+    let is_single = yaml.entries().iter().filter(|other| other.key == entry.key).count() == 1;
+    let frame = context.document.frame().filter(|_| is_plain && is_single)?;
+    Proof::new(context, entry, frame.yaml).holds_for_removal(&edits).then_some(edits)
 }
 
 /// `Use when: …` below a description, or a paragraph inside a block that was closed too late.

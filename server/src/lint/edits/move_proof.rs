@@ -2,7 +2,7 @@
 
 use crate::lint::context::Context;
 use crate::syntax::second_reader;
-use crate::syntax::yaml::{self, Entry, Node};
+use crate::syntax::yaml::{self, Entry, Node, Yaml};
 use crate::text::lines::line_at;
 use crate::text::{Edit, Span, apply_edits};
 
@@ -48,18 +48,30 @@ impl<'a> Proof<'a> {
             return verdict;
         }
         // Another field is broken, so only our own reader can tell.
-        let [old, new] =
-            [&self.before, after].map(|text| yaml::parse(text, Span::whole(text), &[]));
+        let new = parse(after);
         let moved = new.get("metadata").and_then(|map| map.get(self.key)).and_then(Node::string);
-        let mut others = old.entries().iter().filter(|entry| entry.key != self.key);
-        moved == Some(value)
-            && new.faults.len() == old.faults.len()
-            && others.all(|entry| {
-                old.get(&entry.key)
-                    .zip(new.get(&entry.key))
-                    .is_some_and(|(old, new)| is_kept(old, new))
-            })
+        moved == Some(value) && self.keeps_the_others(&new)
     }
+
+    /// Whether the edits change no other field.
+    pub fn holds_for_removal(&self, edits: &[Edit]) -> bool {
+        self.keeps_the_others(&parse(
+            &apply_edits(self.text, &[&self.cuts, edits].concat())[self.start..],
+        ))
+    }
+
+    fn keeps_the_others(&self, new: &Yaml) -> bool {
+        let old = parse(&self.before);
+        let is_same = |entry: &Entry| {
+            old.get(&entry.key).zip(new.get(&entry.key)).is_some_and(|(old, new)| is_kept(old, new))
+        };
+        new.faults.len() == old.faults.len()
+            && old.entries().iter().filter(|entry| entry.key != self.key).all(is_same)
+    }
+}
+
+fn parse(text: &str) -> Yaml {
+    yaml::parse(text, Span::whole(text), &[])
 }
 
 /// Whether `new` has all of `old`. A map may have gained entries, and an empty value may have become one.

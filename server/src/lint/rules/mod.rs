@@ -33,6 +33,7 @@ pub static INTERNAL_ERROR: &Rule = &file::internal_error::RULE;
 pub static INVALID_CONFIG: &Rule = &workspace::invalid_config::RULE;
 pub static LIMIT_EXCEEDED: &Rule = &file::limit_exceeded::RULE;
 pub static UNKNOWN_FIELD: &Rule = &fields::unknown_field::RULE;
+pub(super) static YAML_SYNTAX: &Rule = &frontmatter::yaml_syntax::RULE;
 pub static UNREADABLE_FILE: &Rule = &file::unreadable_file::RULE;
 
 /// The rules that have something to say about a file whose text we do not have.
@@ -41,7 +42,7 @@ pub(super) static FOR_UNREADABLE: &[&Rule] =
 
 /// With the rules about loading, these say what is only to be expected of a template.
 pub(super) static EXCUSED_IN_TEMPLATES: &[&Rule] = &[
-    &frontmatter::yaml_syntax::RULE,
+    YAML_SYNTAX,
     &fields::duplicate_name::RULE,
     &fields::placeholder_description::RULE,
     &fields::duplicate_description::RULE,
@@ -62,7 +63,7 @@ pub static ALL: &[&Rule] = &[
     &frontmatter::misplaced_frontmatter::RULE,
     &frontmatter::unclosed_frontmatter::RULE,
     &frontmatter::fence_whitespace::RULE,
-    &frontmatter::yaml_syntax::RULE,
+    YAML_SYNTAX,
     &frontmatter::duplicate_key::RULE,
     &frontmatter::truncated_value::RULE,
     &fields::missing_field::RULE,

@@ -24,7 +24,9 @@ fn check(context: &Context, out: &mut Findings) {
     let (text, mut searched) =
         (context.text, if context.is_skill_file() { context.document.body_start() } else { 0 });
     for start in memmem::find_iter(text.as_bytes(), "<<<<<<< ") {
-        if start < searched || line_at(text, start).start != start {
+        if start < searched
+            || !matches!(text[..start].chars().next_back(), None | Some('\n' | '\r' | '\u{feff}'))
+        {
             continue;
         }
         let mut lines = lines_in(text, Span::new(start, text.len()));

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "A code fence in SKILL.md is never closed.",
-    explanation: "All the rest of the file then counts as code. The usual cause is a block that \
+    explanation: "All up to the next block's end, or the file's, then counts as code. The usual cause is a block that \
                   holds a fence as long as its own. It is info if no heading is swallowed.",
     fix: Some("lengthens the fences of a block that holds others (unsafe)."),
     example: Example::body(
@@ -21,9 +21,17 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     let (text, markdown) = (context.text, context.document.markdown());
-    let Some(block) = unclosed_block(text, markdown) else { return };
-    let is_heading = |line: Line| {
-        line.text.starts_with("##") && line.text.trim_start_matches('#').starts_with(' ')
+    let Some(block) = unclosed_block(text, markdown) else {
+        for (opening, next) in
+            markdown.regions.iter().filter_map(|region| runs_into_next(text, region))
+        {
+            let line = context.document.lines().line_of(next.start) + 1;
+            let message = format!(
+                "This code fence is not closed before the next one, on line {line}, so a heading counts as code"
+            );
+            out.add(opening, message).related(&context.document.path, next, "The next fence");
+        }
+        return;
     };
     let level = if lines_in(text, block).any(is_heading) { Level::Warning } else { Level::Info };
     let opening = Span::new(block.start, line_at(text, block.start).end());
@@ -87,6 +95,24 @@ fn unclosed_block(text: &str, markdown: &Markdown) -> Option<Span> {
     let (opening, lines) = fenced(text, region)?;
     let last = lines.filter(|line| !line.is_blank()).last().and_then(Fence::on);
     last.is_none_or(|last| !last.closes(opening)).then_some(region.span)
+}
+
+fn is_heading(line: Line) -> bool {
+    line.text.starts_with("##") && line.text.trim_start_matches('#').starts_with(' ')
+}
+
+/// The opening line of a block of program code that swallows a heading, and the fence after that.
+fn runs_into_next(text: &str, region: &Region) -> Option<(Span, Span)> {
+    let (opening, mut lines) =
+        fenced(text, region).filter(|_| region.span.of(text).contains("\n##"))?;
+    let first = Span::new(region.span.start, line_at(text, region.span.start).end());
+    let language = text[opening.marks.end..first.end].trim();
+    if matches!(language, "" | "md" | "markdown" | "mdx" | "text" | "txt") || !lines.any(is_heading)
+    {
+        return None;
+    }
+    let opens = |fence: Fence| fence.has_info && Fence { has_info: false, ..fence }.closes(opening);
+    Some((first, lines.find(|line| Fence::on(*line).is_some_and(opens))?.span()))
 }
 
 fn holds_fence(text: &str, region: &Region) -> bool {

@@ -52,7 +52,7 @@ fn check(context: &Context, out: &mut Findings) {
         let message =
             format!("Claude Code has no hook event {}{}", code(&event.key), did_you_mean(meant));
         out.add(event.key_span, message)
-            .level(if meant.is_some() {
+            .level(if meant.is_some() && event.value.is_list() {
                 Level::Warning
             } else if may_be_new {
                 Level::Info

@@ -1,3 +1,4 @@
+use super::readers::Readers;
 use crate::lint::edits::set_text;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::split_tools;
@@ -42,10 +43,11 @@ fn check(context: &Context, out: &mut Findings) {
             let is_plain =
                 entry.value.descendants().iter().all(|node| !node.decorated && !node.is_alias());
             (keeps_tools && is_plain).then(|| {
-                Fix::new(
-                    Safety::Safe,
-                    "Join the tools with spaces",
-                    set_text(context, entry, &joined),
+                let edits = set_text(context, entry, &joined);
+                Readers::guard(
+                    context,
+                    entry,
+                    Fix::new(Safety::Safe, "Join the tools with spaces", edits),
                 )
             })
         });

@@ -1,3 +1,4 @@
+use super::readers::Readers;
 use crate::document::shape_check::quote_as_written;
 use crate::lint::edits::{as_string, replace_value};
 use crate::lint::rules::prelude::*;
@@ -43,7 +44,7 @@ fn check(context: &Context, out: &mut Findings) {
         )
         .aliases(aliases)
         .cause(Cause::Type(field.name))
-        .fix(|| make_string(context, entry));
+        .fix(|| Some(Readers::guard(context, entry, make_string(context, entry)?)));
     }
 }
 

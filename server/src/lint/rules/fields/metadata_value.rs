@@ -12,14 +12,16 @@ pub static RULE: Rule = Rule {
     summary: "A value under `metadata` is not a string.",
     explanation: "The specification allows only strings there, and YAML reads `1.10` as the \
                   number 1.1. Blocks that a client defines, such as `metadata.openclaw`, fall \
-                  under `client-field`. It is info if a script of the repository reads the key; \
-                  list it in `allowed-fields` as `metadata.KEY`.",
+                  under `client-field`. A list or a map beside such a block is info. So is a key that a script of the \
+                  repository reads; list it in `allowed-fields` as `metadata.KEY`.",
     fix: Some("makes it a string, as the move under `metadata` does, unless something reads it."),
     example: Example::fields("metadata:\n  version: 1.10", "metadata:\n  version: \"1.10\""),
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
+    let is_for_json_reader =
+        non_strings(context).any(|entry| !metadata_readers(&entry.key).is_empty());
     for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {
         let readers = Readers::of(context, &entry.key, true);
         let message = format!(
@@ -28,13 +30,16 @@ fn check(context: &Context, out: &mut Findings) {
             entry.value.describe(),
             readers.name().map(|name| format!("; {name} reads it")).unwrap_or_default(),
         );
+        // Beside a client's own block, a nested value is as that client expects it.
+        let is_meant = is_for_json_reader && entry.value.scalar().is_none();
         let finding = out.add(entry.mark(), message).fails_strict().cause(Cause::MetadataValue);
-        readers.finish(finding, || {
+        readers.finish(finding.level(if is_meant { Level::Info } else { Level::Warning }), || {
             let (string, safety) = as_string(&entry.value)?;
             let title =
                 if safety == Safety::Safe { "Make it a string" } else { "Make it JSON text" };
             let edits = replace_value(context, entry, &scalar::quote_readably(&string));
-            Some(Fix::new(safety, title, edits))
+            let fix = Fix::new(safety, title, edits);
+            Some(if is_meant { fix.by_hand() } else { fix })
         });
     }
 }

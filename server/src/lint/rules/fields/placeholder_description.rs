@@ -21,7 +21,8 @@ pub static RULE: Rule = Rule {
 const WHOLE: &str = "todo tbd fixme na none null undefined description placeholder nodescription \
                      nodescriptionprovided nodescriptionavailable skilldescription descriptionhere \
                      yourdescription yourdescriptionhere yourskilldescription \
-                     yourskilldescriptionhere descriptiongoeshere myskill anewskill";
+                     yourskilldescriptionhere descriptiongoeshere myskill anewskill \
+                     待补充 待填写 暂无描述";
 /// The letters that a description starts with, after any "a", "brief", "short" or "clear".
 const STARTS: &str = "descriptionofwhatthisskilldoes descriptionofwhattheskilldoes \
                       descriptionofyourskill descriptionofthisskill replacewithdescription \
@@ -29,6 +30,22 @@ const STARTS: &str = "descriptionofwhatthisskilldoes descriptionofwhattheskilldo
                       whattheskilldoesandwhen saywhatthisskilldoes describewhatthisskilldoes \
                       describewhattheskilldoes describewhatyourskilldoes loremipsumdolor \
                       completeandinformativeexplanation";
+
+/// What follows `TODO` in a note to oneself.
+const AFTER_MARK: [&str; 12] = [
+    ":",
+    "：",
+    ". ",
+    ", ",
+    "]",
+    " - ",
+    " — ",
+    " add ",
+    " fill ",
+    " write ",
+    " describe ",
+    " replace ",
+];
 
 fn check(context: &Context, out: &mut Findings) {
     let Some(entry) = context.yaml().entry("description") else { return };
@@ -81,14 +98,9 @@ fn is_placeholder(description: &str) -> bool {
         });
     let start = one_line(&text[..text.floor_char_boundary(START_BYTES)]);
     // "TODO list manager" is a description.
-    let is_marked = ["TODO", "TBD", "FIXME"].iter().any(|mark| {
-        let rest = start.trim_start_matches(['[', '<', '(']).strip_prefix(mark);
-        rest.is_some_and(|rest| {
-            rest.starts_with([':', '.', ']', '：'])
-                || rest.starts_with(" - ")
-                || rest.starts_with(" — ")
-        })
-    });
+    let lower = start.trim_start_matches(['[', '<', '(']).to_lowercase();
+    let rest = ["todo", "tbd", "fixme"].iter().find_map(|mark| lower.strip_prefix(mark));
+    let is_marked = rest.is_some_and(|rest| AFTER_MARK.iter().any(|next| rest.starts_with(next)));
     let start = letters(&start);
     let phrase = ["a", "brief", "short", "clear"]
         .iter()

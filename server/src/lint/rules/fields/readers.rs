@@ -4,6 +4,7 @@ use crate::lint::edits::allow_field;
 use crate::lint::finding::Draft;
 use crate::lint::rules::prelude::*;
 use crate::spec::client_fields::tool_that_reads;
+use crate::syntax::yaml::Entry;
 use crate::workspace::readers::Reading;
 
 pub struct Readers<'a, 'c> {
@@ -17,11 +18,13 @@ pub struct Readers<'a, 'c> {
 impl<'a, 'c> Readers<'a, 'c> {
     pub fn of(context: &'a Context<'c>, key: &str, is_metadata: bool) -> Self {
         let reading = |skill| context.workspace.reading(skill, key, is_metadata);
+        let tool = tool_that_reads(key)
+            .or_else(|| (key == "version" && is_on_clawhub(context)).then_some("ClawHub"));
         Self {
             context,
             key: if is_metadata { format!("metadata.{key}") } else { key.into() },
             reading: context.skill.map_or(Reading::Nobody, reading),
-            tool: tool_that_reads(key).filter(|_| !is_metadata),
+            tool: tool.filter(|_| !is_metadata),
         }
     }
 
@@ -30,6 +33,15 @@ impl<'a, 'c> Readers<'a, 'c> {
         match &self.reading {
             Reading::By(reader) => Some(code(&reader.place)),
             _ => self.tool.map(String::from),
+        }
+    }
+
+    /// For a fix that changes the type of a field of the specification.
+    pub fn guard(context: &'a Context<'c>, entry: &Entry, fix: Fix) -> Fix {
+        let name = entry.value.is_list().then(|| Self::of(context, &entry.key, false).name());
+        match name.flatten() {
+            Some(name) => fix.held_back(&format!("may break {name}")),
+            None => fix,
         }
     }
 
@@ -54,4 +66,11 @@ impl<'a, 'c> Readers<'a, 'c> {
             })
         });
     }
+}
+
+/// The registry leaves these files in a skill, and its authors give the skill's address as `slug`.
+fn is_on_clawhub(context: &Context) -> bool {
+    let has = |name: &str| context.workspace.exists(&context.document.folder().join(name));
+    context.yaml().entry("slug").is_some()
+        || ["_meta.json", ".clawhub", ".clawdhub", ".clawhubignore"].into_iter().any(has)
 }

@@ -45,7 +45,12 @@ fn check(context: &Context, out: &mut Findings) {
 fn restore(context: &Context, mangled: &Mangled) -> Fix {
     let block = format!("---\n{}\n---", mangled.fields(context.text).join("\n"));
     let edit = Edit::replace(mangled.span, block.replace('\n', line_ending(context.text)));
-    Fix::guess("Restore the frontmatter", edit)
+    let fix = Fix::guess("Restore the frontmatter", edit);
+    if mangled.is_plain(context.text) {
+        fix
+    } else {
+        fix.held_back("check where each field ends").by_hand()
+    }
 }
 
 /// The fields are there, and only the fences are missing or mistyped.

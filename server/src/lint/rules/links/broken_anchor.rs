@@ -1,12 +1,14 @@
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use crate::syntax::slug::slug;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::broken_reference::is_pattern_for_output;
 use crate::document::Document;
 use crate::lint::rules::prelude::*;
 use crate::syntax::paths::has_placeholder;
 use crate::text::NearWords;
+use crate::text::lines::lines_in;
 use crate::text::words::letters;
 use crate::text::{paths, words};
 
@@ -71,9 +73,15 @@ fn check(context: &Context, out: &mut Findings) {
             code(paths::file_name(&target.path))
         };
         let anchors = anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(document));
-        let (written, meant) = (format!("#{name}"), anchors.meant(&name));
+        let is_in_code = anchors.in_code.contains(&*name);
+        let (written, meant) = (
+            format!("#{name}"),
+            if is_in_code || out.is_full() { None } else { anchors.meant(&name) },
+        );
         let advice = words::unseen_difference(&name, meant.unwrap_or(&name))
             + &words::did_you_mean(meant.map(|anchor| format!("#{anchor}")).as_deref());
+        let advice =
+            if is_in_code { "; that heading is inside a code block".into() } else { advice };
         out.add(span, format!("No heading in {place} has the anchor {}{advice}", code(&written)))
             .fix(|| {
                 let title = format!("Change to {}", code(&format!("#{}", meant?)));
@@ -89,6 +97,8 @@ struct Anchors {
     forwards: Vec<(String, usize)>,
     backwards: Vec<(String, usize)>,
     near: NearWords,
+    /// The anchors of the headings that a code block has swallowed.
+    in_code: FxHashSet<String>,
 }
 
 impl Anchors {
@@ -100,7 +110,12 @@ impl Anchors {
             names.iter().map(|name| reversed(&letters(name))).zip(0..).collect();
         forwards.sort();
         backwards.sort();
+        let lines = lines_in(&document.text, Span::new(document.body_start(), document.text.len()));
+        let in_code = lines.filter(|line| {
+            line.text.starts_with("##") && document.markdown().region_at(line.start).is_some()
+        });
         Self {
+            in_code: in_code.map(|line| slug(line.text.trim_start_matches('#').trim())).collect(),
             near: NearWords::new(names.iter().map(|name| name.to_lowercase())),
             names,
             forwards,

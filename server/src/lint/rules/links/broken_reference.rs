@@ -51,7 +51,8 @@ fn check(context: &Context, out: &mut Findings) {
         let Some(level) = level.filter(|_| !is_found_above()) else { continue };
         let path = reference.decoded(context.text);
         if !context.settings.ignores_reference(&path) {
-            let meant = suggestion::meant_path(context, reference);
+            let meant =
+                if out.is_full() { None } else { suggestion::meant_path(context, reference) };
             let advice = repairs::advice(context, reference, meant.as_deref());
             let real_folder = context.real_folder_if_linked();
             let is_right_at_source = real_folder

@@ -5,6 +5,7 @@ use crate::spec::clients::CLAUDE_CODE;
 use crate::text::paths;
 use crate::workspace::Skill;
 use crate::workspace::resolve::Resolution;
+use std::path::Path;
 
 pub static RULE: Rule = Rule {
     name: "install-path",
@@ -13,11 +14,11 @@ pub static RULE: Rule = Rule {
     summary: "A bundled file is named through one person's home folder, or an install location.",
     explanation: "The path works only where the skill is installed just there. A warning: a path \
                   through a named user's home, or any install location in a skill that a plugin \
-                  ships, since a plugin is never put there. Otherwise info. Lines that install the \
+                  ships, since a plugin is never put there. Otherwise info. Lines about installing the \
                   skill are left alone, and so is a path to where the skill really is.",
     fix: Some(
         "writes the path from the skill's folder, after `${CLAUDE_SKILL_DIR}` if Claude Code is \
-         the only target (unsafe).",
+         the only target (unsafe). Otherwise, only an editor offers it in a command.",
     ),
     example: Example::body(
         "Read `/Users/marlow/.claude/skills/tides/references/tables.md`.",
@@ -29,23 +30,12 @@ pub static RULE: Rule = Rule {
 
 const LONGEST_PATH: usize = 300;
 const HOMES: [&str; 5] = ["~/", "$HOME/", "${HOME}/", "%USERPROFILE%/", "$env:USERPROFILE/"];
-const ANY_USER: [&str; 14] = [
-    "user",
-    "username",
-    "you",
-    "me",
-    "name",
-    "yourname",
-    "your-name",
-    "your_name",
-    "your-username",
-    "your_username",
-    "youruser",
-    "example",
-    "xxx",
-    "claude",
-];
-const INSTALLERS: [&str; 9] = ["cp", "ln", "mv", "rm", "git", "mkdir", "chmod", "curl", "rsync"];
+/// Stand-ins for the reader's name, and the users of containers.
+const ANY_USER: &str = "user username you me name yourname your-name your_name your-username \
+                        your_username youruser example xxx claude node app agent runner ubuntu vscode";
+/// Words of a line that installs the skill, looks whether it is installed, or sets up a shell.
+const SET_UP_WORDS: &str = "cp ln mv rm git mkdir chmod curl rsync ls head stat test [ [[ alias export \
+                            install installed installation";
 
 fn check(context: &Context, out: &mut Findings) {
     let is_for_agent = context.is_skill_file() || context.path_in_skill().starts_with("reference");
@@ -66,15 +56,15 @@ fn check(context: &Context, out: &mut Findings) {
         let written = found.span.of(context.text);
         if target.is_folder
             || !skill.contains(&target.path)
-            || installs(context.text, found.span)
+            || target.path == skill.file
+            || is_about_installing(context.text, found.span)
             || context.settings.ignores_reference(written)
         {
             continue;
         }
-        out.add(found.span, format!("{} {consequence}", code(written))).level(level).fix(|| {
-            let path = portable(context, &found, &target.path);
-            Some(Fix::guess(format!("Change to {}", code(&path)), Edit::replace(found.span, path)))
-        });
+        out.add(found.span, format!("{} {consequence}", code(written)))
+            .level(level)
+            .fix(|| Some(make_portable(context, &found, &target.path)));
     }
 }
 
@@ -100,7 +90,9 @@ impl FullPath {
         let after = &text[name.end + 1..text.floor_char_boundary(name.end + LONGEST_PATH)];
         let rest = after[..after.len() - after.trim_start_matches(is_in_path).len()]
             .trim_end_matches(['.', '\\']);
-        let holder = holder.strip_prefix("file://").unwrap_or(holder);
+        let holder = from_root(before, holder.strip_prefix("file://").unwrap_or(holder));
+        // Chinese and Japanese put no space after a path.
+        let rest = rest.trim_end_matches(|c: char| !c.is_ascii());
         Some(Self {
             span: Span::new(name.start - holder.len(), name.end + 1 + rest.len()),
             holder: holder.replace('\\', "/"),
@@ -110,13 +102,31 @@ impl FullPath {
 
     fn user(&self) -> Option<&str> {
         let path = self.holder.split_once(":/").filter(|(drive, _)| drive.len() == 1);
-        let path = path.map(|(_, path)| path).or(self.holder.strip_prefix('/'))?;
+        let path = path
+            .map(|(_, path)| path)
+            .or(self.holder.strip_prefix("/mnt/c/"))
+            .or(self.holder.strip_prefix('/'))?;
         let user = path.strip_prefix("Users/").or(path.strip_prefix("home/"))?.split('/').next()?;
         let is_stand_in = user.contains(['$', '{', '%'])
             || user.starts_with('.')
-            || ANY_USER.contains(&user.to_lowercase().as_str());
+            || ANY_USER.split(' ').any(|known| user.eq_ignore_ascii_case(known));
         (!is_stand_in).then_some(user)
     }
+}
+
+/// The start of the path, without prose that touches it, and with the spaces that quotes hold.
+fn from_root<'a>(before: &'a str, word: &'a str) -> &'a str {
+    let quoted = before.rsplit(['"', '\'', '`', '\n']).next().unwrap_or(before);
+    let is_home = |path: &str| {
+        path.starts_with("/Users/")
+            || path.starts_with("/home/")
+            || path.get(1..9) == Some(":\\Users\\")
+    };
+    if is_home(quoted) && !quoted.contains(" /") && !quoted.contains(" -") {
+        return quoted;
+    }
+    let prose = word.find(['/', '\\', '~', '$', '%', '.']).map_or(word, |at| &word[..at]);
+    if prose.is_ascii() { word } else { &word[prose.len()..] }
 }
 
 fn judge(context: &Context, skill: &Skill, found: &FullPath) -> Option<(Level, &'static str)> {
@@ -137,20 +147,35 @@ fn judge(context: &Context, skill: &Skill, found: &FullPath) -> Option<(Level, &
     })
 }
 
-fn installs(text: &str, path: Span) -> bool {
+fn is_about_installing(text: &str, path: Span) -> bool {
     let before =
         &text[text.ceil_char_boundary(path.start.saturating_sub(LONGEST_PATH))..path.start];
-    let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
-    line.split([' ', '`', '\t']).any(|word| INSTALLERS.contains(&word))
+    let after = &text[path.end..text.floor_char_boundary(path.end + LONGEST_PATH)];
+    let mut lines = before.rsplit('\n');
+    let line = lines.next().unwrap_or(before).to_lowercase();
+    let is_set_up = |word: &str| SET_UP_WORDS.split(' ').any(|known| known == word);
+    let is_under_comment = lines
+        .next()
+        .is_some_and(|above| above.starts_with("# ") && above.to_lowercase().contains("install"));
+    is_under_comment
+        || line.split([' ', '`', '\t', '*', ':', '(', ')']).any(is_set_up)
+        || after.lines().next().is_some_and(|rest| rest.contains("||"))
 }
 
-fn portable(context: &Context, found: &FullPath, file: &std::path::Path) -> String {
-    let is_link = context.text[..found.span.start].ends_with("](");
-    match context.settings.targets() {
-        _ if is_link => paths::relative(context.document.folder(), file),
-        [only] if only.id == CLAUDE_CODE && context.is_skill_file() => {
-            format!("${{CLAUDE_SKILL_DIR}}/{}", found.rest)
-        }
-        _ => found.rest.clone(),
+fn make_portable(context: &Context, found: &FullPath, file: &Path) -> Fix {
+    let use_path = |path: String| {
+        Fix::guess(format!("Change to {}", code(&path)), Edit::replace(found.span, path))
+    };
+    if context.text[..found.span.start].ends_with("](") {
+        return use_path(paths::relative(context.document.folder(), file));
     }
+    let is_for_claude_code = matches!(context.settings.targets(), [only] if only.id == CLAUDE_CODE);
+    if is_for_claude_code && context.is_skill_file() {
+        return use_path(format!("${{CLAUDE_SKILL_DIR}}/{}", found.rest));
+    }
+    // A command may need another working directory than the skill's for its arguments.
+    let code = context.document.markdown().region_at(found.span.start);
+    let is_command = code.is_some_and(|code| code.span.trim(context.text) != found.span);
+    let fix = use_path(found.rest.clone());
+    if is_command { fix.by_hand() } else { fix }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::broken_reference::is_pattern_for_output;
 use crate::document::reference::{Base, Reference};
 use crate::lint::rules::prelude::*;
+use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::text::paths;
 use crate::text::words::{is_slip, letters, only};
 use crate::workspace::resolve::Resolution;
@@ -77,7 +78,10 @@ impl Search<'_, '_> {
         {
             return Some(found);
         }
-        if let Some(at) = folders.iter().rposition(|name| self.is_other_skill(name)) {
+        let is_in_own_folder = self.steps == 0 && CONVENTIONAL_FOLDERS.contains(&self.names[0]);
+        if !is_in_own_folder
+            && let Some(at) = folders.iter().rposition(|name| self.is_other_skill(name))
+        {
             return self.in_skill(folders[at], &self.names[at + 1..]).or_else(|| self.misspelled());
         }
         let stays_in_skill = skill.contains(&paths::join(self.base, self.written));
@@ -101,10 +105,11 @@ impl Search<'_, '_> {
             return None;
         }
         if self.names.len() == 1 {
-            let is_own_skill_file = |path: &PathBuf| *path == skill.file;
+            let is_plain =
+                |path: &PathBuf| *path == skill.file || (self.steps > 0 && !skill.contains(path));
             let is_common = is_common(self.names[0]);
             return only(found)
-                .filter(|(off, path)| *off == 1 && (!is_common || is_own_skill_file(path)))
+                .filter(|(off, path)| *off == 1 && (!is_common || is_plain(path)))
                 .map(|(_, path)| path);
         }
         let nearest = found.iter().map(|(off, _)| *off).min()?;
@@ -151,8 +156,19 @@ impl Search<'_, '_> {
         };
         let files = self.files_like(paths::split_extension(name).0, 0)?;
         let most = files.iter().map(|file| shared(file)).max()?;
-        let is_telling = most > usize::from(is_common(name));
+        // In the text, a longer path that shares only its last name may be one in the user's project.
+        let is_telling =
+            most > usize::from(is_common(name) || (!self.is_link && self.names.len() > 2));
         let file = only(files.into_iter().filter(|file| is_telling && shared(file) == most))?;
+        // `references/aws/setup.md` is no slip for `references/gcp/setup.md`.
+        let wanted = paths::join(self.base, self.written);
+        let [folder, own] = [&wanted, file].map(|path| paths::parent(path));
+        if self.names.len() > 2
+            && folder.parent() == own.parent()
+            && !is_slip(paths::file_name(folder), paths::file_name(own))
+        {
+            return None;
+        }
         // A path in the text may be that of the copy which is made from a template.
         let is_template = is_pattern_for_output(&paths::relative(&self.context.skill?.root, file));
         self.unless_named(file)

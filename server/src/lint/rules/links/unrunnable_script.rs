@@ -4,7 +4,7 @@ use std::path::Path;
 use crate::document::reference::{Base, Form, Reference};
 use crate::lint::rules::prelude::*;
 use crate::syntax::script;
-use crate::text::lines::{line_at, line_before};
+use crate::text::lines::line_at;
 use crate::text::paths;
 use crate::workspace::resolve::Resolution;
 
@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-const LONGEST_COMMAND: usize = 200;
+const LOOKED_BACK: usize = 600;
 
 /// The places where a file is run directly, and those where a shell is given it.
 #[derive(Default)]
@@ -104,25 +104,24 @@ fn may_be_script(path: &Path) -> bool {
     matches!(extension, "" | "sh" | "bash" | "zsh" | "py" | "js" | "mjs" | "ts" | "rb" | "pl")
 }
 
-/// What stands before the path in its command, and where the path starts with its quote.
+/// The program before the path in its command, and where the path starts with its quote.
 fn command_before<'a>(context: &Context<'a>, reference: &Reference) -> Option<(&'a str, usize)> {
     let (text, at) = (context.text, reference.span.start);
     let region = context.document.markdown().region_at(at)?.span;
-    let from = text.ceil_char_boundary(at.saturating_sub(LONGEST_COMMAND)).max(region.start);
-    let line = text[from..at].rsplit(['\n', '\r']).next()?.trim_end_matches('"');
-    let start = at - usize::from(text[..at].ends_with('"'));
-    let command = line
-        .rsplit(['&', '|', ';', '('])
-        .next()?
-        .trim()
-        .trim_start_matches("$ ")
-        .trim_start_matches('$');
-    let is_continued = || {
-        line_before(text, line_at(text, at).start)
-            .is_some_and(|line| line.text.trim_end().ends_with('\\'))
-    };
+    let before =
+        &text[text.ceil_char_boundary(at.saturating_sub(LOOKED_BACK)).max(region.start)..at];
+    let (above, line) = before.rsplit_once('\n').unwrap_or(("", before));
+    let command = line.trim_end_matches('"').rsplit(['&', '|', ';', '(']).next()?;
+    let mut words =
+        command.split_whitespace().filter(|word| *word != "$" && !word.starts_with('-'));
+    let is_assignment = |word: &&str| word.contains('=') && command.ends_with(' ');
+    let program = words.find(|word| !is_assignment(word)).unwrap_or("");
     let is_aside = line.contains('#') || (line.contains('(') && !line.contains("$("));
-    (!is_aside && !(command.is_empty() && is_continued())).then_some((command, start))
+    let is_data = above.contains("<<") || above.contains("=(");
+    let is_argument =
+        above.trim_end().ends_with(['\\', ',', '^']) || above.trim_end().ends_with(" `");
+    let start = at - usize::from(line.ends_with('"'));
+    (!is_aside && !is_data && !is_argument && words.next().is_none()).then_some((program, start))
 }
 
 /// A path alone in a block without a language may be an item of a list of files.
@@ -142,6 +141,7 @@ fn is_plainly_run(context: &Context, reference: &Reference) -> bool {
     };
     match reference.form {
         Form::ShellBlock => has_language() || (is_anchored && has_arguments),
+        _ if text[..at].trim_end_matches('"').ends_with("!`") => true,
         Form::Command => is_anchored && has_arguments,
         _ => is_anchored && super::intent::Surroundings::of(text, reference).is_told_to_run(),
     }

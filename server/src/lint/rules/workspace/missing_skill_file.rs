@@ -26,7 +26,12 @@ fn check(context: &FolderContext, out: &mut Findings) {
     let is_group = !settings.strict() && super::holds_skill(workspace, path);
     let is_part_of_skill = super::is_skill(workspace, paths::parent(path));
     if !is_group && !is_part_of_skill && (settings.strict() || !is_helper(name)) {
-        out.add_on_whole(format!("The folder {} has no SKILL.md", code(name))).fails_strict();
+        let is_empty =
+            workspace.files.listing(path).is_some_and(|listing| listing.entries().is_empty());
+        let cause =
+            if is_empty { "; it is empty, as a submodule is until it is checked out" } else { "" };
+        out.add_on_whole(format!("The folder {} has no SKILL.md{cause}", code(name)))
+            .fails_strict();
     }
 }
 
