@@ -13,6 +13,37 @@ use crate::text::{NearWords, paths, words};
 
 const DESCRIPTION_KEPT: usize = 160;
 
+/// More lists and maps than this under `metadata` are not compared between skills.
+const MOST_FEATURES: usize = 16;
+
+/// Something that siblings can have in common.
+#[derive(Hash)]
+pub enum Feature<'a> {
+    /// The description on one line, if an agent chooses the skill by it.
+    Description(String),
+    /// A key under `metadata` whose value is a list or a map.
+    NestedMetadata(&'a str),
+}
+
+impl<'a> Feature<'a> {
+    pub fn description(document: &Document) -> Option<Self> {
+        let guard = document.yaml().get("disable-model-invocation").and_then(Node::lenient_bool);
+        let description = words::one_line(document.field_text("description")?);
+        (guard != Some(true) && !description.is_empty()).then_some(Self::Description(description))
+    }
+
+    fn all_of(document: &'a Document) -> impl Iterator<Item = Self> {
+        let metadata = document.yaml().get("metadata").map_or(&[][..], Node::entries);
+        let nested = metadata.iter().filter(|entry| entry.value.scalar().is_none());
+        let nested = nested.map(|entry| Self::NestedMetadata(&entry.key)).take(MOST_FEATURES);
+        Self::description(document).into_iter().chain(nested)
+    }
+
+    pub(super) fn id(self) -> u64 {
+        FxBuildHasher.hash_one(self)
+    }
+}
+
 /// A skill at one of its places.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
@@ -20,8 +51,8 @@ pub struct Summary {
     pub name: Option<String>,
     /// The start of the description, on one line.
     pub description: String,
-    /// Of the whole description, if an agent chooses the skill by it.
-    pub description_hash: Option<u64>,
+    /// The hash of each `Feature` that it has.
+    pub features: Box<[u64]>,
     /// The same at all places of one skill.
     pub real_root: PathBuf,
     /// The config says not to check it.
@@ -36,18 +67,10 @@ impl Summary {
             file: document.path.clone(),
             name: document.field_text("name").map(str::to_string),
             description: words::one_line(&description),
-            description_hash: Self::description_hash(document),
+            features: Feature::all_of(document).map(Feature::id).collect(),
             real_root: document.folder().to_path_buf(),
             is_excluded: false,
         }
-    }
-
-    pub fn description_hash(document: &Document) -> Option<u64> {
-        let guard = document.yaml().get("disable-model-invocation");
-        let description = document.field_text("description")?;
-        let is_offered =
-            guard.and_then(Node::lenient_bool) != Some(true) && !description.trim().is_empty();
-        is_offered.then(|| FxBuildHasher.hash_one(words::one_line(description)))
     }
 
     pub fn root(&self) -> &Path {
@@ -75,8 +98,8 @@ pub struct Catalog {
     /// Indexes into `skills`, by folded name and by folded folder name.
     by_word: FxHashMap<String, Vec<usize>>,
     ids: NearWords,
-    /// The hash of each description with its skill's index, sorted.
-    by_description: Vec<(u64, usize)>,
+    /// The hash of each feature with its skill's index, sorted.
+    by_feature: Vec<(u64, usize)>,
 }
 
 impl Catalog {
@@ -93,10 +116,10 @@ impl Catalog {
         let hashes = skills
             .iter()
             .zip(0..)
-            .filter_map(|(skill, index)| Some((skill.description_hash?, index)));
-        let mut by_description: Vec<(u64, usize)> = hashes.collect();
-        by_description.sort_unstable();
-        Self { skills, by_word, ids, by_description }
+            .flat_map(|(skill, index)| skill.features.iter().map(move |hash| (*hash, index)));
+        let mut by_feature: Vec<(u64, usize)> = hashes.collect();
+        by_feature.sort_unstable();
+        Self { skills, by_word, ids, by_feature }
     }
 
     pub fn skills(&self) -> &[Arc<Summary>] {
@@ -115,9 +138,9 @@ impl Catalog {
         words::only(near.filter(|skill| !skill.is_excluded && words::is_slip(word, skill.id())))
     }
 
-    pub fn described_as(&self, hash: u64) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        let first = self.by_description.partition_point(|(own, _)| *own < hash);
-        let same = self.by_description[first..].iter().take_while(move |(own, _)| *own == hash);
+    pub(super) fn with_feature(&self, hash: u64) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
+        let first = self.by_feature.partition_point(|(own, _)| *own < hash);
+        let same = self.by_feature[first..].iter().take_while(move |(own, _)| *own == hash);
         same.map(|(_, index)| &self.skills[*index])
     }
 }

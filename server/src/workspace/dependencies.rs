@@ -30,8 +30,8 @@ pub enum Lookup<'a> {
     Siblings(&'a Path),
     /// Those of them that answer to a word.
     Sibling(&'a Path, &'a str),
-    /// Those of them whose description has a hash.
-    Described(&'a Path, u64),
+    /// Those of them that have the feature with this hash.
+    Feature(&'a Path, u64),
     Places(&'a Path),
     /// The files at any depth of a folder.
     Files(&'a Path),
@@ -61,7 +61,7 @@ impl Dependency {
     pub fn on_index(lookup: Lookup) -> Self {
         let (path, word) = match lookup {
             Lookup::Sibling(path, word) => (path, word),
-            Lookup::Described(path, hash) => {
+            Lookup::Feature(path, hash) => {
                 return Self(FxBuildHasher.hash_one((hash, path.as_os_str())));
             }
             Lookup::Siblings(path)

@@ -132,10 +132,10 @@ impl Index {
                     add(Lookup::Siblings(folder));
                     add(Lookup::AllSkills);
                 }
-                if let Some(hash) = skill.description_hash
-                    && same.is_none_or(|same| same.description_hash != Some(hash))
-                {
-                    add(Lookup::Described(folder, hash));
+                for &hash in &skill.features {
+                    if same.is_none_or(|same| !same.features.contains(&hash)) {
+                        add(Lookup::Feature(folder, hash));
+                    }
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::catalog::{Catalog, Summary, fold};
+use super::catalog::{Catalog, Feature, Summary, fold};
 use super::dependencies::{Dependency, Lookup};
 use super::folder::Folder;
 use super::index::Index;
@@ -133,10 +133,10 @@ impl Siblings<'_> {
         self.answering_to(word).filter(|skill| skill.real_root != self.own)
     }
 
-    /// The others whose description has this hash.
-    pub fn others_described_as(&self, hash: u64) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        self.workspace.record(Lookup::Described(&self.real_folder, hash));
-        self.catalog.described_as(hash).filter(|skill| skill.real_root != self.own)
+    pub fn others_with(&self, feature: Feature) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
+        let hash = feature.id();
+        self.workspace.record(Lookup::Feature(&self.real_folder, hash));
+        self.catalog.with_feature(hash).filter(|skill| skill.real_root != self.own)
     }
 
     pub fn all(&self) -> &Catalog {

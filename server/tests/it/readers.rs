@@ -123,6 +123,7 @@ fn odd_yaml_keeps_its_values_and_its_comments() {
             "license: |+\n  MIT\nx: a\n\nmetadata:\n  x: a",
             "license: |+\n  MIT\nx: a\n\nmetadata:\n  x: a",
         ),
+        ("permissions: [network]", "permissions: [network]"),
         ("x: a\nx: b\nmetadata:\n  x: a", "x: a\nx: b\nmetadata:\n  x: a"),
         ("author: Ann\nmetadata:\n  author: Bo", "author: Ann\nmetadata:\n  author: Bo"),
         (
@@ -165,6 +166,17 @@ fn what_is_plainly_meant_is_no_warning() {
     };
     assert_eq!(nested("tides-ebb"), ["name-mismatch info: tides-ebb"]);
     assert_eq!(nested("flood"), ["name-mismatch error: flood"]);
+    let shared = |key: &str| {
+        let texts = ["a", "b", "c"].map(|name| {
+            (
+                format!("skills/{name}/SKILL.md"),
+                crate::support::named_skill(name, &format!("metadata:\n  {key}: [x]"), ""),
+            )
+        });
+        findings_in(&texts.each_ref().map(|(path, text)| (path.as_str(), text.as_str())))
+    };
+    assert_eq!(shared("hosts"), ["metadata-value info: [x]"; 3]);
+    assert_eq!(shared("tags"), ["metadata-value warning: [x]"; 3]);
     let published =
         findings_in(&[(SKILL, &skill("version: 1", "")), ("skills/tides/_meta.json", "{}")]);
     assert_eq!(published[0], "unknown-field info: version");

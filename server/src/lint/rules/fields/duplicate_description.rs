@@ -2,7 +2,7 @@ use super::placeholder_description::says_nothing;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::text::words::join;
-use crate::workspace::catalog::Summary;
+use crate::workspace::catalog::Feature;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-description",
@@ -32,10 +32,10 @@ fn check(context: &Context, out: &mut Findings) {
     else {
         return;
     };
-    let Some(hash) = Summary::description_hash(context.document) else { return };
+    let Some(description) = Feature::description(context.document) else { return };
     // `duplicate-name` speaks of a copy that kept the name too.
     let name = context.document.field_text("name");
-    let others = siblings.others_described_as(hash);
+    let others = siblings.others_with(description);
     let others: Vec<_> = others
         .filter(|other| !other.is_excluded && other.name.as_deref() != name)
         .take(SIBLINGS_NAMED)

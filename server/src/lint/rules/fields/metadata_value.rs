@@ -4,6 +4,7 @@ use crate::lint::rules::prelude::*;
 use crate::spec::clients::metadata_readers;
 use crate::syntax::yaml::scalar::{self, Type};
 use crate::syntax::yaml::{Entry, Node};
+use crate::workspace::catalog::Feature;
 
 pub static RULE: Rule = Rule {
     name: "metadata-value",
@@ -12,16 +13,16 @@ pub static RULE: Rule = Rule {
     summary: "A value under `metadata` is not a string.",
     explanation: "The specification allows only strings there, and YAML reads `1.10` as the \
                   number 1.1. Blocks that a client defines, such as `metadata.openclaw`, fall \
-                  under `client-field`. A list or a map beside such a block is info. So is a key that a script of the \
-                  repository reads; list it in `allowed-fields` as `metadata.KEY`.",
+                  under `client-field`. A list or a map is info beside such a block, or if three siblings have it. So is \
+                  a key that a script of the repository reads; list it in `allowed-fields` as `metadata.KEY`.",
     fix: Some("makes it a string, as the move under `metadata` does, unless something reads it."),
     example: Example::fields("metadata:\n  version: 1.10", "metadata:\n  version: \"1.10\""),
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let is_for_json_reader =
-        non_strings(context).any(|entry| !metadata_readers(&entry.key).is_empty());
+    // A client with a block of its own expects nested values.
+    let has_block = non_strings(context).any(|entry| !metadata_readers(&entry.key).is_empty());
     for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {
         let readers = Readers::of(context, &entry.key, true);
         let message = format!(
@@ -30,8 +31,8 @@ fn check(context: &Context, out: &mut Findings) {
             entry.value.describe(),
             readers.name().map(|name| format!("; {name} reads it")).unwrap_or_default(),
         );
-        // Beside a client's own block, a nested value is as that client expects it.
-        let is_meant = is_for_json_reader && entry.value.scalar().is_none();
+        let is_meant =
+            entry.value.scalar().is_none() && (has_block || is_for_a_program(context, entry));
         let finding = out.add(entry.mark(), message).fails_strict().cause(Cause::MetadataValue);
         readers.finish(finding.level(if is_meant { Level::Info } else { Level::Warning }), || {
             let (string, safety) = as_string(&entry.value)?;
@@ -42,6 +43,21 @@ fn check(context: &Context, out: &mut Findings) {
             Some(if is_meant { fix.by_hand() } else { fix })
         });
     }
+}
+
+/// A list or a map that declares requirements, or that several siblings share, is most likely the
+/// input of a tool that we cannot see. Lists of words that describe a skill are not.
+fn is_for_a_program(context: &Context, entry: &Entry) -> bool {
+    const DESCRIBING: [&str; 6] =
+        ["tags", "keywords", "categories", "topics", "authors", "related"];
+    let is_shared = || {
+        let others =
+            context.siblings().map(|all| all.others_with(Feature::NestedMetadata(&entry.key)));
+        others.is_some_and(|mut others| others.nth(1).is_some())
+    };
+    entry.key == "requires"
+        || entry.value.get("requires").is_some()
+        || (!DESCRIBING.contains(&entry.key.as_str()) && is_shared())
 }
 
 pub fn non_strings<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Entry> + use<'a> {

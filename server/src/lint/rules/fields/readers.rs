@@ -45,6 +45,15 @@ impl<'a, 'c> Readers<'a, 'c> {
         }
     }
 
+    /// Scanners look for what a skill declares that it may do, and publishing tools for its address.
+    fn may_be_read_elsewhere(&self) -> bool {
+        match self.key.as_str() {
+            "permissions" | "capabilities" | "slug" => true,
+            "changelog" => is_on_clawhub(self.context),
+            _ => false,
+        }
+    }
+
     /// Gives the finding its level and its fixes. `change` is the fix that a reader would notice.
     pub fn finish(&self, mut finding: Draft, change: impl FnOnce() -> Option<Fix>) {
         let allow = || allow_field(self.context, &self.key);
@@ -62,15 +71,21 @@ impl<'a, 'c> Readers<'a, 'c> {
                 Reading::Unknown => {
                     change()?.held_back("too many scripts to tell whether one reads it")
                 }
+                Reading::Nobody if self.may_be_read_elsewhere() => {
+                    change()?.held_back("a tool outside the repository may read it")
+                }
                 Reading::Nobody | Reading::By(_) => change()?,
             })
         });
     }
 }
 
-/// The registry leaves these files in a skill, and its authors give the skill's address as `slug`.
+/// The registry reads these blocks and leaves these files, and its authors add a `slug`.
 fn is_on_clawhub(context: &Context) -> bool {
     let has = |name: &str| context.workspace.exists(&context.document.folder().join(name));
-    context.yaml().entry("slug").is_some()
+    let has_block =
+        |key| context.yaml().get("metadata").is_some_and(|map| map.entry(key).is_some());
+    ["openclaw", "clawdbot", "clawdis"].into_iter().any(has_block)
+        || context.yaml().entry("slug").is_some()
         || ["_meta.json", ".clawhub", ".clawdhub", ".clawhubignore"].into_iter().any(has)
 }
