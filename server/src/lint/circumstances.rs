@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::rules::{self, has_placeholder_fields};
 use super::{Finding, Safety};
-use crate::compat::Cause;
+use crate::compat::{Cause, Verdict};
 use crate::config::Level;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
@@ -54,13 +54,21 @@ pub fn excuse(context: &Context, findings: &mut [Finding]) {
             continue;
         }
         // A target still refuses a skill that is meant to load.
-        if !context.settings.strict() && (is_unfinished || !finding.is_general) {
+        let is_refused =
+            !is_unfinished && (finding.is_general || is_refused_by_target(context, finding));
+        if !context.settings.strict() && !is_refused {
             finding.level = finding.level.min(Level::Info);
         }
         for fix in &mut finding.fixes {
             *fix = fix.clone().by_hand();
         }
     }
+}
+
+fn is_refused_by_target(context: &Context, finding: &Finding) -> bool {
+    let obstacle = finding.obstacle_key().and_then(|key| context.obstacles().get(key));
+    let mut clients = obstacle.into_iter().flat_map(|obstacle| &obstacle.clients);
+    clients.any(|(_, is_target, reason)| *is_target && reason.verdict == Verdict::Rejected)
 }
 
 /// Both the folder and the text must say so: many real skills are about templates.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::dependencies::{Aspect, Changes, Dependencies, Dependency, Lookup};
 use super::files::Extent;
-use super::walk::folders_outside_skills;
+use super::walk::folders_with_tools;
 use super::{Skill, Workspace};
 use crate::syntax::script;
 use crate::text::{Span, paths};
@@ -34,7 +34,7 @@ pub struct Reader {
     pub place: String,
 }
 
-/// The scripts that read frontmatter in one folder, leaving out the skills in it.
+/// The scripts that read frontmatter in one folder.
 #[derive(Debug, Default)]
 pub struct Survey {
     /// Those nearest to the folder first.
@@ -66,9 +66,7 @@ impl Workspace<'_> {
     pub fn reading(&self, skill: &Skill, key: &str, is_metadata: bool) -> Reading {
         let (mut reading, repository) = (Reading::Nobody, self.folder_to_survey(skill));
         for folder in [repository, &skill.root] {
-            self.files.record(Dependency::on_index(Lookup::Readers(folder)));
-            let make = || Survey::of(self, folder, &Survey::default(), &Changes::default());
-            let Some(survey) = self.files.survey(folder, &make) else {
+            let Some(survey) = self.survey(folder) else {
                 reading = Reading::Pending;
                 continue;
             };
@@ -79,6 +77,19 @@ impl Workspace<'_> {
             }
         }
         reading
+    }
+
+    /// Whether a script that reads frontmatter is named for a client, as `sync-hermes.py` is.
+    pub fn has_script_for(&self, skill: &Skill, client: &str) -> bool {
+        let is_for_client = |script: &Arc<Script>| paths::file_name(&script.path).contains(client);
+        self.survey(self.folder_to_survey(skill))
+            .is_some_and(|survey| survey.scripts.iter().any(is_for_client))
+    }
+
+    fn survey(&self, folder: &Path) -> Option<Arc<Survey>> {
+        self.files.record(Dependency::on_index(Lookup::Readers(folder)));
+        self.files
+            .survey(folder, &|| Survey::of(self, folder, &Survey::default(), &Changes::default()))
     }
 
     /// The skill's repository. Without one, the workspace stands for it, as in a downloaded copy.
@@ -100,7 +111,7 @@ impl Survey {
     fn of(workspace: &Workspace, folder: &Path, old: &Self, changes: &Changes) -> Self {
         let (mut survey, dependencies) = Dependencies::of(workspace, |workspace| {
             workspace.files.record(Dependency::on_index(Lookup::Files(folder)));
-            let folders = folders_outside_skills(workspace, folder, MOST_SEARCHED);
+            let folders = folders_with_tools(workspace, folder, MOST_SEARCHED);
             let mut files: Vec<PathBuf> = Vec::new();
             for folder in &folders {
                 let holder = paths::file_name(&folder.path);

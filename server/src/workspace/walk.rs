@@ -73,17 +73,19 @@ pub fn walk(workspace: &Workspace, plan: &Plan, known: &Folders, changes: &Chang
     walk.folders
 }
 
-/// `root` and the folders in it that belong to no further skill, the nearest first, up to `most`.
+/// `root` and the folders in it, the nearest first, up to `most`. Skills are left out, but for one
+/// such as `skill-tester`, which may work on the others.
 /// It stays on the caller's thread, since other threads of the pool may be waiting for it.
-pub fn folders_outside_skills(workspace: &Workspace, root: &Path, most: usize) -> Vec<Arc<Folder>> {
+pub fn folders_with_tools(workspace: &Workspace, root: &Path, most: usize) -> Vec<Arc<Folder>> {
     let changes = Changes::default();
     let mut walk = Walk::new(workspace, workspace.catalog.known_folders(), &changes);
     let first = walk.start_at(root).map(|(start, _)| walk.read_one(start));
     let mut folders: Vec<Arc<Folder>> = first.into_iter().collect();
+    let is_about_skills = |skill: &Folder| paths::file_name(&skill.path).contains("skill");
     let mut next = 0;
     while let Some(folder) = folders.get(next).filter(|_| folders.len() < most).cloned() {
         let inner = folder.folders.iter().map(|name| walk.read_one(child(&folder, name)));
-        folders.extend(inner.filter(|inner| inner.skill.is_none()));
+        folders.extend(inner.filter(|inner| inner.skill.is_none() || is_about_skills(inner)));
         next += 1;
     }
     folders

@@ -2,7 +2,7 @@
 
 use skill_lsp::lint::Safety::Safe;
 
-use crate::support::{Editor, Project, SKILL, findings_in, fixed, skill};
+use crate::support::{Editor, Project, SKILL, findings_in, fixed, named_skill, skill};
 
 const TOOL: &str = "tools/index.py";
 
@@ -26,12 +26,19 @@ fn a_key_is_read_in_quotes_in_a_pattern_or_as_a_member() {
         ("site/schema.ts", "z.object({ depth: z.number() })", "info"),
         ("main.go", "Depth int `yaml:\"depth,omitempty\"`", "info"),
         ("Rakefile", "fm[:depth]", "info"),
+        ("skills/skill-tester/a.py", "fields['depth']", "info"),
+        ("skills/berths/a.py", "fields['depth']", "warning"),
         (TOOL, "depth = 3 # the depth of the walk", "warning"),
         (TOOL, "tree.depth", "warning"),
         ("docs/notes.txt", "fields['depth']", "warning"),
         ("node_modules/x/index.js", "fields['depth']", "warning"),
     ] {
-        let found = findings_in(&[(SKILL, &text), (path, &script(code))]);
+        let others = ["skill-tester", "berths"]
+            .map(|name| (format!("skills/{name}/SKILL.md"), named_skill(name, "", "")));
+        let script = script(code);
+        let mut files = vec![(SKILL, text.as_str()), (path, &script)];
+        files.extend(others.iter().map(|(path, text)| (path.as_str(), text.as_str())));
+        let found = findings_in(&files);
         assert_eq!(found[0], format!("unknown-field {level}: depth"), "{path}: {code}");
     }
     let unrelated = findings_in(&[(SKILL, &text), (TOOL, "config['depth']")]);
@@ -141,7 +148,7 @@ fn odd_yaml_keeps_its_values_and_its_comments() {
 #[cfg(unix)]
 #[test]
 fn a_file_that_is_also_an_agents_keeps_its_fields_and_its_links() {
-    let text = crate::support::named_skill("pilot", "tools: Read", "[a](../docs/a.md)");
+    let text = named_skill("pilot", "tools: Read", "[a](../docs/a.md)");
     let project = Project::new(&[("agents/pilot.md", &text), ("docs/a.md", "")]);
     project.link(SKILL, "../../agents/pilot.md");
     let run = project.run("check --fix --unsafe-fixes --format concise");
@@ -161,22 +168,22 @@ fn another_skills_sample_may_be_faulty() {
 #[test]
 fn what_is_plainly_meant_is_no_warning() {
     let part = "skills/tides/ebb/SKILL.md";
-    let nested = |name| {
-        findings_in(&[(SKILL, &skill("", "")), (part, &crate::support::named_skill(name, "", ""))])
-    };
+    let nested = |name| findings_in(&[(SKILL, &skill("", "")), (part, &named_skill(name, "", ""))]);
     assert_eq!(nested("tides-ebb"), ["name-mismatch info: tides-ebb"]);
     assert_eq!(nested("flood"), ["name-mismatch error: flood"]);
     let shared = |key: &str| {
         let texts = ["a", "b", "c"].map(|name| {
             (
                 format!("skills/{name}/SKILL.md"),
-                crate::support::named_skill(name, &format!("metadata:\n  {key}: [x]"), ""),
+                named_skill(name, &format!("metadata:\n  {key}: [x]"), ""),
             )
         });
         findings_in(&texts.each_ref().map(|(path, text)| (path.as_str(), text.as_str())))
     };
     assert_eq!(shared("hosts"), ["metadata-value info: [x]"; 3]);
     assert_eq!(shared("tags"), ["metadata-value warning: [x]"; 3]);
+    let synced = findings_in(&[(SKILL, &skill("tags: [a]", "")), ("sync-hermes.py", &script(""))]);
+    assert_eq!(synced, ["unknown-field info: tags"]);
     let published =
         findings_in(&[(SKILL, &skill("version: 1", "")), ("skills/tides/_meta.json", "{}")]);
     assert_eq!(published[0], "unknown-field info: version");

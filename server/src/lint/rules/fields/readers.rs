@@ -3,7 +3,9 @@
 use crate::lint::edits::allow_field;
 use crate::lint::finding::Draft;
 use crate::lint::rules::prelude::*;
+use crate::spec::client::Client;
 use crate::spec::client_fields::tool_that_reads;
+use crate::spec::clients::CLIENTS;
 use crate::syntax::yaml::Entry;
 use crate::workspace::readers::Reading;
 
@@ -19,7 +21,8 @@ impl<'a, 'c> Readers<'a, 'c> {
     pub fn of(context: &'a Context<'c>, key: &str, is_metadata: bool) -> Self {
         let reading = |skill| context.workspace.reading(skill, key, is_metadata);
         let tool = tool_that_reads(key)
-            .or_else(|| (key == "version" && is_on_clawhub(context)).then_some("ClawHub"));
+            .or_else(|| (key == "version" && is_on_clawhub(context)).then_some("ClawHub"))
+            .or_else(|| client_in_use(context, key));
         Self {
             context,
             key: if is_metadata { format!("metadata.{key}") } else { key.into() },
@@ -88,4 +91,14 @@ fn is_on_clawhub(context: &Context) -> bool {
     ["openclaw", "clawdbot", "clawdis"].into_iter().any(has_block)
         || context.yaml().entry("slug").is_some()
         || ["_meta.json", ".clawhub", ".clawdhub", ".clawhubignore"].into_iter().any(has)
+}
+
+/// A client that reads the key, and that is no target but has a script or a block of its own here.
+fn client_in_use(context: &Context, key: &str) -> Option<&'static str> {
+    let (skill, metadata) = (context.skill?, context.yaml().get("metadata"));
+    let is_in_use = |client: &&Client| {
+        metadata.is_some_and(|map| map.entry(client.id).is_some())
+            || context.workspace.has_script_for(skill, client.id)
+    };
+    Some(CLIENTS.iter().filter(|client| client.reads(key)).find(is_in_use)?.title)
 }

@@ -91,6 +91,10 @@ impl Search<'_, '_> {
     /// All the names are right, and only the number of `../` is not.
     fn at_another_level(&self) -> Option<PathBuf> {
         let skill = self.context.skill?;
+        // `references/setup.md` in the repository's root is another file than the skill's own.
+        if self.steps == 0 && self.base == skill.root {
+            return None;
+        }
         let top = *skill.folders_up_to_repository(self.context.workspace).last()?;
         let levels = self.base.ancestors().take_while(|folder| paths::is_within(folder, top));
         let rest = self.names.join("/");
@@ -99,10 +103,6 @@ impl Search<'_, '_> {
             found.extend(
                 self.existing(folder, &rest).map(|path| (level.abs_diff(self.steps), path)),
             );
-        }
-        // `references/setup.md` in the repository's root is another file than the skill's own.
-        if self.steps == 0 && self.base == skill.root {
-            return None;
         }
         if self.names.len() == 1 {
             let is_plain =
