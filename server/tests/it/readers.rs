@@ -191,3 +191,18 @@ fn what_is_plainly_meant_is_no_warning() {
         findings_in(&[(SKILL, &skill("metadata:\n  openclaw: {a: b}\n  hosts: [a]", ""))]);
     assert_eq!(beside_block[1], "metadata-value info: [a]");
 }
+
+#[test]
+fn bulk_fixes_keep_a_name_that_is_called_and_a_version_among_registry_skills() {
+    let text = named_skill("ebb", "version: 1", "Type /ebb to start.");
+    let project = Project::new(&[(SKILL, &text)]);
+    for name in ["a", "b"] {
+        project.write(
+            &format!("skills/{name}/SKILL.md"),
+            named_skill(name, "metadata:\n  openclaw: {}", ""),
+        );
+    }
+    project.run("check --fix");
+    project.run("check --fix --unsafe-fixes --select name-mismatch");
+    assert_eq!(project.read(SKILL), text);
+}

@@ -18,6 +18,7 @@ use super::prelude::{Context, Fix, Safety, code};
 use crate::lint::edits::set_text;
 use crate::spec::fields::{is_legal_name, normalize_name};
 use crate::spec::limits;
+use crate::syntax::mentions::Mention;
 use crate::syntax::yaml::Entry;
 
 /// The `name`, unless its absence, type or length is the thing to report.
@@ -30,9 +31,11 @@ fn sound_name<'a>(context: &Context<'a>) -> Option<(&'a Entry, &'a str)> {
 fn use_folder_name(context: &Context, entry: &Entry) -> Option<Fix> {
     let folder =
         context.skill.map(|skill| skill.folder_name()).filter(|name| is_legal_name(name))?;
-    Some(Fix::new(
-        Safety::Unsafe,
-        format!("Use the folder's name, {}", code(folder)),
-        set_text(context, entry, folder),
-    ))
+    let title = format!("Use the folder's name, {}", code(folder));
+    let fix = Fix::new(Safety::Unsafe, title, set_text(context, entry, folder));
+    let is_called = |mention: &Mention| {
+        Some(&context.text[mention.sign + 1..mention.name.end]) == entry.value.text()
+    };
+    let is_in_use = context.document.mentions().iter().any(is_called);
+    Some(if is_in_use { fix.held_back("the text calls it by its old name").by_hand() } else { fix })
 }

@@ -7,7 +7,10 @@ use crate::spec::client::Client;
 use crate::spec::client_fields::tool_that_reads;
 use crate::spec::clients::CLIENTS;
 use crate::syntax::yaml::Entry;
+use crate::workspace::catalog::Feature;
 use crate::workspace::readers::Reading;
+
+const CLAWHUB_BLOCKS: [&str; 3] = ["openclaw", "clawdbot", "clawdis"];
 
 pub struct Readers<'a, 'c> {
     context: &'a Context<'c>,
@@ -52,7 +55,9 @@ impl<'a, 'c> Readers<'a, 'c> {
     fn may_be_read_elsewhere(&self) -> bool {
         match self.key.as_str() {
             "permissions" | "capabilities" | "slug" => true,
-            "changelog" => is_on_clawhub(self.context),
+            "version" | "changelog" => {
+                is_on_clawhub(self.context) || is_among_clawhub_skills(self.context)
+            }
             _ => false,
         }
     }
@@ -88,9 +93,17 @@ fn is_on_clawhub(context: &Context) -> bool {
     let has = |name: &str| context.workspace.exists(&context.document.folder().join(name));
     let has_block =
         |key| context.yaml().get("metadata").is_some_and(|map| map.entry(key).is_some());
-    ["openclaw", "clawdbot", "clawdis"].into_iter().any(has_block)
+    CLAWHUB_BLOCKS.into_iter().any(has_block)
         || context.yaml().entry("slug").is_some()
         || ["_meta.json", ".clawhub", ".clawdhub", ".clawhubignore"].into_iter().any(has)
+}
+
+fn is_among_clawhub_skills(context: &Context) -> bool {
+    let Some(siblings) = context.siblings() else { return false };
+    let mut others = CLAWHUB_BLOCKS
+        .into_iter()
+        .flat_map(|key| siblings.others_with(Feature::NestedMetadata(key)));
+    others.nth(1).is_some()
 }
 
 /// A client that reads the key, and that is no target but has a script or a block of its own here.
