@@ -44,6 +44,10 @@ pub fn run(global: &Global, args: &Compat) -> Result<Status> {
             json!({ "skills": skills.iter().map(as_json).collect::<Value>() }),
         ))?;
     } else {
+        let ids = &args.targets.ids;
+        for skill in skills.iter_mut().filter(|_| !ids.is_empty()) {
+            skill.clients.retain(|assessment| ids.iter().any(|id| id == assessment.client.id));
+        }
         output::print_styled(&verdicts::render(&skills, &report))?;
     }
     report.conclude()

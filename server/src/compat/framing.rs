@@ -7,7 +7,6 @@ use crate::spec::fields::SKILL_FILE;
 use crate::syntax::frame::Frame;
 use crate::syntax::second_reader;
 use crate::text::{Span, paths};
-use crate::workspace::settings::client_folder;
 
 pub fn check(loader: &mut Loader) {
     let (document, framing) = (loader.file.document, &loader.client.framing);
@@ -77,15 +76,7 @@ fn place(loader: &mut Loader, top: Span) {
             format!("the reserved folder name `{reserved}`")
         });
     }
-    // Elsewhere the skill is still to be installed, and will then get a folder of its own.
-    if place.grouped != Outcome::Loads
-        && let Some((holder, 2..)) = client_folder(skill)
-        && place.own_folders.iter().chain(place.shared_folders).any(|folder| *folder == holder)
-    {
-        loader.note(place.grouped, Cause::Place, top, || {
-            format!("a grouping folder inside `{holder}/skills`")
-        });
-    }
+    super::place::check(loader);
 }
 
 fn fences(loader: &mut Loader, frame: &Frame) {

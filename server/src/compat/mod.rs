@@ -1,12 +1,14 @@
 //! Will a client load this skill? Verdicts follow from the client's traits and the parsed file.
 
+mod body;
 mod fields;
 mod framing;
 pub mod obstacles;
 mod parsing;
+mod place;
 mod summary;
 
-pub use summary::{grouped_reasons, headline};
+pub use summary::{grouped_reasons, headline, headline_for};
 
 use std::sync::Arc;
 
@@ -28,6 +30,16 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// The words before a list of clients.
+    pub fn lead(self) -> &'static str {
+        match self {
+            Self::Loads => "Loads in",
+            Self::Degraded => "Degraded in",
+            Self::Unknown => "Unknown in",
+            Self::Rejected => "Rejected by",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Loads => "loads",
@@ -66,6 +78,8 @@ pub enum Cause {
     ExtraField,
     MetadataValue,
     LostGuard,
+    /// Text in the body that only other clients replace.
+    Unexpanded(&'static str),
     /// The author asked for it, in `metadata` or `agents/openai.yaml`.
     OptedOut,
 }
@@ -107,6 +121,8 @@ pub fn assess(subject: &Subject, skill: &Skill) -> Vec<Assessment> {
         skill,
         duplicates: subject.document.yaml().duplicates(),
         first_line: subject.document.first_line(),
+        places: place::installed(&subject.workspace, skill),
+        expansions: body::first_uses(&subject.document),
     };
     CLIENTS.iter().map(|client| file.assess(client)).collect()
 }
@@ -118,12 +134,14 @@ struct File<'a> {
     skill: &'a Skill,
     duplicates: Vec<(&'a Entry, &'a Entry)>,
     first_line: Span,
+    places: Vec<place::Installed>,
+    expansions: Vec<(&'static str, Span)>,
 }
 
 impl File<'_> {
     fn assess(&self, client: &'static Client) -> Assessment {
         let mut loader = Loader { file: self, client, reasons: Vec::new(), has_ended: false };
-        for stage in [framing::check, parsing::check, fields::check] {
+        for stage in [framing::check, parsing::check, fields::check, body::check] {
             if !loader.has_ended {
                 stage(&mut loader);
             }

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Assessment, Verdict};
+use crate::text::words::{count, some_of};
+use crate::workspace::settings::Settings;
 
 /// One reason, and the clients that have it.
 pub struct ReasonGroup {
@@ -21,11 +23,23 @@ pub fn headline(assessments: &[Assessment]) -> String {
     let doubts: Vec<String> =
         doubts.map(|verdict| format!("{} {}", with(verdict), verdict.name())).collect();
     let headline = format!(
-        "Loads in {} of {} clients",
+        "Loads in {} of {}",
         with(Verdict::Loads) + with(Verdict::Degraded),
-        assessments.len()
+        count(assessments.len(), "client")
     );
     if doubts.is_empty() { headline } else { format!("{headline} ({})", doubts.join(", ")) }
+}
+
+/// Like `headline`, but if there are targets it leads with the gravest verdict among them.
+pub fn headline_for(assessments: &[Assessment], settings: &Settings) -> String {
+    let targets =
+        || assessments.iter().filter(|assessment| settings.has_target(assessment.client.id));
+    let Some(gravest) = targets().map(|assessment| assessment.verdict).max() else {
+        return headline(assessments);
+    };
+    let ids: Vec<&str> =
+        targets().filter(|own| own.verdict == gravest).map(|own| own.client.id).collect();
+    format!("{} {} · {}", gravest.lead(), some_of(&ids), headline(assessments))
 }
 
 /// The gravest first. A client appears only under the reasons that decide its verdict.

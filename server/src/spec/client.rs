@@ -165,6 +165,14 @@ pub struct Place {
     /// A skill in a grouping folder, as in `skills/group/name`.
     pub grouped: Outcome,
     pub reserved_folder: Option<&'static str>,
+    /// Names that it skips only in a project's own skills folder.
+    pub reserved_in_project: &'static [&'static str],
+    /// A SKILL.md that is a symlink.
+    pub linked_file: Outcome,
+    /// A skill beside a SKILL.md that lies directly in the skills folder.
+    pub beside_root_file: Outcome,
+    /// It also looks in `skill/`, in its own folder.
+    pub reads_singular_folder: bool,
     /// `skill.md` and other spellings.
     pub miscased_file: Outcome,
     pub file_limit: Option<Limit>,
@@ -189,6 +197,8 @@ pub struct Client {
     pub name: Name,
     pub description: Description,
     pub fields: Fields,
+    /// What it replaces in the body, as it is written there.
+    pub expands: &'static [&'static str],
 }
 
 impl Client {
@@ -196,3 +206,6 @@ impl Client {
         self.fields.reads.contains(&field)
     }
 }
+
+/// Stands in `expands` for a command that runs before the model sees the body.
+pub const INJECTION: &str = "!`";

@@ -3,11 +3,13 @@
 use super::client::LengthUnit::{Bytes, CodePoints, Utf16};
 use super::client::Outcome::{Loads, Loses, Skips, Unknown};
 use super::client::{
-    Client, Description, Fields, Framing, Identity, LengthUnit, Limit, Name, Outcome, Parser,
-    Place, Repair, Yaml,
+    Client, Description, Fields, Framing, INJECTION, Identity, LengthUnit, Limit, Name, Outcome,
+    Parser, Place, Repair, Yaml,
 };
 
 pub const CLAUDE_CODE: &str = "claude-code";
+pub const ADK: &str = "adk";
+pub const SKILLS_CLI: &str = "skills-cli";
 pub const SKILL_GATE: &str = "skillgate";
 
 pub fn client(id: &str) -> Option<&'static Client> {
@@ -51,6 +53,10 @@ const PLACE: Place = Place {
     plugin_manifest: None,
     grouped: Loads,
     reserved_folder: None,
+    reserved_in_project: &[],
+    linked_file: Loads,
+    beside_root_file: Loads,
+    reads_singular_folder: false,
     miscased_file: Skips,
     file_limit: None,
 };
@@ -113,6 +119,7 @@ pub static CLIENTS: &[Client] = &[
             plugin_manifest: Some(".claude-plugin/plugin.json"),
             grouped: Skips,
             reserved_folder: Some("synced"),
+            reserved_in_project: &["claude-api", "workflow-authoring"],
             ..PLACE
         },
         framing: Framing {
@@ -158,6 +165,16 @@ pub static CLIENTS: &[Client] = &[
             worded_booleans: true,
             ..FIELDS
         },
+        expands: &[
+            "$ARGUMENTS",
+            "${CLAUDE_SKILL_DIR}",
+            "${CLAUDE_PROJECT_DIR}",
+            "${CLAUDE_SESSION_ID}",
+            "${CLAUDE_EFFORT}",
+            "${CLAUDE_PLUGIN_ROOT}",
+            "${CLAUDE_PLUGIN_DATA}",
+            INJECTION,
+        ],
     },
     Client {
         id: "claude-ai",
@@ -189,6 +206,7 @@ pub static CLIENTS: &[Client] = &[
             compatibility_limit: limit(500, CodePoints, Skips),
             ..FIELDS
         },
+        expands: &[],
     },
     Client {
         id: "codex",
@@ -200,6 +218,7 @@ pub static CLIENTS: &[Client] = &[
         openai_product: Some("codex"),
         place: Place {
             own_folders: &[".codex"],
+            linked_file: Skips,
             plugin_manifest: Some(".codex-plugin/plugin.json"),
             ..PLACE
         },
@@ -208,6 +227,7 @@ pub static CLIENTS: &[Client] = &[
         name: Name { missing: Loads, limit: limit(64, CodePoints, Skips), ..NAME },
         description: Description { not_text: Loads, ..DESCRIPTION },
         fields: Fields { metadata_not_map: Skips, ..FIELDS },
+        expands: &[],
     },
     Client {
         id: "vscode",
@@ -251,6 +271,7 @@ pub static CLIENTS: &[Client] = &[
             quoted_booleans: true,
             ..FIELDS
         },
+        expands: &[],
     },
     Client {
         id: "gemini",
@@ -276,6 +297,7 @@ pub static CLIENTS: &[Client] = &[
             ..DESCRIPTION
         },
         fields: FIELDS,
+        expands: &[],
     },
     Client {
         id: "cursor",
@@ -287,6 +309,7 @@ pub static CLIENTS: &[Client] = &[
         openai_product: None,
         place: Place {
             own_folders: &[".cursor"],
+            reserved_in_project: &["build"],
             plugin_manifest: Some(".cursor-plugin/plugin.json"),
             ..PLACE
         },
@@ -314,6 +337,7 @@ pub static CLIENTS: &[Client] = &[
             reads_metadata: &["surfaces", "scopedTo", "environments", "disabledEnvironments"],
             ..FIELDS
         },
+        expands: &[],
     },
     Client {
         id: "opencode",
@@ -325,6 +349,7 @@ pub static CLIENTS: &[Client] = &[
         openai_product: None,
         place: Place {
             own_folders: &[".opencode"],
+            reads_singular_folder: true,
             shared_folders: &[".agents", ".claude"],
             ..PLACE
         },
@@ -342,9 +367,10 @@ pub static CLIENTS: &[Client] = &[
             ..DESCRIPTION
         },
         fields: FIELDS,
+        expands: &[],
     },
     Client {
-        id: "skills-cli",
+        id: SKILLS_CLI,
         abbreviation: "sk",
         title: "`skills` CLI",
         version: "1.7.4",
@@ -361,6 +387,7 @@ pub static CLIENTS: &[Client] = &[
             hidden_by_metadata: Some("internal"),
             ..FIELDS
         },
+        expands: &[],
     },
     Client {
         id: "pi",
@@ -370,12 +397,13 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `@earendil-works/pi-coding-agent`",
         only_validates: false,
         openai_product: None,
-        place: Place { own_folders: &[".pi"], ..PLACE },
+        place: Place { own_folders: &[".pi"], beside_root_file: Skips, ..PLACE },
         framing: FRAMING,
         yaml: yaml(Parser::Other("yaml")),
         name: Name { missing: Loads, ..NAME },
         description: DESCRIPTION,
         fields: Fields { reads: &["disable-model-invocation"], ..FIELDS },
+        expands: &[],
     },
     Client {
         id: "openclaw",
@@ -387,6 +415,7 @@ pub static CLIENTS: &[Client] = &[
         openai_product: None,
         place: Place {
             own_folders: &[".openclaw"],
+            beside_root_file: Skips,
             file_limit: limit(256_000, Bytes, Skips),
             ..PLACE
         },
@@ -410,6 +439,7 @@ pub static CLIENTS: &[Client] = &[
             quoted_booleans: true,
             ..FIELDS
         },
+        expands: &["{baseDir}"],
     },
     Client {
         id: "hermes",
@@ -462,6 +492,7 @@ pub static CLIENTS: &[Client] = &[
             worded_booleans: true,
             ..FIELDS
         },
+        expands: &["${HERMES_SKILL_DIR}", "${HERMES_SESSION_ID}"],
     },
     Client {
         id: "goose",
@@ -483,6 +514,7 @@ pub static CLIENTS: &[Client] = &[
         name: Name { forbidden: &["/"], ..NAME },
         description: Description { missing: Loads, empty: Loads, not_text: Loads, ..DESCRIPTION },
         fields: Fields { metadata_not_map: Skips, ..FIELDS },
+        expands: &[],
     },
     Client {
         id: "zed",
@@ -512,9 +544,10 @@ pub static CLIENTS: &[Client] = &[
             ..DESCRIPTION
         },
         fields: Fields { reads: &["disable-model-invocation"], ..FIELDS },
+        expands: &[],
     },
     Client {
-        id: "adk",
+        id: ADK,
         abbreviation: "ad",
         title: "ADK `parseSkillMd`",
         version: "revision 993f5d3",
@@ -527,6 +560,7 @@ pub static CLIENTS: &[Client] = &[
         name: Name { empty: Loads, not_text: Skips, ..NAME },
         description: Description { empty: Loads, not_text: Skips, ..DESCRIPTION },
         fields: FIELDS,
+        expands: &[],
     },
     Client {
         id: SKILL_GATE,
@@ -558,5 +592,6 @@ pub static CLIENTS: &[Client] = &[
             compatibility_limit: limit(500, CodePoints, Skips),
             ..FIELDS
         },
+        expands: &[],
     },
 ];

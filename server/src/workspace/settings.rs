@@ -13,7 +13,7 @@ use crate::document::Document;
 use crate::spec::client::Client;
 use crate::spec::clients::{CLIENTS, client};
 use crate::spec::fields::SKILL_FILE;
-use crate::text::paths;
+use crate::text::{paths, words};
 
 pub struct Settings<'a> {
     workspace: Workspace<'a>,
@@ -164,7 +164,10 @@ impl<'a> Settings<'a> {
 pub fn client_folder(skill: &Skill) -> Option<(&str, usize)> {
     skill.root.ancestors().enumerate().skip(1).find_map(|(depth, folder)| {
         let holder = paths::file_name(paths::parent(folder));
-        let is_root = matches!(paths::file_name(folder), "skills" | "skill");
+        let name = paths::file_name(folder);
+        // In a client's folder, a slip such as `skils` was meant for it too.
+        let is_root = matches!(name, "skills" | "skill")
+            || (holder.starts_with('.') && name != "Skills" && words::is_slip(name, "skills"));
         is_root.then_some((holder, depth))
     })
 }

@@ -198,3 +198,74 @@ fn the_table_fits_80_columns_for_one_skill_and_for_many() {
     assert_eq!(many.matches(" cc ai cx").count(), 2);
     assert!((one + &many).lines().all(|line| unicode_width::UnicodeWidthStr::width(line) <= 80));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_place_is_part_of_the_verdict() {
+    let verdict = |project: &Project, client: &str| {
+        let skills = project.run("compat --json").json()["skills"].take();
+        skills.as_array().unwrap().last().unwrap()["clients"][client]["verdict"].clone()
+    };
+    for (folder, client, expected) in [
+        (".claude/skill/tides", "claude-code", "rejected"),
+        (".claude/skils/tides", "claude-code", "rejected"),
+        (".opencode/skill/tides", "opencode", "loads"),
+        (".claude/skills/claude-api", "claude-code", "rejected"),
+        ("skills/claude-api", "claude-code", "loads"),
+        (".cursor/skills/build", "cursor", "rejected"),
+    ] {
+        let text = named_skill(folder.rsplit('/').next().unwrap(), "", "");
+        let project = Project::new(&[(&format!("{folder}/SKILL.md"), &text)]);
+        assert_eq!(verdict(&project, client), expected, "{folder}");
+        assert_eq!(project.run("check").status, i32::from(expected == "rejected"));
+    }
+    let text = named_skill("tides", "", "");
+    let hidden = Project::new(&[
+        (".pi/skills/SKILL.md", &named_skill("skills", "", "")),
+        (".pi/skills/tides/SKILL.md", &text),
+    ]);
+    assert_eq!(verdict(&hidden, "pi"), "rejected");
+    let linked = Project::new(&[(SKILL, &text)]);
+    linked.link(".codex/skills/tides/SKILL.md", "../../../skills/tides/SKILL.md");
+    assert_eq!(verdict(&linked, "codex"), "rejected");
+    linked.link(".agents/skills/tides", "../../skills/tides");
+    assert_eq!(verdict(&linked, "codex"), "loads");
+}
+
+#[test]
+fn a_variable_of_another_client_degrades_the_skill_and_can_be_ported() {
+    let body = |start: &str| {
+        named_skill(
+            "tides",
+            "",
+            &format!("Run `sh {start}scripts/a.sh`, then `sh {start}scripts/a.sh b`."),
+        )
+    };
+    let project =
+        Project::new(&[(SKILL, &body("${CLAUDE_SKILL_DIR}/")), ("skills/tides/scripts/a.sh", "")]);
+    assert_eq!(project.run("check --json --target claude-code").findings(), [""; 0]);
+    assert_eq!(
+        project.run("check --json --target codex").findings(),
+        [format!("{SKILL} client-degrades warning")]
+    );
+    let table = project.run("compat --target codex").stdout;
+    assert!(table.contains("degraded: codex") && !table.contains("gemini"), "{table}");
+    assert_eq!(
+        project.run("compat --json --target codex").json()["skills"][0]["clients"]["gemini"]["verdict"],
+        "degraded"
+    );
+    project.run("check --target codex --fix --unsafe-fixes");
+    assert_eq!(project.read(SKILL), body(""));
+}
+
+#[test]
+fn the_code_lens_leads_with_the_targets() {
+    let files = [
+        (SKILL, &*named_skill("tides", "a: b", "")),
+        ("skill-lsp.toml", "targets = [\"claude-ai\", \"codex\"]"),
+    ];
+    let lenses = crate::support::Editor::new(&files).ask("codeLens", SKILL, "name");
+    assert!(
+        lenses[0]["command"]["title"].as_str().unwrap().starts_with("Rejected by claude-ai · ")
+    );
+}

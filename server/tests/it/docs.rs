@@ -235,6 +235,28 @@ fn the_client_page_is_current() {
             ]
         },
     );
+    let places = client_table(
+        &[
+            "In a grouping folder",
+            "Linked SKILL.md",
+            "Beside `skills/SKILL.md`",
+            "Reserved folders",
+            "Replaces in the body",
+        ],
+        |client| {
+            let own = &client.place;
+            let list = |words: Vec<&&str>| {
+                words.iter().map(|word| format!("`` {word} ``")).collect::<Vec<_>>().join(", ")
+            };
+            vec![
+                outcome(own.grouped),
+                outcome(own.linked_file),
+                outcome(own.beside_root_file),
+                list(own.reserved_folder.iter().chain(own.reserved_in_project).collect()),
+                list(client.expands.iter().collect()),
+            ]
+        },
+    );
     let fields = CLIENT_FIELDS.iter().map(|field| {
         vec![format!("`{}`", field.name), field.doc.into(), readers(field.name).join(", ")]
     });
@@ -247,7 +269,7 @@ fn the_client_page_is_current() {
         | `degraded` | It loads with text or fields lost, or is hidden from the model |\n\
         | `rejected` | The client skips or refuses it |\n| `unknown` | What the client does has not been verified |\n\n\
         ## Versions\n\n{sources}\n## Framing\n\n{framing}\n## YAML\n\n{yaml}\n## `name`\n\n{names}\n## `description`\n\n{descriptions}\n\
-        ## Other fields\n\n{others}\n## Fields outside the specification\n\n{fields}"
+        ## Other fields\n\n{others}\n## Place and body\n\n{places}\n## Fields outside the specification\n\n{fields}"
     );
     assert_current("docs/clients.md", &page);
 }

@@ -11,7 +11,6 @@ use crate::cli::output::{BOLD, WIDTH, wrapped};
 use crate::compat::Assessment;
 use crate::compat::{self, Verdict};
 use crate::config::Level;
-use crate::spec::clients::CLIENTS;
 use crate::text::words::{count, printable};
 
 const ROWS_BETWEEN_HEADERS: usize = 30;
@@ -27,7 +26,7 @@ pub fn render(skills: &[Assessed], report: &Report) -> String {
     let mut text = match skills {
         [] => return "No skills found.\n".into(),
         [skill] => one_skill(skill),
-        _ => table(skills) + &legend() + &shared_reasons(skills),
+        _ => table(skills) + &legend(&skills[0].clients) + &shared_reasons(skills),
     };
     if let errors @ 1.. = report.count(Level::Error) {
         text += &format!("\n{}; `skill-lsp check` shows where.\n", count(errors, "error"));
@@ -57,9 +56,10 @@ fn one_skill(skill: &Assessed) -> String {
 
 fn table(skills: &[Assessed]) -> String {
     let widest = skills.iter().map(|skill| label(skill).width()).max().unwrap_or(0);
-    let width = widest.min(WIDTH - 3 * CLIENTS.len());
+    let columns = &skills[0].clients;
+    let width = widest.min(WIDTH - 3 * columns.len());
     let abbreviations: String =
-        CLIENTS.iter().map(|client| format!(" {}", client.abbreviation)).collect();
+        columns.iter().map(|own| format!(" {}", own.client.abbreviation)).collect();
     let row = |skill: &Assessed| {
         let cells = skill
             .clients
@@ -78,10 +78,12 @@ fn table(skills: &[Assessed]) -> String {
     skills.chunks(ROWS_BETWEEN_HEADERS).map(page).collect()
 }
 
-fn legend() -> String {
+fn legend(columns: &[Assessment]) -> String {
     let symbols = VERDICTS.map(|verdict| format!("{} {}", look(verdict).0, verdict.name()));
-    let clients: Vec<String> =
-        CLIENTS.iter().map(|client| format!("{}={}", client.abbreviation, client.id)).collect();
+    let clients: Vec<String> = columns
+        .iter()
+        .map(|own| format!("{}={}", own.client.abbreviation, own.client.id))
+        .collect();
     wrapped("", &symbols.join("   ")) + &wrapped("", &clients.join("  "))
 }
 

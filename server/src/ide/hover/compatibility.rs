@@ -9,7 +9,7 @@ use crate::workspace::Subject;
 /// The line to show it on, and "Loads in 12 of 15 clients".
 pub fn headline(subject: &Subject) -> Option<(Span, String)> {
     let line = subject.document.frame().map_or(subject.document.first_line(), |frame| frame.open);
-    Some((line, compat::headline(&assess(subject)?)))
+    Some((line, compat::headline_for(&assess(subject)?, &subject.settings)))
 }
 
 pub fn breakdown(subject: &Subject) -> Option<String> {
@@ -18,7 +18,7 @@ pub fn breakdown(subject: &Subject) -> Option<String> {
         .iter()
         .map(|(verdict, rest)| format!("\n- **{verdict}** {}", message(rest)))
         .collect();
-    Some(format!("**{}**\n{items}", compat::headline(&assessments)))
+    Some(format!("**{}**\n{items}", compat::headline_for(&assessments, &subject.settings)))
 }
 
 /// The same without markup, for a message box.
@@ -29,7 +29,7 @@ pub fn plain_breakdown(subject: &Subject) -> Option<String> {
         .iter()
         .map(|(verdict, rest)| format!("\n{verdict} {}.", rest.replace("](", "] (")))
         .collect();
-    Some(format!("{}.{items}", compat::headline(&assessments)))
+    Some(format!("{}.{items}", compat::headline_for(&assessments, &subject.settings)))
 }
 
 fn assess(subject: &Subject) -> Option<Vec<Assessment>> {
@@ -42,20 +42,14 @@ fn assess(subject: &Subject) -> Option<Vec<Assessment>> {
 
 fn lines(assessments: &[Assessment]) -> Vec<(&'static str, String)> {
     const MOST_REASONS: usize = 12;
-    let words = |verdict| match verdict {
-        Verdict::Rejected => "Rejected by",
-        Verdict::Unknown => "Unknown in",
-        Verdict::Degraded => "Degraded in",
-        Verdict::Loads => "Loads in",
-    };
     let groups = compat::grouped_reasons(assessments).into_iter().take(MOST_REASONS);
     let reasons = groups.map(|group| {
-        (words(group.verdict), format!("{}: {}", group.clients.join(", "), group.reason))
+        (group.verdict.lead(), format!("{}: {}", group.clients.join(", "), group.reason))
     });
     let whole: Vec<&str> = assessments
         .iter()
         .filter(|assessment| assessment.verdict == Verdict::Loads)
         .map(|assessment| assessment.client.id)
         .collect();
-    reasons.chain((!whole.is_empty()).then(|| (words(Verdict::Loads), whole.join(", ")))).collect()
+    reasons.chain((!whole.is_empty()).then(|| (Verdict::Loads.lead(), whole.join(", ")))).collect()
 }

@@ -7,10 +7,12 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &[],
     summary: "A target loads the skill, but cuts its text, drops a field or ignores a guard.",
-    explanation: "Codex and Gemini, for one, ignore `disable-model-invocation`. With no target it \
-                  is at most an info.",
+    explanation: "Codex and Gemini, for one, ignore `disable-model-invocation`, and get \
+                  `$ARGUMENTS` or `${CLAUDE_SKILL_DIR}` as plain text. With no target it is at most \
+                  an info.",
     fix: Some(
-        "depends on the cause. An editor offers to set a lost guard in `agents/openai.yaml`.",
+        "depends on the cause. A variable for the skill's folder becomes a relative path (unsafe). \
+         An editor offers to set a lost guard in `agents/openai.yaml`.",
     ),
     example: Some(Example {
         bad: Sample::Fields("description: Reads tide tables --- use before a landing."),

@@ -1,10 +1,12 @@
 use crate::compat::obstacles::Obstacle;
 use crate::compat::{Reason, Verdict};
+use crate::document::reference::{Base, base_of_variable};
 use crate::lint::edits::{self, set_text};
 use crate::lint::rules::prelude::*;
 use crate::refactor::Change;
 use crate::spec::fields::name_fault;
 use crate::spec::openai_yaml;
+use crate::syntax::substitutions::injections;
 use crate::syntax::yaml::Entry;
 use crate::text::lines::line_ending;
 use crate::text::paths;
@@ -52,7 +54,29 @@ fn gravest(obstacle: &Obstacle, has_targets: bool) -> Option<&Reason> {
     counted.map(|(_, _, reason)| reason).rev().max_by_key(|reason| reason.verdict)
 }
 
+/// The specification has paths start from the skill's folder, which needs no variable.
+fn use_relative_paths(context: &Context, variable: &str) -> Option<Fix> {
+    base_of_variable(variable).filter(|base| *base == Base::Skill)?;
+    let (text, start) = (context.text, context.document.body_start());
+    let mut edits = Vec::new();
+    for (at, _) in text[start..].match_indices(variable) {
+        let span = Span::sized(start + at, variable.len());
+        text[span.end..]
+            .strip_prefix('/')
+            .filter(|rest| rest.starts_with(char::is_alphanumeric))?;
+        edits.push(Edit::delete(Span::new(span.start, span.end + 1)));
+    }
+    // Claude Code runs an injected command in the project, and matches `allowed-tools` as written.
+    let is_mechanical =
+        !text[..start].contains(variable) && injections(text, start).next().is_none();
+    is_mechanical
+        .then(|| Fix::new(Safety::Unsafe, "Write the paths from the skill's folder", edits))
+}
+
 fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
+    if let Cause::Unexpanded(variable) = reason.cause {
+        return use_relative_paths(context, variable);
+    }
     let entry = context.yaml().entries().iter().find(|entry| entry.span().covers(reason.span))?;
     let written = reason.span.of(context.text);
     match reason.cause {

@@ -1,0 +1,53 @@
+//! Text in the body that one client replaces, and that reaches the others as it is written.
+
+use memchr::memmem;
+
+use super::{Cause, Loader};
+use crate::document::Document;
+use crate::spec::client::{INJECTION, Outcome};
+use crate::spec::clients::{ADK, CLIENTS, SKILL_GATE, SKILLS_CLI};
+use crate::syntax::substitutions::{dollars, injections};
+use crate::text::Span;
+use crate::text::words::code;
+
+/// These install, parse or test a skill, and leave its body to whichever agent gets it.
+const PASS_IT_ON: [&str; 3] = [SKILLS_CLI, ADK, SKILL_GATE];
+
+/// The first use of each thing that some client replaces.
+pub fn first_uses(document: &Document) -> Vec<(&'static str, Span)> {
+    let (text, start) = (&document.text, document.body_start());
+    let known = || CLIENTS.iter().flat_map(|client| client.expands).copied();
+    let mut uses: Vec<(&'static str, Span)> = Vec::new();
+    for dollar in dollars(text, start).filter(|dollar| dollar.name.starts_with(char::is_uppercase))
+    {
+        let form = known().find(|form| *form == dollar.span.of(text));
+        uses.extend(
+            form.filter(|form| uses.iter().all(|(own, _)| own != form))
+                .map(|form| (form, dollar.span)),
+        );
+    }
+    for form in known().filter(|form| form.starts_with('{')) {
+        let at = memmem::find(document.body().as_bytes(), form.as_bytes());
+        uses.extend(at.map(|at| (form, Span::sized(start + at, form.len()))));
+    }
+    // Inside code it is an accident, or an example.
+    let is_meant = |mark: &Span| document.markdown().region_at(mark.start).is_none();
+    uses.extend(injections(text, start).find(is_meant).map(|mark| (INJECTION, mark)));
+    uses
+}
+
+pub fn check(loader: &mut Loader) {
+    let client = loader.client;
+    if PASS_IT_ON.contains(&client.id) {
+        return;
+    }
+    for &(form, span) in
+        loader.file.expansions.iter().filter(|(form, _)| !client.expands.contains(form))
+    {
+        let (loss, fact) = match form {
+            INJECTION => ("it is not run", "an injected command".into()),
+            _ => ("it stays as plain text", format!("{} in the body", code(form))),
+        };
+        loader.note(Outcome::Loses(loss), Cause::Unexpanded(form), span, || fact);
+    }
+}
