@@ -113,7 +113,9 @@ impl Scope {
             skills += usize::from(add(Unit::File(path.clone(), skill), &path) && is_in_skill);
         }
         let is_ours = |unit: &Unit| match unit {
-            Unit::File(path, None) => is_guideline(workspace, path),
+            Unit::File(path, None) => {
+                workspace.is_flat_skill(path) || is_guideline(workspace, path)
+            }
             _ => true,
         };
         Self { units: units.into_par_iter().filter(is_ours).collect(), skills }
@@ -147,8 +149,13 @@ impl Scope {
                 });
                 files.into_iter().map(|file| Unit::File(file, Some(skill.clone()))).collect()
             }
+            Unit::File(path, None) if !is_guideline(&workspace, &path) => Vec::new(),
             Unit::SkillsFolder(_) => Vec::new(),
-            Unit::Folder(path) if workspace.files.list(&path).is_ok() => Vec::new(),
+            Unit::Folder(path)
+                if workspace.files.list(&path).is_ok() || workspace.files.is_dangling(&path) =>
+            {
+                Vec::new()
+            }
             other => vec![other],
         };
         Self { units: self.units.into_par_iter().flat_map_iter(narrow).collect(), ..self }

@@ -33,6 +33,8 @@ pub enum Role {
     Asset,
     Config,
     Guideline,
+    /// A skill's text that lies directly in a client's skills folder, as in `.claude/skills/name.md`.
+    Flat,
     /// AGENTS.md or CLAUDE.md: never checked, but its mentions of skills are followed.
     Instructions,
 }

@@ -12,8 +12,8 @@ use crate::config::DEFAULT_SKILLS_FOLDER;
 use crate::document::{Document, Format};
 use crate::text::{Span, paths};
 use crate::workspace::reach::Reach;
-use crate::workspace::settings::Settings;
-use crate::workspace::{Scoped, Skill, Subject, Workspace};
+use crate::workspace::settings::{Settings, clients_searching};
+use crate::workspace::{Folder, Scoped, Skill, Subject, Workspace};
 
 /// A piece of work that needs no other to be done first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +24,7 @@ pub enum Unit {
     /// One file, and the skill to take it for a part of. It may turn out not to be ours.
     File(PathBuf, Option<Skill>),
     SkillsFolder(PathBuf),
-    /// A folder in `skills/` that is no skill, or one that cannot be read.
+    /// A folder in `skills/` that is no skill, one that cannot be read, or a dead link to one.
     Folder(PathBuf),
 }
 
@@ -62,6 +62,7 @@ pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
         if folder.unreadable.is_some() {
             units.insert(Unit::Folder(folder.path.clone()));
         }
+        units.extend(dead_links(workspace, folder).into_iter().map(Unit::Folder));
         if folder.skill.is_some() {
             configs.extend(folder.inner.config_file());
         } else if !folder.path.ancestors().skip(1).any(is_skill) {
@@ -75,6 +76,13 @@ pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
         add_skills_folder(workspace, root, &mut units);
     }
     units
+}
+
+fn dead_links(workspace: &Workspace, folder: &Folder) -> Vec<PathBuf> {
+    if clients_searching(&folder.path).next().is_none() {
+        return Vec::new();
+    }
+    folder.file_paths().filter(|path| workspace.files.is_dangling(path)).collect()
 }
 
 fn add_skills_folder(workspace: &Workspace, root: &Path, units: &mut BTreeSet<Unit>) {
@@ -177,7 +185,8 @@ fn folder(workspace: &Workspace, path: &Path, is_skills_folder: bool) -> Checked
     let settings = &Settings::load(workspace, path, None);
     let mut findings = Vec::new();
     if !settings.excludes(path) {
-        let unreadable = workspace.files.list(path).err();
+        let unreadable =
+            workspace.files.list(path).err().filter(|_| !workspace.files.is_dangling(path));
         let context = FolderContext { workspace, settings, path, is_skills_folder };
         findings = check_folder(&context, unreadable.as_deref());
     }

@@ -173,6 +173,8 @@ pub struct Place {
     pub beside_root_file: Outcome,
     /// It also looks in `skill/`, in its own folder.
     pub reads_singular_folder: bool,
+    /// It also loads `name.md` directly in its own skills folder.
+    pub reads_flat_files: bool,
     /// `skill.md` and other spellings.
     pub miscased_file: Outcome,
     pub file_limit: Option<Limit>,

@@ -57,6 +57,7 @@ const PLACE: Place = Place {
     linked_file: Loads,
     beside_root_file: Loads,
     reads_singular_folder: false,
+    reads_flat_files: false,
     miscased_file: Skips,
     file_limit: None,
 };
@@ -397,7 +398,12 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `@earendil-works/pi-coding-agent`",
         only_validates: false,
         openai_product: None,
-        place: Place { own_folders: &[".pi"], beside_root_file: Skips, ..PLACE },
+        place: Place {
+            own_folders: &[".pi"],
+            reads_flat_files: true,
+            beside_root_file: Skips,
+            ..PLACE
+        },
         framing: FRAMING,
         yaml: yaml(Parser::Other("yaml")),
         name: Name { missing: Loads, ..NAME },

@@ -172,6 +172,17 @@ pub fn client_folder(skill: &Skill) -> Option<(&str, usize)> {
     })
 }
 
+/// The clients that search `folder`, if it is one such as `.claude/skills`.
+pub fn clients_searching(folder: &Path) -> impl Iterator<Item = &'static Client> {
+    let holder = paths::file_name(paths::parent(folder));
+    let is_skills_folder = paths::file_name(folder) == DEFAULT_SKILLS_FOLDER;
+    CLIENTS.iter().filter(move |client| {
+        let place = &client.place;
+        is_skills_folder
+            && (place.own_folders.contains(&holder) || place.shared_folders.contains(&holder))
+    })
+}
+
 fn targets_by_places(workspace: &Workspace, skill: &Skill) -> Vec<&'static Client> {
     let mut targets = targets_by_place(workspace, skill);
     for root in workspace.other_places(skill) {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::catalog::Summary;
-use super::settings::Settings;
+use super::settings::{Settings, clients_searching};
 use super::{Skill, Workspace, guideline};
 use crate::document::{Document, Format, Role};
 use crate::syntax::mentions::Mention;
@@ -39,6 +39,7 @@ impl<'a> Workspace<'a> {
             }
             Some(skill) => format.role_in_skill(path, &skill.root),
             None if is_instructions(path) => Role::Instructions,
+            None if self.is_flat_skill(path) => Role::Flat,
             None => return None,
         };
         let document = match role {
@@ -46,6 +47,14 @@ impl<'a> Workspace<'a> {
             _ => self.document(path),
         };
         Some(Subject { workspace: *self, document, role, skill, settings })
+    }
+
+    /// Whether it has a skill's fields, and lies where a client looks only into folders.
+    pub fn is_flat_skill(&self, path: &Path) -> bool {
+        paths::is_markdown(path)
+            && clients_searching(paths::parent(path)).any(|client| !client.place.reads_flat_files)
+            && !paths::file_name(path).eq_ignore_ascii_case("README.md")
+            && self.document(path).field_text("description").is_some()
     }
 }
 

@@ -269,3 +269,24 @@ fn the_code_lens_leads_with_the_targets() {
         lenses[0]["command"]["title"].as_str().unwrap().starts_with("Rejected by claude-ai · ")
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_flat_file_and_a_dead_link_in_a_clients_folder_are_reported() {
+    let text = named_skill("tides", "", "");
+    let project = Project::new(&[
+        (".claude/skills/tides.md", &text),
+        (".claude/skills/linked.md", &named_skill("linked", "", "[a](README.md)")),
+        (".claude/skills/README.md", &text),
+        (".pi/skills/tides.md", &text),
+    ]);
+    project.link(".claude/skills/ebb", "../../gone");
+    let left = [
+        ".claude/skills/ebb dead-link warning",
+        ".claude/skills/linked.md flat-skill-file warning",
+    ];
+    assert_eq!(project.run("check --json").findings().len(), 3);
+    assert_eq!(project.run("check --json --fix --unsafe-fixes").findings(), left);
+    assert_eq!(project.read(".claude/skills/tides/SKILL.md"), text);
+    assert_eq!(project.run("list --json").findings(), [""; 0]);
+}

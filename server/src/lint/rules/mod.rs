@@ -115,6 +115,8 @@ pub static ALL: &[&Rule] = &[
     &guidelines::guideline_section::RULE,
     &workspace::empty_skills_folder::RULE,
     &workspace::missing_skill_file::RULE,
+    &workspace::flat_skill_file::RULE,
+    &workspace::dead_link::RULE,
     INVALID_CONFIG,
     &workspace::invalid_suppression::RULE,
     INTERNAL_ERROR,

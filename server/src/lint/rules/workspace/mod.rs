@@ -1,6 +1,8 @@
 //! Rules about the layout of a repository, and about our own configuration.
 
+pub mod dead_link;
 pub mod empty_skills_folder;
+pub mod flat_skill_file;
 pub mod invalid_config;
 pub mod invalid_suppression;
 pub mod missing_skill_file;
