@@ -232,6 +232,11 @@ impl<'a> Resolver<'a> {
         Resolution::Found(Target { path, base, is_folder: false, passes_symlink: false })
     }
 
+    /// The root of the repository, or the highest folder that stands for it.
+    pub fn top(&self) -> &'a Path {
+        self.above().last().unwrap_or(&self.root)
+    }
+
     fn above(&self) -> &[&'a Path] {
         self.above.get_or_init(|| {
             self.skill.map(|skill| skill.folders_above(&self.workspace)).unwrap_or_default()

@@ -13,6 +13,7 @@ use skill_lsp::spec::client_fields::CLIENT_FIELDS;
 use skill_lsp::spec::clients::{CLIENTS, client_ids, readers};
 
 use crate::support::{Project, findings_in, skill};
+use skill_lsp::spec::client::INJECTION;
 
 fn path(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
@@ -235,28 +236,26 @@ fn the_client_page_is_current() {
             ]
         },
     );
-    let places = client_table(
-        &[
-            "In a grouping folder",
-            "Linked SKILL.md",
-            "Beside `skills/SKILL.md`",
-            "Reserved folders",
-            "Replaces in the body",
-        ],
-        |client| {
-            let own = &client.place;
-            let list = |words: Vec<&&str>| {
-                words.iter().map(|word| format!("`` {word} ``")).collect::<Vec<_>>().join(", ")
-            };
-            vec![
-                outcome(own.grouped),
-                outcome(own.linked_file),
-                outcome(own.beside_root_file),
-                list(own.reserved_folder.iter().chain(own.reserved_in_project).collect()),
-                list(client.expands.iter().collect()),
-            ]
-        },
-    );
+    let places = client_table(&["Known to skip a skill", "Replaces in the body"], |client| {
+        let own = &client.place;
+        let places = [
+            (own.grouped, "in a grouping folder"),
+            (own.linked_file, "whose SKILL.md is a symlink"),
+            (own.beside_root_file, "beside `skills/SKILL.md`"),
+        ];
+        let skipped = places.into_iter().filter(|(outcome, _)| *outcome == Outcome::Skips);
+        let mut skipped: Vec<String> = skipped.map(|(_, place)| place.into()).collect();
+        skipped.extend(
+            own.reserved_folder
+                .iter()
+                .chain(own.reserved_in_project)
+                .map(|name| format!("in `{name}`")),
+        );
+        let show = |form: &&str| {
+            if *form == INJECTION { "injected commands".into() } else { format!("`{form}`") }
+        };
+        vec![skipped.join(", "), client.expands.iter().map(show).collect::<Vec<_>>().join(", ")]
+    });
     let fields = CLIENT_FIELDS.iter().map(|field| {
         vec![format!("`{}`", field.name), field.doc.into(), readers(field.name).join(", ")]
     });

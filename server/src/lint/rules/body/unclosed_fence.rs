@@ -82,12 +82,14 @@ fn fenced<'a>(
     text: &'a str,
     region: &Region,
 ) -> Option<(Fence, impl Iterator<Item = Line<'a>> + use<'a>)> {
+    if !matches!(region.kind, RegionKind::ShellBlock | RegionKind::OtherBlock) {
+        return None;
+    }
     let mut lines = lines_in(text, region.span);
-    let is_block = matches!(region.kind, RegionKind::ShellBlock | RegionKind::OtherBlock);
     // An indented block may start with backticks too.
     let is_indented = text[..region.span.start].ends_with("    ")
         && line_at(text, region.span.start).start + 4 == region.span.start;
-    Some((Fence::on(lines.next().filter(|_| is_block && !is_indented)?)?, lines))
+    Some((Fence::on(lines.next().filter(|_| !is_indented)?)?, lines))
 }
 
 fn unclosed_block(text: &str, markdown: &Markdown) -> Option<Span> {
@@ -103,8 +105,9 @@ fn is_heading(line: Line) -> bool {
 
 /// The opening line of a block of program code that swallows a heading, and the fence after that.
 fn runs_into_next(text: &str, region: &Region) -> Option<(Span, Span)> {
-    let (opening, mut lines) =
-        fenced(text, region).filter(|_| region.span.of(text).contains("\n##"))?;
+    let bytes = region.span.of(text).as_bytes();
+    memchr::memchr_iter(b'#', bytes).find(|&at| bytes[..at].ends_with(b"\n#"))?;
+    let (opening, mut lines) = fenced(text, region)?;
     let first = Span::new(region.span.start, line_at(text, region.span.start).end());
     let language = text[opening.marks.end..first.end].trim();
     if matches!(language, "" | "md" | "markdown" | "mdx" | "text" | "txt") || !lines.any(is_heading)

@@ -31,49 +31,42 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
+/// Words in the names of files that each user is meant to supply.
+const USERS_OWN: [&str; 6] = ["config", "secret", "credential", "local", "cache", "token"];
+
 fn check(context: &Context, out: &mut Findings) {
     let Some(skill) = context.skill.filter(|skill| context.workspace.may_have_ignored_files(skill))
     else {
         return;
     };
-    let mut seen = FxHashSet::default();
+    let mut judged = FxHashSet::default();
     for (reference, resolution) in context.references() {
         let Resolution::Found(target) = resolution else { continue };
-        let path = &target.path;
-        if target.is_folder
-            || target.passes_symlink
-            || !skill.contains(path)
-            || seen.contains(path.as_os_str())
+        if target.is_folder || target.passes_symlink || !skill.contains(&target.path) {
+            continue;
+        }
+        let (path, around) =
+            (paths::relative(&skill.root, &target.path), Surroundings::of(context.text, reference));
+        let is_run = around.is_run() && script::is_script("", paths::file_name(&target.path));
+        let is_conventional =
+            path.split_once('/').is_some_and(|(folder, _)| CONVENTIONAL_FOLDERS.contains(&folder));
+        let is_relied_on = reference.is_link() || is_conventional || is_run;
+        if !is_relied_on
+            || !judged.insert(&target.path)
+            || !context.workspace.is_ignored(skill, &target.path)
         {
             continue;
         }
-        if !context.workspace.is_ignored(skill, path) {
-            seen.insert(path.as_os_str());
-            continue;
-        }
-        let (relative, around) =
-            (paths::relative(&skill.root, path), Surroundings::of(context.text, reference));
-        let is_conventional = relative
-            .split_once('/')
-            .is_some_and(|(folder, _)| CONVENTIONAL_FOLDERS.contains(&folder));
-        let is_run = around.is_run() && script::is_script("", paths::file_name(path));
-        let is_own_data = ["config", "secret", "credential", "local", "cache", "token"]
-            .iter()
-            .any(|word| paths::file_name(path).contains(word));
-        let is_excused = around.is_created()
-            || around.is_conditional()
-            || (is_own_data && !is_run)
-            || context.settings.ignores_reference(&relative);
-        if is_excused || reference.is_link() || is_conventional || is_run {
-            seen.insert(path.as_os_str());
-        }
-        if !is_excused && (reference.is_link() || is_conventional || is_run) {
+        let is_users_own =
+            !is_run && USERS_OWN.iter().any(|word| paths::file_name(&target.path).contains(word));
+        if !is_users_own
+            && !around.is_created()
+            && !around.is_conditional()
+            && !context.settings.ignores_reference(&path)
+        {
             out.add(
                 reference.path,
-                format!(
-                    "Git ignores {} and does not track it, so no clone has it",
-                    code(&relative)
-                ),
+                format!("Git ignores {} and does not track it, so no clone has it", code(&path)),
             );
         }
     }

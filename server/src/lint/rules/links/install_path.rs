@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use memchr::memmem;
 
 use crate::lint::rules::prelude::*;
@@ -5,7 +7,6 @@ use crate::spec::clients::CLAUDE_CODE;
 use crate::text::paths;
 use crate::workspace::Skill;
 use crate::workspace::resolve::Resolution;
-use std::path::Path;
 
 pub static RULE: Rule = Rule {
     name: "install-path",
@@ -14,8 +15,8 @@ pub static RULE: Rule = Rule {
     summary: "A bundled file is named through one person's home folder, or an install location.",
     explanation: "The path works only where the skill is installed just there. A warning: a path \
                   through a named user's home, or any install location in a skill that a plugin \
-                  ships, since a plugin is never put there. Otherwise info. Lines about installing the \
-                  skill are left alone, and so is a path to where the skill really is.",
+                  ships, since a plugin is never put there. Otherwise info. Lines about \
+                  installing the skill are left alone, and so is a path to where the skill really is.",
     fix: Some(
         "writes the path from the skill's folder, after `${CLAUDE_SKILL_DIR}` if Claude Code is \
          the only target (unsafe). Otherwise, only an editor offers it in a command.",
@@ -116,13 +117,14 @@ impl FullPath {
 
 /// The start of the path, without prose that touches it, and with the spaces that quotes hold.
 fn from_root<'a>(before: &'a str, word: &'a str) -> &'a str {
-    let quoted = before.rsplit(['"', '\'', '`', '\n']).next().unwrap_or(before);
+    let quoted = before.rsplit_once(['"', '\'', '`']).map_or("", |(_, quoted)| quoted);
     let is_home = |path: &str| {
         path.starts_with("/Users/")
             || path.starts_with("/home/")
             || path.get(1..9) == Some(":\\Users\\")
     };
-    if is_home(quoted) && !quoted.contains(" /") && !quoted.contains(" -") {
+    if is_home(quoted) && !quoted.contains('\n') && !quoted.contains(" /") && !quoted.contains(" -")
+    {
         return quoted;
     }
     let prose = word.find(['/', '\\', '~', '$', '%', '.']).map_or(word, |at| &word[..at]);
@@ -137,8 +139,8 @@ fn judge(context: &Context, skill: &Skill, found: &FullPath) -> Option<(Level, &
     let place = in_home.unwrap_or(&found.holder).trim_start_matches("./");
     let is_install_location =
         place.starts_with('.') && !place.starts_with("..") && place.ends_with("/skills/");
-    let mut places = [skill.root.clone()].into_iter().chain(context.workspace.other_places(skill));
-    if !is_install_location || places.any(|root| paths::parent(&root).ends_with(place)) {
+    let places = || [skill.root.clone()].into_iter().chain(context.workspace.other_places(skill));
+    if !is_install_location || places().any(|root| paths::parent(&root).ends_with(place)) {
         return None;
     }
     Some(match context.resolver.plugin_root() {

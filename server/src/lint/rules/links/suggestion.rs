@@ -15,6 +15,9 @@ const COMMON_STEMS: [&str; 6] = ["skill", "readme", "index", "main", "license", 
 /// More files of nearly one name than this leave no single best one.
 const MOST_CANDIDATES: usize = 64;
 
+/// Two slips, in a script of up to three bytes a letter.
+const MOST_BYTES_APART: usize = 6;
+
 /// The path to write instead, not yet encoded for a link.
 pub fn meant_path(context: &Context, reference: &Reference) -> Option<String> {
     let written = reference.decoded(context.text).replace('\\', "/");
@@ -95,7 +98,7 @@ impl Search<'_, '_> {
         if self.steps == 0 && self.base == skill.root {
             return None;
         }
-        let top = *skill.folders_up_to_repository(self.context.workspace).last()?;
+        let top = self.context.resolver.top();
         let levels = self.base.ancestors().take_while(|folder| paths::is_within(folder, top));
         let rest = self.names.join("/");
         let mut found: Vec<(usize, PathBuf)> = Vec::new();
@@ -126,7 +129,7 @@ impl Search<'_, '_> {
     /// The path names a skill that lies elsewhere.
     fn in_skill(&self, name: &str, rest: &[&str]) -> Option<PathBuf> {
         let (context, rest) = (self.context, rest.join("/"));
-        let top = *context.skill?.folders_up_to_repository(context.workspace).last()?;
+        let top = context.resolver.top();
         let skills = context.workspace.skills().answering_to(name).take(MOST_CANDIDATES);
         let skills = skills.filter(|skill| paths::is_within(skill.root(), top));
         only(skills.filter_map(|skill| self.existing(skill.root(), &rest)))
@@ -142,7 +145,10 @@ impl Search<'_, '_> {
                 || [own_extension, extension]
                     .iter()
                     .all(|end| end.ends_with("yml") || end.ends_with("yaml"));
-            file.parent() == wanted.parent() && is_same_kind && is_slip(stem, own_stem)
+            is_same_kind
+                && own_stem.len().abs_diff(stem.len()) <= MOST_BYTES_APART
+                && paths::parent(file).as_os_str() == paths::parent(&wanted).as_os_str()
+                && is_slip(stem, own_stem)
         };
         self.unless_named(only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?)
     }
@@ -154,7 +160,8 @@ impl Search<'_, '_> {
             let own = file.iter().rev().zip(self.names.iter().rev());
             own.take_while(|(own, name)| own == *name).count()
         };
-        let files = self.files_like(paths::split_extension(name).0, 0)?;
+        let mut files = self.files_like(paths::split_extension(name).0, 0)?;
+        files.retain(|file| paths::file_name(file) == name);
         let most = files.iter().map(|file| shared(file)).max()?;
         // In the text, a longer path that shares only its last name may be one in the user's project.
         let is_telling =
@@ -175,9 +182,13 @@ impl Search<'_, '_> {
             .filter(|_| self.is_link || !is_template || is_pattern_for_output(self.written))
     }
 
+    /// The skill's files, or of many files only those whose names are near `stem`.
     fn files_like(&self, stem: &str, slips: usize) -> Option<Vec<&PathBuf>> {
-        let near = self.context.file_stems().within(&letters(stem), slips);
         let files = self.context.skill_files();
+        if files.len() <= MOST_CANDIDATES {
+            return Some(files.iter().collect());
+        }
+        let near = self.context.file_stems().within(&letters(stem), slips);
         (near.len() <= MOST_CANDIDATES)
             .then(|| near.into_iter().map(|(_, index)| &files[index]).collect())
     }
