@@ -32,10 +32,8 @@ pub fn installed(workspace: &Workspace, skill: &Skill) -> Vec<Installed> {
 /// One place that works is enough.
 pub fn check(loader: &mut Loader) {
     let (file, client) = (loader.file, loader.client);
-    let searches = |place: &&Installed| {
-        let mut holders = client.place.own_folders.iter().chain(client.place.shared_folders);
-        holders.any(|holder| *holder == place.holder())
-    };
+    let searches =
+        |place: &&Installed| client.place.searched_folders().any(|holder| holder == place.holder());
     let obstacles =
         file.places.iter().filter(searches).map(|place| place.obstacle(&file.workspace, client));
     let obstacles: Option<Vec<_>> = obstacles.collect();

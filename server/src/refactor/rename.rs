@@ -57,9 +57,7 @@ fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> 
     }
     // An edit cannot point a symlink elsewhere, and a client would lose the skill without a word.
     let (files, root) = (workspace.files, workspace.root_of(&skill.root).unwrap_or(skill.parent()));
-    let holders = CLIENTS
-        .iter()
-        .flat_map(|client| client.place.own_folders.iter().chain(client.place.shared_folders));
+    let holders = CLIENTS.iter().flat_map(|client| client.place.searched_folders());
     let places = holders.map(|holder| root.join(holder).join("skills").join(skill.folder_name()));
     let is_link_here = |place: &PathBuf| {
         files.probe(place).is_some_and(|item| item.is_symlink)

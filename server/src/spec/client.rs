@@ -203,6 +203,13 @@ pub struct Client {
     pub expands: &'static [&'static str],
 }
 
+impl Place {
+    /// The folders, each holding `skills/`, that the client looks in.
+    pub fn searched_folders(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.own_folders.iter().chain(self.shared_folders).copied()
+    }
+}
+
 impl Client {
     pub fn reads(&self, field: &str) -> bool {
         self.fields.reads.contains(&field)

@@ -177,9 +177,7 @@ pub fn clients_searching(folder: &Path) -> impl Iterator<Item = &'static Client>
     let holder = paths::file_name(paths::parent(folder));
     let is_skills_folder = paths::file_name(folder) == DEFAULT_SKILLS_FOLDER;
     CLIENTS.iter().filter(move |client| {
-        let place = &client.place;
-        is_skills_folder
-            && (place.own_folders.contains(&holder) || place.shared_folders.contains(&holder))
+        is_skills_folder && client.place.searched_folders().any(|own| own == holder)
     })
 }
 

@@ -113,11 +113,7 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
             ))
         }
         Cause::LostGuard => keep_guard(context, entry),
-        Cause::ExtraField => edits::move_under_metadata(context, entry).map(|fix| Fix {
-            safety: Safety::Manual,
-            moves_field: false,
-            ..fix
-        }),
+        Cause::ExtraField => edits::move_under_metadata(context, entry).map(Fix::by_hand),
         _ => None,
     }
 }

@@ -1,7 +1,6 @@
 use super::placeholder_description::says_nothing;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
-use crate::text::words::join;
 use crate::workspace::catalog::Feature;
 
 pub static RULE: Rule = Rule {
@@ -25,8 +24,6 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-const SIBLINGS_NAMED: usize = 3;
-
 fn check(context: &Context, out: &mut Findings) {
     let Some((entry, siblings)) = context.yaml().entry("description").zip(context.siblings())
     else {
@@ -38,20 +35,15 @@ fn check(context: &Context, out: &mut Findings) {
     let others = siblings.others_with(description);
     let others: Vec<_> = others
         .filter(|other| !other.is_excluded && other.name.as_deref() != name)
-        .take(SIBLINGS_NAMED)
+        .take(super::SIBLINGS_NAMED)
         .collect();
     if others.is_empty() || says_nothing(context.document, entry.value.text().unwrap_or_default()) {
         return;
     }
-    let folders =
-        join(others.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and");
+    let folders = super::sibling_folders(&others);
     let message = format!(
         "The description is the same as in {folders}, so an agent cannot choose between them"
     );
-    let mut finding = out.add(entry.mark(), message).topic("description");
-    for other in &others {
-        let document = context.workspace.document(&other.file);
-        let span = document.yaml().entry("description").map(|entry| entry.mark());
-        finding = finding.related(&other.file, span.unwrap_or_default(), "The same description");
-    }
+    let finding = out.add(entry.mark(), message).topic("description");
+    super::relate_siblings(context, finding, &others, "description", "The same description");
 }

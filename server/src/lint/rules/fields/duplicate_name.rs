@@ -3,7 +3,6 @@ use std::sync::Arc;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::normalize_name;
-use crate::text::words::join;
 use crate::workspace::catalog::Summary;
 
 pub static RULE: Rule = Rule {
@@ -28,8 +27,6 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-const SIBLINGS_NAMED: usize = 3;
-
 fn check(context: &Context, out: &mut Findings) {
     let Some(((entry, name), siblings)) = super::sound_name(context).zip(context.siblings()) else {
         return;
@@ -45,17 +42,12 @@ fn check(context: &Context, out: &mut Findings) {
         !other.is_excluded && other.name.as_deref().is_some_and(|other| fold(other) == fold(name))
     };
     let others: Vec<_> =
-        siblings.others_answering_to(name).filter(has_name).take(SIBLINGS_NAMED).collect();
+        siblings.others_answering_to(name).filter(has_name).take(super::SIBLINGS_NAMED).collect();
     if others.is_empty() {
         return;
     }
-    let folders =
-        join(others.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and");
-    let mut finding =
+    let folders = super::sibling_folders(&others);
+    let finding =
         out.add(entry.mark(), format!("The name {} is also used in {folders}", code(name)));
-    for other in &others {
-        let span =
-            context.workspace.document(&other.file).yaml().entry("name").map(|entry| entry.mark());
-        finding = finding.related(&other.file, span.unwrap_or_default(), "Also used here");
-    }
+    super::relate_siblings(context, finding, &others, "name", "Also used here");
 }

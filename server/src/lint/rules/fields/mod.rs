@@ -14,12 +14,17 @@ pub mod placeholder_description;
 mod readers;
 pub mod unknown_field;
 
+use std::sync::Arc;
+
 use super::prelude::{Context, Fix, Safety, code};
 use crate::lint::edits::set_text;
+use crate::lint::finding::Draft;
 use crate::spec::fields::{is_legal_name, normalize_name};
 use crate::spec::limits;
 use crate::syntax::mentions::Mention;
 use crate::syntax::yaml::Entry;
+use crate::text::words::join;
+use crate::workspace::catalog::Summary;
 
 /// The `name`, unless its absence, type or length is the thing to report.
 fn sound_name<'a>(context: &Context<'a>) -> Option<(&'a Entry, &'a str)> {
@@ -38,4 +43,25 @@ fn use_folder_name(context: &Context, entry: &Entry) -> Option<Fix> {
     };
     let is_in_use = context.document.mentions().iter().any(is_called);
     Some(if is_in_use { fix.held_back("the text calls it by its old name").by_hand() } else { fix })
+}
+
+const SIBLINGS_NAMED: usize = 3;
+
+/// "`../a` and `../b`".
+fn sibling_folders(siblings: &[&Arc<Summary>]) -> String {
+    join(siblings.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and")
+}
+
+/// Points the finding at the field `key` of each sibling.
+fn relate_siblings(
+    context: &Context,
+    mut finding: Draft,
+    siblings: &[&Arc<Summary>],
+    key: &str,
+    message: &'static str,
+) {
+    for other in siblings {
+        let span = context.workspace.document(&other.file).yaml().entry(key).map(Entry::mark);
+        finding = finding.related(&other.file, span.unwrap_or_default(), message);
+    }
 }
