@@ -1,12 +1,11 @@
 //! Whether a client finds the file, and the frontmatter in it.
 
-use super::{Cause, Loader, describe_limit};
+use super::{Cause, Loader};
 use crate::document::Unreadable;
 use crate::spec::client::{Outcome, Parser};
-use crate::spec::fields::SKILL_FILE;
 use crate::syntax::frame::Frame;
 use crate::syntax::second_reader;
-use crate::text::{Span, paths};
+use crate::text::Span;
 
 pub fn check(loader: &mut Loader) {
     let (document, framing) = (loader.file.document, &loader.client.framing);
@@ -15,7 +14,7 @@ pub fn check(loader: &mut Loader) {
         loader.has_ended = true;
         return loader.note(outcome, Cause::Unreadable, top, || fact.into());
     }
-    place(loader, top);
+    super::place::check(loader);
     if loader.file.stored.has_byte_order_mark() || document.has_byte_order_mark() {
         loader.note(framing.byte_order_mark, Cause::ByteOrderMark, top, || {
             "a byte order mark".into()
@@ -54,29 +53,6 @@ fn unreadable(loader: &Loader) -> Option<(Outcome, &'static str)> {
         }
         None => None,
     }
-}
-
-fn place(loader: &mut Loader, top: Span) {
-    let (skill, place) = (loader.file.skill, &loader.client.place);
-    let name = paths::file_name(&skill.file);
-    if name != SKILL_FILE {
-        loader.note(place.miscased_file, Cause::FileName, top, || format!("a file named `{name}`"));
-    }
-    if let Some(limit) =
-        place.file_limit.filter(|limit| loader.file.document.text.len() > limit.most)
-    {
-        loader.note(limit.beyond, Cause::FileSize, top, || {
-            format!("a file over {}", describe_limit(&limit))
-        });
-    }
-    if let Some(reserved) =
-        place.reserved_folder.filter(|reserved| skill.folder_name().eq_ignore_ascii_case(reserved))
-    {
-        loader.note(Outcome::Skips, Cause::Place, top, || {
-            format!("the reserved folder name `{reserved}`")
-        });
-    }
-    super::place::check(loader);
 }
 
 fn fences(loader: &mut Loader, frame: &Frame) {

@@ -3,11 +3,13 @@
 mod body;
 mod fields;
 mod framing;
+mod loaded;
 pub mod obstacles;
 mod parsing;
 mod place;
 mod summary;
 
+pub use loaded::{Loaded, load};
 pub use summary::{grouped_reasons, headline, headline_for};
 
 use std::sync::Arc;

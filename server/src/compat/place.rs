@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Cause, Loader};
+use super::{Cause, Loader, describe_limit};
 use crate::spec::client::{Client, Outcome};
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
@@ -29,8 +29,32 @@ pub fn installed(workspace: &Workspace, skill: &Skill) -> Vec<Installed> {
     [skill.clone()].into_iter().chain(others).filter_map(locate).collect()
 }
 
-/// One place that works is enough.
 pub fn check(loader: &mut Loader) {
+    let top = loader.file.first_line;
+    let (skill, place) = (loader.file.skill, &loader.client.place);
+    let name = paths::file_name(&skill.file);
+    if name != SKILL_FILE {
+        loader.note(place.miscased_file, Cause::FileName, top, || format!("a file named `{name}`"));
+    }
+    if let Some(limit) =
+        place.file_limit.filter(|limit| loader.file.document.text.len() > limit.most)
+    {
+        loader.note(limit.beyond, Cause::FileSize, top, || {
+            format!("a file over {}", describe_limit(&limit))
+        });
+    }
+    if let Some(reserved) =
+        place.reserved_folder.filter(|reserved| skill.folder_name().eq_ignore_ascii_case(reserved))
+    {
+        loader.note(Outcome::Skips, Cause::Place, top, || {
+            format!("the reserved folder name `{reserved}`")
+        });
+    }
+    check_installed(loader);
+}
+
+/// One place that works is enough.
+fn check_installed(loader: &mut Loader) {
     let (file, client) = (loader.file, loader.client);
     let searches =
         |place: &&Installed| client.place.searched_folders().any(|holder| holder == place.holder());

@@ -4,8 +4,9 @@ use super::client::LengthUnit::{Bytes, CodePoints, Utf16};
 use super::client::Outcome::{Loads, Loses, Skips, Unknown};
 use super::client::{
     Client, Description, Fields, Framing, INJECTION, Identity, LengthUnit, Limit, Name, Outcome,
-    Parser, Place, Repair, Yaml,
+    Parser, Repair, Yaml,
 };
+use super::places;
 
 pub const CLAUDE_CODE: &str = "claude-code";
 pub const ADK: &str = "adk";
@@ -41,26 +42,12 @@ const HIDDEN: Outcome = Loses("it is left out of the model's list");
 const CUT: Outcome = Loses("the rest is cut off");
 const LAST_WINS: Outcome = Loses("only the last value is kept");
 
-const fn limit(most: usize, unit: LengthUnit, beyond: Outcome) -> Option<Limit> {
+pub(super) const fn limit(most: usize, unit: LengthUnit, beyond: Outcome) -> Option<Limit> {
     Some(Limit { most, unit, beyond })
 }
 
 // What most clients do. An entry states only where it differs.
 
-const PLACE: Place = Place {
-    own_folders: &[],
-    shared_folders: &[".agents"],
-    plugin_manifest: None,
-    grouped: Loads,
-    reserved_folder: None,
-    reserved_in_project: &[],
-    linked_file: Loads,
-    beside_root_file: Loads,
-    reads_singular_folder: false,
-    reads_flat_files: false,
-    miscased_file: Skips,
-    file_limit: None,
-};
 const FRAMING: Framing = Framing {
     byte_order_mark: Loads,
     blank_line_first: Skips,
@@ -114,15 +101,7 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `@anthropic-ai/claude-code`; code.claude.com/docs/en/skills",
         only_validates: false,
         openai_product: None,
-        place: Place {
-            own_folders: &[".claude"],
-            shared_folders: &[],
-            plugin_manifest: Some(".claude-plugin/plugin.json"),
-            grouped: Skips,
-            reserved_folder: Some("synced"),
-            reserved_in_project: &["claude-api", "workflow-authoring"],
-            ..PLACE
-        },
+        place: &places::CLAUDE_CODE,
         framing: Framing {
             blank_line_first: BARE,
             unclosed: BARE,
@@ -185,7 +164,7 @@ pub static CLIENTS: &[Client] = &[
         source: "`anthropics/skills`; platform.claude.com/docs",
         only_validates: true,
         openai_product: None,
-        place: Place { shared_folders: &[], ..PLACE },
+        place: &places::CLAUDE_AI,
         framing: Framing { byte_order_mark: Skips, space_after_fence: Skips, ..FRAMING },
         yaml: Yaml { duplicate_key: Loads, ..yaml(Parser::PyYaml) },
         name: Name {
@@ -217,12 +196,7 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `@openai/codex`; `openai/codex`, `codex-rs/skills`",
         only_validates: false,
         openai_product: Some("codex"),
-        place: Place {
-            own_folders: &[".codex"],
-            linked_file: Skips,
-            plugin_manifest: Some(".codex-plugin/plugin.json"),
-            ..PLACE
-        },
+        place: &places::CODEX,
         framing: Framing { byte_order_mark: Skips, ..FRAMING },
         yaml: Yaml { repair: Repair::QuoteAndRetry, ..yaml(Parser::SerdeYaml) },
         name: Name { missing: Loads, limit: limit(64, CodePoints, Skips), ..NAME },
@@ -238,12 +212,7 @@ pub static CLIENTS: &[Client] = &[
         source: "`microsoft/vscode`, `chat/common/promptSyntax`",
         only_validates: false,
         openai_product: None,
-        place: Place {
-            own_folders: &[".github", ".copilot"],
-            shared_folders: &[".agents", ".claude"],
-            grouped: Skips,
-            ..PLACE
-        },
+        place: &places::VSCODE,
         framing: Framing {
             byte_order_mark: Unknown,
             blank_line_first: HIDDEN,
@@ -282,7 +251,7 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `@google/gemini-cli-core`, `skills/skillLoader.js`",
         only_validates: false,
         openai_product: None,
-        place: Place { own_folders: &[".gemini"], grouped: Skips, ..PLACE },
+        place: &places::GEMINI,
         framing: Framing { byte_order_mark: Skips, space_after_fence: Skips, ..FRAMING },
         yaml: Yaml {
             parser: Parser::Other("js-yaml"),
@@ -308,12 +277,7 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `@cursor/sdk`; cursor.com/docs/skills",
         only_validates: false,
         openai_product: None,
-        place: Place {
-            own_folders: &[".cursor"],
-            reserved_in_project: &["build"],
-            plugin_manifest: Some(".cursor-plugin/plugin.json"),
-            ..PLACE
-        },
+        place: &places::CURSOR,
         framing: FRAMING,
         yaml: Yaml { tab_indent: Loads, ..yaml(Parser::Other("gray-matter")) },
         name: Name { missing: Loads, empty: Loads, identity: Identity::Folder, ..NAME },
@@ -348,12 +312,7 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `opencode-ai`",
         only_validates: false,
         openai_product: None,
-        place: Place {
-            own_folders: &[".opencode"],
-            reads_singular_folder: true,
-            shared_folders: &[".agents", ".claude"],
-            ..PLACE
-        },
+        place: &places::OPENCODE,
         framing: FRAMING,
         yaml: Yaml {
             repair: Repair::ColonsToBlocks,
@@ -378,7 +337,7 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `skills`",
         only_validates: false,
         openai_product: None,
-        place: PLACE,
+        place: &places::SKILLS_CLI,
         framing: Framing { space_after_fence: Skips, ..FRAMING },
         yaml: yaml(Parser::Other("yaml")),
         name: Name { empty: Skips, not_text: Skips, ..NAME },
@@ -398,12 +357,7 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `@earendil-works/pi-coding-agent`",
         only_validates: false,
         openai_product: None,
-        place: Place {
-            own_folders: &[".pi"],
-            reads_flat_files: true,
-            beside_root_file: Skips,
-            ..PLACE
-        },
+        place: &places::PI,
         framing: FRAMING,
         yaml: yaml(Parser::Other("yaml")),
         name: Name { missing: Loads, ..NAME },
@@ -419,12 +373,7 @@ pub static CLIENTS: &[Client] = &[
         source: "npm `openclaw`",
         only_validates: false,
         openai_product: None,
-        place: Place {
-            own_folders: &[".openclaw"],
-            beside_root_file: Skips,
-            file_limit: limit(256_000, Bytes, Skips),
-            ..PLACE
-        },
+        place: &places::OPENCLAW,
         framing: FRAMING,
         yaml: Yaml {
             repair: Repair::OneLineFields(&["description", "summary", "read_when"]),
@@ -455,12 +404,7 @@ pub static CLIENTS: &[Client] = &[
         source: "PyPI `hermes-agent`",
         only_validates: false,
         openai_product: None,
-        place: Place {
-            own_folders: &[".hermes"],
-            shared_folders: &[],
-            miscased_file: Unknown,
-            ..PLACE
-        },
+        place: &places::HERMES,
         framing: Framing {
             blank_line_first: Unknown,
             space_after_fence: Unknown,
@@ -508,7 +452,7 @@ pub static CLIENTS: &[Client] = &[
         source: "`aaif-goose/goose`, `crates/goose/src/skills`",
         only_validates: false,
         openai_product: None,
-        place: Place { own_folders: &[".goose"], shared_folders: &[".agents", ".claude"], ..PLACE },
+        place: &places::GOOSE,
         framing: Framing {
             byte_order_mark: Unknown,
             blank_line_first: Unknown,
@@ -530,12 +474,7 @@ pub static CLIENTS: &[Client] = &[
         source: "`zed-industries/zed`, `crates/agent_skills`",
         only_validates: false,
         openai_product: None,
-        place: Place {
-            grouped: Skips,
-            miscased_file: Unknown,
-            file_limit: limit(100 << 10, Bytes, Skips),
-            ..PLACE
-        },
+        place: &places::ZED,
         framing: Framing {
             byte_order_mark: Unknown,
             blank_line_first: Loads,
@@ -560,7 +499,7 @@ pub static CLIENTS: &[Client] = &[
         source: "`NHTIO/ADK`, `src/batteries/skills/manifest.ts`",
         only_validates: false,
         openai_product: None,
-        place: Place { shared_folders: &[], miscased_file: Unknown, ..PLACE },
+        place: &places::ADK,
         framing: Framing { blank_line_first: BARE, unclosed: BARE, absent: BARE, ..FRAMING },
         yaml: Yaml { tab_indent: Unknown, ..yaml(Parser::Other("js-yaml")) },
         name: Name { empty: Loads, not_text: Skips, ..NAME },
@@ -576,7 +515,7 @@ pub static CLIENTS: &[Client] = &[
         source: "PyPI `skillgate-ai`, `ingest.py`",
         only_validates: false,
         openai_product: None,
-        place: Place { shared_folders: &[], ..PLACE },
+        place: &places::SKILL_GATE,
         framing: Framing { byte_order_mark: Skips, ..FRAMING },
         yaml: Yaml { duplicate_key: LAST_WINS, ..yaml(Parser::PyYaml) },
         name: Name {
@@ -596,6 +535,37 @@ pub static CLIENTS: &[Client] = &[
             metadata_not_map: Skips,
             metadata_nested: Skips,
             compatibility_limit: limit(500, CodePoints, Skips),
+            ..FIELDS
+        },
+        expands: &[],
+    },
+    Client {
+        id: "copilot-cli",
+        abbreviation: "co",
+        title: "GitHub Copilot CLI",
+        version: "1.0.102",
+        source: "npm `@github/copilot`",
+        only_validates: false,
+        openai_product: None,
+        place: &places::COPILOT_CLI,
+        framing: FRAMING,
+        yaml: yaml(Parser::SerdeYaml),
+        name: Name {
+            missing: Loads,
+            empty: Skips,
+            not_text: Skips,
+            limit: limit(64, Utf16, Skips),
+            ..NAME
+        },
+        description: Description {
+            missing: Loses("the first text of the body stands in"),
+            empty: Loads,
+            not_text: Skips,
+            limit: limit(1024, Utf16, Skips),
+            ..DESCRIPTION
+        },
+        fields: Fields {
+            reads: &["argument-hint", "user-invocable", "disable-model-invocation"],
             ..FIELDS
         },
         expands: &[],

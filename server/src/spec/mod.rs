@@ -8,6 +8,9 @@ pub mod fields;
 pub mod forma;
 pub mod limits;
 pub mod openai_yaml;
+#[doc(hidden)]
+pub mod place;
+mod places;
 pub mod shape;
 pub mod skill_gate;
 pub mod spec_evals;

@@ -184,7 +184,7 @@ fn the_table_fits_80_columns_for_one_skill_and_for_many() {
     let project = Project::new(&[(SKILL, &with("argument-hint: [port] [day]"))]);
     let one = project.run("compat").stdout;
     assert!(
-        one.contains("Loads in 5 of 15 clients")
+        one.contains("Loads in 5 of 16 clients")
             && one.contains("unquoted brackets in `argument-hint`"),
         "{one}"
     );
