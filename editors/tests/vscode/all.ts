@@ -2,3 +2,4 @@
 import "./editing.test";
 import "./extension.test";
 import "./refactoring.test";
+import "./skillsView.test";

@@ -88,6 +88,38 @@ async function takePictures(code: Workbench, folder: string): Promise<void> {
   await save("completion");
 }
 
+const INSTALLED = {
+  ".claude/settings.json": JSON.stringify({ skillOverrides: { deploy: "off" } }),
+  ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`.claude/${name}`, text])),
+  ...Object.fromEntries(
+    [".claude/skills/deploy", ".claude/skills/review", ".agents/skills/triage"].map((skill) => [
+      `${skill}/SKILL.md`,
+      `---\nname: ${path.basename(skill)}\ndescription: Use when asked to ${path.basename(skill)} a change.\n---\n\nFollow the team's checklist.\n`,
+    ]),
+  ),
+};
+
+async function pictureSkillsView(code: Workbench, file: string): Promise<void> {
+  await code.waitForServer();
+  await code.showSkillsFor("Claude Code");
+  for (const name of [/^triage/, /^release-notes/]) {
+    await code.skills.filter({ hasText: name }).locator(".monaco-tl-twistie").click();
+  }
+  await code.runCommand("Notifications: Clear All Notifications");
+  await code.page.mouse.move(348, 400);
+  await code.page.mouse.down();
+  await code.page.mouse.move(480, 400);
+  await code.page.mouse.up();
+  await code.pointAt(".claude/skills/deploy/SKILL.md", "---");
+  await code.runCommand("Show or Focus Hover");
+  await code.page.locator(".monaco-hover:visible", { hasText: "skillOverrides" }).waitFor();
+  await code.page.screenshot({
+    path: file,
+    clip: { ...EDITOR_AND_PROBLEMS, height: 360 },
+    animations: "disabled",
+  });
+}
+
 const folder = process.argv[2];
 if (folder === undefined) {
   throw new Error("Usage: npm run screenshots -- FOLDER");
@@ -95,6 +127,17 @@ if (folder === undefined) {
 const launcher = await Launcher.start();
 try {
   await launcher.withWindow({ files, open: SKILL, settings, viewport }, (code) => takePictures(code, folder));
+  for (const theme of ["Dark", "Light"]) {
+    const look = {
+      ...settings,
+      "workbench.colorTheme": `${theme} Modern`,
+      "workbench.activityBar.location": "default",
+    };
+    await launcher.withWindow(
+      { files: INSTALLED, open: ".claude/skills/deploy/SKILL.md", settings: look, viewport },
+      (code) => pictureSkillsView(code, path.join(folder, `skills-${theme.toLowerCase()}.png`)),
+    );
+  }
 } finally {
   await launcher.stop();
 }

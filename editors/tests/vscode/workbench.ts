@@ -16,6 +16,8 @@ export class Workbench {
   readonly notifications: Locator;
   /** The rows of the Problems panel, from any source. */
   readonly problems: Locator;
+  /** The rows of the Skills view. */
+  readonly skills: Locator;
   private readonly paletteEntries: Locator;
 
   constructor(
@@ -29,6 +31,7 @@ export class Workbench {
     this.codeActions = page.locator(".context-view .action-widget .monaco-list-row.action");
     this.notifications = page.locator(".notification-list-item");
     this.problems = page.locator(".markers-panel .monaco-list-row:has(.marker-line)");
+    this.skills = page.locator(".sidebar .customview-tree .monaco-list-row");
     this.paletteEntries = page.locator(".quick-input-list .label-name");
   }
 
@@ -69,6 +72,17 @@ export class Workbench {
   /** The server's code lens shows that it has the open SKILL.md. */
   async waitForServer(): Promise<void> {
     await this.page.locator(".codelens-decoration", { hasText: /Loads\sin/ }).waitFor();
+  }
+
+  /** Opens the Skills view from its icon, and picks the client that it shows. */
+  async showSkillsFor(client: string): Promise<void> {
+    await this.page
+      .locator(".activitybar")
+      .getByRole("tab", { name: /^Skills/ })
+      .click();
+    await this.skills.filter({ hasText: "Choose a client" }).click();
+    await this.paletteEntries.getByText(client, { exact: true }).click();
+    await this.skills.filter({ hasText: "offered" }).first().waitFor();
   }
 
   async showProblems(): Promise<void> {

@@ -3,6 +3,7 @@ import { SHOW_HOVER_COMMAND, showHoverAt } from "./compatibilityLens";
 import { offerMarkdownMode, stopTreatingAsMarkdown, treatAsMarkdown } from "./markdownMode";
 import { newSkill } from "./newSkill";
 import { Server } from "./server";
+import { SkillsView } from "./skillsView";
 
 let server: Server | undefined;
 
@@ -14,6 +15,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     log,
     started,
+    new SkillsView(started, context.workspaceState),
     vscode.commands.registerCommand("skillLsp.restart", () => started.restart()),
     vscode.commands.registerCommand("skillLsp.showLog", () => {
       log.show();

@@ -7,8 +7,9 @@ import { DESCRIPTION_PLACEHOLDER, nameProblem, skillTemplate } from "./skillTemp
 const USUAL_SKILL_FOLDERS = ["skills", ".agents/skills", ".claude/skills", ".github/skills"];
 
 /** Creates a skill in the folder chosen in the explorer, or else beside the workspace's other skills. */
-export async function newSkill(chosenFolder?: vscode.Uri): Promise<void> {
-  const parent = chosenFolder?.fsPath ?? (await chooseParentFolder());
+export async function newSkill(chosenFolder?: unknown): Promise<void> {
+  const parent =
+    (chosenFolder instanceof vscode.Uri ? chosenFolder.fsPath : undefined) ?? (await chooseParentFolder());
   if (parent === undefined) {
     return;
   }

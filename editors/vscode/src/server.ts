@@ -10,6 +10,9 @@ import { StatusItem } from "./statusItem";
 /** Starts and stops the server, and tells the user when it cannot run. */
 export class Server implements vscode.Disposable {
   private readonly status = new StatusItem();
+  private readonly updated = new vscode.EventEmitter<void>();
+  /** The server has started, or has other settings. */
+  readonly onDidUpdate = this.updated.event;
   private client: SkillClient | undefined;
   private readonly clientSubscriptions: { dispose(): unknown }[] = [];
   private failureShown = false;
@@ -38,10 +41,21 @@ export class Server implements vscode.Disposable {
       await this.client.sendNotification(DidChangeConfigurationNotification.type, {
         settings: serverSettings(),
       });
+      this.updated.fire();
     }
   }
 
+  /** The client, once any start has ended. Throws if the server is not running then. */
+  async running(): Promise<SkillClient> {
+    await this.queue;
+    if (this.client?.isRunning() !== true) {
+      throw new Error("the skill-lsp server is not running.");
+    }
+    return this.client;
+  }
+
   dispose(): void {
+    this.updated.dispose();
     this.status.dispose();
   }
 
@@ -70,6 +84,7 @@ export class Server implements vscode.Disposable {
       client.onDidChangeState(({ newState }) => {
         if (newState === State.Running) {
           this.status.showRunning(version);
+          this.updated.fire();
         } else if (newState === State.Starting) {
           this.status.showStarting();
         } else {

@@ -1,6 +1,14 @@
 import * as vscode from "vscode";
 
-const SERVER_SETTINGS = ["targets", "strict", "rules", "inlayHints", "codeLens", "workspaceDiagnostics"];
+const SERVER_SETTINGS = [
+  "targets",
+  "strict",
+  "rules",
+  "inlayHints",
+  "codeLens",
+  "workspaceDiagnostics",
+  "readHome",
+];
 
 /** The settings that the server reads, in the shape in which it takes them. */
 export function serverSettings(): { skillLsp: Record<string, unknown> } {

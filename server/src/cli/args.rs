@@ -50,6 +50,8 @@ pub enum Command {
     Check(Box<Check>),
     /// Show which client loads which skill
     Compat(Compat),
+    /// Tell which skills each client offers here, and why not the rest
+    Doctor(Doctor),
     /// List the skills of the workspace
     List(List),
     /// Print one skill as an agent should read it
@@ -178,6 +180,22 @@ pub struct Compat {
     pub format: Format,
     #[command(flatten)]
     pub targets: Targets,
+}
+
+#[derive(clap::Args)]
+pub struct Doctor {
+    /// Tell the story of this skill only: its name, its folder's name, or its path
+    pub name: Option<String>,
+    /// A client to report on; repeat it, or separate by commas [default: those with a folder here]
+    #[arg(long = "target", value_name = "CLIENT", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(client_ids()))]
+    pub targets: Vec<String>,
+    /// Take this for the home folder
+    #[arg(long, value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// How to print the report
+    #[arg(long, default_value = "human")]
+    pub format: Format,
 }
 
 #[derive(clap::Args)]

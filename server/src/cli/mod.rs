@@ -7,6 +7,7 @@ mod catalog;
 mod check;
 mod compat;
 mod diagnostic;
+mod doctor;
 mod explain;
 mod fix;
 mod get;
@@ -51,6 +52,7 @@ pub fn run() -> Outcome {
     let result = match command {
         Some(Command::Check(args)) => check::run(&global, &args),
         Some(Command::Compat(args)) => compat::run(&global, &args),
+        Some(Command::Doctor(args)) => doctor::run(&global, &args),
         Some(Command::List(args)) => list::run(&global, &args),
         Some(Command::Get(args)) => get::run(&global, &args),
         Some(Command::Rule(args)) => explain::run(&global, &args),

@@ -82,7 +82,7 @@ pub fn config_file(global: &Global) -> Result<Option<PathBuf>> {
     }
 }
 
-fn absolute(path: &Path) -> Result<PathBuf> {
+pub fn absolute(path: &Path) -> Result<PathBuf> {
     let absolute = std::path::absolute(path).map_err(|error| {
         format!("cannot locate `{}`: {}", path.display(), host::describe_error(&error))
     })?;

@@ -15,6 +15,8 @@ pub struct Loaded {
     pub description: Option<String>,
     /// Whether the file, or `agents/openai.yaml`, keeps it out of this client's list for the model.
     pub is_manual_only: bool,
+    pub has_fields: bool,
+    pub is_hidden: bool,
 }
 
 /// One result for each of `clients`. The document's body may be cut short.
@@ -41,6 +43,8 @@ pub fn load(
         let guard = document.yaml().get("disable-model-invocation");
         all.push(Loaded {
             reasons,
+            has_fields: true,
+            is_hidden: false,
             name: document.field_text("name").map(String::from),
             description: document.field_text("description").map(String::from),
             is_manual_only: client.reads("disable-model-invocation")

@@ -1,16 +1,18 @@
 //! Will a client load this skill? Verdicts follow from the client's traits and the parsed file.
 
 mod body;
+pub mod discovery;
 mod fields;
 mod framing;
 mod loaded;
 pub mod obstacles;
 mod parsing;
-mod place;
+pub mod place;
 mod summary;
+mod way;
 
 pub use loaded::{Loaded, load};
-pub use summary::{grouped_reasons, headline, headline_for};
+pub use summary::{among_targets, grouped_reasons, headline};
 
 use std::sync::Arc;
 

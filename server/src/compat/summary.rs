@@ -30,16 +30,14 @@ pub fn headline(assessments: &[Assessment]) -> String {
     if doubts.is_empty() { headline } else { format!("{headline} ({})", doubts.join(", ")) }
 }
 
-/// Like `headline`, but if there are targets it leads with the gravest verdict among them.
-pub fn headline_for(assessments: &[Assessment], settings: &Settings) -> String {
+/// The gravest verdict among the targets, such as "Rejected by claude-ai", if there are any.
+pub fn among_targets(assessments: &[Assessment], settings: &Settings) -> Option<String> {
     let targets =
         || assessments.iter().filter(|assessment| settings.has_target(assessment.client.id));
-    let Some(gravest) = targets().map(|assessment| assessment.verdict).max() else {
-        return headline(assessments);
-    };
+    let gravest = targets().map(|assessment| assessment.verdict).max()?;
     let ids: Vec<&str> =
         targets().filter(|own| own.verdict == gravest).map(|own| own.client.id).collect();
-    format!("{} {} · {}", gravest.lead(), some_of(&ids), headline(assessments))
+    Some(format!("{} {}", gravest.lead(), some_of(&ids)))
 }
 
 /// The gravest first. A client appears only under the reasons that decide its verdict.

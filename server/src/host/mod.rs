@@ -1,6 +1,7 @@
 //! Everything that touches the disk: reading, watching, and applying a `Change`.
 
 mod disk;
+pub(crate) mod environment;
 mod ledger;
 mod read;
 #[doc(hidden)]

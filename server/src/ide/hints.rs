@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use crate::document::Role;
+use crate::document::{Document, Role};
 use crate::spec::limits::{self, estimate_tokens};
 use crate::syntax::paths::is_binary_format;
 use crate::text::Span;
@@ -30,10 +30,10 @@ pub fn within(subject: &Subject, range: Span) -> Vec<Hint> {
 fn of_frontmatter(subject: &Subject) -> Vec<Hint> {
     let document = &subject.document;
     let Some(frame) = document.frame() else { return Vec::new() };
-    let values = ["name", "description"].into_iter().filter_map(|key| document.yaml().get(key));
-    let listed: usize = values.map(|value| value.text().map_or(value.span.len(), str::len)).sum();
-    let mut hints =
-        vec![Hint { offset: frame.open.end, label: format!("{} at start-up", tokens(listed)) }];
+    let mut hints = vec![Hint {
+        offset: frame.open.end,
+        label: format!("{} at start-up", tokens(listed_bytes(document))),
+    }];
     hints.extend(frame.close.map(|close| Hint {
         offset: close.end,
         label: format!("{} on activation", tokens(document.body().len())),
@@ -47,6 +47,12 @@ fn of_frontmatter(subject: &Subject) -> Vec<Hint> {
         });
     }
     hints
+}
+
+/// The size of what every conversation carries of a skill.
+pub(crate) fn listed_bytes(document: &Document) -> usize {
+    let values = ["name", "description"].into_iter().filter_map(|key| document.yaml().get(key));
+    values.map(|value| value.text().map_or(value.span.len(), str::len)).sum()
 }
 
 /// Each file gets its hint once, at its first mention.

@@ -12,6 +12,7 @@ pub mod outline;
 pub mod references;
 #[doc(hidden)]
 pub mod rename;
+pub(crate) mod setbacks;
 
 /// The path by which other Rust programs reach this refactoring.
 pub mod refactor {

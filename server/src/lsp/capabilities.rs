@@ -8,6 +8,8 @@ pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lsp
 pub const EXPLAIN_COMPATIBILITY: &str = "skill-lsp.explainCompatibility";
 /// Carries out a code action, for an editor that cannot ask for its edit when it is chosen.
 pub const REFACTOR: &str = "skill-lsp.refactor";
+/// Our own request: the workspace's skills, for a view in the editor.
+pub const SKILLS: &str = "skill-lsp/skills";
 
 pub fn offered(unit: Unit) -> ServerCapabilities {
     let any_file = FileOperationFilter {

@@ -6,9 +6,11 @@ use super::capabilities::EXPLAIN_COMPATIBILITY;
 use super::convert::Converter;
 use super::view::View;
 use crate::document::Role;
+use crate::host::environment;
 use crate::ide::completion::{self, Completion, Kind};
 use crate::ide::hover::{self, compatibility};
 use crate::ide::outline::{self, Symbol};
+use crate::ide::setbacks::{self, Setback};
 use crate::ide::{hints, navigation, references};
 use crate::text::words::printable;
 use crate::text::{self, Span, paths};
@@ -134,8 +136,23 @@ impl Request<'_> {
         }
     }
 
+    /// The hover there tells which clients load the skill.
+    pub fn opening_fence_at(&self, position: Position) -> Option<Span> {
+        let fence = self.subject.document.frame()?.open;
+        (self.subject.role == Role::SkillFile && fence.has_cursor(self.offset(position)))
+            .then_some(fence)
+    }
+
+    /// This reads the clients' folders, so it is for a worker.
+    pub fn setbacks(&self) -> Vec<Setback> {
+        setbacks::of(&self.subject, self.view.home_folder(), environment::variables())
+    }
+
     pub fn hover(&self, position: Position) -> Option<Hover> {
-        let (span, text) = hover::at(&self.subject, self.offset(position))?;
+        let (span, text) = match self.opening_fence_at(position) {
+            Some(fence) => (fence, compatibility::breakdown(&self.subject, &self.setbacks())?),
+            None => hover::at(&self.subject, self.offset(position))?,
+        };
         Some(Hover {
             contents: HoverContents::Markup(self.markup(text)),
             range: Some(self.range(span)),
@@ -242,8 +259,10 @@ impl Request<'_> {
 
     pub fn code_lenses(&self) -> Option<Vec<CodeLens>> {
         let uri = self.view.uri_of(&self.view.place)?;
-        let headline =
-            self.view.features.code_lens.then(|| compatibility::headline(&self.subject)).flatten();
+        if !self.view.features.code_lens {
+            return Some(Vec::new());
+        }
+        let headline = compatibility::headline(&self.subject, &self.setbacks());
         let lens = |(span, title)| {
             let command =
                 Command::new(title, EXPLAIN_COMPATIBILITY.into(), Some(vec![uri.as_str().into()]));

@@ -18,6 +18,7 @@ mod requests;
 mod rope;
 mod server;
 mod settings;
+mod skills;
 mod state;
 mod transport;
 mod uri;

@@ -15,6 +15,7 @@ use super::workers::{Answer, Delivery, Job};
 use super::{capabilities, transport, uri};
 use crate::ide::hover::compatibility;
 use crate::refactor::{self, Change};
+use crate::spec::clients::client;
 use crate::text::Span;
 
 /// `None` if a worker will answer.
@@ -48,7 +49,12 @@ impl Call<'_> {
                 self.at_cursor(parse(params)?, |request, at| Ok(request.completion(at)))
             }
             "textDocument/hover" => {
-                self.at_cursor(parse(params)?, |request, at| Ok(request.hover(at)))
+                let params: TextDocumentPositionParams = parse(params)?;
+                let (view, at) = (self.view_from(&params.text_document.uri), params.position);
+                if view.request().is_some_and(|request| request.opening_fence_at(at).is_some()) {
+                    return self.on_machine(view, move |request| request.hover(at));
+                }
+                self.at_cursor(params, |request, at| Ok(request.hover(at)))
             }
             "textDocument/definition" => {
                 self.at_cursor(parse(params)?, |request, at| Ok(request.definition(at)))
@@ -65,7 +71,14 @@ impl Call<'_> {
             "textDocument/foldingRange" => {
                 self.at_once(&document()?, |request| request.folding_ranges())
             }
-            "textDocument/codeLens" => self.at_once(&document()?, |request| request.code_lenses()),
+            "textDocument/codeLens" => {
+                let view = self.view_from(&document()?);
+                self.on_machine(view, |request| request.code_lenses())
+            }
+            capabilities::SKILLS => {
+                let (view, client) = (self.view(), params["client"].as_str().and_then(client));
+                self.beside(view, Delivery::Respond, move |view, _| Ok(view.skills(client)))
+            }
             "textDocument/inlayHint" => {
                 let params: InlayHintParams = parse(params)?;
                 self.at_once(&params.text_document.uri, |request| request.inlay_hints(params.range))
@@ -171,13 +184,15 @@ impl Call<'_> {
     fn execute(self, params: ExecuteCommandParams) -> Handled {
         let argument = params.arguments.into_iter().next().unwrap_or_default();
         match params.command.as_str() {
-            capabilities::EXPLAIN_COMPATIBILITY => self.at_once(&parse(argument)?, |request| {
-                transport::show_message(
-                    MessageType::INFO,
-                    compatibility::plain_breakdown(&request.subject)?,
-                );
-                Some(())
-            }),
+            capabilities::EXPLAIN_COMPATIBILITY => {
+                let view = self.view_from(&parse(argument)?);
+                self.on_machine(view, |request| {
+                    let text =
+                        compatibility::plain_breakdown(&request.subject, &request.setbacks())?;
+                    transport::show_message(MessageType::INFO, text);
+                    Some(())
+                })
+            }
             capabilities::REFACTOR => {
                 let deferred: Deferred = parse(argument)?;
                 let view = self.view_from(&deferred.uri);
@@ -189,6 +204,25 @@ impl Call<'_> {
         }
     }
 
+    /// For work that reads the clients' folders, and that needs no fresh index.
+    fn on_machine<T: Serialize>(
+        self,
+        view: View,
+        answer: impl Fn(&Request) -> Option<T> + Send + 'static,
+    ) -> Handled {
+        let work = Box::new(move |view: &View, _: &mut Vec<Change>| {
+            to_answer(Ok(view.request().and_then(|request| answer(&request))))
+        });
+        self.server.workers.add(Job {
+            id: self.id,
+            view,
+            work,
+            delivery: Delivery::Respond,
+            needs_index: false,
+        });
+        Ok(None)
+    }
+
     fn beside<T: Serialize>(
         self,
         view: View,
@@ -197,7 +231,7 @@ impl Call<'_> {
     ) -> Handled {
         let work =
             Box::new(move |view: &View, changes: &mut Vec<Change>| to_answer(work(view, changes)));
-        self.server.workers.add(Job { id: self.id, view, work, delivery });
+        self.server.workers.add(Job { id: self.id, view, work, delivery, needs_index: true });
         Ok(None)
     }
 

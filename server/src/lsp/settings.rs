@@ -8,14 +8,15 @@ use crate::spec::clients::{client, client_ids};
 use crate::text::words::{code, did_you_mean, nearest};
 
 pub const SECTION: &str = "skillLsp";
-pub const KEYS: [&str; 6] =
-    ["targets", "strict", "rules", "inlayHints", "codeLens", "workspaceDiagnostics"];
+pub const KEYS: [&str; 7] =
+    ["targets", "strict", "rules", "inlayHints", "codeLens", "workspaceDiagnostics", "readHome"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Features {
     pub inlay_hints: bool,
     pub code_lens: bool,
     pub workspace_diagnostics: bool,
+    pub reads_home: bool,
 }
 
 pub struct EditorSettings {
@@ -40,6 +41,7 @@ pub fn read(value: &Value) -> EditorSettings {
         inlay_hints: switch("inlayHints").unwrap_or(true),
         code_lens: switch("codeLens").unwrap_or(true),
         workspace_diagnostics: switch("workspaceDiagnostics").unwrap_or(false),
+        reads_home: switch("readHome").unwrap_or(true),
     };
     let mut config = Config { strict: switch("strict"), ..Config::default() };
     let targets = section["targets"]

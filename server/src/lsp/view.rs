@@ -11,6 +11,7 @@ use super::convert::Converter;
 use super::settings::Features;
 use super::uri;
 use super::workspace_edit::Offer;
+use crate::host::environment;
 use crate::text::paths;
 use crate::workspace::{Skill, Snapshot, Workspace};
 
@@ -50,6 +51,11 @@ impl View {
 
     pub fn workspace(&self) -> Workspace<'_> {
         self.snapshot.workspace()
+    }
+
+    /// `None` if the settings keep us out of it.
+    pub fn home_folder(&self) -> Option<PathBuf> {
+        environment::home_folder().filter(|_| self.features.reads_home)
     }
 
     pub fn converter(&self) -> Converter<'_> {

@@ -17,6 +17,7 @@ use super::view::View;
 use crate::document::Document;
 use crate::host::{self, Disk};
 use crate::refactor::Change;
+use crate::workspace::Index;
 use crate::workspace::files::{Extent, Files};
 
 /// Enough that a long search holds up no other request.
@@ -36,6 +37,8 @@ pub struct Job {
     pub view: View,
     pub work: Work,
     pub delivery: Delivery,
+    /// Otherwise the index that the view has will do.
+    pub needs_index: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,6 +140,14 @@ fn attempt_once(
     if disk.is_cancelled() {
         return Ok(Value::Null);
     }
+    if job.needs_index {
+        job.view.snapshot.index = fresh_index(shared)?;
+    }
+    job.view.snapshot.files = disk;
+    (job.work)(&job.view, changes)
+}
+
+fn fresh_index(shared: &Shared) -> Result<Arc<Index>, ResponseError> {
     let (sender, index) = mpsc::channel();
     let mut state = shared.lock();
     if state.initial_settings.is_some() {
@@ -145,9 +156,7 @@ fn attempt_once(
     state.for_indexer.waiters.push(sender);
     state.indexer.sweep();
     drop(state);
-    job.view.snapshot.index = index.recv().map_err(|_| failure())?;
-    job.view.snapshot.files = disk;
-    (job.work)(&job.view, changes)
+    index.recv().map_err(|_| failure())
 }
 
 fn edited(changes: &[Change]) -> impl Iterator<Item = &Arc<Document>> {

@@ -3,14 +3,18 @@
 pub mod claude_code;
 pub mod client;
 pub mod client_fields;
+#[doc(hidden)]
+pub mod client_settings;
 pub mod clients;
 pub mod fields;
 pub mod forma;
 pub mod limits;
+#[doc(hidden)]
+pub mod listing;
 pub mod openai_yaml;
 #[doc(hidden)]
 pub mod place;
-mod places;
+pub(crate) mod places;
 pub mod shape;
 pub mod skill_gate;
 pub mod spec_evals;

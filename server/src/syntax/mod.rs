@@ -1,5 +1,6 @@
 //! Readers that turn text into trees and spans. They never fail: faults are part of the result.
 
+pub(crate) mod data;
 mod expansion;
 pub mod frame;
 pub mod mangled;

@@ -113,6 +113,23 @@ impl Inherited {
     }
 }
 
+/// Whether a file of one of these names, from `root` down, has a rule against `file`.
+pub fn is_ignored_below(workspace: &Workspace, root: &Path, file: &Path, names: &[&str]) -> bool {
+    for folder in file.ancestors().skip(1).take_while(|folder| paths::is_within(folder, root)) {
+        for rules in
+            names.iter().map(|name| folder.join(name)).filter(|path| workspace.is_file(path))
+        {
+            let verdict = compile(&workspace.document(&rules))
+                .matched_path_or_any_parents(file, false)
+                .map(|_| ());
+            if !verdict.is_none() {
+                return verdict.is_ignore();
+            }
+        }
+    }
+    false
+}
+
 fn compile(file: &Document) -> Gitignore {
     let mut builder = GitignoreBuilder::new(file.folder());
     for line in file.text[text_start(&file.text)..].lines() {

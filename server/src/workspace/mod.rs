@@ -22,6 +22,7 @@ mod walk;
 
 pub use folder::Folder;
 pub use index::Index;
+pub use inherited::is_ignored_below;
 pub use lookups::Siblings;
 pub use scoped::Scoped;
 pub use skill::Skill;

@@ -162,14 +162,24 @@ impl<'a> Settings<'a> {
 
 /// The folder above `skills/` that holds the skill, such as `.claude`, and the skill's depth in it.
 pub fn client_folder(skill: &Skill) -> Option<(&str, usize)> {
-    skill.root.ancestors().enumerate().skip(1).find_map(|(depth, folder)| {
-        let holder = paths::file_name(paths::parent(folder));
-        let name = paths::file_name(folder);
-        // In a client's folder, a slip such as `skils` was meant for it too.
-        let is_root = matches!(name, "skills" | "skill")
-            || (holder.starts_with('.') && name != "Skills" && words::is_slip(name, "skills"));
-        is_root.then_some((holder, depth))
-    })
+    for (depth, folder) in skill.root.ancestors().enumerate() {
+        let (holder, name) = (paths::file_name(paths::parent(folder)), paths::file_name(folder));
+        let is_dotted = holder.starts_with('.');
+        if is_dotted && is_meant_as_skills_folder(name)
+            || depth > 0 && matches!(name, "skills" | "skill")
+        {
+            return Some((holder, depth));
+        }
+    }
+    None
+}
+
+/// In a client's folder, a slip such as `skils` was meant for it too. Another case is no slip,
+/// since it works on macOS and Windows.
+pub fn is_meant_as_skills_folder(name: &str) -> bool {
+    name == DEFAULT_SKILLS_FOLDER
+        || (!name.eq_ignore_ascii_case(DEFAULT_SKILLS_FOLDER)
+            && words::is_slip(name, DEFAULT_SKILLS_FOLDER))
 }
 
 /// The clients that search `folder`, if it is one such as `.claude/skills`.

@@ -7,6 +7,8 @@ use super::catalog::Summary;
 use super::settings::{Settings, clients_searching};
 use super::{Skill, Workspace, guideline};
 use crate::document::{Document, Format, Role};
+use crate::spec::client::Client;
+use crate::spec::place::LooseFiles;
 use crate::syntax::mentions::Mention;
 use crate::text::paths;
 
@@ -51,8 +53,14 @@ impl<'a> Workspace<'a> {
 
     /// Whether it has a skill's fields, and lies where a client looks only into folders.
     pub fn is_flat_skill(&self, path: &Path) -> bool {
+        let folder = paths::parent(path);
+        let passes_over_it = |client: &Client| {
+            let mut roots = client.place.roots_in(paths::file_name(paths::parent(folder)));
+            roots.all(|(root, _)| root.loose_files != LooseFiles::AtTop)
+                && client.place.source_depth.is_none()
+        };
         paths::is_markdown(path)
-            && clients_searching(paths::parent(path)).any(|client| !client.place.reads_flat_files)
+            && clients_searching(folder).any(passes_over_it)
             && !paths::file_name(path).eq_ignore_ascii_case("README.md")
             && self.document(path).field_text("description").is_some()
     }

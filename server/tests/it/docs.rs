@@ -14,6 +14,7 @@ use skill_lsp::spec::clients::{CLIENTS, client_ids, readers};
 
 use crate::support::{Project, findings_in, skill};
 use skill_lsp::spec::client::INJECTION;
+use skill_lsp::spec::place::{Links, RootFile};
 
 fn path(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
@@ -239,12 +240,12 @@ fn the_client_page_is_current() {
     let places = client_table(&["Known to skip a skill", "Replaces in the body"], |client| {
         let own = &client.place;
         let places = [
-            (own.grouped, "in a grouping folder"),
-            (own.linked_file, "whose SKILL.md is a symlink"),
-            (own.beside_root_file, "beside `skills/SKILL.md`"),
+            (own.scan.depth == Some(1), "in a grouping folder"),
+            (own.scan.linked_files == Links::Ignored, "whose SKILL.md is a symlink"),
+            (own.scan.root_file == RootFile::HidesTheRest, "beside `skills/SKILL.md`"),
         ];
-        let skipped = places.into_iter().filter(|(outcome, _)| *outcome == Outcome::Skips);
-        let mut skipped: Vec<String> = skipped.map(|(_, place)| place.into()).collect();
+        let mut skipped: Vec<String> =
+            places.into_iter().filter(|(is_so, _)| *is_so).map(|(_, place)| place.into()).collect();
         skipped.extend(
             own.reserved_folder
                 .iter()

@@ -5,6 +5,7 @@ mod cli;
 mod compat;
 mod completion;
 mod docs;
+mod doctor;
 mod evals;
 mod failures;
 mod features;

@@ -18,7 +18,7 @@ const DESCRIPTION_SHOWN: usize = 1024;
 pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     let on_fence = || {
         let fence = subject.document.frame()?.open;
-        fence.has_cursor(offset).then(|| Some((fence, compatibility::breakdown(subject)?)))?
+        fence.has_cursor(offset).then(|| Some((fence, compatibility::breakdown(subject, &[])?)))?
     };
     on_fence()
         .or_else(|| variable(subject, offset))

@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import type { Locator } from "playwright-core";
+import { windowTest } from "./windowTest";
+
+const skill = (name: string, rest = ""): string =>
+  `---\nname: ${name}\ndescription: Knows ${name}. Use when asked about it.\n---\n${rest}`;
+
+const files = {
+  "README.md": "# Harbour\n",
+  ".claude/settings.json": JSON.stringify({ skillOverrides: { fees: "off" } }),
+  ".claude/skills/tides/SKILL.md": skill("tides"),
+  ".claude/skills/fees/SKILL.md": skill("fees"),
+  ".claude/skills/berths/SKILL.md": skill("berths", "\nSee [the plan](references/plan.md).\n"),
+  ".agents/skills/waves/SKILL.md": skill("Waves"),
+};
+
+windowTest(
+  "the Skills view shows findings and states, and leads to them",
+  { files, open: "README.md" },
+  async (code) => {
+    const row = (text: string | RegExp): Locator => code.skills.filter({ hasText: text });
+    await code.page.locator(".activitybar .badge", { hasText: "2" }).waitFor();
+    await code.showSkillsFor("Claude Code");
+    await row(/22% of the list.*2 offered/).waitFor();
+    await row(/^Waves.*unseen · 1 error · ~\d+ \+ \d+ tokens/).waitFor();
+    await row(/^tides.*offered/).waitFor();
+
+    await row(/^fees.*disabled/).click();
+    await code.waitForLine("name: fees");
+    await code.page.locator(".codelens-decoration", { hasText: /disabled\sin\sclaude-code/ }).waitFor();
+
+    await row(/^berths/)
+      .locator(".monaco-tl-twistie")
+      .click();
+    await row("broken-reference").click();
+    await code.waitForStatusBar("Ln 6");
+
+    await row("show all").click();
+    await code.expectFindings(["broken-reference", "invalid-name"]);
+    assert.equal(code.workspace.has(".vscode"), false);
+
+    code.workspace.write(".agents/skills/waves/SKILL.md", skill("waves"));
+    await row(/^1 warning/).waitFor();
+  },
+);

@@ -1,0 +1,144 @@
+import * as vscode from "vscode";
+import type { Finding, Item, Listing, Skills } from "./skillsRequest";
+
+export const CHOOSE_CLIENT = "skillLsp.chooseClient";
+export const REPORT_ALL = "skillLsp.reportAll";
+
+const BAR_WIDTH = 8;
+const ICONS = {
+  error: new vscode.ThemeIcon("error", new vscode.ThemeColor("problemsErrorIcon.foreground")),
+  warning: new vscode.ThemeIcon("warning", new vscode.ThemeColor("problemsWarningIcon.foreground")),
+  info: new vscode.ThemeIcon("info", new vscode.ThemeColor("problemsInfoIcon.foreground")),
+  fine: new vscode.ThemeIcon("pass", new vscode.ThemeColor("testing.iconPassed")),
+  withheld: new vscode.ThemeIcon("eye-closed"),
+};
+
+/** Labels and tooltips are plain strings, so that a skill's text stays text. */
+export interface Row {
+  label: string;
+  description?: string;
+  tooltip?: string;
+  iconPath?: vscode.ThemeIcon;
+  command?: vscode.Command;
+  children?: Row[];
+}
+
+export function rowsOf(skills: Skills, clientId: string | undefined): Row[] {
+  const title = skills.clients.find((client) => client.id === clientId)?.title;
+  return [
+    summaryRow(skills.items),
+    {
+      label: title ?? "Choose a client…",
+      description: title === undefined ? "to see which skills it offers" : "change…",
+      iconPath: new vscode.ThemeIcon("hubot"),
+      command: { title: "Choose a Client", command: CHOOSE_CLIENT },
+    },
+    ...skills.listings.map((listing) => listingRow(listing, skills.listings.length > 1)),
+    ...skills.problems.map((problem) => ({ label: problem, iconPath: ICONS.warning })),
+    ...skills.items.map(itemRow),
+  ];
+}
+
+export function totals(items: Item[]): { errors: number; warnings: number } {
+  return {
+    errors: items.reduce((sum, item) => sum + item.errors, 0),
+    warnings: items.reduce((sum, item) => sum + item.warnings, 0),
+  };
+}
+
+function summaryRow(items: Item[]): Row {
+  const all = totals(items);
+  const label = describeCounts(all);
+  if (label === "") {
+    const skills = items.filter((item) => item.tokens !== null);
+    return { label: `No problems in ${count(skills.length, "skill")}`, iconPath: ICONS.fine };
+  }
+  return {
+    label,
+    description: "show all",
+    tooltip: "Lists the findings of all skills under Problems. This turns on skillLsp.workspaceDiagnostics.",
+    iconPath: new vscode.ThemeIcon("list-unordered"),
+    command: { title: "Report on All Skills", command: REPORT_ALL },
+  };
+}
+
+function listingRow({ folder, offered, size, budget, undescribed, notes }: Listing, isNamed: boolean): Row {
+  const prefix = isNamed ? `${folder}: ` : "";
+  const total = `${number(offered)} offered`;
+  if (size === null || budget === null) {
+    return {
+      label: prefix + total,
+      description: "no known budget",
+      iconPath: new vscode.ThemeIcon("dashboard"),
+    };
+  }
+  const filled = Math.min(BAR_WIDTH, Math.ceil((size * BAR_WIDTH) / budget));
+  const lost = undescribed > 0 ? `, ${number(undescribed)} of them undescribed` : "";
+  return {
+    label: `${prefix}${"▰".repeat(filled)}${"▱".repeat(BAR_WIDTH - filled)} ${Math.round((100 * size) / budget)}% of the list`,
+    description: total,
+    tooltip: [`${number(size)} of ${number(budget)} characters`, total + lost, ...notes].join(".\n") + ".",
+    iconPath: undescribed > 0 ? ICONS.warning : new vscode.ThemeIcon("dashboard"),
+  };
+}
+
+function itemRow(item: Item): Row {
+  const { name, path, uri, tokens, state, reason } = item;
+  const children = item.findings.map(findingRow);
+  if (reason !== null) {
+    children.unshift({ label: reason, iconPath: ICONS.withheld });
+  }
+  if (item.moreFindings > 0) {
+    children.push({
+      label: `${number(item.moreFindings)} more…`,
+      command: { title: "Report on All Skills", command: REPORT_ALL },
+    });
+  }
+  const cost = tokens && `~${number(tokens.atStart)} + ${number(tokens.onActivation)} tokens`;
+  const costInWords =
+    tokens &&
+    `About ${count(tokens.atStart, "token")} at start-up, and ${number(tokens.onActivation)} on activation`;
+  return {
+    label: name,
+    description: [state, describeCounts(item), cost].filter(Boolean).join(" · "),
+    tooltip: [path, costInWords, reason].filter(Boolean).join("\n"),
+    iconPath: iconOf(item),
+    children,
+    ...opening(uri),
+  };
+}
+
+function iconOf({ errors, warnings, state }: Item): vscode.ThemeIcon {
+  if (errors > 0 || state === "rejected") {
+    return ICONS.error;
+  }
+  if (warnings > 0 || state === "over budget") {
+    return ICONS.warning;
+  }
+  return state === null || state === "offered" ? ICONS.fine : ICONS.withheld;
+}
+
+function findingRow({ severity, rule, message, uri, range: { start, end } }: Finding): Row {
+  const selection = new vscode.Range(start.line, start.character, end.line, end.character);
+  return { label: message, description: rule, iconPath: ICONS[severity], ...opening(uri, { selection }) };
+}
+
+function opening(uri: string | null, options: vscode.TextDocumentShowOptions = {}): Pick<Row, "command"> {
+  return uri === null
+    ? {}
+    : { command: { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), options] } };
+}
+
+export function describeCounts({ errors, warnings }: { errors: number; warnings: number }): string {
+  return [errors > 0 && count(errors, "error"), warnings > 0 && count(warnings, "warning")]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function count(amount: number, noun: string): string {
+  return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+function number(amount: number): string {
+  return amount.toLocaleString("en");
+}

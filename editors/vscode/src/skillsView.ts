@@ -1,0 +1,123 @@
+import * as vscode from "vscode";
+import type { Server } from "./server";
+import { SKILLS_REQUEST, type Skills } from "./skillsRequest";
+import { CHOOSE_CLIENT, describeCounts, REPORT_ALL, type Row, rowsOf, totals } from "./skillsRows";
+
+const CHOSEN_CLIENT = "chosenClient";
+/** Each refresh checks the whole workspace, so it waits for a pause in the changes. */
+const PAUSE_MS = 700;
+
+/** The workspace's skills in the side bar. The server supplies all that it shows. */
+export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view = vscode.window.createTreeView("skillLsp.skills", { treeDataProvider: this });
+  private readonly subscriptions: { dispose(): unknown }[];
+  private rows: Row[] = [];
+  private clients: Skills["clients"] = [];
+  private timer: NodeJS.Timeout | undefined;
+  private request: vscode.CancellationTokenSource | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly state: vscode.Memento,
+  ) {
+    const soon = (): void => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.refresh(), PAUSE_MS);
+    };
+    const ifShown = (): void => {
+      if (this.view.visible) {
+        soon();
+      }
+    };
+    const skillFiles = vscode.workspace.createFileSystemWatcher("**/{SKILL.md,skill.md,skill-lsp.toml}");
+    const anyFiles = vscode.workspace.createFileSystemWatcher("**");
+    this.subscriptions = [
+      this.changed,
+      this.view,
+      skillFiles,
+      anyFiles,
+      // The badge must stay right while the view is hidden.
+      ...[skillFiles.onDidChange, skillFiles.onDidCreate, skillFiles.onDidDelete].map((on) => on(soon)),
+      ...[anyFiles.onDidChange, anyFiles.onDidCreate, anyFiles.onDidDelete].map((on) => on(ifShown)),
+      server.onDidUpdate(() => void this.refresh()),
+      vscode.workspace.onDidChangeWorkspaceFolders(soon),
+      vscode.workspace.onDidRenameFiles(soon),
+      vscode.workspace.onDidDeleteFiles(soon),
+      vscode.languages.onDidChangeDiagnostics(ifShown),
+      // No event tells of a change in the home folder.
+      vscode.window.onDidChangeWindowState(ifShown),
+      this.view.onDidChangeVisibility(ifShown),
+      vscode.commands.registerCommand("skillLsp.refreshSkills", () => this.refresh()),
+      vscode.commands.registerCommand(CHOOSE_CLIENT, () => this.chooseClient()),
+      vscode.commands.registerCommand(REPORT_ALL, reportAll),
+    ];
+  }
+
+  getChildren(row?: Row): Row[] {
+    return row === undefined ? this.rows : (row.children ?? []);
+  }
+
+  getTreeItem({ children = [], ...row }: Row): vscode.TreeItem {
+    const { Collapsed, None } = vscode.TreeItemCollapsibleState;
+    return Object.assign(new vscode.TreeItem(row.label, children.length > 0 ? Collapsed : None), row);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  private async refresh(): Promise<void> {
+    this.request?.cancel();
+    const { token } = (this.request = new vscode.CancellationTokenSource());
+    const client = this.state.get<string>(CHOSEN_CLIENT);
+    try {
+      const skills = await (await this.server.running()).sendRequest(SKILLS_REQUEST, { client }, token);
+      if (!token.isCancellationRequested) {
+        await this.show(skills, client);
+      }
+    } catch (error) {
+      if (!token.isCancellationRequested) {
+        this.view.message = `This list may be out of date: ${error instanceof Error ? error.message : String(error)}`;
+      }
+    }
+  }
+
+  private async show(skills: Skills, client: string | undefined): Promise<void> {
+    const all = totals(skills.items);
+    this.clients = skills.clients;
+    this.rows = rowsOf(skills, client);
+    this.view.message = "";
+    this.view.badge = { value: all.errors + all.warnings, tooltip: describeCounts(all) };
+    this.changed.fire(undefined);
+    await vscode.commands.executeCommand("setContext", "skillLsp.hasSkills", skills.items.length > 0);
+  }
+
+  private async chooseClient(): Promise<void> {
+    const choices = this.clients.map(({ id, title, hasFolder }) => ({
+      id,
+      label: title,
+      description: hasFolder ? "has a folder here" : "",
+    }));
+    choices.sort((a, b) => b.description.length - a.description.length);
+    const choice = await vscode.window.showQuickPick([...choices, { id: undefined, label: "None" }], {
+      title: "Show the skills as this client sees them",
+    });
+    if (choice !== undefined) {
+      await this.state.update(CHOSEN_CLIENT, choice.id);
+      await this.refresh();
+    }
+  }
+}
+
+async function reportAll(): Promise<void> {
+  const section = vscode.workspace.getConfiguration("skillLsp");
+  if (section.get("workspaceDiagnostics") !== true) {
+    // The repository's own settings are changed only if they are what turns it off.
+    const isGlobal = section.inspect("workspaceDiagnostics")?.workspaceValue === undefined;
+    await section.update("workspaceDiagnostics", true, isGlobal);
+  }
+  await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
+}

@@ -1,0 +1,138 @@
+//! `skill-lsp doctor`.
+
+mod overview;
+mod remedy;
+mod story;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value, json};
+
+use super::args::{Doctor, Format, Global};
+use super::project::{Project, absolute};
+use super::report::Report;
+use super::report::json::envelope;
+use super::{Result, Status, output};
+use crate::compat::discovery::{self, Breadth, Machine, Outlook, Sighting};
+use crate::config::Config;
+use crate::host::environment;
+use crate::spec::client::Client;
+use crate::spec::clients::CLIENTS;
+use crate::text::paths;
+use crate::text::words::{code, did_you_mean, nearest};
+use crate::workspace::{Index, Plan, Workspace};
+
+pub fn run(global: &Global, args: &Doctor) -> Result<Status> {
+    let is_json = global.json || args.format == Format::Json;
+    let project = Project::open(global, Config::default())?;
+    let workspace = &project.workspace();
+    let mut machine = machine(&project, args)?;
+    if !is_json {
+        machine.shorten_paths(machine.home == environment::home_folder());
+    }
+    let mut clients: Vec<&Client> =
+        CLIENTS.iter().filter(|client| args.targets.iter().any(|id| id == client.id)).collect();
+    if clients.is_empty() {
+        clients = machine.clients(workspace);
+    }
+    if clients.is_empty() && args.name.is_some() {
+        clients = Machine::agents().collect();
+    }
+    let others = skills_of_project(workspace, &machine);
+    let mut outlooks =
+        discovery::examine(workspace, &machine, &clients, Breadth::Everywhere(&others));
+    if let Some(name) = &args.name {
+        keep_only(&project, name, &mut outlooks)?;
+    }
+
+    if is_json {
+        let files: BTreeSet<&PathBuf> =
+            outlooks.iter().flat_map(|own| &own.skills).map(|skill| &skill.real_file).collect();
+        let clients: Map<_, _> =
+            outlooks.iter().map(|own| (own.client.id.into(), as_json(&machine, own))).collect();
+        output::print_json(&envelope(
+            &Report::new(files.len(), Vec::new()),
+            json!({ "clients": clients }),
+        ))?;
+    } else if args.name.is_some() {
+        output::print_styled(&story::render(&machine, &outlooks))?;
+    } else {
+        output::print_styled(&overview::render(&machine, &outlooks, others.len()))?;
+    }
+    Ok(Status::Passed)
+}
+
+fn machine(project: &Project, args: &Doctor) -> Result<Machine> {
+    let (mut home, mut variables) = (environment::home_folder(), environment::variables());
+    if let Some(folder) = &args.home {
+        let folder = absolute(folder)?;
+        if !project.workspace().is_folder(&folder) {
+            return Err(format!("the home folder {} is not a folder", folder.display()));
+        }
+        home = Some(folder);
+        // These would lead back to the real one.
+        for (name, _) in CLIENTS.iter().filter_map(|client| client.place.home_variable) {
+            variables.remove(name);
+        }
+    }
+    Ok(Machine::new(&project.workspace(), &project.folder, home, variables))
+}
+
+/// The skill files that `check` would find in the repository. A home folder is not walked.
+fn skills_of_project(workspace: &Workspace, machine: &Machine) -> Vec<PathBuf> {
+    let homes = [machine.home.clone(), environment::home_folder()];
+    if homes.iter().flatten().any(|home| workspace.leads_into(home, machine.top())) {
+        return Vec::new();
+    }
+    let plan = Plan { checked: vec![machine.top().into()], ..Plan::default() };
+    Index::build(workspace, &plan).checked_skills().iter().map(|skill| skill.file.clone()).collect()
+}
+
+/// Keeps the files that any client calls by `name`, or that it is the path of.
+fn keep_only(project: &Project, name: &str, outlooks: &mut [Outlook]) -> Result<()> {
+    let path = project.workspace().files.real_path(&project.locate(Path::new(name))?);
+    let word = name.trim_start_matches(['/', '$']);
+    let all = || outlooks.iter().flat_map(|own| &own.skills);
+    let is_meant = |skill: &&Sighting| {
+        skill.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(word))
+            || path.as_ref().is_some_and(|path| {
+                *path == skill.real_file || path == paths::parent(&skill.real_file)
+            })
+    };
+    let files: BTreeSet<PathBuf> =
+        all().filter(is_meant).map(|skill| skill.real_file.clone()).collect();
+    if files.is_empty() && outlooks.iter().any(|own| !own.roots.is_empty()) {
+        let meant = did_you_mean(nearest(word, all().map(|skill| skill.name.as_str())));
+        return Err(format!(
+            "no skill called {} lies in this project or in a client's folder, and installed plugins are not searched{meant}",
+            code(name)
+        ));
+    }
+    for outlook in outlooks {
+        outlook.skills.retain(|skill| files.contains(&skill.real_file));
+    }
+    Ok(())
+}
+
+fn as_json(machine: &Machine, outlook: &Outlook) -> Value {
+    let skill = |skill: &Sighting| {
+        let advice = remedy::advise(machine, outlook.client, skill);
+        json!({
+            "name": skill.name,
+            "path": skill.file.to_string_lossy(),
+            "state": skill.state.name(),
+            "reason": skill.reason,
+            "advice": advice.as_ref().map(|advice| &advice.words),
+            "command": advice.as_ref().and_then(|advice| advice.command.as_ref()),
+        })
+    };
+    let listing = outlook.listing.as_ref().map(|usage| {
+        json!({ "size": usage.size, "budget": usage.budget, "undescribed": usage.undescribed })
+    });
+    json!({
+        "skills": outlook.skills.iter().map(skill).collect::<Value>(),
+        "listing": listing,
+        "problems": outlook.problems,
+    })
+}

@@ -1,0 +1,149 @@
+//! All skills, client by client, in a screen or two.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use crate::cli::output::{BOLD, wrapped};
+use crate::compat::discovery::listing::Usage;
+use crate::compat::discovery::{Machine, Outlook, State};
+use crate::text::words::{count, printable, shorten, some_of, thousands};
+
+const BAR_WIDTH: usize = 24;
+/// How many reasons all the clients get together, and each of them at least.
+const REASONS_SHOWN: usize = 18;
+const FEWEST_REASONS: usize = 2;
+const LONGEST_NAME: usize = 64;
+
+/// `skills_here` is the number of skills in the project, wherever they lie.
+pub fn render(machine: &Machine, outlooks: &[Outlook], skills_here: usize) -> String {
+    if outlooks.is_empty() {
+        let text = format!(
+            "No client has a folder in this project or in the home folder, so none is offered the {} here. \
+             `skill-lsp doctor --target CLIENT` shows where a client looks.",
+            count(skills_here, "skill")
+        );
+        return wrapped("", &text);
+    }
+    let most = (REASONS_SHOWN / outlooks.len()).max(FEWEST_REASONS);
+    let mut text = String::new();
+    for outlook in outlooks {
+        text += &of_client(machine, outlook, most);
+        text.push('\n');
+    }
+    text + &wrapped(
+        "",
+        "`skill-lsp doctor NAME` tells what to do about one skill. Installed plugins are not covered.",
+    )
+}
+
+fn of_client(machine: &Machine, outlook: &Outlook, most_reasons: usize) -> String {
+    let mut counts = Vec::new();
+    for state in State::ALL {
+        if state == State::Offered || outlook.count(state) > 0 {
+            counts.push(format!("{} {}", thousands(outlook.count(state)), state.name()));
+        }
+    }
+    if outlook.roots.is_empty() {
+        return format!("{}\n{}", heading(outlook), notes(outlook));
+    }
+    let mut text = format!("{}: {}\n", heading(outlook), counts.join(", "));
+    let roots = outlook.roots.iter().filter(|root| !root.holds_commands() || root.exists);
+    let has_any = roots.clone().any(|root| root.exists);
+    let shown: Vec<String> =
+        roots.filter(|root| root.exists || !has_any).map(|root| machine.show(&root.path)).collect();
+    text += &labelled(if has_any { "reads" } else { "would read" }, &shown.join(", "));
+    if let Some(usage) = outlook.listing.as_ref().filter(|_| outlook.count(State::Offered) > 0) {
+        text += &budget(usage);
+    }
+    text + &reasons(outlook, most_reasons) + &notes(outlook)
+}
+
+fn budget(usage: &Usage) -> String {
+    let filled = (usage.size * BAR_WIDTH).div_ceil(usage.budget).min(BAR_WIDTH);
+    let style = style_of(State::Offered, usage.size > usage.budget);
+    let mut text = format!(
+        "  {:<11} {style}{}{style:#}{} {} of {} characters\n",
+        "list",
+        "█".repeat(filled),
+        "░".repeat(BAR_WIDTH - filled),
+        thousands(usage.size),
+        thousands(usage.budget),
+    );
+    let sentences = usage.sentences();
+    if !sentences.is_empty() {
+        text += &labelled("", &(sentences.join(". ") + "."));
+    }
+    text
+}
+
+fn reasons(outlook: &Outlook, most: usize) -> String {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for skill in outlook.skills.iter().filter(|skill| !skill.reason.is_empty()) {
+        let reason = skill.common_reason.as_ref().unwrap_or(&skill.reason);
+        groups.entry((skill.state, skill.is_over_budget, reason)).or_default().push(skill);
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    // What the author asked for comes last.
+    groups.sort_by_key(|((state, is_over_budget, _), skills)| {
+        (!is_over_budget, *state == State::Manual, *state, Reverse(skills.len()))
+    });
+    let mut text = String::new();
+    for ((state, is_over_budget, reason), skills) in groups.iter().take(most) {
+        let names: Vec<_> = skills.iter().map(|skill| shorten(&skill.name, LONGEST_NAME)).collect();
+        let reason = if let [only] = skills[..] { &only.reason } else { *reason };
+        let label = skills[0].label();
+        let style = style_of(*state, *is_over_budget);
+        let names = some_of(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        text += &wrapped(
+            &format!("  {style}{label:<11}{style:#} "),
+            &printable(&format!("{names}. {reason}.")),
+        );
+    }
+    let rest: usize = groups.iter().skip(most).map(|(_, skills)| skills.len()).sum();
+    if rest > 0 {
+        let flag = if most == REASONS_SHOWN {
+            "--json".into()
+        } else {
+            format!("--target {}", outlook.client.id)
+        };
+        text += &labelled("", &format!("`{flag}` has the reasons for {} more.", thousands(rest)));
+    }
+    text
+}
+
+pub fn heading(outlook: &Outlook) -> String {
+    format!("{BOLD}{}{BOLD:#} ({})", outlook.client.title, outlook.client.id)
+}
+
+/// What could not be read, and what we cannot know.
+pub fn notes(outlook: &Outlook) -> String {
+    let mut text: String = outlook
+        .problems
+        .iter()
+        .map(|problem| labelled("problem", &format!("{problem}.")))
+        .collect();
+    if outlook.roots.is_empty() {
+        text += &labelled(
+            "note",
+            "It looks in no folder. `skill-lsp compat` tells whether it takes a skill.",
+        );
+    } else if let Some(caveat) = outlook.client.place.caveat {
+        text += &labelled("note", caveat);
+    }
+    text
+}
+
+pub fn labelled(label: &str, text: &str) -> String {
+    wrapped(&format!("  {label:<11} "), &printable(text))
+}
+
+pub fn style_of(state: State, is_over_budget: bool) -> Style {
+    match state {
+        State::Offered if !is_over_budget => AnsiColor::Green.on_default(),
+        State::Rejected => AnsiColor::BrightRed.on_default().bold(),
+        State::Manual | State::Unknown => Style::new(),
+        _ => AnsiColor::Yellow.on_default(),
+    }
+}

@@ -1,0 +1,79 @@
+//! What to do about a skill, in words and as a command for a POSIX shell.
+
+use std::path::Path;
+
+use crate::compat::discovery::{Machine, Remedy, Sighting};
+use crate::spec::client::Client;
+use crate::text::paths;
+
+pub struct Advice {
+    /// A sentence without its full stop.
+    pub words: String,
+    pub command: Option<String>,
+}
+
+pub fn advise(machine: &Machine, client: &Client, skill: &Sighting) -> Option<Advice> {
+    let word = |path: &Path| shell_word(&machine.show(path));
+    let place = |path: &Path| format!("`{}`", machine.show(path));
+    let into =
+        |to: &Path, command: String| format!("mkdir -p {} && {command}", word(paths::parent(to)));
+    // A relative link survives a clone, and a move of the repository.
+    let link = |from: &Path, to: &Path| {
+        let is_shared = [from, to].iter().all(|path| paths::is_within(path, machine.top()));
+        let target = if is_shared {
+            paths::relative(paths::parent(to), from)
+        } else {
+            from.display().to_string()
+        };
+        format!("ln -s {} {}", shell_word(&target), word(to))
+    };
+    let (words, command) = match skill.remedy.as_ref()? {
+        Remedy::Words(words) => return Some(Advice { words: words.clone(), command: None }),
+        Remedy::Check => {
+            let command = format!("skill-lsp check --target {} {}", client.id, word(&skill.file));
+            return Some(Advice {
+                words: "Mend the file. This shows where, and `--fix` repairs what it can".into(),
+                command: Some(command),
+            });
+        }
+        Remedy::Move { from, to } => (
+            format!("Move it to {}", place(to)),
+            into(to, format!("mv {} {}", word(from), word(to))),
+        ),
+        Remedy::Copy { from, to } => (
+            format!("Copy it to {}", place(to)),
+            into(to, format!("cp -RL {} {}", word(from), word(to))),
+        ),
+        Remedy::Link { from, to } => {
+            (format!("Link it as {}", place(to)), into(to, link(from, to)))
+        }
+        Remedy::LinkFolder { folder, target } => (
+            "Link the folder in place of the file".into(),
+            // `rmdir` refuses a folder that holds more, and the first test keeps the link then.
+            format!(
+                "[ \"$(ls -A {0})\" = SKILL.md ] && rm {1} && rmdir {0} && {2}",
+                word(folder),
+                word(&skill.file),
+                link(target, folder)
+            ),
+        ),
+        Remedy::RemoveLink(path) => {
+            ("Restore what it led to, or remove it".into(), format!("rm {}", word(path)))
+        }
+        Remedy::Compare(other) => (
+            "Compare the two, then remove or rename one".into(),
+            format!("diff {} {}", word(other), word(&skill.file)),
+        ),
+    };
+    Some(Advice { words, command: Some(command).filter(|_| cfg!(unix)) })
+}
+
+fn shell_word(text: &str) -> String {
+    let (lead, rest) = match text.strip_prefix("~/") {
+        Some(rest) => ("~/", rest),
+        None if text.starts_with('-') => ("./", text),
+        None => ("", text),
+    };
+    // Only a NUL cannot be quoted, and no path has one.
+    format!("{lead}{}", shlex::try_quote(rest).unwrap_or_default())
+}

@@ -1,0 +1,59 @@
+//! What becomes of one skill in each client, and what to do about it.
+
+use super::overview::{heading, labelled, notes, style_of};
+use super::remedy::advise;
+use crate::cli::output::{BOLD, wrapped};
+use crate::compat::discovery::{Machine, Outlook, State};
+use crate::text::words::{join, printable};
+
+pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
+    let mut text = String::new();
+    // Each piece of advice once, with the clients that it is for.
+    let mut steps: Vec<(String, Option<String>, Vec<&str>)> = Vec::new();
+    for outlook in outlooks {
+        text += &format!("{}\n", heading(outlook));
+        for skill in &outlook.skills {
+            let label = skill.label();
+            let style = style_of(skill.state, skill.is_over_budget);
+            text += &format!(
+                "  {style}{label:<11}{style:#} {}\n",
+                printable(&machine.show(&skill.file))
+            );
+            if !skill.reason.is_empty() {
+                text += &labelled("", &format!("{}.", skill.reason));
+            }
+            // Where a copy is offered, another that the client never sees needs no remedy.
+            let is_served = skill.state == State::Unseen && outlook.count(State::Offered) > 0;
+            let Some(advice) = advise(machine, outlook.client, skill).filter(|_| !is_served) else {
+                continue;
+            };
+            match steps
+                .iter_mut()
+                .find(|(words, command, _)| *words == advice.words && *command == advice.command)
+            {
+                Some((.., clients)) if clients.contains(&outlook.client.id) => {}
+                Some((.., clients)) => clients.push(outlook.client.id),
+                None => steps.push((advice.words, advice.command, vec![outlook.client.id])),
+            }
+        }
+        text += &notes(outlook);
+        text.push('\n');
+    }
+    if steps.is_empty() {
+        return text
+            + &wrapped(
+                "",
+                "Nothing here keeps it from the model. If a running client does not list it, start that anew. If the model does not choose it, say in `description` when to use it.",
+            );
+    }
+    text += &format!("{BOLD}What to do{BOLD:#}\n");
+    for (words, command, clients) in steps {
+        let end = if command.is_some() { ':' } else { '.' };
+        text +=
+            &wrapped("  ", &format!("For {}: {}{end}", join(clients, "and"), printable(&words)));
+        if let Some(command) = command {
+            text += &format!("    {}\n", printable(&command));
+        }
+    }
+    text
+}

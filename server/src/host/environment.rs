@@ -1,0 +1,15 @@
+//! The home folder and the variables of this process.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::text::paths;
+
+pub fn home_folder() -> Option<PathBuf> {
+    std::env::home_dir().filter(|home| home.is_absolute()).map(|home| paths::normalize(&home))
+}
+
+pub fn variables() -> BTreeMap<String, String> {
+    let text = |word: std::ffi::OsString| word.to_string_lossy().into_owned();
+    std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect()
+}

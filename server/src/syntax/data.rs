@@ -1,0 +1,57 @@
+//! JSON, TOML and YAML as plain values, for the files of other programs.
+
+use serde_json::Value;
+
+use super::frame::text_start;
+use super::yaml::scalar::Type;
+use super::yaml::{self, Node};
+use crate::spec::client_settings::Language;
+use crate::text::{LineIndex, Span};
+
+/// The error is the number of the faulty line. The parser's own words may quote a secret.
+pub fn parse(text: &str, language: Language) -> Result<Value, usize> {
+    let text = &text[text_start(text)..];
+    let line_at = |offset| LineIndex::new(text).line_of(offset) + 1;
+    if text.trim().is_empty() {
+        return Ok(Value::Null);
+    }
+    match language {
+        Language::Json => serde_json::from_str(text).map_err(|error| error.line()),
+        Language::LooseJson => jsonc_parser::parse_to_serde_value(text, &Default::default())
+            .map_err(|error| error.line_display()),
+        Language::Toml => {
+            toml::from_str(text).map_err(|error| line_at(error.span().map_or(0, |span| span.start)))
+        }
+        Language::Yaml => {
+            let read = yaml::parse(text, Span::new(0, text.len()), &[]);
+            match read.faults.first().map(|fault| fault.span).or(read.too_deep) {
+                Some(fault) => Err(line_at(fault.start)),
+                None => Ok(read.root.as_ref().map_or(Value::Null, of_node)),
+            }
+        }
+    }
+}
+
+/// Numbers become text. An alias of a list or a map is not followed, since that can multiply.
+pub fn of_node(node: &Node) -> Value {
+    if node.kind() == Some(Type::Bool) {
+        node.lenient_bool().into()
+    } else if node.scalar().is_some() || node.is_alias() {
+        node.text().into()
+    } else if node.is_list() {
+        node.items().iter().map(of_node).collect()
+    } else {
+        node.entries().iter().map(|entry| (entry.key.clone(), of_node(&entry.value))).collect()
+    }
+}
+
+/// The value at a path with dots, or null.
+pub fn at<'a>(value: &'a Value, path: &str) -> &'a Value {
+    path.split('.').fold(value, |value, key| &value[key])
+}
+
+/// The texts in a list, or the one text.
+pub fn texts(value: &Value) -> impl Iterator<Item = &str> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().filter_map(Value::as_str)
+}
