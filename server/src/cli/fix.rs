@@ -3,18 +3,17 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use clap::builder::styling::AnsiColor;
-use similar::TextDiff;
-
 use super::project::Project;
 use super::scope::Scope;
-use super::{Result, output};
+use super::{Result, diff, output};
 use crate::document::Document;
 use crate::host::write;
 use crate::lint::Safety;
 use crate::lint::driver;
 use crate::lint::fix_all::{Fixed, Stalled, fix_all};
-use crate::text::words::{count, printable};
+use crate::refactor::Change;
+use crate::text::paths;
+use crate::text::words::count;
 use crate::workspace::Subject;
 use crate::workspace::reach::Reach;
 
@@ -24,15 +23,16 @@ pub struct Applied {
     renamed: Vec<(PathBuf, PathBuf)>,
     /// Why each file that could not be fixed was left as it was.
     failures: Vec<String>,
-    diffs: Vec<String>,
+    /// For `--diff`.
+    changes: Vec<Change>,
 }
 
 impl Applied {
     /// What a path from the command line is called now.
     pub fn follow(&self, project: &Project, written: &Path) -> PathBuf {
         let path = project.locate(written).unwrap_or_default();
-        let renamed = self.renamed.iter().find(|(from, _)| *from == path);
-        renamed.map_or(written, |(_, to)| to).to_path_buf()
+        let renamed = self.renamed.iter().find(|(from, _)| paths::is_within(&path, from));
+        renamed.map_or(written.into(), |(from, to)| paths::after_move(&path, from, to))
     }
 
     pub fn into_result(mut self) -> Result<()> {
@@ -47,7 +47,7 @@ impl Applied {
         self.fixes += other.fixes;
         self.renamed.extend(other.renamed);
         self.failures.extend(other.failures);
-        self.diffs.extend(other.diffs);
+        self.changes.extend(other.changes);
     }
 
     fn fail(&mut self, project: &Project, path: &Path, cause: &str) {
@@ -77,19 +77,38 @@ impl Applied {
 }
 
 pub fn write(project: &Project, scope: &Scope, safety: Safety) -> Applied {
-    for_each_fixed(project, scope, safety, |subject, fixed, applied| {
+    let mut applied = for_each_fixed(project, scope, safety, |subject, mut fixed, applied| {
         let path = &subject.document.path;
-        if !subject.confines(path) {
+        if !stays_inside(subject, &fixed.change) {
             return applied.fail(project, path, "a symlink leads it out of the workspace");
         }
+        let renamed = std::mem::take(&mut fixed.change.renamed);
         match write::apply(&fixed.change) {
             Ok(()) => {
                 applied.fixes += fixed.count;
-                applied.renamed.extend(fixed.change.renamed);
+                applied.renamed.extend(renamed);
             }
             Err(failure) => applied.fail(project, path, &failure.cause),
         }
-    })
+    });
+    // Files move only once all are fixed, and those in a folder before the folder.
+    let mut renamed = std::mem::take(&mut applied.renamed);
+    renamed.sort_by(|a, b| b.cmp(a));
+    for (from, to) in renamed {
+        match write::apply(&Change::renaming(from.clone(), to.clone())) {
+            Ok(()) => applied.renamed.push((from, to)),
+            Err(failure) => {
+                applied.fixes -= 1;
+                applied.fail(project, &from, &failure.cause);
+            }
+        }
+    }
+    applied
+}
+
+fn stays_inside(subject: &Subject, change: &Change) -> bool {
+    subject.confines(&subject.document.path)
+        && change.renamed.iter().all(|(_, to)| subject.confines(paths::parent(to)))
 }
 
 /// Prints the buffer at `path` with its fixes, and keeps it so.
@@ -114,21 +133,21 @@ pub fn print_fixed(project: &mut Project, path: &Path, safety: Safety) -> Result
 
 pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Applied> {
     let mut applied = for_each_fixed(project, scope, safety, |subject, fixed, applied| {
-        let path = &subject.document.path;
-        if subject.confines(path) {
-            let new_path = fixed.change.renamed.first().map_or(path, |(_, to)| to);
-            let names = [path, new_path].map(|path| printable(&project.display(path)).into_owned());
-            let new_text = fixed.text.as_deref().unwrap_or(subject.text());
-            applied.diffs.push(unified(subject.text(), new_text, &names));
+        if stays_inside(subject, &fixed.change) {
             applied.fixes += fixed.count;
+            applied.changes.push(fixed.change);
         }
     });
-    applied.diffs.sort();
-    output::print_styled(&applied.diffs.concat())?;
+    let files = applied.changes.len();
+    let mut all = Change::default();
+    for change in applied.changes.drain(..) {
+        all.add(change);
+    }
+    diff::print(project, &all)?;
     output::note(&format!(
         "Would fix {} in {}.",
         count(applied.fixes, "finding"),
-        count(applied.diffs.len(), "file")
+        count(files, "file")
     ));
     Ok(applied)
 }
@@ -159,27 +178,4 @@ fn for_each_fixed(
         all.add(applied);
     }
     all
-}
-
-fn unified(old: &str, new: &str, [from, to]: &[String; 2]) -> String {
-    let rename = if from == to {
-        String::new()
-    } else {
-        format!("diff --git a/{from} b/{to}\nrename from {from}\nrename to {to}\n")
-    };
-    let diff = TextDiff::from_lines(old, new)
-        .unified_diff()
-        .header(&format!("a/{from}"), &format!("b/{to}"))
-        .to_string();
-    let show = |line: &str| {
-        let content = line.trim_end_matches(['\r', '\n']);
-        let style = match line.chars().next() {
-            Some('+') => AnsiColor::Green.on_default(),
-            Some('-') => AnsiColor::Red.on_default(),
-            _ => Default::default(),
-        };
-        let harmless = content.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-        format!("{style}{harmless}{style:#}{}", &line[content.len()..])
-    };
-    rename + &diff.split_inclusive('\n').map(show).collect::<String>()
 }

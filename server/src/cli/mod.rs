@@ -7,6 +7,7 @@ mod catalog;
 mod check;
 mod compat;
 mod diagnostic;
+mod diff;
 mod doctor;
 mod explain;
 mod fix;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::way::{Barrier, Way};
+pub use super::way::Barrier;
+use super::way::Way;
 use super::{Cause, Loader, describe_limit};
 use crate::spec::client::{Client, Outcome};
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
@@ -87,6 +88,26 @@ pub fn hindrance<'a>(
 }
 
 impl Installed {
+    /// Whether the skill's file lies directly in the skills folder.
+    pub fn is_root_file(&self) -> bool {
+        self.way.folders.is_empty()
+    }
+
+    /// The folder that the skill should have, where a move mends the hindrance.
+    pub fn proper_folder(&self, hindrance: &Hindrance) -> Option<PathBuf> {
+        match hindrance {
+            Hindrance::MisspelledRoot if !self.is_root_file() => Some(paths::after_move(
+                &self.skill.root,
+                &self.root,
+                &self.root.with_file_name(SKILLS_FOLDER),
+            )),
+            Hindrance::Barrier(Barrier::TooDeep(_) | Barrier::DotFolder(_)) => {
+                Some(self.root.join(self.skill.folder_name().trim_start_matches('.')))
+            }
+            _ => None,
+        }
+    }
+
     fn holder(&self) -> &str {
         paths::file_name(paths::parent(&self.root))
     }
@@ -107,7 +128,8 @@ impl Installed {
         (!may_find_target).then_some(Hindrance::Barrier(barrier))
     }
 
-    fn describe(&self, hindrance: &Hindrance) -> String {
+    /// Follows "The skill has".
+    pub fn describe(&self, hindrance: &Hindrance) -> String {
         let holder = self.holder();
         let root = format!("{holder}/{}", paths::file_name(&self.root));
         match hindrance {

@@ -116,6 +116,14 @@ impl Way {
 }
 
 impl Barrier {
+    pub fn as_sentence(&self, root: &str) -> String {
+        let fact = self.describe(root);
+        match fact.strip_prefix("a place ") {
+            Some(place) => format!("It lies {place}"),
+            None => format!("It has {fact}"),
+        }
+    }
+
     /// Follows "The skill has". `root` is the skills folder, as it is to be shown.
     pub fn describe(&self, root: &str) -> String {
         let root_file = code(&format!("{root}/{SKILL_FILE}"));

@@ -127,7 +127,7 @@ fn answer(finding: &Finding, title: String, work: Work) -> Action {
 }
 
 fn work_of(subject: &Subject, fix: &Fix) -> Work {
-    match fix.refactoring {
+    match fix.refactoring.clone() {
         Some(refactoring) => Work::Deferred(refactoring),
         None => Work::Ready(fix.to_change(&subject.document)),
     }

@@ -1,5 +1,6 @@
 //! What a rule offers to do about a finding.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::document::Document;
@@ -56,6 +57,10 @@ impl Fix {
 
     pub(super) fn guess(title: impl Into<String>, edit: Edit) -> Self {
         Self::new(Safety::Unsafe, title, vec![edit])
+    }
+
+    pub(super) fn moving(title: String, from: PathBuf, to: PathBuf) -> Self {
+        Self { files: Change::renaming(from, to), ..Self::new(Safety::Unsafe, title, Vec::new()) }
     }
 
     pub(super) fn of_mismatch(mismatch: &Mismatch) -> Option<Self> {

@@ -153,7 +153,11 @@ impl Request<'_> {
         let client = &self.view.client;
         let (edit, data) = match action.work {
             Work::Ready(change) => (Some(self.view.workspace_edit(&change).ok()?), None),
-            Work::Deferred(Refactoring::RenameFolder) if !client.renames_files => return None,
+            Work::Deferred(Refactoring::RenameFolder | Refactoring::MoveSkill(_))
+                if !client.renames_files =>
+            {
+                return None;
+            }
             Work::Deferred(Refactoring::Extract(_) | Refactoring::CopyIntoSkill(_))
                 if !client.creates_files =>
             {

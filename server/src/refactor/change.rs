@@ -44,6 +44,14 @@ impl Change {
         }
     }
 
+    pub fn add(&mut self, other: Self) {
+        self.created.extend(other.created);
+        self.renamed.extend(other.renamed);
+        for (document, edits) in other.sources.values().zip(other.edits.into_values()) {
+            self.edit(document, edits);
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty() && !self.has_file_operations()
     }

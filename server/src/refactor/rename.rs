@@ -23,6 +23,20 @@ pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<
     Ok(change)
 }
 
+pub fn move_skill(workspace: &Workspace, skill: &Skill, folder: PathBuf) -> Result<Change> {
+    if !workspace.is_free(&folder) {
+        return Err(format!("{} already exists.", code(paths::file_name(&folder))));
+    } else if !workspace.confines(&folder, &skill.root) {
+        return Err("The new place is outside the workspace.".into());
+    } else if let Some(reason) = why_folder_must_stay(workspace, skill) {
+        return Err(reason);
+    }
+    let renamed = vec![(skill.root.clone(), folder)];
+    let mut change = moves::edits_for(workspace, &renamed);
+    change.renamed = renamed;
+    Ok(change)
+}
+
 /// The folder that the skill would have under this name, or why it cannot have the name.
 pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Result<PathBuf> {
     if !is_legal_name(name) {

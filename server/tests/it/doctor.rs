@@ -344,3 +344,50 @@ fn the_server_supplies_a_view_of_all_skills() {
         (&json!(1), &json!(30_000))
     );
 }
+
+#[test]
+fn a_long_file_in_another_script_is_offered() {
+    let project = Project::new(&[]);
+    for name in ["a", "ab", "abc"] {
+        project.write(
+            &format!(".codex/skills/{name}/SKILL.md"),
+            named_skill(name, "", &"潮".repeat(9000)),
+        );
+    }
+    assert_state(&project, "unknown", &[("codex", "")]);
+}
+
+#[test]
+fn check_offers_the_move_that_mends_a_place() {
+    for (from, to) in [
+        (".claude/skill/tides", ".claude/skills/tides"),
+        (".agents/skils/tides", ".agents/skills/tides"),
+        (".claude/skills/sea/tides", ".claude/skills/tides"),
+        (".agents/skills", ".agents/skills/tides"),
+    ] {
+        let make = || {
+            let project = machine(&format!("{from}=tides"));
+            if from.ends_with("tides") {
+                project.write(&format!("{from}/LICENSE"), "Free.\n");
+            }
+            project
+        };
+        let (fixed, patched) = (make(), make());
+        assert!(fixed.run("check").stdout.contains("Move it to"), "{from}");
+        fixed.run("check --fix --unsafe-fixes --select misplaced-skill,client-rejects");
+        assert!(fixed.files().iter().all(|file| file.starts_with(to)), "{:?}", fixed.files());
+        patched.write(
+            "../fix.patch",
+            patched
+                .run("check --diff --unsafe-fixes --select misplaced-skill,client-rejects")
+                .stdout,
+        );
+        patched.git("apply ../fix.patch");
+        assert_eq!(patched.files(), fixed.files());
+    }
+    let mut editor = Editor::with(machine(".claude/skills/sea/tides"), |_| {});
+    editor.project.write("CLAUDE.md", "See [it](.claude/skills/sea/tides/SKILL.md).");
+    editor.act(".claude/skills/sea/tides/SKILL.md", "---", "Move it to");
+    assert_eq!(editor.project.read("CLAUDE.md"), format!("See [it]({LOCAL})."));
+    assert!(editor.project.read(LOCAL).contains("tides"));
+}

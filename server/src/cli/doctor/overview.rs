@@ -48,7 +48,7 @@ fn of_client(machine: &Machine, outlook: &Outlook, most_reasons: usize) -> Strin
     if outlook.roots.is_empty() {
         return format!("{}\n{}", heading(outlook), notes(outlook));
     }
-    let mut text = format!("{}: {}\n", heading(outlook), counts.join(", "));
+    let mut text = wrapped(&format!("{}: ", heading(outlook)), &counts.join(", "));
     let roots = outlook.roots.iter().filter(|root| !root.holds_commands() || root.exists);
     let has_any = roots.clone().any(|root| root.exists);
     let shown: Vec<String> =
@@ -87,7 +87,13 @@ fn reasons(outlook: &Outlook, most: usize) -> String {
     let mut groups: Vec<_> = groups.into_iter().collect();
     // What the author asked for comes last.
     groups.sort_by_key(|((state, is_over_budget, _), skills)| {
-        (!is_over_budget, *state == State::Manual, *state, Reverse(skills.len()))
+        (
+            !is_over_budget,
+            skills[0].remedy.is_none(),
+            *state == State::Manual,
+            *state,
+            Reverse(skills.len()),
+        )
     });
     let mut text = String::new();
     for ((state, is_over_budget, reason), skills) in groups.iter().take(most) {

@@ -12,6 +12,7 @@ pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
     let mut steps: Vec<(String, Option<String>, Vec<&str>)> = Vec::new();
     for outlook in outlooks {
         text += &format!("{}\n", heading(outlook));
+        let mut has_unseen = false;
         for skill in &outlook.skills {
             let label = skill.label();
             let style = style_of(skill.state, skill.is_over_budget);
@@ -22,11 +23,11 @@ pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
             if !skill.reason.is_empty() {
                 text += &labelled("", &format!("{}.", skill.reason));
             }
-            // Where a copy is offered, another that the client never sees needs no remedy.
-            let is_served = skill.state == State::Unseen && outlook.count(State::Offered) > 0;
-            let Some(advice) = advise(machine, outlook.client, skill).filter(|_| !is_served) else {
+            // Of several copies that the client does not see, it needs one.
+            if skill.state == State::Unseen && std::mem::replace(&mut has_unseen, true) {
                 continue;
-            };
+            }
+            let Some(advice) = advise(machine, outlook.client, skill) else { continue };
             match steps
                 .iter_mut()
                 .find(|(words, command, _)| *words == advice.words && *command == advice.command)

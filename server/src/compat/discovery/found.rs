@@ -19,9 +19,6 @@ use crate::text::paths;
 use crate::workspace::files::Extent;
 use crate::workspace::{Skill, Workspace};
 
-/// A file of more bytes than this may pass a client's limit on its size, and is read whole.
-const LARGE_FILE: u64 = 64 << 10;
-
 pub struct Findings {
     pub roots: Vec<FoundRoot>,
     /// Skill files that lie in none of the roots.
@@ -108,14 +105,7 @@ impl Found {
         let buffer = [&file, &real_file].into_iter().find_map(|path| workspace.buffers.get(path));
         let document = match buffer {
             Some(buffer) => buffer.document.clone(),
-            None => {
-                let is_large = workspace.files.size(&file).is_some_and(|size| size > LARGE_FILE);
-                Arc::new(
-                    workspace
-                        .files
-                        .read(&file, if is_large { Extent::Whole } else { Extent::Frontmatter }),
-                )
-            }
+            None => Arc::new(workspace.files.read(&file, Extent::Whole)),
         };
         let mut fields = Value::Null;
         for client in clients {

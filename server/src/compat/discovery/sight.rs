@@ -264,6 +264,11 @@ impl<'a> Sight<'a> {
     /// The skills that the client does not reach by any way.
     pub fn elsewhere(&self, seen: &[Seen]) -> Vec<Sighting> {
         let mut files: FxHashSet<&Path> = seen.iter().map(|seen| &*seen.found.real_file).collect();
+        let loaded: FxHashSet<&str> = seen
+            .iter()
+            .filter(|seen| seen.sighting.is_loaded())
+            .map(|seen| &*seen.sighting.name)
+            .collect();
         let mut unseen = Vec::new();
         if self.roots.is_empty() {
             return unseen;
@@ -302,6 +307,11 @@ impl<'a> Sight<'a> {
                 }
             };
             skill.set(State::Unseen, reason, remedy);
+            // Many repositories keep a copy for each client.
+            if own_root.is_none() && loaded.contains(&*skill.name) {
+                skill.common_reason = Some("It lies elsewhere, but a namesake is loaded".into());
+                skill.remedy = None;
+            }
             unseen.push(skill);
         }
         unseen
@@ -327,7 +337,7 @@ impl<'a> Sight<'a> {
                 remedies.give_folder(&found.file, found.folder_name()),
             ),
             (_, Some(Hindrance::Barrier(barrier))) => (
-                format!("It has {}", barrier.describe(&self.machine.show(&root.path))),
+                barrier.as_sentence(&self.machine.show(&root.path)),
                 remedies.get_past(&barrier, root, found),
             ),
             (_, Some(Hindrance::Ignored)) => {

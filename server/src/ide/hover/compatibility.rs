@@ -39,6 +39,8 @@ pub(crate) fn plain_breakdown(subject: &Subject, setbacks: &[Setback]) -> Option
 /// The targets first, then this machine, then all clients.
 fn summary(subject: &Subject, assessments: &[Assessment], setbacks: &[Setback]) -> String {
     let mut parts = Vec::from_iter(compat::among_targets(assessments, &subject.settings));
+    // "Loads in a" would contradict "disabled in a".
+    parts.retain(|part| setbacks.is_empty() || !part.starts_with(Verdict::Loads.lead()));
     let mut by_label: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for setback in setbacks {
         by_label.entry(setback.label).or_default().push(setback.client);
@@ -62,7 +64,7 @@ fn lines(assessments: &[Assessment], setbacks: &[Setback]) -> Vec<(String, Strin
     const MOST_REASONS: usize = 12;
     let mut lines = Vec::new();
     for Setback { label, client, reason } in setbacks {
-        lines.push((format!("Here {label} in"), format!("{client}: {reason}")));
+        lines.push((format!("On this machine, {label} in"), format!("{client}: {reason}")));
     }
     for group in compat::grouped_reasons(assessments).into_iter().take(MOST_REASONS) {
         lines.push((

@@ -98,6 +98,7 @@ pub static ALL: &[&Rule] = &[
     &clients::ineffective_field::RULE,
     &clients::unreachable_skill::RULE,
     &clients::invalid_tool_pattern::RULE,
+    &clients::misplaced_skill::RULE,
     &clients::client_rejects::RULE,
     &clients::client_degrades::RULE,
     &clients::accidental_substitution::RULE,

@@ -125,7 +125,7 @@ fn prove_on_disk(files: &[(&str, &str)], path: &str, finding: &Finding, index: u
         (own.rule, own.span, &own.message) == (finding.rule, finding.span, &finding.message)
     });
     let fix = &same.unwrap().fixes[index];
-    let change = match fix.refactoring {
+    let change = match &fix.refactoring {
         Some(refactoring) => refactoring.run(&subject).unwrap(),
         None => fix.to_change(&subject.document),
     };

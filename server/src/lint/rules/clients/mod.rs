@@ -8,6 +8,7 @@ pub mod client_rejects;
 pub mod ineffective_field;
 pub mod invalid_openai_yaml;
 pub mod invalid_tool_pattern;
+pub mod misplaced_skill;
 pub mod misspelled_variable;
 mod obstacles;
 pub mod unreachable_skill;

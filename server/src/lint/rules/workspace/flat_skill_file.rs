@@ -1,7 +1,5 @@
-use crate::document::reference::Reference;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
-use crate::refactor::Change;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::text::paths;
 
@@ -29,18 +27,15 @@ fn check(context: &Context, out: &mut Findings) {
     let (place, folder) = (code(&format!("{name}/{SKILL_FILE}")), document.folder().join(name));
     out.add_on_whole(format!("No client loads this file as a skill; it must be {place}")).fix(
         || {
-            let leads_out = |reference: &Reference| {
-                !reference.path.is_empty()
-                    && context.resolver.resolve_nearby(reference).target().is_some()
-            };
             let is_link = context.workspace.files.probe(&document.path)?.is_symlink;
-            let can_move = context.workspace.is_free(&folder)
-                && !is_link
-                && !document.references().iter().any(leads_out);
-            let files = Change::renaming(document.path.clone(), folder.join(SKILL_FILE));
-            can_move.then(|| Fix {
-                files,
-                ..Fix::new(Safety::Unsafe, format!("Move it to {place}"), Vec::new())
+            let can_move =
+                context.workspace.is_free(&folder) && !is_link && !context.refers_to(|_| true);
+            can_move.then(|| {
+                Fix::moving(
+                    format!("Move it to {place}"),
+                    document.path.clone(),
+                    folder.join(SKILL_FILE),
+                )
             })
         },
     );

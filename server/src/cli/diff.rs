@@ -1,0 +1,102 @@
+//! A `Change` as a patch that `git apply` takes.
+
+use std::collections::BTreeMap;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::builder::styling::{AnsiColor, Style};
+use similar::TextDiff;
+
+use super::project::Project;
+use super::{Result, output};
+use crate::refactor::Change;
+use crate::text::words::printable;
+use crate::text::{apply_edits, paths};
+
+/// A pipe gets the exact text. A terminal gets colours, and escapes spelled out.
+pub fn print(project: &Project, change: &Change) -> Result<()> {
+    let patch = patch(project, change)?;
+    if !output::has_color() && !std::io::stdout().is_terminal() {
+        return output::print_exact(&patch);
+    }
+    output::print_styled(&patch.split_inclusive('\n').map(styled).collect::<String>())
+}
+
+pub fn patch(project: &Project, change: &Change) -> Result<String> {
+    // By each file's path: its new path, and its old and new text if it is edited.
+    let mut files: BTreeMap<PathBuf, (PathBuf, Option<(&str, String)>)> = BTreeMap::new();
+    for (document, edits) in change.ordered_edits()? {
+        let texts = (&*document.text, apply_edits(&document.text, &edits));
+        files.insert(document.path.clone(), (document.path.clone(), Some(texts)));
+    }
+    let mut renamed: Vec<_> = change.renamed.iter().collect();
+    renamed.sort_by(|a, b| b.cmp(a));
+    for (from, to) in renamed {
+        for file in files_at(project, from) {
+            let (path, _) = files.entry(file.clone()).or_insert((file, None));
+            *path = paths::after_move(path, from, to);
+        }
+    }
+    let name = |side: &str, path: &Path| quoted(&format!("{side}{}", project.display(path)));
+    let mut patch = String::new();
+    for (from, (to, texts)) in &files {
+        // After one such header, git needs it for every file.
+        if change.has_file_operations() {
+            patch += &format!("diff --git {} {}\n", name("a/", from), name("b/", to));
+        }
+        if from != to {
+            patch += &format!("rename from {}\nrename to {}\n", name("", from), name("", to));
+        }
+        if let Some((old, new)) = texts {
+            patch += &hunks(old, new, &name("a/", from), &name("b/", to));
+        }
+    }
+    for (path, text) in &change.created {
+        patch += &format!(
+            "diff --git {} {}\nnew file mode 100644\n",
+            name("a/", path),
+            name("b/", path)
+        );
+        patch += &hunks("", text, "/dev/null", &name("b/", path));
+    }
+    Ok(patch)
+}
+
+fn hunks(old: &str, new: &str, from: &str, to: &str) -> String {
+    TextDiff::from_lines(old, new).unified_diff().header(from, to).to_string()
+}
+
+/// The file itself, or all that a folder holds. A link counts as a file.
+fn files_at(project: &Project, path: &Path) -> Vec<PathBuf> {
+    let files = &project.snapshot.files;
+    let is_folder = files.probe(path).is_some_and(|item| item.is_folder && !item.is_symlink);
+    match files.listing(path).filter(|_| is_folder) {
+        Some(listing) => {
+            listing.everything().flat_map(|(name, _)| files_at(project, &path.join(name))).collect()
+        }
+        None => vec![path.into()],
+    }
+}
+
+/// As git writes a name with a control character, a quote or a backslash.
+fn quoted(name: &str) -> String {
+    let is_special = |character: char| character.is_ascii_control() || "\"\\".contains(character);
+    if !name.contains(is_special) {
+        return name.into();
+    }
+    let escape = |character: char| {
+        if is_special(character) { format!("\\{:03o}", character as u8) } else { character.into() }
+    };
+    format!("\"{}\"", name.chars().map(escape).collect::<String>())
+}
+
+fn styled(line: &str) -> String {
+    let content = line.trim_end_matches(['\r', '\n']);
+    let style = match line.chars().next() {
+        Some('+') => AnsiColor::Green.on_default(),
+        Some('-') => AnsiColor::Red.on_default(),
+        _ => Style::new(),
+    };
+    let harmless = content.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    format!("{style}{harmless}{style:#}{}", &line[content.len()..])
+}

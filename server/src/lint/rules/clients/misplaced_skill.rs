@@ -1,0 +1,93 @@
+use crate::compat::discovery::Machine;
+use crate::compat::place::{self, Barrier, Hindrance, Installed};
+use crate::lint::example::Sample;
+use crate::lint::rules::prelude::*;
+use crate::refactor::Refactoring;
+use crate::spec::fields::{SKILL_FILE, is_legal_name};
+use crate::spec::place::RootFile;
+use crate::text::paths;
+use crate::text::words::some_of;
+use crate::workspace::settings::clients_searching;
+
+const TEXT: &str = "---\nname: waves\ndescription: Reads swell charts.\n---\n";
+
+pub static RULE: Rule = Rule {
+    name: "misplaced-skill",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A skill lies in a client's folder, but where the client does not find it.",
+    explanation: "That is a misspelled skills folder, a SKILL.md directly in the skills folder, or \
+                  one that is a symlink, which Codex skips. For a target it is also a grouping \
+                  folder, a dot folder, a place inside another skill, or a reserved name. \
+                  `skill-lsp doctor` takes the home folder and the clients' settings into account too.",
+    fix: Some(
+        "moves the skill (unsafe), unless it refers to a file outside itself. An editor moves it in \
+         any case, and updates what refers to it.",
+    ),
+    example: Example::new(
+        Sample::File(".agents/skill/waves/SKILL.md", TEXT),
+        Sample::File(".agents/skills/waves/SKILL.md", TEXT),
+    ),
+    scope: Scope::File(&[Role::SkillFile], check),
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    let Some(skill) = context.skill else { return };
+    let places = place::installed(context.workspace, skill);
+    if let Some(place) = places.iter().find(|place| place.is_root_file() && place.skill == *skill) {
+        return root_file(context, place, out);
+    }
+    let targets = context.settings.targets();
+    let for_target = targets.iter().find_map(|client| place::hindrance(&places, client));
+    let for_anyone = || {
+        let mut all = Machine::agents().filter_map(|client| place::hindrance(&places, client));
+        all.find(|(_, hindrance)| match hindrance {
+            Hindrance::MisspelledRoot => true,
+            Hindrance::Barrier(barrier) => *barrier == Barrier::LinkedFile && targets.is_empty(),
+        })
+    };
+    let Some((place, hindrance)) = for_target.or_else(for_anyone) else { return };
+    let finding = out
+        .add(context.document.first_line(), format!("The skill has {}", place.describe(&hindrance)))
+        .cause(Cause::Place);
+    let folder = place.proper_folder(&hindrance).filter(|folder| {
+        place.skill == *skill && places.len() == 1 && context.workspace.is_free(folder)
+    });
+    let Some(folder) = folder else { return };
+    let title = format!(
+        "Move it to {}",
+        code(&paths::relative(paths::parent(paths::parent(&place.root)), &folder))
+    );
+    let refactoring = Refactoring::MoveSkill(paths::relative(&skill.root, &folder));
+    finding.manual_fixes(|| [Fix::refactoring(title.clone(), refactoring)]).fallback_fix(|| {
+        let leads_out = context.refers_to(|target| !skill.contains(target));
+        (!leads_out).then(|| Fix::moving(title, skill.root.clone(), folder))
+    });
+}
+
+fn root_file(context: &Context, place: &Installed, out: &mut Findings) {
+    let searching =
+        || clients_searching(&place.root).filter(|client| client.place.source_depth.is_none());
+    let with = |rule| -> Vec<&str> {
+        searching()
+            .filter(|client| client.place.scan.root_file == rule)
+            .map(|client| client.id)
+            .collect()
+    };
+    let (ignoring, hiding) = (with(RootFile::Ignored), with(RootFile::HidesTheRest));
+    let mut message = format!("This {SKILL_FILE} needs a folder of its own");
+    if !hiding.is_empty() {
+        message += &format!("; here it hides every other skill from {}", some_of(&hiding));
+    } else if ignoring.is_empty() && searching().next().is_some() {
+        return;
+    }
+    out.add(context.document.first_line(), message).cause(Cause::Place).fix(|| {
+        let name = context.document.field_text("name").filter(|name| is_legal_name(name))?;
+        let (folder, file) = (place.root.join(name), &context.document.path);
+        let is_link = context.workspace.files.probe(file)?.is_symlink;
+        let can_move =
+            context.workspace.is_free(&folder) && !is_link && !context.refers_to(|_| true);
+        let title = format!("Move it to {}", code(&format!("{name}/{SKILL_FILE}")));
+        can_move.then(|| Fix::moving(title, file.clone(), folder.join(SKILL_FILE)))
+    });
+}
