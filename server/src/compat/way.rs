@@ -68,6 +68,10 @@ impl Way {
         way
     }
 
+    pub fn has_link(&self) -> bool {
+        self.linked_folder.is_some() || self.linked_file.is_some()
+    }
+
     pub fn barrier(&self, place: &Place, is_in_project: bool) -> Option<Barrier> {
         let scan = &place.scan;
         let is_stopped = |rule: Links, link: Option<Link>| match rule {

@@ -290,10 +290,15 @@ fn the_command_at_the_end_of_a_story_mends_it() {
         (".agents/skills/.tides/SKILL.md", "codex"),
         ("plugins/sea/skills/tides/SKILL.md", "openclaw"),
         ("linked/tides/SKILL.md", "codex"),
+        ("SKILL.md", "claude-code"),
+        ("../clone/tides/SKILL.md", "claude-code"),
     ] {
         let project = Project::new(&[(place, &named_skill("tides", "", ""))]);
         if place.starts_with("linked") {
             project.link(".codex/skills/tides/SKILL.md", "../../../linked/tides/SKILL.md");
+        }
+        if place.contains("clone") {
+            project.link("../.claude/skills/pack", "../../clone");
         }
         let story = project.run(&format!("doctor tides --target {client}")).stdout;
         let mut shell = std::process::Command::new("sh");
@@ -304,6 +309,7 @@ fn the_command_at_the_end_of_a_story_mends_it() {
         assert!(story.contains("unseen") && shell.status().unwrap().success(), "{story}");
         let after = project.run(&format!("doctor tides --target {client}")).stdout;
         assert!(after.contains("offered") && after.contains("Nothing here"), "{story}{after}");
+        assert!(!place.contains("clone") || project.path(place).exists());
     }
     let unknown = machine(".claude/skills/tides").run("doctor tidse");
     assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `tides`"));
@@ -390,4 +396,14 @@ fn check_offers_the_move_that_mends_a_place() {
     editor.act(".claude/skills/sea/tides/SKILL.md", "---", "Move it to");
     assert_eq!(editor.project.read("CLAUDE.md"), format!("See [it]({LOCAL})."));
     assert!(editor.project.read(LOCAL).contains("tides"));
+}
+
+#[test]
+fn no_fix_renames_a_root_file_or_moves_a_parked_skill_or_one_of_two_namesakes() {
+    let project = machine(
+        ".claude/skills=tides .claude/skills/.off/old .claude/skills/a/twin .claude/skills/b/twin",
+    );
+    assert_eq!(project.run("check --fix --unsafe-fixes").status, 1);
+    assert_eq!(project.read(LOCAL), named_skill("tides", "", ""));
+    assert_eq!(project.files().iter().filter(|file| file.matches('/').count() == 4).count(), 3);
 }

@@ -20,7 +20,7 @@ const LONGEST_NAME: usize = 64;
 pub fn render(machine: &Machine, outlooks: &[Outlook], skills_here: usize) -> String {
     if outlooks.is_empty() {
         let text = format!(
-            "No client has a folder in this project or in the home folder, so none is offered the {} here. \
+            "No client has a folder in this project or in the home folder. The project has {}. \
              `skill-lsp doctor --target CLIENT` shows where a client looks.",
             count(skills_here, "skill")
         );

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::compat::discovery::{Machine, Remedy, Sighting};
 use crate::spec::client::Client;
 use crate::text::paths;
+use crate::text::words::acts_on_display;
 
 pub struct Advice {
     /// A sentence without its full stop.
@@ -17,24 +18,14 @@ pub fn advise(machine: &Machine, client: &Client, skill: &Sighting) -> Option<Ad
     let place = |path: &Path| format!("`{}`", machine.show(path));
     let into =
         |to: &Path, command: String| format!("mkdir -p {} && {command}", word(paths::parent(to)));
-    // A relative link survives a clone, and a move of the repository.
-    let link = |from: &Path, to: &Path| {
-        let is_shared = [from, to].iter().all(|path| paths::is_within(path, machine.top()));
-        let target = if is_shared {
-            paths::relative(paths::parent(to), from)
-        } else {
-            from.display().to_string()
-        };
-        format!("ln -s {} {}", shell_word(&target), word(to))
+    let link = |target: &Path, to: &Path| {
+        format!("ln -s {} {}", shell_word(&target.to_string_lossy()), word(to))
     };
     let (words, command) = match skill.remedy.as_ref()? {
         Remedy::Words(words) => return Some(Advice { words: words.clone(), command: None }),
         Remedy::Check => {
             let command = format!("skill-lsp check --target {} {}", client.id, word(&skill.file));
-            return Some(Advice {
-                words: "Mend the file. This shows where, and `--fix` repairs what it can".into(),
-                command: Some(command),
-            });
+            ("Mend the file. `check` shows where, and `--fix` repairs what it can".into(), command)
         }
         Remedy::Move { from, to } => (
             format!("Move it to {}", place(to)),
@@ -44,8 +35,8 @@ pub fn advise(machine: &Machine, client: &Client, skill: &Sighting) -> Option<Ad
             format!("Copy it to {}", place(to)),
             into(to, format!("cp -RL {} {}", word(from), word(to))),
         ),
-        Remedy::Link { from, to } => {
-            (format!("Link it as {}", place(to)), into(to, link(from, to)))
+        Remedy::Link { target, to } => {
+            (format!("Link it as {}", place(to)), into(to, link(target, to)))
         }
         Remedy::LinkFolder { folder, target } => (
             "Link the folder in place of the file".into(),
@@ -65,7 +56,9 @@ pub fn advise(machine: &Machine, client: &Client, skill: &Sighting) -> Option<Ad
             format!("diff {} {}", word(other), word(&skill.file)),
         ),
     };
-    Some(Advice { words, command: Some(command).filter(|_| cfg!(unix)) })
+    // A control character could not be shown as it must be typed.
+    let is_usable = cfg!(unix) && !command.contains(acts_on_display);
+    Some(Advice { words, command: is_usable.then_some(command) })
 }
 
 fn shell_word(text: &str) -> String {

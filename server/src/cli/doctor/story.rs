@@ -3,13 +3,19 @@
 use super::overview::{heading, labelled, notes, style_of};
 use super::remedy::advise;
 use crate::cli::output::{BOLD, wrapped};
-use crate::compat::discovery::{Machine, Outlook, State};
+use crate::compat::discovery::{Machine, Outlook, Remedy, State};
 use crate::text::words::{join, printable};
 
 pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
     let mut text = String::new();
     // Each piece of advice once, with the clients that it is for.
     let mut steps: Vec<(String, Option<String>, Vec<&str>)> = Vec::new();
+    // After a move, the advice for the other clients would be out of date.
+    let all = outlooks.iter().flat_map(|outlook| &outlook.skills);
+    let first_move = all
+        .filter_map(|skill| skill.remedy.as_ref())
+        .find(|remedy| matches!(remedy, Remedy::Move { .. }));
+    let mut has_more = false;
     for outlook in outlooks {
         text += &format!("{}\n", heading(outlook));
         let mut has_unseen = false;
@@ -22,6 +28,10 @@ pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
             );
             if !skill.reason.is_empty() {
                 text += &labelled("", &format!("{}.", skill.reason));
+            }
+            if first_move.is_some() && skill.remedy.as_ref() != first_move {
+                has_more |= skill.remedy.is_some();
+                continue;
             }
             // Of several copies that the client does not see, it needs one.
             if skill.state == State::Unseen && std::mem::replace(&mut has_unseen, true) {
@@ -55,6 +65,9 @@ pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
         if let Some(command) = command {
             text += &format!("    {}\n", printable(&command));
         }
+    }
+    if has_more {
+        text += "  Then run `doctor` again for the rest.\n";
     }
     text
 }

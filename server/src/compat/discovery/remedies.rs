@@ -1,8 +1,10 @@
-//! What brings a skill into a client's sight.
+//! What brings a skill into a client's sight, without taking it out of another's.
 
 use std::path::{Path, PathBuf};
 
-use super::found::Found;
+use rustc_hash::FxHashMap;
+
+use super::found::{Findings, Found};
 use super::roots::OpenRoot;
 use super::scan::Kind;
 use super::{Machine, Remedy};
@@ -13,108 +15,174 @@ use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::spec::place::{Base, Links};
 use crate::text::paths;
 use crate::workspace::Workspace;
+use crate::workspace::settings::is_meant_as_skills_folder;
+
+const RENAME: &str = "Give the folder, and `name` in its SKILL.md, another name";
 
 pub struct Remedies<'a> {
-    pub workspace: &'a Workspace<'a>,
-    pub machine: &'a Machine,
-    pub client: &'static Client,
-    pub roots: &'a [OpenRoot],
+    workspace: &'a Workspace<'a>,
+    machine: &'a Machine,
+    client: &'static Client,
+    roots: &'a [OpenRoot],
+    /// How many of the paths that were found lead to each real file.
+    paths_to: FxHashMap<&'a Path, usize>,
 }
 
-impl Remedies<'_> {
+impl<'a> Remedies<'a> {
+    pub fn new(
+        workspace: &'a Workspace<'a>,
+        machine: &'a Machine,
+        client: &'static Client,
+        roots: &'a [OpenRoot],
+        found: &'a Findings,
+    ) -> Self {
+        let mut paths_to = FxHashMap::default();
+        for file in found.roots.iter().flat_map(|root| &root.files) {
+            *paths_to.entry(&*file.real_file).or_default() += 1;
+        }
+        Self { workspace, machine, client, roots, paths_to }
+    }
+
     /// For a skill outside the client's roots. `holder` is the skills folder that it lies in.
-    pub fn install(&self, found: &Found, holder: Option<&Path>) -> Remedy {
+    pub fn install(&self, found: &Found, holder: &Path) -> Remedy {
         let is_in_project = paths::is_within(&found.file, self.machine.top());
         let mut roots = self.roots.iter().filter(|root| !root.holds_commands());
-        let beside =
-            roots.clone().find(|root| Some(paths::parent(&root.path)) == holder.map(paths::parent));
+        let beside = roots.clone().find(|root| {
+            paths::parent(&root.path) == paths::parent(holder)
+                && is_meant_as_skills_folder(&paths::file_name(holder).to_lowercase())
+        });
         let Some(root) = beside
             .or(roots.clone().find(|root| root.is_in_project == is_in_project))
             .or(roots.next())
         else {
             return Remedy::Words("Install it in a folder that this client reads".into());
         };
-        let (mut from, mut to) =
-            (paths::parent(&found.file).to_path_buf(), root.path.join(found.folder_name()));
-        if !self.workspace.is_free(&to) {
-            return self.taken(&to);
+        if let Some(start) = self.start_that_reads(holder) {
+            return Remedy::Words(format!("Start the client in {}", self.machine.quote(start)));
         }
-        if found.kind == Kind::Loose {
-            (from, to) = (found.file.clone(), to.join(SKILL_FILE));
-        }
-        if beside.is_some() && holder.is_some_and(|holder| !self.is_read_by_any(holder)) {
-            Remedy::Move { from, to }
-        } else if found.kind == Kind::Loose
-            || self.client.place.scan.linked_folders != Links::Followed
-            || self.is_linked_file(found)
-        {
-            Remedy::Copy { from, to }
-        } else {
-            Remedy::Link { from, to }
-        }
+        let may_move = beside.is_some() && !self.is_read_by_any(holder);
+        self.bring(found, root, may_move)
     }
 
     /// For a skill in one of the client's roots.
     pub fn get_past(&self, barrier: &Barrier, root: &OpenRoot, found: &Found) -> Remedy {
-        let (from, name) = (paths::parent(&found.file).to_path_buf(), found.folder_name());
-        let to = root.path.join(name.trim_start_matches('.'));
-        let real_folder = paths::parent(&found.real_file).to_path_buf();
+        let follows_links = self.client.place.scan.linked_folders == Links::Followed;
         match barrier {
-            Barrier::RootFileIgnored | Barrier::BelowRootFile => {
-                let file = root.path.join(SKILL_FILE);
-                let document = self.workspace.document(&file);
-                let name = document.field_text("name").filter(|name| is_legal_name(name));
-                self.give_folder(&file, name.unwrap_or("NAME"))
-            }
-            Barrier::Reserved(own) | Barrier::SkippedFolder(own) if own == name => {
-                Remedy::Words("Give the folder, and `name` in its SKILL.md, another name".into())
-            }
+            Barrier::BelowRootFile => Remedy::Words(format!(
+                "Move {} into a folder of its own",
+                self.machine.quote(&root.path.join(SKILL_FILE))
+            )),
             Barrier::LinkedFile
-                if self.client.place.scan.linked_folders == Links::Followed
-                    && paths::file_name(&found.real_file) == SKILL_FILE =>
+                if follows_links && paths::file_name(&found.real_file) == SKILL_FILE =>
             {
-                Remedy::LinkFolder { folder: from, target: real_folder }
+                let folder = paths::parent(&found.file).to_path_buf();
+                Remedy::LinkFolder { target: self.link_target(found, &folder), folder }
             }
             Barrier::LinkedFile | Barrier::LinkedFolder => {
                 Remedy::Words("Replace the symlink by a copy".into())
             }
-            _ if !self.workspace.is_free(&to) => self.taken(&to),
             // The outer skill may need its files where they are.
-            Barrier::InsideSkill if self.client.place.scan.linked_folders != Links::Ignored => {
-                Remedy::Link { from, to }
-            }
-            _ => Remedy::Move { from, to },
+            _ => self.bring(found, root, *barrier != Barrier::InsideSkill),
         }
     }
 
-    pub fn give_folder(&self, file: &Path, name: &str) -> Remedy {
-        let folder = file.with_file_name(name);
-        if !self.workspace.is_free(&folder) {
-            return self.taken(&folder);
+    /// Gives the skill a folder directly in `root`.
+    pub fn bring(&self, found: &Found, root: &OpenRoot, may_move: bool) -> Remedy {
+        let (place, from) = (self.client.place, paths::parent(&found.file).to_path_buf());
+        let is_miscased = found.kind == Kind::Loose
+            && paths::file_name(&found.file).eq_ignore_ascii_case(SKILL_FILE);
+        if is_miscased {
+            return Remedy::Move { from: found.file.clone(), to: from.join(SKILL_FILE) };
         }
-        Remedy::Move { from: file.into(), to: folder.join(SKILL_FILE) }
+        let has_own_folder = found.kind == Kind::SkillFile && !self.is_root(&from);
+        let own_name = found.name.as_deref().filter(|name| is_legal_name(name));
+        let name = own_name
+            .filter(|_| !has_own_folder || from == self.machine.top())
+            .unwrap_or(found.folder_name());
+        let (name, to) =
+            (name.trim_start_matches('.'), root.path.join(name.trim_start_matches('.')));
+        let shown = self.machine.quote(&to);
+        // A link on the way would break, and so would one that leads here.
+        let may_move = may_move
+            && !found.way.has_link()
+            && self.paths_to.get(&*found.real_file).is_none_or(|count| *count == 1);
+        let is_reserved =
+            place.reserved_folder.is_some_and(|reserved| name.eq_ignore_ascii_case(reserved))
+                || place.scan.skipped_folders.contains(&name)
+                || (root.is_in_project && place.reserved_in_project.contains(&name));
+        if is_reserved {
+            Remedy::Words(RENAME.into())
+        } else if paths::is_within(&from, &to) && !self.workspace.is_file(&to.join(SKILL_FILE)) {
+            Remedy::Words(format!(
+                "Move all that {} holds up into {shown}",
+                self.machine.quote(&from)
+            ))
+        } else if !self.workspace.is_free(&to) {
+            Remedy::Words(format!(
+                "{shown} exists already. To have this skill as well, put it beside that under another name"
+            ))
+        } else if !has_own_folder && self.names_other_files(found) {
+            Remedy::Words(format!(
+                "Move it into {shown}, as `{SKILL_FILE}`, with the files that it refers to"
+            ))
+        } else if !has_own_folder {
+            let (from, to) = (found.file.clone(), to.join(SKILL_FILE));
+            if may_move { Remedy::Move { from, to } } else { Remedy::Copy { from, to } }
+        } else if may_move {
+            Remedy::Move { from, to }
+        } else if place.scan.linked_folders == Links::Followed
+            && paths::file_name(&found.real_file) == SKILL_FILE
+        {
+            Remedy::Link { target: self.link_target(found, &to), to }
+        } else if paths::is_within(&to, &from) {
+            Remedy::Words(format!("Copy the skill's files to {shown}"))
+        } else {
+            Remedy::Copy { from, to }
+        }
     }
 
-    fn taken(&self, path: &Path) -> Remedy {
-        Remedy::Words(format!(
-            "{} exists already. To have this skill as well, put it beside that under another name",
-            self.machine.quote(path)
-        ))
+    /// Within a repository it is relative, so that it survives a clone.
+    fn link_target(&self, found: &Found, link: &Path) -> PathBuf {
+        let (real, link) =
+            (paths::parent(&found.real_file), self.workspace.without_links_above(link));
+        let top = self.workspace.files.real_path(self.machine.top()).unwrap_or_default();
+        if paths::is_within(real, &top) && paths::is_within(&link, &top) {
+            paths::relative(paths::parent(&link), real).into()
+        } else {
+            real.into()
+        }
     }
 
-    fn is_linked_file(&self, found: &Found) -> bool {
-        self.client.place.scan.linked_files != Links::Followed
-            && self.workspace.files.probe(&found.file).is_some_and(|item| item.is_symlink)
+    fn names_other_files(&self, found: &Found) -> bool {
+        let document = self.workspace.document(&found.file);
+        let mut paths =
+            document.references().iter().map(|reference| reference.decoded(&document.text));
+        paths.any(|path| {
+            !path.is_empty() && self.workspace.exists(&paths::join(document.folder(), &path))
+        })
     }
 
-    /// A skill is moved only out of a folder that no client reads.
+    fn is_root(&self, folder: &Path) -> bool {
+        self.roots.iter().any(|root| root.path == folder) || self.is_read_by_any(folder)
+    }
+
+    /// The folder to start the client in, if `holder` is one of its roots from there.
+    fn start_that_reads<'p>(&self, holder: &'p Path) -> Option<&'p Path> {
+        let mut roots = self.client.place.roots.iter().filter(|root| root.base != Base::Home);
+        let root = roots.find(|root| root.path.contains('/') && holder.ends_with(root.path))?;
+        holder
+            .ancestors()
+            .nth(root.path.split('/').count())
+            .filter(|start| paths::is_within(start, self.machine.top()))
+    }
+
     fn is_read_by_any(&self, folder: &Path) -> bool {
         CLIENTS.iter().any(|client| {
             let mut paths = client.place.roots.iter().flat_map(|root| {
                 let base = if root.base == Base::Home { Base::Home } else { Base::Parents };
                 self.machine.locate(client, base, root.path)
             });
-            paths.any(|path: PathBuf| path == folder)
+            paths.any(|path| path == folder)
         })
     }
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::Machine;
 use super::settings::Settings;
 use crate::spec::clients::CLIENTS;
-use crate::spec::fields::SKILLS_FOLDER;
+use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::spec::place::{Base, LooseFiles, Root};
+use crate::text::paths;
 use crate::workspace::Workspace;
 use crate::workspace::settings::is_meant_as_skills_folder;
 
@@ -55,12 +56,15 @@ pub fn of(workspace: &Workspace, machine: &Machine, settings: &Settings) -> Vec<
     }
     let loose_files = client.place.roots.first().map_or(LooseFiles::None, |root| root.loose_files);
     for (path, is_in_project) in settings.extra_folders(machine) {
-        roots.push(OpenRoot::new(workspace, path, is_in_project, loose_files));
+        // A client that reads loose files also takes the path of a skill's file.
+        let is_file = loose_files != LooseFiles::None && paths::file_name(&path) == SKILL_FILE;
+        let folder = if is_file { paths::parent(&path).into() } else { path };
+        roots.push(OpenRoot::new(workspace, folder, is_in_project, loose_files));
     }
     // Started in the home folder, a client meets its own roots twice.
     let mut unique: Vec<OpenRoot> = Vec::new();
     for root in roots {
-        match unique.iter_mut().find(|known| known.path == root.path) {
+        match unique.iter_mut().find(|known| workspace.is_same(&known.path, &root.path)) {
             Some(known) => known.is_in_project &= root.is_in_project,
             None => unique.push(root),
         }

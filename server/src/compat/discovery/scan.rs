@@ -44,12 +44,19 @@ struct Folder {
     /// The real folders that hold the links which led here.
     left_through: Vec<PathBuf>,
     is_in_skill: bool,
+    /// It holds the link that led here, so only its own SKILL.md is taken.
+    is_loop: bool,
 }
 
 pub fn scan(workspace: &Workspace, root: &Path, most_depth: Option<usize>) -> Scanned {
     let real = workspace.files.real_path(root).unwrap_or_else(|| root.into());
-    let mut level =
-        vec![Folder { path: root.into(), real, left_through: Vec::new(), is_in_skill: false }];
+    let mut level = vec![Folder {
+        path: root.into(),
+        real,
+        left_through: Vec::new(),
+        is_in_skill: false,
+        is_loop: false,
+    }];
     let (mut scanned, mut folders_read) = (Scanned::default(), 0);
     for depth in 0..=most_depth.unwrap_or(MOST_DEPTH) {
         folders_read += level.len();
@@ -86,7 +93,9 @@ fn read(workspace: &Workspace, folder: &Folder, is_root: bool) -> (Scanned, Vec<
     let is_in_skill = folder.is_in_skill || (!is_root && listing.has(SKILL_FILE));
     for (name, item) in listing.everything() {
         let is_skill_file = name == SKILL_FILE;
-        let is_passed_over = name == ".git" || (is_root && name == BUILT_IN_FOLDER);
+        let is_passed_over = (folder.is_loop && !is_skill_file)
+            || name == ".git"
+            || (is_root && name == BUILT_IN_FOLDER);
         if is_passed_over || (is_in_skill && !item.is_folder && !is_skill_file) {
             continue;
         }
@@ -111,9 +120,8 @@ fn read(workspace: &Workspace, folder: &Folder, is_root: bool) -> (Scanned, Vec<
             if item.is_symlink {
                 left_through.push(folder.real.clone());
             }
-            if !left_through.iter().any(|left| paths::is_within(left, &real)) {
-                inner.push(Folder { path, real, left_through, is_in_skill });
-            }
+            let is_loop = left_through.iter().any(|left| paths::is_within(left, &real));
+            inner.push(Folder { path, real, left_through, is_in_skill, is_loop });
         } else if is_skill_file {
             own.entries.push(Entry { file: path, real_file: real, kind: Kind::SkillFile });
         } else if paths::is_markdown(&path) {

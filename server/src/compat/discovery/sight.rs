@@ -273,12 +273,8 @@ impl<'a> Sight<'a> {
         if self.roots.is_empty() {
             return unseen;
         }
-        let remedies = Remedies {
-            workspace: self.workspace,
-            machine: self.machine,
-            client: self.client(),
-            roots: self.roots,
-        };
+        let remedies =
+            Remedies::new(self.workspace, self.machine, self.client(), self.roots, self.found);
         let own = |path: &Path| self.roots.iter().find(|root| root.path == path);
         let mut roots: Vec<_> =
             self.found.roots.iter().filter(|root| !root.holds_commands).collect();
@@ -303,7 +299,7 @@ impl<'a> Sight<'a> {
                         "It lies in {}, where this client does not look",
                         self.machine.quote(folder)
                     );
-                    (reason, remedies.install(found, root))
+                    (reason, remedies.install(found, folder))
                 }
             };
             skill.set(State::Unseen, reason, remedy);
@@ -325,16 +321,13 @@ impl<'a> Sight<'a> {
                 "It is a symlink that leads nowhere".into(),
                 Remedy::RemoveLink(found.file.clone()),
             ),
-            (Kind::Loose, _) if name.eq_ignore_ascii_case(SKILL_FILE) => {
-                let remedy = Remedy::Move {
-                    from: found.file.clone(),
-                    to: found.file.with_file_name(SKILL_FILE),
-                };
-                (format!("Its file is called {}, not `{SKILL_FILE}`", code(name)), remedy)
-            }
+            (Kind::Loose, _) if name.eq_ignore_ascii_case(SKILL_FILE) => (
+                format!("Its file is called {}, not `{SKILL_FILE}`", code(name)),
+                remedies.bring(found, root, true),
+            ),
             (Kind::Loose, _) => (
                 format!("It is a flat file, not `NAME/{SKILL_FILE}`"),
-                remedies.give_folder(&found.file, found.folder_name()),
+                remedies.bring(found, root, true),
             ),
             (_, Some(Hindrance::Barrier(barrier))) => (
                 barrier.as_sentence(&self.machine.show(&root.path)),
@@ -389,8 +382,16 @@ fn is_meant_as_skill(found: &Found, is_in_own_root: bool) -> bool {
         Kind::DeadLink => is_in_own_root,
         Kind::Loose if name.eq_ignore_ascii_case(SKILL_FILE) => true,
         Kind::Loose => {
-            found.has_description
-                && found.way.folders.is_empty()
+            let is_in_client_folder = is_in_own_root
+                && found
+                    .file
+                    .ancestors()
+                    .nth(2)
+                    .is_some_and(|holder| paths::file_name(holder).starts_with('.'));
+            let is_named_as_notes =
+                paths::split_extension(name).0.chars().all(|c| !c.is_lowercase());
+            found.way.folders.is_empty()
+                && (found.has_description || is_in_client_folder && !is_named_as_notes)
                 && !name.eq_ignore_ascii_case("README.md")
         }
     }

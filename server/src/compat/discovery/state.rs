@@ -55,6 +55,7 @@ pub struct Sighting {
     pub remedy: Option<Remedy>,
 }
 
+#[derive(PartialEq)]
 pub enum Remedy {
     /// There is no command for it.
     Words(String),
@@ -63,7 +64,8 @@ pub enum Remedy {
         to: PathBuf,
     },
     Link {
-        from: PathBuf,
+        /// What the link is to hold.
+        target: PathBuf,
         to: PathBuf,
     },
     Copy {

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use crate::compat::discovery::Machine;
 use crate::compat::place::{self, Barrier, Hindrance, Installed};
 use crate::lint::example::Sample;
@@ -7,6 +9,7 @@ use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::spec::place::RootFile;
 use crate::text::paths;
 use crate::text::words::some_of;
+use crate::workspace::catalog::Summary;
 use crate::workspace::settings::clients_searching;
 
 const TEXT: &str = "---\nname: waves\ndescription: Reads swell charts.\n---\n";
@@ -61,7 +64,14 @@ fn check(context: &Context, out: &mut Findings) {
     let refactoring = Refactoring::MoveSkill(paths::relative(&skill.root, &folder));
     finding.manual_fixes(|| [Fix::refactoring(title.clone(), refactoring)]).fallback_fix(|| {
         let leads_out = context.refers_to(|target| !skill.contains(target));
-        (!leads_out).then(|| Fix::moving(title, skill.root.clone(), folder))
+        let is_inside = |other: &&Arc<Summary>| paths::is_within(&other.file, &place.root);
+        let has_namesake =
+            context.workspace.skills().answering_to(skill.folder_name()).filter(is_inside).count()
+                > 1;
+        let is_parked =
+            paths::relative(&place.root, skill.parent()).split('/').any(is_parking_place);
+        (!leads_out && !has_namesake && !is_parked)
+            .then(|| Fix::moving(title, skill.root.clone(), folder))
     });
 }
 
@@ -90,4 +100,12 @@ fn root_file(context: &Context, place: &Installed, out: &mut Findings) {
         let title = format!("Move it to {}", code(&format!("{name}/{SKILL_FILE}")));
         can_move.then(|| Fix::moving(title, file.clone(), folder.join(SKILL_FILE)))
     });
+}
+
+/// People put a skill there to turn it off.
+fn is_parking_place(folder: &str) -> bool {
+    const WORDS: [&str; 6] = ["archive", "backup", "deprecated", "disabled", "draft", "old"];
+    let folder = folder.to_lowercase();
+    (folder.starts_with(['.', '_']) && folder != ".")
+        || WORDS.iter().any(|word| folder.starts_with(word))
 }

@@ -2,6 +2,7 @@ use crate::lint::rules::prelude::*;
 use crate::refactor::{Refactoring, rename};
 use crate::spec::fields::{name_fault, normalize_name};
 use crate::text::words::unseen_difference;
+use crate::workspace::settings::clients_searching;
 
 pub static RULE: Rule = Rule {
     name: "name-mismatch",
@@ -24,6 +25,7 @@ fn check(context: &Context, out: &mut Findings) {
         && name_fault(name).is_none()
         && normalize_name(name) != normalize_name(folder)
     {
+        let has_own_folder = clients_searching(&skill.root).next().is_none();
         out.add(
             entry.mark(),
             format!(
@@ -34,9 +36,11 @@ fn check(context: &Context, out: &mut Findings) {
             ),
         )
         .cause(Cause::NameMismatch)
-        .fix(|| super::use_folder_name(context, entry))
+        .fix(|| super::use_folder_name(context, entry).filter(|_| has_own_folder))
         .manual_fixes(|| {
-            rename::new_skill_folder(context.workspace, skill, name).ok()?;
+            rename::new_skill_folder(context.workspace, skill, name)
+                .ok()
+                .filter(|_| has_own_folder)?;
             Some(Fix::refactoring(
                 format!("Rename the folder to {}", code(name)),
                 Refactoring::RenameFolder,
