@@ -1,293 +1,177 @@
 //! What a client makes of the fields, once it has parsed them.
 
-use super::{Cause, Loader, describe_limit};
-use crate::document::shape_check::{self, MismatchKind, Reader};
-use crate::spec::client::{Limit, Outcome, Parser, Repair};
-use crate::spec::client_fields::GUARDS;
-use crate::spec::fields::{self, field};
+use super::field::{Seen, see};
+use super::{Cause, Loader, policy, required};
+use crate::spec::client::{Outcome, Wanted};
+use crate::spec::client_fields::{GUARDS, MANUAL_ONLY, TRIGGER_TEXT};
+use crate::spec::fields::field;
 use crate::spec::openai_yaml;
-use crate::syntax::yaml::scalar::Type;
+use crate::syntax::loading::{Fields, Kind};
 use crate::syntax::yaml::{Entry, Node};
-use crate::text::Span;
 use crate::text::words::code;
 
 pub fn check(loader: &mut Loader) {
-    name(loader);
-    description(loader);
-    compatibility(loader);
-    metadata(loader);
-    other_fields(loader);
-    let policy = policy(loader);
+    let Some(fields) = &loader.fields.clone() else { return };
+    required::name(loader, fields);
+    required::description(loader, fields);
+    compatibility(loader, fields);
+    metadata(loader, fields);
+    typed_fields(loader, fields);
+    systems(loader, fields);
+    other_fields(loader, fields);
+    trigger_text(loader, fields);
+    let policy = policy::read(loader);
+    loader.is_manual_only = policy.is_manual_only
+        || (loader.client.reads(MANUAL_ONLY) && loader.is_on(fields, MANUAL_ONLY));
     if !policy.is_manual_only {
-        guards(loader);
+        guards(loader, fields);
     }
     if let Some(product) = policy.excluded_product {
         let fact = || format!("`policy.products` in {} without `{product}`", openai_yaml::PATH);
-        loader.note(Outcome::Skips, Cause::OptedOut, loader.file.document.first_line(), fact);
+        loader.note(Outcome::Skips, Cause::OptedOut, loader.file.first_line, fact);
     }
 }
 
-/// A field as this client sees it.
-enum Seen<'a> {
-    Missing,
-    Empty(&'a Entry),
-    Text(&'a Entry, &'a str),
-    NotText(&'a Entry, &'a str),
-    Collection(&'a Entry),
-}
-
-fn see<'a>(loader: &Loader<'a>, key: &str) -> Seen<'a> {
-    let document = loader.file.document;
-    let mut entries = document.yaml().entries().iter().filter(|entry| entry.key == key);
-    let entry = if loader.client.yaml.repair == Repair::Forgiving {
-        entries.next()
-    } else {
-        entries.next_back()
-    };
-    let Some(entry) = entry.or_else(|| document.yaml().entry(key)) else { return Seen::Missing };
-    let is_text = |kind: Type| {
-        kind == Type::Text || (kind.is_string() && loader.client.yaml.parser != Parser::PyYaml)
-    };
-    match entry.value.scalar() {
-        // A broken value that got this far has been repaired into text.
-        None if entry.value.is_broken() && entry.value.span.is_empty() => Seen::Missing,
-        None if entry.value.is_broken() => Seen::Text(entry, entry.value.span.of(&document.text)),
-        None => Seen::Collection(entry),
-        Some(scalar) if scalar.kind == Type::Null => Seen::Missing,
-        Some(scalar) if scalar.text.trim().is_empty() => Seen::Empty(entry),
-        Some(scalar) if is_text(scalar.kind) => Seen::Text(entry, scalar.text.trim_end()),
-        Some(scalar) => Seen::NotText(entry, &scalar.text),
+fn compatibility(loader: &mut Loader, fields: &Fields) {
+    const KEY: &str = "compatibility";
+    let Some(limit) = loader.client.fields.compatibility_limit else { return };
+    match see(fields, KEY) {
+        Seen::Text(text) => loader.length(KEY, text.trim_end(), Some(limit)),
+        Seen::NotText(kind, _) | Seen::Collection(kind) => {
+            loader.wrong_type(KEY, kind, limit.beyond)
+        }
+        Seen::Empty if !loader.client.only_validates => loader.empty(KEY, limit.beyond),
+        Seen::Empty | Seen::Blank | Seen::Null | Seen::Missing => {}
     }
 }
 
-fn name(loader: &mut Loader) {
-    let rules = &loader.client.name;
-    let (entry, name) = match see(loader, "name") {
-        Seen::Missing => return missing(loader, "name", rules.missing),
-        Seen::Empty(entry) => return empty(loader, "name", entry, rules.empty),
-        Seen::Collection(entry) => {
-            let is_typed =
-                loader.client.yaml.parser == Parser::SerdeYaml || rules.not_text == Outcome::Skips;
-            return wrong_type(
-                loader,
-                "name",
-                entry,
-                if is_typed { Outcome::Skips } else { Outcome::Unknown },
-            );
+fn metadata(loader: &mut Loader, fields: &Fields) {
+    let (file, rules) = (loader.file, &loader.client.fields);
+    let Some(map) = fields.get("metadata").filter(|map| !map.is_broken()) else { return };
+    match fields.kind(map) {
+        Kind::Map => {}
+        _ if rules.metadata_may_be_falsy && is_falsy(fields, map) => return,
+        Kind::Null if fields.text(map).is_empty() => return,
+        kind => return loader.wrong_type("metadata", kind, rules.metadata_not_map),
+    }
+    let written = file.entry("metadata").map_or(&[][..], |entry| entry.value.entries());
+    let written_as = |key: &str| written.iter().rfind(|entry| entry.key == key);
+    let mark = |key: &str| written_as(key).map_or(file.first_line, Entry::mark);
+    if rules.metadata_nested != Outcome::Loads {
+        for item in fields.entries_of(map) {
+            let (key, kind) = (fields.key_kind(item), fields.kind(&item.value));
+            let (part, kind) = match kind {
+                _ if key != Kind::Text => ("key", key),
+                Kind::Text | Kind::Number | Kind::Bool => continue,
+                _ => ("value", kind),
+            };
+            let span = if fields.is_in_file() { item.mark() } else { file.first_line };
+            let fact = || format!("a {part} under `metadata` that is {}", kind.describe());
+            loader.note(rules.metadata_nested, Cause::MetadataValue, span, fact);
         }
-        Seen::NotText(entry, _) if rules.not_text != Outcome::Loads => {
-            return wrong_type(loader, "name", entry, rules.not_text);
+    }
+    for key in rules.scalar_metadata {
+        let kind = fields.get_in(map, key).map(|value| fields.kind(value));
+        if let Some(kind) = kind.filter(|kind| kind.is_collection()) {
+            let fact = || format!("{} as `metadata.{key}`", kind.describe());
+            loader.note(Outcome::Skips, Cause::MetadataValue, mark(key), fact);
         }
-        Seen::Text(entry, name) | Seen::NotText(entry, name) => (entry, name),
-    };
-    let span = entry.mark();
-    if rules.irregular != Outcome::Loads && (!name.is_ascii() || fields::name_fault(name).is_some())
+    }
+    if let Some(key) = rules.hidden_by_metadata
+        && fields.get_in(map, key).is_some_and(|value| loader.as_bool(fields, value) == Some(true))
     {
-        let fact = || "a name that is not ASCII lowercase words joined by hyphens".into();
-        loader.note(rules.irregular, Cause::NameForm, span, fact);
-    } else if name != loader.file.skill.folder_name() {
-        loader.note(rules.differs_from_folder, Cause::NameMismatch, span, || {
-            "a name that differs from the folder".into()
-        });
+        let span = written_as(key).map_or(file.first_line, |entry| entry.key_span);
+        let outcome = Outcome::Loses("it is hidden unless asked for");
+        loader.note(outcome, Cause::OptedOut, span, || format!("`metadata.{key}`"));
+        loader.is_hidden = true;
     }
-    if let Some(word) = rules.forbidden.iter().find(|word| name.contains(**word)) {
-        loader.note(Outcome::Skips, Cause::ReservedWord, span, || format!("`{word}` in the name"));
-    }
-    length(loader, "name", entry, name, rules.limit);
 }
 
-fn description(loader: &mut Loader) {
-    let (rules, document) = (&loader.client.description, loader.file.document);
-    let is_on = |key: &&str| {
-        document.yaml().get(key).is_some_and(|value| as_bool(loader, value) == Some(true))
-    };
-    let (entry, text) = match see(loader, "description") {
-        Seen::Missing | Seen::Empty(_) if rules.optional_with.iter().any(is_on) => return,
-        Seen::Missing => return missing(loader, "description", rules.missing),
-        Seen::Empty(entry) => return empty(loader, "description", entry, rules.empty),
-        Seen::Collection(entry) => {
-            return wrong_type(loader, "description", entry, rules.collection);
-        }
-        Seen::NotText(entry, _) => return wrong_type(loader, "description", entry, rules.not_text),
-        Seen::Text(entry, text) => (entry, text),
-    };
-    let addition = rules.joined_with.and_then(|key| Some((key, document.field_text(key)?)));
-    match (addition, rules.limit) {
-        (Some((key, more)), Some(limit)) if Loader::excess(&limit, text).is_none() => {
-            if Loader::excess(&limit, &format!("{text} - {more}")).is_some() {
-                let span =
-                    document.yaml().entry(key).map_or(entry.key_span, |entry| entry.key_span);
-                let fact = || {
-                    format!("`description` and `{key}` together over {}", describe_limit(&limit))
-                };
-                loader.note(limit.beyond, Cause::Length(key), span, fact);
-            }
-        }
-        _ => length(loader, "description", entry, text, rules.limit),
+/// As Python has it.
+fn is_falsy(fields: &Fields, value: &Node) -> bool {
+    match fields.kind(value) {
+        Kind::Null => true,
+        Kind::List | Kind::Map => value.items().is_empty() && value.entries().is_empty(),
+        Kind::Bool | Kind::Number => value.lenient_bool() == Some(false),
+        _ => fields.text(value).is_empty(),
     }
-    if rules.tag == Outcome::Loads && rules.angle_bracket == Outcome::Loads {
+}
+
+fn typed_fields(loader: &mut Loader, fields: &Fields) {
+    for &(key, wanted) in loader.client.fields.typed {
+        let Some(value) = fields.get(key).filter(|value| !value.is_broken()) else { continue };
+        match (wanted, fields.kind(value)) {
+            (Wanted::Text | Wanted::TextOrList, Kind::Text)
+            | (Wanted::TextOrList, Kind::List)
+            | (Wanted::Bool, Kind::Bool) => {}
+            (_, kind) => loader.wrong_type(key, kind, Outcome::Skips),
+        }
+    }
+}
+
+/// Whether a real system is the one at hand is a matter of the machine, and is not judged here.
+fn systems(loader: &mut Loader, fields: &Fields) {
+    let Some((key, systems)) = loader.client.fields.systems else { return };
+    let Some(value) = fields.get(key).filter(|value| !is_falsy(fields, value)) else { return };
+    let is_system = |item: &Node| {
+        let name = fields.text(item).trim().to_lowercase();
+        systems.iter().any(|system| system.starts_with(&name))
+    };
+    if is_system(value) || value.items().iter().any(is_system) {
         return;
     }
-    let tag = text.match_indices('<').find_map(|(open, _)| {
-        let len = text[open + 1..].find(['<', '>']).filter(|&len| len > 0)?;
-        text[open + 1 + len..].starts_with('>').then(|| Span::sized(open, len + 2))
-    });
-    if let Some(tag) = tag {
-        let fact = || format!("{} in the description", code(tag.of(text)));
-        loader.note(rules.tag, Cause::Tag, in_source(loader, entry, tag), fact);
-    } else if let Some(at) = text.find(['<', '>']) {
-        let fact = || format!("`{}` in the description", &text[at..=at]);
-        loader.note(
-            rules.angle_bracket,
-            Cause::AngleBracket,
-            in_source(loader, entry, Span::sized(at, 1)),
-            fact,
-        );
+    // Read line by line, a sound list is one unknown name.
+    let was_list = loader.file.entry(key).is_some_and(|entry| entry.value.is_list());
+    match loader.culprit.clone().filter(|_| was_list && !value.is_list()) {
+        Some(culprit) => loader.blame(Outcome::Skips, &culprit),
+        None => loader.note(Outcome::Skips, Cause::Type(key), loader.mark(key), || {
+            format!("no operating system in `{key}`")
+        }),
     }
 }
 
-fn compatibility(loader: &mut Loader) {
-    let Some(limit) = loader.client.fields.compatibility_limit else { return };
-    match see(loader, "compatibility") {
-        Seen::Text(entry, text) => length(loader, "compatibility", entry, text, Some(limit)),
-        Seen::NotText(entry, _) | Seen::Collection(entry) => {
-            wrong_type(loader, "compatibility", entry, limit.beyond)
-        }
-        Seen::Empty(entry) if !loader.client.only_validates => {
-            empty(loader, "compatibility", entry, limit.beyond)
-        }
-        Seen::Empty(_) | Seen::Missing => {}
-    }
-}
-
-fn metadata(loader: &mut Loader) {
-    let rules = &loader.client.fields;
-    let Some(entry) = loader.file.document.yaml().entry("metadata") else { return };
-    if !entry.value.is_map() && !entry.value.is_null() && !entry.value.is_broken() {
-        return wrong_type(loader, "metadata", entry, rules.metadata_not_map);
-    }
-    for item in entry.value.entries().iter().filter(|item| !item.value.is_broken()) {
-        if matches!(item.value.kind(), None | Some(Type::Null | Type::Date)) {
-            let fact = || format!("a value under `metadata` that is {}", item.value.describe());
-            loader.note(rules.metadata_nested, Cause::MetadataValue, item.mark(), fact);
-        }
-        if rules.hidden_by_metadata == Some(&item.key) && as_bool(loader, &item.value) == Some(true)
-        {
-            let fact = || format!("`metadata.{}`", item.key);
-            loader.note(
-                Outcome::Loses("it is hidden unless asked for"),
-                Cause::OptedOut,
-                item.key_span,
-                fact,
-            );
-        }
-    }
-}
-
-fn other_fields(loader: &mut Loader) {
+fn other_fields(loader: &mut Loader, fields: &Fields) {
     let client = loader.client;
-    let entries = loader.file.document.yaml().entries().iter();
-    for entry in entries.filter(|entry| field(&entry.key).is_none() && !client.reads(&entry.key)) {
-        let fact = || format!("the field {}", code(&entry.key));
-        loader.note(client.fields.others, Cause::ExtraField, entry.key_span, fact);
+    if client.fields.others == Outcome::Loads {
+        return;
+    }
+    for entry in fields.entries() {
+        if field(&entry.key).is_none() && !client.reads(&entry.key) {
+            let span = if fields.is_in_file() { entry.key_span } else { loader.file.first_line };
+            let fact = || format!("the field {}", code(&entry.key));
+            loader.note(client.fields.others, Cause::ExtraField, span, fact);
+        }
     }
 }
 
-fn guards(loader: &mut Loader) {
+fn trigger_text(loader: &mut Loader, fields: &Fields) {
+    let Some(text) = loader.file.document.field_text(TRIGGER_TEXT) else { return };
+    let is_repeated = fields.get("description").is_some_and(|own| fields.text(own).contains(text));
+    if !loader.client.reads(TRIGGER_TEXT) && !is_repeated {
+        let outcome = Outcome::Loses("its trigger text is lost");
+        loader.note(outcome, Cause::ExtraField, loader.key_span(TRIGGER_TEXT), || {
+            format!("`{TRIGGER_TEXT}`, which the client ignores")
+        });
+    }
+}
+
+fn guards(loader: &mut Loader, fields: &Fields) {
     for guard in GUARDS {
-        let entry = loader.file.document.yaml().entry(guard.field);
+        let entry = loader.file.entry(guard.field);
         let Some(entry) = entry.filter(|entry| entry.value.lenient_bool() == Some(guard.value))
         else {
             continue;
         };
-        let fact = match loader.client.reads(guard.field) {
-            true if as_bool(loader, &entry.value).is_some() => continue,
-            true => format!("`{}` spelled other than `{}`", guard.field, guard.value),
-            false => format!("`{}`, which the client ignores", guard.field),
+        let is_refused = loader.reasons.iter().any(|reason| reason.span == entry.mark());
+        let fact = if !loader.client.reads(guard.field) {
+            format!("`{}`, which the client ignores", guard.field)
+        } else if !is_refused
+            && fields.get(guard.field).is_some_and(|own| loader.as_bool(fields, own).is_none())
+        {
+            format!("`{}` spelled other than `{}`", guard.field, guard.value)
+        } else {
+            continue;
         };
         loader.note(Outcome::Loses(guard.when_ignored), Cause::LostGuard, entry.key_span, || fact);
-    }
-}
-
-#[derive(Default)]
-struct Policy {
-    is_manual_only: bool,
-    excluded_product: Option<&'static str>,
-}
-
-/// What `agents/openai.yaml` asks of this client. One bad value discards the whole file.
-fn policy(loader: &Loader) -> Policy {
-    let Some(product) = loader.client.openai_product else { return Policy::default() };
-    let path = crate::text::paths::join(&loader.file.skill.root, openai_yaml::PATH);
-    let document =
-        loader.file.workspace.is_file(&path).then(|| loader.file.workspace.document(&path));
-    let Some((document, root)) =
-        document.as_ref().and_then(|file| Some((file, file.yaml().root.as_ref()?)))
-    else {
-        return Policy::default();
-    };
-    let mismatches = shape_check::check(
-        &document.text,
-        root,
-        &openai_yaml::OPENAI_FILE,
-        "",
-        root.span,
-        Reader::Serde,
-    );
-    let is_valid = document.yaml().faults.is_empty()
-        && mismatches.iter().all(|mismatch| mismatch.kind != MismatchKind::Value);
-    let Some(policy) = root.get("policy").filter(|_| is_valid) else { return Policy::default() };
-    let products = policy.list("products");
-    let is_excluded =
-        !products.is_empty() && products.iter().all(|item| item.text() != Some(product));
-    Policy {
-        is_manual_only: policy.get("allow_implicit_invocation").and_then(Node::lenient_bool)
-            == Some(false),
-        excluded_product: is_excluded.then_some(product),
-    }
-}
-
-fn as_bool(loader: &Loader, value: &Node) -> Option<bool> {
-    let rules = &loader.client.fields;
-    let is_read = match value.text()? {
-        _ if value.kind() == Some(Type::Bool) => true,
-        "true" | "false" => rules.quoted_booleans,
-        _ => rules.worded_booleans,
-    };
-    value.lenient_bool().filter(|_| is_read)
-}
-
-fn missing(loader: &mut Loader, key: &'static str, outcome: Outcome) {
-    let span = loader.file.document.first_line();
-    loader.note(outcome, Cause::Missing(key), span, || format!("no `{key}`"));
-}
-
-fn empty(loader: &mut Loader, key: &'static str, entry: &Entry, outcome: Outcome) {
-    loader.note(outcome, Cause::Missing(key), entry.mark(), || format!("an empty `{key}`"));
-}
-
-fn wrong_type(loader: &mut Loader, key: &'static str, entry: &Entry, outcome: Outcome) {
-    loader.note(outcome, Cause::Type(key), entry.mark(), || {
-        format!("{} as `{key}`", entry.value.describe())
-    });
-}
-
-fn length(loader: &mut Loader, key: &'static str, entry: &Entry, text: &str, limit: Option<Limit>) {
-    let Some((limit, at)) = limit
-        .filter(|limit| limit.beyond != Outcome::Loads)
-        .and_then(|limit| Some((limit, Loader::excess(&limit, text)?)))
-    else {
-        return;
-    };
-    let span = in_source(loader, entry, Span::new(at, text.len()));
-    loader.note(limit.beyond, Cause::Length(key), span, || {
-        format!("a `{key}` over {}", describe_limit(&limit))
-    });
-}
-
-fn in_source(loader: &Loader, entry: &Entry, part: Span) -> Span {
-    match entry.value.is_broken() {
-        true => part.shifted(entry.value.span.start),
-        false => entry.value.source_span(&loader.file.document.text, part),
     }
 }

@@ -1,41 +1,46 @@
 //! Whether a client finds the file, and the frontmatter in it.
 
-use super::{Cause, Loader};
-use crate::document::Unreadable;
-use crate::spec::client::{Outcome, Parser};
+use super::{Cause, Culprit, File, Loader};
+use crate::document::{Document, Unreadable};
+use crate::spec::client::Outcome::{self, Loses, Skips, Unknown};
 use crate::syntax::frame::Frame;
-use crate::syntax::second_reader;
+use crate::syntax::loading::cut::{Cut, cut};
 use crate::text::Span;
 
+/// Whether every client cuts the block just as we do.
+pub fn is_regular(document: &Document) -> bool {
+    let Some(frame @ Frame { close: Some(close), .. }) = document.frame() else { return false };
+    frame.leading.is_empty()
+        && frame.open.len() == 3
+        && close.len() == 3
+        && frame.body_start > close.end
+        && !frame.yaml.of(&document.text).contains("---")
+}
+
 pub fn check(loader: &mut Loader) {
-    let (document, framing) = (loader.file.document, &loader.client.framing);
-    let top = loader.file.first_line;
+    let (file, framing) = (loader.file, &loader.client.framing);
+    let (document, top) = (file.document, file.first_line);
     if let Some((outcome, fact)) = unreadable(loader) {
         loader.has_ended = true;
         return loader.note(outcome, Cause::Unreadable, top, || fact.into());
     }
     super::place::check(loader);
-    if loader.file.stored.has_byte_order_mark() || document.has_byte_order_mark() {
+    if file.stored.has_byte_order_mark() || document.has_byte_order_mark() {
         loader.note(framing.byte_order_mark, Cause::ByteOrderMark, top, || {
             "a byte order mark".into()
         });
     }
-    let Some(frame) = document.frame() else {
-        loader.has_ended = true;
-        return loader.note(framing.absent, Cause::NoFrontmatter, top, || "no frontmatter".into());
-    };
-    if !frame.leading.is_empty() {
-        let (outcome, fact) = match frame.leading.of(&document.text).trim().is_empty() {
-            true => (framing.blank_line_first, "blank space before the opening `---`"),
-            false => (framing.absent, "text before the opening `---`"),
-        };
-        loader.note(outcome, Cause::NoFrontmatter, top, || fact.into());
-        if outcome != Outcome::Loads {
-            loader.has_ended = true;
-            return;
-        }
+    let line_end = &document.text[top.end..];
+    if document.frame().is_some() && line_end.starts_with('\r') && !line_end.starts_with("\r\n") {
+        loader.note(framing.lone_return, Cause::LineEnds, top, || {
+            "lines that end in a carriage return alone".into()
+        });
     }
-    fences(loader, frame);
+    if file.is_regular {
+        loader.block = document.yaml_span();
+    } else if !loader.has_ended {
+        cut_irregular(loader);
+    }
 }
 
 fn unreadable(loader: &Loader) -> Option<(Outcome, &'static str)> {
@@ -43,46 +48,90 @@ fn unreadable(loader: &Loader) -> Option<(Outcome, &'static str)> {
     let stored =
         loader.file.stored.unreadable.as_ref().filter(|cause| !matches!(cause, Unreadable::Io(_)));
     match document.unreadable.as_ref().or(stored) {
-        Some(Unreadable::Io(_)) => Some((Outcome::Skips, "a file that cannot be read")),
+        Some(Unreadable::Io(_)) => Some((Skips, "a file that cannot be read")),
         Some(Unreadable::OtherEncoding(_) | Unreadable::Binary | Unreadable::InvalidByte(..)) => {
-            Some((Outcome::Unknown, "a file that is not UTF-8"))
+            Some((Unknown, "a file that is not UTF-8"))
         }
-        Some(Unreadable::TooLarge) => Some((Outcome::Unknown, "a file too large to check")),
+        Some(Unreadable::TooLarge) => Some((Unknown, "a file too large to check")),
         None if document.has_oversized_frontmatter() || document.yaml().too_deep.is_some() => {
-            Some((Outcome::Unknown, "frontmatter too large to check"))
+            Some((Unknown, "frontmatter too large to check"))
         }
         None => None,
     }
 }
 
-fn fences(loader: &mut Loader, frame: &Frame) {
-    let (document, client) = (loader.file.document, loader.client);
-    if let Some(fence) =
-        [Some(frame.open), frame.close].into_iter().flatten().find(|fence| fence.len() > 3)
-    {
-        // Only a space after both fences has been tried.
-        let is_tried = frame.open.len() > 3 || client.framing.space_after_fence == Outcome::Loads;
-        let outcome = if is_tried { client.framing.space_after_fence } else { Outcome::Unknown };
-        loader.note(outcome, Cause::FenceSpace, fence, || "a space after `---`".into());
+fn cut_irregular(loader: &mut Loader) {
+    let (file, framing) = (loader.file, &loader.client.framing);
+    let (text, own) = (&file.document.text, file.document.yaml_span());
+    let cut = cut(text, framing);
+    let culprit = culprit(file, cut);
+    let is_unknown = match culprit.cause {
+        Cause::NoFrontmatter => framing.is_lead_unknown && cut != Cut::Unopened,
+        Cause::FenceSpace => framing.is_padding_unknown,
+        _ => false,
+    };
+    if is_unknown {
+        loader.blame(Unknown, &culprit);
     }
-    if frame.close.is_none() {
-        loader.has_ended = true;
-        return loader.note(client.framing.unclosed, Cause::Unclosed, frame.open, || {
-            "no closing `---`".into()
-        });
+    match cut {
+        Cut::Block(block) => {
+            loader.block = Some(block);
+            let is_short = own.is_some_and(|own| block.end < own.end);
+            if culprit.cause == Cause::DashesInValue && is_short {
+                loader.loss = Some((Loses("the frontmatter ends there"), culprit.clone()));
+            }
+            // An indented fence leaves its line's indentation out of our block, and no more.
+            let is_same = own.is_some_and(|own| {
+                own.start == block.start && own.of(text).trim_end() == block.of(text).trim_end()
+            });
+            if is_same {
+                loader.block = own;
+                return;
+            }
+        }
+        Cut::Unclosed(rest) if framing.reads_unclosed => {
+            loader.block = Some(rest);
+            loader.loss = Some((Loses("the body is lost"), culprit.clone()));
+        }
+        Cut::Unclosed(_) | Cut::Unopened => {
+            loader.blame(framing.absent, &culprit);
+            // The client's other objections are still worth knowing.
+            loader.block = own.filter(|_| culprit.cause == Cause::FenceSpace);
+            loader.has_ended |= loader.block.is_none();
+            return;
+        }
     }
-    let yaml = frame.yaml.of(&document.text);
-    if client.framing.ends_inside_value
-        && let Some(at) = yaml.find("---")
-    {
-        let span = Span::sized(frame.yaml.start + at, 3);
-        let keeps_name =
-            document.yaml().entry("name").is_some_and(|name| name.key_span.start < span.start);
-        let fails = client.yaml.parser == Parser::SerdeYaml
-            && (!second_reader::loads_as_struct(&yaml[..at])
-                || (!keeps_name && client.name.missing == Outcome::Skips));
-        let outcome =
-            if fails { Outcome::Skips } else { Outcome::Loses("the frontmatter ends there") };
-        loader.note(outcome, Cause::DashesInValue, span, || "`---` inside the frontmatter".into());
+    loader.culprit = Some(culprit);
+}
+
+/// What about the file's fences explains that a client cuts as it does.
+fn culprit(file: &File, cut: Cut) -> Culprit {
+    let text = &file.document.text;
+    let at_top = |fact| Culprit::new(Cause::NoFrontmatter, file.first_line, fact);
+    let Some(frame) = file.document.frame() else { return at_top("no frontmatter") };
+    if !frame.leading.of(text).trim().is_empty() {
+        return at_top("text before the opening `---`");
+    }
+    let end = match cut {
+        Cut::Block(block) => Some(block.end).filter(|end| *end < frame.yaml.end),
+        _ => None,
+    };
+    if let Some(at) = end.and_then(|end| Some(end + text[end..].find("---")?)) {
+        let dashes = Span::sized(at, 3);
+        return Culprit::new(Cause::DashesInValue, dashes, "`---` inside the frontmatter");
+    }
+    if !frame.leading.is_empty() {
+        return at_top("blank space before the opening `---`");
+    }
+    let padded = |fence| Culprit::new(Cause::FenceSpace, fence, "a space after `---`");
+    match frame.close {
+        _ if cut == Cut::Unopened => padded(frame.open),
+        None => Culprit::new(Cause::Unclosed, frame.open, "no closing `---`"),
+        Some(close) if frame.body_start == close.end && matches!(cut, Cut::Unclosed(_)) => {
+            Culprit::new(Cause::LineEnds, close, "no line end after the closing `---`")
+        }
+        Some(_) if frame.open.len() > 3 => padded(frame.open),
+        Some(close) if close.len() > 3 => padded(close),
+        Some(_) => Culprit::new(Cause::Parser, frame.open, "unusual fences"),
     }
 }

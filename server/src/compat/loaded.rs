@@ -2,19 +2,26 @@
 
 use std::sync::Arc;
 
-use super::{Cause, File, Reason};
+use super::field::{Seen, see};
+use super::{Cause, File, Loader, Reason, meaning, required};
 use crate::document::Document;
-use crate::spec::client::Client;
+use crate::spec::client::{Client, Outcome};
+use crate::text::{Edit, apply_edits};
 use crate::workspace::{Skill, Workspace};
 
 pub struct Loaded {
     /// What the content of the file gives rise to. Its name, its place and its body are left out.
     pub reasons: Vec<Reason>,
+    /// `None` if the client gets none from the frontmatter.
     pub name: Option<String>,
     /// Before any limit cuts it. `None` if the client gets none from the frontmatter.
     pub description: Option<String>,
     /// Whether the file, or `agents/openai.yaml`, keeps it out of this client's list for the model.
     pub is_manual_only: bool,
+    /// False where the client gets no field at all, whether or not it loads the skill.
+    pub has_fields: bool,
+    /// It loads, but is left out of the model's list for another reason than `is_manual_only`.
+    pub is_hidden: bool,
 }
 
 /// One result for each of `clients`. The document's body may be cut short.
@@ -24,28 +31,47 @@ pub fn load(
     skill: &Skill,
     clients: &[&'static Client],
 ) -> Vec<Loaded> {
-    let file = File {
-        workspace: *workspace,
-        document,
-        stored: workspace.stored(document),
-        skill,
-        duplicates: document.yaml().duplicates(),
-        first_line: document.first_line(),
-        places: Vec::new(),
-        expansions: Vec::new(),
-    };
+    let file = File::new(*workspace, document, skill);
     let mut all = Vec::new();
     for client in clients {
-        let mut reasons = file.assess(client).reasons;
-        reasons.retain(|reason| !matches!(reason.cause, Cause::FileName | Cause::Place));
-        let guard = document.yaml().get("disable-model-invocation");
+        let mut loader = file.load(client);
+        loader.reasons.retain(|reason| !matches!(reason.cause, Cause::FileName | Cause::Place));
         all.push(Loaded {
-            reasons,
-            name: document.field_text("name").map(String::from),
-            description: document.field_text("description").map(String::from),
-            is_manual_only: client.reads("disable-model-invocation")
-                && guard.is_some_and(|guard| guard.lenient_bool() == Some(true)),
+            name: name(&loader),
+            description: description(&loader),
+            is_manual_only: loader.is_manual_only,
+            has_fields: loader.fields.is_some(),
+            is_hidden: loader.is_hidden,
+            reasons: loader.reasons,
         });
     }
     all
+}
+
+/// A field's text, given what the client does with other scalars and with collections.
+fn text(loader: &Loader, key: &str, not_text: Outcome, collection: Outcome) -> Option<String> {
+    let fields = loader.fields.as_ref()?;
+    match see(fields, key) {
+        Seen::Text(text) => Some(text.into()),
+        Seen::NotText(_, text) if not_text == Outcome::Loads => Some(text.into()),
+        Seen::Collection(_) if collection == Outcome::Loads => {
+            Some(fields.text(fields.get(key)?).into())
+        }
+        _ => None,
+    }
+}
+
+fn name(loader: &Loader) -> Option<String> {
+    let rules = &loader.client.name;
+    let name = text(loader, "name", rules.not_text, rules.collection)?;
+    Some(name.trim().replace(|c| rules.replaced.contains(c), "-"))
+}
+
+fn description(loader: &Loader) -> Option<String> {
+    let rules = &loader.client.description;
+    let mut text = text(loader, "description", rules.not_text, rules.collection)?;
+    if matches!(rules.tag, Outcome::Loses(_)) {
+        text = apply_edits(&text, &required::tags(&text).map(Edit::delete).collect::<Vec<_>>());
+    }
+    Some(meaning::tidied(&text, rules.tidy))
 }

@@ -1,22 +1,31 @@
-//! Will a client load this skill? Verdicts follow from the client's traits and the parsed file.
+//! Will a client load this skill? Each client's steps are run on the text: framing, parsing with its
+//! repair, and a judgement of the fields that result.
 
+mod blame;
 mod body;
+mod field;
 mod fields;
+mod forgiving;
 mod framing;
 mod loaded;
+mod meaning;
 pub mod obstacles;
 mod parsing;
 mod place;
+mod policy;
+mod required;
 mod summary;
 
 pub use loaded::{Loaded, load};
 pub use summary::{grouped_reasons, headline, headline_for};
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::document::Document;
 use crate::spec::client::{Client, LengthUnit, Limit, Outcome};
-use crate::spec::clients::{BARE, CLIENTS};
+use crate::spec::clients::{BARE, CLIENTS, HIDDEN};
+use crate::syntax::loading::{Blocks, Fields};
 use crate::syntax::yaml::Entry;
 use crate::text::words::thousands;
 use crate::text::{Span, Unit};
@@ -62,6 +71,7 @@ pub enum Cause {
     ByteOrderMark,
     NoFrontmatter,
     FenceSpace,
+    LineEnds,
     Unclosed,
     DashesInValue,
     Syntax,
@@ -117,39 +127,104 @@ pub struct Assessment {
 /// One assessment for each client, in the order of `CLIENTS`.
 pub fn assess(subject: &Subject, skill: &Skill) -> Vec<Assessment> {
     let file = File {
-        workspace: subject.workspace,
-        document: &subject.document,
-        stored: subject.workspace.stored(&subject.document),
-        skill,
-        duplicates: subject.document.yaml().duplicates(),
-        first_line: subject.document.first_line(),
         places: place::installed(&subject.workspace, skill),
         expansions: body::first_uses(&subject.document),
+        ..File::new(subject.workspace, &subject.document, skill)
     };
-    CLIENTS.iter().map(|client| file.assess(client)).collect()
+    let assess = |client| {
+        let reasons = file.load(client).reasons;
+        let verdict = reasons.iter().map(|reason| reason.verdict).max();
+        Assessment { client, verdict: verdict.unwrap_or(Verdict::Loads), reasons }
+    };
+    CLIENTS.iter().map(assess).collect()
 }
 
+/// What is worked out once for all clients.
 struct File<'a> {
     workspace: Workspace<'a>,
     document: &'a Document,
     stored: Arc<Document>,
     skill: &'a Skill,
+    is_regular: bool,
+    blocks: Blocks<'a>,
+    /// One for each of the document's YAML faults.
+    faults: Vec<Culprit>,
     duplicates: Vec<(&'a Entry, &'a Entry)>,
+    /// The parts of top-level values that YAML takes for a tag, an anchor or a comment.
+    swallowed: Vec<(&'a Entry, Span)>,
     first_line: Span,
     places: Vec<place::Installed>,
     expansions: Vec<(&'static str, Span)>,
 }
 
-impl File<'_> {
-    fn assess(&self, client: &'static Client) -> Assessment {
-        let mut loader = Loader { file: self, client, reasons: Vec::new(), has_ended: false };
+impl<'a> File<'a> {
+    /// Without its places and its body.
+    fn new(workspace: Workspace<'a>, document: &'a Arc<Document>, skill: &'a Skill) -> Self {
+        let (text, yaml) = (&document.text, document.yaml());
+        let mut swallowed = Vec::new();
+        for entry in yaml.entries() {
+            if CLIENTS.iter().any(|client| client.uses(&entry.key)) {
+                let tail = yaml.swallowed_tail(text, entry).filter(|_| !entry.value.is_null());
+                let parts = [yaml.swallowed_head(text, entry), tail];
+                swallowed.extend(parts.into_iter().flatten().map(|part| (entry, part)));
+            }
+        }
+        let block = document.yaml_span().filter(|_| !document.has_oversized_frontmatter());
+        Self {
+            workspace,
+            document,
+            stored: workspace.stored(document),
+            skill,
+            is_regular: framing::is_regular(document),
+            blocks: Blocks::new(text, block.unwrap_or_default(), yaml),
+            faults: yaml.faults.iter().map(blame::fault).collect(),
+            duplicates: yaml.duplicates(),
+            swallowed,
+            first_line: document.first_line(),
+            places: Vec::new(),
+            expansions: Vec::new(),
+        }
+    }
+
+    /// The top-level entry as it is written. Of several, the last.
+    fn entry(&self, key: &str) -> Option<&'a Entry> {
+        let yaml = self.document.yaml();
+        yaml.entries().iter().rfind(|entry| entry.key == key).or_else(|| yaml.entry(key))
+    }
+
+    fn load(&'a self, client: &'static Client) -> Loader<'a> {
+        let mut loader = Loader {
+            file: self,
+            client,
+            reasons: Vec::new(),
+            has_ended: false,
+            block: None,
+            loss: None,
+            culprit: None,
+            fields: None,
+            is_manual_only: false,
+            is_hidden: false,
+        };
         for stage in [framing::check, parsing::check, fields::check, body::check] {
             if !loader.has_ended {
                 stage(&mut loader);
             }
         }
-        let verdict = loader.reasons.iter().map(|reason| reason.verdict).max();
-        Assessment { client, verdict: verdict.unwrap_or(Verdict::Loads), reasons: loader.reasons }
+        loader
+    }
+}
+
+/// Something in the file that a reason can be put down to.
+#[derive(Clone)]
+struct Culprit {
+    cause: Cause,
+    span: Span,
+    fact: Cow<'static, str>,
+}
+
+impl Culprit {
+    fn new(cause: Cause, span: Span, fact: impl Into<Cow<'static, str>>) -> Self {
+        Self { cause, span, fact: fact.into() }
     }
 }
 
@@ -160,9 +235,33 @@ struct Loader<'a> {
     reasons: Vec<Reason>,
     /// The client never gets to see the fields, so later stages have nothing to add.
     has_ended: bool,
+    /// What it takes for the frontmatter.
+    block: Option<Span>,
+    /// What its cut costs, provided that the block then parses.
+    loss: Option<(Outcome, Culprit)>,
+    /// Why its fields may differ from those that are written.
+    culprit: Option<Culprit>,
+    fields: Option<Fields<'a>>,
+    is_manual_only: bool,
+    is_hidden: bool,
 }
 
 impl Loader<'_> {
+    /// One thing gives a client one reason: the gravest, and of those the first.
+    fn blame(&mut self, outcome: Outcome, culprit: &Culprit) {
+        let is_same = |own: &Reason| own.cause == culprit.cause && own.span == culprit.span;
+        let earlier = self.reasons.last().filter(|own| is_same(own)).map(|own| own.verdict);
+        match earlier {
+            Some(verdict) if outcome != Outcome::Skips || verdict == Verdict::Rejected => {
+                self.is_hidden |= outcome == HIDDEN;
+                return;
+            }
+            Some(_) => _ = self.reasons.pop(),
+            None => {}
+        }
+        self.note(outcome, culprit.cause, culprit.span, || culprit.fact.to_string());
+    }
+
     /// Notes what the client does about something that the file has.
     fn note(&mut self, outcome: Outcome, cause: Cause, span: Span, fact: impl FnOnce() -> String) {
         let (verdict, loss) = match outcome {
@@ -172,7 +271,8 @@ impl Loader<'_> {
             Outcome::Skips => (Verdict::Rejected, None),
             Outcome::Unknown => (Verdict::Unknown, None),
         };
-        self.has_ended |= outcome == BARE || (outcome == Outcome::Skips && cause == Cause::Syntax);
+        self.has_ended |= outcome == BARE;
+        self.is_hidden |= outcome == HIDDEN;
         self.reasons.push(Reason { verdict, cause, span, fact: fact(), loss });
     }
 

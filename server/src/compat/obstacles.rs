@@ -26,8 +26,9 @@ pub struct Key(Cause, usize);
 impl Key {
     /// Only causes that can occur more than once in a file are told apart by their place.
     pub fn new(cause: Cause, span: Span) -> Self {
-        use Cause::{Comment, DuplicateKey, ExtraField, MetadataValue, Syntax};
-        let repeats = matches!(cause, Syntax | DuplicateKey | Comment | ExtraField | MetadataValue);
+        use Cause::{Comment, DuplicateKey, ExtraField, MetadataValue, Parser, Syntax};
+        let repeats =
+            matches!(cause, Syntax | Parser | DuplicateKey | Comment | ExtraField | MetadataValue);
         Self(cause, if repeats { span.start } else { 0 })
     }
 }

@@ -21,7 +21,6 @@ use crate::syntax::frame::{self, Frame};
 use crate::syntax::markdown::{self, Markdown};
 use crate::syntax::mentions::{self, Mention};
 use crate::syntax::reparse::{Body, reparse};
-use crate::syntax::second_reader;
 use crate::syntax::yaml::{self, Yaml};
 use crate::text::{LineIndex, Span, lines, paths};
 
@@ -36,7 +35,6 @@ pub struct Document {
     frame: OnceLock<Option<Frame>>,
     /// Shared with the document before an edit that left the YAML alone.
     yaml: OnceLock<Arc<Yaml>>,
-    loads_in_serde: OnceLock<bool>,
     markdown: OnceLock<Markdown>,
     references: OnceLock<Vec<Reference>>,
     mentions: OnceLock<Vec<Mention>>,
@@ -68,7 +66,6 @@ impl Document {
             lines: OnceLock::new(),
             frame: OnceLock::new(),
             yaml: OnceLock::new(),
-            loads_in_serde: OnceLock::new(),
             markdown: OnceLock::new(),
             references: OnceLock::new(),
             mentions: OnceLock::new(),
@@ -80,7 +77,7 @@ impl Document {
     pub fn edited(&self, text: String) -> Self {
         let mut new = Self::new(self.path.clone(), text);
         if new.has_same_frontmatter(self) {
-            (new.yaml, new.loads_in_serde) = (self.yaml.clone(), self.loads_in_serde.clone());
+            new.yaml = self.yaml.clone();
         }
         let [before, after] = [self, &new]
             .map(|document| Body { text: &document.text, start: document.body_start() });
@@ -165,16 +162,12 @@ impl Document {
             let Some(span) = self.yaml_span().filter(|_| !self.has_oversized_frontmatter()) else {
                 return Arc::default();
             };
+            if self.format != Format::Skill {
+                return Arc::new(yaml::parse(&self.text, span, &[]));
+            }
             let known_keys = FIELDS.each_ref().map(|field| field.name);
-            let known_keys = if self.format == Format::Skill { &known_keys[..] } else { &[] };
-            Arc::new(yaml::parse(&self.text, span, known_keys))
+            Arc::new(yaml::parse_strictly(&self.text, span, &known_keys))
         })
-    }
-
-    /// Whether a Rust client can read the YAML as it stands.
-    pub fn loads_in_serde(&self) -> bool {
-        let yaml = self.yaml_span().unwrap_or_default().of(&self.text);
-        *self.loads_in_serde.get_or_init(|| second_reader::loads_as_struct(yaml))
     }
 
     /// Whether both have frontmatter, and are the same up to its end.

@@ -1,5 +1,7 @@
 //! The traits that decide whether a client loads a skill. `clients` has the values.
 
+use super::dialect::{Dialect, Repair};
+use super::framing::Framing;
 use super::place::Place;
 
 /// What a client does when it meets one irregularity.
@@ -27,71 +29,12 @@ pub struct Limit {
     pub beyond: Outcome,
 }
 
-/// How a client finds the frontmatter block.
-#[derive(Debug)]
-pub struct Framing {
-    pub byte_order_mark: Outcome,
-    pub blank_line_first: Outcome,
-    pub space_after_fence: Outcome,
-    pub unclosed: Outcome,
-    /// No block at all, or text before it.
-    pub absent: Outcome,
-    /// The block ends at the next `---`, even inside a value.
-    pub ends_inside_value: bool,
-}
-
-/// What a client does after its YAML parser has failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Repair {
-    None,
-    /// Reads a one-line value with a colon, a backtick or brackets as text. Otherwise the
-    /// skill loads without any field.
-    OneLineValuesElseBare,
-    /// Quotes one-line values with a colon or a leading bracket, `@` or backtick, and retries.
-    QuoteAndRetry,
-    /// Turns values with a colon into block scalars, unless their key has a hyphen.
-    ColonsToBlocks,
-    /// Reads one-line values of these fields as text.
-    OneLineFields(&'static [&'static str]),
-    /// Scans the lines for `name:` and `description:`, joining indented lines.
-    ScanLines,
-    /// Splits each line at its first colon.
-    SplitLines,
-    /// Its own parser never fails, and keeps what it understood of a value.
-    Forgiving,
-}
-
-impl Repair {
-    pub fn describe(self) -> String {
-        match self {
-            Self::None => "none".into(),
-            Self::OneLineValuesElseBare => "some one-line values; else loads with no field".into(),
-            Self::QuoteAndRetry => "quotes one-line values and retries".into(),
-            Self::ColonsToBlocks => "values with a colon, under keys without a hyphen".into(),
-            Self::OneLineFields(fields) => format!("one-line `{}`", fields.join("`, `")),
-            Self::ScanLines => "scans lines for `name` and `description`".into(),
-            Self::SplitLines => "splits each line at its first colon".into(),
-            Self::Forgiving => "keeps what it understood".into(),
-        }
-    }
-}
-
-/// The library that a client parses with, where its quirks decide verdicts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Parser {
-    /// We run the same library, into a struct of the client's shape.
-    SerdeYaml,
-    /// YAML 1.1, in which `yes` is a boolean and `2026-01-31` a date.
-    PyYaml,
-    Other(&'static str),
-}
-
 #[derive(Debug)]
 pub struct Yaml {
-    pub parser: Parser,
+    pub dialect: &'static Dialect,
     pub repair: Repair,
-    pub tab_indent: Outcome,
-    pub duplicate_key: Outcome,
+    /// The repair fails too, or the block is not a map.
+    pub failure: Outcome,
 }
 
 #[derive(Debug)]
@@ -100,6 +43,12 @@ pub struct Name {
     pub empty: Outcome,
     /// A number or a boolean.
     pub not_text: Outcome,
+    /// A list or a map.
+    pub collection: Outcome,
+    /// If set, a name is an ASCII letter or digit, and then those or these characters.
+    pub punctuation: Option<&'static str>,
+    /// Characters that become `-`.
+    pub replaced: &'static str,
     /// Anything but ASCII lowercase words joined by single hyphens.
     pub irregular: Outcome,
     pub differs_from_folder: Outcome,
@@ -120,7 +69,12 @@ pub enum Identity {
 #[derive(Debug)]
 pub struct Description {
     pub missing: Outcome,
+    /// The key with no value, if that differs from `missing`.
+    pub null: Option<Outcome>,
     pub empty: Outcome,
+    /// Only white space, if that differs from `empty`.
+    pub blank: Option<Outcome>,
+    pub tidy: Tidy,
     /// A number or a boolean.
     pub not_text: Outcome,
     /// A list or a map.
@@ -136,6 +90,25 @@ pub struct Description {
     pub angle_bracket: Outcome,
 }
 
+/// What a client does to the text of a description.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tidy {
+    Trim,
+    /// Each run of white space becomes one space.
+    OneLine,
+    /// Quote marks at either end go.
+    Unquote,
+}
+
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Text,
+    Bool,
+    TextOrList,
+}
+
 #[derive(Debug)]
 pub struct Fields {
     /// Keys outside the specification that it acts on.
@@ -144,7 +117,15 @@ pub struct Fields {
     pub reads_metadata: &'static [&'static str],
     /// Any other key outside the specification.
     pub others: Outcome,
+    /// Fields that make it skip the skill if they have another type.
+    pub typed: &'static [(&'static str, Wanted)],
+    /// A field that limits the skill to operating systems, and their names. The start of one will do.
+    pub systems: Option<(&'static str, &'static [&'static str])>,
     pub metadata_not_map: Outcome,
+    /// `null`, `false`, `""` and `[]` pass for an empty `metadata`.
+    pub metadata_may_be_falsy: bool,
+    /// Keys under `metadata` that make it skip the skill if they hold a list or a map.
+    pub scalar_metadata: &'static [&'static str],
     /// A list, a map, a date or nothing as a value under `metadata`.
     pub metadata_nested: Outcome,
     pub compatibility_limit: Option<Limit>,
@@ -182,6 +163,10 @@ pub struct Client {
 impl Client {
     pub fn reads(&self, field: &str) -> bool {
         self.fields.reads.contains(&field)
+    }
+
+    pub(crate) fn uses(&self, field: &str) -> bool {
+        matches!(field, "name" | "description") || self.reads(field)
     }
 }
 

@@ -3,9 +3,11 @@
 use super::client::LengthUnit::{Bytes, CodePoints, Utf16};
 use super::client::Outcome::{Loads, Loses, Skips, Unknown};
 use super::client::{
-    Client, Description, Fields, Framing, INJECTION, Identity, LengthUnit, Limit, Name, Outcome,
-    Parser, Repair, Yaml,
+    Client, Description, Fields, INJECTION, Identity, LengthUnit, Limit, Name, Outcome, Tidy,
+    Wanted, Yaml,
 };
+use super::dialect::{self, Dialect, Repair};
+use super::framing::{BY_PATTERN, Close, FRAMING, Framing, GRAY_MATTER, Lead, Open, Padding};
 use super::places;
 
 pub const CLAUDE_CODE: &str = "claude-code";
@@ -38,9 +40,11 @@ pub fn metadata_readers(key: &str) -> Vec<&'static str> {
 }
 
 pub const BARE: Outcome = Loses("every field is lost");
-const HIDDEN: Outcome = Loses("it is left out of the model's list");
+pub(crate) const HIDDEN: Outcome = Loses("it is left out of the model's list");
 const CUT: Outcome = Loses("the rest is cut off");
-const LAST_WINS: Outcome = Loses("only the last value is kept");
+const BY_FOLDER: Outcome = Loses("the folder's name stands in");
+const FROM_BODY: Outcome = Loses("the first text of the body stands in");
+const UNDESCRIBED: Outcome = Loses("the model gets only its name");
 
 pub(super) const fn limit(most: usize, unit: LengthUnit, beyond: Outcome) -> Option<Limit> {
     Some(Limit { most, unit, beyond })
@@ -48,21 +52,16 @@ pub(super) const fn limit(most: usize, unit: LengthUnit, beyond: Outcome) -> Opt
 
 // What most clients do. An entry states only where it differs.
 
-const FRAMING: Framing = Framing {
-    byte_order_mark: Loads,
-    blank_line_first: Skips,
-    space_after_fence: Loads,
-    unclosed: Skips,
-    absent: Skips,
-    ends_inside_value: false,
-};
-const fn yaml(parser: Parser) -> Yaml {
-    Yaml { parser, repair: Repair::None, tab_indent: Skips, duplicate_key: Skips }
+const fn yaml(dialect: &'static Dialect, repair: Repair) -> Yaml {
+    Yaml { dialect, repair, failure: Skips }
 }
 const NAME: Name = Name {
     missing: Skips,
-    empty: Unknown,
+    empty: Loads,
     not_text: Loads,
+    collection: Skips,
+    punctuation: None,
+    replaced: "",
     irregular: Loads,
     differs_from_folder: Loads,
     identity: Identity::Name,
@@ -71,8 +70,11 @@ const NAME: Name = Name {
 };
 const DESCRIPTION: Description = Description {
     missing: Skips,
+    null: None,
     empty: Skips,
-    not_text: Unknown,
+    blank: None,
+    tidy: Tidy::Trim,
+    not_text: Skips,
     collection: Skips,
     optional_with: &[],
     joined_with: None,
@@ -84,7 +86,11 @@ const FIELDS: Fields = Fields {
     reads: &[],
     reads_metadata: &[],
     others: Loads,
+    typed: &[],
+    systems: None,
     metadata_not_map: Loads,
+    metadata_may_be_falsy: false,
+    scalar_metadata: &[],
     metadata_nested: Loads,
     compatibility_limit: None,
     hidden_by_metadata: None,
@@ -103,22 +109,22 @@ pub static CLIENTS: &[Client] = &[
         openai_product: None,
         place: &places::CLAUDE_CODE,
         framing: Framing {
-            blank_line_first: BARE,
-            unclosed: BARE,
+            lone_return: BARE,
+            open: Open::Line(Padding::WhiteSpace),
+            close: Close::Anywhere,
             absent: BARE,
-            ends_inside_value: true,
             ..FRAMING
         },
         yaml: Yaml {
-            parser: Parser::Other("its own"),
-            repair: Repair::OneLineValuesElseBare,
-            tab_indent: Loads,
-            duplicate_key: LAST_WINS,
+            failure: BARE,
+            ..yaml(&dialect::CLAUDE_CODE, Repair::QuoteSpecial("{}[]*&#!|>%@`"))
         },
-        name: Name { missing: Loads, identity: Identity::Both, ..NAME },
+        name: Name { missing: Loads, collection: Unknown, identity: Identity::Both, ..NAME },
         description: Description {
-            missing: Loses("the first text of the body stands in"),
-            empty: Loses("the first text of the body stands in"),
+            missing: FROM_BODY,
+            empty: FROM_BODY,
+            tidy: Tidy::OneLine,
+            not_text: Loads,
             collection: Loses("the value is dropped"),
             joined_with: Some("when_to_use"),
             limit: limit(1536, Utf16, CUT),
@@ -165,9 +171,10 @@ pub static CLIENTS: &[Client] = &[
         only_validates: true,
         openai_product: None,
         place: &places::CLAUDE_AI,
-        framing: Framing { byte_order_mark: Skips, space_after_fence: Skips, ..FRAMING },
-        yaml: Yaml { duplicate_key: Loads, ..yaml(Parser::PyYaml) },
+        framing: Framing { byte_order_mark: Skips, lone_return: Loads, ..BY_PATTERN },
+        yaml: yaml(&dialect::PYYAML, Repair::None),
         name: Name {
+            empty: Skips,
             not_text: Skips,
             irregular: Skips,
             limit: limit(64, CodePoints, Skips),
@@ -175,7 +182,6 @@ pub static CLIENTS: &[Client] = &[
             ..NAME
         },
         description: Description {
-            not_text: Skips,
             limit: limit(1024, CodePoints, Skips),
             tag: Skips,
             angle_bracket: Skips,
@@ -197,11 +203,21 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: Some("codex"),
         place: &places::CODEX,
-        framing: Framing { byte_order_mark: Skips, ..FRAMING },
-        yaml: Yaml { repair: Repair::QuoteAndRetry, ..yaml(Parser::SerdeYaml) },
+        framing: Framing {
+            byte_order_mark: Skips,
+            lead: Lead::Indentation,
+            open: Open::Line(Padding::WhiteSpace),
+            close: Close::TrimmedLine,
+            ..FRAMING
+        },
+        yaml: yaml(&dialect::SERDE_YAML, Repair::QuoteDoubtful),
         name: Name { missing: Loads, limit: limit(64, CodePoints, Skips), ..NAME },
-        description: Description { not_text: Loads, ..DESCRIPTION },
-        fields: Fields { metadata_not_map: Skips, ..FIELDS },
+        description: Description { tidy: Tidy::OneLine, not_text: Loads, ..DESCRIPTION },
+        fields: Fields {
+            metadata_not_map: Skips,
+            scalar_metadata: &["short-description"],
+            ..FIELDS
+        },
         expands: &[],
     },
     Client {
@@ -215,18 +231,13 @@ pub static CLIENTS: &[Client] = &[
         place: &places::VSCODE,
         framing: Framing {
             byte_order_mark: Unknown,
-            blank_line_first: HIDDEN,
-            unclosed: Loses("the body is lost"),
+            lone_return: Unknown,
+            reads_unclosed: true,
             absent: HIDDEN,
             ..FRAMING
         },
-        yaml: Yaml {
-            parser: Parser::Other("its own"),
-            repair: Repair::Forgiving,
-            tab_indent: Loads,
-            duplicate_key: Loses("only the first value is kept"),
-        },
-        name: Name { missing: Loads, empty: Loads, identity: Identity::Folder, ..NAME },
+        yaml: Yaml { failure: HIDDEN, ..yaml(&dialect::LENIENT, Repair::Forgiving) },
+        name: Name { missing: Loads, collection: Unknown, identity: Identity::Folder, ..NAME },
         description: Description {
             missing: HIDDEN,
             empty: HIDDEN,
@@ -252,20 +263,10 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: None,
         place: &places::GEMINI,
-        framing: Framing { byte_order_mark: Skips, space_after_fence: Skips, ..FRAMING },
-        yaml: Yaml {
-            parser: Parser::Other("js-yaml"),
-            repair: Repair::ScanLines,
-            tab_indent: Loads,
-            duplicate_key: LAST_WINS,
-        },
-        name: NAME,
-        description: Description {
-            empty: Unknown,
-            not_text: Loads,
-            collection: Loads,
-            ..DESCRIPTION
-        },
+        framing: Framing { byte_order_mark: Skips, ..BY_PATTERN },
+        yaml: yaml(&dialect::JS_YAML_4, Repair::ScanLines),
+        name: Name { replaced: ":\\/<>*?\"|", ..NAME },
+        description: Description { empty: UNDESCRIBED, ..DESCRIPTION },
         fields: FIELDS,
         expands: &[],
     },
@@ -278,10 +279,11 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: None,
         place: &places::CURSOR,
-        framing: FRAMING,
-        yaml: Yaml { tab_indent: Loads, ..yaml(Parser::Other("gray-matter")) },
-        name: Name { missing: Loads, empty: Loads, identity: Identity::Folder, ..NAME },
+        framing: GRAY_MATTER,
+        yaml: yaml(&dialect::JS_YAML_3, Repair::None),
+        name: Name { missing: Loads, collection: Loads, identity: Identity::Folder, ..NAME },
         description: Description {
+            blank: Some(UNDESCRIBED),
             optional_with: &["disable-model-invocation", "alwaysApply"],
             limit: limit(1536, Utf16, CUT),
             ..DESCRIPTION
@@ -313,17 +315,13 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: None,
         place: &places::OPENCODE,
-        framing: FRAMING,
-        yaml: Yaml {
-            repair: Repair::ColonsToBlocks,
-            tab_indent: Loads,
-            ..yaml(Parser::Other("gray-matter"))
-        },
+        framing: GRAY_MATTER,
+        yaml: yaml(&dialect::JS_YAML_3, Repair::ColonsToBlocks),
         name: Name { not_text: Skips, ..NAME },
         description: Description {
             missing: HIDDEN,
-            empty: Unknown,
-            not_text: Skips,
+            null: Some(Skips),
+            empty: UNDESCRIBED,
             ..DESCRIPTION
         },
         fields: FIELDS,
@@ -338,10 +336,10 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: None,
         place: &places::SKILLS_CLI,
-        framing: Framing { space_after_fence: Skips, ..FRAMING },
-        yaml: yaml(Parser::Other("yaml")),
+        framing: BY_PATTERN,
+        yaml: yaml(&dialect::NPM_YAML, Repair::None),
         name: Name { empty: Skips, not_text: Skips, ..NAME },
-        description: Description { not_text: Skips, ..DESCRIPTION },
+        description: Description { blank: Some(UNDESCRIBED), tidy: Tidy::OneLine, ..DESCRIPTION },
         fields: Fields {
             reads_metadata: &["internal"],
             hidden_by_metadata: Some("internal"),
@@ -358,9 +356,14 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: None,
         place: &places::PI,
-        framing: FRAMING,
-        yaml: yaml(Parser::Other("yaml")),
-        name: Name { missing: Loads, ..NAME },
+        framing: Framing {
+            lone_return: Loads,
+            open: Open::Prefix(1),
+            close: Close::Prefix,
+            ..FRAMING
+        },
+        yaml: yaml(&dialect::NPM_YAML, Repair::None),
+        name: Name { missing: Loads, not_text: BY_FOLDER, collection: BY_FOLDER, ..NAME },
         description: DESCRIPTION,
         fields: Fields { reads: &["disable-model-invocation"], ..FIELDS },
         expands: &[],
@@ -374,13 +377,15 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: None,
         place: &places::OPENCLAW,
-        framing: FRAMING,
-        yaml: Yaml {
-            repair: Repair::OneLineFields(&["description", "summary", "read_when"]),
-            ..yaml(Parser::Other("yaml"))
+        framing: Framing {
+            lone_return: Loads,
+            open: Open::Line(Padding::WhiteSpace),
+            close: Close::Line(Padding::WhiteSpace),
+            ..FRAMING
         },
-        name: Name { missing: Loads, ..NAME },
-        description: Description { collection: Loads, ..DESCRIPTION },
+        yaml: yaml(&dialect::NPM_YAML, Repair::QuoteProse(&["summary", "read_when"])),
+        name: Name { missing: Loads, collection: Loads, ..NAME },
+        description: Description { not_text: Loads, collection: Loads, ..DESCRIPTION },
         fields: Fields {
             reads: &[
                 "homepage",
@@ -406,23 +411,25 @@ pub static CLIENTS: &[Client] = &[
         openai_product: None,
         place: &places::HERMES,
         framing: Framing {
-            blank_line_first: Unknown,
-            space_after_fence: Unknown,
-            unclosed: Unknown,
-            absent: Unknown,
+            lone_return: Loads,
+            open: Open::Prefix(0),
+            close: Close::EndedLine,
+            absent: BARE,
             ..FRAMING
         },
-        yaml: Yaml {
-            parser: Parser::PyYaml,
-            repair: Repair::SplitLines,
-            tab_indent: Loads,
-            duplicate_key: LAST_WINS,
-        },
-        name: Name { missing: Loads, not_text: Unknown, limit: limit(64, CodePoints, CUT), ..NAME },
-        description: Description {
-            missing: Unknown,
-            empty: Unknown,
+        yaml: Yaml { failure: BARE, ..yaml(&dialect::PYYAML_ON_LIBYAML, Repair::SplitLines) },
+        name: Name {
+            missing: Loads,
             collection: Unknown,
+            limit: limit(64, CodePoints, CUT),
+            ..NAME
+        },
+        description: Description {
+            missing: UNDESCRIBED,
+            empty: UNDESCRIBED,
+            tidy: Tidy::Unquote,
+            not_text: Loads,
+            collection: Loads,
             limit: limit(60, CodePoints, Loses("its prompt index keeps only the start")),
             ..DESCRIPTION
         },
@@ -438,7 +445,13 @@ pub static CLIENTS: &[Client] = &[
                 "related_skills",
             ],
             reads_metadata: &["hermes"],
-            metadata_not_map: Unknown,
+            systems: Some((
+                "platforms",
+                &[
+                    "macos", "darwin", "linux", "windows", "win32", "android", "termux", "freebsd",
+                    "openbsd", "netbsd", "sunos", "aix", "cygwin",
+                ],
+            )),
             worded_booleans: true,
             ..FIELDS
         },
@@ -455,13 +468,15 @@ pub static CLIENTS: &[Client] = &[
         place: &places::GOOSE,
         framing: Framing {
             byte_order_mark: Unknown,
-            blank_line_first: Unknown,
-            space_after_fence: Unknown,
-            ends_inside_value: true,
+            lone_return: Unknown,
+            lead: Lead::BlankLines,
+            close: Close::Anywhere,
+            is_lead_unknown: true,
+            is_padding_unknown: true,
             ..FRAMING
         },
-        yaml: yaml(Parser::SerdeYaml),
-        name: Name { forbidden: &["/"], ..NAME },
+        yaml: yaml(&dialect::SERDE_YAML, Repair::None),
+        name: Name { empty: Unknown, forbidden: &["/"], ..NAME },
         description: Description { missing: Loads, empty: Loads, not_text: Loads, ..DESCRIPTION },
         fields: Fields { metadata_not_map: Skips, ..FIELDS },
         expands: &[],
@@ -477,11 +492,12 @@ pub static CLIENTS: &[Client] = &[
         place: &places::ZED,
         framing: Framing {
             byte_order_mark: Unknown,
-            blank_line_first: Loads,
-            space_after_fence: Unknown,
+            lone_return: Unknown,
+            lead: Lead::BlankLines,
+            is_padding_unknown: true,
             ..FRAMING
         },
-        yaml: yaml(Parser::SerdeYaml),
+        yaml: yaml(&dialect::SERDE_YAML, Repair::None),
         name: Name { empty: Skips, irregular: Skips, limit: limit(64, Bytes, Skips), ..NAME },
         description: Description {
             not_text: Loads,
@@ -500,10 +516,10 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: None,
         place: &places::ADK,
-        framing: Framing { blank_line_first: BARE, unclosed: BARE, absent: BARE, ..FRAMING },
-        yaml: Yaml { tab_indent: Unknown, ..yaml(Parser::Other("js-yaml")) },
-        name: Name { empty: Loads, not_text: Skips, ..NAME },
-        description: Description { empty: Loads, not_text: Skips, ..DESCRIPTION },
+        framing: Framing { lone_return: Unknown, absent: BARE, ..FRAMING },
+        yaml: yaml(&dialect::JS_YAML_4, Repair::None),
+        name: Name { not_text: Skips, ..NAME },
+        description: Description { empty: Loads, ..DESCRIPTION },
         fields: FIELDS,
         expands: &[],
     },
@@ -516,8 +532,8 @@ pub static CLIENTS: &[Client] = &[
         only_validates: false,
         openai_product: None,
         place: &places::SKILL_GATE,
-        framing: Framing { byte_order_mark: Skips, ..FRAMING },
-        yaml: Yaml { duplicate_key: LAST_WINS, ..yaml(Parser::PyYaml) },
+        framing: Framing { byte_order_mark: Skips, lone_return: Loads, ..FRAMING },
+        yaml: yaml(&dialect::PYYAML, Repair::None),
         name: Name {
             empty: Skips,
             not_text: Skips,
@@ -526,13 +542,10 @@ pub static CLIENTS: &[Client] = &[
             limit: limit(64, CodePoints, Skips),
             ..NAME
         },
-        description: Description {
-            not_text: Skips,
-            limit: limit(1024, CodePoints, Skips),
-            ..DESCRIPTION
-        },
+        description: Description { limit: limit(1024, CodePoints, Skips), ..DESCRIPTION },
         fields: Fields {
             metadata_not_map: Skips,
+            metadata_may_be_falsy: true,
             metadata_nested: Skips,
             compatibility_limit: limit(500, CodePoints, Skips),
             ..FIELDS
@@ -549,23 +562,30 @@ pub static CLIENTS: &[Client] = &[
         openai_product: None,
         place: &places::COPILOT_CLI,
         framing: FRAMING,
-        yaml: yaml(Parser::SerdeYaml),
+        yaml: yaml(&dialect::COPILOT_CLI, Repair::None),
         name: Name {
             missing: Loads,
             empty: Skips,
             not_text: Skips,
+            punctuation: Some("-_.: "),
             limit: limit(64, Utf16, Skips),
             ..NAME
         },
         description: Description {
-            missing: Loses("the first text of the body stands in"),
-            empty: Loads,
-            not_text: Skips,
+            missing: FROM_BODY,
+            null: Some(Skips),
+            empty: UNDESCRIBED,
             limit: limit(1024, Utf16, Skips),
             ..DESCRIPTION
         },
         fields: Fields {
             reads: &["argument-hint", "user-invocable", "disable-model-invocation"],
+            typed: &[
+                ("argument-hint", Wanted::Text),
+                ("user-invocable", Wanted::Bool),
+                ("disable-model-invocation", Wanted::Bool),
+                ("allowed-tools", Wanted::TextOrList),
+            ],
             ..FIELDS
         },
         expands: &[],

@@ -4,8 +4,12 @@ pub mod claude_code;
 pub mod client;
 pub mod client_fields;
 pub mod clients;
+#[doc(hidden)]
+pub mod dialect;
 pub mod fields;
 pub mod forma;
+#[doc(hidden)]
+pub mod framing;
 pub mod limits;
 pub mod openai_yaml;
 #[doc(hidden)]

@@ -2,6 +2,8 @@
 
 mod expansion;
 pub mod frame;
+#[doc(hidden)]
+pub mod loading;
 pub mod mangled;
 pub mod markdown;
 pub mod mentions;

@@ -1,60 +1,11 @@
-//! `serde_yaml` as a second opinion: what Rust clients see, and proof that a fix kept the values.
+//! `serde_yaml` as a second opinion: proof that a fix kept the values.
 //!
 //! It is quadratic on deep nesting, so callers pass only text that our own reader has bounded.
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_yaml::{Mapping, Value};
 
 use super::expansion::expands_little;
-use super::yaml::{MAX_DEPTH, scalar};
-
-/// Whether a Rust client can read `yaml` into a struct with a name and a description.
-pub fn loads_as_struct(yaml: &str) -> bool {
-    #[derive(Deserialize)]
-    struct Frontmatter {
-        #[serde(rename = "name")]
-        _name: Option<IgnoredAny>,
-        #[serde(rename = "description")]
-        _description: Option<IgnoredAny>,
-        #[serde(rename = "metadata")]
-        _metadata: Option<IgnoredAny>,
-    }
-    is_shallow(yaml) && serde_yaml::from_str::<Frontmatter>(yaml).is_ok()
-}
-
-/// The text with those one-line values quoted that have a colon and a space, or that start with
-/// a bracket, `@` or backtick and do not parse. Block scalars are left alone.
-pub fn quote_doubtful_values(yaml: &str) -> String {
-    let mut block_indent = None;
-    let mut repaired = String::new();
-    for line in yaml.lines() {
-        let indent = line.len() - line.trim_start_matches(' ').len();
-        block_indent = block_indent.filter(|&block| indent > block || line.trim().is_empty());
-        let entry = line.split_once(": ").filter(|_| block_indent.is_none());
-        match entry.map(|(key, value)| (key, value.trim())) {
-            Some((_, value)) if value.starts_with(['|', '>']) => {
-                block_indent = Some(indent);
-                repaired.push_str(line);
-            }
-            Some((key, value)) if is_doubtful(value) => {
-                repaired.extend([key, ": ", &scalar::quote(value)]);
-            }
-            _ => repaired.push_str(line),
-        }
-        repaired.push('\n');
-    }
-    repaired
-}
-
-fn is_doubtful(value: &str) -> bool {
-    let parses = || is_shallow(value) && serde_yaml::from_str::<IgnoredAny>(value).is_ok();
-    match value.chars().next() {
-        Some('"' | '\'') => false,
-        Some('[' | '{' | '@' | '`') => !parses(),
-        _ => value.contains(": ") || value.contains(":\t"),
-    }
-}
+use super::yaml::MAX_DEPTH;
 
 /// Whether `after` is `before` with only `key` moved under `metadata`, as the string `text`.
 /// `None` if this reader cannot read `before`.

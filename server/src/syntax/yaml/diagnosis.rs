@@ -85,6 +85,22 @@ pub fn merge_conflict(marker: Line) -> Fault {
     Fault::new(FaultKind::MergeConflict, marker.span(), Vec::new())
 }
 
+/// `lines` are those of `value` that need more indentation, each from the end of its spaces.
+pub fn unindented_lines(text: &str, value: Span, lines: &[Span], place: Place) -> Option<Fault> {
+    let first = lines.first()?;
+    let mut repair = Vec::new();
+    for line in lines {
+        let indentation = Span::new(line_at(text, line.start).start, line.trim(text).start);
+        repair.push(Edit::replace(indentation, " ".repeat(place.indent + 2)));
+    }
+    let fault = if first.of(text).starts_with('\t') {
+        Fault::new(FaultKind::Tab, repair[0].span, repair)
+    } else {
+        Fault::new(FaultKind::UnindentedContinuation, first.trim(text), repair)
+    };
+    Some(Fault { place, value, ..fault })
+}
+
 /// Explains the value `raw`, which did not parse.
 pub fn explain(text: &str, raw: Span, error: &Error, place: Place, absent_keys: &[&str]) -> Fault {
     let value = Written { text, raw, indent: place.indent, is_prose: place.key == "description" };

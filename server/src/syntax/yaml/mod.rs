@@ -1,12 +1,14 @@
 //! YAML as a small tree with exact spans. Broken text still gives the entries around the fault.
 
 mod diagnosis;
+mod indentation;
 mod reader;
 mod recovery;
 pub mod scalar;
 mod tree;
 
 pub use diagnosis::{Fault, FaultKind};
+pub(crate) use indentation::unindented_values;
 pub use recovery::split_key;
 pub use tree::{Entry, Node, Scalar, Style, Value};
 
@@ -38,6 +40,20 @@ pub fn parse(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
         }
         Err(error) => recovery::recover(text, span, known_keys, &error),
     }
+}
+
+/// As `parse`, but also holds the text to the rules of indentation that some parsers relax.
+pub(crate) fn parse_strictly(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
+    let mut yaml = parse(text, span, known_keys);
+    if let Some(root) = &yaml.root {
+        yaml.faults.extend(unindented_values(text, root));
+    }
+    yaml
+}
+
+/// The root of `source`, which an empty text lacks. `None` if it does not parse.
+pub(crate) fn parse_exactly(source: &str) -> Option<Option<Node>> {
+    reader::read(source, 0).ok().map(|document| document.root)
 }
 
 impl Yaml {

@@ -12,6 +12,7 @@ pub static RULE: Rule = Rule {
                   an info.",
     fix: Some(
         "depends on the cause. A variable for the skill's folder becomes a relative path (unsafe). \
+         `when_to_use` joins the description, if that stays within its limit (unsafe). \
          An editor offers to set a lost guard in `agents/openai.yaml`.",
     ),
     example: Some(Example {

@@ -1,8 +1,9 @@
 use crate::compat::Verdict;
-use crate::lint::edits::move_under_metadata;
+use crate::lint::edits::{fold_trigger_text, move_under_metadata};
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::fields::metadata_value::non_strings;
 use crate::lint::rules::prelude::*;
+use crate::spec::client_fields::TRIGGER_TEXT;
 use crate::spec::clients::{metadata_readers, readers};
 use crate::text::words::some_of;
 
@@ -15,7 +16,8 @@ pub static RULE: Rule = Rule {
                   target reads the key, and an error in strict mode.",
     fix: Some(
         "an editor offers the move under `metadata`. `--fix` never makes it, since it switches \
-         the field off.",
+         the field off. Where a target ignores `when_to_use`, its text joins the description \
+         (unsafe).",
     ),
     example: Example::fields("argument-hint: a port", "metadata:\n  argument-hint: a port"),
     scope: Scope::File(&[Role::SkillFile], check),
@@ -28,6 +30,7 @@ fn check(context: &Context, out: &mut Findings) {
             out.add(entry.key_span, describe(context, &entry.key, &readers))
                 .fails_strict()
                 .cause(Cause::ExtraField)
+                .fix(|| fold_trigger_text(context, entry.key_span))
                 .manual_fixes(|| {
                     let fix = move_under_metadata(context, entry)?;
                     Some(fix.held_back("switches it off").by_hand())
@@ -74,5 +77,6 @@ fn describe(context: &Context, key: &str, readers: &[&str]) -> String {
     let ignoring: Vec<&str> =
         targets.map(|target| target.id).filter(|id| !readers.contains(id)).collect();
     let ignoring = if ignoring.is_empty() { "other clients".into() } else { some_of(&ignoring) };
-    format!("{} is read by {}, but ignored by {ignoring}", code(key), some_of(readers))
+    let loss = if key == TRIGGER_TEXT { ", so its trigger text is lost there" } else { "" };
+    format!("{} is read by {}, but ignored by {ignoring}{loss}", code(key), some_of(readers))
 }

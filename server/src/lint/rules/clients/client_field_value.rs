@@ -1,3 +1,4 @@
+use crate::compat::obstacles::Key;
 use crate::document::shape_check::{self, Reader};
 use crate::lint::example::Sample;
 use crate::lint::keys::KeyKind;
@@ -40,11 +41,16 @@ fn check(context: &Context, out: &mut Findings) {
         } else {
             Level::Warning
         };
+        let cause = Cause::Type(field.name);
         for mismatch in shape_check::check_entry(context.text, entry, &field.shape, Reader::Lenient)
         {
-            out.add(mismatch.span, format!("{} (read by {})", mismatch.message, some_of(&readers)))
+            let finding = out
+                .add(mismatch.span, format!("{} (read by {})", mismatch.message, some_of(&readers)))
                 .level(level)
                 .fix(|| Fix::of_mismatch(&mismatch));
+            if context.obstacles().get(Key::new(cause, mismatch.span)).is_some() {
+                finding.cause(cause);
+            }
         }
     }
 }

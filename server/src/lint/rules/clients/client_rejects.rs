@@ -9,7 +9,10 @@ pub static RULE: Rule = Rule {
     summary: "A target refuses the skill, although the specification allows it.",
     explanation: "With no target it is at most an info. Where another rule reports the same cause \
                   at a lower level, this one takes its place, with its fixes.",
-    fix: Some("depends on the cause; angle brackets become square ones (unsafe)."),
+    fix: Some(
+        "depends on the cause. A value that one parser refuses is quoted, and angle brackets \
+         become square ones (unsafe).",
+    ),
     example: Some(Example {
         bad: Sample::Fields("description: Reads tide tables for <port>."),
         good: Sample::Fields("description: Reads tide tables for a port."),

@@ -1,13 +1,15 @@
 use crate::compat::obstacles::Obstacle;
 use crate::compat::{Reason, Verdict};
 use crate::document::reference::{Base, base_of_variable};
-use crate::lint::edits::{self, set_text};
+use crate::lint::edits::{self, fold_trigger_text, set_text};
 use crate::lint::rules::prelude::*;
 use crate::refactor::Change;
+use crate::spec::client_fields::client_field;
 use crate::spec::fields::name_fault;
 use crate::spec::openai_yaml;
+use crate::spec::shape::Shape;
 use crate::syntax::substitutions::injections;
-use crate::syntax::yaml::Entry;
+use crate::syntax::yaml::{Entry, Style, scalar};
 use crate::text::lines::line_ending;
 use crate::text::paths;
 
@@ -39,7 +41,8 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
         let finding = out.add(reason.span, format!("The skill has {}", reason.describe()));
         let finding = finding.cause(reason.cause).general();
         let finding = if reason.cause == Cause::ExtraField {
-            finding.manual_fixes(|| repair(context, reason))
+            let key = reason.span;
+            finding.fix(|| fold_trigger_text(context, key)).manual_fixes(|| repair(context, reason))
         } else {
             finding.fix(|| repair(context, reason))
         };
@@ -77,6 +80,9 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
     if let Cause::Unexpanded(variable) = reason.cause {
         return use_relative_paths(context, variable);
     }
+    if reason.cause == Cause::Parser {
+        return suit_parser(context, reason.span);
+    }
     let entry = context.yaml().entries().iter().find(|entry| entry.span().covers(reason.span))?;
     let written = reason.span.of(context.text);
     match reason.cause {
@@ -112,10 +118,31 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
                 Edit::replace(Span::sized(reason.span.start, dashes), "—"),
             ))
         }
+        Cause::Type(key)
+            if client_field(key).is_some_and(|own| matches!(own.shape, Shape::Bool)) =>
+        {
+            let value = entry.value.lenient_bool()?.to_string();
+            let edits = edits::replace_value(context, entry, &value);
+            Some(Fix::new(Safety::Unsafe, format!("Change to `{value}`"), edits))
+        }
         Cause::LostGuard => keep_guard(context, entry),
         Cause::ExtraField => edits::move_under_metadata(context, entry).map(Fix::by_hand),
         _ => None,
     }
+}
+
+/// Quotes the unquoted value that holds `span`, or replaces a tab between values.
+fn suit_parser(context: &Context, span: Span) -> Option<Fix> {
+    let nodes = context.yaml().root.as_ref()?.descendants();
+    let node = nodes.into_iter().find(|node| node.scalar().is_some() && node.span.covers(span));
+    let Some(node) = node else {
+        let is_last = context.text[span.end..].starts_with(['\n', '\r']);
+        let edit = Edit::replace(span, if is_last { "" } else { " " });
+        return (span.of(context.text) == "\t").then(|| Fix::safe("Replace the tab", edit));
+    };
+    let is_bare = !node.decorated && !node.is_alias();
+    let value = node.scalar().filter(|value| value.style == Style::Plain && is_bare)?;
+    Some(Fix::safe("Quote the value", Edit::replace(node.span, scalar::quote(&value.text))))
 }
 
 fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {

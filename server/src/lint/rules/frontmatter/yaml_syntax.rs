@@ -88,7 +88,9 @@ pub fn repair(text: &str, fault: &Fault) -> Option<Fix> {
         FaultKind::BadEscape => (false, "Escape the backslashes".into()),
         FaultKind::MissingColon => (false, "Add the colon".into()),
         FaultKind::Tab => (true, "Indent with spaces".into()),
-        FaultKind::UnindentedContinuation => (is_prose, "Indent the line".into()),
+        FaultKind::UnindentedContinuation => {
+            (is_prose || value.starts_with(['[', '{']), "Indent the line".into())
+        }
         FaultKind::NoSpaceAfterColon => (true, "Write a colon and a space".into()),
         FaultKind::TextAfterQuote => (is_prose, "Quote the value".into()),
         FaultKind::Brackets => (is_prose || is_closed, "Quote the value".into()),

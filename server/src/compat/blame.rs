@@ -1,0 +1,128 @@
+//! Which things in the file to name when a client's parse goes wrong. A verdict never depends on this.
+
+use super::{Cause, Culprit, Loader, parsing};
+use crate::spec::dialect::Oddity;
+use crate::syntax::loading::OLD_LINE_BREAKS;
+use crate::syntax::loading::oddities::STRUCT_FIELDS;
+use crate::syntax::loading::repair::read;
+use crate::syntax::yaml::{Entry, Fault, FaultKind};
+use crate::text::Span;
+use crate::text::lines::line_at;
+use crate::text::words::code;
+
+/// With more suspects than this, all are named without a trial of each.
+const MOST_TRIED: usize = 8;
+
+/// Everything that may have failed the client's first parse.
+pub fn suspects(loader: &Loader) -> Vec<Culprit> {
+    let (file, dialect) = (loader.file, loader.client.yaml.dialect);
+    let (text, yaml) = (&file.document.text, file.document.yaml());
+    let mut all = file.faults.clone();
+    for (later, _) in &file.duplicates {
+        let is_field = STRUCT_FIELDS.contains(&later.key.as_str());
+        if dialect.refuses.contains(&Oddity::DuplicateKey)
+            || (is_field && dialect.refuses.contains(&Oddity::DuplicateField))
+        {
+            all.push(duplicate(later));
+        }
+    }
+    for &(oddity, span) in file.blocks.oddities() {
+        let Some(fact) = describe_oddity(oddity).filter(|_| dialect.refuses.contains(&oddity))
+        else {
+            continue;
+        };
+        if file.swallowed.iter().any(|(_, part)| *part == span) {
+            all.push(head(span.of(text), span));
+        } else if !yaml.faults.iter().any(|fault| fault.span.covers(span)) {
+            all.push(Culprit::new(Cause::Parser, span, fact));
+        }
+    }
+    let block = file.document.yaml_span().filter(|_| dialect.has_old_line_breaks);
+    let line_break = block.and_then(|block| block.of(text).matches(OLD_LINE_BREAKS).next());
+    if let Some(span) = line_break.and_then(|character| Span::locate(text, character)) {
+        all.push(Culprit::new(Cause::Parser, span, "a character that ends a line in YAML 1.1"));
+    }
+    all
+}
+
+/// The suspects that the client fails on even in an entry of their own. If there are none, the
+/// failure takes several of them, or one and a sound line that the repair breaks.
+pub fn for_failure(loader: &Loader) -> Vec<Culprit> {
+    let document = loader.file.document;
+    let all = suspects(loader);
+    if all.is_empty() {
+        return vec![match document.yaml().root.as_ref().filter(|root| !root.is_map()) {
+            Some(root) => Culprit::new(Cause::Syntax, root.span, "frontmatter that is not a map"),
+            None => Culprit::new(Cause::Parser, loader.file.first_line, "YAML that is refused"),
+        }];
+    }
+    if all.len() == 1 || all.len() > MOST_TRIED {
+        return all;
+    }
+    let mut sure = all.clone();
+    sure.retain(|culprit| culprit.cause == Cause::DuplicateKey || fails_alone(loader, culprit));
+    if sure.is_empty() { all } else { sure }
+}
+
+fn fails_alone(loader: &Loader, culprit: &Culprit) -> bool {
+    let (file, dialect) = (loader.file, loader.client.yaml.dialect);
+    let (text, entries) = (&file.document.text, file.document.yaml().entries());
+    let Some(block) = file.document.yaml_span() else { return true };
+    let next = entries.partition_point(|entry| entry.key_span.start <= culprit.span.start);
+    let start_of = |entry: &Entry| line_at(text, entry.key_span.start).start;
+    let start = entries[..next].last().map_or(block.start, start_of);
+    let end = entries.get(next).map_or(block.end, start_of);
+    let Some(piece) = text.get(start..end).filter(|piece| !piece.is_empty()) else { return true };
+    read(&file.blocks, piece, dialect, parsing::repair(loader)).fields.is_none()
+}
+
+pub fn duplicate(later: &Entry) -> Culprit {
+    Culprit::new(Cause::DuplicateKey, later.key_span, format!("{} twice", code(&later.key)))
+}
+
+/// A first word that YAML takes for a tag or an anchor.
+pub fn head(word: &str, span: Span) -> Culprit {
+    Culprit::new(Cause::Comment, span, format!("{} at the start of a value", code(word)))
+}
+
+/// `None` for those that are a fault or a duplicate, and are named as such.
+fn describe_oddity(oddity: Oddity) -> Option<&'static str> {
+    Some(match oddity {
+        Oddity::Unindented | Oddity::DuplicateKey | Oddity::DuplicateField => return None,
+        Oddity::ControlInText | Oddity::ControlOutsideText => "an unprintable character",
+        Oddity::TabAsSpace | Oddity::TabBeforeToken => "a tab outside quotes",
+        Oddity::UnknownTag => "an unknown YAML tag",
+        Oddity::MismatchedTag => "a YAML tag that does not fit its value",
+        Oddity::OddAnchor => "an anchor with punctuation in its name",
+        Oddity::ReusedAnchor => "the same anchor twice",
+        Oddity::ReservedValue => "an unquoted `=` or `<<` as a value",
+        Oddity::BadDate => "an unquoted date that does not exist",
+        Oddity::BadMerge => "`<<` with a value that is not a map",
+        Oddity::CollectionAsKey => "brackets that YAML reads as a key",
+        Oddity::QuestionMarkInFlow | Oddity::ColonInFlow => "an unquoted `?` or `:` in brackets",
+    })
+}
+
+pub fn fault(fault: &Fault) -> Culprit {
+    let what = match &fault.kind {
+        FaultKind::Colon => "an unquoted `: `".to_string(),
+        FaultKind::TwoKeys(key) | FaultKind::IndentedKey(key) => format!("a misplaced `{key}:`"),
+        FaultKind::TextAfterQuote => "text after the closing quote".into(),
+        FaultKind::UnclosedQuote => "an unclosed quote".into(),
+        FaultKind::BadEscape => "an unknown escape".into(),
+        FaultKind::Reserved('`') => "a leading backtick".into(),
+        FaultKind::Reserved(character) => format!("a leading `{character}`"),
+        FaultKind::Brackets => "unquoted brackets".into(),
+        FaultKind::Tab => "a tab as indentation".into(),
+        FaultKind::UnindentedContinuation => "an unindented line".into(),
+        FaultKind::MergeConflict => "a merge conflict".into(),
+        FaultKind::NoSpaceAfterColon
+        | FaultKind::MissingColon
+        | FaultKind::StrayText
+        | FaultKind::Indentation
+        | FaultKind::Other(_) => "invalid YAML".into(),
+    };
+    let key = &fault.place.key;
+    let fact = if key.is_empty() { what } else { format!("{what} in {}", code(key)) };
+    Culprit::new(Cause::Syntax, fault.span, fact)
+}

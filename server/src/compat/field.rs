@@ -1,0 +1,112 @@
+//! One field as a client got it, and reasons about it placed in the file.
+
+use std::borrow::Cow;
+
+use super::{Cause, Loader, describe_limit};
+use crate::spec::client::{Limit, Outcome};
+use crate::syntax::loading::{Fields, Kind};
+use crate::syntax::yaml::scalar::Type;
+use crate::syntax::yaml::{Entry, Node};
+use crate::text::Span;
+
+pub enum Seen<'a> {
+    Missing,
+    Null,
+    Empty,
+    /// Nothing but white space.
+    Blank,
+    Text(Cow<'a, str>),
+    NotText(Kind, Cow<'a, str>),
+    Collection(Kind),
+}
+
+pub fn see<'a>(fields: &'a Fields, key: &str) -> Seen<'a> {
+    let Some(value) = fields.get(key) else { return Seen::Missing };
+    match (fields.kind(value), fields.text(value)) {
+        (Kind::Null, _) => Seen::Null,
+        (kind @ (Kind::List | Kind::Map), _) => Seen::Collection(kind),
+        (Kind::Text, text) if text.trim_matches('\n').is_empty() => Seen::Empty,
+        (Kind::Text, text) if text.trim().is_empty() => Seen::Blank,
+        (Kind::Text, text) => Seen::Text(text),
+        (kind, text) => Seen::NotText(kind, text),
+    }
+}
+
+impl Loader<'_> {
+    pub(super) fn mark(&self, key: &str) -> Span {
+        self.file.entry(key).map_or(self.file.first_line, Entry::mark)
+    }
+
+    pub(super) fn key_span(&self, key: &str) -> Span {
+        self.file.entry(key).map_or(self.file.first_line, |entry| entry.key_span)
+    }
+
+    /// Where `part` of the client's `text` for a field is written, or else the whole value.
+    pub(super) fn in_source(&self, key: &str, text: &str, part: Span) -> Span {
+        let source = &self.file.document.text;
+        match self.file.entry(key).map(|entry| &entry.value) {
+            Some(value) if value.text().is_some_and(|own| own.starts_with(text)) => {
+                value.source_span(source, part)
+            }
+            Some(value) if value.span.of(source).starts_with(text) => {
+                part.shifted(value.span.start)
+            }
+            _ => self.mark(key),
+        }
+    }
+
+    pub(super) fn as_bool(&self, fields: &Fields, value: &Node) -> Option<bool> {
+        let rules = &self.client.fields;
+        let is_read = match value.text()? {
+            _ if fields.kind(value) == Kind::Bool => true,
+            "true" | "false" => rules.quoted_booleans,
+            _ => rules.worded_booleans,
+        };
+        value.lenient_bool().filter(|_| is_read)
+    }
+
+    pub(super) fn is_on(&self, fields: &Fields, key: &str) -> bool {
+        fields.get(key).is_some_and(|value| self.as_bool(fields, value) == Some(true))
+    }
+
+    /// The field may be in the file all the same, where the client did not get to it.
+    pub(super) fn missing(&mut self, key: &'static str, outcome: Outcome) {
+        let yaml = self.file.document.yaml();
+        let written = yaml.get(key).filter(|value| !value.is_null());
+        if let Some(culprit) = self.culprit.clone().filter(|_| written.is_some()) {
+            self.blame(outcome, &culprit);
+        } else if let Some(merge) = written.and(yaml.entry("<<")) {
+            let fact = || format!("a `{key}` that comes only through `<<`");
+            self.note(outcome, Cause::Parser, merge.key_span, fact);
+        } else {
+            self.note(outcome, Cause::Missing(key), self.file.first_line, || format!("no `{key}`"));
+        }
+    }
+
+    pub(super) fn empty(&mut self, key: &'static str, outcome: Outcome) {
+        self.note(outcome, Cause::Missing(key), self.mark(key), || format!("an empty `{key}`"));
+    }
+
+    pub(super) fn wrong_type(&mut self, key: &'static str, kind: Kind, outcome: Outcome) {
+        let written = self.file.entry(key).map(|entry| &entry.value);
+        let fact = || format!("{} as `{key}`", kind.describe());
+        // A repair can turn a sound map into text.
+        let is_changed = written.is_some_and(|value| value.is_broken() || value.is_map());
+        if let Some(culprit) = self.culprit.clone().filter(|_| is_changed && kind == Kind::Text) {
+            return self.blame(outcome, &culprit);
+        }
+        // To other parsers `12:30` is text.
+        let is_dialect = kind != Kind::Text && written.and_then(Node::kind) == Some(Type::Text);
+        let cause = if is_dialect { Cause::Parser } else { Cause::Type(key) };
+        self.note(outcome, cause, self.mark(key), fact);
+    }
+
+    pub(super) fn length(&mut self, key: &'static str, text: &str, limit: Option<Limit>) {
+        let Some(limit) = limit.filter(|limit| limit.beyond != Outcome::Loads) else { return };
+        let Some(at) = Self::excess(&limit, text) else { return };
+        let span = self.in_source(key, text, Span::new(at, text.len()));
+        self.note(limit.beyond, Cause::Length(key), span, || {
+            format!("a `{key}` over {}", describe_limit(&limit))
+        });
+    }
+}

@@ -1,0 +1,36 @@
+//! Moves `when_to_use` to the end of the description, where every client reads it.
+
+use super::{remove_field, replace_value};
+use crate::lint::context::Context;
+use crate::lint::{Fix, Safety};
+use crate::spec::client_fields::TRIGGER_TEXT;
+use crate::spec::limits;
+use crate::syntax::yaml::scalar;
+use crate::text::Span;
+
+/// `None` unless `key` is that field's, and a target ignores it.
+pub fn fold_trigger_text(context: &Context, key: Span) -> Option<Fix> {
+    let yaml = context.yaml();
+    let trigger = yaml.entry(TRIGGER_TEXT).filter(|entry| entry.key_span == key)?;
+    let description = yaml.entries().iter().find(|entry| entry.key == "description")?;
+    let is_ignored = context.settings.targets().iter().any(|target| !target.reads(TRIGGER_TEXT));
+    let is_whole = [description, trigger].iter().all(|entry| {
+        !entry.value.decorated
+            && !entry.value.is_alias()
+            && yaml.swallowed_tail(context.text, entry).is_none()
+    });
+    if !is_ignored || !is_whole || !yaml.faults.is_empty() {
+        return None;
+    }
+    let (start, end) = (description.value.string()?.trim(), trigger.value.string()?.trim());
+    let gap = if start.ends_with(['.', '!', '?', '。']) { " " } else { " - " };
+    let folded = format!("{start}{gap}{end}");
+    // The strictest client counts UTF-16 units.
+    let fits = folded.encode_utf16().count() <= limits::DESCRIPTION;
+    if start.is_empty() || end.is_empty() || start.contains(end) || !fits {
+        return None;
+    }
+    let mut edits = remove_field(context, trigger)?;
+    edits.extend(replace_value(context, description, &scalar::write(&folded)));
+    Some(Fix::new(Safety::Unsafe, format!("Fold `{TRIGGER_TEXT}` into `description`"), edits))
+}

@@ -1,0 +1,228 @@
+//! The YAML parsers that clients use: what each refuses, and how it types an unquoted value.
+
+use Oddity::{
+    BadDate, BadMerge, CollectionAsKey, ColonInFlow, ControlInText, ControlOutsideText,
+    DuplicateField, DuplicateKey, MismatchedTag, OddAnchor, QuestionMarkInFlow, ReservedValue,
+    ReusedAnchor, TabAsSpace, TabBeforeToken, Unindented, UnknownTag,
+};
+
+#[derive(Debug)]
+pub struct Dialect {
+    pub name: &'static str,
+    pub refuses: &'static [Oddity],
+    pub schema: Schema,
+    /// `<<` brings in the entries of another map.
+    pub merges: bool,
+    /// `!!binary` and `!!timestamp` give something other than text.
+    pub decodes_binary: bool,
+    /// U+0085, U+2028 and U+2029 end a line, as in YAML 1.1.
+    pub has_old_line_breaks: bool,
+    /// A tab at the start of a line is passed over, and indents nothing.
+    pub skips_leading_tabs: bool,
+}
+
+/// Something in a block that some parsers read and others refuse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Oddity {
+    /// A control character in a value. Between quotes, only one below U+0020.
+    ControlInText,
+    /// Any other control character, as in a comment.
+    ControlOutsideText,
+    /// A tab that is not in quotes, a block scalar or a comment.
+    TabAsSpace,
+    /// A tab after a list's dash, or at the start of a line that has no value on it.
+    TabBeforeToken,
+    /// A later line of a quoted or bracketed value that is not indented.
+    Unindented,
+    DuplicateKey,
+    /// `name`, `description` or `metadata` twice.
+    DuplicateField,
+    UnknownTag,
+    /// As in `!!int many`.
+    MismatchedTag,
+    /// An anchor's name with more than letters, digits, `-` and `_`.
+    OddAnchor,
+    ReusedAnchor,
+    /// `=` or `<<` as a value.
+    ReservedValue,
+    /// Shaped like a date, but in no calendar.
+    BadDate,
+    /// `<<` with something other than maps.
+    BadMerge,
+    /// As in `{{name}}`.
+    CollectionAsKey,
+    /// In an unquoted value between brackets.
+    QuestionMarkInFlow,
+    /// At the start of an unquoted value between brackets, or right before a comma or bracket.
+    ColonInFlow,
+}
+
+/// Which unquoted values are not text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Schema {
+    /// None.
+    Text,
+    /// YAML 1.2: null, booleans and numbers.
+    Core,
+    /// As `Core`, but a value keeps its spelling where text is wanted.
+    Spelled,
+    /// Also dates, and numbers such as `1_000`.
+    JsYaml4,
+    /// Also `12:30`.
+    JsYaml3,
+    /// Also `yes` and `off`, but not `1e3`.
+    Python,
+}
+
+const PLAIN: Dialect = Dialect {
+    name: "its own",
+    refuses: &[],
+    schema: Schema::Core,
+    merges: false,
+    decodes_binary: false,
+    has_old_line_breaks: false,
+    skips_leading_tabs: false,
+};
+
+pub static CLAUDE_CODE: Dialect = Dialect { refuses: &[Unindented], merges: true, ..PLAIN };
+
+/// Refuses nothing that our own parser reads, and takes every value for text.
+pub static LENIENT: Dialect = Dialect { schema: Schema::Text, ..PLAIN };
+
+pub static COPILOT_CLI: Dialect = Dialect {
+    refuses: &[ControlInText, ControlOutsideText, DuplicateKey],
+    has_old_line_breaks: true,
+    ..PLAIN
+};
+
+/// Read into a struct, which looks only at the keys that it has.
+pub static SERDE_YAML: Dialect = Dialect {
+    name: "serde_yaml",
+    refuses: &[
+        ControlInText,
+        ControlOutsideText,
+        TabBeforeToken,
+        DuplicateField,
+        OddAnchor,
+        ColonInFlow,
+    ],
+    schema: Schema::Spelled,
+    has_old_line_breaks: true,
+    ..PLAIN
+};
+
+pub static PYYAML: Dialect = Dialect {
+    name: "PyYAML",
+    refuses: &[
+        ControlInText,
+        ControlOutsideText,
+        TabAsSpace,
+        UnknownTag,
+        MismatchedTag,
+        OddAnchor,
+        ReusedAnchor,
+        ReservedValue,
+        BadDate,
+        BadMerge,
+        CollectionAsKey,
+        QuestionMarkInFlow,
+    ],
+    schema: Schema::Python,
+    decodes_binary: true,
+    merges: true,
+    has_old_line_breaks: true,
+    ..PLAIN
+};
+
+pub static PYYAML_ON_LIBYAML: Dialect = Dialect {
+    name: "PyYAML on libyaml",
+    refuses: &[
+        ControlInText,
+        ControlOutsideText,
+        TabBeforeToken,
+        UnknownTag,
+        MismatchedTag,
+        OddAnchor,
+        ReusedAnchor,
+        ReservedValue,
+        BadDate,
+        BadMerge,
+        CollectionAsKey,
+        ColonInFlow,
+    ],
+    schema: Schema::Python,
+    decodes_binary: true,
+    merges: true,
+    has_old_line_breaks: true,
+    ..PLAIN
+};
+
+const REFUSED_BY_JS_YAML: &[Oddity] =
+    &[ControlInText, DuplicateKey, UnknownTag, MismatchedTag, BadMerge];
+
+pub static JS_YAML_3: Dialect = Dialect {
+    name: "js-yaml 3",
+    refuses: REFUSED_BY_JS_YAML,
+    schema: Schema::JsYaml3,
+    decodes_binary: true,
+    merges: true,
+    skips_leading_tabs: true,
+    ..PLAIN
+};
+
+pub static JS_YAML_4: Dialect = Dialect {
+    name: "js-yaml 4",
+    refuses: REFUSED_BY_JS_YAML,
+    schema: Schema::JsYaml4,
+    decodes_binary: true,
+    merges: true,
+    ..PLAIN
+};
+
+pub static NPM_YAML: Dialect = Dialect {
+    name: "npm yaml",
+    refuses: &[Unindented, DuplicateKey],
+    decodes_binary: true,
+    ..PLAIN
+};
+
+/// What a client does with the whole block after its parser has failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repair {
+    None,
+    /// Quotes each top-level value with one of these characters or `: ` on its first line, turns
+    /// leading tabs into spaces, and retries.
+    QuoteSpecial(&'static str),
+    /// Quotes values with a colon, or with a leading bracket, `@` or backtick, and retries.
+    QuoteDoubtful,
+    /// Turns top-level values with a colon into block scalars, unless their key has a hyphen, and
+    /// retries. Only if the file starts with a bare `---`.
+    ColonsToBlocks,
+    /// Quotes a broken first line of `description`, or one with `: ` of these fields, and retries.
+    QuoteProse(&'static [&'static str]),
+    /// Scans the lines for `name:` and `description:`, also if either is not a string.
+    ScanLines,
+    /// Splits each line at its first colon.
+    SplitLines,
+    /// Its own parser never fails, and keeps what it understood of a value.
+    Forgiving,
+}
+
+impl Repair {
+    pub fn describe(self) -> String {
+        match self {
+            Self::None => "none".into(),
+            Self::QuoteSpecial(_) => {
+                "quotes every top-level value with a special character, `>` included".into()
+            }
+            Self::QuoteDoubtful => "quotes values with a colon or a stray bracket".into(),
+            Self::ColonsToBlocks => "values with a colon, under keys without a hyphen".into(),
+            Self::QuoteProse(fields) => {
+                format!("quotes a one-line `description`, `{}`", fields.join("`, `"))
+            }
+            Self::ScanLines => "scans lines for `name` and `description`".into(),
+            Self::SplitLines => "splits each line at its first colon".into(),
+            Self::Forgiving => "keeps what it understood".into(),
+        }
+    }
+}

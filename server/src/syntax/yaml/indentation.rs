@@ -1,0 +1,65 @@
+//! Later lines of a quoted or bracketed value must be indented. Our parser lets them pass, as
+//! PyYAML does, so that the value is still read.
+
+use super::diagnosis::{Fault, Place, unindented_lines};
+use super::{Node, Style, Value};
+use crate::text::Span;
+use crate::text::lines::{line_at, lines_in};
+
+/// One fault for each such value.
+pub fn unindented_values(text: &str, root: &Node) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    visit(text, root, 0, &mut faults);
+    faults
+}
+
+fn visit(text: &str, node: &Node, level: usize, faults: &mut Vec<Fault>) {
+    match &node.value {
+        Value::Map { entries, flow: false } => {
+            for entry in entries {
+                if is_open_ended(text, &entry.value) {
+                    let indent = key_column(text, entry.key_span.start);
+                    let place = Place { key: entry.key.clone(), level, indent };
+                    faults.extend(check(text, &entry.value, place));
+                }
+                visit(text, &entry.value, level + 1, faults);
+            }
+        }
+        Value::List { items, flow: false } => {
+            for item in items {
+                if is_open_ended(text, item) {
+                    let indent = line_at(text, node.span.start).indent();
+                    faults.extend(check(text, item, Place { key: String::new(), level, indent }));
+                }
+                visit(text, item, level + 1, faults);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_open_ended(text: &str, node: &Node) -> bool {
+    let is_quoted = matches!(&node.value, Value::Scalar(scalar) if scalar.style == Style::Quoted);
+    (is_quoted || node.is_flow()) && node.span.of(text).contains(['\n', '\r'])
+}
+
+/// Where the entry starts: after any dashes, but before a `?`, a tag or an anchor.
+fn key_column(text: &str, key: usize) -> usize {
+    let before = &text[line_at(text, key).start..key];
+    before.len() - before.trim_start_matches([' ', '-']).len()
+}
+
+fn check(text: &str, value: &Node, place: Place) -> Option<Fault> {
+    let mut lines = Vec::new();
+    for line in lines_in(text, value.span).skip(1) {
+        let spaces = line.text.len() - line.text.trim_start_matches(' ').len();
+        // Parsers take a last bracket below its key, and it is a common way to write JSON.
+        let is_last_bracket = line.content().len() == 1 && line.end() == value.span.end;
+        let is_exempt = value.is_flow()
+            && (line.content().starts_with('#') || (is_last_bracket && spaces == place.indent));
+        if spaces <= place.indent && !line.is_blank() && !is_exempt {
+            lines.push(Span::new(line.start + spaces, line.end()));
+        }
+    }
+    unindented_lines(text, value.span, &lines, place)
+}
