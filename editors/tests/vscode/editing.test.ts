@@ -77,7 +77,7 @@ windowTest("hints show what a skill costs, and the code lens says where it loads
   await code.waitForLine("47/1024");
   await code.waitForLine("tokens on activation");
 
-  await code.page.locator(".codelens-decoration a", { hasText: "Loads in 15 of 15 clients" }).click();
+  await code.page.locator(".codelens-decoration a", { hasText: "Loads in 16 of 16 clients" }).click();
   await code.page.locator(".monaco-hover:visible", { hasText: "Loads in claude-code" }).waitFor();
 });
 

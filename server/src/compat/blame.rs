@@ -88,7 +88,12 @@ pub fn head(word: &str, span: Span) -> Culprit {
 /// `None` for those that are a fault or a duplicate, and are named as such.
 fn describe_oddity(oddity: Oddity) -> Option<&'static str> {
     Some(match oddity {
-        Oddity::Unindented | Oddity::DuplicateKey | Oddity::DuplicateField => return None,
+        Oddity::Unindented
+        | Oddity::TabInIndentation
+        | Oddity::TightComment
+        | Oddity::DuplicateKey
+        | Oddity::DuplicateField => return None,
+        Oddity::SurrogateEscape => "a character escaped as two UTF-16 halves",
         Oddity::ControlInText | Oddity::ControlOutsideText => "an unprintable character",
         Oddity::TabAsSpace | Oddity::TabBeforeToken => "a tab outside quotes",
         Oddity::UnknownTag => "an unknown YAML tag",

@@ -22,6 +22,8 @@ pub use summary::{grouped_reasons, headline, headline_for};
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::document::Document;
 use crate::spec::client::{Client, LengthUnit, Limit, Outcome};
 use crate::spec::clients::{BARE, CLIENTS, HIDDEN};
@@ -162,13 +164,20 @@ impl<'a> File<'a> {
     fn new(workspace: Workspace<'a>, document: &'a Arc<Document>, skill: &'a Skill) -> Self {
         let (text, yaml) = (&document.text, document.yaml());
         let mut swallowed = Vec::new();
-        for entry in yaml.entries() {
-            if CLIENTS.iter().any(|client| client.uses(&entry.key)) {
+        // Of a key that is repeated, only the last value counts.
+        let mut keys = FxHashSet::default();
+        for entry in yaml.entries().iter().rev() {
+            let may_swallow = entry.value.decorated || !yaml.comments.is_empty();
+            if may_swallow
+                && CLIENTS.iter().any(|client| client.uses(&entry.key))
+                && keys.insert(&entry.key)
+            {
                 let tail = yaml.swallowed_tail(text, entry).filter(|_| !entry.value.is_null());
                 let parts = [yaml.swallowed_head(text, entry), tail];
                 swallowed.extend(parts.into_iter().flatten().map(|part| (entry, part)));
             }
         }
+        swallowed.sort_by_key(|(_, part)| *part);
         let block = document.yaml_span().filter(|_| !document.has_oversized_frontmatter());
         Self {
             workspace,

@@ -64,9 +64,9 @@ fn duplicates(loader: &mut Loader) {
         Repair::Forgiving => "only the first value is kept",
         _ => "only the last value is kept",
     };
-    for (later, first) in &file.duplicates {
-        let is_top_level =
-            || file.document.yaml().entry(&later.key).is_some_and(|top| std::ptr::eq(top, *first));
+    let top = file.document.yaml().entries();
+    for (later, _) in &file.duplicates {
+        let is_top_level = || top.binary_search_by_key(&later.key_span, |own| own.key_span).is_ok();
         if client.uses(&later.key) && is_top_level() {
             loader.blame(Loses(loss), &blame::duplicate(later));
         }

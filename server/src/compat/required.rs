@@ -17,6 +17,13 @@ pub fn name(loader: &mut Loader, fields: &Fields) {
         Seen::Missing | Seen::Null => return loader.missing("name", rules.missing),
         Seen::Empty | Seen::Blank => return loader.empty("name", rules.empty),
         Seen::Collection(kind) => return loader.wrong_type("name", kind, rules.collection),
+        // The folder's name stands in, which loses nothing if it is the same.
+        Seen::NotText(_, name)
+            if matches!(rules.not_text, Outcome::Loses(_))
+                && name == loader.file.skill.folder_name() =>
+        {
+            name
+        }
         Seen::NotText(kind, _) if rules.not_text != Outcome::Loads => {
             return loader.wrong_type("name", kind, rules.not_text);
         }

@@ -14,7 +14,7 @@ pub struct ReasonGroup {
     pub clients: Vec<&'static str>,
 }
 
-/// "Loads in 12 of 15 clients (1 degraded, 1 unknown)". A degraded skill does load.
+/// "Loads in 12 of 16 clients (1 degraded, 1 unknown)". A degraded skill does load.
 pub fn headline(assessments: &[Assessment]) -> String {
     let with =
         |verdict| assessments.iter().filter(|assessment| assessment.verdict == verdict).count();

@@ -3,7 +3,8 @@
 use Oddity::{
     BadDate, BadMerge, CollectionAsKey, ColonInFlow, ControlInText, ControlOutsideText,
     DuplicateField, DuplicateKey, MismatchedTag, OddAnchor, QuestionMarkInFlow, ReservedValue,
-    ReusedAnchor, TabAsSpace, TabBeforeToken, Unindented, UnknownTag,
+    ReusedAnchor, SurrogateEscape, TabAsSpace, TabBeforeToken, TabInIndentation, TightComment,
+    Unindented, UnknownTag,
 };
 
 #[derive(Debug)]
@@ -30,10 +31,16 @@ pub enum Oddity {
     ControlOutsideText,
     /// A tab that is not in quotes, a block scalar or a comment.
     TabAsSpace,
-    /// A tab after a list's dash, or at the start of a line that has no value on it.
+    /// A tab after a list's dash, or at the start of a line outside a value or first in a block scalar.
     TabBeforeToken,
     /// A later line of a quoted or bracketed value that is not indented.
     Unindented,
+    /// A tab among the spaces before a key.
+    TabInIndentation,
+    /// A `#` right after a closing quote, a bracket or a comma.
+    TightComment,
+    /// Half of a UTF-16 pair as an escape, as JSON writes an emoji.
+    SurrogateEscape,
     DuplicateKey,
     /// `name`, `description` or `metadata` twice.
     DuplicateField,
@@ -84,13 +91,24 @@ const PLAIN: Dialect = Dialect {
     skips_leading_tabs: false,
 };
 
-pub static CLAUDE_CODE: Dialect = Dialect { refuses: &[Unindented], merges: true, ..PLAIN };
+/// Taken to keep to YAML 1.2, except where it is known not to.
+pub static CLAUDE_CODE: Dialect =
+    Dialect { refuses: &[Unindented, TabInIndentation, TightComment], merges: true, ..PLAIN };
 
 /// Refuses nothing that our own parser reads, and takes every value for text.
 pub static LENIENT: Dialect = Dialect { schema: Schema::Text, ..PLAIN };
 
+/// It refuses the same characters as libyaml, and is taken to share the rest of its syntax.
 pub static COPILOT_CLI: Dialect = Dialect {
-    refuses: &[ControlInText, ControlOutsideText, DuplicateKey],
+    refuses: &[
+        ControlInText,
+        ControlOutsideText,
+        TabBeforeToken,
+        SurrogateEscape,
+        DuplicateKey,
+        OddAnchor,
+        ColonInFlow,
+    ],
     has_old_line_breaks: true,
     ..PLAIN
 };
@@ -102,6 +120,7 @@ pub static SERDE_YAML: Dialect = Dialect {
         ControlInText,
         ControlOutsideText,
         TabBeforeToken,
+        SurrogateEscape,
         DuplicateField,
         OddAnchor,
         ColonInFlow,
@@ -140,6 +159,7 @@ pub static PYYAML_ON_LIBYAML: Dialect = Dialect {
         ControlInText,
         ControlOutsideText,
         TabBeforeToken,
+        SurrogateEscape,
         UnknownTag,
         MismatchedTag,
         OddAnchor,
@@ -157,12 +177,9 @@ pub static PYYAML_ON_LIBYAML: Dialect = Dialect {
     ..PLAIN
 };
 
-const REFUSED_BY_JS_YAML: &[Oddity] =
-    &[ControlInText, DuplicateKey, UnknownTag, MismatchedTag, BadMerge];
-
 pub static JS_YAML_3: Dialect = Dialect {
     name: "js-yaml 3",
-    refuses: REFUSED_BY_JS_YAML,
+    refuses: &[ControlInText, DuplicateKey, UnknownTag, MismatchedTag, BadMerge],
     schema: Schema::JsYaml3,
     decodes_binary: true,
     merges: true,
@@ -172,7 +189,7 @@ pub static JS_YAML_3: Dialect = Dialect {
 
 pub static JS_YAML_4: Dialect = Dialect {
     name: "js-yaml 4",
-    refuses: REFUSED_BY_JS_YAML,
+    refuses: &[ControlInText, TabInIndentation, DuplicateKey, UnknownTag, MismatchedTag, BadMerge],
     schema: Schema::JsYaml4,
     decodes_binary: true,
     merges: true,
@@ -181,7 +198,7 @@ pub static JS_YAML_4: Dialect = Dialect {
 
 pub static NPM_YAML: Dialect = Dialect {
     name: "npm yaml",
-    refuses: &[Unindented, DuplicateKey],
+    refuses: &[Unindented, TabInIndentation, TightComment, DuplicateKey],
     decodes_binary: true,
     ..PLAIN
 };

@@ -35,7 +35,7 @@ fn row(clients: &Value, ids: &[&str]) -> String {
 }
 
 #[track_caller]
-fn assert_rows(ids: &[&str], cases: &[(String, &str)]) {
+pub fn assert_rows(ids: &[&str], cases: &[(String, &str)]) {
     let wrong = cases
         .iter()
         .map(|(text, expected)| (text, expected, row(&assess(&[(SKILL, text)]), ids)))
@@ -99,7 +99,7 @@ fn fields() {
             (frontmatter("description: Reads."), "+x++x+xx++"),
             (named_skill("waves", "", ""), "++++++++++"),
             (named_skill("Tide_Tables", "", ""), "+x++++++++"),
-            (named_skill("365", "", ""), "+x++++xx++"),
+            (named_skill("365", "", ""), "+x++++xx~+"),
             (named_skill(&"t".repeat(65), "", ""), "+xx+++++++"),
             (frontmatter("name: tides"), "~xx~xx~xxx"),
             (described(&"tide ".repeat(400)), "~x+~+~++++"),
@@ -133,12 +133,12 @@ fn the_other_five_clients() {
         &[
             (with(""), "+++++"),
             (format!("\u{feff}{}", with("")), "+??+x"),
-            ("# Tides\n".into(), "?xx~x"),
+            ("# Tides\n".into(), "~xx~x"),
             (described("Good for: landings"), "+xxxx"),
             (described("Ebb --- flood"), "+~+++"),
             (described(&"a".repeat(61)), "~++++"),
             (described(&"字".repeat(342)), "~+x++"),
-            (frontmatter("name: tides"), "?+xxx"),
+            (frontmatter("name: tides"), "~+xxx"),
             (named_skill("waves", "", ""), "++++x"),
             (named_skill("a/b", "", ""), "+xx+x"),
             (with("metadata:\n  a: [b]"), "++++x"),

@@ -8,9 +8,11 @@ use skill_lsp::compat::describe_limit;
 use skill_lsp::config::Config;
 use skill_lsp::lint::example::{SKILL_PATH, Sample};
 use skill_lsp::lint::{manual, rules};
-use skill_lsp::spec::client::{Client, Identity, Limit, Outcome, Parser};
+use skill_lsp::spec::client::{Client, Identity, Limit, Outcome, Wanted};
 use skill_lsp::spec::client_fields::CLIENT_FIELDS;
 use skill_lsp::spec::clients::{CLIENTS, client_ids, readers};
+use skill_lsp::spec::dialect::{Oddity, Schema};
+use skill_lsp::spec::framing::{Close, Lead, Open, Padding};
 
 use crate::support::{Project, findings_in, skill};
 use skill_lsp::spec::client::INJECTION;
@@ -152,6 +154,87 @@ fn client_table(head: &[&str], cells: fn(&Client) -> Vec<String>) -> String {
     )
 }
 
+fn framing_cells(client: &Client) -> Vec<String> {
+    let own = &client.framing;
+    let lead = match own.lead {
+        _ if own.is_lead_unknown => "unknown",
+        Lead::Nothing => "nothing",
+        Lead::Indentation => "indentation",
+        Lead::BlankLines => "blank lines",
+    };
+    let open = match own.open {
+        _ if own.is_padding_unknown => "unknown",
+        Open::Line(Padding::Nothing) => "nothing",
+        Open::Line(Padding::SpacesAndTabs) => "spaces and tabs",
+        Open::Line(Padding::WhiteSpace) => "white space",
+        Open::Language => "white space or `yaml`",
+        Open::Prefix(_) => "anything",
+    };
+    let close = match own.close {
+        Close::Line(_) => "a `---` line",
+        Close::TrimmedLine => "a `---` line, even indented",
+        Close::EndedLine => "a `---` line with a line end",
+        Close::Prefix => "a line that starts with `---`",
+        Close::Anywhere => "any `---`, even in a value",
+    };
+    let close = format!("{close}{}", if own.reads_unclosed { ", or the file's end" } else { "" });
+    let [mark, lone, absent] = [own.byte_order_mark, own.lone_return, own.absent].map(outcome);
+    vec![mark, lone, lead.into(), open.into(), close, absent]
+}
+
+fn dialect_cells(client: &Client) -> Vec<String> {
+    let own = client.yaml.dialect;
+    let refused = own.refuses.iter().map(|oddity| match oddity {
+        Oddity::ControlInText => "a control character in a value",
+        Oddity::ControlOutsideText => "one elsewhere",
+        Oddity::TabAsSpace => "a tab outside quotes",
+        Oddity::TabBeforeToken => "a leading tab",
+        Oddity::TabInIndentation => "a tab before a key",
+        Oddity::Unindented => "an unindented line in quotes or brackets",
+        Oddity::TightComment => "`\"a\"#b`",
+        Oddity::SurrogateEscape => "`\\ud83d\\ude00`",
+        Oddity::DuplicateKey => "a repeated key",
+        Oddity::DuplicateField => "a repeated `name`, `description` or `metadata`",
+        Oddity::UnknownTag => "`!tag`",
+        Oddity::MismatchedTag => "`!!int a`",
+        Oddity::OddAnchor => "`&a.b`",
+        Oddity::ReusedAnchor => "a reused anchor",
+        Oddity::ReservedValue => "`=`",
+        Oddity::BadDate => "`2026-02-30`",
+        Oddity::BadMerge => "`<<: a`",
+        Oddity::CollectionAsKey => "`{{a}}`",
+        Oddity::QuestionMarkInFlow => "`[a?]`",
+        Oddity::ColonInFlow => "`[a:]`",
+    });
+    let typed = match own.schema {
+        Schema::Text => "",
+        Schema::Spelled => "`null`",
+        Schema::Core => "`null`, `true`, `1e3`",
+        Schema::JsYaml4 => "`null`, `true`, `1e3`, dates",
+        Schema::JsYaml3 => "`null`, `true`, `1e3`, dates, `12:30`",
+        Schema::Python => "`null`, `true`, `yes`, `1.5`, dates, `12:30`",
+    };
+    let merges = if own.merges { "yes" } else { "no" };
+    vec![refused.collect::<Vec<_>>().join(", "), typed.into(), merges.into()]
+}
+
+/// What makes the client skip a skill, beyond the other columns.
+fn demands(client: &Client) -> String {
+    let own = &client.fields;
+    let mut all = Vec::new();
+    for (key, wanted) in own.typed {
+        let wanted = match wanted {
+            Wanted::Text => "a string",
+            Wanted::Bool => "a boolean",
+            Wanted::TextOrList => "a string or a list",
+        };
+        all.push(format!("`{key}` is {wanted}"));
+    }
+    all.extend(own.scalar_metadata.iter().map(|key| format!("`metadata.{key}` is no list or map")));
+    all.extend(own.systems.map(|(key, _)| format!("`{key}` names an operating system")));
+    all.join("; ")
+}
+
 #[test]
 fn the_client_page_is_current() {
     let sources = client_table(&["Product", "Holds for", "Source", "Target by place"], |client| {
@@ -164,44 +247,20 @@ fn the_client_page_is_current() {
     let framing = client_table(
         &[
             "Byte order mark",
-            "Blank line first",
-            "Space after `---`",
-            "Unclosed",
-            "No frontmatter",
-            "`---` in a value",
+            "CR alone",
+            "Before `---`",
+            "After `---`",
+            "Block ends at",
+            "No block",
         ],
-        |client| {
-            let own = &client.framing;
-            let dashes = if own.ends_inside_value {
-                Outcome::Loses("the frontmatter ends there")
-            } else {
-                Outcome::Loads
-            };
-            [
-                own.byte_order_mark,
-                own.blank_line_first,
-                own.space_after_fence,
-                own.unclosed,
-                own.absent,
-                dashes,
-            ]
-            .map(outcome)
-            .into()
-        },
+        framing_cells,
     );
-    let yaml = client_table(&["Parser", "Repair", "Tab indentation", "Repeated key"], |client| {
-        let parser = match client.yaml.parser {
-            Parser::SerdeYaml => "serde_yaml",
-            Parser::PyYaml => "PyYAML",
-            Parser::Other(name) => name,
-        };
-        vec![
-            parser.into(),
-            client.yaml.repair.describe(),
-            outcome(client.yaml.tab_indent),
-            outcome(client.yaml.duplicate_key),
-        ]
+    let yaml = client_table(&["Parser", "Repair", "If that fails"], |client| {
+        let own = &client.yaml;
+        vec![own.dialect.name.into(), own.repair.describe(), outcome(own.failure)]
     });
+    let dialects =
+        client_table(&["Also refuses", "Not text when unquoted", "Merges `<<`"], dialect_cells);
     let names = client_table(
         &["Missing", "Irregular", "Not the folder's", "Limit", "Called by"],
         |client| {
@@ -213,7 +272,8 @@ fn the_client_page_is_current() {
             };
             vec![
                 outcome(own.missing),
-                outcome(own.irregular),
+                own.punctuation.map_or(outcome(own.irregular), |marks| {
+ format!("**rejected** unless ASCII letters and digits, with any of `{marks}` after the first") }),
                 outcome(own.differs_from_folder),
                 limit(own.limit),
                 identity.into(),
@@ -225,7 +285,13 @@ fn the_client_page_is_current() {
         vec![outcome(own.missing), outcome(own.collection), outcome(own.tag), limit(own.limit)]
     });
     let others = client_table(
-        &["Unknown key", "`metadata` is no map", "Nested `metadata`", "File size"],
+        &[
+            "Unknown key",
+            "`metadata` is no map",
+            "Nested `metadata`",
+            "File size",
+            "Rejected unless",
+        ],
         |client| {
             let own = &client.fields;
             vec![
@@ -233,6 +299,7 @@ fn the_client_page_is_current() {
                 outcome(own.metadata_not_map),
                 outcome(own.metadata_nested),
                 limit(client.place.file_limit),
+                demands(client),
             ]
         },
     );
@@ -263,11 +330,15 @@ fn the_client_page_is_current() {
     let page = format!(
         "# Client compatibility\n\n<!-- Generated from server/src/spec/clients.rs by `UPDATE_DOCS=1 cargo test docs::`. -->\n\n\
         `skill-lsp compat`, the code lens and the rules `client-rejects` and `client-degrades` work from these traits. No client is run.\n\
+        For each client we cut out the block by its rule, parse it in its dialect, apply its repair if that fails, and judge the fields.\n\
+        A repair rewrites sound lines too: beside `argument-hint: [a] [b]`, a `description: >` costs Claude Code every field.\n\
         Loaders change often, so each row holds for the version in the first table.\n\n\
         | Verdict | Meaning |\n|---|---|\n| `loads` | The skill loads whole |\n\
-        | `degraded` | It loads with text or fields lost, or is hidden from the model |\n\
+        | `degraded` | It loads with text or fields lost or changed, or is hidden from the model |\n\
         | `rejected` | The client skips or refuses it |\n| `unknown` | What the client does has not been verified |\n\n\
-        ## Versions\n\n{sources}\n## Framing\n\n{framing}\n## YAML\n\n{yaml}\n## `name`\n\n{names}\n## `description`\n\n{descriptions}\n\
+        ## Versions\n\n{sources}\n## Framing\n\n{framing}\n## YAML\n\n{yaml}\nEvery parser but VS Code's fails on broken syntax. They differ on the rest:\n\n{dialects}\n\
+        The parsers of Claude Code and Copilot CLI, and Claude Code's repair, are inferred from what those clients load.\n\
+        VS Code's parser is known for a few faults only; any other gives `unknown`.\n\n## `name`\n\n{names}\n## `description`\n\n{descriptions}\n\
         ## Other fields\n\n{others}\n## Place and body\n\n{places}\n## Fields outside the specification\n\n{fields}"
     );
     assert_current("docs/clients.md", &page);

@@ -82,7 +82,7 @@ fn hovers() {
     assert!(hover(editor, "description").contains("Now 18 characters of at most 1,024."));
     assert!(hover(editor, "model").contains("Read by claude-code. Rejected by claude-ai"));
     assert!(hover(editor, "---").starts_with(
-        "**Loads in 14 of 16 clients**\n\n- **Rejected by** claude-ai: the field `arguments`"
+        "**Loads in 15 of 16 clients**\n\n- **Rejected by** claude-ai: the field `arguments`"
     ));
     assert!(hover(editor, "[a]").ends_with(
         "7 lines · 49 bytes · ~13 tokens\n\n```markdown\n## Heights\n\nIn metres.\n```"
@@ -152,7 +152,7 @@ fn hints_and_the_lens_can_be_turned_off() {
         ["~6 tokens at start-up", "18/1024", "~12 tokens on activation", "~13 tokens"]
     );
     let lens = editor.ask("codeLens", SKILL, "")[0]["command"].take();
-    assert_eq!(lens["title"], "Loads in 15 of 16 clients");
+    assert_eq!(lens["title"], "Loads in 16 of 16 clients");
     editor.request("workspace/executeCommand", lens);
     assert!(
         editor.log.last().unwrap()["params"]["message"]

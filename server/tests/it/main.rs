@@ -12,6 +12,7 @@ mod fixes;
 mod freshness;
 mod index;
 mod layers;
+mod loaders;
 mod properties;
 mod protocol;
 mod readers;

@@ -5,6 +5,7 @@
 
 pub mod cut;
 mod fields;
+mod lenient;
 pub mod oddities;
 mod properties;
 pub mod repair;
@@ -93,7 +94,7 @@ impl<'a> Blocks<'a> {
         if let Some((_, tree)) = self.others.borrow().iter().find(|(text, _)| text == block) {
             return tree.clone();
         }
-        let tree = read(block).map(Rc::new);
+        let tree = lenient::read(block).map(Rc::new);
         self.others.borrow_mut().push((block.into(), tree.clone()));
         tree
     }
@@ -101,15 +102,6 @@ impl<'a> Blocks<'a> {
 
 fn has_old_line_break(block: &str) -> bool {
     !block.is_ascii() && block.contains(OLD_LINE_BREAKS)
-}
-
-fn read(block: &str) -> Option<Tree<'static>> {
-    let text: String = block.chars().map(oddities::mask_control).collect();
-    let root = yaml::parse_exactly(&text)?;
-    let mut oddities = oddities::find(&text, Span::whole(&text), root.as_ref());
-    let unindented = root.iter().flat_map(|root| yaml::unindented_values(&text, root)).next();
-    oddities.extend(unindented.map(|fault| (Oddity::Unindented, fault.span)));
-    Some(Tree { text: text.into(), root: root.map(Cow::Owned), oddities })
 }
 
 fn without_leading_tabs(block: &str) -> String {

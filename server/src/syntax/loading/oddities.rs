@@ -127,6 +127,11 @@ impl Search<'_> {
 
     fn scalar(&mut self, node: &Node, scalar: &Scalar, in_flow: bool) {
         self.keep(node.span, scalar.style);
+        match scalar.style {
+            Style::Quoted if !scalar.text.is_ascii() => self.escapes(node.span),
+            Style::Block if self.scalars.is_some() => self.block_start(node.span),
+            _ => {}
+        }
         if scalar.style != Style::Plain || properties::tag(self.text, node).is_some() {
             return;
         }
@@ -138,6 +143,35 @@ impl Search<'_> {
             self.add(Oddity::BadDate, node.span);
         } else if in_flow {
             self.plain_in_flow(node.span);
+        }
+    }
+
+    fn escapes(&mut self, span: Span) {
+        let written = span.of(self.text).as_bytes();
+        let mut at = 0;
+        while written.starts_with(b"\"") && at < written.len() {
+            if let [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _, ..] =
+                written[at..]
+            {
+                return self.add(Oddity::SurrogateEscape, Span::sized(span.start + at, 6));
+            }
+            at += if written[at] == b'\\' { 2 } else { 1 };
+        }
+    }
+
+    /// Tabs in the header of a block scalar, and in the line that sets its indentation.
+    fn block_start(&mut self, span: Span) {
+        let mut lines = lines_in(self.text, span);
+        let Some(header) = lines.next() else { return };
+        let marks = header.text.split('#').next().unwrap_or_default();
+        if let Some(at) = marks.find('\t') {
+            self.add(Oddity::TabAsSpace, Span::sized(header.start + at, 1));
+        }
+        let first = lines.find(|line| !line.text.trim_matches(' ').is_empty());
+        if let Some(line) = first.filter(|_| !marks.contains(|c: char| c.is_ascii_digit()))
+            && let Some(at) = line.text[..line.indent()].find('\t')
+        {
+            self.add(Oddity::TabBeforeToken, Span::sized(line.start + at, 1));
         }
     }
 

@@ -66,7 +66,7 @@ fn rewrite(block: &str, mut change: impl FnMut(&str) -> Option<String>) -> Strin
 }
 
 fn parse_value(value: &str) -> Option<Node> {
-    yaml::parse_exactly(value).flatten()
+    yaml::parse_exactly(value).ok()?
 }
 
 /// The text between a pair of quotes, with nothing unescaped.

@@ -85,6 +85,17 @@ pub fn merge_conflict(marker: Line) -> Fault {
     Fault::new(FaultKind::MergeConflict, marker.span(), Vec::new())
 }
 
+/// A tab in the indentation of the key at `offset`.
+pub fn tab_before(text: &str, offset: usize, level: usize) -> Option<Fault> {
+    let indent = Span::new(text[..offset].trim_end_matches([' ', '\t']).len(), offset);
+    if !indent.of(text).contains('\t') || !text[..indent.start].ends_with(['\n', '\r']) {
+        return None;
+    }
+    let repair = vec![Edit::replace(indent, indent.of(text).replace('\t', "  "))];
+    let place = Place { level, ..Place::default() };
+    Some(Fault { place, ..Fault::new(FaultKind::Tab, indent, repair) })
+}
+
 /// `lines` are those of `value` that need more indentation, each from the end of its spaces.
 pub fn unindented_lines(text: &str, value: Span, lines: &[Span], place: Place) -> Option<Fault> {
     let first = lines.first()?;

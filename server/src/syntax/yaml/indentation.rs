@@ -1,13 +1,13 @@
-//! Later lines of a quoted or bracketed value must be indented. Our parser lets them pass, as
-//! PyYAML does, so that the value is still read.
+//! Rules of indentation that our parser relaxes, as PyYAML does, so that the values are still read:
+//! later lines of a quoted or bracketed value must be indented, and a key never with a tab.
 
-use super::diagnosis::{Fault, Place, unindented_lines};
+use super::diagnosis::{Fault, Place, tab_before, unindented_lines};
 use super::{Node, Style, Value};
 use crate::text::Span;
 use crate::text::lines::{line_at, lines_in};
 
-/// One fault for each such value.
-pub fn unindented_values(text: &str, root: &Node) -> Vec<Fault> {
+/// One fault for each value, and for each line with a tab.
+pub fn misindented(text: &str, root: &Node) -> Vec<Fault> {
     let mut faults = Vec::new();
     visit(text, root, 0, &mut faults);
     faults
@@ -17,6 +17,7 @@ fn visit(text: &str, node: &Node, level: usize, faults: &mut Vec<Fault>) {
     match &node.value {
         Value::Map { entries, flow: false } => {
             for entry in entries {
+                faults.extend(tab_before(text, entry.key_span.start, level));
                 if is_open_ended(text, &entry.value) {
                     let indent = key_column(text, entry.key_span.start);
                     let place = Place { key: entry.key.clone(), level, indent };

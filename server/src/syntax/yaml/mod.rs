@@ -8,7 +8,7 @@ pub mod scalar;
 mod tree;
 
 pub use diagnosis::{Fault, FaultKind};
-pub(crate) use indentation::unindented_values;
+pub(crate) use indentation::misindented;
 pub use recovery::split_key;
 pub use tree::{Entry, Node, Scalar, Style, Value};
 
@@ -46,14 +46,14 @@ pub fn parse(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
 pub(crate) fn parse_strictly(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
     let mut yaml = parse(text, span, known_keys);
     if let Some(root) = &yaml.root {
-        yaml.faults.extend(unindented_values(text, root));
+        yaml.faults.extend(misindented(text, root));
     }
     yaml
 }
 
-/// The root of `source`, which an empty text lacks. `None` if it does not parse.
-pub(crate) fn parse_exactly(source: &str) -> Option<Option<Node>> {
-    reader::read(source, 0).ok().map(|document| document.root)
+/// The root of `source`, which an empty text lacks. Or else the offset of the first error.
+pub(crate) fn parse_exactly(source: &str) -> Result<Option<Node>, usize> {
+    reader::read(source, 0).map(|document| document.root).map_err(|error| error.offset)
 }
 
 impl Yaml {

@@ -131,7 +131,7 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
     }
 }
 
-/// Quotes the unquoted value that holds `span`, or replaces a tab between values.
+/// Writes the value that holds `span` in double quotes, or replaces a tab between values.
 fn suit_parser(context: &Context, span: Span) -> Option<Fix> {
     let nodes = context.yaml().root.as_ref()?.descendants();
     let node = nodes.into_iter().find(|node| node.scalar().is_some() && node.span.covers(span));
@@ -141,8 +141,11 @@ fn suit_parser(context: &Context, span: Span) -> Option<Fix> {
         return (span.of(context.text) == "\t").then(|| Fix::safe("Replace the tab", edit));
     };
     let is_bare = !node.decorated && !node.is_alias();
-    let value = node.scalar().filter(|value| value.style == Style::Plain && is_bare)?;
-    Some(Fix::safe("Quote the value", Edit::replace(node.span, scalar::quote(&value.text))))
+    let is_escape = span.of(context.text).starts_with("\\u");
+    let value =
+        node.scalar().filter(|value| is_bare && (value.style == Style::Plain || is_escape))?;
+    let title = if is_escape { "Write the characters themselves" } else { "Quote the value" };
+    Some(Fix::safe(title, Edit::replace(node.span, scalar::quote(&value.text))))
 }
 
 fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {

@@ -1,0 +1,60 @@
+//! Parses a block as the most lenient of the parsers would, and lists what the others refuse.
+
+use std::borrow::Cow;
+
+use super::{Tree, oddities};
+use crate::spec::dialect::Oddity;
+use crate::syntax::yaml::{self, FaultKind, Node};
+use crate::text::Span;
+use crate::text::lines::lines_in;
+
+/// Each costs a parse.
+const MOST_TIGHT_COMMENTS: usize = 4;
+
+pub fn read(block: &str) -> Option<Tree<'static>> {
+    let mut text: String = block.chars().map(oddities::mask_control).collect();
+    let mut found = Vec::new();
+    let root = loop {
+        match yaml::parse_exactly(&text) {
+            Ok(root) => break root,
+            Err(at) if is_tight_comment(&text, at) && found.len() < MOST_TIGHT_COMMENTS => {
+                text.insert(at, ' ');
+                found.push((Oddity::TightComment, Span::at(at)));
+            }
+            Err(_) => break Some(with_tabs_in_brackets(&text)?),
+        }
+    };
+    found.extend(oddities::find(&text, Span::whole(&text), root.as_ref()));
+    for fault in root.iter().flat_map(|root| yaml::misindented(&text, root)) {
+        let is_in_value = fault.kind != FaultKind::Tab || fault.value.start < fault.span.start;
+        let oddity = if is_in_value { Oddity::Unindented } else { Oddity::TabInIndentation };
+        if found.iter().all(|(own, _)| *own != oddity) {
+            found.push((oddity, fault.span));
+        }
+    }
+    Some(Tree { text: text.into(), root: root.map(Cow::Owned), oddities: found })
+}
+
+fn is_tight_comment(text: &str, at: usize) -> bool {
+    text.split_at_checked(at).is_some_and(|(before, after)| {
+        after.starts_with('#') && before.ends_with(['"', '\'', ']', '}', ','])
+    })
+}
+
+/// The tree, if all lines that are indented with tabs are between brackets, as in pasted JSON.
+fn with_tabs_in_brackets(text: &str) -> Option<Node> {
+    let lines = lines_in(text, Span::whole(text));
+    let tabbed: Vec<_> = lines.filter(|line| line.text[..line.indent()].contains('\t')).collect();
+    text[..tabbed.first()?.start].find(['[', '{'])?;
+    // A space for each tab keeps every span.
+    let root = yaml::parse_exactly(&text.replace('\t', " ")).ok()??;
+    let mut flows: Vec<Span> =
+        root.descendants().iter().filter(|node| node.is_flow()).map(|node| node.span).collect();
+    flows.sort();
+    let mut flows = flows.into_iter().peekable();
+    for line in tabbed {
+        while flows.next_if(|flow| flow.end <= line.start).is_some() {}
+        flows.peek().filter(|flow| flow.contains(line.start))?;
+    }
+    Some(root)
+}
