@@ -10,6 +10,9 @@ use crate::syntax::loading::{Fields, Kind};
 use crate::syntax::yaml::{Entry, Node};
 use crate::text::words::code;
 
+/// Aliases can make each item of a list as long as the whole block.
+const MOST_SYSTEMS: usize = 64;
+
 pub fn check(loader: &mut Loader) {
     let Some(fields) = &loader.fields.clone() else { return };
     required::name(loader, fields);
@@ -117,7 +120,7 @@ fn systems(loader: &mut Loader, fields: &Fields) {
         let name = fields.text(item).trim().to_lowercase();
         systems.iter().any(|system| system.starts_with(&name))
     };
-    if is_system(value) || value.items().iter().any(is_system) {
+    if is_system(value) || value.items().iter().take(MOST_SYSTEMS).any(is_system) {
         return;
     }
     // Read line by line, a sound list is one unknown name.
