@@ -70,6 +70,10 @@ fn is_date(text: &str) -> bool {
 }
 
 pub fn lenient_bool(text: &str) -> Option<bool> {
+    // Through aliases, one long text can be asked about thousands of times.
+    if text.len() > "false".len() {
+        return None;
+    }
     match text.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Some(true),
         "false" | "no" | "off" | "0" => Some(false),
