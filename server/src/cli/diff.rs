@@ -24,7 +24,7 @@ pub fn print(project: &Project, change: &Change) -> Result<()> {
 
 pub fn patch(project: &Project, change: &Change) -> Result<String> {
     // By each file's path: its new path, and its old and new text if it is edited.
-    let mut files: BTreeMap<PathBuf, (PathBuf, Option<(&str, String)>)> = BTreeMap::new();
+    let mut files: BTreeMap<PathBuf, (PathBuf, _)> = BTreeMap::new();
     for (document, edits) in change.ordered_edits()? {
         let texts = (&*document.text, apply_edits(&document.text, &edits));
         files.insert(document.path.clone(), (document.path.clone(), Some(texts)));

@@ -6,8 +6,12 @@ pub mod client_fields;
 #[doc(hidden)]
 pub mod client_settings;
 pub mod clients;
+#[doc(hidden)]
+pub mod dialect;
 pub mod fields;
 pub mod forma;
+#[doc(hidden)]
+pub mod framing;
 pub mod limits;
 #[doc(hidden)]
 pub mod listing;

@@ -3,6 +3,8 @@
 pub(crate) mod data;
 mod expansion;
 pub mod frame;
+#[doc(hidden)]
+pub mod loading;
 pub mod mangled;
 pub mod markdown;
 pub mod mentions;

@@ -13,6 +13,7 @@ mod fixes;
 mod freshness;
 mod index;
 mod layers;
+mod loaders;
 mod properties;
 mod protocol;
 mod readers;
