@@ -13,6 +13,7 @@ mod explain;
 mod fix;
 mod get;
 mod list;
+mod named_skill;
 mod output;
 mod progress;
 mod project;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Result;
 use crate::document::Document;
 use crate::text::words::code;
-use crate::text::{Edit, first_overlap, merge_edits, paths};
+use crate::text::{Edit, Span, first_overlap, merge_edits, paths};
 
 /// Changes to several files. They apply in the order of the fields, so edits use the old paths.
 #[derive(Clone, Debug, Default)]
@@ -17,8 +17,26 @@ pub struct Change {
     pub edits: BTreeMap<PathBuf, Vec<Edit>>,
     /// Files or folders, from and to.
     pub renamed: Vec<(PathBuf, PathBuf)>,
+    /// Places that may mean what is renamed, and that `edits` leave as they are. In order.
+    pub leftovers: Vec<Leftover>,
     /// The text that each file's edits were computed from. They must not be applied to another.
     sources: BTreeMap<PathBuf, Arc<Document>>,
+}
+
+/// The user is always told of these.
+#[derive(Clone, Debug)]
+pub struct Leftover {
+    pub document: Arc<Document>,
+    pub span: Span,
+    /// What to put there, if the user confirms it. `None` in a file that we never edit.
+    pub replacement: Option<String>,
+}
+
+impl Leftover {
+    /// Counted from 1.
+    pub fn line(&self) -> usize {
+        self.document.lines().line_of(self.span.start) + 1
+    }
 }
 
 impl Change {
@@ -47,6 +65,7 @@ impl Change {
     pub fn add(&mut self, other: Self) {
         self.created.extend(other.created);
         self.renamed.extend(other.renamed);
+        self.leftovers.extend(other.leftovers);
         for (document, edits) in other.sources.values().zip(other.edits.into_values()) {
             self.edit(document, edits);
         }

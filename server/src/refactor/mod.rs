@@ -7,11 +7,12 @@ mod deferred;
 pub mod extract;
 pub mod moves;
 mod new_file;
+pub mod new_skill;
 mod rebase;
 pub mod rename;
 pub mod usages;
 
-pub use change::Change;
+pub use change::{Change, Leftover};
 pub use deferred::Refactoring;
 
 /// The error is a sentence for the user.

@@ -37,14 +37,19 @@ pub fn move_skill(workspace: &Workspace, skill: &Skill, folder: PathBuf) -> Resu
     Ok(change)
 }
 
+pub(super) fn check_name(name: &str) -> Result<()> {
+    if is_legal_name(name) {
+        return Ok(());
+    }
+    Err(match name_fault(name) {
+        Some(fault) => format!("The name {} {fault}.", code(name)),
+        None => format!("A name must have 1 to {} characters.", limits::NAME),
+    })
+}
+
 /// The folder that the skill would have under this name, or why it cannot have the name.
 pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Result<PathBuf> {
-    if !is_legal_name(name) {
-        let fault = name_fault(name).map(|fault| format!("The name {} {fault}.", code(name)));
-        return Err(
-            fault.unwrap_or_else(|| format!("A name must have 1 to {} characters.", limits::NAME))
-        );
-    }
+    check_name(name)?;
     let folder = skill.root.with_file_name(name);
     let siblings = workspace.siblings(skill);
     let rival = siblings.others_answering_to(name).next();

@@ -60,7 +60,7 @@ pub fn join<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> St
 pub fn some_of(items: &[&str]) -> String {
     match items.len() {
         0..=4 => join(items, "and"),
-        all => format!("{} and {} more", items[..3].join(", "), all - 3),
+        all => format!("{} and {} more", items[..3].join(", "), thousands(all - 3)),
     }
 }
 

@@ -1,0 +1,52 @@
+//! A new skill from the template.
+
+use std::path::Path;
+
+use super::rename::check_name;
+use super::{Change, Result};
+use crate::spec::fields::SKILL_FILE;
+use crate::spec::limits;
+use crate::syntax::yaml::scalar;
+use crate::text::words::{code, one_line, thousands};
+use crate::workspace::{Skill, Workspace};
+
+pub const DESCRIPTION_PLACEHOLDER: &str =
+    "Say what this skill does and when an agent should use it.";
+
+/// Creates `parent/name/SKILL.md`.
+pub fn create(
+    workspace: &Workspace,
+    parent: &Path,
+    name: &str,
+    description: Option<&str>,
+) -> Result<Change> {
+    check_name(name)?;
+    let description = one_line(description.unwrap_or(DESCRIPTION_PLACEHOLDER));
+    if !(1..=limits::DESCRIPTION).contains(&description.chars().count()) {
+        return Err(format!(
+            "A description must have 1 to {} characters.",
+            thousands(limits::DESCRIPTION)
+        ));
+    }
+    let skill = Skill::at(&parent.join(name).join(SKILL_FILE));
+    let listing = workspace.files.listing(parent).unwrap_or_default();
+    if !workspace.is_free(&skill.root) || listing.find(name).is_some() {
+        return Err(format!("{} already exists there.", code(name)));
+    } else if let Some(other) = workspace.siblings(&skill).others_answering_to(name).next() {
+        return Err(format!(
+            "The name {} is taken by the skill in {}.",
+            code(name),
+            code(other.folder_name())
+        ));
+    } else if parent.ancestors().any(|folder| workspace.is_file(folder)) {
+        return Err("The place for the skill is a file, not a folder.".into());
+    }
+    let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
+    let title: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    let [name, description] = [name, &description].map(scalar::write);
+    let text = format!(
+        "---\nname: {name}\ndescription: {description}\n---\n\n# {title}\n\nWrite the steps that the agent should follow.\n"
+    );
+    Ok(Change::creating(skill.file, text))
+}
