@@ -52,6 +52,14 @@ pub enum Command {
     Compat(Compat),
     /// Tell which skills each client offers here, and why not the rest
     Doctor(Doctor),
+    /// Create a skill
+    New(New),
+    /// Rename a skill, with all that refers to it
+    Rename(Rename),
+    /// Move a skill, or a file or folder of one, with all that refers to it
+    Mv(Move),
+    /// Move a section of a skill to a file under references/
+    Extract(Extract),
     /// List the skills of the workspace
     List(List),
     /// Print one skill as an agent should read it
@@ -196,6 +204,53 @@ pub struct Doctor {
     /// How to print the report
     #[arg(long, default_value = "human")]
     pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The name of the skill and of its folder
+    pub name: String,
+    /// The folder to create it in [default: where the other skills are, or skills]
+    #[arg(long = "in", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// What it does, and when to use it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub description: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Rename {
+    /// Its name or its path
+    pub skill: String,
+    pub new_name: String,
+    #[command(flatten)]
+    pub preview: Preview,
+}
+
+#[derive(clap::Args)]
+pub struct Move {
+    pub from: PathBuf,
+    /// The new path, or a folder to move it into
+    pub to: PathBuf,
+    #[command(flatten)]
+    pub preview: Preview,
+}
+
+#[derive(clap::Args)]
+pub struct Extract {
+    /// Its name or its path
+    pub skill: String,
+    /// The section's title or its anchor
+    pub heading: String,
+    #[command(flatten)]
+    pub preview: Preview,
+}
+
+#[derive(clap::Args)]
+pub struct Preview {
+    /// Print what would change, and change nothing
+    #[arg(long)]
+    pub diff: bool,
 }
 
 #[derive(clap::Args)]

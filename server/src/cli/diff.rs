@@ -14,15 +14,15 @@ use crate::text::words::printable;
 use crate::text::{apply_edits, paths};
 
 /// A pipe gets the exact text. A terminal gets colours, and escapes spelled out.
-pub fn print(project: &Project, change: &Change) -> Result<()> {
-    let patch = patch(project, change)?;
+pub fn print(patch: &str) -> Result<()> {
     if !output::has_color() && !std::io::stdout().is_terminal() {
-        return output::print_exact(&patch);
+        return output::print_exact(patch);
     }
     output::print_styled(&patch.split_inclusive('\n').map(styled).collect::<String>())
 }
 
-pub fn patch(project: &Project, change: &Change) -> Result<String> {
+/// Its paths start from `base`.
+pub fn patch(project: &Project, change: &Change, base: &Path) -> Result<String> {
     // By each file's path: its new path, and its old and new text if it is edited.
     let mut files: BTreeMap<PathBuf, (PathBuf, _)> = BTreeMap::new();
     for (document, edits) in change.ordered_edits()? {
@@ -37,7 +37,7 @@ pub fn patch(project: &Project, change: &Change) -> Result<String> {
             *path = paths::after_move(path, from, to);
         }
     }
-    let name = |side: &str, path: &Path| quoted(&format!("{side}{}", project.display(path)));
+    let name = |side: &str, path: &Path| quoted(&format!("{side}{}", paths::relative(base, path)));
     let mut patch = String::new();
     for (from, (to, texts)) in &files {
         // After one such header, git needs it for every file.

@@ -1,17 +1,18 @@
 //! `check --fix` and `check --diff`.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use super::project::Project;
 use super::scope::Scope;
-use super::{Result, diff, output};
+use super::{Result, diff, output, report};
 use crate::document::Document;
 use crate::host::write;
 use crate::lint::Safety;
 use crate::lint::driver;
 use crate::lint::fix_all::{Fixed, Stalled, fix_all};
-use crate::refactor::Change;
+use crate::refactor::{Change, moves};
 use crate::text::paths;
 use crate::text::words::count;
 use crate::workspace::Subject;
@@ -54,6 +55,21 @@ impl Applied {
         self.failures.push(format!("cannot fix {}: {cause}", project.display(path)));
     }
 
+    /// What is in a folder comes before the folder. Of two that want one place, one stays.
+    fn in_order(
+        &mut self,
+        project: &Project,
+        mut renamed: Vec<(PathBuf, PathBuf)>,
+    ) -> Vec<(PathBuf, PathBuf)> {
+        renamed.sort_by(|a, b| b.cmp(a));
+        let mut taken = BTreeSet::new();
+        for (from, to) in renamed.extract_if(.., |(_, to)| !taken.insert(to.clone())) {
+            self.fixes -= 1;
+            self.fail(project, &from, &format!("another file moves to {}", project.display(&to)));
+        }
+        renamed
+    }
+
     /// Works out a file's fixes, and says so if some had to be left.
     fn fixes_for(
         &mut self,
@@ -91,19 +107,32 @@ pub fn write(project: &Project, scope: &Scope, safety: Safety) -> Applied {
             Err(failure) => applied.fail(project, path, &failure.cause),
         }
     });
-    // Files move only once all are fixed, and those in a folder before the folder.
-    let mut renamed = std::mem::take(&mut applied.renamed);
-    renamed.sort_by(|a, b| b.cmp(a));
-    for (from, to) in renamed {
-        match write::apply(&Change::renaming(from.clone(), to.clone())) {
-            Ok(()) => applied.renamed.push((from, to)),
-            Err(failure) => {
-                applied.fixes -= 1;
-                applied.fail(project, &from, &failure.cause);
-            }
+    // Files move only once all are fixed.
+    let renamed = std::mem::take(&mut applied.renamed);
+    let renamed = applied.in_order(project, renamed);
+    let Some(whole) = with_all_referrers(project, &renamed) else { return applied };
+    let mut change = moves::edits_for(&whole.workspace(), &renamed);
+    change.renamed = renamed;
+    match write::apply(&change) {
+        Ok(()) => {
+            output::aside(&report::change::leftovers(project, &change));
+            applied.renamed = change.renamed;
+        }
+        Err(failure) => {
+            applied.fixes -= change.renamed.len();
+            applied.fail(project, &failure.path, &failure.cause);
         }
     }
     applied
+}
+
+/// The project with everything that may refer to what is renamed, whatever part of it is checked.
+fn with_all_referrers(project: &Project, renamed: &[(PathBuf, PathBuf)]) -> Option<Project> {
+    let (first, _) = renamed.first()?;
+    let roots = project.snapshot.roots.iter().map(PathBuf::as_path);
+    let root =
+        [project.repository()].into_iter().chain(roots).find(|root| paths::is_within(first, root));
+    Some(project.reaching(root.unwrap_or(paths::parent(first))))
 }
 
 fn stays_inside(subject: &Subject, change: &Change) -> bool {
@@ -143,7 +172,20 @@ pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Ap
     for change in applied.changes.drain(..) {
         all.add(change);
     }
-    diff::print(project, &all)?;
+    all.renamed = applied.in_order(project, all.renamed);
+    let (whole, renamed) = (with_all_referrers(project, &all.renamed), all.renamed.clone());
+    for (document, edits) in whole
+        .iter()
+        .map(|whole| moves::edits_for(&whole.workspace(), &renamed))
+        .flat_map(Change::into_edits)
+    {
+        for edit in edits {
+            all.edit_if_free(&document, edit);
+        }
+    }
+    // With a rename in it, git takes the paths to start from the repository.
+    let base = if renamed.is_empty() { &project.folder } else { project.repository() };
+    diff::print(&diff::patch(project, &all, base)?)?;
     output::note(&format!(
         "Would fix {} in {}.",
         count(applied.fixes, "finding"),

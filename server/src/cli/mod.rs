@@ -17,6 +17,7 @@ mod named_skill;
 mod output;
 mod progress;
 mod project;
+mod refactor;
 mod report;
 mod scope;
 mod settings;
@@ -55,6 +56,10 @@ pub fn run() -> Outcome {
         Some(Command::Check(args)) => check::run(&global, &args),
         Some(Command::Compat(args)) => compat::run(&global, &args),
         Some(Command::Doctor(args)) => doctor::run(&global, &args),
+        Some(Command::New(args)) => refactor::new(&global, &args),
+        Some(Command::Rename(args)) => refactor::rename(&global, &args),
+        Some(Command::Mv(args)) => refactor::move_path(&global, &args),
+        Some(Command::Extract(args)) => refactor::extract(&global, &args),
         Some(Command::List(args)) => list::run(&global, &args),
         Some(Command::Get(args)) => get::run(&global, &args),
         Some(Command::Rule(args)) => explain::run(&global, &args),

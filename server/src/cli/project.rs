@@ -10,7 +10,7 @@ use crate::document::{Document, Unreadable};
 use crate::host::{self, Disk};
 use crate::text::paths;
 use crate::workspace::files::Extent;
-use crate::workspace::{Buffer, Origin, Snapshot, Workspace};
+use crate::workspace::{Buffer, Index, Origin, Plan, Snapshot, Workspace};
 
 pub struct Project {
     /// The folder that printed paths start from.
@@ -39,6 +39,21 @@ impl Project {
         self.snapshot.index = Arc::default();
     }
 
+    /// The root of the repository that the folder is in, or else the folder.
+    pub fn repository(&self) -> &Path {
+        let mut folders = self.folder.ancestors();
+        folders.find(|folder| self.workspace().exists(&folder.join(".git"))).unwrap_or(&self.folder)
+    }
+
+    /// The same project as the disk is now, with all of `root` in its index.
+    pub fn reaching(&self, root: &Path) -> Self {
+        let options = Options::clone(&self.snapshot.options);
+        let mut snapshot = Snapshot::new(Arc::new(Disk::default()), vec![root.into()], options);
+        let plan = Plan { checked: vec![root.into()], ..Plan::default() };
+        snapshot.index = Arc::new(Index::build(&snapshot.workspace(), &plan));
+        Self { folder: self.folder.clone(), snapshot }
+    }
+
     /// Lets text that is in no file stand in for one.
     pub fn add_buffer(&mut self, document: Document) {
         let buffer = Buffer { document: Arc::new(document), origin: Origin::Unsaved };
@@ -56,6 +71,12 @@ impl Project {
         let prefers_workspace =
             exists(&from_workspace) || !paths::is_within(&from_here, &self.folder);
         Ok(if prefers_workspace { from_workspace } else { from_here })
+    }
+
+    /// Like `locate`, for a path that need not exist, and may lead up out of the current folder.
+    pub fn locate_new(&self, path: &Path) -> Result<PathBuf> {
+        let is_started_inside = paths::is_within(&absolute(Path::new("."))?, &self.folder);
+        if is_started_inside { absolute(path) } else { self.locate(path) }
     }
 
     pub fn display(&self, path: &Path) -> String {

@@ -22,6 +22,9 @@ pub struct Scope {
     pub units: Vec<Unit>,
     /// The number of skills. Excluded ones are left out.
     pub skills: usize,
+    has_guidelines: bool,
+    /// A flat file or a guideline counts as a skill here, and a manifest or a README does not.
+    has_skills: bool,
 }
 
 /// The paths on a command line, sorted by kind.
@@ -55,10 +58,7 @@ impl Scope {
                 return Err(format!("{} does not exist", written.display()));
             } else if let Some(skill) = Skill::owning(&workspace, &path) {
                 named.skills.insert(skill);
-            } else if workspace
-                .subject(&path)
-                .is_some_and(|subject| subject.role != Role::Instructions)
-            {
+            } else if workspace.subject(&path).is_some() {
                 named.files.push((path, None));
             } else if paths.len() == 1 {
                 output::note(&format!(
@@ -112,17 +112,19 @@ impl Scope {
             let is_in_skill = skill.is_some();
             skills += usize::from(add(Unit::File(path.clone(), skill), &path) && is_in_skill);
         }
-        let is_ours = |unit: &Unit| match unit {
-            Unit::File(path, None) => {
-                workspace.is_flat_skill(path) || is_guideline(workspace, path)
-            }
-            _ => true,
-        };
-        Self { units: units.into_par_iter().filter(is_ours).collect(), skills }
+        let outside = units.par_iter().filter_map(|unit| match unit {
+            Unit::File(path, None) => Some(path),
+            _ => None,
+        });
+        let has_guidelines = outside.clone().any(|path| is_guideline(workspace, path));
+        let has_skills = has_guidelines
+            || units.iter().any(|unit| matches!(unit, Unit::Skill(_) | Unit::File(_, Some(_))))
+            || outside.any(|path| workspace.is_flat_skill(path));
+        Self { units: units.into_iter().collect(), skills, has_guidelines, has_skills }
     }
 
     pub fn is_empty(&self) -> bool {
-        !self.units.iter().any(|unit| matches!(unit, Unit::Skill(_) | Unit::File(..)))
+        !self.has_skills
     }
 
     pub fn configs(&self) -> impl Iterator<Item = &Unit> {
@@ -130,11 +132,9 @@ impl Scope {
     }
 
     fn has_guidelines(&self, workspace: &Workspace) -> bool {
-        self.units.iter().any(|unit| match unit {
-            Unit::File(_, skill) => skill.is_none(),
-            Unit::Config(path) => !workspace.document(path).config().guidelines.is_empty(),
-            _ => false,
-        })
+        let declares_some =
+            |unit: &Unit| !workspace.document(unit.path()).config().guidelines.is_empty();
+        self.has_guidelines || self.configs().any(declares_some)
     }
 
     /// Only the skill files and the guidelines, for commands that read nothing else.

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::config::CONFIG_FILE;
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::shape::Shape;
-use crate::spec::{openai_yaml, skill_gate, spec_evals};
+use crate::spec::{manifests, openai_yaml, skill_gate, spec_evals};
 use crate::text::paths;
 
 /// What a file's name says about its content.
@@ -17,6 +17,7 @@ pub enum Format {
     Evals,
     OpenAi,
     Config,
+    Manifest,
     Other,
 }
 
@@ -35,8 +36,13 @@ pub enum Role {
     Guideline,
     /// A skill's text that lies directly in a client's skills folder, as in `.claude/skills/name.md`.
     Flat,
-    /// AGENTS.md or CLAUDE.md: never checked, but its mentions of skills are followed.
+    /// AGENTS.md, CLAUDE.md, or an agent or a command: like `Prose`, but its mentions of skills
+    /// are followed too.
     Instructions,
+    /// Any other Markdown, such as a README. Only its paths into skills are our business.
+    Prose,
+    /// A plugin's or a marketplace's.
+    Manifest,
 }
 
 /// A YAML or JSON file with a fixed place in a skill.
@@ -82,6 +88,8 @@ impl Format {
             Self::Skill
         } else if name == CONFIG_FILE {
             Self::Config
+        } else if manifests::FILES.contains(&name) {
+            Self::Manifest
         } else if let Some(file) = DATA_FILES.iter().find(is_it) {
             file.format
         } else if paths::is_markdown(path) {

@@ -3,6 +3,7 @@
 pub mod arguments;
 pub mod evals;
 mod kind;
+pub mod manifest;
 pub mod reference;
 pub mod schema;
 pub mod shape_check;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use self::evals::EvalFile;
+use self::manifest::Manifest;
 use self::reference::Reference;
 use crate::config::file::ConfigFile;
 use crate::spec::fields::FIELDS;
@@ -39,6 +41,7 @@ pub struct Document {
     references: OnceLock<Vec<Reference>>,
     mentions: OnceLock<Vec<Mention>>,
     config: OnceLock<Box<ConfigFile>>,
+    manifest: OnceLock<Box<Manifest>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +73,7 @@ impl Document {
             references: OnceLock::new(),
             mentions: OnceLock::new(),
             config: OnceLock::new(),
+            manifest: OnceLock::new(),
         }
     }
 
@@ -220,6 +224,8 @@ impl Document {
                 let body = Span::new(self.body_start(), self.text.len());
                 let in_body = reference::in_body(&self.text, self.markdown(), body);
                 self.license().into_iter().chain(in_body).collect()
+            } else if self.format == Format::Manifest {
+                reference::in_manifest(&self.text, self.manifest())
             } else if self.is_recognized() {
                 reference::in_data(self.format, &self.text, self.yaml())
             } else {
@@ -278,6 +284,10 @@ impl Document {
                 == other.yaml_span().map(|span| span.of(&other.text))
             && self.markdown().anchor_names().eq(other.markdown().anchor_names())
             && paths(self).eq(paths(other))
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        self.manifest.get_or_init(|| Box::new(Manifest::parse(&self.path, &self.text)))
     }
 
     /// The document read as `skill-lsp.toml`.

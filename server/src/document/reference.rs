@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::kind::Format;
+use super::manifest::Manifest;
 use crate::spec::shape::Shape;
 use crate::syntax::markdown::{Link, LinkKind, Markdown, RegionKind};
 use crate::syntax::paths::{self, PathToken};
@@ -53,6 +54,8 @@ pub enum Base {
     Plugin,
     /// A variable for the project's folder.
     Project,
+    /// One of a manifest's bases.
+    Listed(usize),
 }
 
 impl Reference {
@@ -68,6 +71,15 @@ impl Reference {
 
     pub fn decoded_fragment<'a>(&self, text: &'a str) -> Option<Cow<'a, str>> {
         self.fragment.map(|fragment| decode(fragment.of(text)))
+    }
+
+    /// Whether it has a fragment other than the top of the page, a line's number or a placeholder.
+    pub fn names_heading(&self, text: &str) -> bool {
+        let Some(name) = self.decoded_fragment(text) else { return false };
+        let is_line_number = name
+            .strip_prefix('L')
+            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        !matches!(&*name, "" | "top") && !is_line_number && !paths::has_placeholder(&name)
     }
 
     /// `path` as it must be written in this reference's place.
@@ -118,6 +130,21 @@ pub(super) fn in_data(format: Format, text: &str, yaml: &Yaml) -> Vec<Reference>
             reference.base = Base::Relative;
         }
     }
+    references.sort_by_key(|reference| reference.span);
+    references
+}
+
+/// A path that is written with escapes is left out.
+pub(super) fn in_manifest(text: &str, manifest: &Manifest) -> Vec<Reference> {
+    let paths =
+        manifest.paths().filter(|path| !path.text.is_empty() && path.span.of(text) == path.text);
+    let mut references: Vec<Reference> = paths
+        .map(|path| Reference {
+            base: Base::Listed(path.base),
+            is_pattern: path.text.contains('*'),
+            ..field(path.span)
+        })
+        .collect();
     references.sort_by_key(|reference| reference.span);
     references
 }

@@ -15,34 +15,80 @@ use crate::text::{apply_edits, paths};
 pub struct Failure {
     pub path: PathBuf,
     pub cause: String,
+    /// The files that were changed, and could not be put back.
+    pub changed: Vec<PathBuf>,
 }
 
-/// All new texts are written as drafts first, so most failures leave everything as it was.
+/// What has been done, so that it can be taken back.
+enum Step<'a> {
+    Created(&'a Path),
+    Replaced(&'a Document),
+    Renamed(&'a Path, &'a Path),
+    MadeFolder(&'a Path),
+}
+
+/// All new texts are written as drafts first. If a later step fails, the earlier ones are taken back.
 pub fn apply(change: &Change) -> Result<(), Failure> {
-    let at = |path: &Path| {
-        let path = path.to_path_buf();
-        move |cause| Failure { path, cause }
-    };
+    let mut done = Vec::new();
+    try_apply(change, &mut done).map_err(|(path, cause)| {
+        let changed = done.iter().rev().filter_map(|step| step.undo().err()).collect();
+        Failure { path: path.into(), cause, changed }
+    })
+}
+
+fn try_apply<'a>(change: &'a Change, done: &mut Vec<Step<'a>>) -> Result<(), (&'a Path, String)> {
     let first = change.edits.keys().next().map_or(Path::new(""), PathBuf::as_path);
     let mut drafts = Vec::new();
-    for (document, edits) in change.ordered_edits().map_err(at(first))? {
+    for (document, edits) in change.ordered_edits().map_err(|cause| (first, cause))? {
         let text = apply_edits(&document.text, &edits);
-        drafts.push(draft_replacement(document, &text).map_err(at(&document.path))?);
+        drafts.push((
+            document,
+            draft_replacement(document, &text).map_err(|cause| (&*document.path, cause))?,
+        ));
     }
     for (from, to) in &change.renamed {
-        ensure_free(to).map_err(at(from))?;
+        ensure_free(to).map_err(|cause| (&**from, cause))?;
     }
     for (path, text) in &change.created {
-        create(path, text).map_err(|error| describe_error(&error)).map_err(at(path))?;
+        let created = make_parent(path, done).and_then(|()| create(path, text));
+        created.map_err(|error| (&**path, describe_error(&error)))?;
+        done.push(Step::Created(path));
     }
-    for (draft, path) in drafts {
-        draft.persist(&path).map_err(|error| describe_error(&error.error)).map_err(at(&path))?;
+    for (document, (draft, path)) in drafts {
+        draft.persist(&path).map_err(|error| (&*document.path, describe_error(&error.error)))?;
+        done.push(Step::Replaced(document));
     }
     for (from, to) in &change.renamed {
-        let moved = fs::create_dir_all(paths::parent(to)).and_then(|()| fs::rename(from, to));
-        moved.map_err(|error| describe_error(&error)).map_err(at(from))?;
+        // An earlier one may have taken the place.
+        ensure_free(to).map_err(|cause| (&**from, cause))?;
+        let moved = make_parent(to, done).and_then(|()| fs::rename(from, to));
+        moved.map_err(|error| (&**from, describe_error(&error)))?;
+        done.push(Step::Renamed(from, to));
     }
     Ok(())
+}
+
+fn make_parent<'a>(path: &'a Path, done: &mut Vec<Step<'a>>) -> io::Result<()> {
+    let missing: Vec<&Path> =
+        path.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
+    for folder in missing.into_iter().rev() {
+        fs::create_dir_all(folder)?;
+        done.push(Step::MadeFolder(folder));
+    }
+    Ok(())
+}
+
+impl Step<'_> {
+    /// The error is the path that stays changed.
+    fn undo(&self) -> Result<(), PathBuf> {
+        let (path, is_undone) = match *self {
+            Self::Created(path) => (path, fs::remove_file(path).is_ok()),
+            Self::Replaced(old) => (&*old.path, save(&old.path, &old.text).is_ok()),
+            Self::Renamed(from, to) => (to, fs::rename(to, from).is_ok()),
+            Self::MadeFolder(path) => (path, fs::remove_dir(path).is_ok()),
+        };
+        if is_undone { Ok(()) } else { Err(path.into()) }
+    }
 }
 
 /// The draft, and the path that it is to take. A symlink stays a symlink.
@@ -65,7 +111,6 @@ fn draft_replacement(old: &Document, new: &str) -> Result<(NamedTempFile, PathBu
 }
 
 fn create(path: &Path, text: &str) -> io::Result<()> {
-    fs::create_dir_all(paths::parent(path))?;
     draft_beside(path, text)?.persist_noclobber(path).map(drop).map_err(|error| error.error)
 }
 

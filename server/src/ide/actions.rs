@@ -129,6 +129,9 @@ fn answer(finding: &Finding, title: String, work: Work) -> Action {
 fn work_of(subject: &Subject, fix: &Fix) -> Work {
     match fix.refactoring.clone() {
         Some(refactoring) => Work::Deferred(refactoring),
-        None => Work::Ready(fix.to_change(&subject.document)),
+        None => match &fix.files.renamed[..] {
+            [(from, to)] => Work::Deferred(Refactoring::moving(subject, from, to)),
+            _ => Work::Ready(fix.to_change(&subject.document)),
+        },
     }
 }

@@ -21,7 +21,8 @@ pub fn prepare(subject: &Subject, offset: usize) -> Result<Option<Renamable>> {
     let current = match &pointed.thing {
         Thing::Skill(_) => pointed.span.of(subject.text()).to_string(),
         Thing::Anchor(anchor)
-            if subject.role == Role::Instructions && anchor.path == subject.document.path =>
+            if matches!(subject.role, Role::Instructions | Role::Prose)
+                && anchor.path == subject.document.path =>
         {
             return Ok(None);
         }

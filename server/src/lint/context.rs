@@ -134,16 +134,10 @@ impl<'a> Context<'a> {
         Some(real).filter(|real| files.real_path(self.document.folder()).as_ref() != Some(real))
     }
 
-    /// Whether a path in the document leads to something that `is_meant` accepts.
-    pub fn refers_to(&self, is_meant: impl Fn(&Path) -> bool) -> bool {
+    pub fn refers_to_a_file(&self) -> bool {
         let mut paths =
             self.document.references().iter().filter(|reference| !reference.path.is_empty());
-        paths.any(|reference| {
-            self.resolver
-                .resolve_nearby(reference)
-                .target()
-                .is_some_and(|target| is_meant(&target.path))
-        })
+        paths.any(|reference| self.resolver.resolve_nearby(reference).target().is_some())
     }
 
     /// Whether a reference of the document leads to this file.

@@ -67,8 +67,9 @@ pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
             configs.extend(folder.inner.config_file());
         } else if !folder.path.ancestors().skip(1).any(is_skill) {
             configs.extend(folder.inner.config_file());
-            let markdown = folder.file_paths().filter(|path| Format::of(path) == Format::Markdown);
-            units.extend(markdown.map(|path| Unit::File(path, None)));
+            let is_read =
+                |path: &PathBuf| matches!(Format::of(path), Format::Markdown | Format::Manifest);
+            units.extend(folder.file_paths().filter(is_read).map(|path| Unit::File(path, None)));
         }
     }
     units.extend(configs.into_iter().map(|path| Unit::Config(path.to_path_buf())));

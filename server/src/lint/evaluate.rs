@@ -82,6 +82,9 @@ pub(super) fn failure(span: Span, place: &str) -> Finding {
 fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'static str>) {
     let (document, role) = (context.document, context.subject.role);
     let has_text = matches!(document.unreadable, None | Some(Unreadable::InvalidByte(..)));
+    if document.unreadable.is_some() && matches!(role, Role::Prose | Role::Instructions) {
+        return (Vec::new(), None);
+    }
     let fixes = if document.unreadable.is_some() { FixScope::None } else { fixes };
     let bundled_in = context.skill.filter(|_| matches!(role, Role::Bundled | Role::Asset));
     let whole = document.first_line();

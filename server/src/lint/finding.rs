@@ -189,11 +189,6 @@ impl Draft<'_> {
         self
     }
 
-    /// A fix for the command line, in place of a better one that only an editor can apply.
-    pub fn fallback_fix(self, make: impl FnOnce() -> Option<Fix>) -> Self {
-        if self.wants_all { self } else { self.fix(make) }
-    }
-
     /// Fixes that only an editor offers, so that `make` does not run for the command line.
     pub fn manual_fixes<F: IntoIterator<Item = Fix>>(self, make: impl FnOnce() -> F) -> Self {
         if self.wants_all {

@@ -12,6 +12,17 @@ use crate::document::reference::base_of_variable;
 /// ones at the top of its skill.
 pub fn may_lead_to_a_file(text: &str, folders: &[&str]) -> bool {
     let bytes = text.as_bytes();
+    let is_after_markdown =
+        |at: usize| [".md", ".markdown"].iter().any(|end| ends_with(&text[..at], end));
+    // Other scripts have other ways to fold case.
+    folders.iter().any(|name| !name.is_ascii())
+        || may_have_local_link(text)
+        || memchr_iter(b'/', bytes).any(|at| may_be_base(&text[..at], folders))
+        || memchr_iter(b'#', bytes).any(is_after_markdown)
+}
+
+pub fn may_have_local_link(text: &str) -> bool {
+    let bytes = text.as_bytes();
     let is_link_end = |at: usize| match bytes.get(at + 1) {
         Some(b'(') => may_be_local(&text[at + 2..]),
         Some(b':') => may_be_label(&text[..at]) && may_be_local(&text[at + 2..]),
@@ -20,14 +31,7 @@ pub fn may_lead_to_a_file(text: &str, folders: &[&str]) -> bool {
     let is_attribute = |name: &str| {
         memmem::find_iter(bytes, name).any(|at| may_be_local(&text[at + name.len()..]))
     };
-    let is_after_markdown =
-        |at: usize| [".md", ".markdown"].iter().any(|end| ends_with(&text[..at], end));
-    // Other scripts have other ways to fold case.
-    folders.iter().any(|name| !name.is_ascii())
-        || memchr_iter(b']', bytes).any(is_link_end)
-        || memchr_iter(b'/', bytes).any(|at| may_be_base(&text[..at], folders))
-        || memchr_iter(b'#', bytes).any(is_after_markdown)
-        || ["href=", "src="].into_iter().any(is_attribute)
+    memchr_iter(b']', bytes).any(is_link_end) || ["href=", "src="].into_iter().any(is_attribute)
 }
 
 fn may_be_local(destination: &str) -> bool {

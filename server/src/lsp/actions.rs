@@ -153,7 +153,7 @@ impl Request<'_> {
         let client = &self.view.client;
         let (edit, data) = match action.work {
             Work::Ready(change) => (Some(self.view.workspace_edit(&change).ok()?), None),
-            Work::Deferred(Refactoring::RenameFolder | Refactoring::MoveSkill(_))
+            Work::Deferred(Refactoring::RenameFolder | Refactoring::Move(..))
                 if !client.renames_files =>
             {
                 return None;

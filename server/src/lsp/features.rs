@@ -68,7 +68,10 @@ impl Request<'_> {
 
     /// The editor's own Markdown support serves the files that are not part of a skill.
     fn is_skill_content(&self) -> bool {
-        !matches!(self.subject.role, Role::Instructions | Role::Config)
+        !matches!(
+            self.subject.role,
+            Role::Instructions | Role::Prose | Role::Config | Role::Manifest
+        )
     }
 
     pub fn references(&self, params: &ReferenceParams) -> Vec<Location> {

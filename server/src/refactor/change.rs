@@ -1,7 +1,7 @@
 //! The one type for what fixes and refactorings do to files.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Result;
@@ -62,6 +62,18 @@ impl Change {
         }
     }
 
+    /// Leaves the edit out if another one has its place.
+    pub fn edit_if_free(&mut self, document: &Arc<Document>, edit: Edit) {
+        if !self.is_edited(&document.path, edit.span) {
+            self.edit(document, [edit]);
+        }
+    }
+
+    pub fn is_edited(&self, path: &Path, span: Span) -> bool {
+        let overlaps = |edit: &Edit| edit.span.start < span.end && span.start < edit.span.end;
+        self.edits.get(path).is_some_and(|edits| edits.iter().any(overlaps))
+    }
+
     pub fn add(&mut self, other: Self) {
         self.created.extend(other.created);
         self.renamed.extend(other.renamed);
@@ -82,6 +94,14 @@ impl Change {
     /// The documents that are edited, as they were.
     pub fn sources(&self) -> impl Iterator<Item = &Arc<Document>> {
         self.sources.values()
+    }
+
+    pub fn into_edits(self) -> impl Iterator<Item = (Arc<Document>, Vec<Edit>)> {
+        self.sources.into_values().zip(self.edits.into_values())
+    }
+
+    pub fn source(&self, path: &Path) -> Option<&Arc<Document>> {
+        self.sources.get(path)
     }
 
     /// Each edited document with its edits in order. Edits that overlap are an error.

@@ -1,6 +1,8 @@
 //! Refactorings that are offered by name, since their search should wait until one is chosen.
 
-use super::{Change, Result, copy, extract, rename};
+use std::path::Path;
+
+use super::{Change, Result, copy, extract, moves, rename};
 use crate::text::paths;
 use crate::workspace::Subject;
 
@@ -10,11 +12,16 @@ pub enum Refactoring {
     Extract(usize),
     CopyIntoSkill(usize),
     RenameFolder,
-    /// The way from the skill's folder to its new one.
-    MoveSkill(String),
+    /// From and to, both from the document's folder.
+    Move(String, String),
 }
 
 impl Refactoring {
+    pub fn moving(subject: &Subject, from: &Path, to: &Path) -> Self {
+        let [from, to] = [from, to].map(|path| paths::relative(subject.document.folder(), path));
+        Self::Move(from, to)
+    }
+
     pub fn run(&self, subject: &Subject) -> Result<Change> {
         match (self, &subject.skill, subject.document.field_text("name")) {
             (Self::Extract(offset), ..) => extract::extract(subject, *offset),
@@ -22,10 +29,11 @@ impl Refactoring {
             (Self::RenameFolder, Some(skill), Some(name)) => {
                 rename::rename_skill(&subject.workspace, skill, name)
             }
-            (Self::MoveSkill(way), Some(skill), _) => {
-                rename::move_skill(&subject.workspace, skill, paths::join(&skill.root, way))
+            (Self::Move(from, to), ..) => {
+                let [from, to] = [from, to].map(|way| paths::join(subject.document.folder(), way));
+                moves::move_path(&subject.workspace, &from, &to, subject.home())
             }
-            (Self::RenameFolder | Self::MoveSkill(_), ..) => Err("The skill has no name.".into()),
+            (Self::RenameFolder, ..) => Err("The skill has no name.".into()),
         }
     }
 }

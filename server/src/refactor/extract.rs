@@ -62,7 +62,7 @@ pub fn offer(subject: &Subject, section: Section) -> Option<(String, Refactoring
 }
 
 /// Whether the section has something that Claude Code replaces or runs only in SKILL.md.
-fn has_substitutions(subject: &Subject, section: Section) -> bool {
+pub fn has_substitutions(subject: &Subject, section: Section) -> bool {
     let text = &subject.text()[..section.span.end];
     let is_replaced =
         |name: &str| name == ARGUMENTS || VARIABLES.iter().any(|(known, _)| *known == name);

@@ -2,14 +2,59 @@
 
 use std::path::{Path, PathBuf};
 
+use super::leftovers::{self, Sought};
 use super::rebase::{Rebase, moved};
-use super::{Change, usages};
+use super::rename::{check_name, check_untaken, why_folder_must_stay};
+use super::{Change, Leftover, Result, names, usages};
+use crate::document::Role;
 use crate::document::reference::Reference;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::syntax::yaml::scalar;
+use crate::text::words::code;
 use crate::text::{Edit, Span, paths};
 use crate::workspace::catalog::Summary;
 use crate::workspace::{Skill, Subject, Workspace};
+
+/// Moves a file or a folder, with all that refers to it. Messages give paths from `home`, which is
+/// also trusted if it lies outside the workspace.
+pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, home: &Path) -> Result<Change> {
+    if to == from {
+        return Ok(Change::default());
+    }
+    let shown = code(&paths::relative(home, to));
+    let is_case_change = to.as_os_str().eq_ignore_ascii_case(from) && workspace.is_same(to, from);
+    let skill = Skill::holding(workspace, from);
+    let is_skill_file = skill.as_ref().is_some_and(|skill| skill.file == from);
+    let is_named_as_skill_file = paths::file_name(to).eq_ignore_ascii_case(SKILL_FILE);
+    if !workspace.confines(paths::parent(from), home)
+        || !workspace.confines(paths::parent(to), home)
+    {
+        return Err(format!("{shown}, or what is to move there, is outside the workspace."));
+    } else if !workspace.is_free(to) && !is_case_change {
+        return Err(format!("{shown} already exists."));
+    } else if paths::is_within(to, from)
+        || to.ancestors().skip(1).any(|folder| workspace.is_file(folder))
+    {
+        return Err(format!("{shown} would be inside a file, or inside itself."));
+    } else if is_named_as_skill_file && skill.is_some() && !is_skill_file {
+        return Err(format!("A file named `{SKILL_FILE}` would start a new skill."));
+    } else if is_skill_file && paths::file_name(to) != SKILL_FILE {
+        return Err(format!("A skill's file must be named `{SKILL_FILE}`."));
+    }
+    if let Some(skill) = skill.filter(|skill| skill.root == from) {
+        let name = paths::file_name(to);
+        if name != skill.folder_name() {
+            check_name(name)?;
+        }
+        check_untaken(workspace, to, from)?;
+        if let Some(reason) = why_folder_must_stay(workspace, &skill) {
+            return Err(reason);
+        }
+    }
+    let mut change = Change::renaming(from.into(), to.into());
+    change.add(edits_for(workspace, &change.renamed));
+    Ok(change)
+}
 
 /// The edits for `moves`, which have not happened yet. The moves themselves are not part of it.
 pub fn edits_for(workspace: &Workspace, moves: &[(PathBuf, PathBuf)]) -> Change {
@@ -54,12 +99,28 @@ pub(super) fn edits_with_names(
         &old_names.iter().map(String::as_str).collect::<Vec<_>>(),
     );
     let mut change = Change::default();
+    let concerns_skills = |(from, to): &&(PathBuf, PathBuf)| {
+        workspace.concerns_skills(from)
+            || workspace.concerns_skills(to)
+            || paths::file_name(to) == SKILL_FILE
+    };
+    let mut sought: Vec<Sought> =
+        moves.iter().filter(concerns_skills).map(|(from, to)| Sought::Path(from, to)).collect();
     for from in &documents {
-        let path = &from.document.path;
+        let (path, resolver) = (&from.document.path, from.resolver());
+        let is_ours = |reference: &&Reference| {
+            from.role != Role::Prose
+                || !sought.is_empty()
+                || resolver.resolve(reference).target().is_some()
+        };
         let rebase = Rebase::new(from, moved(workspace, path, moves), moves);
         change.edit(
             &from.document,
-            from.document.references().iter().filter_map(|reference| rebase.edit(reference)),
+            from.document
+                .references()
+                .iter()
+                .filter(is_ours)
+                .filter_map(|reference| rebase.edit(reference)),
         );
     }
     for (skill, name) in new_names {
@@ -67,20 +128,37 @@ pub(super) fn edits_with_names(
             .iter()
             .find(|subject| subject.document.path == skill.file)
             .and_then(|subject| Some((skill.file.clone(), name_span(subject)?)));
-        let usages = usages::names_of(workspace, &documents, skill)
-            .into_iter()
-            .map(|usage| (usage.path, usage.span));
         for own in documents.iter().filter(|subject| subject.skill.as_ref() == Some(skill)) {
             let rebased = change.edits.get(&own.document.path).cloned().unwrap_or_default();
             let mut edits = installed_paths(own, skill.folder_name(), name);
             edits.retain(|edit| !rebased.iter().any(|other| other.span.touches(edit.span)));
             change.edit(&own.document, edits);
         }
-        for (path, span) in declaration.into_iter().chain(usages) {
+        if let Some((path, span)) = declaration {
             let document = workspace.document(&path);
             change.edit(&document, rewrite_name(&document.text, span, name));
         }
+        for from in &documents {
+            for usage in names::in_document(from, skill) {
+                let Some(edit) = rewrite_name(from.text(), usage.span, name) else { continue };
+                if usage.is_sure {
+                    change.edit_if_free(&from.document, edit);
+                } else {
+                    change.leftovers.push(Leftover {
+                        document: from.document.clone(),
+                        span: edit.span,
+                        replacement: Some(edit.text),
+                    });
+                }
+            }
+        }
     }
+    for ((skill, name), old) in
+        new_names.iter().zip(&old_names).filter(|((_, name), old)| name != *old)
+    {
+        sought.push(Sought::Name(skill, old, name));
+    }
+    leftovers::add(workspace, &sought, &mut change);
     change
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::rename::check_name;
+use super::rename::{check_name, check_untaken};
 use super::{Change, Result};
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits;
@@ -32,15 +32,10 @@ pub fn create(
     let listing = workspace.files.listing(parent).unwrap_or_default();
     if !workspace.is_free(&skill.root) || listing.find(name).is_some() {
         return Err(format!("{} already exists there.", code(name)));
-    } else if let Some(other) = workspace.siblings(&skill).others_answering_to(name).next() {
-        return Err(format!(
-            "The name {} is taken by the skill in {}.",
-            code(name),
-            code(other.folder_name())
-        ));
     } else if parent.ancestors().any(|folder| workspace.is_file(folder)) {
         return Err("The place for the skill is a file, not a folder.".into());
     }
+    check_untaken(workspace, &skill.root, &skill.root)?;
     let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
     let title: String =
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();

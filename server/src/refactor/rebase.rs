@@ -40,7 +40,10 @@ impl<'a, 's> Rebase<'a, 's> {
                 && self.from.workspace.exists(&nearer)
                 && self.moved(&nearer) == nearer
         };
-        if paths::join(&new_base, &written) == new_target && !is_shadowed(&written) {
+        // A path in another letter case is not ours to correct here.
+        let is_same_way = paths::join(&new_base, &written) == new_target
+            || paths::relative(&new_base, &new_target) == paths::relative(base, &target);
+        if is_same_way && !is_shadowed(&written) {
             return None;
         }
         if is_shadowed(&paths::relative(&new_base, &new_target)) {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::leftovers::{self, Sought};
 use super::{Change, Result, anchors, moves, usages};
 use crate::document::Document;
 use crate::spec::clients::CLIENTS;
@@ -23,20 +24,6 @@ pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<
     Ok(change)
 }
 
-pub fn move_skill(workspace: &Workspace, skill: &Skill, folder: PathBuf) -> Result<Change> {
-    if !workspace.is_free(&folder) {
-        return Err(format!("{} already exists.", code(paths::file_name(&folder))));
-    } else if !workspace.confines(&folder, &skill.root) {
-        return Err("The new place is outside the workspace.".into());
-    } else if let Some(reason) = why_folder_must_stay(workspace, skill) {
-        return Err(reason);
-    }
-    let renamed = vec![(skill.root.clone(), folder)];
-    let mut change = moves::edits_for(workspace, &renamed);
-    change.renamed = renamed;
-    Ok(change)
-}
-
 pub(super) fn check_name(name: &str) -> Result<()> {
     if is_legal_name(name) {
         return Ok(());
@@ -45,6 +32,21 @@ pub(super) fn check_name(name: &str) -> Result<()> {
         Some(fault) => format!("The name {} {fault}.", code(name)),
         None => format!("A name must have 1 to {} characters.", limits::NAME),
     })
+}
+
+/// Refuses `folder` for a skill if another one beside it has that name. `own` is where the skill is now.
+pub(super) fn check_untaken(workspace: &Workspace, folder: &Path, own: &Path) -> Result<()> {
+    let name = paths::file_name(folder);
+    for other in workspace.skills().answering_to(name).filter(|other| other.root() != own) {
+        if workspace.is_same(paths::parent(other.root()), paths::parent(folder)) {
+            return Err(format!(
+                "The name {} is taken by the skill in {}.",
+                code(name),
+                code(other.folder_name())
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// The folder that the skill would have under this name, or why it cannot have the name.
@@ -68,7 +70,7 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
     }
 }
 
-fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> {
+pub(super) fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> {
     if workspace.roots.contains(&skill.root) {
         return Some("The skill's folder is the workspace. Open the folder above it first.".into());
     } else if !workspace.confines(&skill.file, &skill.root) {
@@ -122,26 +124,10 @@ pub fn rename_file(
     } else if let (false, None, Some(extension)) = (is_folder, to.extension(), from.extension()) {
         to.set_extension(extension);
     }
-    let is_case_change = to.as_os_str().eq_ignore_ascii_case(from)
-        && workspace.files.real_path(&to) == workspace.files.real_path(from);
-    let shown = code(&paths::relative(&skill.root, &to));
-    if to == from {
-        return Ok(Change::default());
-    } else if !skill.contains(&to) || !subject.confines(&to) {
-        return Err(format!("{shown} is outside the skill."));
-    } else if !workspace.is_free(&to) && !is_case_change {
-        return Err(format!("{shown} already exists."));
-    } else if paths::is_within(&to, from)
-        || to.ancestors().skip(1).any(|folder| workspace.is_file(folder))
-    {
-        return Err(format!("{shown} would be inside a file, or inside itself."));
-    } else if paths::file_name(&to).eq_ignore_ascii_case(SKILL_FILE) {
-        return Err(format!("A file named `{SKILL_FILE}` would start a new skill."));
+    if !skill.contains(&to) {
+        return Err(format!("{} is outside the skill.", code(&paths::relative(&skill.root, &to))));
     }
-    let renamed = vec![(from.to_path_buf(), to)];
-    let mut change = moves::edits_for(workspace, &renamed);
-    change.renamed = renamed;
-    Ok(change)
+    moves::move_path(workspace, from, &to, &skill.root)
 }
 
 pub fn owner_of_bundled(subject: &Subject, path: &Path) -> Result<Skill> {
@@ -183,6 +169,15 @@ pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Resu
             anchors::with_fragment(from.text(), reference, &slugs[index])
         });
         change.edit(&from.document, edits);
+    }
+    let slug = &old.markdown().slugs()[heading_index(&old, anchor)?];
+    let new_slug = &slugs[heading_index(&old, anchor)?];
+    if slug != new_slug {
+        leftovers::add(
+            &subject.workspace,
+            &[Sought::Anchor(&anchor.path, slug, new_slug)],
+            &mut change,
+        );
     }
     Ok(change)
 }

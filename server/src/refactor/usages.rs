@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::anchors;
+use super::{anchors, names};
 use crate::document::Format;
 use crate::document::reference::{Reference, encode_link};
-use crate::text::{Location, Span, paths};
+use crate::text::{Location, paths};
 use crate::workspace::catalog::Summary;
 use crate::workspace::files::Extent;
 use crate::workspace::{Folder, Skill, Subject, Workspace};
@@ -33,7 +33,10 @@ pub fn of_skill(workspace: &Workspace, skill: &Skill) -> Vec<Location> {
         workspace.leads_into(target, &skill.root)
             && !workspace.leads_into(&from.document.path, &skill.root)
     });
-    found.extend(names_of(workspace, &documents, skill));
+    for from in &documents {
+        let spans = names::in_document(from, skill).into_iter().map(|usage| usage.span);
+        found.extend(spans.map(|span| Location { path: from.document.path.clone(), span }));
+    }
     found
 }
 
@@ -61,37 +64,6 @@ fn references_in(
     found
 }
 
-/// Where `documents` call the skill by name: in mentions, and in its eval files.
-pub(super) fn names_of(
-    workspace: &Workspace,
-    documents: &[Subject],
-    skill: &Skill,
-) -> Vec<Location> {
-    let summary = Summary::of(&workspace.document(&skill.file));
-    let mut found = Vec::new();
-    for from in documents {
-        let (document, text) = (&from.document, from.text());
-        let mentions = document.mentions().iter().filter(|mention| {
-            summary.answers_to(mention.name.of(text))
-                && from
-                    .mentioned_skill(mention)
-                    .is_some_and(|found| workspace.is_same(&found.file, &skill.file))
-        });
-        let in_evals = document
-            .evals()
-            .skill_entry()
-            .filter(|_| {
-                from.skill.as_ref().is_some_and(|own| workspace.is_same(&own.root, &skill.root))
-            })
-            .and_then(|entry| entry.value.text_span(text));
-        let spans = mentions
-            .map(|mention| mention.name)
-            .chain(in_evals.filter(|span: &Span| summary.answers_to(span.of(text))));
-        found.extend(spans.map(|span| Location { path: document.path.clone(), span }));
-    }
-    found
-}
-
 /// The documents that may refer to one of `targets`, lie in one, or have one of `words` in them.
 /// Each real file is there once, and none lies outside the workspace by way of a symlink.
 pub(super) fn referrers<'a>(
@@ -104,15 +76,8 @@ pub(super) fn referrers<'a>(
     words.extend(names.flat_map(|name| [name.to_string(), encode_link(name)]));
     words.dedup();
     let mut candidates: BTreeSet<PathBuf> = workspace.buffers.keys().cloned().collect();
-    let mut searched: Vec<PathBuf> =
-        workspace.catalog.checked_folders().flat_map(Folder::file_paths).collect();
-    let skills: BTreeSet<Skill> =
-        targets.iter().filter_map(|target| Skill::holding(workspace, target)).collect();
-    for skill in &skills {
-        candidates.extend(workspace.files_of(skill));
-        if !workspace.catalog.is_checked(&skill.root) {
-            searched.extend(files_of_siblings(workspace, skill));
-        }
+    for skill in targets.iter().filter_map(|target| Skill::holding(workspace, target)) {
+        candidates.extend(workspace.files_of(&skill));
     }
     for target in targets {
         candidates.extend(workspace.folders_under(target).into_iter().flat_map(Folder::file_paths));
@@ -124,7 +89,7 @@ pub(super) fn referrers<'a>(
         let text = workspace.files.read(path, Extent::Whole).text;
         words.iter().any(|word| text.contains(word))
     };
-    candidates.par_extend(searched.into_par_iter().filter(has_word));
+    candidates.par_extend(searched_files(workspace, targets).into_par_iter().filter(has_word));
 
     let subjects = candidates
         .iter()
@@ -144,6 +109,18 @@ pub(super) fn referrers<'a>(
         }
     }
     by_real_path.into_values().collect()
+}
+
+/// Every file that might refer to one of `targets`.
+pub(super) fn searched_files(workspace: &Workspace, targets: &[&Path]) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> =
+        workspace.catalog.checked_folders().flat_map(Folder::file_paths).collect();
+    let skills: BTreeSet<Skill> =
+        targets.iter().filter_map(|target| Skill::holding(workspace, target)).collect();
+    for skill in skills.iter().filter(|skill| !workspace.catalog.is_checked(&skill.root)) {
+        files.extend(files_of_siblings(workspace, skill));
+    }
+    files
 }
 
 /// For a skill that the walk of the workspace does not reach: one outside it, or one that git ignores.

@@ -15,6 +15,7 @@ pub mod framing;
 pub mod limits;
 #[doc(hidden)]
 pub mod listing;
+pub(crate) mod manifests;
 pub mod openai_yaml;
 #[doc(hidden)]
 pub mod place;

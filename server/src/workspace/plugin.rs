@@ -1,29 +1,40 @@
 //! The plugin that ships a skill.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Skill, Workspace};
 use crate::spec::clients::plugin_manifests;
-use crate::syntax::frame::text_start;
+use crate::spec::manifests::{COMMON_FOLDER, MARKETPLACE_FILE};
 use crate::text::paths;
+
+impl Workspace<'_> {
+    /// Whether the folder has a manifest, for whichever client. A marketplace may be its own plugin.
+    pub fn is_plugin(&self, folder: &Path) -> bool {
+        self.has_plugin_manifest(folder) || self.is_folder(&folder.join(COMMON_FOLDER))
+    }
+
+    fn has_plugin_manifest(&self, folder: &Path) -> bool {
+        plugin_manifests().any(|manifest| self.is_file(&folder.join(manifest)))
+    }
+
+    /// The first of `folders` with a plugin manifest.
+    pub(super) fn first_plugin<'p>(
+        &self,
+        folders: impl IntoIterator<Item = &'p Path>,
+    ) -> Option<&'p Path> {
+        folders.into_iter().find(|folder| self.has_plugin_manifest(folder))
+    }
+}
 
 impl Skill {
     /// The nearest folder with a plugin manifest, for whichever client.
     pub fn plugin_root(&self, workspace: &Workspace) -> Option<&Path> {
-        let is_plugin = |folder: &&Path| {
-            plugin_manifests().any(|manifest| workspace.is_file(&folder.join(manifest)))
-        };
-        self.folders_up_to_repository(workspace).into_iter().find(is_plugin)
+        workspace.first_plugin(self.folders_up_to_repository(workspace))
     }
 
     /// Whether `/plugin:name` can mean this skill. Where no manifest names the plugin, a folder does.
     pub fn is_in_plugin(&self, workspace: &Workspace, plugin: &str) -> bool {
-        let mut names = Vec::new();
-        if let Some(root) = self.plugin_root(workspace) {
-            names.extend(
-                plugin_manifests().filter_map(|manifest| name_in(workspace, &root.join(manifest))),
-            );
-        }
+        let names = self.plugin_names(workspace);
         if names.is_empty() {
             return self
                 .folders_above(workspace)
@@ -32,10 +43,32 @@ impl Skill {
         }
         names.iter().any(|name| name == plugin)
     }
-}
 
-fn name_in(workspace: &Workspace, manifest: &Path) -> Option<String> {
-    let text = &workspace.document(manifest).text;
-    let manifest: serde_json::Value = serde_json::from_str(&text[text_start(text)..]).ok()?;
-    Some(manifest["name"].as_str()?.into())
+    /// By the plugin's own manifests, and by each marketplace entry that ships the skill.
+    fn plugin_names(&self, workspace: &Workspace) -> Vec<String> {
+        let mut files: Vec<PathBuf> = Vec::new();
+        if let Some(root) = self.plugin_root(workspace) {
+            files.extend(plugin_manifests().map(|manifest| root.join(manifest)));
+        }
+        let folders = self.folders_up_to_repository(workspace);
+        files
+            .extend(folders.iter().map(|folder| folder.join(COMMON_FOLDER).join(MARKETPLACE_FILE)));
+        let mut names = Vec::new();
+        for file in files.iter().filter(|file| workspace.is_file(file)) {
+            let document = workspace.document(file);
+            let manifest = document.manifest();
+            for plugin in &manifest.plugins {
+                let ships_it = if plugin.source.is_none() || plugin.skills.is_empty() {
+                    paths::is_within(&self.root, &manifest.bases[plugin.folder])
+                } else {
+                    plugin
+                        .skills
+                        .iter()
+                        .any(|path| paths::is_within(&self.root, &manifest.locate(path)))
+                };
+                names.extend(plugin.name.clone().filter(|_| ships_it));
+            }
+        }
+        names
+    }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::files::{Item, Listing};
 use super::{Skill, Subject, Workspace};
-use crate::document::Document;
 use crate::document::reference::{Base, Form, Reference};
+use crate::document::{Document, Role};
 use crate::text::Span;
 use crate::text::paths;
 
@@ -66,11 +66,14 @@ pub struct Resolver<'a> {
     above: OnceCell<Vec<&'a Path>>,
     has_unsaved: OnceCell<bool>,
     plugin_root: OnceCell<Option<&'a Path>>,
+    /// What leads to anything but skills is not followed.
+    is_about_skills_only: bool,
 }
 
 impl<'a> Subject<'a> {
     pub fn resolver(&self) -> Resolver<'_> {
-        Resolver::new(self.workspace, &self.document, self.skill.as_ref())
+        let resolver = Resolver::new(self.workspace, &self.document, self.skill.as_ref());
+        Resolver { is_about_skills_only: self.role == Role::Prose, ..resolver }
     }
 
     /// The heading or HTML id in the file `path` that the reference's fragment names.
@@ -98,13 +101,19 @@ impl<'a> Resolver<'a> {
             above: OnceCell::new(),
             has_unsaved: OnceCell::new(),
             plugin_root: OnceCell::new(),
+            is_about_skills_only: false,
         }
     }
 
     /// Follows a reference from the document's folder and the skill's and, unless it is a link,
     /// from each folder above.
     pub fn resolve(&self, reference: &Reference) -> Resolution<'a> {
-        self.resolve_nearby(reference).or_else(|| self.resolve_from_above(reference))
+        let found = self.resolve_nearby(reference).or_else(|| self.resolve_from_above(reference));
+        let is_foreign = |target: &Target| !self.workspace.concerns_skills(&target.path);
+        if self.is_about_skills_only && found.target().is_some_and(is_foreign) {
+            return Resolution::Unknown;
+        }
+        found
     }
 
     /// Like `resolve`, without the folders above. It needs only the skill's own listings.
@@ -133,7 +142,8 @@ impl<'a> Resolver<'a> {
         let has_folder = path.trim_start_matches("./").trim_end_matches('/').contains('/');
         let applies = (has_folder || reference.form == Form::Field)
             && !reference.is_link()
-            && !reference.is_pattern;
+            && !reference.is_pattern
+            && !matches!(reference.base, Base::Listed(_));
         if !applies || path.starts_with("..") {
             return Resolution::Missing;
         }
@@ -150,13 +160,18 @@ impl<'a> Resolver<'a> {
             ),
             Base::Skill => (Some(self.root), None),
             Base::Plugin => (self.plugin_root(), Some(self.root)),
+            Base::Listed(index) => {
+                (self.document.manifest().bases.get(index).map(PathBuf::as_path), None)
+            }
             Base::Project => (self.workspace.root_of(self.root), None),
         };
         first.into_iter().chain(second)
     }
 
     pub fn plugin_root(&self) -> Option<&'a Path> {
-        *self.plugin_root.get_or_init(|| self.skill?.plugin_root(&self.workspace))
+        *self.plugin_root.get_or_init(|| {
+            self.workspace.first_plugin([self.root].into_iter().chain(self.above().iter().copied()))
+        })
     }
 
     /// Follows a relative path one name at a time, so that letter case counts on every system.
@@ -239,7 +254,15 @@ impl<'a> Resolver<'a> {
 
     fn above(&self) -> &[&'a Path] {
         self.above.get_or_init(|| {
-            self.skill.map(|skill| skill.folders_above(&self.workspace)).unwrap_or_default()
+            if let Some(skill) = self.skill {
+                return skill.folders_above(&self.workspace);
+            }
+            let root = self.workspace.root_of(self.folder).unwrap_or(self.folder);
+            self.folder
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| paths::is_within(folder, root))
+                .collect()
         })
     }
 }

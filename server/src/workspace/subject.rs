@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::catalog::Summary;
 use super::settings::{Settings, clients_searching};
-use super::{Skill, Workspace, guideline};
-use crate::document::{Document, Format, Role};
+use super::{Folder, Skill, Workspace, guideline};
+use crate::document::{Document, Format, Role, manifest};
 use crate::spec::client::Client;
+use crate::spec::manifests::{MARKETPLACE_FILE, PROMPT_FOLDERS};
 use crate::spec::place::LooseFiles;
 use crate::syntax::mentions::Mention;
 use crate::text::paths;
@@ -36,12 +37,16 @@ impl<'a> Workspace<'a> {
             _ if settings.excludes(path) => return None,
             Some(skill) if skill.file.as_os_str() == path.as_os_str() => Role::SkillFile,
             Some(skill) if settings.excludes(&skill.file) => return None,
+            _ if format == Format::Manifest && self.is_manifest(path, skill.as_ref()) => {
+                Role::Manifest
+            }
             _ if format == Format::Markdown && guideline::is_declared(self, &settings, path) => {
                 Role::Guideline
             }
             Some(skill) => format.role_in_skill(path, &skill.root),
-            None if is_instructions(path) => Role::Instructions,
+            None if self.is_instructions(path) => Role::Instructions,
             None if self.is_flat_skill(path) => Role::Flat,
+            None if paths::is_markdown(path) => Role::Prose,
             None => return None,
         };
         let document = match role {
@@ -49,6 +54,39 @@ impl<'a> Workspace<'a> {
             _ => self.document(path),
         };
         Some(Subject { workspace: *self, document, role, skill, settings })
+    }
+
+    /// Other programs have a `plugin.json` too, and a skill may bundle one as a sample.
+    fn is_manifest(&self, path: &Path, skill: Option<&Skill>) -> bool {
+        let root = manifest::root_of(path);
+        skill.is_none_or(|skill| skill.root == root.unwrap_or(paths::parent(path)))
+            && (root.is_some()
+                || paths::file_name(path) != MARKETPLACE_FILE
+                    && self.document(path).text.contains("\"skills\""))
+    }
+
+    fn is_instructions(&self, path: &Path) -> bool {
+        let is_owner =
+            |folder: &Path| paths::file_name(folder).starts_with('.') || self.is_plugin(folder);
+        let holds_prompts = |folder: &Path| {
+            PROMPT_FOLDERS.contains(&paths::file_name(folder)) && is_owner(paths::parent(folder))
+        };
+        matches!(
+            paths::file_name(path),
+            "AGENTS.md" | "CLAUDE.md" | "CLAUDE.local.md" | "GEMINI.md"
+        ) || (paths::is_markdown(path) && path.ancestors().skip(1).take(3).any(holds_prompts))
+    }
+
+    /// Whether the path lies in a skill, or is a folder with skills in it.
+    pub fn concerns_skills(&self, path: &Path) -> bool {
+        Skill::holding(self, path).is_some() || self.holds_skills(path)
+    }
+
+    pub fn holds_skills(&self, folder: &Path) -> bool {
+        let has_skill = |folder: &Folder| {
+            folder.skill.is_some() || folder.links.iter().any(|link| link.skill.is_some())
+        };
+        self.folders_under(folder).into_iter().any(has_skill)
     }
 
     /// Whether it has a skill's fields, and lies where a client looks only into folders.
@@ -90,8 +128,12 @@ impl Subject<'_> {
     /// The skill that a mention means here: a sibling, or else the nearest one in the workspace.
     /// In `/plugin:name`, the plugin must be the one that ships it.
     pub fn mentioned_skill(&self, mention: &Mention) -> Option<Arc<Summary>> {
-        let (workspace, word) = (&self.workspace, mention.name.of(self.text()));
         let plugin = self.text()[mention.sign + 1..mention.name.start].strip_suffix(':');
+        self.skill_called(mention.name.of(self.text()), plugin).filter(|_| self.role != Role::Prose)
+    }
+
+    pub fn skill_called(&self, word: &str, plugin: Option<&str>) -> Option<Arc<Summary>> {
+        let workspace = &self.workspace;
         let fits = |skill: &&Arc<Summary>| {
             plugin.is_none_or(|plugin| Skill::at(&skill.file).is_in_plugin(workspace, plugin))
         };
@@ -114,8 +156,4 @@ impl Subject<'_> {
             .min_by_key(rank)
             .cloned()
     }
-}
-
-fn is_instructions(path: &Path) -> bool {
-    matches!(paths::file_name(path), "AGENTS.md" | "CLAUDE.md" | "CLAUDE.local.md" | "GEMINI.md")
 }

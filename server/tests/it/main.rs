@@ -19,6 +19,7 @@ mod protocol;
 mod readers;
 mod refactor;
 mod reports;
+mod repository;
 mod requests;
 mod robustness;
 mod rules;

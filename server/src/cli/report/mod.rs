@@ -1,5 +1,6 @@
 //! The result of a run, and its output formats.
 
+pub mod change;
 mod digest;
 mod github;
 pub mod human;

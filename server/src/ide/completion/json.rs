@@ -17,11 +17,7 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     let Some((open, start)) = scan(&subject.text()[..offset]) else { return Vec::new() };
     let Some(innermost) = open.last() else { return Vec::new() };
     let span = Span::new(start, offset);
-    let path: Vec<&str> = open
-        .iter()
-        .filter(|open| !open.expects_key)
-        .filter_map(|open| open.keys.last().copied())
-        .collect();
+    let path = keys_to(&open);
     if innermost.expects_key {
         let absent = schema::keys_under(&subject.document, subject.role, &path)
             .into_iter()
@@ -42,6 +38,19 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
         ["evals", "files"] => paths::entries(subject, Base::Skill, span, paths::Writing::Plain),
         _ => Vec::new(),
     }
+}
+
+/// The keys that lead to the string value at `offset`, and what is typed of that.
+pub fn value_at(text: &str, offset: usize) -> Option<(Vec<&str>, Span)> {
+    let (open, start) = scan(&text[..offset])?;
+    (!open.last()?.expects_key).then(|| (keys_to(&open), Span::new(start, offset)))
+}
+
+fn keys_to<'a>(open: &[Open<'a>]) -> Vec<&'a str> {
+    open.iter()
+        .filter(|open| !open.expects_key)
+        .filter_map(|open| open.keys.last().copied())
+        .collect()
 }
 
 /// What is open at the end of `text`, and where the unfinished string starts, if there is one.

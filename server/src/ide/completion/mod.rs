@@ -4,6 +4,7 @@ mod body;
 mod config;
 mod json;
 mod keys;
+mod manifest;
 mod paths;
 mod values;
 mod yaml_place;
@@ -65,7 +66,8 @@ pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
     match subject.role {
         Role::Config => config::complete(subject, offset),
         Role::Evals => json::complete(subject, offset),
-        Role::Asset => Vec::new(),
+        Role::Manifest => manifest::complete(subject, offset),
+        Role::Asset | Role::Prose => Vec::new(),
         Role::SkillFile if is_blank_start(subject.text(), offset) => {
             whole_frontmatter(subject, offset).into_iter().collect()
         }

@@ -8,6 +8,7 @@ mod file;
 mod frontmatter;
 mod guidelines;
 mod links;
+mod repository;
 mod workspace;
 
 pub(super) use self::fields::placeholder_description::has_placeholder_fields;
@@ -118,6 +119,9 @@ pub static ALL: &[&Rule] = &[
     &workspace::missing_skill_file::RULE,
     &workspace::flat_skill_file::RULE,
     &workspace::dead_link::RULE,
+    &repository::invalid_manifest::RULE,
+    &repository::broken_manifest_path::RULE,
+    &repository::broken_skill_link::RULE,
     INVALID_CONFIG,
     &workspace::invalid_suppression::RULE,
     INTERNAL_ERROR,

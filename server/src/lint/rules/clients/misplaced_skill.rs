@@ -4,7 +4,6 @@ use crate::compat::discovery::Machine;
 use crate::compat::place::{self, Barrier, Hindrance, Installed};
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
-use crate::refactor::Refactoring;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::spec::place::RootFile;
 use crate::text::paths;
@@ -23,10 +22,7 @@ pub static RULE: Rule = Rule {
                   one that is a symlink, which Codex skips. For a target it is also a grouping \
                   folder, a dot folder, a place inside another skill, or a reserved name. \
                   `skill-lsp doctor` takes the home folder and the clients' settings into account too.",
-    fix: Some(
-        "moves the skill (unsafe), unless it refers to a file outside itself. An editor moves it in \
-         any case, and updates what refers to it.",
-    ),
+    fix: Some("moves the skill, and updates what refers to it (unsafe)."),
     example: Example::new(
         Sample::File(".agents/skill/waves/SKILL.md", TEXT),
         Sample::File(".agents/skills/waves/SKILL.md", TEXT),
@@ -61,17 +57,15 @@ fn check(context: &Context, out: &mut Findings) {
         "Move it to {}",
         code(&paths::relative(paths::parent(paths::parent(&place.root)), &folder))
     );
-    let refactoring = Refactoring::MoveSkill(paths::relative(&skill.root, &folder));
-    finding.manual_fixes(|| [Fix::refactoring(title.clone(), refactoring)]).fallback_fix(|| {
-        let leads_out = context.refers_to(|target| !skill.contains(target));
+    finding.fix(|| {
         let is_inside = |other: &&Arc<Summary>| paths::is_within(&other.file, &place.root);
         let has_namesake =
             context.workspace.skills().answering_to(skill.folder_name()).filter(is_inside).count()
                 > 1;
         let is_parked =
             paths::relative(&place.root, skill.parent()).split('/').any(is_parking_place);
-        (!leads_out && !has_namesake && !is_parked)
-            .then(|| Fix::moving(title, skill.root.clone(), folder))
+        let fix = Fix::moving(title, skill.root.clone(), folder);
+        Some(if has_namesake || is_parked { fix.by_hand() } else { fix })
     });
 }
 
@@ -96,7 +90,7 @@ fn root_file(context: &Context, place: &Installed, out: &mut Findings) {
         let (folder, file) = (place.root.join(name), &context.document.path);
         let is_link = context.workspace.files.probe(file)?.is_symlink;
         let can_move =
-            context.workspace.is_free(&folder) && !is_link && !context.refers_to(|_| true);
+            context.workspace.is_free(&folder) && !is_link && !context.refers_to_a_file();
         let title = format!("Move it to {}", code(&format!("{name}/{SKILL_FILE}")));
         can_move.then(|| Fix::moving(title, file.clone(), folder.join(SKILL_FILE)))
     });

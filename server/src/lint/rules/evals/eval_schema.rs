@@ -1,8 +1,9 @@
 use crate::document::shape_check::{self, Mismatch, MismatchKind, Reader, Repair};
 use crate::lint::rules::frontmatter::yaml_syntax;
 use crate::lint::rules::prelude::*;
+use crate::syntax::json;
 use crate::syntax::yaml::Node;
-use crate::text::{Position, Unit, words};
+use crate::text::words;
 
 pub static RULE: Rule = Rule {
     name: "eval-schema",
@@ -27,7 +28,7 @@ fn check(context: &Context, out: &mut Findings) {
         return;
     };
     let is_json = context.subject.role == Role::Evals;
-    if is_json && let Some((span, message)) = json_fault(context) {
+    if is_json && let Some((span, message)) = json::fault(context.text) {
         out.add(span, message).level(Level::Warning);
         return;
     }
@@ -74,19 +75,6 @@ fn check(context: &Context, out: &mut Findings) {
 fn is_misspelled(context: &Context, mismatch: &Mismatch) -> bool {
     let written = mismatch.span.of(context.text).trim_matches('"');
     matches!(mismatch.repair, Some(Repair::Use(meant)) if words::is_slip(written, meant))
-}
-
-fn json_fault(context: &Context) -> Option<(Span, String)> {
-    let (document, start) = (context.document, context.document.first_line().start);
-    let error = serde_json::from_str::<serde::de::IgnoredAny>(&context.text[start..]).err()?;
-    let position =
-        Position { line: error.line().saturating_sub(1), column: error.column().saturating_sub(1) };
-    let at = document.lines().offset(context.text, position, Unit::Bytes);
-    let words = error.to_string();
-    Some((
-        Span::new(at, context.text.ceil_char_boundary(at + 1)),
-        format!("Invalid JSON: {}", words.split(" at line").next()?),
-    ))
 }
 
 /// Skill Gate loads such a pack, and fails when it runs.

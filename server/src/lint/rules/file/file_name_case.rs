@@ -1,6 +1,5 @@
 use crate::lint::example::{SKILL_PATH, Sample};
 use crate::lint::rules::prelude::*;
-use crate::refactor::Change;
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
 
@@ -12,7 +11,7 @@ pub static RULE: Rule = Rule {
     aliases: &["skill-structure"],
     summary: "The skill file is not named exactly `SKILL.md`.",
     explanation: "Where letter case counts, as on Linux, no client finds it.",
-    fix: Some("renames the file (unsafe)."),
+    fix: Some("renames the file, and updates the links to it (unsafe)."),
     example: Example::new(
         Sample::File("skills/tides/skill.md", TEXT),
         Sample::File(SKILL_PATH, TEXT),
@@ -26,11 +25,8 @@ fn check(context: &Context, out: &mut Findings) {
     if name != SKILL_FILE {
         let message = format!("The file must be named `{SKILL_FILE}`, not {}", code(name));
         out.add(context.document.first_line(), message).cause(Cause::FileName).fix(|| {
-            let files = Change::renaming(path.clone(), path.with_file_name(SKILL_FILE));
-            Some(Fix {
-                files,
-                ..Fix::new(Safety::Unsafe, format!("Rename the file to `{SKILL_FILE}`"), Vec::new())
-            })
+            let title = format!("Rename the file to `{SKILL_FILE}`");
+            Some(Fix::moving(title, path.clone(), path.with_file_name(SKILL_FILE)))
         });
     }
 }

@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::broken_reference::is_pattern_for_output;
 use crate::document::Document;
 use crate::lint::rules::prelude::*;
-use crate::syntax::paths::has_placeholder;
 use crate::text::NearWords;
 use crate::text::lines::lines_in;
 use crate::text::words::letters;
@@ -37,12 +36,7 @@ fn check(context: &Context, out: &mut Findings) {
         else {
             continue;
         };
-        let is_line_number = name
-            .strip_prefix('L')
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        if matches!(&*name, "" | "top")
-            || is_line_number
-            || has_placeholder(&name)
+        if !reference.names_heading(context.text)
             || target.is_folder
             || !paths::is_markdown(&target.path)
         {

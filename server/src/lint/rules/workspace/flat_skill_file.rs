@@ -29,7 +29,7 @@ fn check(context: &Context, out: &mut Findings) {
         || {
             let is_link = context.workspace.files.probe(&document.path)?.is_symlink;
             let can_move =
-                context.workspace.is_free(&folder) && !is_link && !context.refers_to(|_| true);
+                context.workspace.is_free(&folder) && !is_link && !context.refers_to_a_file();
             can_move.then(|| {
                 Fix::moving(
                     format!("Move it to {place}"),

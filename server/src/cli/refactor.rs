@@ -1,0 +1,217 @@
+//! `skill-lsp new`, `rename`, `mv` and `extract`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::args::{Extract, Global, Move, New, Rename};
+use super::project::Project;
+use super::report::json::envelope;
+use super::report::{Report, change};
+use super::{Result, Status, diff, named_skill, output};
+use crate::config::{Config, DEFAULT_SKILLS_FOLDER};
+use crate::host::write::{self, Failure};
+use crate::refactor::extract::{self, Section};
+use crate::refactor::{Change, moves, new_skill, rename};
+use crate::spec::fields::SKILL_FILE;
+use crate::text::paths;
+use crate::text::words::{code, did_you_mean, join, nearest, only};
+use crate::workspace::settings::Settings;
+use crate::workspace::{Skill, Subject};
+
+pub fn new(global: &Global, args: &New) -> Result<Status> {
+    run(global, false, |project| {
+        let folder = match &args.folder {
+            Some(folder) => project.locate_new(folder)?,
+            None => usual_folder(project),
+        };
+        new_skill::create(&project.workspace(), &folder, &args.name, args.description.as_deref())
+    })
+}
+
+pub fn rename(global: &Global, args: &Rename) -> Result<Status> {
+    run(global, args.preview.diff, |project| {
+        let skill = editable(project, &args.skill)?;
+        rename::rename_skill(
+            &project.workspace(),
+            skill.skill.as_ref().ok_or("that is no skill")?,
+            &args.new_name,
+        )
+    })
+}
+
+pub fn move_path(global: &Global, args: &Move) -> Result<Status> {
+    run(global, args.preview.diff, |project| {
+        let (workspace, from) = (project.workspace(), project.locate(&args.from)?);
+        let mut to = project.locate_new(&args.to)?;
+        if workspace.is_free(&from) {
+            return Err(format!("{} does not exist", args.from.display()));
+        }
+        let ends_in_slash = args.to.to_string_lossy().ends_with(std::path::is_separator);
+        if (workspace.is_folder(&to) && !workspace.is_same(&from, &to))
+            || (ends_in_slash && !workspace.is_folder(&from))
+        {
+            to.push(from.file_name().unwrap_or_default());
+        }
+        let owner = Skill::holding(&workspace, &from).filter(|skill| skill.root != from);
+        let joins_skill = Skill::owning(&workspace, &to).is_some();
+        if owner.as_ref().is_some_and(|skill| {
+            skill.file == from
+                && skill.root != paths::parent(&to)
+                && paths::file_name(&skill.root) != DEFAULT_SKILLS_FOLDER
+        }) {
+            return Err(format!(
+                "that would part the {SKILL_FILE} from its files; move the skill's folder"
+            ));
+        } else if owner.is_some() && !joins_skill {
+            return Err(format!("{} is outside every skill", code(&project.display(&to))));
+        } else if !workspace.concerns_skills(&from) && !joins_skill {
+            return Err(format!(
+                "{} is no skill and no part of one",
+                code(&project.display(&from))
+            ));
+        }
+        moves::move_path(&workspace, &from, &to, &project.folder)
+    })
+}
+
+pub fn extract(global: &Global, args: &Extract) -> Result<Status> {
+    run(global, args.preview.diff, |project| {
+        let subject = editable(project, &args.skill)?;
+        let section = section_called(&subject, &args.heading)?;
+        if extract::has_substitutions(&subject, section) {
+            output::note(
+                "This section has variables or commands, which Claude Code replaces only in SKILL.md.",
+            );
+        }
+        extract::extract(&subject, section.span.start)
+    })
+}
+
+/// Unless a workspace is named, the whole repository is searched, from wherever in it we are.
+fn run(
+    global: &Global,
+    is_preview: bool,
+    work: impl FnOnce(&Project) -> Result<Change>,
+) -> Result<Status> {
+    let opened = Project::open(global, Config::default())?;
+    let root = if global.workspace.is_some() { &opened.folder } else { opened.repository() };
+    let project = opened.reaching(root);
+    let outcome = work(&project).and_then(|change| {
+        if is_preview {
+            return Ok((Some(diff::patch(&project, &change, root)?), change));
+        }
+        write::apply(&change).map_err(|failure| describe(&project, &failure))?;
+        Ok((None, change))
+    });
+    if global.json {
+        let mut answer = json!(envelope(&Report::default(), ()));
+        match &outcome {
+            Ok((patch, change)) => {
+                (answer["change"], answer["diff"]) =
+                    (change::as_json(&project, change), json!(patch))
+            }
+            Err(message) => {
+                (answer["status"], answer["error"]) = ("failed".into(), Value::from(&**message))
+            }
+        }
+        output::print_json(&answer)?;
+    }
+    let (patch, mut change) = outcome?;
+    match patch {
+        _ if global.json => {}
+        Some(patch) => {
+            diff::print(&patch)?;
+            change.renamed.clear();
+            output::aside(&change::leftovers(&project, &change));
+        }
+        None => output::print_exact(
+            &(change::summary(&project, &change) + &change::leftovers(&project, &change)),
+        )?,
+    }
+    Ok(Status::Passed)
+}
+
+fn describe(project: &Project, failure: &Failure) -> String {
+    let changed: Vec<String> = failure.changed.iter().map(|path| project.display(path)).collect();
+    let state = if changed.is_empty() {
+        "Nothing was changed".into()
+    } else {
+        format!("These stay changed: {}", join(changed, "and"))
+    };
+    format!("cannot change {}: {}. {state}", project.display(&failure.path), failure.cause)
+}
+
+/// The SKILL.md of the skill that `word` means.
+fn editable<'a>(project: &'a Project, word: &str) -> Result<Subject<'a>> {
+    let (workspace, file) = (project.workspace(), named_skill::find(project, word)?.file);
+    let shown = code(&project.display(&file));
+    if !workspace.confines(&file, &project.folder) {
+        return Err(format!(
+            "{shown} is outside the workspace; name its repository with --workspace"
+        ));
+    }
+    let subject =
+        workspace.subject(&file).ok_or_else(|| format!("the configuration excludes {shown}"))?;
+    if subject.document.unreadable.is_some() {
+        return Err(format!("{shown} cannot be read as UTF-8 text"));
+    }
+    Ok(subject)
+}
+
+/// The configured folder, or the one that holds all skills below the current one, or `skills`.
+fn usual_folder(project: &Project) -> PathBuf {
+    let workspace = project.workspace();
+    let settings = Settings::load(&workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
+    let configured = paths::join(
+        if settings.file.is_some() { &settings.base } else { &project.folder },
+        settings.skills_folder(),
+    );
+    let skills = workspace.catalog.checked_skills().iter();
+    let holders: BTreeSet<&Path> = skills
+        .map(Skill::parent)
+        .filter(|holder| paths::is_within(holder, &project.folder))
+        .collect();
+    if paths::file_name(&project.folder) == DEFAULT_SKILLS_FOLDER {
+        return project.folder.clone();
+    }
+    only(holders).filter(|_| !workspace.is_folder(&configured)).map_or(configured, PathBuf::from)
+}
+
+fn section_called<'a>(subject: &'a Subject, heading: &str) -> Result<Section<'a>> {
+    let (markdown, sections) = (subject.document.markdown(), extract::sections(subject));
+    let title = heading.trim_start_matches('#').trim();
+    let anchor_of = |section: &Section| {
+        &markdown.slugs()[markdown.heading_starting(section.heading.span.start).unwrap_or(0)]
+    };
+    let is_anchor = heading.starts_with('#') && !heading.contains(' ');
+    let has_title = |section: &&Section| {
+        !is_anchor
+            && [section.heading.title.trim(), section.heading.title_span.of(subject.text())]
+                .iter()
+                .any(|own| own.to_lowercase() == title.to_lowercase())
+    };
+    let titled: Vec<&Section> = sections.iter().filter(has_title).collect();
+    match (&titled[..], sections.iter().find(|section| anchor_of(section) == title)) {
+        ([section], _) => Ok(**section),
+        ([], Some(section)) => Ok(*section),
+        ([], None) => {
+            let meant =
+                nearest(title, sections.iter().map(|section| section.heading.title.as_str()));
+            Err(format!(
+                "the skill has no section {} with text in it{}",
+                code(title),
+                did_you_mean(meant)
+            ))
+        }
+        _ => {
+            let anchors = titled.iter().map(|section| code(&format!("#{}", anchor_of(section))));
+            Err(format!(
+                "several sections are called {}; name one by its anchor: {}",
+                code(title),
+                join(anchors, "or")
+            ))
+        }
+    }
+}

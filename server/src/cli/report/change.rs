@@ -1,0 +1,100 @@
+//! What a refactoring did, and what it left.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::cli::output::wrapped;
+use crate::cli::project::Project;
+use crate::refactor::{Change, Leftover};
+use crate::text::words::{count, one_line, printable, shorten};
+use crate::text::{Span, paths};
+
+const EXCERPT_CHARACTERS: usize = 100;
+/// Further places in the file are given by their line alone.
+const EXCERPTS_PER_FILE: usize = 3;
+
+pub fn summary(project: &Project, change: &Change) -> String {
+    let show = |path: &Path| printable(&project.display(path)).into_owned();
+    let mut text = String::new();
+    for (path, _) in &change.created {
+        text += &format!("Created {}\n", show(path));
+    }
+    for (from, to) in &change.renamed {
+        text += &format!("Moved {} to {}\n", show(from), show(to));
+    }
+    for path in change.edits.keys() {
+        text += &format!("Edited {}\n", show(&place_after(change, path)));
+    }
+    if text.is_empty() { "Nothing needs to change.\n".into() } else { text }
+}
+
+/// By their paths after the change.
+pub fn leftovers(project: &Project, change: &Change) -> String {
+    if change.leftovers.is_empty() {
+        return String::new();
+    }
+    let mut text = format!(
+        "\nNot edited, since that would be a guess. Look at {}:\n",
+        count(change.leftovers.len(), "place")
+    );
+    for same_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
+        let path = project.display(&place_after(change, &same_file[0].document.path));
+        let mut lines: Vec<&Leftover> = same_file.iter().collect();
+        lines.dedup_by_key(|leftover| leftover.line());
+        let (shown, rest) = lines.split_at(lines.len().min(EXCERPTS_PER_FILE));
+        for leftover in shown {
+            text += &format!(
+                "  {}:{}: {}\n",
+                printable(&path),
+                leftover.line(),
+                printable(&excerpt(leftover))
+            );
+        }
+        if !rest.is_empty() {
+            let numbers: Vec<String> =
+                rest.iter().map(|leftover| leftover.line().to_string()).collect();
+            text += &wrapped("    also on line ", &numbers.join(", "));
+        }
+    }
+    text
+}
+
+pub fn as_json(project: &Project, change: &Change) -> Value {
+    let after = |path: &Path| project.display(&place_after(change, path));
+    let moved = change
+        .renamed
+        .iter()
+        .map(|(from, to)| json!({ "from": project.display(from), "to": project.display(to) }));
+    let unedited = change.leftovers.iter().map(|own| json!({ "path": after(&own.document.path), "line": own.line(), "text": excerpt(own) }));
+    json!({
+        "created": change.created.iter().map(|(path, _)| project.display(path)).collect::<Value>(),
+        "moved": moved.collect::<Value>(),
+        "edited": change.edits.keys().map(|path| after(path)).collect::<Value>(),
+        "unedited": unedited.collect::<Value>(),
+    })
+}
+
+fn place_after(change: &Change, path: &Path) -> PathBuf {
+    change
+        .renamed
+        .iter()
+        .fold(path.to_path_buf(), |path, (from, to)| paths::after_move(&path, from, to))
+}
+
+fn excerpt(leftover: &Leftover) -> String {
+    let Leftover { document, span, .. } = leftover;
+    if span.is_empty() {
+        return "a symlink that may now lead nowhere".into();
+    }
+    let (text, line) = (&document.text, document.line_at(span.start));
+    let start =
+        text.ceil_char_boundary(span.start.saturating_sub(EXCERPT_CHARACTERS / 2)).max(line.start);
+    let part =
+        Span::new(start, text.floor_char_boundary(start + 8 * EXCERPT_CHARACTERS).min(line.end));
+    format!(
+        "{}{}",
+        if start > line.start { "…" } else { "" },
+        shorten(&one_line(part.of(text)), EXCERPT_CHARACTERS)
+    )
+}

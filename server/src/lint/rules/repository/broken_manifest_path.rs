@@ -1,0 +1,193 @@
+use std::path::Path;
+
+use crate::document::manifest::{ListedPath, Plugin};
+use crate::lint::rules::prelude::*;
+use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
+use crate::spec::manifests::{self, COMMON_FOLDER, Consequence};
+use crate::text::paths;
+use crate::text::words::{did_you_mean, is_slip, only};
+use crate::workspace::resolve::Resolution;
+
+/// How far below a listed folder a skill is looked for.
+const DEEPEST_SKILL: usize = 6;
+
+pub static RULE: Rule = Rule {
+    name: "broken-manifest-path",
+    level: Level::Warning,
+    aliases: &[],
+    summary: "A `source` or a `skills` entry in a manifest does not lead where it must.",
+    explanation: "A `source` must be a folder. A `skills` entry must be a folder of the plugin that \
+                  is a skill or holds some, and in `.claude-plugin` it must start with `./`. No \
+                  client warns of a stale entry, and the message says what each does instead. An \
+                  absent `./skills` is only an info. Remote sources are left alone.",
+    fix: Some(
+        "adds the `./`, drops the file's name or corrects the case. It points a stale entry at the \
+         skill that was plainly meant (unsafe).",
+    ),
+    example: Example::file(
+        super::PLUGIN,
+        "{ \"skills\": [\"./skills/tidse\"] }\n",
+        "{ \"skills\": [\"./skills/tides\"] }\n",
+    ),
+    scope: Scope::File(&[Role::Manifest], check),
+};
+
+enum Fault {
+    Missing,
+    /// The path as the disk spells it.
+    Miscased(String),
+    NotAFolder,
+    NamesSkillFile,
+    NoSkill,
+    LeavesPlugin,
+    NoPrefix,
+}
+
+fn check(context: &Context, out: &mut Findings) {
+    let manifest = context.document.manifest();
+    let is_common = paths::file_name(context.document.folder()) == COMMON_FOLDER;
+    for plugin in &manifest.plugins {
+        if let Some(source) = &plugin.source {
+            if let Some(fault) = fault_of_folder(context, source) {
+                report(context, source, &fault, is_common.then_some(manifests::DEAD_SOURCE), out);
+                continue;
+            }
+            // A submodule that is not checked out is an empty folder.
+            let listing = context.workspace.files.listing(&manifest.bases[plugin.folder]);
+            if listing.is_none_or(|listing| listing.entries().is_empty()) {
+                continue;
+            }
+        }
+        let faults: Vec<_> =
+            plugin.skills.iter().map(|path| fault_of_skills(context, path, is_common)).collect();
+        let has_good_path = faults.iter().any(Option::is_none);
+        for (path, fault) in plugin.skills.iter().zip(faults) {
+            let Some(fault) = fault else { continue };
+            report(
+                context,
+                path,
+                &fault,
+                is_common.then(|| consequence(plugin, &fault, has_good_path)),
+                out,
+            );
+        }
+    }
+}
+
+fn fault_of_folder(context: &Context, path: &ListedPath) -> Option<Fault> {
+    let base = &context.document.manifest().bases[path.base];
+    match context.resolver.follow(base, &path.text) {
+        Resolution::Missing if !path.text.contains('*') => Some(Fault::Missing),
+        Resolution::Found(target) | Resolution::Miscased(target, _) if !target.is_folder => {
+            let is_skill_file = paths::file_name(&target.path).eq_ignore_ascii_case(SKILL_FILE);
+            Some(if is_skill_file { Fault::NamesSkillFile } else { Fault::NotAFolder })
+        }
+        Resolution::Miscased(_, on_disk) => Some(Fault::Miscased(on_disk)),
+        _ => None,
+    }
+}
+
+fn fault_of_skills(context: &Context, path: &ListedPath, is_common: bool) -> Option<Fault> {
+    let manifest = context.document.manifest();
+    let folder = manifest.locate(path);
+    match fault_of_folder(context, path) {
+        // What other clients make of a file's path is not known.
+        Some(Fault::NamesSkillFile | Fault::NotAFolder) if !is_common => None,
+        Some(fault) => Some(fault),
+        None if is_common && !paths::is_within(&folder, &manifest.bases[path.base]) => {
+            Some(Fault::LeavesPlugin)
+        }
+        None if !may_hold_skill(context, &folder, DEEPEST_SKILL) => Some(Fault::NoSkill),
+        None => (is_common && !path.text.starts_with("./")).then_some(Fault::NoPrefix),
+    }
+}
+
+fn may_hold_skill(context: &Context, folder: &Path, depth: usize) -> bool {
+    let Some(listing) = context.workspace.files.listing(folder) else { return true };
+    let mut inner = listing.entries().iter().filter(|entry| entry.item.is_folder);
+    listing.find(SKILL_FILE).is_some()
+        || inner.any(|entry| {
+            entry.item.is_symlink
+                || depth == 0
+                || may_hold_skill(context, &folder.join(&entry.name), depth - 1)
+        })
+}
+
+fn consequence(plugin: &Plugin, fault: &Fault, has_good_path: bool) -> &'static str {
+    let Consequence { in_plugin, in_marketplace } = match fault {
+        Fault::NoPrefix => manifests::WITHOUT_PREFIX,
+        Fault::LeavesPlugin => manifests::LEAVES_PLUGIN,
+        _ if has_good_path => manifests::STALE_AMONG_GOOD,
+        _ => manifests::NO_GOOD_PATH,
+    };
+    if plugin.source.is_some() { in_marketplace } else { in_plugin }
+}
+
+fn report(
+    context: &Context,
+    path: &ListedPath,
+    fault: &Fault,
+    consequence: Option<&str>,
+    out: &mut Findings,
+) {
+    let prefixed = |text: &str| {
+        if text == "." { "./".into() } else { format!("./{}", text.trim_start_matches("./")) }
+    };
+    let (what, better) = match fault {
+        Fault::Missing => {
+            ("does not exist".into(), if out.is_full() { None } else { meant(context, path) })
+        }
+        Fault::Miscased(on_disk) => {
+            (format!("is spelled {} on disk", code(on_disk)), Some(on_disk.clone()))
+        }
+        Fault::NotAFolder => ("is a file, not a folder".into(), None),
+        Fault::NamesSkillFile => {
+            let folder = path.text.rsplit_once('/').map_or(".", |(folder, _)| folder);
+            ("names the skill's file, not its folder".into(), Some(prefixed(folder)))
+        }
+        Fault::NoSkill => ("holds no skill".into(), None),
+        Fault::LeavesPlugin => ("lies outside the plugin".into(), None),
+        Fault::NoPrefix => ("must start with `./`".into(), Some(prefixed(&path.text))),
+    };
+    let is_guess = matches!(fault, Fault::Missing);
+    let mut message = format!("{} {what}", code(&path.text));
+    if let Some(consequence) = consequence {
+        message += &format!(": {consequence}");
+    }
+    message += &did_you_mean(better.as_deref().filter(|_| is_guess));
+    // Templates write this into plugins that have no skills at all.
+    let is_default = path.text.trim_matches(['.', '/']) == SKILLS_FOLDER && better.is_none();
+    let quotes = Span::new(path.span.start - 1, path.span.end + 1);
+    let level = if is_default && matches!(fault, Fault::Missing | Fault::NoSkill) {
+        Level::Info
+    } else {
+        Level::Warning
+    };
+    out.add(if path.span.is_empty() { quotes } else { path.span }, message).level(level).fix(
+        || {
+            let better = better?;
+            let edit = Edit::replace(quotes, serde_json::to_string(&better).ok()?);
+            let safety = if is_guess { Safety::Unsafe } else { Safety::Safe };
+            Some(Fix::new(safety, format!("Change to {}", code(&better)), vec![edit]))
+        },
+    );
+}
+
+/// The one skill of that name elsewhere in the plugin, or the one folder beside it that is spelled
+/// nearly so. What is listed already was not meant.
+fn meant(context: &Context, path: &ListedPath) -> Option<String> {
+    let (manifest, workspace) = (context.document.manifest(), context.workspace);
+    let (base, missing) = (&manifest.bases[path.base], manifest.locate(path));
+    let (holder, name) = (paths::parent(&missing), paths::file_name(&missing));
+    let is_skill_entry =
+        manifest.plugins.iter().any(|plugin| plugin.skills.iter().any(|own| own.span == path.span));
+    let namesakes = workspace.skills().answering_to(name).map(|skill| skill.root().to_path_buf());
+    let moved = only(namesakes.filter(|root| is_skill_entry && paths::is_within(root, base)));
+    let listing = workspace.files.listing(holder).unwrap_or_default();
+    let beside =
+        listing.entries().iter().filter(|entry| entry.item.is_folder && is_slip(name, &entry.name));
+    let meant = moved.or_else(|| Some(holder.join(&only(beside)?.name)))?;
+    let is_listed =
+        manifest.paths().any(|other| other.base == path.base && manifest.locate(other) == meant);
+    (!is_listed).then(|| format!("./{}", paths::relative(base, &meant)))
+}

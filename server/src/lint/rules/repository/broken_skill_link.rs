@@ -1,0 +1,108 @@
+use std::path::{Path, PathBuf};
+
+use crate::document::reference::{Base, Reference};
+use crate::lint::rules::links::use_path;
+use crate::lint::rules::prelude::*;
+use crate::lint::skim;
+use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
+use crate::text::paths;
+use crate::text::words::{did_you_mean, only};
+use crate::workspace::Skill;
+use crate::workspace::resolve::Resolution;
+
+pub static RULE: Rule = Rule {
+    name: "broken-skill-link",
+    level: Level::Info,
+    aliases: &[],
+    summary: "A link in a README or other Markdown outside the skills leads to a skill that is gone.",
+    explanation: "That is a dead link to a SKILL.md, into a skill, or into a folder `skills` that \
+                  holds skills, or one to a heading that a skill's file lacks. Nothing else in such \
+                  a file is checked.",
+    fix: Some("points at the one skill of that name, if it has moved (unsafe)."),
+    example: Example::file(
+        "README.md",
+        "See [Tides](skills/tide/SKILL.md).\n",
+        "See [Tides](skills/tides/SKILL.md).\n",
+    ),
+    scope: Scope::File(&[Role::Prose, Role::Instructions], check),
+};
+
+fn check(context: &Context, out: &mut Findings) {
+    if !skim::may_have_local_link(context.text) {
+        return;
+    }
+    let is_followed = |reference: &&Reference| {
+        reference.is_link() && reference.base == Base::Relative && !reference.path.is_empty()
+    };
+    for reference in context.document.references().iter().filter(is_followed) {
+        let written = reference.decoded(context.text);
+        let path = paths::join(context.document.folder(), &written);
+        match context.resolver.resolve_nearby(reference) {
+            Resolution::Missing
+                if leads_into_skills(context, &path)
+                    && !is_written_from_root(context, &written) =>
+            {
+                let meant = moved_skill(context, &path)
+                    .map(|meant| paths::relative(context.document.folder(), &meant));
+                out.add(
+                    reference.path,
+                    format!("{} does not exist{}", code(&written), did_you_mean(meant.as_deref())),
+                )
+                .fix(|| Some(use_path(context, reference, &meant?)));
+            }
+            Resolution::Miscased(target, on_disk) if leads_into_skills(context, &target.path) => {
+                out.add(
+                    reference.path,
+                    format!("{} is spelled {} on disk", code(&written), code(&on_disk)),
+                )
+                .fix(|| Some(use_path(context, reference, &on_disk)));
+            }
+            Resolution::Found(target) if has_dead_anchor(context, reference, &target.path) => {
+                let name = code(paths::file_name(&target.path));
+                out.add(reference.span, format!("No heading in {name} has this anchor"));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn leads_into_skills(context: &Context, path: &Path) -> bool {
+    let workspace = context.workspace;
+    let Some(root) = workspace.root_of(path) else { return false };
+    let mut above = path.ancestors().skip(1).take_while(|folder| paths::is_within(folder, root));
+    // The link of a page about skills may be a mere example: `[Skill](SKILL.md)`.
+    let is_skill_file =
+        paths::file_name(path) == SKILL_FILE && paths::parent(path) != context.document.folder();
+    is_skill_file
+        || Skill::owning(workspace, path).is_some()
+        || above.any(|folder| {
+            paths::file_name(folder) == SKILLS_FOLDER && workspace.holds_skills(folder)
+        })
+}
+
+/// Agents work in the project, so their instructions may link from there.
+fn is_written_from_root(context: &Context, written: &str) -> bool {
+    context.subject.role == Role::Instructions
+        && context.resolver.follow(context.resolver.top(), written).target().is_some()
+}
+
+fn moved_skill(context: &Context, path: &Path) -> Option<PathBuf> {
+    let is_file = paths::file_name(path) == SKILL_FILE;
+    let folder = if is_file { paths::parent(path) } else { path };
+    let skill = only(context.workspace.skills().answering_to(paths::file_name(folder)))?;
+    Some(if is_file { skill.file.clone() } else { skill.root().into() })
+}
+
+fn has_dead_anchor(context: &Context, reference: &Reference, file: &Path) -> bool {
+    let Some(name) = reference.decoded_fragment(context.text) else { return false };
+    reference.names_heading(context.text)
+        && paths::is_markdown(file)
+        && Skill::owning(context.workspace, file).is_some()
+        && context.subject.confines(file)
+        && context
+            .workspace
+            .document(file)
+            .markdown()
+            .anchor(name.trim_start_matches("user-content-"))
+            .is_none()
+}

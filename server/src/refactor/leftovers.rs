@@ -1,0 +1,235 @@
+//! Searches every file, scripts included, for what a rename may concern and does not edit.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::names::whole_words;
+use super::{Change, Leftover, usages};
+use crate::document::{Document, Format};
+use crate::spec::fields::SKILL_FILE;
+use crate::syntax::paths::is_binary_format;
+use crate::text::{Span, paths};
+use crate::workspace::files::Extent;
+use crate::workspace::{Skill, Workspace};
+
+/// Each with its old form and its new one.
+pub enum Sought<'a> {
+    Path(&'a Path, &'a Path),
+    Name(&'a Skill, &'a str, &'a str),
+    /// In this file.
+    Anchor(&'a Path, &'a str, &'a str),
+}
+
+pub fn add(workspace: &Workspace, sought: &[Sought], change: &mut Change) {
+    if !sought.is_empty() {
+        let targets: Vec<&Path> = sought.iter().map(Sought::path).collect();
+        let files = usages::searched_files(workspace, &targets);
+        let found: Vec<Leftover> = files
+            .par_iter()
+            .flat_map_iter(|file| in_file(workspace, file, sought, change))
+            .collect();
+        change.leftovers.extend(found);
+        change.leftovers.extend(broken_links(workspace, &files, sought));
+    }
+    let mut leftovers = std::mem::take(&mut change.leftovers);
+    leftovers.retain(|own| !change.is_edited(&own.document.path, own.span));
+    leftovers
+        .sort_by(|a, b| (&a.document.path, a.span.start).cmp(&(&b.document.path, b.span.start)));
+    leftovers.dedup_by(|later, first| {
+        later.document.path == first.document.path && later.span.start < first.span.end
+    });
+    change.leftovers = leftovers;
+}
+
+fn in_file(
+    workspace: &Workspace,
+    file: &Path,
+    sought: &[Sought],
+    change: &Change,
+) -> Vec<Leftover> {
+    let mut found = Vec::new();
+    // The file that a link leads to is searched at its own place.
+    let is_link = || workspace.files.probe(file).is_some_and(|item| item.is_symlink);
+    if workspace.files.is_cancelled() || is_binary_format(paths::file_name(file)) || is_link() {
+        return found;
+    }
+    let known =
+        workspace.buffers.get(file).map(|buffer| &buffer.document).or(change.source(file)).cloned();
+    let document = known.unwrap_or_else(|| Arc::new(workspace.files.read(file, Extent::Whole)));
+    let may_edit = document.format.is_markdown() && document.unreadable.is_none();
+    for sought in sought {
+        let (old, new) = sought.words();
+        for span in whole_words(&document.text, old)
+            .filter(|span| sought.is_at(workspace, &document, *span))
+        {
+            let replacement = new.filter(|_| may_edit).map(String::from);
+            found.push(Leftover { document: document.clone(), span, replacement });
+        }
+    }
+    found
+}
+
+/// An edit cannot point a symlink elsewhere.
+fn broken_links(workspace: &Workspace, files: &[PathBuf], sought: &[Sought]) -> Vec<Leftover> {
+    let to_folders =
+        workspace.catalog.checked_folders().flat_map(|folder| &folder.links).map(|link| &link.path);
+    let to_files =
+        files.iter().filter(|file| workspace.files.probe(file).is_some_and(|item| item.is_symlink));
+    let breaks = |link: &&PathBuf| {
+        sought.iter().any(|sought| {
+            let Sought::Path(from, to) = sought else { return false };
+            let (moves, leads_there) =
+                (paths::is_within(link, from), is_real_inside(workspace, link, from));
+            let changes_depth = paths::parent(from) != paths::parent(to);
+            if moves { !leads_there && changes_depth } else { leads_there }
+        })
+    };
+    let leftover = |link: &PathBuf| Leftover {
+        document: Arc::new(Document::new(link.clone(), String::new())),
+        span: Span::at(0),
+        replacement: None,
+    };
+    to_folders.chain(to_files).filter(breaks).map(leftover).collect()
+}
+
+fn is_real_inside(workspace: &Workspace, link: &Path, holder: &Path) -> bool {
+    let real = workspace.files.real_path(link);
+    real.is_some_and(|real| paths::is_within(&real, &workspace.without_links_above(holder)))
+}
+
+impl Sought<'_> {
+    fn path(&self) -> &Path {
+        match self {
+            Self::Path(path, _) | Self::Anchor(path, ..) => path,
+            Self::Name(skill, ..) => &skill.root,
+        }
+    }
+
+    /// What to look for, and what could take its place.
+    fn words(&self) -> (&str, Option<&str>) {
+        match self {
+            Self::Path(from, to) => (
+                paths::file_name(from),
+                (paths::parent(from) == paths::parent(to)).then(|| paths::file_name(to)),
+            ),
+            Self::Name(_, old, new) | Self::Anchor(_, old, new) => (old, Some(new)),
+        }
+    }
+
+    fn is_at(&self, workspace: &Workspace, document: &Document, span: Span) -> bool {
+        let (before, after) = (&document.text[..span.start], &document.text[span.end..]);
+        // `name.md` is another thing than `name`.
+        if after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric)) {
+            return false;
+        }
+        match self {
+            Self::Path(from, _) => is_path(workspace, document, span, from),
+            Self::Name(skill, ..) => is_name(workspace, document, span, skill),
+            Self::Anchor(file, ..) => {
+                let name = paths::file_name(file);
+                let file_end =
+                    before.strip_suffix('#').filter(|before| before.ends_with(name)).map(str::len);
+                file_end.is_some_and(|end| {
+                    is_path(workspace, document, Span::new(end - name.len(), end), file)
+                })
+            }
+        }
+    }
+}
+
+/// Whether `span` is the last name of a path that may lead to `target`.
+fn is_path(workspace: &Workspace, document: &Document, span: Span, target: &Path) -> bool {
+    let (text, after) = (&document.text, &document.text[span.end..]);
+    let is_path_character = |c: char| c.is_alphanumeric() || "._-/\\".contains(c);
+    let lead = &text[text.ceil_char_boundary(span.start.saturating_sub(300))..span.start];
+    let written = text
+        [span.start - (lead.len() - lead.trim_end_matches(is_path_character).len())..span.end]
+        .replace('\\', "/");
+    let names: Vec<&str> =
+        written.rsplit('/').filter(|name| !matches!(*name, "" | "." | "..")).collect();
+    let matching =
+        names.iter().zip(target.iter().rev()).take_while(|(own, name)| *name == **own).count();
+
+    let owner = Skill::owning(workspace, target).filter(|skill| skill.file != target);
+    let is_nearby = owner.as_ref().is_some_and(|skill| skill.contains(&document.path));
+    let is_quoted = lead.ends_with(['"', '\'', '/', '\\']) && after.starts_with(['"', '\'']);
+    let looks_like_it = match &owner {
+        Some(_) if is_nearby => {
+            span.of(text).contains('.')
+                || after.starts_with(['/', '\\'])
+                || is_quoted
+                || matching > 1
+        }
+        // From outside, the path must name the skill too.
+        Some(skill) => {
+            matching > target.strip_prefix(&skill.root).map_or(0, |rest| rest.iter().count())
+        }
+        None => {
+            matching > 1
+                || after.strip_prefix('/').is_some_and(|rest| rest.starts_with(SKILL_FILE))
+                || is_under_root(workspace, target, &written, after)
+        }
+    };
+    if !looks_like_it {
+        return false;
+    }
+    // What a path leads to from here decides. If that is the target, an edit has seen to it or none is needed.
+    let root = workspace.root_of(&document.path).unwrap_or(document.folder());
+    let bases = document.folder().ancestors().take_while(|folder| paths::is_within(folder, root));
+    let mut places = bases.map(|base| paths::join(base, written.trim_start_matches('/')));
+    match places.find(|place| workspace.exists(place)) {
+        Some(place) if !workspace.is_same(&place, target) => false,
+        Some(_) => !is_followed(workspace, document, span),
+        None => true,
+    }
+}
+
+/// A skill directly in the repository has no folder to be told by.
+fn is_under_root(workspace: &Workspace, target: &Path, written: &str, after: &str) -> bool {
+    workspace.root_of(target) == Some(paths::parent(target))
+        && (written.starts_with("./") || after.starts_with('/'))
+}
+
+fn is_followed(workspace: &Workspace, document: &Document, span: Span) -> bool {
+    if document.format == Format::Other {
+        return false;
+    }
+    let Some(subject) = workspace.subject(&document.path) else { return false };
+    let reference = subject.document.reference_at(span.start);
+    reference.is_some_and(|reference| subject.resolver().resolve(reference).target().is_some())
+}
+
+/// A name with a hyphen is seldom anything else. A single word must be marked as a name.
+fn is_name(workspace: &Workspace, document: &Document, span: Span, skill: &Skill) -> bool {
+    let (text, word) = (&document.text, span.of(&document.text));
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let in_path = before
+        .strip_suffix(['/', '\\'])
+        .is_some_and(|rest| rest.ends_with(|c: char| c.is_alphanumeric() || "./})".contains(c)));
+    if in_path || after.starts_with(['/', '@']) || document.format == Format::Manifest {
+        return false;
+    }
+    let is_between = |open: &str, close: &str| before.ends_with(open) && after.starts_with(close);
+    let marks = [' ', '`', '*', '"', '\''];
+    let is_called_skill = after.trim_start_matches(marks).starts_with("skill")
+        || before.trim_end_matches(marks).trim_end_matches([':', '=']).ends_with("skill");
+    let is_marked = if document.format.is_markdown() {
+        is_between("`", "`")
+            || is_between("[", "]")
+            || is_between("**", "**")
+            || is_between("| ", " |")
+            || before.ends_with('/')
+    } else {
+        (is_between("\"", "\"") || is_between("'", "'"))
+            && !skill.contains(&document.path)
+            && text.contains("skill")
+    };
+    let means_another = || {
+        let subject = workspace.subject(&document.path);
+        let called = subject.and_then(|subject| subject.skill_called(word, None));
+        called.is_some_and(|called| !workspace.is_same(&called.file, &skill.file))
+    };
+    (word.contains('-') || is_marked || is_called_skill) && !means_another()
+}

@@ -1,0 +1,188 @@
+//! Where a document calls a skill by name, and whether that can mean anything else.
+
+use crate::document::Role;
+use crate::spec::manifests::PROMPT_FOLDERS;
+use crate::syntax::mentions::{Mention, is_name_character};
+use crate::text::lines::line_at;
+use crate::text::{Span, paths};
+use crate::workspace::catalog::Summary;
+use crate::workspace::{Skill, Subject};
+
+/// Next to `/name`, these make it an address or a place on a disk.
+const PLACE_WORDS: [&str; 30] = [
+    "api",
+    "apis",
+    "curl",
+    "delete",
+    "dir",
+    "directory",
+    "endpoint",
+    "endpoints",
+    "folder",
+    "get",
+    "head",
+    "http",
+    "https",
+    "mount",
+    "mounted",
+    "page",
+    "patch",
+    "path",
+    "paths",
+    "post",
+    "prefix",
+    "probe",
+    "put",
+    "request",
+    "requests",
+    "route",
+    "routes",
+    "uri",
+    "url",
+    "volume",
+];
+/// Before `/name`, these make it a call.
+const CALL_WORDS: [&str; 16] = [
+    "follow", "invoke", "invokes", "invoking", "load", "ran", "rerun", "run", "running", "runs",
+    "see", "try", "type", "use", "using", "via",
+];
+/// Anywhere on its line, so do these.
+const SKILL_WORDS: [&str; 6] = ["skill", "command", "技能", "命令", "スキル", "コマンド"];
+
+pub struct Usage {
+    pub span: Span,
+    pub is_sure: bool,
+}
+
+pub fn in_document(from: &Subject, skill: &Skill) -> Vec<Usage> {
+    let (workspace, document, text) = (&from.workspace, &from.document, from.text());
+    let summary = Summary::of(&workspace.document(&skill.file));
+    let means_it = |span: Span, plugin| {
+        summary.answers_to(span.of(text))
+            && from
+                .skill_called(span.of(text), plugin)
+                .is_some_and(|found| workspace.is_same(&found.file, &skill.file))
+    };
+    let is_own = from.skill.as_ref().is_some_and(|own| workspace.is_same(&own.root, &skill.root));
+    let is_ambiguous = has_prompt_of_its_name(from, skill) || is_history(from);
+    let mut usages = Vec::new();
+
+    let is_plain =
+        |mention: &&Mention| mention.sign + 1 == mention.name.start && means_it(mention.name, None);
+    let mentions: Vec<&Mention> = document.mentions().iter().filter(is_plain).collect();
+    let names_a_place = mentions.iter().any(|mention| reads_as_place(text, mention));
+    for mention in mentions {
+        let is_distinct = is_own || mention.name.of(text).contains('-');
+        let is_call = reads_as_call(text, mention) || (is_distinct && !names_a_place);
+        let is_sure =
+            is_call && !reads_as_place(text, mention) && from.role != Role::Prose && !is_ambiguous;
+        usages.push(Usage { span: mention.name, is_sure });
+    }
+    let mut words = vec![summary.id(), summary.folder_name()];
+    words.dedup();
+    for span in words
+        .into_iter()
+        .flat_map(|word| whole_words(text, word))
+        .filter(|_| from.role != Role::Manifest)
+    {
+        let before = &text[..span.start];
+        if let Some(plugin) = plugin_before(text, span) {
+            if means_it(span, Some(plugin)) {
+                usages.push(Usage { span, is_sure: !is_ambiguous });
+            }
+        } else if (before.trim_end_matches(['"', '\'']).ends_with("Skill(")
+            || is_preloaded(from, span))
+            && means_it(span, None)
+        {
+            usages.push(Usage { span, is_sure: from.role != Role::Prose });
+        }
+    }
+    let in_evals = document.evals().skill_entry().and_then(|entry| entry.value.text_span(text));
+    if let Some(span) = in_evals.filter(|span| is_own && summary.answers_to(span.of(text))) {
+        usages.push(Usage { span, is_sure: true });
+    }
+    usages
+}
+
+/// The places of `word` that are not part of a longer name.
+pub fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Span> + 'a {
+    let is_part = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+    let spans = text.match_indices(word).map(move |(at, _)| Span::sized(at, word.len()));
+    spans.filter(move |span| {
+        !span.is_empty()
+            && !text[..span.start].ends_with(is_part)
+            && !text[span.end..].starts_with(is_part)
+    })
+}
+
+/// The `plugin` of `plugin:name`.
+fn plugin_before(text: &str, name: Span) -> Option<&str> {
+    let before = text[..name.start].strip_suffix(':')?;
+    let rest = before.trim_end_matches(is_name_character);
+    // As in `owner/image:tag`, `a:b:c` and `name.md`.
+    let is_longer =
+        rest.strip_suffix('/').is_some_and(|rest| rest.ends_with(char::is_alphanumeric))
+            || rest.ends_with([':', '.', '_'])
+            || text[name.end..]
+                .strip_prefix([':', '.', '/'])
+                .is_some_and(|after| after.starts_with(char::is_alphanumeric));
+    Some(&before[rest.len()..]).filter(|plugin| !plugin.is_empty() && !is_longer)
+}
+
+/// An agent lists the skills that it starts with under `skills`.
+fn is_preloaded(from: &Subject, name: Span) -> bool {
+    from.role == Role::Instructions
+        && !from.text()[..name.start].ends_with('/')
+        && from.document.yaml().get("skills").is_some_and(|list| list.span.covers(name))
+}
+
+/// A command or an agent of the same plugin or project answers to the name too.
+fn has_prompt_of_its_name(from: &Subject, skill: &Skill) -> bool {
+    let holder = skill.plugin_root(&from.workspace).unwrap_or(paths::parent(skill.parent()));
+    let file = format!("{}.md", skill.folder_name());
+    PROMPT_FOLDERS.iter().any(|folder| from.workspace.is_file(&holder.join(folder).join(&file)))
+}
+
+/// It tells what things were called at the time.
+fn is_history(from: &Subject) -> bool {
+    let name = paths::file_name(&from.document.path).to_lowercase();
+    ["change", "history", "release"].iter().any(|start| name.starts_with(start))
+        && from.role != Role::Instructions
+}
+
+/// The words before a mention on its line, the nearest first, and those after it.
+fn words_around(text: &str, mention: &Mention) -> [Vec<String>; 2] {
+    const REACH: usize = 60;
+    let line = line_at(text, mention.sign);
+    let before = &text
+        [text.ceil_char_boundary(mention.sign.saturating_sub(REACH)).max(line.start)..mention.sign];
+    let after =
+        &text[mention.name.end..text.floor_char_boundary(mention.name.end + REACH).min(line.end())];
+    let [mut before, after]: [Vec<String>; 2] = [before, after].map(|part| {
+        part.split(|c: char| !c.is_alphanumeric() && c != '-')
+            .filter(|word| word.len() > 1)
+            .map(str::to_lowercase)
+            .collect()
+    });
+    before.reverse();
+    [before, after]
+}
+
+fn reads_as_place(text: &str, mention: &Mention) -> bool {
+    let [before, after] = words_around(text, mention);
+    let is_place = |word: &String| PLACE_WORDS.contains(&word.as_str());
+    let is_called = before.first().is_some_and(|word| CALL_WORDS.contains(&word.as_str()));
+    let is_noun = |word: &String| {
+        is_place(word) && !matches!(word.as_str(), "get" | "put" | "post" | "delete" | "patch")
+    };
+    text[mention.sign..].starts_with('/')
+        && (after.first().is_some_and(is_noun)
+            || (!is_called && before.iter().take(2).any(is_place)))
+}
+
+fn reads_as_call(text: &str, mention: &Mention) -> bool {
+    let [before, after] = words_around(text, mention);
+    let speaks_of_skills = |word: &String| SKILL_WORDS.iter().any(|known| word.contains(known));
+    before.iter().take(3).any(|word| CALL_WORDS.contains(&word.as_str()))
+        || before.iter().chain(&after).any(speaks_of_skills)
+}

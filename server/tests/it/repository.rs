@@ -1,0 +1,263 @@
+//! Manifests and other files that point at skills, and refactorings from the command line.
+
+use serde_json::json;
+
+use crate::support::{Editor, Project, SKILL, findings_in, named_skill};
+
+const PLUGIN: &str = ".claude-plugin/plugin.json";
+const MARKET: &str = ".claude-plugin/marketplace.json";
+
+fn tides() -> String {
+    named_skill("tides", "", "")
+}
+
+#[track_caller]
+fn marked(path: &str, text: &str) -> Vec<String> {
+    let found =
+        findings_in(&[(SKILL, &tides()), ("skills/empty/", ""), ("notes/a.txt", ""), (path, text)]);
+    found.into_iter().filter(|finding| !finding.starts_with("missing-skill-file")).collect()
+}
+
+#[test]
+fn the_paths_of_a_manifest_are_checked() {
+    for good in [r#""./skills/""#, r#"["./skills/tides", "./"]"#, r#"["${ROOT}/x", 3]"#] {
+        assert_eq!(marked(PLUGIN, &format!("{{\n\t\"skills\": {good}\n}}")), [""; 0]);
+    }
+    for bad in [
+        "./skills/tidse",
+        "./tides",
+        "skills/tides",
+        ".",
+        "./skills/tides/SKILL.md",
+        "./notes",
+        "../x",
+        "./skills/Tides",
+    ] {
+        let text = format!("\u{feff}{{\"skills\": [\"{bad}\"]}}");
+        let found = marked(PLUGIN, &text);
+        assert_eq!(found, [format!("broken-manifest-path warning: {bad}")]);
+    }
+    assert_eq!(
+        marked(".cursor-plugin/plugin.json", r#"{"skills": ["skills/tides/SKILL.md", "skills"]}"#),
+        [""; 0]
+    );
+    assert_eq!(marked(PLUGIN, "{\"name\": \"a\",}"), ["invalid-manifest warning: }"]);
+    assert_eq!(marked("grafana/plugin.json", "{,}"), [""; 0]);
+    let market = json!({ "metadata": { "pluginRoot": "./skills" }, "plugins": [
+        { "source": "./gone", "skills": ["./also"] },
+        { "source": "tides" },
+        { "source": { "source": "local", "path": "./lost" } },
+        { "source": { "source": "git-subdir", "url": "a", "path": "./there" }, "skills": ["./there"] },
+        { "source": "./skills", "skills": ["./tides", "./ebb"] },
+    ] });
+    assert_eq!(
+        marked(MARKET, &market.to_string()),
+        ["./gone", "./lost", "./ebb"].map(|path| format!("broken-manifest-path warning: {path}"))
+    );
+}
+
+#[test]
+fn only_links_into_skills_are_our_business_in_a_readme() {
+    let readme = "[a](skills/ebb/) [b](skills/tides/a.md) [c](old/skills/x/SKILL.md) [d](skills/tides/SKILL.md#no)\n\
+                  [e](docs/gone.md) [f](docs/skills/page) `skills/ebb/SKILL.md` [g](skills/tides) [h](#none) [i](notes/a.txt) /tides";
+    let dead =
+        ["skills/ebb/", "skills/tides/a.md", "old/skills/x/SKILL.md", "skills/tides/SKILL.md#no"];
+    assert_eq!(
+        marked("README.md", readme),
+        dead.map(|path| format!("broken-skill-link info: {path}"))
+    );
+    let mut editor = Editor::new(&[(SKILL, &tides()), ("README.md", readme), ("notes/a.txt", "")]);
+    assert!(editor.ask("definition", "README.md", "[g]").to_string().contains("SKILL.md"));
+    for needle in ["[i]", " /tides"] {
+        assert!(editor.ask("definition", "README.md", needle).is_null(), "{needle}");
+    }
+    let project = Project::new(&[("README.md", readme), (PLUGIN, "{}")]);
+    project.write("latin.md", b"caf\xe9");
+    assert_eq!(
+        project.run("check --json --deny-empty").findings(),
+        ["README.md broken-skill-link info"; 2]
+    );
+    assert_eq!(project.run("check --deny-empty").status, 1);
+}
+
+#[test]
+fn a_manifest_has_definitions_and_path_completion() {
+    let text = r#"{"plugins": [{"source": "./sea", "skills": ["./skills/tides", "./skills/█"]}]}"#;
+    let mut editor = Editor::new(&[
+        ("sea/skills/tides/SKILL.md", &tides()),
+        ("sea/skills/a.txt", ""),
+        (MARKET, ""),
+    ]);
+    let position = editor.open_with(MARKET, text);
+    let list = editor.request("textDocument/completion", editor.at_position(MARKET, position));
+    assert_eq!(
+        list["items"].as_array().unwrap().iter().map(|item| &item["label"]).collect::<Vec<_>>(),
+        ["tides/"]
+    );
+    assert!(
+        editor.ask("definition", MARKET, "tides").to_string().contains("sea/skills/tides/SKILL.md")
+    );
+}
+
+/// `«name»` is what a rename of `health` must edit, and `‹name›` what it must name and leave.
+const POINTERS: [(&str, &str); 9] = [
+    (
+        MARKET,
+        "{\"plugins\": [{\"name\": \"sea\", \"source\": \"./p\", \"skills\": [\"./skills/«health»/\"]}]}",
+    ),
+    (
+        "p/.codex-plugin/plugin.json",
+        "{\r\n\t\"name\": \"health\", \"skills\": [\"./skills/«health»\"]\r\n}",
+    ),
+    (
+        "README.md",
+        "Good health. [‹health›](p/skills/«health»/SKILL.md#top), `sea:«health»`, `land:health`.\nType /‹health›.\n[x](P/Other.md) [y](q/skills/health)\nhttps://example.org/a/tree/main/p/skills/‹health›\n",
+    ),
+    ("CHANGELOG.md", "Added `sea:‹health›`.\n"),
+    (
+        "p/agents/nurse.md",
+        "---\nskills: [tides, «health»]\n---\nRun /«health». Read `${CLAUDE_PLUGIN_ROOT}/skills/«health»/SKILL.md`.\n",
+    ),
+    (
+        "p/commands/round.md",
+        "---\nallowed-tools: Skill(«health»)\n---\nUse /sea:«health», and poll the `/‹health›` endpoint.\n\n- `/‹health›`: liveness\n",
+    ),
+    (
+        "p/skills/health/SKILL.md",
+        "---\nname: «health»\ndescription: Checks.\n---\n`/«health» --deep` checks health. GET /‹health› is another thing.\n",
+    ),
+    ("tools/ship.sh", "cp -r p/skills/‹health› q/skills/health out/ # health\n"),
+    ("q/skills/health/SKILL.md", "---\nname: health\ndescription: Another.\n---\nRun /health.\n"),
+];
+
+#[test]
+fn a_rename_edits_what_is_sure_and_names_the_rest() {
+    let with = |text: &str, new: &str| text.replace("«health»", new).replace(['‹', '›'], "");
+    let make = || {
+        let project = Project::new(&[("p/other.md", "")]);
+        for (path, text) in POINTERS {
+            project.write(path, with(text, "health"));
+        }
+        project
+    };
+    let (project, patched) = (make(), make());
+    let refused = project.run("rename health vigour");
+    assert!(
+        refused.status == 2 && refused.stderr.contains("`p/skills/health` or `q/skills/health`")
+    );
+    let mut command = project.command("rename . vigour --json");
+    command.current_dir(project.path("p/skills/health"));
+    let unedited = crate::support::Run::of(command, b"").json()["change"]["unedited"].take();
+    patched.write("../patch", patched.run("rename p/skills/health vigour --diff").stdout);
+    patched.git("apply ../patch");
+    for (path, text) in POINTERS {
+        let path = path.replace("p/skills/health", "p/skills/vigour");
+        assert_eq!(
+            [project.read(&path), patched.read(&path)],
+            [with(text, "vigour"), with(text, "vigour")]
+        );
+        let is_there = |own: &&serde_json::Value| {
+            project.path(&format!("p/skills/health/{}", own["path"].as_str().unwrap()))
+                == project.path(&path)
+        };
+        assert_eq!(
+            unedited.as_array().unwrap().iter().filter(is_there).count(),
+            text.matches('‹').count(),
+            "{path}: {unedited:#}"
+        );
+    }
+}
+
+#[test]
+fn new_extract_and_mv() {
+    let project = Project::new(&[("README.md", "[a](skills/365/SKILL.md#by-night)\n")]);
+    assert_eq!(
+        project.run("new 365 --description Tides:#1").stdout,
+        "Created skills/365/SKILL.md\n"
+    );
+    let file = "skills/365/SKILL.md";
+    project.write(
+        file,
+        project.read(file)
+            + "\n## Ports\n\nDover.\n\n### By night\n\nLit.\n\n## Ports\n\nRun `sh a.sh`.\n",
+    );
+    project.write("skills/365/a.sh", "cat references/ports.md\n");
+    assert!(project.run("extract 365 ports").stderr.contains("`#ports` or `#ports-1`"));
+    assert!(
+        project
+            .run("extract 365 #ports --diff")
+            .stdout
+            .contains("+++ b/skills/365/references/ports.md")
+    );
+    assert_eq!(project.run("extract 365 #ports").status, 0);
+    let moved = project.run("mv skills/365/references/ports.md skills/365/docs/").stdout;
+    assert!(moved.contains("skills/365/a.sh:1: cat references/ports.md"), "{moved}");
+    assert_eq!(project.run("mv skills/365 sea/year").status, 0);
+    assert_eq!(project.read("README.md"), "[a](sea/year/docs/ports.md#by-night)\n");
+    assert_eq!(project.run("check --json --strict sea README.md").findings(), [""; 0]);
+}
+
+#[test]
+fn a_refusal_changes_nothing() {
+    let project = Project::new(&[
+        (SKILL, &tides()),
+        ("skills/ebb/SKILL.md", &named_skill("flow", "", "")),
+        ("skills/tides/a.md", ""),
+        ("b.md", ""),
+    ]);
+    let before = project.files();
+    for (command, cause) in [
+        ("new Tides", "lowercase"),
+        ("new tides", "exists"),
+        ("new flow", "taken"),
+        ("new a --in b.md", "file"),
+        ("rename tidse a", "did you mean `tides`"),
+        ("rename tides flow", "taken"),
+        ("mv skills/tides skills/flow", "taken"),
+        ("mv skills/tides skills/A", "lowercase"),
+        ("mv skills/tides ../tides", "outside the workspace"),
+        ("mv skills/tides/a.md .", "outside every skill"),
+        ("mv skills/tides/a.md skills/ebb/SKILL.md", "exists"),
+        ("mv skills/tides/SKILL.md skills/tides/b.md", "must be named"),
+        ("mv skills skills/tides/in", "inside itself"),
+        ("mv b.md c.md", "no skill"),
+        ("mv none c.md", "does not exist"),
+        ("extract tides None", "no section"),
+    ] {
+        let run = project.run(&format!("{command} --json"));
+        assert!(
+            run.status == 2 && run.stderr.contains(cause) && run.json()["status"] == "failed",
+            "{command}: {run:?}"
+        );
+    }
+    assert_eq!((project.files(), project.read(SKILL)), (before, tides()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failure_midway_is_taken_back() {
+    let readme = "[a](skills/tides/a.md)";
+    let project =
+        Project::new(&[(SKILL, &tides()), ("skills/tides/a.md", ""), ("README.md", readme)]);
+    let run = project.run(&format!("mv skills/tides/a.md skills/tides/new/{}.md", "a".repeat(300)));
+    assert!(run.status == 2 && run.stderr.contains("Nothing was changed"), "{run:?}");
+    assert!(project.read("README.md") == readme && !project.path("skills/tides/new").exists());
+}
+
+#[test]
+fn links_follow_a_skill_file_that_is_renamed() {
+    let files = [("skills/tides/skill.md", &*tides()), ("README.md", "[a](skills/tides/skill.md)")];
+    let (project, mut editor) = (Project::new(&files), Editor::new(&files));
+    assert!(
+        project
+            .run("check skills --diff --unsafe-fixes")
+            .stdout
+            .contains("+[a](skills/tides/SKILL.md)")
+    );
+    project.run("check skills --fix --unsafe-fixes");
+    editor.act(files[0].0, "---", "Rename the file");
+    assert_eq!(
+        [project.read("README.md"), editor.project.read("README.md")],
+        ["[a](skills/tides/SKILL.md)"; 2]
+    );
+}
