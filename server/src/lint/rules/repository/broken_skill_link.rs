@@ -70,11 +70,7 @@ fn leads_into_skills(context: &Context, path: &Path) -> bool {
     let workspace = context.workspace;
     let Some(root) = workspace.root_of(path) else { return false };
     let mut above = path.ancestors().skip(1).take_while(|folder| paths::is_within(folder, root));
-    // The link of a page about skills may be a mere example: `[Skill](SKILL.md)`.
-    let is_skill_file =
-        paths::file_name(path) == SKILL_FILE && paths::parent(path) != context.document.folder();
-    is_skill_file
-        || Skill::owning(workspace, path).is_some()
+    Skill::owning(workspace, path).is_some()
         || above.any(|folder| {
             paths::file_name(folder) == SKILLS_FOLDER && workspace.holds_skills(folder)
         })
