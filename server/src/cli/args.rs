@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
-use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::config::Selection;
 use crate::config::globs::{Globs, glob};
@@ -58,6 +58,12 @@ pub enum Command {
     Get(Get),
     /// List the rules, or explain one
     Rule(Rule),
+    /// Write the zip of a skill that claude.ai and the Claude API take
+    Pack(Pack),
+    /// Check the skill that an agent has just written to, given its event on standard input
+    #[command(after_help = "Exit status: 0 with nothing to tell, 2 with errors or warnings for \
+                            the agent, 1 if the command could not do its job.")]
+    Hook,
 }
 
 #[derive(clap::Args)]
@@ -223,6 +229,19 @@ pub struct Rule {
     pub format: Format,
 }
 
+#[derive(clap::Args)]
+pub struct Pack {
+    /// The skill's name, or its path
+    pub skill: String,
+    /// The client that must take the zip
+    #[arg(long, value_name = "CLIENT", default_value = "claude-ai")]
+    #[arg(value_parser = PossibleValuesParser::new(client_ids()))]
+    pub target: String,
+    /// Where to write the zip [default: NAME.zip]
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum CheckFormat {
     Human,
@@ -242,6 +261,13 @@ pub enum Format {
 pub enum GetFormat {
     Markdown,
     Json,
+}
+
+/// Whether the command is `hook`, in a command line that does not parse.
+pub fn names_hook(words: &[OsString]) -> bool {
+    let command = Args::command();
+    let first = words.iter().skip(1).find(|word| command.find_subcommand(word).is_some());
+    first.is_some_and(|word| word == "hook")
 }
 
 /// Turns `--target a b` into `--target a --target b`, while `--target a PATH` keeps its meaning.

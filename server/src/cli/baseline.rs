@@ -46,16 +46,17 @@ impl Baseline {
         match (&args.baseline, &args.write_baseline) {
             (_, Some(_)) => Ok(Vec::new()),
             (Some(path), _) => Ok(vec![Self::read(path, base_of(project, scope, path))?]),
-            (None, None) => {
-                let read = |(path, base): (PathBuf, PathBuf)| {
-                    let advice = |error| {
-                        format!("{error}. A config file names it; --write-baseline makes it")
-                    };
-                    Self::read(&path, base).map_err(advice)
-                };
-                configured(project, scope).into_iter().map(read).collect()
-            }
+            (None, None) => Self::of_configs(project, scope),
         }
+    }
+
+    pub fn of_configs(project: &Project, scope: &Scope) -> Result<Vec<Self>> {
+        let read = |(path, base): (PathBuf, PathBuf)| {
+            let advice =
+                |error| format!("{error}. A config file names it; --write-baseline makes it");
+            Self::read(&path, base).map_err(advice)
+        };
+        configured(project, scope).into_iter().map(read).collect()
     }
 
     fn read(path: &Path, base: PathBuf) -> Result<Self> {

@@ -12,9 +12,11 @@ mod doctor;
 mod explain;
 mod fix;
 mod get;
+mod hook;
 mod list;
 mod named_skill;
 mod output;
+mod pack;
 mod progress;
 mod project;
 mod report;
@@ -48,8 +50,15 @@ enum Status {
 type Result<T> = std::result::Result<T, String>;
 
 pub fn run() -> Outcome {
-    let Args { command, global, stdio } =
-        Args::parse_from(args::spread_targets(std::env::args_os()));
+    let words = args::spread_targets(std::env::args_os());
+    let Args { command, global, stdio } = match Args::try_parse_from(&words) {
+        Ok(args) => args,
+        Err(error) if error.use_stderr() && args::names_hook(&words) => {
+            let _ = error.print();
+            return Outcome::Exit(ExitCode::from(hook::COULD_NOT_CHECK));
+        }
+        Err(error) => error.exit(),
+    };
     output::choose_color(global.color);
     let result = match command {
         Some(Command::Check(args)) => check::run(&global, &args),
@@ -58,6 +67,8 @@ pub fn run() -> Outcome {
         Some(Command::List(args)) => list::run(&global, &args),
         Some(Command::Get(args)) => get::run(&global, &args),
         Some(Command::Rule(args)) => explain::run(&global, &args),
+        Some(Command::Pack(args)) => pack::run(&global, &args),
+        Some(Command::Hook) => return Outcome::Exit(ExitCode::from(hook::run(global))),
         None => match project::config_file(&global) {
             Ok(config_file) => {
                 if !stdio && std::io::stdin().is_terminal() {

@@ -1,5 +1,6 @@
 //! Everything that touches the disk: reading, watching, and applying a `Change`.
 
+pub(crate) mod bytes;
 mod disk;
 pub(crate) mod environment;
 mod ledger;

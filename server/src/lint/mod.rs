@@ -14,6 +14,7 @@ pub mod fix_all;
 mod keys;
 pub mod manual;
 mod merge;
+pub(crate) mod portable;
 mod rule;
 pub mod rules;
 mod skim;

@@ -6,6 +6,9 @@ pub const COMPATIBILITY: usize = 500;
 pub const SKILL_LINES: usize = 500;
 pub const SKILL_TOKENS: usize = 5000;
 
+/// An upload must be smaller than this, unpacked.
+pub(crate) const PACKED_BYTES: u64 = 30_000_000;
+
 pub const BYTES_PER_TOKEN: usize = 4;
 
 pub const FILE_BYTES: u64 = 8 << 20;

@@ -84,6 +84,13 @@ fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
     }
 }
 
+/// The binary takes its text from inside the crate, and a symlink would not survive on Windows.
+#[test]
+fn the_plugins_skill_is_current() {
+    let source = read("server/builtin/skill-lsp-authoring/SKILL.md");
+    assert_current("plugin/skills/skill-lsp-authoring/SKILL.md", &source);
+}
+
 #[test]
 fn the_config_schema_is_current() {
     let mut schema = schemars::generate::SchemaSettings::draft07()

@@ -54,6 +54,7 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("ropey", &["lsp"]),
     ("annotate_snippets", &["cli"]),
     ("clap::", &["cli"]),
+    ("use zip::", &["cli"]),
     ("std::env", &["cli", "host"]),
     ("Instant", &["host", "lsp"]),
     ("std::net", &[]),

@@ -1,0 +1,197 @@
+//! `skill-lsp hook`: tells an agent what is wrong with the skill that it has just written to.
+
+use std::cmp::Reverse;
+use std::io::{self, IsTerminal};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::args::Global;
+use super::baseline::Baseline;
+use super::diagnostic::Diagnostic;
+use super::project::{Project, absolute};
+use super::report::Report;
+use super::scope::Scope;
+use super::{Result, output};
+use crate::config::{Config, Level};
+use crate::document::Role;
+use crate::lint::FixScope;
+use crate::lint::driver::Unit;
+use crate::text::paths;
+use crate::text::words::{code, count, printable, shorten};
+use crate::workspace::files::SKIPPED_FOLDERS;
+use crate::workspace::settings::Settings;
+use crate::workspace::{Index, Plan, Skill, Workspace};
+
+const NOTHING_TO_TELL: u8 = 0;
+pub const COULD_NOT_CHECK: u8 = 1;
+/// With this status, the agent is given standard error as a fault in what it wrote.
+const FAULTS_FOUND: u8 = 2;
+
+const WRITING_TOOLS: [&str; 3] = ["Write", "Edit", "MultiEdit"];
+/// A skill anywhere in the workspace can clear a finding of these rules.
+const NEED_EVERY_SKILL: [&str; 2] = ["unknown-skill", "misplaced-skill"];
+/// The output goes into the agent's context.
+const MOST_SHOWN: usize = 20;
+const MESSAGE_CHARACTERS: usize = 400;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object")]
+struct Event {
+    hook_event_name: Option<String>,
+    tool_name: Option<String>,
+    cwd: Option<PathBuf>,
+    #[serde(default)]
+    tool_input: ToolInput,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(expecting = "an object")]
+struct ToolInput {
+    /// Another tool may mean anything by it.
+    #[serde(default)]
+    file_path: Value,
+}
+
+pub fn run(global: Global) -> u8 {
+    let failure = |_| Err("skill-lsp failed, so the file was not checked".into());
+    match catch_unwind(AssertUnwindSafe(|| faults(global))).unwrap_or_else(failure) {
+        Ok(None) => NOTHING_TO_TELL,
+        Ok(Some(text)) => {
+            output::aside(&text);
+            FAULTS_FOUND
+        }
+        Err(message) => {
+            output::error(&shorten(&message, MESSAGE_CHARACTERS));
+            COULD_NOT_CHECK
+        }
+    }
+}
+
+/// What to tell the agent, if anything.
+fn faults(global: Global) -> Result<Option<String>> {
+    let event = read_event()?;
+    if event.tool_name.as_deref().is_some_and(|tool| !WRITING_TOOLS.contains(&tool)) {
+        return Ok(None);
+    }
+    let written = event.tool_input.file_path.as_str().filter(|path| !path.is_empty());
+    let written = written.ok_or("the event has no path in `tool_input.file_path`")?;
+    let cwd = event.cwd.filter(|cwd| !cwd.as_os_str().is_empty());
+    let path = absolute(&cwd.as_deref().unwrap_or(Path::new(".")).join(written))?;
+    let global = Global { workspace: global.workspace.or(cwd), ..global };
+    let mut project = Project::open(&global, Config::default())?;
+    let Some(unit) = unit_of(&project.workspace(), &path) else { return Ok(None) };
+
+    let mut found = check(&mut project, &unit)?;
+    found.retain(|diagnostic| diagnostic.level >= Level::Warning);
+    if found.is_empty() {
+        return Ok(None);
+    }
+    // From inside the skill's folder, a relative path would not say which skill it is.
+    let mut place = project.display(unit.path());
+    if paths::below(unit.path(), &project.folder).is_none() {
+        place = unit.path().display().to_string();
+        for diagnostic in &mut found {
+            diagnostic.path = paths::join(&project.folder, &diagnostic.path).display().to_string();
+        }
+    }
+    Ok(Some(describe(found, &place)))
+}
+
+fn read_event() -> Result<Event> {
+    if io::stdin().is_terminal() {
+        return Err("`hook` is run by an agent, and reads its event from standard input".into());
+    }
+    let event: Event = serde_json::from_reader(io::stdin().lock())
+        .map_err(|error| format!("standard input is not a hook's event in JSON: {error}"))?;
+    match event.hook_event_name.as_deref() {
+        // After other events, status 2 would block the agent.
+        Some(name) if name != "PostToolUse" => {
+            Err(format!("`hook` is for the event `PostToolUse`, not for {}", code(name)))
+        }
+        _ => Ok(event),
+    }
+}
+
+/// What to check after a write to `path`. Only the folders above it are looked at.
+fn unit_of(workspace: &Workspace, path: &Path) -> Option<Unit> {
+    if !workspace.is_file(path) {
+        return None;
+    }
+    let subject = workspace.subject(&workspace.real_place(path))?;
+    let path = &subject.document.path;
+    let Some(skill) = subject.skill.clone() else {
+        let is_ours = matches!(subject.role, Role::Flat | Role::Guideline);
+        return is_ours.then(|| Unit::File(path.clone(), None));
+    };
+    let is_own = is_own_file(workspace, &skill, path) && !subject.settings.excludes(&skill.file);
+    is_own.then_some(Unit::Skill(skill))
+}
+
+/// Installed packages and other repositories may lie in a skill's folder, and are no part of it.
+fn is_own_file(workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
+    let mut between = path.ancestors().skip(1).take_while(|folder| *folder != skill.root);
+    !between.any(|folder| {
+        SKIPPED_FOLDERS.contains(&paths::file_name(folder))
+            || workspace.exists(&folder.join(".git"))
+    })
+}
+
+/// As a rule, it indexes only the skill, its siblings and the clients' folders above it.
+fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
+    let mut file = unit.path();
+    if let Unit::Skill(skill) = unit {
+        file = &skill.file;
+        if !paths::is_within(&skill.root, &project.folder) {
+            Arc::make_mut(&mut project.snapshot.roots).push(skill.root.clone());
+        }
+        let plan = Plan { checked: vec![skill.root.clone()], ..Plan::default() };
+        project.snapshot.index = Arc::new(Index::build(&project.workspace(), &plan));
+    }
+    let config = Settings::load(&project.workspace(), file, None).file;
+    let configs = config.iter().map(|config| Unit::Config(config.path.clone()));
+    let scope = Scope { units: configs.collect(), skills: 1 };
+    for config in scope.configs() {
+        let problems = Diagnostic::of_unit(project, config, FixScope::None);
+        if let Some(first) = problems.iter().find(|problem| problem.level == Level::Error) {
+            return Err(format!(
+                "the configuration is invalid: {}: {}",
+                first.place(),
+                first.message
+            ));
+        }
+    }
+    let mut found = Diagnostic::of_unit(project, unit, FixScope::None);
+    if found.iter().any(|diagnostic| NEED_EVERY_SKILL.contains(&diagnostic.rule.name)) {
+        Scope::of(project, &[file.to_path_buf()])?;
+        found = Diagnostic::of_unit(project, unit, FixScope::None);
+    }
+    let mut report = Report::new(1, found);
+    report.conclude()?;
+    for baseline in Baseline::of_configs(project, &scope)? {
+        baseline.apply(project, &mut report);
+    }
+    Ok(report.diagnostics)
+}
+
+fn describe(mut found: Vec<Diagnostic>, place: &str) -> String {
+    found.sort_by_key(|diagnostic| Reverse(diagnostic.level));
+    let place = printable(place);
+    let mut text = format!("skill-lsp found {} in {place}:\n", count(found.len(), "problem"));
+    for diagnostic in found.iter().take(MOST_SHOWN) {
+        text += &format!(
+            "{}: {}[{}]: {}\n",
+            diagnostic.place(),
+            diagnostic.level.name(),
+            diagnostic.rule.name,
+            printable(&shorten(&diagnostic.message, MESSAGE_CHARACTERS))
+        );
+    }
+    if found.len() > MOST_SHOWN {
+        text += &format!("And {} more; `skill-lsp check` lists all.\n", found.len() - MOST_SHOWN);
+    }
+    text + "`skill-lsp rule NAME` explains a rule.\n"
+}

@@ -1,0 +1,94 @@
+//! Which files of a skill stay out of its zip, and why.
+
+use std::path::{Path, PathBuf};
+
+use crate::text::paths;
+use crate::workspace::{Index, Plan, Workspace};
+
+const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
+const INSTALLED: [&str; 3] = ["node_modules", ".venv", "site-packages"];
+const CACHES: [&str; 8] = [
+    "__pycache__",
+    ".cache",
+    ".ipynb_checkpoints",
+    ".mypy_cache",
+    ".nox",
+    ".pytest_cache",
+    ".ruff_cache",
+    ".tox",
+];
+const LITTER: [&str; 4] = [".ds_store", "__macosx", "desktop.ini", "thumbs.db"];
+
+/// All paths here are real ones, so that no link gets a file past these rules.
+pub struct Rules<'a> {
+    workspace: Workspace<'a>,
+    /// Only for the ignore rules of each folder.
+    index: Index,
+    root: &'a Path,
+    output: PathBuf,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(workspace: Workspace<'a>, root: &'a Path, output: &Path) -> Self {
+        let plan = Plan { checked: vec![root.to_path_buf()], ..Plan::default() };
+        let output = workspace.files.real_path(output).unwrap_or_else(|| output.to_path_buf());
+        Self { index: Index::build(&workspace, &plan), workspace, root, output }
+    }
+
+    /// Why an entry of a folder that is packed stays out.
+    pub fn reason(&self, path: &Path) -> Option<&'static str> {
+        let (workspace, name) = (&self.workspace, paths::file_name(path));
+        let item = workspace.files.probe(path);
+        let is_folder = item.is_some_and(|item| item.is_folder);
+        let is_at_top = paths::parent(path) == self.root;
+        let is_ignored = || {
+            let is_plain_folder = is_folder && item.is_some_and(|item| !item.is_symlink);
+            let holder = self.index.folder(paths::parent(path));
+            holder.is_some_and(|holder| holder.inner.ignores(workspace, path, is_plain_folder))
+        };
+        if path == self.output {
+            Some("it is the zip itself")
+        } else if is_at_top && name.strip_suffix(".zip") == Some(paths::file_name(self.root)) {
+            Some("it is an earlier zip of the skill")
+        } else if is_at_top && is_folder && name == "evals" {
+            Some("evals are not part of an upload")
+        } else if let Some(reason) = reason_by_name(name) {
+            Some(reason)
+        } else if is_folder && workspace.is_file(&path.join("pyvenv.cfg")) {
+            Some("it holds installed packages")
+        } else if is_ignored() {
+            Some("git ignores it")
+        } else {
+            None
+        }
+    }
+
+    /// Why a link that leads to `target` stays out.
+    pub fn reason_for_link(&self, target: &Path) -> Option<&'static str> {
+        if !paths::is_within(target, self.root) {
+            return Some("it is a link that leaves the skill");
+        }
+        let mut way = target.ancestors().take_while(|part| *part != self.root);
+        way.any(|part| self.reason(part).is_some()).then_some("it is a link to what stays out")
+    }
+}
+
+fn reason_by_name(name: &str) -> Option<&'static str> {
+    let name = &*name.to_lowercase();
+    // Where `\` separates folders, such a name could be unpacked anywhere.
+    if name.is_empty() || name.contains('\\') || name.contains(char::is_control) {
+        Some("a zip cannot hold its name")
+    } else if name == ".env" || (name.starts_with(".env.") && name != ".env.example") {
+        Some("it may hold secrets")
+    } else if VERSION_CONTROL.contains(&name) {
+        Some("it belongs to version control")
+    } else if INSTALLED.contains(&name) {
+        Some("it holds installed packages")
+    } else if CACHES.contains(&name) || name.ends_with(".pyc") || name.ends_with(".pyo") {
+        Some("it is a cache")
+    } else if LITTER.contains(&name) || name.starts_with("._") {
+        Some("the operating system left it")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,85 @@
+//! `skill-lsp pack`.
+
+mod archive;
+mod contents;
+mod judge;
+mod leave_out;
+mod outcome;
+mod unpacked;
+
+use std::path::Path;
+
+use self::contents::Contents;
+use self::outcome::Outcome;
+use super::args::{CheckFormat, Global, Pack};
+use super::project::{Project, absolute};
+use super::report::{self, Report};
+use super::scope::Scope;
+use super::{Result, Status, named_skill};
+use crate::config::Config;
+use crate::host::bytes;
+use crate::lint::driver::Unit;
+use crate::spec::clients::client;
+use crate::text::paths;
+use crate::workspace::Skill;
+use crate::workspace::settings::Settings;
+
+pub fn run(global: &Global, args: &Pack) -> Result<Status> {
+    let target = client(&args.target).ok_or("there is no such client")?;
+    let mut project = Project::open(global, Config::default())?;
+    let skill = find_skill(&mut project, &args.skill)?;
+    let name = skill.folder_name();
+    if name.is_empty() {
+        return Err(format!("{} has no name that a zip can hold", skill.root.display()));
+    }
+    let settings = Settings::load(&project.workspace(), &skill.file, Some(&skill));
+    let configs = settings.file.iter().map(|file| Unit::Config(file.path.clone()));
+    let format = if global.json { CheckFormat::Json } else { CheckFormat::Human };
+    report::refuse_bad_config(&project, &Scope { units: configs.collect(), skills: 1 }, format)?;
+
+    let output = args.output.clone().unwrap_or_else(|| format!("{name}.zip").into());
+    let output = absolute(&output)?;
+    refuse_bad_output(&project, &skill, &output)?;
+
+    let mut outcome = Outcome {
+        target,
+        output: project.display(&output),
+        contents: Contents::of(&project, &skill, &output)?,
+        moved: Vec::new(),
+        made_strings: Vec::new(),
+        report: Report::new(1, Vec::new()),
+    };
+    if outcome.contents.refusals.is_empty() {
+        judge::rewrite_and_check(&mut outcome, &skill, &settings);
+    }
+    outcome.report.conclude()?;
+    if outcome.status() == Status::Passed {
+        let saved = archive::zip(&outcome.contents).and_then(|zip| bytes::save(&output, &zip));
+        saved.map_err(|cause| format!("cannot write {}: {cause}", outcome.output))?;
+    }
+    outcome.print(global.json)?;
+    Ok(outcome.status())
+}
+
+/// A path needs no walk of the workspace.
+fn find_skill(project: &mut Project, word: &str) -> Result<Skill> {
+    if let Ok(skill) = named_skill::find(project, word) {
+        return Ok(skill);
+    }
+    Scope::of(project, &[])?;
+    named_skill::find(project, word)
+}
+
+fn refuse_bad_output(project: &Project, skill: &Skill, output: &Path) -> Result<()> {
+    let (workspace, shown) = (project.workspace(), project.display(output));
+    if workspace.is_folder(output) {
+        return Err(format!("{shown} is a folder; give --output the name of a file"));
+    }
+    let real = workspace.files.real_path(output);
+    let is_zip =
+        paths::file_name(real.as_deref().unwrap_or(output)).to_lowercase().ends_with(".zip");
+    if real.is_some() && !is_zip && workspace.leads_into(output, &skill.root) {
+        return Err(format!("{shown} is a file of the skill; give --output another name"));
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! A SKILL.md rewritten to have only the specification's fields, and those that one client reads.
+
+use super::Finding;
+use super::context::Context;
+use super::edits::{as_string, move_under_metadata, remove_field, replace_value};
+use super::rules;
+use crate::spec::client::Client;
+use crate::spec::client_fields::GUARDS;
+use crate::spec::fields::field;
+use crate::syntax::yaml::scalar::{self, Type};
+use crate::syntax::yaml::{Entry, Node};
+use crate::text::words::code;
+use crate::text::{Edit, apply_edits};
+use crate::workspace::Subject;
+use crate::workspace::reach::Reach;
+
+/// Each move parses the file again. Fields past this number stay, and the check names them.
+const MOST_MOVES: usize = 200;
+
+/// Fields besides `GUARDS` that hold a skill back, and what happens without them.
+const LIMITS: [(&str, &str); 3] = [
+    ("disallowed-tools", "the skill keeps every tool"),
+    ("hooks", "they do not run"),
+    ("paths", "the skill is offered everywhere"),
+];
+
+pub struct Portable {
+    pub text: String,
+    /// The top-level keys that are now under `metadata`.
+    pub moved: Vec<String>,
+    /// The keys under `metadata` whose values have become strings.
+    pub made_strings: Vec<String>,
+    /// A warning for each guard that was moved. The spans are in `text`.
+    pub lost_guards: Vec<Finding>,
+}
+
+/// What cannot be rewritten faithfully stays as it is.
+pub fn rewrite(original: &Subject, client: &Client) -> Portable {
+    let reach = Reach::default();
+    let (edits, made_strings) = make_strings(&Context::new(original, &reach), client);
+    let mut subject = original.with_text(apply_edits(original.text(), &edits));
+
+    let entries = original.document.yaml().entries().iter();
+    let extra = entries.filter(|entry| field(&entry.key).is_none() && !client.reads(&entry.key));
+    let mut moved: Vec<&Entry> = Vec::new();
+    for entry in extra.filter(|entry| entry.key != "<<").take(MOST_MOVES) {
+        let edits = move_field(&Context::new(&subject, &reach), &entry.key);
+        if let Some(edits) = edits {
+            subject = subject.with_text(apply_edits(subject.text(), &edits));
+            moved.push(entry);
+        }
+    }
+    Portable {
+        lost_guards: moved.iter().filter_map(|entry| lost_guard(&subject, entry, client)).collect(),
+        moved: moved.iter().map(|entry| entry.key.clone()).collect(),
+        made_strings,
+        text: subject.text().into(),
+    }
+}
+
+fn make_strings(context: &Context, client: &Client) -> (Vec<Edit>, Vec<String>) {
+    let (mut edits, mut keys) = (Vec::new(), Vec::new());
+    for entry in context.yaml().get("metadata").map_or(&[][..], Node::entries) {
+        let stays = entry.value.kind() == Some(Type::Text)
+            || entry.key == "<<"
+            || client.fields.reads_metadata.contains(&entry.key.as_str())
+            || context.yaml().swallowed_tail(context.text, entry).is_some();
+        if !stays && let Some((string, _)) = as_string(&entry.value) {
+            edits.extend(replace_value(context, entry, &scalar::quote_readably(&string)));
+            keys.push(entry.key.clone());
+        }
+    }
+    (edits, keys)
+}
+
+fn move_field(context: &Context, key: &str) -> Option<Vec<Edit>> {
+    let entry = context.yaml().entry(key)?;
+    let Some(twin) = context.yaml().get("metadata").and_then(|map| map.get(key)) else {
+        return Some(move_under_metadata(context, entry)?.edits);
+    };
+    let is_same = as_string(&entry.value)?.0 == as_string(twin)?.0;
+    if is_same { remove_field(context, entry) } else { None }
+}
+
+fn lost_guard(rewritten: &Subject, entry: &Entry, client: &Client) -> Option<Finding> {
+    let loss = loss_without(entry)?;
+    let span = rewritten.document.yaml().get("metadata")?.entry(&entry.key)?.key_span;
+    let message =
+        format!("{} does nothing under `metadata`, so in {} {loss}", code(&entry.key), client.id);
+    Some(Finding::new(rules::called("client-degrades").next()?, span, message))
+}
+
+fn loss_without(entry: &Entry) -> Option<&'static str> {
+    let value = as_string(&entry.value)?.0.to_lowercase();
+    let switch = match value.as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    };
+    if let Some(guard) = GUARDS.iter().find(|guard| guard.field == entry.key) {
+        return (switch == Some(guard.value)).then_some(guard.when_ignored);
+    }
+    if entry.key == "user-invocable" && switch == Some(false) {
+        return Some("a person can start the skill too");
+    }
+    let (_, loss) = LIMITS.iter().find(|(key, _)| *key == entry.key)?;
+    (!value.is_empty()).then_some(loss)
+}

@@ -1,0 +1,217 @@
+//! `skill-lsp pack`.
+
+use std::fs::{self, File};
+use std::io::Read;
+
+use serde_json::json;
+use zip::ZipArchive;
+
+use crate::support::{Project, Run, SKILL, TABLES, named_skill, skill};
+
+fn open(project: &Project) -> ZipArchive<File> {
+    ZipArchive::new(File::open(project.path("tides.zip")).unwrap()).unwrap()
+}
+
+fn packed_text(project: &Project, path: &str) -> String {
+    let mut text = String::new();
+    open(project).by_name(&format!("tides/{path}")).unwrap().read_to_string(&mut text).unwrap();
+    text
+}
+
+/// The paths in the skill that one list of the JSON has.
+fn listed(run: &Run, list: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    for entry in run.json()["pack"][list].as_array().unwrap() {
+        paths.push(entry["path"].as_str().unwrap().strip_prefix("tides/").unwrap().to_string());
+    }
+    paths
+}
+
+#[track_caller]
+fn assert_refused(project: &Project, words: &str) {
+    project.write("tides.zip", "old");
+    let before = project.files();
+    let run = project.run("pack skills/tides");
+    assert!(run.status == 1 && (run.stdout.clone() + &run.stderr).contains(words), "{run:?}");
+    let json = project.run("pack skills/tides --json").json();
+    assert_eq!((&json["status"], &json["pack"]["output"]), (&json!("failed"), &json!(null)));
+    assert_eq!((project.read("tides.zip"), project.files()), ("old".into(), before));
+}
+
+#[test]
+fn what_stays_out_is_listed() {
+    let project = Project::new(&[(SKILL, &skill("", "Body.\n")), (".gitignore", "*.log\n")]);
+    let kept = [".env.example", "SKILL.md", "assets/evals/a.txt", "assets/marée.txt"];
+    let dropped = [
+        ".DS_Store",
+        ".env",
+        ".env.local",
+        "a.log",
+        "evals/SKILL.md",
+        "node_modules/a.js",
+        "scripts/__pycache__/a.pyc",
+    ];
+    for path in kept.iter().chain(&dropped).filter(|path| **path != "SKILL.md") {
+        project.write(&format!("skills/tides/{path}"), "");
+    }
+    let run = project.run("pack tides --json");
+    assert_eq!(listed(&run, "files"), kept, "{run:?}");
+    assert_eq!(
+        listed(&run, "leftOut").join(" "),
+        ".DS_Store .env .env.local a.log evals/ node_modules/ scripts/__pycache__/"
+    );
+    assert_eq!(open(&project).len(), kept.len());
+    assert_eq!(packed_text(&project, "assets/marée.txt"), "");
+    assert!(project.run("pack tides").stdout.contains("tides/a.log: git ignores it"));
+}
+
+#[test]
+fn the_bytes_stay_the_same_even_with_the_zip_inside_the_skill() {
+    let project = Project::new(&[(SKILL, &skill("", "Body.\n")), TABLES]);
+    let pack = || {
+        assert_eq!(project.run("pack tides --output skills/tides/dist/a.zip").status, 0);
+        fs::read(project.path("skills/tides/dist/a.zip")).unwrap()
+    };
+    let first = pack();
+    let file = File::options().write(true).open(project.path(TABLES.0)).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(first, pack());
+}
+
+#[test]
+fn refused_fields_move_in_the_zip_only() {
+    let fields = "version: 1.10\ndisable-model-invocation: true\nhooks:\n  Stop: []\nmetadata:\n  \
+                  tags: [sea, moon]\n  version: '1.10'";
+    let source = skill(fields, "Body.\n");
+    let config = "allowed-fields = ['version']\nexclude = ['skills/tides/**']";
+    let project = Project::new(&[(SKILL, &source), ("skill-lsp.toml", config)]);
+    let run = project.run("pack skills/tides --json");
+    assert_eq!(run.findings(), ["tides/SKILL.md client-degrades warning"; 2], "{run:?}");
+    assert_eq!(
+        run.json()["pack"]["moved"],
+        json!(["version", "disable-model-invocation", "hooks"])
+    );
+    assert_eq!(project.read(SKILL), source);
+
+    let text = packed_text(&project, "SKILL.md");
+    assert!(text.contains("  tags: \"sea, moon\"\n"), "{text}");
+    let unpacked = Project::new(&[(SKILL, &text)]);
+    assert_eq!(unpacked.run("check --strict --target claude-ai --json").findings(), [""; 0]);
+
+    project.write(SKILL, skill("disable-model-invocation: false", "Body.\n"));
+    assert_eq!(project.run("pack skills/tides --json").json()["status"], "passed");
+}
+
+#[test]
+fn the_packed_set_is_what_is_judged() {
+    let project =
+        Project::new(&[(SKILL, &skill("", "Read [it](references/tables.md).\n")), TABLES]);
+    project.write(".gitignore", "references/\n");
+    assert_refused(&project, "stays out of the zip with `references`: git ignores it");
+
+    project.write(".gitignore", "");
+    project.write(TABLES.0, "See [the cases](../evals/a.md).\n");
+    project.write("skills/tides/evals/a.md", "");
+    assert_refused(&project, "stays out of the zip");
+
+    project.write(TABLES.0, TABLES.1);
+    project.write("shared.md", "");
+    project.write(SKILL, skill("", "Read [it](../../shared.md).\n"));
+    assert_refused(&project, "shared.md");
+}
+
+#[test]
+fn a_level_applies_but_silences_no_refusal() {
+    let project = Project::new(&[(SKILL, &skill("", &"A line.\n".repeat(600)))]);
+    assert_refused(&project, "body-size");
+    let config = "[rules]\nbody-size = 'off'\nunknown-field = 'off'\nclient-rejects = 'off'\n";
+    project.write("skill-lsp.toml", config);
+    assert_eq!(project.run("pack tides").status, 0);
+    project.write(SKILL, skill("version: one\nmetadata:\n  version: two", "Body.\n"));
+    assert_refused(&project, "client-rejects");
+}
+
+#[test]
+fn a_second_skill_or_too_many_bytes_are_refused() {
+    let project = Project::new(&[(SKILL, &skill("", "Body.\n"))]);
+    let large = project.path("skills/tides/chart.bin");
+    File::create(&large).unwrap().set_len(30_000_000).unwrap();
+    assert_refused(&project, "the largest file is `chart.bin`");
+    fs::remove_file(large).unwrap();
+    project.write("skills/tides/moon/SKILL.md", named_skill("moon", "", "Body.\n"));
+    assert_refused(&project, "`moon/SKILL.md`");
+}
+
+#[test]
+fn a_skill_outside_the_workspace_is_packed() {
+    let project = Project::new(&[("../tides/SKILL.md", &skill("", "Body.\n"))]);
+    assert_eq!(project.run("pack ../tides").status, 0);
+    assert_eq!(packed_text(&project, "SKILL.md"), skill("", "Body.\n"));
+}
+
+#[test]
+fn bad_arguments_change_nothing() {
+    let source = skill("", "Body.\n");
+    let project = Project::new(&[(SKILL, &source)]);
+    for arguments in ["tide", "tides --output skills", "tides --output skills/tides/SKILL.md"] {
+        let run = project.run(&format!("pack {arguments}"));
+        assert!(run.status == 2 && run.stderr.starts_with("error"), "{run:?}");
+    }
+    assert_eq!((project.files(), project.read(SKILL)), (vec![SKILL.into()], source));
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_execute_bit_of_a_mode_is_kept() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = Project::new(&[(SKILL, &skill("", "Body.\n")), ("skills/tides/run.sh", "")]);
+    for (path, mode) in [(SKILL, 0o600), ("skills/tides/run.sh", 0o700)] {
+        fs::set_permissions(project.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    }
+    project.run("pack tides");
+    let mode = |name| open(&project).by_name(name).unwrap().unix_mode();
+    assert_eq!([mode("tides/SKILL.md"), mode("tides/run.sh")], [Some(0o100644), Some(0o100755)]);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_brings_in_what_is_outside_or_left_out() {
+    let source = skill("", "Body.\n");
+    let project =
+        Project::new(&[(SKILL, &source), TABLES, ("private/key", ""), ("skills/tides/.env", "")]);
+    for (path, target) in [
+        ("copy.md", "references/tables.md"),
+        ("copies", "references"),
+        ("dead", "nowhere"),
+        ("file", "../../private/key"),
+        ("folder", "../../private"),
+        ("references/up", ".."),
+        ("self", "self"),
+        ("settings", ".env"),
+    ] {
+        project.link(&format!("skills/tides/{path}"), target);
+    }
+    let pipe = project.path("skills/tides/pipe.md");
+    assert!(std::process::Command::new("mkfifo").arg(pipe).status().unwrap().success());
+    let run = project.run("pack tides --json");
+    assert_eq!(
+        listed(&run, "files").join(" "),
+        "SKILL.md copies/tables.md copy.md references/tables.md"
+    );
+    assert_eq!(
+        listed(&run, "leftOut").join(" "),
+        ".env copies/up/ dead file folder/ pipe.md references/up/ self settings"
+    );
+    assert_eq!(packed_text(&project, "copy.md"), TABLES.1);
+
+    project.link(".claude/skills/tides", "../../skills/tides");
+    assert_eq!(
+        listed(&project.run("pack .claude/skills/tides --json"), "files"),
+        listed(&run, "files")
+    );
+
+    fs::rename(project.path(SKILL), project.path("private/text.md")).unwrap();
+    project.link(SKILL, "../../private/text.md");
+    assert_refused(&project, "SKILL.md cannot be packed: it is a link that leaves the skill");
+}
