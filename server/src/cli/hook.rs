@@ -165,7 +165,10 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
         }
     }
     let mut found = Diagnostic::of_unit(project, unit, FixScope::None);
-    if found.iter().any(|diagnostic| NEED_EVERY_SKILL.contains(&diagnostic.rule.name)) {
+    let is_in_doubt = |found: &Diagnostic| {
+        found.level >= Level::Warning && NEED_EVERY_SKILL.contains(&found.rule.name)
+    };
+    if found.iter().any(is_in_doubt) {
         Scope::of(project, &[file.to_path_buf()])?;
         found = Diagnostic::of_unit(project, unit, FixScope::None);
     }

@@ -51,7 +51,8 @@ fn a_fault_is_told_with_its_folder_from_anywhere() {
 #[test]
 fn a_write_to_a_bundled_file_checks_what_links_to_it() {
     let text = skill("", "See [depths](references/tables.md#depths).\n");
-    let run = after_write(&Project::new(&[(SKILL, &text), TABLES]), TABLES.0);
+    let config = ("skill-lsp.toml", "rules.broken-anchor = 'warning'");
+    let run = after_write(&Project::new(&[(SKILL, &text), TABLES, config]), TABLES.0);
     assert!(run.status == 2 && run.stderr.contains("broken-anchor"), "{run:?}");
 }
 
@@ -70,6 +71,7 @@ fn other_files_other_tools_and_sound_skills_get_silence() {
 #[test]
 fn a_mention_of_a_distant_skill_is_no_slip() {
     let project = Project::new(&[
+        ("skill-lsp.toml", "rules.unknown-skill = 'warning'"),
         (SKILL, &skill("", "Run /moon-phase first.\n")),
         ("skills/moon-phases/SKILL.md", &named_skill("moon-phases", "", "Body.\n")),
     ]);

@@ -117,7 +117,7 @@ fn the_packed_set_is_what_is_judged() {
     project.write(TABLES.0, TABLES.1);
     project.write("shared.md", "");
     project.write(SKILL, skill("", "Read [it](../../shared.md).\n"));
-    assert_refused(&project, "shared.md");
+    assert_refused(&project, "`../../shared.md` lies outside the skill");
 }
 
 #[test]

@@ -135,6 +135,9 @@ fn left_out_target(
     }
     let written = reference.decoded(&document.text);
     let targets = [document.folder(), &skill.root].map(|base| paths::join(base, &written));
+    if finding.level == Level::Error && !skill.contains(&targets[0]) {
+        return Some(format!("{} lies outside the skill, so it is not in the zip", code(&written)));
+    }
     for entry in &contents.left_out {
         let path = paths::join(&skill.root, &entry.path);
         if targets.iter().any(|target| paths::is_within(target, &path)) {

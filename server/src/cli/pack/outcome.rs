@@ -86,11 +86,11 @@ impl Outcome {
         }
         for (keys, change) in [
             (&self.moved, "moved under `metadata`"),
-            (&self.made_strings, "under `metadata`, made a string of"),
+            (&self.made_strings, "turned into strings under `metadata`"),
         ] {
             if !keys.is_empty() {
                 let keys = join(keys.iter().map(|key| code(key)), "and");
-                text += &format!("note: in the zip only, {change} {}\n\n", printable(&keys));
+                text += &format!("note: in the zip only, {change}: {}\n\n", printable(&keys));
             }
         }
         text += &human::findings(&self.report);
