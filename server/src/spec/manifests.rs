@@ -1,7 +1,8 @@
 //! Plugin and marketplace manifests, and what clients do about a faulty path in one.
 
 pub const MARKETPLACE_FILE: &str = "marketplace.json";
-pub const FILES: [&str; 3] = ["plugin.json", MARKETPLACE_FILE, "openclaw.plugin.json"];
+pub const PLUGIN_FILE: &str = "plugin.json";
+pub const FILES: [&str; 3] = [PLUGIN_FILE, MARKETPLACE_FILE, "openclaw.plugin.json"];
 
 /// Claude Code, Codex, Copilot CLI and the `skills` CLI all read the manifests in this folder.
 pub const COMMON_FOLDER: &str = ".claude-plugin";

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::{Skill, Workspace};
 use crate::spec::clients::plugin_manifests;
-use crate::spec::manifests::{COMMON_FOLDER, MARKETPLACE_FILE};
+use crate::spec::manifests::{COMMON_FOLDER, MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::text::paths;
 
 impl Workspace<'_> {
     /// Whether the folder has a manifest, for whichever client. A marketplace may be its own plugin.
     pub fn is_plugin(&self, folder: &Path) -> bool {
-        self.has_plugin_manifest(folder) || self.is_folder(&folder.join(COMMON_FOLDER))
+        self.has_plugin_manifest(folder)
+            || self.is_folder(&folder.join(COMMON_FOLDER))
+            || self.is_file(&folder.join(PLUGIN_FILE))
     }
 
     fn has_plugin_manifest(&self, folder: &Path) -> bool {

@@ -34,10 +34,8 @@ pub fn leftovers(project: &Project, change: &Change) -> String {
     if change.leftovers.is_empty() {
         return String::new();
     }
-    let mut text = format!(
-        "\nNot edited, since that would be a guess. Look at {}:\n",
-        count(change.leftovers.len(), "place")
-    );
+    let mut text =
+        format!("\nNot edited: {} that may mean it.\n", count(change.leftovers.len(), "place"));
     for same_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
         let path = project.display(&place_after(change, &same_file[0].document.path));
         let mut lines: Vec<&Leftover> = same_file.iter().collect();
