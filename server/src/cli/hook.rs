@@ -153,7 +153,7 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
     }
     let config = Settings::load(&project.workspace(), file, None).file;
     let configs = config.iter().map(|config| Unit::Config(config.path.clone()));
-    let scope = Scope { units: configs.collect(), skills: 1 };
+    let scope = Scope::of_configs(configs.collect());
     for config in scope.configs() {
         let problems = Diagnostic::of_unit(project, config, FixScope::None);
         if let Some(first) = problems.iter().find(|problem| problem.level == Level::Error) {

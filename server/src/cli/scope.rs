@@ -76,6 +76,10 @@ impl Scope {
         Self::of_named(project, Named { files: vec![file], ..Named::default() })
     }
 
+    pub fn of_configs(units: Vec<Unit>) -> Self {
+        Self { units, skills: 0, has_guidelines: false, has_skills: false }
+    }
+
     fn of_named(project: &mut Project, mut named: Named) -> Self {
         Arc::make_mut(&mut project.snapshot.roots).extend(named.folders.iter().cloned());
         let mut plan = named.plan(project);
