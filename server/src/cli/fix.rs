@@ -184,7 +184,9 @@ pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Ap
         }
     }
     // With a rename in it, git takes the paths to start from the repository.
-    let base = if renamed.is_empty() { &project.folder } else { project.repository() };
+    let is_in_git = project.workspace().exists(&project.repository().join(".git"));
+    let base =
+        if is_in_git && !renamed.is_empty() { project.repository() } else { &project.folder };
     diff::print(&diff::patch(project, &all, base)?)?;
     output::note(&format!(
         "Would fix {} in {}.",

@@ -8,6 +8,8 @@ use super::args::{Global, Targets};
 use crate::config::{Config, Options};
 use crate::document::{Document, Unreadable};
 use crate::host::{self, Disk};
+use crate::spec::fields::SKILLS_FOLDER;
+use crate::spec::manifests::COMMON_FOLDER;
 use crate::text::paths;
 use crate::workspace::files::Extent;
 use crate::workspace::{Buffer, Index, Origin, Plan, Snapshot, Workspace};
@@ -39,10 +41,21 @@ impl Project {
         self.snapshot.index = Arc::default();
     }
 
-    /// The root of the repository that the folder is in, or else the folder.
+    /// The root of the repository that the folder is in. Without one, the nearest folder with a
+    /// marketplace or a plugin, the one above `skills`, or else the folder itself.
     pub fn repository(&self) -> &Path {
-        let mut folders = self.folder.ancestors();
-        folders.find(|folder| self.workspace().exists(&folder.join(".git"))).unwrap_or(&self.folder)
+        let with = |name: &str| {
+            self.folder.ancestors().find(|folder| self.workspace().exists(&folder.join(name)))
+        };
+        let skills = self
+            .folder
+            .ancestors()
+            .take(3)
+            .find(|folder| paths::file_name(folder) == SKILLS_FOLDER);
+        with(".git")
+            .or_else(|| with(COMMON_FOLDER))
+            .or(skills.map(paths::parent))
+            .unwrap_or(&self.folder)
     }
 
     /// The same project as the disk is now, with all of `root` in its index.

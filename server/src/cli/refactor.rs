@@ -48,9 +48,11 @@ pub fn move_path(global: &Global, args: &Move) -> Result<Status> {
         if workspace.is_free(&from) {
             return Err(format!("{} does not exist", args.from.display()));
         }
-        let ends_in_slash = args.to.to_string_lossy().ends_with(std::path::is_separator);
+        let [from_is_marked, to_is_marked] = [&args.from, &args.to]
+            .map(|path| path.to_string_lossy().ends_with(std::path::is_separator));
+        // `a/ b/` renames, and `a b/` moves into.
         if (workspace.is_folder(&to) && !workspace.is_same(&from, &to))
-            || (ends_in_slash && !workspace.is_folder(&from))
+            || (to_is_marked && !from_is_marked)
         {
             to.push(from.file_name().unwrap_or_default());
         }
@@ -123,6 +125,9 @@ fn run(
         _ if global.json => {}
         Some(patch) => {
             diff::print(&patch)?;
+            if root != project.folder {
+                output::note(&format!("The patch is for `git apply` in {}.", root.display()));
+            }
             change.renamed.clear();
             output::aside(&change::leftovers(&project, &change));
         }
@@ -173,7 +178,10 @@ fn usual_folder(project: &Project) -> PathBuf {
         .map(Skill::parent)
         .filter(|holder| paths::is_within(holder, &project.folder))
         .collect();
-    if paths::file_name(&project.folder) == DEFAULT_SKILLS_FOLDER {
+    let around = Skill::holding(&workspace, &project.folder);
+    if let Some(skill) = around.filter(|skill| skill.root != project.repository()) {
+        return skill.parent().into();
+    } else if paths::file_name(&project.folder) == DEFAULT_SKILLS_FOLDER {
         return project.folder.clone();
     }
     only(holders).filter(|_| !workspace.is_folder(&configured)).map_or(configured, PathBuf::from)

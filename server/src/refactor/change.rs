@@ -69,6 +69,10 @@ impl Change {
         }
     }
 
+    pub fn leave(&mut self, document: &Arc<Document>, span: Span, replacement: Option<String>) {
+        self.leftovers.push(Leftover { document: document.clone(), span, replacement });
+    }
+
     pub fn is_edited(&self, path: &Path, span: Span) -> bool {
         let overlaps = |edit: &Edit| edit.span.start < span.end && span.start < edit.span.end;
         self.edits.get(path).is_some_and(|edits| edits.iter().any(overlaps))

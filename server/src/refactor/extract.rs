@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Refactoring;
+use super::leftovers::{self, Sought};
 use super::rebase::Rebase;
 use super::{Change, Result, anchors, new_file, usages};
 use crate::document::reference::{Reference, encode_link};
@@ -102,6 +103,11 @@ pub fn extract(subject: &Subject, offset: usize) -> Result<Change> {
     }
     change.edit(&subject.document, [Edit::replace(extraction.moved, extraction.left_behind())]);
     change.created.push((extraction.file.clone(), extraction.new_text()));
+    let markdown = subject.document.markdown();
+    let headings = markdown.headings.iter().zip(markdown.slugs());
+    let going = headings.filter(|(heading, _)| extraction.moved.covers(heading.span));
+    let sought: Vec<Sought> = going.map(|(_, slug)| Sought::Anchor(own, slug, None)).collect();
+    leftovers::add(&subject.workspace, &sought, &mut change);
     Ok(change)
 }
 

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use rayon::prelude::*;
 
-use super::names::whole_words;
+use super::names::{plugin_before, whole_words};
 use super::{Change, Leftover, usages};
+use crate::document::reference::encode_link;
 use crate::document::{Document, Format};
 use crate::spec::fields::SKILL_FILE;
 use crate::syntax::paths::is_binary_format;
@@ -19,7 +21,7 @@ pub enum Sought<'a> {
     Path(&'a Path, &'a Path),
     Name(&'a Skill, &'a str, &'a str),
     /// In this file.
-    Anchor(&'a Path, &'a str, &'a str),
+    Anchor(&'a Path, &'a str, Option<&'a str>),
 }
 
 pub fn add(workspace: &Workspace, sought: &[Sought], change: &mut Change) {
@@ -61,11 +63,21 @@ fn in_file(
     let may_edit = document.format.is_markdown() && document.unreadable.is_none();
     for sought in sought {
         let (old, new) = sought.words();
-        for span in whole_words(&document.text, old)
-            .filter(|span| sought.is_at(workspace, &document, *span))
-        {
-            let replacement = new.filter(|_| may_edit).map(String::from);
-            found.push(Leftover { document: document.clone(), span, replacement });
+        let mut spellings = vec![
+            old.into(),
+            encode_link(old),
+            utf8_percent_encode(old, paths::ENCODED_IN_URI).to_string(),
+        ];
+        spellings.dedup();
+        for (index, spelling) in spellings.iter().enumerate() {
+            for span in whole_words(&document.text, spelling)
+                .filter(|span| sought.is_at(workspace, &document, *span))
+            {
+                let replacement = new
+                    .filter(|_| may_edit)
+                    .map(|new| if index == 0 { new.into() } else { encode_link(new) });
+                found.push(Leftover { document: document.clone(), span, replacement });
+            }
         }
     }
     found
@@ -114,7 +126,8 @@ impl Sought<'_> {
                 paths::file_name(from),
                 (paths::parent(from) == paths::parent(to)).then(|| paths::file_name(to)),
             ),
-            Self::Name(_, old, new) | Self::Anchor(_, old, new) => (old, Some(new)),
+            Self::Name(_, old, new) => (old, Some(new)),
+            Self::Anchor(_, old, new) => (old, *new),
         }
     }
 
@@ -142,11 +155,12 @@ impl Sought<'_> {
 /// Whether `span` is the last name of a path that may lead to `target`.
 fn is_path(workspace: &Workspace, document: &Document, span: Span, target: &Path) -> bool {
     let (text, after) = (&document.text, &document.text[span.end..]);
-    let is_path_character = |c: char| c.is_alphanumeric() || "._-/\\".contains(c);
+    let is_path_character = |c: char| c.is_alphanumeric() || "._-/%\\".contains(c);
     let lead = &text[text.ceil_char_boundary(span.start.saturating_sub(300))..span.start];
     let written = text
         [span.start - (lead.len() - lead.trim_end_matches(is_path_character).len())..span.end]
         .replace('\\', "/");
+    let written = percent_decode_str(&written).decode_utf8_lossy();
     let names: Vec<&str> =
         written.rsplit('/').filter(|name| !matches!(*name, "" | "." | "..")).collect();
     let matching =
@@ -193,7 +207,7 @@ fn is_under_root(workspace: &Workspace, target: &Path, written: &str, after: &st
 }
 
 fn is_followed(workspace: &Workspace, document: &Document, span: Span) -> bool {
-    if document.format == Format::Other {
+    if document.format == Format::Other || document.unreadable.is_some() {
         return false;
     }
     let Some(subject) = workspace.subject(&document.path) else { return false };
@@ -215,12 +229,14 @@ fn is_name(workspace: &Workspace, document: &Document, span: Span, skill: &Skill
     let marks = [' ', '`', '*', '"', '\''];
     let is_called_skill = after.trim_start_matches(marks).starts_with("skill")
         || before.trim_end_matches(marks).trim_end_matches([':', '=']).ends_with("skill");
+    let is_call = before.ends_with('/')
+        || before.trim_end_matches(['"', '\'']).ends_with("Skill(")
+        || plugin_before(text, span).is_some_and(|plugin| skill.is_in_plugin(workspace, plugin));
     let is_marked = if document.format.is_markdown() {
         is_between("`", "`")
             || is_between("[", "]")
             || is_between("**", "**")
             || is_between("| ", " |")
-            || before.ends_with('/')
     } else {
         (is_between("\"", "\"") || is_between("'", "'"))
             && !skill.contains(&document.path)
@@ -231,5 +247,5 @@ fn is_name(workspace: &Workspace, document: &Document, span: Span, skill: &Skill
         let called = subject.and_then(|subject| subject.skill_called(word, None));
         called.is_some_and(|called| !workspace.is_same(&called.file, &skill.file))
     };
-    (word.contains('-') || is_marked || is_called_skill) && !means_another()
+    (word.contains('-') || is_call || is_marked || is_called_skill) && !means_another()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::leftovers::{self, Sought};
 use super::rebase::{Rebase, moved};
 use super::rename::{check_name, check_untaken, why_folder_must_stay};
-use super::{Change, Leftover, Result, names, usages};
+use super::{Change, Result, names, usages};
 use crate::document::Role;
 use crate::document::reference::Reference;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
@@ -13,6 +13,7 @@ use crate::syntax::yaml::scalar;
 use crate::text::words::code;
 use crate::text::{Edit, Span, paths};
 use crate::workspace::catalog::Summary;
+use crate::workspace::files::SKIPPED_FOLDERS;
 use crate::workspace::{Skill, Subject, Workspace};
 
 /// Moves a file or a folder, with all that refers to it. Messages give paths from `home`, which is
@@ -36,6 +37,11 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, home: &Path) -> 
         || to.ancestors().skip(1).any(|folder| workspace.is_file(folder))
     {
         return Err(format!("{shown} would be inside a file, or inside itself."));
+    } else if let Some(name) = SKIPPED_FOLDERS
+        .iter()
+        .find(|name| Path::new(&paths::relative(home, to)).iter().any(|own| own == **name))
+    {
+        return Err(format!("{shown} would be in `{name}`, where no skill is looked for."));
     } else if is_named_as_skill_file && skill.is_some() && !is_skill_file {
         return Err(format!("A file named `{SKILL_FILE}` would start a new skill."));
     } else if is_skill_file && paths::file_name(to) != SKILL_FILE {
@@ -114,14 +120,23 @@ pub(super) fn edits_with_names(
                 || resolver.resolve(reference).target().is_some()
         };
         let rebase = Rebase::new(from, moved(workspace, path, moves), moves);
-        change.edit(
-            &from.document,
-            from.document
-                .references()
-                .iter()
-                .filter(is_ours)
-                .filter_map(|reference| rebase.edit(reference)),
-        );
+        for reference in from.document.references().iter().filter(is_ours) {
+            match rebase.edit(reference) {
+                Some(edit) if rebase.leaves_plugin(reference, &edit) => {
+                    change.leave(&from.document, reference.path, None)
+                }
+                edit => change.edit(&from.document, edit),
+            }
+        }
+    }
+    for skill in moves.iter().filter_map(|(from, to)| leaving_its_plugin(workspace, from, to)) {
+        for from in &documents {
+            for usage in names::in_document(from, &skill) {
+                if names::plugin_before(from.text(), usage.span).is_some() {
+                    change.leave(&from.document, usage.span, None);
+                }
+            }
+        }
     }
     for (skill, name) in new_names {
         let declaration = documents
@@ -144,11 +159,7 @@ pub(super) fn edits_with_names(
                 if usage.is_sure {
                     change.edit_if_free(&from.document, edit);
                 } else {
-                    change.leftovers.push(Leftover {
-                        document: from.document.clone(),
-                        span: edit.span,
-                        replacement: Some(edit.text),
-                    });
+                    change.leave(&from.document, edit.span, Some(edit.text));
                 }
             }
         }
@@ -160,6 +171,14 @@ pub(super) fn edits_with_names(
     }
     leftovers::add(workspace, &sought, &mut change);
     change
+}
+
+/// The skill at `from`, if `plugin:name` will no longer mean it.
+fn leaving_its_plugin(workspace: &Workspace, from: &Path, to: &Path) -> Option<Skill> {
+    let skill = Skill::holding(workspace, from).filter(|skill| skill.root == from)?;
+    let plugin = skill.plugin_root(workspace).filter(|plugin| *plugin != from)?;
+    (Skill::at(&to.join(SKILL_FILE)).plugin_root(workspace) != Some(plugin))
+        .then_some(skill.clone())
 }
 
 /// A skill may name its own files by where it will be installed: `~/.claude/skills/NAME/scripts/`.

@@ -41,12 +41,71 @@ const PLACE_WORDS: [&str; 30] = [
     "url",
     "volume",
 ];
+const PREPOSITIONS: [&str; 7] = ["at", "from", "in", "into", "on", "to", "under"];
+/// Routes and folders that many projects have.
+const COMMON_PLACES: [&str; 40] = [
+    "about",
+    "account",
+    "admin",
+    "api",
+    "app",
+    "assets",
+    "auth",
+    "billing",
+    "blog",
+    "build",
+    "checkout",
+    "config",
+    "dashboard",
+    "data",
+    "dev",
+    "docs",
+    "events",
+    "export",
+    "graphql",
+    "health",
+    "home",
+    "login",
+    "logout",
+    "logs",
+    "mcp",
+    "metrics",
+    "ping",
+    "profile",
+    "public",
+    "ready",
+    "search",
+    "settings",
+    "src",
+    "static",
+    "status",
+    "tmp",
+    "upload",
+    "users",
+    "version",
+    "workspace",
+];
 /// Before `/name`, these make it a call.
 const CALL_WORDS: [&str; 16] = [
     "follow", "invoke", "invokes", "invoking", "load", "ran", "rerun", "run", "running", "runs",
     "see", "try", "type", "use", "using", "via",
 ];
-/// Anywhere on its line, so do these.
+/// On the line of a one-word name, these make it doubtful.
+const SERVER_WORDS: [&str; 12] = [
+    "200",
+    "404",
+    "balancer",
+    "curl",
+    "endpoint",
+    "http",
+    "liveness",
+    "readiness",
+    "respon",
+    "route",
+    "server",
+    "url",
+];
+/// Next to it, these make it a call.
 const SKILL_WORDS: [&str; 6] = ["skill", "command", "技能", "命令", "スキル", "コマンド"];
 
 pub struct Usage {
@@ -72,8 +131,11 @@ pub fn in_document(from: &Subject, skill: &Skill) -> Vec<Usage> {
     let mentions: Vec<&Mention> = document.mentions().iter().filter(is_plain).collect();
     let names_a_place = mentions.iter().any(|mention| reads_as_place(text, mention));
     for mention in mentions {
-        let is_distinct = is_own || mention.name.of(text).contains('-');
-        let is_call = reads_as_call(text, mention) || (is_distinct && !names_a_place);
+        let is_call = if mention.name.of(text).contains('-') {
+            !names_a_place || follows_call_word(text, mention)
+        } else {
+            reads_as_call(from, mention, is_own, names_a_place)
+        };
         let is_sure =
             is_call && !reads_as_place(text, mention) && from.role != Role::Prose && !is_ambiguous;
         usages.push(Usage { span: mention.name, is_sure });
@@ -116,7 +178,7 @@ pub fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Spa
 }
 
 /// The `plugin` of `plugin:name`.
-fn plugin_before(text: &str, name: Span) -> Option<&str> {
+pub fn plugin_before(text: &str, name: Span) -> Option<&str> {
     let before = text[..name.start].strip_suffix(':')?;
     let rest = before.trim_end_matches(is_name_character);
     // As in `owner/image:tag`, `a:b:c` and `name.md`.
@@ -180,9 +242,32 @@ fn reads_as_place(text: &str, mention: &Mention) -> bool {
             || (!is_called && before.iter().take(2).any(is_place)))
 }
 
-fn reads_as_call(text: &str, mention: &Mention) -> bool {
+fn follows_call_word(text: &str, mention: &Mention) -> bool {
+    let [before, _] = words_around(text, mention);
+    before
+        .iter()
+        .find(|word| *word != "the")
+        .is_some_and(|word| CALL_WORDS.contains(&word.as_str()))
+}
+
+/// A name of one word is as often a route, a folder or a variable, so it takes evidence.
+fn reads_as_call(from: &Subject, mention: &Mention, is_own: bool, names_a_place: bool) -> bool {
+    let text = from.text();
     let [before, after] = words_around(text, mention);
-    let speaks_of_skills = |word: &String| SKILL_WORDS.iter().any(|known| word.contains(known));
-    before.iter().take(3).any(|word| CALL_WORDS.contains(&word.as_str()))
-        || before.iter().chain(&after).any(speaks_of_skills)
+    let is_among = |word: &String, known: &[&str]| known.iter().any(|known| word.contains(known));
+    if before.iter().take(2).chain(after.iter().take(2)).any(|word| is_among(word, &SKILL_WORDS)) {
+        return true;
+    }
+    let speaks_of_servers = before.iter().chain(&after).any(|word| is_among(word, &SERVER_WORDS));
+    let is_variable =
+        text[mention.sign..].starts_with('$') && text[mention.name.end..].starts_with('`');
+    // A skill's own usage lines start with its name.
+    let is_usage = is_own && (before.is_empty() || !from.document.format.is_markdown());
+    let follows_preposition =
+        before.first().is_some_and(|word| PREPOSITIONS.contains(&word.as_str()));
+    let is_distinct =
+        !COMMON_PLACES.contains(&mention.name.of(text)) && !follows_preposition && !names_a_place;
+    !speaks_of_servers
+        && !is_variable
+        && (is_usage || is_distinct || follows_call_word(text, mention))
 }

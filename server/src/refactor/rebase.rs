@@ -49,7 +49,34 @@ impl<'a, 's> Rebase<'a, 's> {
         if is_shadowed(&paths::relative(&new_base, &new_target)) {
             new_base = new_folder.to_path_buf();
         }
-        Some(self.spell(reference, &written, paths::relative(&new_base, &new_target)))
+        let path = paths::relative(&new_base, &new_target);
+        if path.starts_with("..")
+            && matches!(reference.base, Base::Listed(1..))
+            && self.is_source(reference)
+        {
+            // Only a bare name starts from `pluginRoot`.
+            let root = self.moved(&self.from.document.manifest().bases[0]);
+            return Some(Edit::replace(
+                reference.path,
+                format!("./{}", paths::relative(&root, &new_target)),
+            ));
+        }
+        Some(self.spell(reference, &written, path))
+    }
+
+    /// Whether the edit would lead out of the plugin that the path starts from, where clients do
+    /// not follow it.
+    pub fn leaves_plugin(&self, reference: &Reference, edit: &Edit) -> bool {
+        matches!(reference.base, Base::Plugin | Base::Listed(_))
+            && edit.text.starts_with("..")
+            && !reference.path.of(self.from.text()).starts_with("..")
+    }
+
+    fn is_source(&self, reference: &Reference) -> bool {
+        let mut plugins = self.from.document.manifest().plugins.iter();
+        plugins.any(|plugin| {
+            plugin.source.as_ref().is_some_and(|source| source.span == reference.path)
+        })
     }
 
     /// The base and the target. A link, a pattern or a `../` path follows even if it leads to nothing yet.

@@ -175,7 +175,7 @@ pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Resu
     if slug != new_slug {
         leftovers::add(
             &subject.workspace,
-            &[Sought::Anchor(&anchor.path, slug, new_slug)],
+            &[Sought::Anchor(&anchor.path, slug, Some(new_slug))],
             &mut change,
         );
     }

@@ -100,7 +100,7 @@ fn a_manifest_has_definitions_and_path_completion() {
 }
 
 /// `«name»` is what a rename of `health` must edit, and `‹name›` what it must name and leave.
-const POINTERS: [(&str, &str); 9] = [
+const POINTERS: [(&str, &str); 11] = [
     (
         MARKET,
         "{\"plugins\": [{\"name\": \"sea\", \"source\": \"./p\", \"skills\": [\"./skills/«health»/\"]}]}",
@@ -126,6 +126,11 @@ const POINTERS: [(&str, &str); 9] = [
         "p/skills/health/SKILL.md",
         "---\nname: «health»\ndescription: Checks.\n---\n`/«health» --deep` checks health. GET /‹health› is another thing.\n",
     ),
+    (
+        "p/skills/tides/SKILL.md",
+        "---\nname: tides\ndescription: A.\n---\nSee if `/‹health›` returns 200.\nHave the balancer use `/‹health›`.\nUse `$‹health›` in PHP.\nWrite to /‹health›.\nThe /«health» skill.\n",
+    ),
+    ("p/settings.json", "[\"Skill(‹health›)\", \"sea:‹health›\", \"health\"]"),
     ("tools/ship.sh", "cp -r p/skills/‹health› q/skills/health out/ # health\n"),
     ("q/skills/health/SKILL.md", "---\nname: health\ndescription: Another.\n---\nRun /health.\n"),
 ];
@@ -259,5 +264,31 @@ fn links_follow_a_skill_file_that_is_renamed() {
     assert_eq!(
         [project.read("README.md"), editor.project.read("README.md")],
         ["[a](skills/tides/SKILL.md)"; 2]
+    );
+}
+
+#[test]
+fn a_move_out_of_a_plugin_names_what_cannot_follow() {
+    let project = Project::new(&[
+        (
+            MARKET,
+            r#"{"metadata": {"pluginRoot": "./all"}, "plugins": [{"name": "a", "source": "a"}]}"#,
+        ),
+        ("all/a/.claude-plugin/plugin.json", r#"{"name": "a", "skills": ["./skills/tides"]}"#),
+        ("all/a/skills/tides/SKILL.md", &tides()),
+        ("all/a/skills/tides/é b.md", ""),
+        ("README.md", "`a:tides`\nhttps://example.org/skills/tides/%C3%A9%20b.md"),
+    ]);
+    let mut command = project.command("mv");
+    command.args(["all/a/skills/tides/é b.md", "all/a/skills/tides/c.md"]);
+    assert!(crate::support::Run::of(command, b"").stdout.contains("README.md:2"));
+    project.run("mv all/a other/");
+    assert!(project.read(MARKET).contains(r#""source": "./other/a""#));
+    let moved = project.run("mv other/a/skills/tides lib/").stdout;
+    assert!(
+        moved.contains("to lib/tides\n")
+            && moved.contains("plugin.json:1")
+            && moved.contains("README.md:1"),
+        "{moved}"
     );
 }

@@ -35,7 +35,7 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
     let settings = Settings::load(&project.workspace(), &skill.file, Some(&skill));
     let configs = settings.file.iter().map(|file| Unit::Config(file.path.clone()));
     let format = if global.json { CheckFormat::Json } else { CheckFormat::Human };
-    report::refuse_bad_config(&project, &Scope { units: configs.collect(), skills: 1 }, format)?;
+    report::refuse_bad_config(&project, &Scope::of_configs(configs.collect()), format)?;
 
     let output = args.output.clone().unwrap_or_else(|| format!("{name}.zip").into());
     let output = absolute(&output)?;
