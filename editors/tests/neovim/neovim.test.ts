@@ -60,7 +60,7 @@ test("a link leads to the heading in its file", (t) => {
   assert.deepEqual(result, [workspace.path(tides.TABLES), "## Heights"]);
 });
 
-test("the quick fix creates a missing file, and the warning goes", (t) => {
+test("the quick fix creates and opens a missing file, and the warning goes", (t) => {
   const { workspace } = runNeovim(
     t,
     tides.WITH_MISSING_FILE,
@@ -68,10 +68,14 @@ test("the quick fix creates a missing file, and the warning goes", (t) => {
     `
     user.wait_for_findings(1)
     user.point_at('references/ports.md')
+    local skill = vim.api.nvim_get_current_buf()
     user.choose_action('Create \`references/ports.md\`')
+    user.wait_for('the new file', function() return vim.fn.expand('%:t') == 'ports.md' end)
+    vim.cmd('silent write')
+    vim.cmd.buffer(skill)
     user.wait_for_findings(0)`,
   );
-  assert.ok(workspace.has("skills/tides/references/ports.md"));
+  assert.equal(workspace.read("skills/tides/references/ports.md").trim(), "# Ports");
 });
 
 test("findings follow the disk without a keystroke", (t) => {

@@ -26,7 +26,7 @@ They follow the new moon. See [heights](references/tables.md#heights).
 Give the next two high waters.
 `;
 
-const TABLES_TEXT = "# Tables\n\nOne row for each day.\n\n## Heights\n\nHeights are in metres.\n";
+export const TABLES_TEXT = "# Tables\n\nOne row for each day.\n\n## Heights\n\nHeights are in metres.\n";
 
 export const CASES_TEXT = `skill: tides
 cases:

@@ -3,3 +3,4 @@ import "./editing.test";
 import "./extension.test";
 import "./refactoring.test";
 import "./skillsView.test";
+import "./undo.test";

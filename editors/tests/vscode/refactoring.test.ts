@@ -4,28 +4,11 @@ import type { Workbench } from "./workbench";
 
 const clean = { files: tides.PROJECT, open: tides.SKILL };
 
-windowTest("a skill is renamed from its name", clean, async (code) => {
-  await code.waitForServer();
-  await code.pointAt(tides.SKILL, "tides");
-  await code.rename("currents");
-  await waitForSkillIn(code, "currents");
-  await code.expectSaved(tides.assertSkillRenamedToCurrents);
-  await code.expectFindings([]);
-});
-
 windowTest("a skill is renamed with its folder in the explorer", clean, async (code) => {
   await code.waitForServer();
   await renameInExplorer(code, "tides", "currents");
   await waitForSkillIn(code, "currents");
   await code.expectSaved(tides.assertSkillRenamedToCurrents);
-});
-
-windowTest("a file is renamed from a link to it", clean, async (code) => {
-  await code.waitForServer();
-  await code.pointAt(tides.SKILL, "references/tables.md");
-  await code.rename("references/almanac.md");
-  await code.waitForLine("references/almanac.md");
-  await code.expectSaved(tides.assertTablesRenamedToAlmanac);
 });
 
 windowTest("a file is renamed in the explorer", clean, async (code) => {

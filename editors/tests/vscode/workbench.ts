@@ -120,6 +120,15 @@ export class Workbench {
     await entry.click();
   }
 
+  /** Waits until the active editor shows a file in this folder. */
+  async waitForFolder(folder: string): Promise<void> {
+    await this.page.locator(".monaco-breadcrumb-item").getByText(folder, { exact: true }).first().waitFor();
+  }
+
+  async expectFocusInEditor(): Promise<void> {
+    await this.page.locator(".editor-instance .monaco-editor.focused").first().waitFor();
+  }
+
   async rename(newName: string): Promise<void> {
     await this.press("F2");
     await this.page.locator(".rename-box input:focus").fill(newName);

@@ -5,16 +5,31 @@ import {
   type ErrorHandler,
   LanguageClient,
   RevealOutputChannelOn,
+  type StaticFeature,
 } from "vscode-languageclient/node";
 import { lensOpensHover } from "./compatibilityLens";
+import { completionMiddleware } from "./completion";
 import { SERVED_DOCUMENTS } from "./documents";
+import { outlineWithoutRepeats } from "./outline";
+import type { Refactorings } from "./refactorings";
 import { serverSettings } from "./settings";
+
+/** Has the server hand over what a refactoring did not edit, in place of a message about it. */
+const LISTS_LEFTOVERS: StaticFeature = {
+  fillClientCapabilities: (capabilities) => {
+    capabilities.experimental = { listsLeftovers: true };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
 
 /** The language client, without the library's pop-ups: it shows up to four for one failure. */
 export class SkillClient extends LanguageClient {
   constructor(
     command: string,
     log: vscode.LogOutputChannel,
+    refactorings: Refactorings,
     private readonly onGivenUp: () => void,
   ) {
     super(
@@ -26,11 +41,16 @@ export class SkillClient extends LanguageClient {
         documentSelector: SERVED_DOCUMENTS,
         initializationOptions: serverSettings,
         initializationFailedHandler: () => false,
-        middleware: { provideCodeLenses: lensOpensHover },
+        middleware: {
+ provideCodeLenses: lensOpensHover,
+ provideCompletionItem: completionMiddleware,
+ provideDocumentSymbols: outlineWithoutRepeats,
+ ...refactorings.middleware },
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
     );
+    this.registerFeature(LISTS_LEFTOVERS);
   }
 
   override error(message: string, data?: unknown): void {

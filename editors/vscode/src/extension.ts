@@ -21,7 +21,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       log.show();
     }),
     vscode.commands.registerCommand("skillLsp.fixAll", fixAll),
-    vscode.commands.registerCommand("skillLsp.newSkill", newSkill),
+    vscode.commands.registerCommand("skillLsp.newSkill", (folder: unknown) => newSkill(started, folder)),
     vscode.commands.registerCommand("skillLsp.treatAsMarkdown", treatAsMarkdown),
     vscode.commands.registerCommand("skillLsp.stopTreatingAsMarkdown", stopTreatingAsMarkdown),
     vscode.commands.registerCommand(SHOW_HOVER_COMMAND, showHoverAt),

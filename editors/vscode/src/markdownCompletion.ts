@@ -41,7 +41,7 @@ function startOfNewWord({
   return /[\w-]/.test(document.lineAt(start).text.charAt(start.character - 1)) ? undefined : start;
 }
 
-async function hasCompletions(
+export async function hasCompletions(
   client: LanguageClient,
   document: vscode.TextDocument,
   position: vscode.Position,

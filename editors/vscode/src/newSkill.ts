@@ -1,33 +1,46 @@
-import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { DESCRIPTION_PLACEHOLDER, nameProblem, skillTemplate } from "./skillTemplate";
+import { type Range, RequestType } from "vscode-languageclient/node";
+import { plainText, reasonOf } from "./plainText";
+import type { Server } from "./server";
+
+interface Template {
+  uri: string;
+  text: string;
+  selection: Range;
+}
+
+const NEW_SKILL_REQUEST = new RequestType<{ parent: string; name: string }, Template, void>("skill-lsp/newSkill");
 
 const USUAL_SKILL_FOLDERS = ["skills", ".agents/skills", ".claude/skills", ".github/skills"];
 
 /** Creates a skill in the folder chosen in the explorer, or else beside the workspace's other skills. */
-export async function newSkill(chosenFolder?: unknown): Promise<void> {
+export async function newSkill(server: Server, chosenFolder?: unknown): Promise<void> {
+  const client = await server.running();
   const parent =
     (chosenFolder instanceof vscode.Uri ? chosenFolder.fsPath : undefined) ?? (await chooseParentFolder());
   if (parent === undefined) {
     return;
   }
+  const askFor = (name: string): Promise<Template> =>
+    client.sendRequest(NEW_SKILL_REQUEST, { parent: vscode.Uri.file(parent).toString(), name });
   const name = await vscode.window.showInputBox({
     title: `New skill in ${vscode.workspace.asRelativePath(parent)}`,
     prompt: "The name of the skill and of its folder",
     placeHolder: "release-notes",
-    validateInput: (value) =>
-      nameProblem(value) ??
-      (existsSync(path.join(parent, value)) ? `"${value}" already exists here.` : undefined),
+    validateInput: (value) => askFor(value).then(() => undefined, (error: unknown) => plainText(reasonOf(error))),
   });
   if (name === undefined) {
     return;
   }
-  const file = path.join(parent, name, "SKILL.md");
+  const template = await askFor(name);
+  const uri = vscode.Uri.parse(template.uri);
+  const file = uri.fsPath;
   await mkdir(path.dirname(file), { recursive: true });
-  await writeFile(file, skillTemplate(name), { flag: "wx" });
-  await openAtDescription(file);
+  await writeFile(file, template.text, { flag: "wx" });
+  const selection = client.protocol2CodeConverter.asRange(template.selection);
+  await vscode.window.showTextDocument(uri, { selection, preview: false });
 }
 
 async function chooseParentFolder(): Promise<string | undefined> {
@@ -59,14 +72,4 @@ async function foldersWithSkills(): Promise<string[]> {
     // A workspace that is itself a skill has its parent outside.
     .filter((parent) => vscode.workspace.getWorkspaceFolder(parent) !== undefined);
   return [...new Set(parents.map((parent) => parent.fsPath))].sort();
-}
-
-async function openAtDescription(file: string): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(file);
-  const start = document.getText().indexOf(DESCRIPTION_PLACEHOLDER);
-  const selection = new vscode.Range(
-    document.positionAt(start),
-    document.positionAt(start + DESCRIPTION_PLACEHOLDER.length),
-  );
-  await vscode.window.showTextDocument(document, { selection, preview: false });
 }

@@ -2,7 +2,9 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
 import { SkillClient } from "./client";
+import { closeFinishedLists } from "./completion";
 import { suggestWhileTyping } from "./markdownCompletion";
+import { Refactorings } from "./refactorings";
 import { locateServer } from "./serverLocation";
 import { configuredServerPath, serverSettings } from "./settings";
 import { StatusItem } from "./statusItem";
@@ -13,6 +15,7 @@ export class Server implements vscode.Disposable {
   private readonly updated = new vscode.EventEmitter<void>();
   /** The server has started, or has other settings. */
   readonly onDidUpdate = this.updated.event;
+  private readonly refactorings: Refactorings;
   private client: SkillClient | undefined;
   private readonly clientSubscriptions: { dispose(): unknown }[] = [];
   private failureShown = false;
@@ -22,7 +25,9 @@ export class Server implements vscode.Disposable {
   constructor(
     private readonly extensionFolder: string,
     private readonly log: vscode.LogOutputChannel,
-  ) {}
+  ) {
+    this.refactorings = new Refactorings(() => this.running(), log);
+  }
 
   restart(): Promise<void> {
     this.queue = this.stop().then(() => this.startClient());
@@ -55,6 +60,7 @@ export class Server implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.refactorings.dispose();
     this.updated.dispose();
     this.status.dispose();
   }
@@ -76,7 +82,7 @@ export class Server implements vscode.Disposable {
 
   private async connect(command: string, version: string): Promise<void> {
     const advice = 'See the log, then run "Skill LSP: Restart Server".';
-    const client = new SkillClient(command, this.log, () => {
+    const client = new SkillClient(command, this.log, this.refactorings, () => {
       this.reportFailure(`The skill-lsp server keeps stopping. ${advice}`);
     });
     this.client = client;
@@ -97,7 +103,7 @@ export class Server implements vscode.Disposable {
     } catch (cause) {
       throw new Error(`"${command}" did not answer as a language server. ${advice}`, { cause });
     }
-    this.clientSubscriptions.push(suggestWhileTyping(client));
+    this.clientSubscriptions.push(suggestWhileTyping(client), closeFinishedLists(client));
   }
 
   private async stopClient(): Promise<void> {

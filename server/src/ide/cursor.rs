@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::document::reference::Reference;
 use crate::document::{Document, Role};
 use crate::spec::fields::SKILL_FILE;
+use crate::text::lines::lines_in;
 use crate::text::{Location, Span};
 use crate::workspace::{Skill, Subject};
 
@@ -52,15 +53,35 @@ pub fn reference_or_link_at(document: &Document, offset: usize) -> Option<(Span,
     by_link().or_else(|| document.reference_at(offset).map(|reference| (reference.span, reference)))
 }
 
-/// Where a reference leads, if that is a file: to its heading, or else to its start.
+/// Where a reference leads, if that is a file: to its heading or its line, or else to its start.
 pub fn destination(subject: &Subject, reference: &Reference) -> Option<Location> {
     let resolution = subject.resolver().resolve(reference);
     let target = resolution.target()?;
     let path =
         if target.is_folder { skill_file_in(subject, &target.path)? } else { target.path.clone() };
-    let anchor = subject.anchor_of(reference, &path);
+    let anchor =
+        subject.anchor_of(reference, &path).or_else(|| lines_of(subject, reference, &path));
     let is_own_dead_anchor = anchor.is_none() && reference.path.is_empty();
     (!is_own_dead_anchor).then(|| Location { path, span: anchor.unwrap_or_default() })
+}
+
+/// The lines that `#L20` or `#L20-L30` names. Past the end of the file, that is its last line.
+fn lines_of(subject: &Subject, reference: &Reference, path: &Path) -> Option<Span> {
+    let fragment = reference.fragment?.of(subject.text()).strip_prefix('L')?;
+    let (first, last) = fragment.split_once('-').unwrap_or((fragment, fragment));
+    let (first, last) = (line_number(first)?, line_number(last.trim_start_matches('L'))?);
+    if path != subject.document.path && !subject.confines(path) {
+        return None;
+    }
+    let document = subject.workspace.document(path);
+    let lines = lines_in(&document.text, Span::new(0, document.text.trim_end().len()));
+    let start = lines.clone().take(first.min(last)).last()?.start;
+    Some(Span::new(start, lines.take(first.max(last)).last()?.end()))
+}
+
+/// GitHub may add a column: `L20C5`.
+fn line_number(written: &str) -> Option<usize> {
+    written.split('C').next()?.parse().ok()
 }
 
 fn skill_file_in(subject: &Subject, folder: &Path) -> Option<PathBuf> {

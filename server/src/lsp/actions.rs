@@ -6,14 +6,16 @@ use ls_types::*;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::capabilities::{FIX_ALL, REFACTOR};
+use super::capabilities::{FIX_ALL, NAME_LEFTOVERS, OPEN_FILE, REFACTOR};
 use super::client::Client;
 use super::features::Request;
+use super::leftovers::Place;
 use super::view::View;
 use super::workspace_edit::CANNOT_MOVE_FILES;
 use super::{transport, uri};
 use crate::ide::actions::{self, Action, Kind, Work};
 use crate::ide::rename;
+use crate::lint::Finding;
 use crate::refactor::{Change, Refactoring, Result, moves};
 use crate::workspace::Subject;
 
@@ -34,6 +36,15 @@ impl Deferred {
     }
 }
 
+/// An edit, and what it leaves for an editor that lists that itself.
+#[derive(Serialize)]
+pub struct Proposal {
+    #[serde(flatten)]
+    edit: WorkspaceEdit,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    leftovers: Vec<Place>,
+}
+
 /// Gives each deferred action a command that makes its edit, or leaves it out if that cannot work.
 pub fn as_commands(mut actions: Vec<CodeAction>, client: &Client) -> Vec<CodeAction> {
     actions.retain(|action| action.data.is_none() || client.applies_edits);
@@ -50,16 +61,14 @@ pub fn as_commands(mut actions: Vec<CodeAction>, client: &Client) -> Vec<CodeAct
 impl View {
     pub fn resolve(&self, mut action: CodeAction, changes: &mut Vec<Change>) -> Result<CodeAction> {
         if let Some(deferred) = Deferred::of(&action) {
-            (action.edit, action.data) = (Some(self.run_deferred(&deferred, changes)?), None);
+            (action.edit, action.data) = (Some(self.run_deferred(&deferred, changes)?.edit), None);
+            action.command =
+                changes.last().and_then(|change| self.command_to_name_leftovers(change));
         }
         Ok(action)
     }
 
-    pub fn run_deferred(
-        &self,
-        deferred: &Deferred,
-        changes: &mut Vec<Change>,
-    ) -> Result<WorkspaceEdit> {
+    pub fn run_deferred(&self, deferred: &Deferred, changes: &mut Vec<Change>) -> Result<Proposal> {
         let request = self.request().ok_or(NOT_OURS)?;
         if text_hash(&request.subject) != deferred.text {
             return Err("The file has changed since this action was offered.".into());
@@ -67,11 +76,7 @@ impl View {
         self.propose(deferred.refactoring.run(&request.subject)?, changes)
     }
 
-    pub fn rename(
-        &self,
-        params: &RenameParams,
-        changes: &mut Vec<Change>,
-    ) -> Result<WorkspaceEdit> {
+    pub fn rename(&self, params: &RenameParams, changes: &mut Vec<Change>) -> Result<Proposal> {
         let request = self.request().ok_or(NOT_OURS)?;
         let offset = request.offset(params.text_document_position.position);
         self.propose(rename::rename(&request.subject, offset, &params.new_name)?, changes)
@@ -81,7 +86,7 @@ impl View {
         &self,
         params: &RenameFilesParams,
         changes: &mut Vec<Change>,
-    ) -> Result<Option<WorkspaceEdit>> {
+    ) -> Result<Option<Proposal>> {
         let renames = params
             .files
             .iter()
@@ -91,13 +96,43 @@ impl View {
             return Ok(None);
         }
         let change = moves::edits_for(&self.workspace(), &renames);
-        if change.is_empty() { Ok(None) } else { self.propose(change, changes).map(Some) }
+        if change.is_empty() && change.leftovers.is_empty() {
+            return Ok(None);
+        }
+        self.propose(change, changes).map(Some)
     }
 
-    fn propose(&self, change: Change, changes: &mut Vec<Change>) -> Result<WorkspaceEdit> {
+    fn propose(&self, change: Change, changes: &mut Vec<Change>) -> Result<Proposal> {
         let edit = self.workspace_edit(&change)?;
+        let leftovers =
+            if self.client.lists_leftovers { self.leftovers(&change) } else { Vec::new() };
         changes.push(change);
-        Ok(edit)
+        Ok(Proposal { edit, leftovers })
+    }
+}
+
+/// The commands that follow the edit of a code action.
+impl View {
+    fn command_to_name_leftovers(&self, change: &Change) -> Option<Command> {
+        if change.leftovers.is_empty() {
+            return None;
+        }
+        let places = serde_json::to_value(self.leftovers(change)).ok()?;
+        Some(Command::new(
+            "Name what was not edited".into(),
+            NAME_LEFTOVERS.into(),
+            Some(vec![places]),
+        ))
+    }
+
+    /// For the fix that starts a missing file, which the author has yet to write.
+    fn command_to_open(&self, change: &Change, finding: &Finding) -> Option<Command> {
+        let [(path, _)] = &change.created[..] else { return None };
+        if !self.client.shows_documents || finding.rule.name != "broken-reference" {
+            return None;
+        }
+        let uri = self.uri_of(path)?.as_str().into();
+        Some(Command::new("Open the new file".into(), OPEN_FILE.into(), Some(vec![uri])))
     }
 }
 
@@ -151,8 +186,15 @@ impl Request<'_> {
 
     fn code_action(&self, uri: &Uri, action: Action) -> Option<CodeAction> {
         let client = &self.view.client;
+        let mut command = None;
         let (edit, data) = match action.work {
-            Work::Ready(change) => (Some(self.view.workspace_edit(&change).ok()?), None),
+            Work::Ready(change) => {
+                command = self
+                    .view
+                    .command_to_name_leftovers(&change)
+                    .or_else(|| self.view.command_to_open(&change, action.finding.as_ref()?));
+                (Some(self.view.workspace_edit(&change).ok()?), None)
+            }
             Work::Deferred(Refactoring::RenameFolder | Refactoring::MoveSkill(_))
                 if !client.renames_files =>
             {
@@ -181,6 +223,7 @@ impl Request<'_> {
                 .map(|finding| vec![self.converter.diagnostic(&self.subject.document, &finding)]),
             is_preferred: action.is_preferred.then_some(true),
             edit,
+            command,
             data,
             ..Default::default()
         })

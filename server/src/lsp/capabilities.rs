@@ -8,6 +8,11 @@ pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lsp
 pub const EXPLAIN_COMPATIBILITY: &str = "skill-lsp.explainCompatibility";
 /// Carries out a code action, for an editor that cannot ask for its edit when it is chosen.
 pub const REFACTOR: &str = "skill-lsp.refactor";
+/// These two follow the edit of a code action, so they run only if it is chosen.
+pub const OPEN_FILE: &str = "skill-lsp.openFile";
+pub const NAME_LEFTOVERS: &str = "skill-lsp.nameLeftovers";
+/// Our own request: the first file of a new skill, or why it cannot have the name.
+pub const NEW_SKILL: &str = "skill-lsp/newSkill";
 /// Our own request: the workspace's skills, for a view in the editor.
 pub const SKILLS: &str = "skill-lsp/skills";
 
@@ -46,7 +51,9 @@ pub fn offered(unit: Unit) -> ServerCapabilities {
         inlay_hint_provider: Some(OneOf::Left(true)),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: vec![EXPLAIN_COMPATIBILITY.into(), REFACTOR.into()],
+            commands: [EXPLAIN_COMPATIBILITY, REFACTOR, OPEN_FILE, NAME_LEFTOVERS]
+                .map(String::from)
+                .into(),
             ..Default::default()
         }),
         code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {

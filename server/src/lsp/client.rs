@@ -17,6 +17,12 @@ pub struct Client {
     pub renames_files: bool,
     pub resolves_edits: bool,
     pub applies_edits: bool,
+    pub confirms_edits: bool,
+    /// Neovim makes all the edits of a step or none, even if only one needs confirming.
+    pub confirms_whole_steps: bool,
+    /// Our VS Code extension shows them itself, and takes them as a property of the edit.
+    pub lists_leftovers: bool,
+    pub shows_documents: bool,
     pub watches_files: bool,
     pub answers_configuration: bool,
     pub refreshes_hints: bool,
@@ -56,6 +62,11 @@ impl Client {
             renames_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
             resolves_edits: lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
             applies_edits: has("/workspace/applyEdit"),
+            confirms_edits: capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"]
+                .is_object(),
+            confirms_whole_steps: name == "neovim",
+            lists_leftovers: has("/experimental/listsLeftovers"),
+            shows_documents: has("/window/showDocument/support"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             answers_configuration: has("/workspace/configuration"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),

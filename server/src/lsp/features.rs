@@ -177,7 +177,7 @@ impl Request<'_> {
     pub fn document_links(&self) -> Option<Vec<DocumentLink>> {
         let link = |(span, location): (Span, text::Location)| {
             let Location { uri, range } = self.location(&location)?;
-            let target = if location.span.is_empty() {
+            let target = if location.span.end == 0 {
                 uri
             } else {
                 format!("{}#L{}", uri.as_str(), range.start.line + 1).parse().ok()?

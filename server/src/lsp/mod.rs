@@ -10,6 +10,8 @@ mod features;
 mod frames;
 pub mod guard;
 mod indexer;
+mod leftovers;
+mod new_skill;
 mod notifications;
 mod progress;
 mod refresher;

@@ -12,7 +12,7 @@ use super::guard::error;
 use super::server::Server;
 use super::view::View;
 use super::workers::{Answer, Delivery, Job};
-use super::{capabilities, transport, uri};
+use super::{capabilities, leftovers, new_skill, transport, uri};
 use crate::ide::hover::compatibility;
 use crate::refactor::{self, Change};
 use crate::spec::clients::client;
@@ -78,6 +78,12 @@ impl Call<'_> {
             capabilities::SKILLS => {
                 let (view, client) = (self.view(), params["client"].as_str().and_then(client));
                 self.beside(view, Delivery::Respond, move |view, _| Ok(view.skills(client)))
+            }
+            capabilities::NEW_SKILL => {
+                let (view, params) = (self.view(), parse(params)?);
+                self.beside(view, Delivery::Respond, move |view, _| {
+                    new_skill::template(view, &params)
+                })
             }
             "textDocument/inlayHint" => {
                 let params: InlayHintParams = parse(params)?;
@@ -163,7 +169,7 @@ impl Call<'_> {
         if is_resting {
             return to_answer(Ok(actions::as_commands(offered, &view.client))).map(Some);
         }
-        self.beside(view, Delivery::Respond, move |view, changes| {
+        self.beside(view, Delivery::Offer, move |view, changes| {
             let offered = view.request().map(|request| request.code_actions(&params));
             let finish = |action| match view.client.resolves_edits {
                 true => Some(action),
@@ -176,7 +182,7 @@ impl Call<'_> {
     fn resolve(self, action: CodeAction) -> Handled {
         let Some(deferred) = Deferred::of(&action) else { return to_answer(Ok(action)).map(Some) };
         let view = self.view_from(&deferred.uri);
-        self.beside(view, Delivery::Respond, move |view, changes| {
+        self.beside(view, Delivery::Offer, move |view, changes| {
             view.resolve(action.clone(), changes)
         })
     }
@@ -199,6 +205,19 @@ impl Call<'_> {
                 self.beside(view, Delivery::ApplyEdit, move |view, changes| {
                     view.run_deferred(&deferred, changes)
                 })
+            }
+            capabilities::OPEN_FILE => {
+                let uri: Uri = parse(argument)?;
+                if uri::to_path(uri.as_str()).is_none() {
+                    return Err(error(ErrorCode::InvalidParams, "This is no file"));
+                }
+                let params = serde_json::json!({ "uri": uri, "takeFocus": true });
+                self.server.shared.lock().ask("window/showDocument", params, |_, _| {});
+                Ok(Some(Value::Null))
+            }
+            capabilities::NAME_LEFTOVERS => {
+                leftovers::tell(&parse::<Vec<_>>(argument)?);
+                Ok(Some(Value::Null))
             }
             _ => Err(error(ErrorCode::InvalidParams, "This is no command of this server")),
         }

@@ -12,8 +12,8 @@ use serde_json::Value;
 use super::guard::error;
 use super::requests::failure;
 use super::state::{Shared, State};
-use super::transport;
 use super::view::View;
+use super::{leftovers, transport};
 use crate::document::Document;
 use crate::host::{self, Disk};
 use crate::refactor::Change;
@@ -47,6 +47,8 @@ pub enum Delivery {
     Respond,
     /// The same for work that is repeated if a text has changed meanwhile.
     RespondOrRepeat,
+    /// Like `Respond`, for code actions, which the user may never choose.
+    Offer,
     /// The answer is an edit for the editor to apply, and the response is empty.
     ApplyEdit,
 }
@@ -106,6 +108,11 @@ fn run(shared: &Shared, mut job: Job, mut disk: Arc<Disk>) {
                 || host::read_document(&source.path, Extent::Whole).text == source.text
         });
 
+        let mut unedited = Vec::new();
+        if job.delivery != Delivery::Offer && !job.view.client.lists_leftovers {
+            unedited.extend(changes.iter().flat_map(|change| job.view.leftovers(change)));
+        }
+
         let state = &mut *shared.lock();
         if state.requests.incoming.complete(&job.id).is_none() {
             return;
@@ -127,7 +134,12 @@ fn run(shared: &Shared, mut job: Job, mut disk: Arc<Disk>) {
         if let (Ok(edit), Delivery::ApplyEdit) = (&mut answer, job.delivery) {
             state.ask("workspace/applyEdit", serde_json::json!({ "edit": edit.take() }), |_, _| {});
         }
-        return transport::send(Response { id: job.id, response_result: answer });
+        let is_made = answer.is_ok();
+        transport::send(Response { id: job.id, response_result: answer });
+        if is_made {
+            leftovers::tell(&unedited);
+        }
+        return;
     }
 }
 
@@ -160,7 +172,9 @@ fn fresh_index(shared: &Shared) -> Result<Arc<Index>, ResponseError> {
 }
 
 fn edited(changes: &[Change]) -> impl Iterator<Item = &Arc<Document>> {
-    changes.iter().flat_map(Change::sources)
+    let leftovers = changes.iter().flat_map(|change| &change.leftovers);
+    let doubtful = leftovers.filter(|leftover| leftover.replacement.is_some());
+    changes.iter().flat_map(Change::sources).chain(doubtful.map(|leftover| &leftover.document))
 }
 
 /// Whether the editor still has the texts that the changes were computed from.

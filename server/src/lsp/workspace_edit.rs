@@ -1,5 +1,6 @@
 //! A `Change` in the form that this editor can apply.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,11 +10,12 @@ use super::uri;
 use super::view::View;
 use crate::document::Document;
 use crate::refactor::{Change, Result};
-use crate::text::paths;
+use crate::text::{Edit, Span, apply_edits, merge_edits, paths};
 
 pub const CANNOT_MOVE_FILES: &str =
     "This editor cannot create or rename files for a language server.";
 const NO_URI: &str = "A path is not Unicode, so the editor cannot be told of it.";
+const DOUBTFUL: &str = "doubtful";
 
 /// A rename that we proposed, with the documents that it edits as they were.
 pub struct Offer {
@@ -35,7 +37,8 @@ impl View {
                 .map(|edit| TextEdit::new(converter.range(document, edit.span), edit.text));
             edited.push((&document.path, edits.collect::<Vec<_>>()));
         }
-        if !change.has_file_operations() && !self.client.versioned_edits {
+        let doubtful = self.doubtful_edits(change);
+        if !change.has_file_operations() && !self.client.versioned_edits && doubtful.is_empty() {
             let by_uri = edited.into_iter().map(|(path, edits)| Some((self.uri_of(path)?, edits)));
             return Ok(WorkspaceEdit::new(by_uri.collect::<Option<_>>().ok_or(NO_URI)?));
         }
@@ -56,6 +59,17 @@ impl View {
         for (path, edits) in edited {
             steps.push(self.edit_step(path, edits)?);
         }
+        let change_annotations = (!doubtful.is_empty()).then(|| {
+            let annotation = ChangeAnnotation {
+                label: "May mean something else".into(),
+                needs_confirmation: Some(true),
+                description: Some("Confirm those that mean what is renamed".into()),
+            };
+            [(DOUBTFUL.into(), annotation)].into_iter().collect()
+        });
+        for (path, edits) in doubtful {
+            self.add_doubtful(&mut steps, path, edits)?;
+        }
         for (from, to) in self.renames(change) {
             let open = self.editors.values().find(|editor| editor.path == from);
             let rename = RenameFile {
@@ -71,8 +85,65 @@ impl View {
         }
         Ok(WorkspaceEdit {
             document_changes: Some(DocumentChanges::Operations(steps)),
+            change_annotations,
             ..Default::default()
         })
+    }
+
+    /// The leftovers that this editor can ask about, by file.
+    fn doubtful_edits<'a>(&self, change: &'a Change) -> BTreeMap<&'a Path, Vec<TextEdit>> {
+        let mut by_file: BTreeMap<&Path, Vec<TextEdit>> = BTreeMap::new();
+        if !self.client.confirms_edits {
+            return by_file;
+        }
+        for in_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
+            let before = &in_file[0].document;
+            let earlier: &[Edit] = match change.edits.get(&before.path) {
+                Some(edits) if self.client.confirms_whole_steps => edits,
+                _ => &[],
+            };
+            let document = document_after(before, earlier);
+            for leftover in in_file {
+                let Some(text) = leftover.replacement.clone() else { continue };
+                let range = self.converter().range(&document, after_edits(leftover.span, earlier));
+                by_file.entry(&before.path).or_default().push(TextEdit::new(range, text));
+            }
+        }
+        by_file
+    }
+
+    /// They join the step that edits their file, unless a refusal would then cost all of it.
+    fn add_doubtful(
+        &self,
+        steps: &mut Vec<DocumentChangeOperation>,
+        path: &Path,
+        edits: Vec<TextEdit>,
+    ) -> Result<()> {
+        let uri = self.uri_of(path).ok_or(NO_URI)?;
+        let mut version = self.editors.get(path).map(|editor| editor.version);
+        let annotate = |text_edit| {
+            OneOf::Right(AnnotatedTextEdit { text_edit, annotation_id: DOUBTFUL.into() })
+        };
+        let edits: Vec<_> = edits.into_iter().map(annotate).collect();
+        for step in steps.iter_mut() {
+            let DocumentChangeOperation::Edit(step) = step else { continue };
+            if step.text_document.uri != uri {
+                continue;
+            } else if self.client.confirms_whole_steps {
+                // That step makes a version that we cannot know.
+                version = None;
+                break;
+            }
+            step.edits.extend(edits);
+            step.edits.sort_by_key(|edit| match edit {
+                OneOf::Left(edit) => edit.range.start,
+                OneOf::Right(annotated) => annotated.text_edit.range.start,
+            });
+            return Ok(());
+        }
+        let text_document = OptionalVersionedTextDocumentIdentifier { uri, version };
+        steps.push(DocumentChangeOperation::Edit(TextDocumentEdit { text_document, edits }));
+        Ok(())
     }
 
     fn edit_step(&self, path: &Path, edits: Vec<TextEdit>) -> Result<DocumentChangeOperation> {
@@ -126,4 +197,22 @@ impl View {
             offer.renamed.contains(rename) && offer.edited.iter().any(is_edited)
         })
     }
+}
+
+pub fn document_after(document: &Arc<Document>, edits: &[Edit]) -> Arc<Document> {
+    if edits.is_empty() {
+        return document.clone();
+    }
+    let text = apply_edits(&document.text, edits);
+    Arc::new(Document::new(document.path.clone(), text))
+}
+
+/// Where a span that the edits leave alone is after them.
+pub fn after_edits(span: Span, edits: &[Edit]) -> Span {
+    let mut start = span.start;
+    let earlier = edits.iter().filter(|edit| edit.span.end <= span.start);
+    for edit in merge_edits(earlier.cloned().collect()) {
+        start = start + edit.text.len() - edit.span.len();
+    }
+    Span::sized(start, span.len())
 }

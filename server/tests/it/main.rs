@@ -6,6 +6,7 @@ mod compat;
 mod completion;
 mod docs;
 mod doctor;
+mod editing;
 mod evals;
 mod failures;
 mod features;

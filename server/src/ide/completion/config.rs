@@ -12,14 +12,23 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     let line = &above[subject.document.line_at(offset).start..];
     let table =
         above.lines().rev().map(str::trim).find(|line| line.starts_with('[')).unwrap_or_default();
-    let word =
-        &line[line.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-').len()..];
+    let word = &line[line.trim_end_matches(is_word_character).len()..];
     let span = Span::new(offset - word.len(), offset);
     let is_in_string = line.matches('"').count() % 2 == 1;
     let key = line.split_once('=').map(|(key, _)| key.trim());
     let is_about_rules = table.contains("rules") || key == Some("rules");
     let words = |kind, words: &[&str]| {
         words.iter().map(|word| Completion::new(kind, span, *word)).collect()
+    };
+    let rest = subject.text()[offset..].trim_start_matches(is_word_character);
+    let has_sign = rest.trim_start_matches([' ', '\t']).starts_with('=');
+    let whole_word = Span::new(span.start, subject.text().len() - rest.len());
+    let complete_key = |name: &str| {
+        let mut completion = Completion::new(Kind::Field, whole_word, name);
+        if !has_sign && !is_in_string {
+            completion.text += " = ";
+        }
+        completion
     };
     match key {
         _ if line.contains('#') || line.trim_start().starts_with('[') => Vec::new(),
@@ -32,12 +41,17 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
             .iter()
             .map(|rule| Completion {
                 documentation: Some(rule.summary.into()),
-                ..Completion::new(Kind::Field, span, rule.name)
+                ..complete_key(rule.name)
             })
             .collect(),
         None if !is_in_string => {
-            words(Kind::Field, if table.is_empty() { Config::KEYS } else { Override::KEYS })
+            let keys = if table.is_empty() { Config::KEYS } else { Override::KEYS };
+            keys.iter().map(|name| complete_key(name)).collect()
         }
         _ => Vec::new(),
     }
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '-'
 }

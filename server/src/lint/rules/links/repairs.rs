@@ -1,7 +1,11 @@
+use std::path::Path;
+
 use super::suggestion::base_of;
 use crate::document::reference::Reference;
 use crate::lint::rules::prelude::*;
 use crate::refactor::Change;
+use crate::syntax::markdown;
+use crate::text::lines::line_ending;
 use crate::text::{paths, words};
 
 /// "; did you mean `x`?", or nothing.
@@ -30,8 +34,41 @@ pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
         return None;
     }
     let title = format!("Create {}", code(&paths::relative(&skill.root, &path)));
-    Some(Fix {
-        files: Change::creating(path, String::new()),
-        ..Fix::new(Safety::Manual, title, Vec::new())
-    })
+    let text = if paths::is_markdown(&path) {
+        first_text(context, reference, &path)
+    } else {
+        String::new()
+    };
+    Some(Fix { files: Change::creating(path, text), ..Fix::new(Safety::Manual, title, Vec::new()) })
+}
+
+/// A title from the file's name, and the heading that the reference names.
+fn first_text(context: &Context, reference: &Reference, path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let title = words::one_line(&stem.replace(|c: char| !c.is_alphanumeric() && c != '.', " "));
+    let mut text = format!("# {}\n", capitalized(&title));
+    let anchor = reference.decoded_fragment(context.text).unwrap_or_default();
+    let has_anchor = |text: &str| markdown::parse(text, 0).anchor(&anchor).is_some();
+    let is_line_number =
+        anchor.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    if !anchor.is_empty() && !is_line_number && !has_anchor(&text) {
+        let name = words::printable(&anchor).replace(['<', '>', '"'], "");
+        // No heading has an anchor such as `v1.2`, which takes an HTML id.
+        let sections = [
+            format!("\n## {}\n", capitalized(&name.replace('-', " "))),
+            format!("\n## {name}\n"),
+            format!("\n<a id=\"{name}\"></a>\n\n## {name}\n"),
+        ];
+        if let Some(section) =
+            sections.iter().find(|section| has_anchor(&format!("{text}{section}")))
+        {
+            text += section;
+        }
+    }
+    text.replace('\n', line_ending(context.text))
+}
+
+fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -1,0 +1,159 @@
+import * as vscode from "vscode";
+import {
+  CodeActionResolveRequest,
+  type LanguageClient,
+  type Middleware,
+  RenameRequest,
+  WillRenameFilesRequest,
+  type WorkspaceEdit,
+} from "vscode-languageclient/node";
+import { Aftermath } from "./aftermath";
+import { confirmDoubtful, type Leftover } from "./leftovers";
+import { plainText, reasonOf } from "./plainText";
+import { addUndoStep, hasMoves, undoableEdit } from "./undoableEdit";
+
+type Proposal = WorkspaceEdit & { leftovers?: Leftover[] };
+
+const SERVER_OPENS_FILE = "skill-lsp.openFile";
+const APPLY = "skillLsp.applyRefactoring";
+const OPEN_CREATED = "skillLsp.openCreatedFile";
+const SHOW_REFUSAL = "skillLsp.showRefusal";
+
+/** Stands between the server's renames and code actions and VS Code, for undo, confirmation and leftovers. */
+export class Refactorings implements vscode.Disposable {
+  readonly middleware: Middleware = {
+    provideRenameEdits: (document, position, newName, token) => this.rename(document, position, newName, token),
+    provideCodeActions: async (document, range, context, token, next) => {
+      const actions = await next(document, range, context, token);
+      for (const action of actions ?? []) {
+        if (action instanceof vscode.CodeAction) {
+          this.offeredIn.set(action, document);
+          makeCreateUndoable(action, document);
+        }
+      }
+      return actions;
+    },
+    resolveCodeAction: (action, token) => this.resolve(action, token),
+    workspace: { willRenameFiles: (event) => this.willRenameFiles(event) },
+  };
+  private readonly offeredIn = new WeakMap<vscode.CodeAction, vscode.TextDocument>();
+  private readonly aftermath: Aftermath;
+  private readonly commands = [
+    vscode.commands.registerCommand(APPLY, this.apply.bind(this)),
+    vscode.commands.registerCommand(OPEN_CREATED, this.openCreated.bind(this)),
+    vscode.commands.registerCommand(SHOW_REFUSAL, showRefusal),
+  ];
+
+  constructor(
+    private readonly client: () => Promise<LanguageClient>,
+    log: vscode.LogOutputChannel,
+  ) {
+    this.aftermath = new Aftermath(log);
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.aftermath, ...this.commands).dispose();
+  }
+
+  /** Never throws, and always has an edit: VS Code would go on to its Markdown rename, and add "No result." */
+  private async rename(
+    document: vscode.TextDocument,
+    position: vscode.Position,
+    newName: string,
+    token: vscode.CancellationToken,
+  ): Promise<vscode.WorkspaceEdit> {
+    try {
+      const client = await this.client();
+      const params = { ...client.code2ProtocolConverter.asTextDocumentPositionParams(document, position), newName };
+      const proposal = await client.sendRequest(RenameRequest.type, params, token);
+      return await this.prepare(proposal ?? {}, document, token);
+    } catch (error) {
+      if (!token.isCancellationRequested) {
+        showRefusal(reasonOf(error));
+      }
+      return new vscode.WorkspaceEdit();
+    }
+  }
+
+  /** VS Code also resolves an action that is only pointed at, so whatever the user would see is left to a command. */
+  private async resolve(action: vscode.CodeAction, token: vscode.CancellationToken): Promise<vscode.CodeAction> {
+    const { title } = action;
+    if (action.edit !== undefined) {
+      return action;
+    }
+    try {
+      const client = await this.client();
+      const unresolved = client.code2ProtocolConverter.asCodeActionSync(action);
+      const { edit = {}, command } = await client.sendRequest(CodeActionResolveRequest.type, unresolved, token);
+      const leftovers = command?.arguments?.[0] as Leftover[] | undefined;
+      if (hasMoves(edit) || leftovers !== undefined) {
+        action.command = { title, command: APPLY, arguments: [{ ...edit, leftovers }, this.offeredIn.get(action)] };
+      } else {
+        action.edit = await client.protocol2CodeConverter.asWorkspaceEdit(edit, token);
+      }
+    } catch (error) {
+      if (!token.isCancellationRequested) {
+        action.command = { title, command: SHOW_REFUSAL, arguments: [reasonOf(error)] };
+      }
+    }
+    return action;
+  }
+
+  private async apply(proposal: Proposal, standing: vscode.TextDocument): Promise<void> {
+    try {
+      await vscode.workspace.applyEdit(await this.prepare(proposal, standing), { isRefactoring: true });
+    } catch (error) {
+      showRefusal(reasonOf(error));
+    }
+  }
+
+  /** Asks about doubtful edits itself: VS Code's preview cannot show a file in a folder that has yet to move. */
+  private async prepare(proposal: Proposal, standing: vscode.TextDocument, token?: vscode.CancellationToken): Promise<vscode.WorkspaceEdit> {
+    const client = await this.client();
+    const { leftovers = [] } = proposal;
+    const confirmed = await confirmDoubtful(leftovers);
+    if (confirmed === undefined) {
+      return new vscode.WorkspaceEdit();
+    }
+    if (token?.isCancellationRequested === true || !client.validateWorkspaceEdit(proposal)) {
+      throw new Error("A file changed meanwhile. Please try again.");
+    }
+    const doubtful = leftovers.filter(({ replacement }) => replacement !== null);
+    const { edit, moves, edited } = undoableEdit(proposal, standing, doubtful, confirmed);
+    // VS Code saves nothing for an edit in one file, so its undo is not saved either.
+    const before = edited.length > 1 ? { uri: standing.uri, text: standing.getText() } : undefined;
+    this.aftermath.expect({ moves, edited, leftovers, before });
+    return edit;
+  }
+
+  private async willRenameFiles(event: vscode.FileWillRenameEvent): Promise<vscode.WorkspaceEdit | undefined> {
+    this.aftermath.expectExplorerRename([]);
+    if (this.aftermath.isExpected(event.files)) {
+      return undefined;
+    }
+    const client = await this.client();
+    const params = client.code2ProtocolConverter.asWillRenameFilesParams(event);
+    const proposal: Proposal | null = await client.sendRequest(WillRenameFilesRequest.type, params, event.token);
+    this.aftermath.expectExplorerRename(proposal?.leftovers ?? []);
+    return proposal?.documentChanges?.length === 0 ? undefined : client.protocol2CodeConverter.asWorkspaceEdit(proposal);
+  }
+
+  private async openCreated(created: vscode.Uri, standing: vscode.Uri): Promise<void> {
+    this.aftermath.finish({ moves: [], created, edited: [standing], leftovers: [] });
+    // Not `showTextDocument`, which would keep the file loaded after an undo has deleted it.
+    await vscode.commands.executeCommand("vscode.open", created, { preview: false });
+    await vscode.commands.executeCommand("cursorBottom");
+  }
+}
+
+function makeCreateUndoable(action: vscode.CodeAction, standing: vscode.TextDocument): void {
+  if (action.command?.command === SERVER_OPENS_FILE && action.edit !== undefined) {
+    const created = vscode.Uri.parse(String(action.command.arguments?.[0]));
+    addUndoStep(action.edit, standing, standing.uri);
+    action.command = { title: action.title, command: OPEN_CREATED, arguments: [created, standing.uri] };
+  }
+}
+
+function showRefusal(reason: string): void {
+  void vscode.window.showWarningMessage(plainText(reason));
+}
