@@ -195,7 +195,7 @@ impl Request<'_> {
                     .or_else(|| self.view.command_to_open(&change, action.finding.as_ref()?));
                 (Some(self.view.workspace_edit(&change).ok()?), None)
             }
-            Work::Deferred(Refactoring::RenameFolder | Refactoring::MoveSkill(_))
+            Work::Deferred(Refactoring::RenameFolder | Refactoring::Move(..))
                 if !client.renames_files =>
             {
                 return None;
