@@ -115,6 +115,20 @@ test("a skill is renamed", (t) => {
   tides.assertSkillRenamedToCurrents(workspace);
 });
 
+test("declining a doubtful edit keeps the others in its file", (t) => {
+  const line = "Run /tides, or call the `/tides` endpoint.\n";
+  const { workspace } = runNeovim(
+    t,
+    { ...tides.PROJECT, [tides.SKILL]: tides.SKILL_TEXT + line },
+    tides.SKILL,
+    `
+    vim.fn.confirm = function() return 2 end
+    user.point_at('tides')
+    user.rename_and_save('currents')`,
+  );
+  assert.ok(workspace.read("skills/currents/SKILL.md").endsWith(line.replace("tides", "currents")));
+});
+
 test("a referenced file is renamed", (t) => {
   const { workspace } = runNeovim(
     t,

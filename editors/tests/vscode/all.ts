@@ -1,6 +1,7 @@
 // One process for all the tests, so that they share the packed extension, code-server and the browser's cache.
 import "./editing.test";
 import "./extension.test";
+import "./leftovers.test";
 import "./refactoring.test";
 import "./skillsView.test";
 import "./undo.test";

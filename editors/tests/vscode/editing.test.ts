@@ -41,49 +41,53 @@ const WITH_SCRIPT = {
   "skills/tides/scripts/run.py": "pass\n".repeat(30),
 };
 
-windowTest("suggestions are listed once and never stale, and a link leads to its line", { files: WITH_SCRIPT, open: tides.SKILL }, async (code) => {
-  const expectOnce = async (label: RegExp): Promise<void> => {
-    await code.suggestions.locator(".label-name", { hasText: label }).first().waitFor();
-    await eventually(async () => {
-      assert.equal(await code.suggestions.locator(".label-name", { hasText: label }).count(), 1);
-    });
-  };
-  await code.waitForServer();
-  await code.goTo(3, 1);
-  await code.press("Control+Enter");
-  await code.type("licen");
-  await expectOnce(/^license$/);
-  await code.type("se: ");
-  await code.press("Control+Space");
-  await expectOnce(/^MIT$/);
-  await code.page.keyboard.type("Apa\n");
-  await code.waitForLine("license: Apache-2.0");
+windowTest(
+  "suggestions are listed once and never stale, and a link leads to its line",
+  { files: WITH_SCRIPT, open: tides.SKILL },
+  async (code) => {
+    const expectOnce = async (label: RegExp): Promise<void> => {
+      await code.suggestions.locator(".label-name", { hasText: label }).first().waitFor();
+      await eventually(async () => {
+        assert.equal(await code.suggestions.locator(".label-name", { hasText: label }).count(), 1);
+      });
+    };
+    await code.waitForServer();
+    await code.goTo(3, 1);
+    await code.press("Control+Enter");
+    await code.type("licen");
+    await expectOnce(/^license$/);
+    await code.type("se: ");
+    await code.press("Control+Space");
+    await expectOnce(/^MIT$/);
+    await code.page.keyboard.type("Apa\n");
+    await code.waitForLine("license: Apache-2.0");
 
-  // Enter after a whole value ends the line.
-  await code.press("Control+Enter");
-  await code.type("allowed-tools: Ba");
-  await expectOnce(/^Bash$/);
-  await code.type("sh");
-  await code.suggestions.first().waitFor({ state: "hidden" });
+    // Enter after a whole value ends the line.
+    await code.press("Control+Enter");
+    await code.type("allowed-tools: Ba");
+    await expectOnce(/^Bash$/);
+    await code.type("sh");
+    await code.suggestions.first().waitFor({ state: "hidden" });
 
-  await code.press("Control+End");
-  await code.type("[a](references/");
-  await expectOnce(/^tables\.md$/);
-  await code.type("tables.md#");
-  await expectOnce(/^#?heights$/);
-  await code.press("Escape");
+    await code.press("Control+End");
+    await code.type("[a](references/");
+    await expectOnce(/^tables\.md$/);
+    await code.type("tables.md#");
+    await expectOnce(/^#?heights$/);
+    await code.press("Escape");
 
-  await code.press("Control+Shift+O");
-  const headings = code.page.locator(".quick-input-list .label-name", { hasText: "Reporting" });
-  await headings.first().waitFor();
-  assert.equal(await headings.count(), 1);
-  await code.press("Escape");
+    await code.press("Control+Shift+O");
+    const headings = code.page.locator(".quick-input-list .label-name", { hasText: "Reporting" });
+    await headings.first().waitFor();
+    assert.equal(await headings.count(), 1);
+    await code.press("Escape");
 
-  await code.goTo(20, 20);
-  await code.press("F12");
-  await code.activeTab.filter({ hasText: "run.py" }).waitFor();
-  await code.waitForStatusBar("Ln 20,");
-});
+    await code.goTo(20, 20);
+    await code.press("F12");
+    await code.activeTab.filter({ hasText: "run.py" }).waitFor();
+    await code.waitForStatusBar("Ln 20,");
+  },
+);
 
 windowTest("a link and a path in backticks lead to their file", clean, async (code) => {
   await code.waitForServer();

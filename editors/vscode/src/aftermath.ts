@@ -60,12 +60,22 @@ export class Aftermath implements vscode.Disposable {
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
 
-  private async textChanged({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): Promise<void> {
+  private async textChanged({
+    document,
+    contentChanges,
+    reason,
+  }: vscode.TextDocumentChangeEvent): Promise<void> {
     if (contentChanges.length === 0) {
       return;
     }
     if (reason === vscode.TextDocumentChangeReason.Undo) {
-      await this.finishUndo((made) => made.moves.length === 0 && made.before !== undefined && isSame(made.before.uri, document.uri) && made.before.text === document.getText());
+      await this.finishUndo(
+        (made) =>
+          made.moves.length === 0 &&
+          made.before !== undefined &&
+          isSame(made.before.uri, document.uri) &&
+          made.before.text === document.getText(),
+      );
       return;
     }
     const handed = this.expected;
@@ -86,7 +96,9 @@ export class Aftermath implements vscode.Disposable {
       this.warnIfEditsStayAway(this.expected);
       return;
     }
-    await this.finishUndo((made) => made.moves.some(({ oldUri, newUri }) => includes(moves, { oldUri: newUri, newUri: oldUri })));
+    await this.finishUndo((made) =>
+      made.moves.some(({ oldUri, newUri }) => includes(moves, { oldUri: newUri, newUri: oldUri })),
+    );
   }
 
   /** The user may have discarded the edit in the preview, and then made the same move in the explorer. */
@@ -94,7 +106,9 @@ export class Aftermath implements vscode.Disposable {
     setTimeout(() => {
       if (this.expected === handed) {
         this.expected = undefined;
-        void vscode.window.showWarningMessage("References were not updated for the last rename. Undo it, and rename again.");
+        void vscode.window.showWarningMessage(
+          "References were not updated for the last rename. Undo it, and rename again.",
+        );
       }
     }, EDITS_TIMEOUT_MS);
   }
@@ -110,7 +124,9 @@ export class Aftermath implements vscode.Disposable {
     if (!vscode.workspace.getConfiguration("files").get<boolean>("refactoring.autoSave")) {
       return;
     }
-    const documents = vscode.workspace.textDocuments.filter(({ uri }) => undone.edited.some((file) => isSame(file, uri)));
+    const documents = vscode.workspace.textDocuments.filter(({ uri }) =>
+      undone.edited.some((file) => isSame(file, uri)),
+    );
     await Promise.all(documents.filter(({ isDirty }) => isDirty).map((document) => document.save()));
   }
 }

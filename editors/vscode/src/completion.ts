@@ -19,7 +19,13 @@ let watched: { document: vscode.TextDocument; line: number } | undefined;
  * Leaves out what VS Code lists anyway, and has it filter the rest as the user types.
  * It does not filter an incomplete list until the next answer, so a quick Enter would take a stale entry.
  */
-export const completionMiddleware: Middleware["provideCompletionItem"] = async (document, position, context, token, next) => {
+export const completionMiddleware: Middleware["provideCompletionItem"] = async (
+  document,
+  position,
+  context,
+  token,
+  next,
+) => {
   const place = [document.uri.toString(), document.version, position.line, position.character].join(":");
   if (probes.delete(place)) {
     return undefined;
@@ -31,9 +37,15 @@ export const completionMiddleware: Middleware["provideCompletionItem"] = async (
   }
   let { items } = list;
   watched = list.isIncomplete === true ? { document, line: position.line } : undefined;
-  const asksOthers = context.triggerCharacter === undefined || SHARED_TRIGGERS.includes(context.triggerCharacter);
+  const asksOthers =
+    context.triggerCharacter === undefined || SHARED_TRIGGERS.includes(context.triggerCharacter);
   const mayRepeat = items.some(({ kind }) => kind !== undefined && SHARED_KINDS.includes(kind));
-  if (asksOthers && mayRepeat && ["skill", "markdown"].includes(document.languageId) && document.version === version) {
+  if (
+    asksOthers &&
+    mayRepeat &&
+    ["skill", "markdown"].includes(document.languageId) &&
+    document.version === version
+  ) {
     const listed = await listedByOthers(document, position, place);
     items = items.filter((item) => !listed.has(nameOf(item)));
   }
@@ -58,7 +70,11 @@ export function closeFinishedLists(client: LanguageClient): vscode.Disposable {
   });
 }
 
-async function listedByOthers(document: vscode.TextDocument, position: vscode.Position, place: string): Promise<Set<string>> {
+async function listedByOthers(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+  place: string,
+): Promise<Set<string>> {
   probes.add(place);
   try {
     const { items } = await vscode.commands.executeCommand<vscode.CompletionList>(

@@ -23,7 +23,7 @@ export async function confirmDoubtful(leftovers: Leftover[]): Promise<Leftover[]
   }
   const ticked = await vscode.window.showQuickPick(doubtful.map(asEntry), {
     title: "These may mean something else",
-    placeHolder: "Tick those to rename too, then press Enter",
+    placeHolder: "Tick those to rename too, then choose OK",
     canPickMany: true,
     ignoreFocusOut: true,
     matchOnDescription: true,
@@ -76,7 +76,9 @@ async function stillThere(leftovers: Leftover[]): Promise<Leftover[]> {
 async function linesOf(uri: vscode.Uri): Promise<string[]> {
   const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
   try {
-    return (open?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri))).split(/\r\n?|\n/);
+    return (open?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri))).split(
+      /\r\n?|\n/,
+    );
   } catch {
     return [];
   }
@@ -85,7 +87,10 @@ async function linesOf(uri: vscode.Uri): Promise<string[]> {
 /** In a peek view, which stays open while the user goes through them. */
 async function showAll(leftovers: Leftover[]): Promise<void> {
   const locations: vscode.Location[] = [];
-  for (const { uri, range: { start, end } } of leftovers) {
+  for (const {
+    uri,
+    range: { start, end },
+  } of leftovers) {
     if (uri !== null) {
       const range = new vscode.Range(start.line, start.character, end.line, end.character);
       locations.push(new vscode.Location(vscode.Uri.parse(uri), range));
@@ -96,7 +101,13 @@ async function showAll(leftovers: Leftover[]): Promise<void> {
     return;
   }
   const editor = vscode.window.activeTextEditor ?? (await vscode.window.showTextDocument(first.uri));
-  await vscode.commands.executeCommand("editor.action.peekLocations", editor.document.uri, editor.selection.active, locations, "peek");
+  await vscode.commands.executeCommand(
+    "editor.action.peekLocations",
+    editor.document.uri,
+    editor.selection.active,
+    locations,
+    "peek",
+  );
 }
 
 function asEntry(leftover: Leftover): vscode.QuickPickItem & { leftover: Leftover } {

@@ -11,7 +11,9 @@ interface Template {
   selection: Range;
 }
 
-const NEW_SKILL_REQUEST = new RequestType<{ parent: string; name: string }, Template, void>("skill-lsp/newSkill");
+const NEW_SKILL_REQUEST = new RequestType<{ parent: string; name: string }, Template, void>(
+  "skill-lsp/newSkill",
+);
 
 const USUAL_SKILL_FOLDERS = ["skills", ".agents/skills", ".claude/skills", ".github/skills"];
 
@@ -29,7 +31,11 @@ export async function newSkill(server: Server, chosenFolder?: unknown): Promise<
     title: `New skill in ${vscode.workspace.asRelativePath(parent)}`,
     prompt: "The name of the skill and of its folder",
     placeHolder: "release-notes",
-    validateInput: (value) => askFor(value).then(() => undefined, (error: unknown) => plainText(reasonOf(error))),
+    validateInput: (value) =>
+      askFor(value).then(
+        () => undefined,
+        (error: unknown) => plainText(reasonOf(error)),
+      ),
   });
   if (name === undefined) {
     return;

@@ -22,7 +22,8 @@ const SHOW_REFUSAL = "skillLsp.showRefusal";
 /** Stands between the server's renames and code actions and VS Code, for undo, confirmation and leftovers. */
 export class Refactorings implements vscode.Disposable {
   readonly middleware: Middleware = {
-    provideRenameEdits: (document, position, newName, token) => this.rename(document, position, newName, token),
+    provideRenameEdits: (document, position, newName, token) =>
+      this.rename(document, position, newName, token),
     provideCodeActions: async (document, range, context, token, next) => {
       const actions = await next(document, range, context, token);
       for (const action of actions ?? []) {
@@ -38,7 +39,9 @@ export class Refactorings implements vscode.Disposable {
   };
   private readonly offeredIn = new WeakMap<vscode.CodeAction, vscode.TextDocument>();
   private readonly aftermath: Aftermath;
-  private readonly commands = [
+  private lastCreated: vscode.Uri | undefined;
+  private readonly subscriptions = [
+    vscode.workspace.onDidCreateFiles(({ files }) => (this.lastCreated = files[0])),
     vscode.commands.registerCommand(APPLY, this.apply.bind(this)),
     vscode.commands.registerCommand(OPEN_CREATED, this.openCreated.bind(this)),
     vscode.commands.registerCommand(SHOW_REFUSAL, showRefusal),
@@ -52,7 +55,7 @@ export class Refactorings implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.aftermath, ...this.commands).dispose();
+    vscode.Disposable.from(this.aftermath, ...this.subscriptions).dispose();
   }
 
   /** Never throws, and always has an edit: VS Code would go on to its Markdown rename, and add "No result." */
@@ -64,7 +67,10 @@ export class Refactorings implements vscode.Disposable {
   ): Promise<vscode.WorkspaceEdit> {
     try {
       const client = await this.client();
-      const params = { ...client.code2ProtocolConverter.asTextDocumentPositionParams(document, position), newName };
+      const params = {
+        ...client.code2ProtocolConverter.asTextDocumentPositionParams(document, position),
+        newName,
+      };
       const proposal = await client.sendRequest(RenameRequest.type, params, token);
       return await this.prepare(proposal ?? {}, document, token);
     } catch (error) {
@@ -76,7 +82,10 @@ export class Refactorings implements vscode.Disposable {
   }
 
   /** VS Code also resolves an action that is only pointed at, so whatever the user would see is left to a command. */
-  private async resolve(action: vscode.CodeAction, token: vscode.CancellationToken): Promise<vscode.CodeAction> {
+  private async resolve(
+    action: vscode.CodeAction,
+    token: vscode.CancellationToken,
+  ): Promise<vscode.CodeAction> {
     const { title } = action;
     if (action.edit !== undefined) {
       return action;
@@ -84,10 +93,18 @@ export class Refactorings implements vscode.Disposable {
     try {
       const client = await this.client();
       const unresolved = client.code2ProtocolConverter.asCodeActionSync(action);
-      const { edit = {}, command } = await client.sendRequest(CodeActionResolveRequest.type, unresolved, token);
+      const { edit = {}, command } = await client.sendRequest(
+        CodeActionResolveRequest.type,
+        unresolved,
+        token,
+      );
       const leftovers = command?.arguments?.[0] as Leftover[] | undefined;
       if (hasMoves(edit) || leftovers !== undefined) {
-        action.command = { title, command: APPLY, arguments: [{ ...edit, leftovers }, this.offeredIn.get(action)] };
+        action.command = {
+          title,
+          command: APPLY,
+          arguments: [{ ...edit, leftovers }, this.offeredIn.get(action)],
+        };
       } else {
         action.edit = await client.protocol2CodeConverter.asWorkspaceEdit(edit, token);
       }
@@ -108,7 +125,11 @@ export class Refactorings implements vscode.Disposable {
   }
 
   /** Asks about doubtful edits itself: VS Code's preview cannot show a file in a folder that has yet to move. */
-  private async prepare(proposal: Proposal, standing: vscode.TextDocument, token?: vscode.CancellationToken): Promise<vscode.WorkspaceEdit> {
+  private async prepare(
+    proposal: Proposal,
+    standing: vscode.TextDocument,
+    token?: vscode.CancellationToken,
+  ): Promise<vscode.WorkspaceEdit> {
     const client = await this.client();
     const { leftovers = [] } = proposal;
     const confirmed = await confirmDoubtful(leftovers);
@@ -126,19 +147,31 @@ export class Refactorings implements vscode.Disposable {
     return edit;
   }
 
-  private async willRenameFiles(event: vscode.FileWillRenameEvent): Promise<vscode.WorkspaceEdit | undefined> {
+  private async willRenameFiles(
+    event: vscode.FileWillRenameEvent,
+  ): Promise<vscode.WorkspaceEdit | undefined> {
     this.aftermath.expectExplorerRename([]);
     if (this.aftermath.isExpected(event.files)) {
       return undefined;
     }
     const client = await this.client();
     const params = client.code2ProtocolConverter.asWillRenameFilesParams(event);
-    const proposal: Proposal | null = await client.sendRequest(WillRenameFilesRequest.type, params, event.token);
+    const proposal: Proposal | null = await client.sendRequest(
+      WillRenameFilesRequest.type,
+      params,
+      event.token,
+    );
     this.aftermath.expectExplorerRename(proposal?.leftovers ?? []);
-    return proposal?.documentChanges?.length === 0 ? undefined : client.protocol2CodeConverter.asWorkspaceEdit(proposal);
+    return proposal?.documentChanges?.length === 0
+      ? undefined
+      : client.protocol2CodeConverter.asWorkspaceEdit(proposal);
   }
 
-  private async openCreated(created: vscode.Uri, standing: vscode.Uri): Promise<void> {
+  private async openCreated(): Promise<void> {
+    const [created, standing] = [this.lastCreated, vscode.window.activeTextEditor?.document.uri];
+    if (created === undefined || standing === undefined) {
+      return;
+    }
     this.aftermath.finish({ moves: [], created, edited: [standing], leftovers: [] });
     // Not `showTextDocument`, which would keep the file loaded after an undo has deleted it.
     await vscode.commands.executeCommand("vscode.open", created, { preview: false });
@@ -148,9 +181,9 @@ export class Refactorings implements vscode.Disposable {
 
 function makeCreateUndoable(action: vscode.CodeAction, standing: vscode.TextDocument): void {
   if (action.command?.command === SERVER_OPENS_FILE && action.edit !== undefined) {
-    const created = vscode.Uri.parse(String(action.command.arguments?.[0]));
     addUndoStep(action.edit, standing, standing.uri);
-    action.command = { title: action.title, command: OPEN_CREATED, arguments: [created, standing.uri] };
+    // Without arguments: VS Code forgets them once the edit has made it ask for new actions.
+    action.command = { title: action.title, command: OPEN_CREATED };
   }
 }
 

@@ -2,7 +2,14 @@
 // all steps of an edit from any path that has one of them. A file that moves leaves its history at the old path. So the
 // moves come first and the text edits follow at the new paths, and the file where the author stands always gets one.
 import * as vscode from "vscode";
-import { AnnotatedTextEdit, CreateFile, RenameFile, TextDocumentEdit, type TextEdit, type WorkspaceEdit } from "vscode-languageclient/node";
+import {
+  AnnotatedTextEdit,
+  CreateFile,
+  RenameFile,
+  TextDocumentEdit,
+  type TextEdit,
+  type WorkspaceEdit,
+} from "vscode-languageclient/node";
 import type { Leftover } from "./leftovers";
 
 export interface Move {
@@ -46,7 +53,10 @@ export function undoableEdit(
     // A file's doubtful edits and its leftovers are in the same order.
     const asked = doubtful.filter(({ uri }) => uri !== null && isSame(vscode.Uri.parse(uri), target));
     for (const change of step.edits as TextEdit[]) {
-      const { range: { start, end }, newText } = change;
+      const {
+        range: { start, end },
+        newText,
+      } = change;
       const leftover = AnnotatedTextEdit.is(change) ? asked.shift() : undefined;
       if (!AnnotatedTextEdit.is(change) || (leftover !== undefined && confirmed.includes(leftover))) {
         edit.replace(target, new vscode.Range(start.line, start.character, end.line, end.character), newText);
@@ -65,10 +75,17 @@ export function undoableEdit(
 }
 
 /** Replaces the first character with itself. Without a label, VS Code would drop that as no change. */
-export function addUndoStep(edit: vscode.WorkspaceEdit, document: vscode.TextDocument, target: vscode.Uri): void {
+export function addUndoStep(
+  edit: vscode.WorkspaceEdit,
+  document: vscode.TextDocument,
+  target: vscode.Uri,
+): void {
   const first = /./u.exec(document.getText());
   if (first !== null) {
-    const range = new vscode.Range(document.positionAt(first.index), document.positionAt(first.index + first[0].length));
+    const range = new vscode.Range(
+      document.positionAt(first.index),
+      document.positionAt(first.index + first[0].length),
+    );
     edit.replace(target, range, first[0], { label: "Lets this file undo it", needsConfirmation: false });
   }
 }
