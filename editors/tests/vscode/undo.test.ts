@@ -115,8 +115,6 @@ async function expectTypingUndone(code: Workbench, files: Files): Promise<void> 
 
 async function fix(code: Workbench, text: string, title: RegExp): Promise<void> {
   await code.pointAt(tides.SKILL, text);
-  // VS Code drops the actions of an open menu when findings arrive, and its own check of the file comes late.
-  await code.page.waitForTimeout(2000);
   await code.openLightBulb();
   await code.chooseAction(title);
 }

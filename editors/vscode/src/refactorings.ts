@@ -10,14 +10,15 @@ import {
 import { Aftermath } from "./aftermath";
 import { confirmDoubtful, type Leftover } from "./leftovers";
 import { plainText, reasonOf } from "./plainText";
-import { addUndoStep, hasMoves, undoableEdit } from "./undoableEdit";
+import { addUndoStep, undoableEdit } from "./undoableEdit";
 
 type Proposal = WorkspaceEdit & { leftovers?: Leftover[] };
 
 const SERVER_OPENS_FILE = "skill-lsp.openFile";
+// Our commands take no arguments: VS Code forgets those as soon as it asks for new actions, even with the menu open.
 const APPLY = "skillLsp.applyRefactoring";
 const OPEN_CREATED = "skillLsp.openCreatedFile";
-const SHOW_REFUSAL = "skillLsp.showRefusal";
+const FIXES_KEPT = 50;
 
 /** Stands between the server's renames and code actions and VS Code, for undo, confirmation and leftovers. */
 export class Refactorings implements vscode.Disposable {
@@ -28,23 +29,25 @@ export class Refactorings implements vscode.Disposable {
       const actions = await next(document, range, context, token);
       for (const action of actions ?? []) {
         if (action instanceof vscode.CodeAction) {
-          this.offeredIn.set(action, document);
           makeCreateUndoable(action, document);
+          if (action.edit === undefined && action.kind?.value === vscode.CodeActionKind.QuickFix.value) {
+            this.giveCommand(action, document);
+          }
         }
       }
       return actions;
     },
-    resolveCodeAction: (action, token) => this.resolve(action, token),
+    resolveCodeAction: (action, token, next) => (action.command === undefined ? next(action, token) : action),
     workspace: { willRenameFiles: (event) => this.willRenameFiles(event) },
   };
-  private readonly offeredIn = new WeakMap<vscode.CodeAction, vscode.TextDocument>();
+  /** A command for each of the last fixes whose edit the server has yet to work out. */
+  private readonly fixCommands: vscode.Disposable[] = [];
+  private fixCount = 0;
   private readonly aftermath: Aftermath;
   private lastCreated: vscode.Uri | undefined;
   private readonly subscriptions = [
     vscode.workspace.onDidCreateFiles(({ files }) => (this.lastCreated = files[0])),
-    vscode.commands.registerCommand(APPLY, this.apply.bind(this)),
     vscode.commands.registerCommand(OPEN_CREATED, this.openCreated.bind(this)),
-    vscode.commands.registerCommand(SHOW_REFUSAL, showRefusal),
   ];
 
   constructor(
@@ -55,7 +58,7 @@ export class Refactorings implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.aftermath, ...this.subscriptions).dispose();
+    vscode.Disposable.from(this.aftermath, ...this.subscriptions, ...this.fixCommands).dispose();
   }
 
   /** Never throws, and always has an edit: VS Code would go on to its Markdown rename, and add "No result." */
@@ -81,43 +84,21 @@ export class Refactorings implements vscode.Disposable {
     }
   }
 
-  /** VS Code also resolves an action that is only pointed at, so whatever the user would see is left to a command. */
-  private async resolve(
-    action: vscode.CodeAction,
-    token: vscode.CancellationToken,
-  ): Promise<vscode.CodeAction> {
-    const { title } = action;
-    if (action.edit !== undefined) {
-      return action;
+  private giveCommand(action: vscode.CodeAction, standing: vscode.TextDocument): void {
+    const command = `${APPLY}.${++this.fixCount}`;
+    action.command = { title: action.title, command };
+    this.fixCommands.push(vscode.commands.registerCommand(command, () => this.apply(action, standing)));
+    if (this.fixCommands.length > FIXES_KEPT) {
+      this.fixCommands.shift()?.dispose();
     }
+  }
+
+  private async apply(action: vscode.CodeAction, standing: vscode.TextDocument): Promise<void> {
     try {
       const client = await this.client();
       const unresolved = client.code2ProtocolConverter.asCodeActionSync(action);
-      const { edit = {}, command } = await client.sendRequest(
-        CodeActionResolveRequest.type,
-        unresolved,
-        token,
-      );
-      const leftovers = command?.arguments?.[0] as Leftover[] | undefined;
-      if (hasMoves(edit) || leftovers !== undefined) {
-        action.command = {
-          title,
-          command: APPLY,
-          arguments: [{ ...edit, leftovers }, this.offeredIn.get(action)],
-        };
-      } else {
-        action.edit = await client.protocol2CodeConverter.asWorkspaceEdit(edit, token);
-      }
-    } catch (error) {
-      if (!token.isCancellationRequested) {
-        action.command = { title, command: SHOW_REFUSAL, arguments: [reasonOf(error)] };
-      }
-    }
-    return action;
-  }
-
-  private async apply(proposal: Proposal, standing: vscode.TextDocument): Promise<void> {
-    try {
+      const { edit, command } = await client.sendRequest(CodeActionResolveRequest.type, unresolved);
+      const proposal = { ...edit, leftovers: command?.arguments?.[0] as Leftover[] | undefined };
       await vscode.workspace.applyEdit(await this.prepare(proposal, standing), { isRefactoring: true });
     } catch (error) {
       showRefusal(reasonOf(error));
@@ -182,7 +163,6 @@ export class Refactorings implements vscode.Disposable {
 function makeCreateUndoable(action: vscode.CodeAction, standing: vscode.TextDocument): void {
   if (action.command?.command === SERVER_OPENS_FILE && action.edit !== undefined) {
     addUndoStep(action.edit, standing, standing.uri);
-    // Without arguments: VS Code forgets them once the edit has made it ask for new actions.
     action.command = { title: action.title, command: OPEN_CREATED };
   }
 }

@@ -24,10 +24,6 @@ export interface UndoableEdit {
   edited: vscode.Uri[];
 }
 
-export function hasMoves(proposed: WorkspaceEdit): boolean {
-  return (proposed.documentChanges ?? []).some((step) => RenameFile.is(step));
-}
-
 /** `doubtful` are the server's doubtful edits as leftovers, of which only `confirmed` are made. */
 export function undoableEdit(
   proposed: WorkspaceEdit,

@@ -95,19 +95,30 @@ impl View {
         if renames.is_empty() {
             return Ok(None);
         }
-        let change = moves::edits_for(&self.workspace(), &renames);
+        let mut change = moves::edits_for(&self.workspace(), &renames);
         if change.is_empty() && change.leftovers.is_empty() {
             return Ok(None);
         }
-        self.propose(change, changes).map(Some)
+        let edit = self.workspace_edit(&change)?;
+        // The editor makes the moves, but leftovers are named where they will then be.
+        change.renamed = renames;
+        Ok(Some(self.with_leftovers(edit, change, changes)))
     }
 
     fn propose(&self, change: Change, changes: &mut Vec<Change>) -> Result<Proposal> {
-        let edit = self.workspace_edit(&change)?;
+        Ok(self.with_leftovers(self.workspace_edit(&change)?, change, changes))
+    }
+
+    fn with_leftovers(
+        &self,
+        edit: WorkspaceEdit,
+        change: Change,
+        changes: &mut Vec<Change>,
+    ) -> Proposal {
         let leftovers =
             if self.client.lists_leftovers { self.leftovers(&change) } else { Vec::new() };
         changes.push(change);
-        Ok(Proposal { edit, leftovers })
+        Proposal { edit, leftovers }
     }
 }
 

@@ -45,7 +45,7 @@ pub struct Job {
 pub enum Delivery {
     /// The answer is the response. It depends on a position, so it cannot be worked out again.
     Respond,
-    /// The same for work that is repeated if a text has changed meanwhile.
+    /// The same for the editor's own moves, whose work is repeated if a text has changed meanwhile.
     RespondOrRepeat,
     /// Like `Respond`, for code actions, which the user may never choose.
     Offer,
@@ -128,7 +128,9 @@ fn run(shared: &Shared, mut job: Job, mut disk: Arc<Disk>) {
                 ErrorCode::ContentModified,
                 "A file changed meanwhile. Please try again.",
             ));
-        } else if let Some(offer) = changes.iter().find_map(|change| job.view.offer(change)) {
+        } else if job.delivery != Delivery::RespondOrRepeat
+            && let Some(offer) = changes.iter().find_map(|change| job.view.offer(change))
+        {
             state.view.last_offer = Some(Arc::new(offer));
         }
         if let (Ok(edit), Delivery::ApplyEdit) = (&mut answer, job.delivery) {

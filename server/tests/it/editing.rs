@@ -216,6 +216,15 @@ fn a_move_that_edits_nothing_still_tells() {
 }
 
 #[test]
+fn a_leftover_in_a_moved_folder_is_named_at_its_new_place() {
+    let mut editor = Editor::new(&[(SKILL, &skill("health", DOUBTFUL_LINE))]);
+    let files =
+        [json!({ "oldUri": editor.uri("skills/health"), "newUri": editor.uri("skills/fit") })];
+    editor.request("workspace/willRenameFiles", json!({ "files": files }));
+    assert!(shown(&mut editor)[0].contains("`skills/fit/SKILL.md`:6"));
+}
+
+#[test]
 fn an_action_tells_only_once_it_is_chosen() {
     for resolves in [true, false] {
         let mut editor = with_leftovers(|params| {
