@@ -12,8 +12,8 @@ use serde_json::Value;
 use super::guard::error;
 use super::requests::failure;
 use super::state::{Shared, State};
-use super::transport;
 use super::view::View;
+use super::{leftovers, transport};
 use crate::document::Document;
 use crate::host::{self, Disk};
 use crate::refactor::Change;
@@ -45,8 +45,10 @@ pub struct Job {
 pub enum Delivery {
     /// The answer is the response. It depends on a position, so it cannot be worked out again.
     Respond,
-    /// The same for work that is repeated if a text has changed meanwhile.
+    /// The same for the editor's own moves, whose work is repeated if a text has changed meanwhile.
     RespondOrRepeat,
+    /// Like `Respond`, for code actions, which the user may never choose.
+    Offer,
     /// The answer is an edit for the editor to apply, and the response is empty.
     ApplyEdit,
 }
@@ -106,6 +108,11 @@ fn run(shared: &Shared, mut job: Job, mut disk: Arc<Disk>) {
                 || host::read_document(&source.path, Extent::Whole).text == source.text
         });
 
+        let mut unedited = Vec::new();
+        if job.delivery != Delivery::Offer && !job.view.client.lists_leftovers {
+            unedited.extend(changes.iter().flat_map(|change| job.view.leftovers(change)));
+        }
+
         let state = &mut *shared.lock();
         if state.requests.incoming.complete(&job.id).is_none() {
             return;
@@ -121,13 +128,20 @@ fn run(shared: &Shared, mut job: Job, mut disk: Arc<Disk>) {
                 ErrorCode::ContentModified,
                 "A file changed meanwhile. Please try again.",
             ));
-        } else if let Some(offer) = changes.iter().find_map(|change| job.view.offer(change)) {
+        } else if job.delivery != Delivery::RespondOrRepeat
+            && let Some(offer) = changes.iter().find_map(|change| job.view.offer(change))
+        {
             state.view.last_offer = Some(Arc::new(offer));
         }
         if let (Ok(edit), Delivery::ApplyEdit) = (&mut answer, job.delivery) {
             state.ask("workspace/applyEdit", serde_json::json!({ "edit": edit.take() }), |_, _| {});
         }
-        return transport::send(Response { id: job.id, response_result: answer });
+        let is_made = answer.is_ok();
+        transport::send(Response { id: job.id, response_result: answer });
+        if is_made {
+            leftovers::tell(&unedited);
+        }
+        return;
     }
 }
 
@@ -160,7 +174,9 @@ fn fresh_index(shared: &Shared) -> Result<Arc<Index>, ResponseError> {
 }
 
 fn edited(changes: &[Change]) -> impl Iterator<Item = &Arc<Document>> {
-    changes.iter().flat_map(Change::sources)
+    let leftovers = changes.iter().flat_map(|change| &change.leftovers);
+    let doubtful = leftovers.filter(|leftover| leftover.replacement.is_some());
+    changes.iter().flat_map(Change::sources).chain(doubtful.map(|leftover| &leftover.document))
 }
 
 /// Whether the editor still has the texts that the changes were computed from.
