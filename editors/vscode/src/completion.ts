@@ -10,8 +10,8 @@ const SHARED_TRIGGERS = ["/", "#"];
 /** The server cuts a list of skills off at this length. */
 const LONGEST_LIST = 2000;
 
-/** The places for which we are asking what the others offer. Each such request comes back to us once. */
-const probes = new Set<string>();
+/** Marks our question about what the others offer, which comes back to us too. Nobody can type it. */
+const PROBE = "\0";
 /** The line of the last list, if the server wanted to be asked again as the user types on. */
 let watched: { document: vscode.TextDocument; line: number } | undefined;
 
@@ -26,8 +26,7 @@ export const completionMiddleware: Middleware["provideCompletionItem"] = async (
   token,
   next,
 ) => {
-  const place = [document.uri.toString(), document.version, position.line, position.character].join(":");
-  if (probes.delete(place)) {
+  if (context.triggerCharacter === PROBE) {
     return undefined;
   }
   const { version } = document;
@@ -46,7 +45,7 @@ export const completionMiddleware: Middleware["provideCompletionItem"] = async (
     ["skill", "markdown"].includes(document.languageId) &&
     document.version === version
   ) {
-    const listed = await listedByOthers(document, position, place);
+    const listed = await listedByOthers(document, position);
     items = items.filter((item) => !listed.has(nameOf(item)));
   }
   return new vscode.CompletionList(items, list.isIncomplete === true && items.length >= LONGEST_LIST);
@@ -70,27 +69,10 @@ export function closeFinishedLists(client: LanguageClient): vscode.Disposable {
   });
 }
 
-async function listedByOthers(
-  document: vscode.TextDocument,
-  position: vscode.Position,
-  place: string,
-): Promise<Set<string>> {
-  probes.add(place);
-  try {
-    const { items } = await vscode.commands.executeCommand<vscode.CompletionList>(
-      "vscode.executeCompletionItemProvider",
-      document.uri,
-      position,
-    );
-    // If the text has changed meanwhile, we did not know our own request, and our items are among these.
-    if (probes.has(place)) {
-      return new Set();
-    }
-    // The file's own words are offered only when there is nothing else.
-    return new Set(items.filter(({ kind }) => kind !== Text && kind !== Snippet).map(nameOf));
-  } finally {
-    probes.delete(place);
-  }
+async function listedByOthers(document: vscode.TextDocument, position: vscode.Position): Promise<Set<string>> {
+  const { items } = await vscode.commands.executeCommand<vscode.CompletionList>("vscode.executeCompletionItemProvider", document.uri, position, PROBE);
+  // The file's own words are offered only when there is nothing else.
+  return new Set(items.filter(({ kind }) => kind !== Text && kind !== Snippet).map(nameOf));
 }
 
 function nameOf({ label }: vscode.CompletionItem): string {

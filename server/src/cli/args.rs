@@ -8,6 +8,7 @@ use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::config::Selection;
 use crate::config::globs::{Globs, glob};
+use crate::host;
 use crate::lint::rules;
 use crate::spec::clients::client_ids;
 use crate::text::paths;
@@ -336,4 +337,22 @@ pub fn spread_targets(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
         spread.push(word);
     }
     spread
+}
+
+/// pre-commit passes the names of files as they are, and one may start with a dash.
+pub fn protect_paths(words: &mut [OsString]) {
+    let Some(start) = words.iter().position(|word| word == "check") else { return };
+    let is_flag = |name: &str| {
+        let command = Args::command();
+        let own =
+            command.find_subcommand("check").into_iter().flat_map(|check| check.get_arguments());
+        let mut longs = own.chain(command.get_arguments()).filter_map(|flag| flag.get_long());
+        matches!(name, "-" | "--") || longs.any(|long| name.strip_prefix("--") == Some(long))
+    };
+    for word in &mut words[start..] {
+        let Some(name) = word.to_str().filter(|name| name.starts_with('-')) else { continue };
+        if host::read_item(Path::new(name)).is_some() && !is_flag(name) {
+            *word = format!("./{name}").into();
+        }
+    }
 }

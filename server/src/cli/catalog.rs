@@ -19,6 +19,7 @@ use crate::lint::{self, Finding, FixScope};
 use crate::spec::fields::SKILL_FILE;
 use crate::syntax::yaml::Node;
 use crate::text::paths;
+use crate::text::words::one_line;
 use crate::workspace::Subject;
 use crate::workspace::guideline::{self, BUILT_IN_ID};
 use crate::workspace::reach::Reach;
@@ -136,7 +137,7 @@ fn of_skill(document: &Document, source: Source, source_path: String) -> Entry {
         .iter()
         .find(|heading| heading.level == 1 && !heading.title.trim().is_empty());
     Entry {
-        title: heading.map_or_else(|| id.clone(), |heading| heading.title.trim().to_string()),
+        title: heading.map_or_else(|| id.clone(), |heading| one_line(&heading.title)),
         id,
         description: document.field_text("description").unwrap_or_default().to_string(),
         source,

@@ -68,10 +68,14 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     report.is_empty = scope.is_empty();
     report.fails_if_empty = args.deny_empty;
     report.advice = advice::commands(&report, args);
+    report.adapt_paths(&project, format);
     match (args.diff, args.fix && buffer.is_some()) {
         (true, _) => {}
         // Standard output has the fixed text.
-        (_, true) => output::aside(&report.render(format)?),
+        (_, true) if matches!(format, CheckFormat::Human | CheckFormat::Concise) => {
+            output::aside(&report.render(format)?)
+        }
+        (_, true) => output::aside_exact(&report.render(format)?),
         _ => report.print(format)?,
     }
     // The process is about to end, and freeing the index piece by piece takes time.
@@ -125,7 +129,13 @@ fn make_report(
         ));
     }
     for baseline in baselines {
-        baseline.apply(project, &mut report);
+        baseline.apply(project, scope, &mut report);
+    }
+    if report.stale_in_baseline > 0 {
+        let stale = count(report.stale_in_baseline, "stale finding");
+        output::note(&format!(
+            "The baseline has {stale}, which would hide new ones of their kind. --write-baseline drops them."
+        ));
     }
     if let Some(lowest) = args.filters.level.as_deref().and_then(Level::from_name) {
         let is_below =

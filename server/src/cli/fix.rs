@@ -184,9 +184,7 @@ pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Ap
         }
     }
     // With a rename in it, git takes the paths to start from the repository.
-    let is_in_git = project.workspace().exists(&project.repository().join(".git"));
-    let base =
-        if is_in_git && !renamed.is_empty() { project.repository() } else { &project.folder };
+    let base = project.git_root().filter(|_| !renamed.is_empty()).unwrap_or(&project.folder);
     diff::print(&diff::patch(project, &all, base)?)?;
     output::note(&format!(
         "Would fix {} in {}.",

@@ -51,7 +51,8 @@ enum Status {
 type Result<T> = std::result::Result<T, String>;
 
 pub fn run() -> Outcome {
-    let words = args::spread_targets(std::env::args_os());
+    let mut words = args::spread_targets(std::env::args_os());
+    args::protect_paths(&mut words);
     let Args { command, global, stdio } = match Args::try_parse_from(&words) {
         Ok(args) => args,
         Err(error) if error.use_stderr() && args::names_hook(&words) => {

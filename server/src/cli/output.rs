@@ -8,7 +8,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use super::Result;
 use crate::config::Level;
 use crate::host::describe_error;
-use crate::text::words::{printable, printable_lines};
+use crate::text::words::{acts_on_display, printable, printable_lines};
 
 pub const WIDTH: usize = 80;
 pub const BOLD: Style = Style::new().bold();
@@ -35,6 +35,7 @@ pub fn style_of(level: Level) -> Style {
 
 /// Prints our own text. Its styles are dropped where there is no colour.
 pub fn print_styled(text: &str) -> Result<()> {
+    let text = &without_commands(text);
     if has_color() {
         write(anstream::stdout().lock(), text)
     } else {
@@ -55,12 +56,39 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print_exact(&to_json(value)?)
 }
 
+/// Characters that would act on a terminal or on a CI runner are escaped.
 pub fn to_json(value: &impl serde::Serialize) -> Result<String> {
-    serde_json::to_string_pretty(value).map(|json| json + "\n").map_err(|error| error.to_string())
+    let json = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
+    let mut safe = String::with_capacity(json.len() + 1);
+    for character in json.replace("##[", "#\\u0023[").chars() {
+        if character > '~' && acts_on_display(character) {
+            safe.extend(
+                character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
+            );
+        } else {
+            safe.push(character);
+        }
+    }
+    Ok(safe + "\n")
+}
+
+/// CI runners obey a line that starts with `::`, and `##[` anywhere. Both can come from a skill.
+fn without_commands(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let is_command = line.contains("::")
+            && anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::");
+        safe += &if is_command { line.replacen("::", "\\::", 1) } else { line.into() };
+    }
+    safe.replace("##[", "##\\[")
 }
 
 /// Prints to standard error, where a failure to print has nowhere to go.
 pub fn aside(text: &str) {
+    aside_exact(&without_commands(text));
+}
+
+pub fn aside_exact(text: &str) {
     let _ = write(anstream::stderr().lock(), text);
 }
 

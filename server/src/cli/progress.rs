@@ -1,30 +1,44 @@
-//! A progress bar that appears only on a long run, and only in a terminal.
+//! A percentage that appears only on a long run, and only in a terminal.
 
 use std::io::IsTerminal;
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use super::output;
 
 const DELAY: Duration = Duration::from_millis(300);
 
 pub struct Progress {
-    bar: ProgressBar,
-    is_terminal: bool,
+    verb: &'static str,
+    steps: usize,
+    done: AtomicUsize,
+    /// `None` outside a terminal.
+    shown_from: Option<Instant>,
 }
 
 impl Progress {
     pub fn new(verb: &'static str, steps: usize) -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::with_draw_target(Some(steps as u64), ProgressDrawTarget::hidden());
-        let bar = bar.with_style(style).with_message(verb).with_finish(ProgressFinish::AndClear);
-        Self { bar, is_terminal: std::io::stderr().is_terminal() }
+        let shown_from = std::io::stderr().is_terminal().then(|| Instant::now() + DELAY);
+        Self { verb, steps, done: AtomicUsize::new(0), shown_from }
     }
 
     pub fn advance(&self) {
-        if self.is_terminal && self.bar.is_hidden() && self.bar.elapsed() > DELAY {
-            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
+        let percent = 100 * done / self.steps;
+        if percent > 100 * (done - 1) / self.steps && self.is_shown() {
+            output::aside(&format!("{} {percent}%\r", self.verb));
         }
-        self.bar.inc(1);
+    }
+
+    fn is_shown(&self) -> bool {
+        self.shown_from.is_some_and(|from| Instant::now() > from)
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.is_shown() {
+            output::aside(&format!("{}\r", " ".repeat(self.verb.len() + " 100%".len())));
+        }
     }
 }

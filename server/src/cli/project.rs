@@ -41,19 +41,24 @@ impl Project {
         self.snapshot.index = Arc::default();
     }
 
+    pub fn git_root(&self) -> Option<&Path> {
+        self.nearest_with(".git")
+    }
+
+    fn nearest_with(&self, name: &str) -> Option<&Path> {
+        self.folder.ancestors().find(|folder| self.workspace().exists(&folder.join(name)))
+    }
+
     /// The root of the repository that the folder is in. Without one, the nearest folder with a
     /// marketplace or a plugin, the one above `skills`, or else the folder itself.
     pub fn repository(&self) -> &Path {
-        let with = |name: &str| {
-            self.folder.ancestors().find(|folder| self.workspace().exists(&folder.join(name)))
-        };
         let skills = self
             .folder
             .ancestors()
             .take(3)
             .find(|folder| paths::file_name(folder) == SKILLS_FOLDER);
-        with(".git")
-            .or_else(|| with(COMMON_FOLDER))
+        self.git_root()
+            .or_else(|| self.nearest_with(COMMON_FOLDER))
             .or(skills.map(paths::parent))
             .unwrap_or(&self.folder)
     }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::progress::Progress;
 use super::project::Project;
 use super::{Result, output};
+use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER};
 use crate::document::Role;
 use crate::lint::driver::{self, Unit};
 use crate::spec::fields::SKILL_FILE;
@@ -22,6 +23,8 @@ pub struct Scope {
     pub units: Vec<Unit>,
     /// The number of skills. Excluded ones are left out.
     pub skills: usize,
+    /// The folders that are checked whole.
+    folders: Vec<PathBuf>,
     has_guidelines: bool,
     /// A flat file or a guideline counts as a skill here, and a manifest or a README does not.
     has_skills: bool,
@@ -56,8 +59,13 @@ impl Scope {
                 named.folders.push(path);
             } else if !workspace.exists(&path) {
                 return Err(format!("{} does not exist", written.display()));
+            } else if paths::file_name(&path) == CONFIG_FILE {
+                // It bears on every skill below it.
+                named.folders.push(paths::parent(&path).into());
             } else if let Some(skill) = Skill::owning(&workspace, &path) {
                 named.skills.insert(skill);
+            } else if let Some(folder) = folder_meant_as_skill(project, &path) {
+                named.folders.push(folder);
             } else if workspace.subject(&path).is_some() {
                 named.files.push((path, None));
             } else if paths.len() == 1 {
@@ -67,6 +75,8 @@ impl Scope {
                 ));
             }
         }
+        named.folders.sort();
+        named.folders.dedup();
         Ok(Self::of_named(project, named))
     }
 
@@ -77,7 +87,7 @@ impl Scope {
     }
 
     pub fn of_configs(units: Vec<Unit>) -> Self {
-        Self { units, skills: 0, has_guidelines: false, has_skills: false }
+        Self { units, skills: 0, folders: Vec::new(), has_guidelines: false, has_skills: false }
     }
 
     fn of_named(project: &mut Project, mut named: Named) -> Self {
@@ -124,7 +134,21 @@ impl Scope {
         let has_skills = has_guidelines
             || units.iter().any(|unit| matches!(unit, Unit::Skill(_) | Unit::File(_, Some(_))))
             || outside.any(|path| workspace.is_flat_skill(path));
-        Self { units: units.into_iter().collect(), skills, has_guidelines, has_skills }
+        Self {
+            units: units.into_iter().collect(),
+            skills,
+            folders: named.folders,
+            has_guidelines,
+            has_skills,
+        }
+    }
+
+    /// Whether a finding for this path would have been found. `units` are in order.
+    pub fn covers(&self, workspace: &Workspace, path: &Path) -> bool {
+        let has = |unit: Unit| self.units.binary_search(&unit).is_ok();
+        self.folders.iter().any(|folder| paths::is_within(path, folder))
+            || Skill::owning(workspace, path).is_some_and(|skill| has(Unit::Skill(skill)))
+            || has(Unit::File(path.into(), None))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -207,9 +231,7 @@ impl Named {
         let skills = self.skills.iter().cloned().chain(in_files).chain(around_folders);
         let mut context: Vec<PathBuf> = skills.map(|skill| skill.root).collect();
         // A link anywhere in a repository can give a skill a target. Other folders may be vast.
-        let is_in_repository =
-            project.folder.ancestors().any(|folder| workspace.exists(&folder.join(".git")));
-        if is_in_repository
+        if project.git_root().is_some()
             && self
                 .folders
                 .iter()
@@ -261,6 +283,21 @@ fn skill_around(workspace: &Workspace, folder: &Path) -> Option<Skill> {
     } else {
         Skill::owning(workspace, folder)
     }
+}
+
+/// The folder directly in `skills/` that holds a file of no skill.
+fn folder_meant_as_skill(project: &Project, file: &Path) -> Option<PathBuf> {
+    let workspace = project.workspace();
+    let settings = Settings::load(&workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
+    let holder = paths::join(&project.folder, settings.skills_folder());
+    let folder = file.ancestors().skip(1).find(|folder| folder.parent() == Some(&holder))?;
+    // A folder that groups skills is not checked whole for the sake of its README.
+    let listing = workspace.files.listing(folder)?;
+    let is_group = listing
+        .entries()
+        .iter()
+        .any(|entry| workspace.is_file(&folder.join(&entry.name).join(SKILL_FILE)));
+    (!is_group).then(|| folder.into())
 }
 
 fn is_guideline(workspace: &Workspace, path: &Path) -> bool {

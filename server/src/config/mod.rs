@@ -8,7 +8,6 @@ pub mod globs;
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::de::DeTable;
 
@@ -23,18 +22,22 @@ pub const DEFAULT_SKILLS_FOLDER: &str = crate::spec::fields::SKILLS_FOLDER;
 macro_rules! table {
     (
         $(#[$attribute:meta])*
-        $table:ident { $($(#[$doc:meta])* $field:ident: $type:ty = $key:literal by $read:ident,)* }
+        $table:ident { $(#[doc = $doc:literal] $field:ident: $type:ty = $key:literal by $read:ident,)* }
     ) => {
-        #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+        #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         $(#[$attribute])*
         pub struct $table {
-            $($(#[$doc])* #[serde(rename = $key)] pub $field: $type,)*
+            $(#[doc = $doc] #[serde(rename = $key)] pub $field: $type,)*
         }
 
         impl $table {
             #[doc(hidden)]
             pub const KEYS: &[&str] = &[$($key),*];
+
+            /// Each key with its reader and its description, for the JSON Schema.
+            #[doc(hidden)]
+            pub const DESCRIBED: &[(&str, &str, &str)] = &[$(($key, stringify!($read), $doc)),*];
 
             fn read(file: &mut ConfigFile, table: &DeTable) -> Self {
                 let mut read = Self::default();
@@ -52,7 +55,6 @@ macro_rules! table {
 
 table! {
     /// Settings for skill-lsp. The nearest skill-lsp.toml above a skill applies.
-    #[schemars(title = "skill-lsp.toml")]
     Config {
         /// The clients that skills must work in. Without it, a skill's place decides.
         targets: Option<Vec<String>> = "targets" by targets,
@@ -90,7 +92,7 @@ table! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Off,

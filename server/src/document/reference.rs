@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use super::kind::Format;
 use super::manifest::Manifest;
 use crate::spec::shape::Shape;
-use crate::syntax::markdown::{Link, LinkKind, Markdown, RegionKind};
+use crate::syntax::markdown::{self, Link, LinkKind, Markdown, RegionKind};
 use crate::syntax::paths::{self, PathToken};
 use crate::syntax::reparse::Placed;
 use crate::syntax::yaml::{Node, Yaml};
@@ -105,16 +105,16 @@ pub fn encode_link(path: &str) -> String {
     let encode = |part: &str| {
         if part.is_ascii() { utf8_percent_encode(part, SPECIAL).to_string() } else { part.into() }
     };
-    path.split_inclusive(|_| true).map(encode).collect()
+    let encoded: String = path.split_inclusive(|_| true).map(encode).collect();
+    // It would be read as an entity.
+    if path.contains(';') { encoded.replace('&', "%26") } else { encoded }
 }
 
 pub fn decode(written: &str) -> Cow<'_, str> {
     if !written.contains(['%', '\\', '&']) {
         return written.into();
     }
-    let unescaped = ["(", ")", "_", "*", "[", "]"]
-        .iter()
-        .fold(written.replace("&amp;", "&"), |text, mark| text.replace(&format!("\\{mark}"), mark));
+    let unescaped = markdown::unescape(written);
     percent_decode_str(&unescaped).decode_utf8_lossy().into_owned().into()
 }
 
@@ -207,7 +207,7 @@ fn from_link(text: &str, link: &Link) -> Option<Reference> {
     {
         return None;
     }
-    let (before_fragment, fragment) = match written.find('#') {
+    let (before_fragment, fragment) = match fragment_start(written) {
         Some(at) => (&written[..at], Some(Span::new(span.start + at + 1, span.end))),
         None => (written, None),
     };
@@ -229,6 +229,12 @@ fn from_link(text: &str, link: &Link) -> Option<Reference> {
         is_pattern,
         is_label: false,
     })
+}
+
+/// The `#` of an entity such as `&#246;` starts none.
+fn fragment_start(destination: &str) -> Option<usize> {
+    let is_entity = |at: usize| destination[..at].ends_with('&') && destination[at..].contains(';');
+    destination.match_indices('#').map(|(at, _)| at).find(|at| !is_entity(*at))
 }
 
 fn from_token(text: &str, markdown: &Markdown, token: &PathToken) -> Option<Reference> {

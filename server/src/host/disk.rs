@@ -184,6 +184,10 @@ impl Files for Disk {
         path.is_symlink() && !path.exists()
     }
 
+    fn shared_identity(&self, path: &Path) -> Option<(u64, u64)> {
+        read::shared_identity(path)
+    }
+
     fn is_large(&self, folder: &Path) -> bool {
         let read =
             || self.large_folders.insert(folder, has_more_entries_than(folder, LARGE_FOLDER));

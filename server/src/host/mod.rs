@@ -2,8 +2,11 @@
 
 pub(crate) mod bytes;
 mod disk;
+mod draft;
 pub(crate) mod environment;
+mod interrupt;
 mod ledger;
+mod log;
 mod read;
 #[doc(hidden)]
 pub mod watch;
@@ -12,7 +15,8 @@ pub mod write;
 
 pub use disk::Disk;
 pub(crate) use ledger::{Ledger, Query};
-pub(crate) use read::{describe_error, read_document, read_whole};
+pub(crate) use log::warn;
+pub(crate) use read::{describe_error, read_document, read_item, read_whole};
 
 /// Lets other threads go first. Only Linux keeps a priority for each thread.
 pub(crate) fn lower_thread_priority() {

@@ -1,11 +1,16 @@
 //! Single reads, without a cache.
 
+use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::document::{Document, Unreadable};
+use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits::FILE_BYTES;
+use crate::text::paths;
 use crate::workspace::files::{Extent, Item, Listing};
 
 /// Enough for nearly any frontmatter.
@@ -55,8 +60,14 @@ pub fn read_listing(folder: &Path) -> Result<Listing, String> {
     let items = entries.flatten().filter_map(|entry| {
         let kind = entry.file_type().ok()?;
         let plain = Item { is_folder: kind.is_dir(), is_symlink: false };
+        // Git on macOS commits the composed name, and the file answers to that too.
+        let name = entry.file_name();
+        let composed = name
+            .to_str()
+            .filter(|_| cfg!(target_os = "macos"))
+            .map(|name| name.nfc().collect::<String>());
         Some((
-            entry.file_name(),
+            composed.map_or(name, OsString::from),
             if kind.is_symlink() { linked_item(&entry.path()) } else { Some(plain) },
         ))
     });
@@ -69,10 +80,20 @@ pub fn has_more_entries_than(folder: &Path, count: usize) -> bool {
 
 pub fn read_item(path: &Path) -> Option<Item> {
     let own = fs::symlink_metadata(path).ok()?;
+    // Where case is ignored, `docs/skill.md` must not make a skill of its folder.
+    if !cfg!(target_os = "linux") && paths::file_name(path) == SKILL_FILE && !is_listed(path) {
+        return None;
+    }
     if own.is_symlink() {
         return linked_item(path);
     }
     Some(Item { is_folder: own.is_dir(), is_symlink: false })
+}
+
+/// Whether its folder has an entry that is spelled exactly so.
+pub fn is_listed(path: &Path) -> bool {
+    let mut entries = fs::read_dir(paths::parent(path)).into_iter().flatten().flatten();
+    entries.any(|entry| Some(&*entry.file_name()) == path.file_name())
 }
 
 fn linked_item(link: &Path) -> Option<Item> {
@@ -103,7 +124,26 @@ fn panic_for_tests(path: &Path) {
 }
 
 pub fn real_path(path: &Path) -> Option<PathBuf> {
-    dunce::canonicalize(path).ok()
+    let real = fs::canonicalize(path).ok()?;
+    if !cfg!(windows) {
+        return Some(real);
+    }
+    // Paths are compared without this prefix. The standard library adds it to a long one by itself.
+    let text = real.to_str()?;
+    let shared = text.strip_prefix(r"\\?\UNC\").map(|rest| format!(r"\\{rest}"));
+    Some(shared.as_deref().or(text.strip_prefix(r"\\?\")).unwrap_or(text).into())
+}
+
+/// Equal for the hard links of one file. `None` for a file with one name, or where we cannot tell.
+pub fn shared_identity(_path: &Path) -> Option<(u64, u64)> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let metadata = fs::metadata(_path).ok().filter(|metadata| metadata.nlink() > 1)?;
+        Some((metadata.dev(), metadata.ino()))
+    }
+    #[cfg(not(unix))]
+    None
 }
 
 fn read_bytes(path: &Path, expected: u64, most: u64) -> io::Result<Vec<u8>> {

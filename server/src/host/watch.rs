@@ -108,11 +108,6 @@ impl Monitor {
         }
     }
 
-    /// Leaves all to the editor's events and to sweeps.
-    pub fn stop_watching(&mut self) {
-        self.watches.watcher = None;
-    }
-
     /// Blocks until it is woken or a sweep is due, and then for `rest` unless a sweep is asked for.
     pub fn wait(&mut self, rest: Duration) {
         self.watches.follow(&self.ledger);
@@ -178,7 +173,10 @@ impl Watches {
         };
         // Our own reads must not count as events.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let watcher = RecommendedWatcher::new(on_event, config).inspect_err(warn).ok();
+        // Windows cannot rename a folder above a watch, and macOS allows few. There the editor's
+        // events and sweeps must do.
+        let start = || RecommendedWatcher::new(on_event, config).inspect_err(warn).ok();
+        let watcher = if cfg!(target_os = "linux") { start() } else { None };
         Self {
             watcher,
             waker,
@@ -244,5 +242,5 @@ impl Watches {
 }
 
 fn warn(error: &notify::Error) {
-    tracing::warn!("cannot watch files ({error}); polling instead");
+    super::warn(&format!("cannot watch files ({error}); polling instead"));
 }

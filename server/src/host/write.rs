@@ -1,12 +1,12 @@
 //! Applies a `Change` to the disk. Each file is at all times wholly old or wholly new.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
-use super::read::{describe_error, real_path};
+use super::draft::Draft;
+use super::interrupt;
+use super::read::{describe_error, is_listed, real_path};
 use crate::document::Document;
 use crate::refactor::Change;
 use crate::text::{apply_edits, paths};
@@ -30,9 +30,11 @@ enum Step<'a> {
 /// All new texts are written as drafts first. If a later step fails, the earlier ones are taken back.
 pub fn apply(change: &Change) -> Result<(), Failure> {
     let mut done = Vec::new();
-    try_apply(change, &mut done).map_err(|(path, cause)| {
-        let changed = done.iter().rev().filter_map(|step| step.undo().err()).collect();
-        Failure { path: path.into(), cause, changed }
+    interrupt::deferred(|| {
+        try_apply(change, &mut done).map_err(|(path, cause)| {
+            let changed = done.iter().rev().filter_map(|step| step.undo().err()).collect();
+            Failure { path: path.into(), cause, changed }
+        })
     })
 }
 
@@ -47,20 +49,21 @@ fn try_apply<'a>(change: &'a Change, done: &mut Vec<Step<'a>>) -> Result<(), (&'
         ));
     }
     for (from, to) in &change.renamed {
-        ensure_free(to).map_err(|cause| (&**from, cause))?;
+        ensure_free(from, to).map_err(|cause| (&**from, cause))?;
     }
     for (path, text) in &change.created {
-        let created = make_parent(path, done).and_then(|()| create(path, text));
+        let created = make_parent(path, done)
+            .and_then(|()| Draft::new(path.clone(), text.as_bytes())?.create());
         created.map_err(|error| (&**path, describe_error(&error)))?;
         done.push(Step::Created(path));
     }
-    for (document, (draft, path)) in drafts {
-        draft.persist(&path).map_err(|error| (&*document.path, describe_error(&error.error)))?;
+    for (document, draft) in drafts {
+        draft.replace().map_err(|error| (&*document.path, describe_error(&error)))?;
         done.push(Step::Replaced(document));
     }
     for (from, to) in &change.renamed {
         // An earlier one may have taken the place.
-        ensure_free(to).map_err(|cause| (&**from, cause))?;
+        ensure_free(from, to).map_err(|cause| (&**from, cause))?;
         let moved = make_parent(to, done).and_then(|()| fs::rename(from, to));
         moved.map_err(|error| (&**from, describe_error(&error)))?;
         done.push(Step::Renamed(from, to));
@@ -83,7 +86,7 @@ impl Step<'_> {
     fn undo(&self) -> Result<(), PathBuf> {
         let (path, is_undone) = match *self {
             Self::Created(path) => (path, fs::remove_file(path).is_ok()),
-            Self::Replaced(old) => (&*old.path, save(&old.path, &old.text).is_ok()),
+            Self::Replaced(old) => (&*old.path, replace(&old.path, old.text.as_bytes()).is_ok()),
             Self::Renamed(from, to) => (to, fs::rename(to, from).is_ok()),
             Self::MadeFolder(path) => (path, fs::remove_dir(path).is_ok()),
         };
@@ -91,65 +94,40 @@ impl Step<'_> {
     }
 }
 
-/// The draft, and the path that it is to take. A symlink stays a symlink.
-fn draft_replacement(old: &Document, new: &str) -> Result<(NamedTempFile, PathBuf), String> {
+fn draft_replacement(old: &Document, new: &str) -> Result<Draft, String> {
     let real = real_path(&old.path).ok_or("it no longer exists")?;
     let describe = |error: io::Error| describe_error(&error);
-    let metadata = fs::metadata(&real).map_err(describe)?;
-    if metadata.permissions().readonly() {
+    if fs::metadata(&real).map_err(describe)?.permissions().readonly() {
         return Err("it is read-only".into());
     }
-    let draft = draft_beside(&real, new).map_err(describe)?;
-    keep_owner(draft.as_file(), &metadata);
-    draft.as_file().set_permissions(metadata.permissions()).map_err(describe)?;
+    let draft = Draft::new(real.clone(), new.as_bytes()).map_err(describe)?;
     // A file that two skills link to is fixed by whichever comes first.
     let current = fs::read(&real).map_err(describe)?;
     if current != old.text.as_bytes() && current != new.as_bytes() {
         return Err("it changed while it was being checked".into());
     }
-    Ok((draft, real))
+    Ok(draft)
 }
 
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    draft_beside(path, text)?.persist_noclobber(path).map(drop).map_err(|error| error.error)
-}
-
-/// The folder is listed, since where case is ignored the file to be renamed would answer a probe.
-fn ensure_free(path: &Path) -> Result<(), String> {
-    let siblings = fs::read_dir(paths::parent(path)).into_iter().flatten().flatten();
-    if siblings.map(|entry| entry.path()).any(|sibling| sibling == path) {
-        return Err(format!("{} exists already", paths::file_name(path)));
+/// Where case is ignored, the file that is to be renamed may itself answer to the new name.
+fn ensure_free(from: &Path, to: &Path) -> Result<(), String> {
+    let is_itself = from.as_os_str().eq_ignore_ascii_case(to) && !is_listed(to);
+    if fs::symlink_metadata(to).is_ok() && !is_itself {
+        return Err(format!("{} exists already", paths::file_name(to)));
     }
     Ok(())
 }
 
 /// Writes a file of our own, whether or not it exists.
-pub(crate) fn save(path: &Path, text: &str) -> Result<(), String> {
-    let write = || {
-        let draft = draft_beside(path, text)?;
-        if let Ok(metadata) = fs::metadata(path) {
-            draft.as_file().set_permissions(metadata.permissions())?;
-        }
-        draft.persist(real_path(path).as_deref().unwrap_or(path)).map_err(|error| error.error)
-    };
-    write().map(drop).map_err(|error| describe_error(&error))
-}
-
-fn draft_beside(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut draft = builder.prefix(".skill-lsp-").tempfile_in(paths::parent(path))?;
-    draft.as_file_mut().write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
-}
-
-/// Only matters, and only works, when root fixes another user's file.
-fn keep_owner(_draft: &fs::File, _original: &fs::Metadata) {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let _ = fchown(_draft, Some(_original.uid()), Some(_original.gid()));
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return Err("it is not a regular file".into());
     }
+    let make_folder = || fs::create_dir_all(paths::parent(path));
+    interrupt::deferred(|| make_folder().and_then(|()| replace(path, bytes)))
+        .map_err(|error| describe_error(&error))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Draft::new(real_path(path).unwrap_or_else(|| path.into()), bytes)?.replace()
 }

@@ -6,7 +6,7 @@ use ls_types::*;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::capabilities::{FIX_ALL, NAME_LEFTOVERS, OPEN_FILE, REFACTOR};
+use super::capabilities::{APPLY_EDIT, FIX_ALL, NAME_LEFTOVERS, OPEN_FILE, REFACTOR};
 use super::client::Client;
 use super::features::Request;
 use super::leftovers::Place;
@@ -55,6 +55,22 @@ pub fn as_commands(mut actions: Vec<CodeAction>, client: &Client) -> Vec<CodeAct
         }
     }
     actions
+}
+
+/// For an editor that takes no code action literals.
+pub fn as_bare_commands(actions: Vec<CodeAction>, client: &Client) -> Vec<Command> {
+    let mut commands = Vec::new();
+    for action in as_commands(actions, client).into_iter().filter(|_| client.applies_edits) {
+        commands.extend(match action.edit {
+            Some(edit) => Some(Command::new(
+                action.title,
+                APPLY_EDIT.into(),
+                Some(vec![serde_json::json!(edit)]),
+            )),
+            None => action.command,
+        });
+    }
+    commands
 }
 
 /// Each of these adds the change behind the edit that it gives to `changes`.

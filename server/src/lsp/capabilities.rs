@@ -2,12 +2,15 @@
 
 use ls_types::*;
 
+use super::client::Client;
 use crate::text::Unit;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lsp");
 pub const EXPLAIN_COMPATIBILITY: &str = "skill-lsp.explainCompatibility";
 /// Carries out a code action, for an editor that cannot ask for its edit when it is chosen.
 pub const REFACTOR: &str = "skill-lsp.refactor";
+/// Applies its argument, for an editor that takes a code action only as a command.
+pub const APPLY_EDIT: &str = "skill-lsp.applyEdit";
 /// These two follow the edit of a code action, so they run only if it is chosen.
 pub const OPEN_FILE: &str = "skill-lsp.openFile";
 pub const NAME_LEFTOVERS: &str = "skill-lsp.nameLeftovers";
@@ -16,14 +19,14 @@ pub const NEW_SKILL: &str = "skill-lsp/newSkill";
 /// Our own request: the workspace's skills, for a view in the editor.
 pub const SKILLS: &str = "skill-lsp/skills";
 
-pub fn offered(unit: Unit) -> ServerCapabilities {
+pub fn offered(client: &Client) -> ServerCapabilities {
     let any_file = FileOperationFilter {
         scheme: Some("file".into()),
         pattern: FileOperationPattern { glob: "**".into(), ..Default::default() },
     };
     let on_any_file = Some(FileOperationRegistrationOptions { filters: vec![any_file] });
-    ServerCapabilities {
-        position_encoding: Some(if unit == Unit::Bytes {
+    let mut offered = ServerCapabilities {
+        position_encoding: Some(if client.unit == Unit::Bytes {
             PositionEncodingKind::UTF8
         } else {
             PositionEncodingKind::UTF16
@@ -51,7 +54,7 @@ pub fn offered(unit: Unit) -> ServerCapabilities {
         inlay_hint_provider: Some(OneOf::Left(true)),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: [EXPLAIN_COMPATIBILITY, REFACTOR, OPEN_FILE, NAME_LEFTOVERS]
+            commands: [EXPLAIN_COMPATIBILITY, REFACTOR, APPLY_EDIT, OPEN_FILE, NAME_LEFTOVERS]
                 .map(String::from)
                 .into(),
             ..Default::default()
@@ -81,7 +84,14 @@ pub fn offered(unit: Unit) -> ServerCapabilities {
             }),
         }),
         ..Default::default()
+    };
+    if !client.takes_action_literals {
+        offered.code_action_provider = Some(true.into());
     }
+    if !client.prepares_renames {
+        offered.rename_provider = Some(OneOf::Left(true));
+    }
+    offered
 }
 
 /// Our own watches cover a small workspace. In a large one, the editor's events spare us polling.

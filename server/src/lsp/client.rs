@@ -10,6 +10,11 @@ pub struct Client {
     pub unit: Unit,
     pub snippets: bool,
     pub markdown_hover: bool,
+    pub markdown_completion: bool,
+    pub has_folder_kind: bool,
+    /// Otherwise a code action must be a command.
+    pub takes_action_literals: bool,
+    pub prepares_renames: bool,
     pub location_links: bool,
     pub nested_symbols: bool,
     pub versioned_edits: bool,
@@ -55,6 +60,18 @@ impl Client {
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             markdown_hover: lists("/textDocument/hover/contentFormat", "markdown")
                 || !lists("/textDocument/hover/contentFormat", "plaintext"),
+            markdown_completion: lists(
+                "/textDocument/completion/completionItem/documentationFormat",
+                "markdown",
+            ),
+            has_folder_kind: capabilities
+                .pointer("/textDocument/completion/completionItemKind/valueSet")
+                .is_some(),
+            // Only a literal can be resolved.
+            takes_action_literals: ["codeActionLiteralSupport", "resolveSupport"]
+                .iter()
+                .any(|key| capabilities["textDocument"]["codeAction"][key].is_object()),
+            prepares_renames: has("/textDocument/rename/prepareSupport"),
             location_links: has("/textDocument/definition/linkSupport"),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             versioned_edits: has("/workspace/workspaceEdit/documentChanges"),

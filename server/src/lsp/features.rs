@@ -102,8 +102,8 @@ impl Request<'_> {
             kind: Some(match completion.kind {
                 Kind::Field => CompletionItemKind::PROPERTY,
                 Kind::Value => CompletionItemKind::VALUE,
-                Kind::File => CompletionItemKind::FILE,
-                Kind::Folder => CompletionItemKind::FOLDER,
+                Kind::Folder if client.has_folder_kind => CompletionItemKind::FOLDER,
+                Kind::File | Kind::Folder => CompletionItemKind::FILE,
                 Kind::Anchor => CompletionItemKind::REFERENCE,
                 Kind::Skill => CompletionItemKind::MODULE,
                 Kind::Variable => CompletionItemKind::VARIABLE,
@@ -112,7 +112,7 @@ impl Request<'_> {
             detail: completion.detail.map(|detail| printable(&detail).into()),
             documentation: completion
                 .documentation
-                .map(|text| Documentation::MarkupContent(self.markup(text))),
+                .map(|text| Documentation::MarkupContent(markup(text, client.markdown_completion))),
             sort_text: Some(format!("{rank:04}")),
             filter_text: matches!(completion.kind, Kind::File | Kind::Folder | Kind::Snippet)
                 .then(|| completion.text.replace(['\r', '\n'], " ")),
@@ -125,17 +125,6 @@ impl Request<'_> {
                 Command::new("Suggest".into(), "editor.action.triggerSuggest".into(), None)
             }),
             ..Default::default()
-        }
-    }
-
-    fn markup(&self, value: String) -> MarkupContent {
-        MarkupContent {
-            kind: if self.view.client.markdown_hover {
-                MarkupKind::Markdown
-            } else {
-                MarkupKind::PlainText
-            },
-            value,
         }
     }
 
@@ -157,7 +146,7 @@ impl Request<'_> {
             None => hover::at(&self.subject, self.offset(position))?,
         };
         Some(Hover {
-            contents: HoverContents::Markup(self.markup(text)),
+            contents: HoverContents::Markup(markup(text, self.view.client.markdown_hover)),
             range: Some(self.range(span)),
         })
     }
@@ -300,4 +289,11 @@ fn flat_symbol(
     container_name: Option<String>,
 ) -> SymbolInformation {
     SymbolInformation { name, kind, location, container_name, tags: None, deprecated: None }
+}
+
+fn markup(value: String, is_markdown: bool) -> MarkupContent {
+    MarkupContent {
+        kind: if is_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText },
+        value,
+    }
 }

@@ -33,18 +33,14 @@ pub fn start(shared: Shared) {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(8 << 20).build();
     match pool {
         Ok(pool) => pool.spawn(move || run(shared)),
-        Err(error) => tracing::error!("cannot index the workspace: {error}"),
+        Err(error) => host::warn(&format!("cannot index the workspace: {error}")),
     }
 }
 
 fn run(shared: Shared) {
     host::lower_thread_priority();
     let waker = shared.lock().indexer.clone();
-    let mut monitor = Monitor::new(Arc::default(), waker, FAST_SWEEP);
-    // Windows cannot rename a folder above a watch, and macOS allows few.
-    if !cfg!(target_os = "linux") {
-        monitor.stop_watching();
-    }
+    let monitor = Monitor::new(Arc::default(), waker, FAST_SWEEP);
     let mut indexer = Indexer {
         shared,
         monitor,

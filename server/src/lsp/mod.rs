@@ -33,11 +33,6 @@ use std::process::ExitCode;
 
 /// Serves standard input and output until `exit` or the end of input.
 pub fn serve(config_file: Option<PathBuf>) -> ExitCode {
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_target(false)
-        .with_max_level(tracing::Level::WARN)
-        .init();
     let status = server::run(&mut std::io::stdin().lock(), config_file);
     transport::flush();
     status

@@ -12,13 +12,14 @@ use super::server::Server;
 use super::settings::{self, SECTION};
 use super::state::{State, folders_in};
 use super::{capabilities, guard, indexer, refresher, transport, uri};
+use crate::host;
 
 /// More events than this, as after a checkout, are left to the refresher.
 const EVENTS_TAKEN_AT_ONCE: usize = 16;
 
 pub fn handle(server: &Server, Notification { method, params }: Notification) {
     if let Err(error) = dispatch(server, &method, params) {
-        tracing::warn!("dropped {method}: {error}");
+        host::warn(&format!("dropped {method}: {error}"));
     }
 }
 

@@ -157,6 +157,9 @@ impl Call<'_> {
         let Some(offered) = view.request().map(|request| request.code_actions(&params)) else {
             return Ok(Some(Value::Null));
         };
+        if !view.client.takes_action_literals {
+            return to_answer(Ok(actions::as_bare_commands(offered, &view.client))).map(Some);
+        }
         let is_resting = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
         // Whether a move is safe is about to be known.
         let must_wait = !is_resting && (was_pending || is_pending());
@@ -205,6 +208,11 @@ impl Call<'_> {
                 self.beside(view, Delivery::ApplyEdit, move |view, changes| {
                     view.run_deferred(&deferred, changes)
                 })
+            }
+            capabilities::APPLY_EDIT => {
+                let params = serde_json::json!({ "edit": parse::<WorkspaceEdit>(argument)? });
+                self.server.shared.lock().ask("workspace/applyEdit", params, |_, _| {});
+                Ok(Some(Value::Null))
             }
             capabilities::OPEN_FILE => {
                 let uri: Uri = parse(argument)?;

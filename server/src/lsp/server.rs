@@ -12,6 +12,7 @@ use serde_json::json;
 use super::state::{Shared, State};
 use super::workers::Workers;
 use super::{capabilities, guard, notifications, requests, transport};
+use crate::host;
 
 pub struct Server {
     pub shared: Shared,
@@ -26,7 +27,7 @@ pub fn run(input: &mut impl BufRead, config_file: Option<PathBuf>) -> ExitCode {
     while let Some(verdict) = guard::read(input) {
         match (verdict, &mut server) {
             (Err(error), _) => {
-                tracing::warn!("dropped a message: {}", error.message);
+                host::warn(&format!("dropped a message: {}", error.message));
                 transport::send(json!({ "id": null, "error": error }));
             }
             (Ok(Message::Notification(notification)), _) if notification.method == "exit" => {
@@ -60,7 +61,7 @@ impl Server {
         }
         let state = State::new(&params, config_file.clone());
         let result = json!({
-            "capabilities": capabilities::offered(state.view.client.unit),
+            "capabilities": capabilities::offered(&state.view.client),
             "serverInfo": { "name": "skill-lsp", "version": env!("CARGO_PKG_VERSION") },
         });
         transport::send(Response::new_ok(id, result));

@@ -57,6 +57,13 @@ fn in_file(
     if workspace.files.is_cancelled() || is_binary_format(paths::file_name(file)) || is_link() {
         return found;
     }
+    if let Some(identity) = workspace.files.shared_identity(file)
+        && change.edits.keys().any(|edited| {
+            edited != file && workspace.files.shared_identity(edited) == Some(identity)
+        })
+    {
+        return found;
+    }
     let known =
         workspace.buffers.get(file).map(|buffer| &buffer.document).or(change.source(file)).cloned();
     let document = known.unwrap_or_else(|| Arc::new(workspace.files.read(file, Extent::Whole)));

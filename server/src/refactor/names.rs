@@ -258,7 +258,10 @@ fn reads_as_call(from: &Subject, mention: &Mention, is_own: bool, names_a_place:
     if before.iter().take(2).chain(after.iter().take(2)).any(|word| is_among(word, &SKILL_WORDS)) {
         return true;
     }
-    let speaks_of_servers = before.iter().chain(&after).any(|word| is_among(word, &SERVER_WORDS));
+    // Nobody runs an endpoint.
+    let is_run = before.first().is_some_and(|word| word == "run" || word == "invoke");
+    let speaks_of_servers =
+        !is_run && before.iter().chain(&after).any(|word| is_among(word, &SERVER_WORDS));
     let is_variable =
         text[mention.sign..].starts_with('$') && text[mention.name.end..].starts_with('`');
     // A skill's own usage lines start with its name.

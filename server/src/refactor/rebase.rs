@@ -99,7 +99,7 @@ impl<'a, 's> Rebase<'a, 's> {
             }
             _ if first == ".." => bases.next()?,
             _ if reference.is_pattern || reference.form == Form::Field => {
-                bases.find(|base| self.from.workspace.is_folder(&base.join(first)))?
+                bases.find(|base| self.from.workspace.is_folder(&paths::join(base, first)))?
             }
             _ => return None,
         };

@@ -108,7 +108,17 @@ pub(super) fn referrers<'a>(
             by_real_path.insert(real, subject);
         }
     }
-    by_real_path.into_values().collect()
+    // Of the hard links of one file, one is edited: that which is open, if any.
+    let mut subjects: Vec<Subject> = by_real_path.into_values().collect();
+    subjects.sort_by_key(|subject| !workspace.buffers.contains_key(&subject.document.path));
+    let mut seen = BTreeSet::new();
+    subjects.retain(|subject| {
+        workspace
+            .files
+            .shared_identity(&subject.document.path)
+            .is_none_or(|identity| seen.insert(identity))
+    });
+    subjects
 }
 
 /// Every file that might refer to one of `targets`.

@@ -91,6 +91,7 @@ pub fn parse(text: &str, start: usize) -> Markdown {
         footnotes: FxHashMap::default(),
         footnote_uses: Vec::new(),
         depth: 0,
+        image_end: 0,
     };
     let mut events = parser.into_offset_iter();
     while let Some((event, range)) = events.next() {
@@ -124,6 +125,16 @@ pub fn parse(text: &str, start: usize) -> Markdown {
     markdown.links.sort_by_key(|link| link.destination);
     markdown.regions.sort_by_key(|region| region.span);
     markdown
+}
+
+/// A destination with its entities and backslash escapes undone, as the parser does it.
+pub fn unescape(destination: &str) -> String {
+    let link = format!("[](<{destination}>)");
+    let first = Parser::new(&link).find_map(|event| match event {
+        Event::Start(Tag::Link { dest_url, .. }) => Some(dest_url.into_string()),
+        _ => None,
+    });
+    first.unwrap_or_else(|| destination.into())
 }
 
 impl Markdown {
@@ -194,6 +205,8 @@ struct Reader<'a> {
     footnote_uses: Vec<(Span, String)>,
     /// The number of lists and quotes around the current event.
     depth: usize,
+    /// Where the last image ends.
+    image_end: usize,
 }
 
 impl Reader<'_> {
@@ -204,8 +217,10 @@ impl Reader<'_> {
             let start =
                 if heading.title_span.is_empty() { span.start } else { heading.title_span.start };
             heading.title_span = Span::new(start, span.end.max(start));
-            if let Event::Text(part) | Event::Code(part) = &event {
-                heading.title.push_str(part);
+            match &event {
+                Event::Text(part) | Event::Code(part) => heading.title.push_str(part),
+                Event::SoftBreak | Event::HardBreak => heading.title.push('\n'),
+                _ => {}
             }
         }
         match event {
@@ -226,11 +241,16 @@ impl Reader<'_> {
             }
             Event::Start(Tag::List(_) | Tag::BlockQuote(_)) => self.depth += 1,
             Event::End(TagEnd::List(_) | TagEnd::BlockQuote(_)) => self.depth -= 1,
+            // An image's text is shown as plain text, so a link in it leads nowhere.
+            Event::Start(Tag::Link { .. } | Tag::Image { .. }) if span.start < self.image_end => {}
             Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
                 self.link(LinkKind::Inline, span, self.destination(span, &dest_url));
             }
-            Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => {
-                self.link(LinkKind::Image, span, self.destination(span, &dest_url));
+            Event::Start(Tag::Image { link_type, dest_url, .. }) => {
+                self.image_end = span.end;
+                if link_type == LinkType::Inline {
+                    self.link(LinkKind::Image, span, self.destination(span, &dest_url));
+                }
             }
             Event::Start(Tag::FootnoteDefinition(label)) => {
                 self.markdown.has_definitions = true;

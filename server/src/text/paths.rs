@@ -22,7 +22,11 @@ pub fn normalize(path: &Path) -> PathBuf {
 }
 
 pub fn join(base: &Path, relative: &str) -> PathBuf {
-    let joined = base.join(relative);
+    // On Windows, two separators would lead to another machine, which a mere look connects to.
+    let is_remote =
+        cfg!(windows) && relative.chars().take(2).filter(|c| "/\\".contains(*c)).count() == 2;
+    let joined =
+        base.join(if is_remote { relative.trim_start_matches(['/', '\\']) } else { relative });
     let is_normal = cfg!(unix) && relative.split('/').all(|name| !matches!(name, "" | "." | ".."));
     if is_normal { joined } else { normalize(&joined) }
 }

@@ -185,6 +185,8 @@ impl<'a> Resolver<'a> {
                 "" | "." => {}
                 _ if !item.is_folder => return Resolution::Missing,
                 ".." => drop(path.pop()),
+                // Windows would take it for a drive, a stream or a way to another machine.
+                _ if cfg!(windows) && name.contains(['\\', ':']) => return Resolution::Missing,
                 _ => match self.step(&mut path, name) {
                     Step::Unknown => return Resolution::Unknown,
                     Step::Missing => return self.unsaved(base, relative),

@@ -27,14 +27,21 @@ impl Skill {
             return Some(Self::at(path));
         }
         let folders = || path.ancestors().skip(1);
-        if let Some(file) = workspace.nearest(SKILL_FILE, paths::parent(path)) {
-            return Some(Self::at(&spelled_on_disk(workspace, file)));
+        let mut folder = Some(paths::parent(path).to_path_buf());
+        while let Some(file) = folder.and_then(|folder| workspace.nearest(SKILL_FILE, &folder)) {
+            if is_spelled_so(workspace, &file) {
+                return Some(Self::at(&file));
+            }
+            folder = paths::parent(&file).parent().map(PathBuf::from);
         }
         let own =
             paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE).then(|| path.to_path_buf());
         let others =
             folders().flat_map(|folder| SPELLINGS[1..].iter().map(|name| folder.join(name)));
-        let mut candidates = own.into_iter().chain(others).filter(|file| workspace.is_file(file));
+        let mut candidates = own
+            .into_iter()
+            .chain(others)
+            .filter(|file| workspace.is_file(file) && is_spelled_so(workspace, file));
         candidates.find(|file| is_meant_as_skill(workspace, file)).map(|file| Self::at(&file))
     }
 
@@ -82,13 +89,11 @@ impl Skill {
     }
 }
 
-/// A case-insensitive file system finds `SKILL.md` under any spelling.
-fn spelled_on_disk(workspace: &Workspace, file: PathBuf) -> PathBuf {
-    let listing = workspace.files.listing(paths::parent(&file));
-    let stored = listing.as_ref().and_then(|listing| listing.find(SKILL_FILE));
-    stored
-        .filter(|_| !workspace.is_unsaved(&file))
-        .map_or(file.clone(), |entry| file.with_file_name(&entry.name))
+/// Where case is ignored, a file answers to any spelling of its name.
+fn is_spelled_so(workspace: &Workspace, file: &Path) -> bool {
+    let (listing, name) = (workspace.files.listing(paths::parent(file)), paths::file_name(file));
+    let stored = listing.as_ref().and_then(|listing| listing.find(name));
+    stored.is_none_or(|entry| entry.name == name) || workspace.is_unsaved(file)
 }
 
 /// Tells a miscased skill file from a page of documentation called `skill.md`.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use skill_lsp::compat::describe_limit;
-use skill_lsp::config::Config;
+use skill_lsp::config::{Config, Level, Override};
 use skill_lsp::lint::example::{SKILL_PATH, Sample};
 use skill_lsp::lint::{manual, rules};
 use skill_lsp::spec::client::{Client, Identity, Limit, Outcome, Wanted};
@@ -93,20 +93,35 @@ fn the_plugins_skill_is_current() {
 
 #[test]
 fn the_config_schema_is_current() {
-    let mut schema = schemars::generate::SchemaSettings::draft07()
-        .into_generator()
-        .into_root_schema_for::<Config>()
-        .to_value();
-    let level = schema["properties"]["rules"]["additionalProperties"].clone();
+    let level = json!({ "type": "string", "enum": Level::ALL.map(Level::name) });
+    let reference = |name: &str| json!({ "$ref": format!("#/definitions/{name}") });
     let named = rules::ALL.iter().map(|rule| {
-        (rule.name.to_string(), json!({ "description": rule.summary, "allOf": [level] }))
+        (rule.name, json!({ "description": rule.summary, "allOf": [reference("Level")] }))
     });
-    let named: Value = named.collect::<serde_json::Map<_, _>>().into();
-    for pointer in ["/properties", "/definitions/Override/properties"] {
-        let properties = schema.pointer_mut(pointer).unwrap();
-        properties["targets"]["items"]["enum"] = client_ids().collect();
-        properties["rules"]["properties"] = named.clone();
-    }
+    let named: Value = named.collect();
+    let object = |keys: &[(&str, &str, &str)]| {
+        let property = |&(key, reader, description): &(&str, &str, &str)| {
+            let mut shape = match reader {
+                "boolean" | "string" => json!({ "type": reader }),
+                "globs" | "words" => json!({ "type": "array", "items": { "type": "string" } }),
+                "targets" => {
+                    json!({ "type": "array", "items": { "enum": client_ids().collect::<Value>() } })
+                }
+                "rules" => {
+                    json!({ "type": "object", "additionalProperties": reference("Level"), "properties": named })
+                }
+                "overrides" => json!({ "type": "array", "items": reference("Override") }),
+                _ => panic!("no shape for {reader}"),
+            };
+            shape["description"] = description.trim().into();
+            (key.to_string(), shape)
+        };
+        json!({ "type": "object", "additionalProperties": false, "properties": keys.iter().map(property).collect::<Value>() })
+    };
+    let mut schema = object(Config::DESCRIBED);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "skill-lsp.toml".into();
+    schema["definitions"] = json!({ "Level": level, "Override": object(Override::DESCRIBED) });
     assert_current("editors/vscode/schemas/skill-lsp.schema.json", &format!("{schema:#}\n"));
 }
 

@@ -229,7 +229,8 @@ fn an_action_tells_only_once_it_is_chosen() {
     for resolves in [true, false] {
         let mut editor = with_leftovers(|params| {
             if !resolves {
-                params["capabilities"]["textDocument"]["codeAction"] = json!({});
+                params["capabilities"]["textDocument"]["codeAction"] =
+                    json!({ "codeActionLiteralSupport": {} });
             }
         });
         editor.open_with(SKILL, &skill("wellness", ""));

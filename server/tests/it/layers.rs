@@ -56,7 +56,7 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("clap::", &["cli"]),
     ("use zip::", &["cli"]),
     ("std::env", &["cli", "host"]),
-    ("Instant", &["host", "lsp"]),
+    ("Instant", &["host", "lsp", "cli"]),
     ("std::net", &[]),
     ("process::Command", &[]),
 ];

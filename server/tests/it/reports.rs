@@ -80,7 +80,7 @@ fn hostile_text_stays_text() {
 fn github_annotations() {
     let run =
         Project::new(&[(SKILL, &skill("", "[a](references/b.md)"))]).run("check --format github");
-    let expected = "::warning file=skills/tides/SKILL.md,line=5,endLine=5,col=5,endColumn=20,title=broken-reference::`references/b.md` does not exist\n";
+    let expected = "::warning file=skills/tides/SKILL.md,line=5,endLine=5,col=5,endColumn=20,title=broken-reference::skills/tides/SKILL.md:5:5: `references/b.md` does not exist\n";
     assert!(run.stdout.starts_with(expected), "{run:?}");
 }
 

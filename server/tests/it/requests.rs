@@ -84,7 +84,8 @@ fn a_search_sees_a_file_that_no_event_has_told_of() {
 fn an_editor_that_cannot_resolve_actions_gets_a_command_while_the_cursor_rests() {
     let project = Project::new(&[(SKILL, &skill("", "## Neaps\n\nSmall.\n"))]);
     let editor = &mut Editor::with(project, |params| {
-        params["capabilities"]["textDocument"]["codeAction"] = json!({});
+        params["capabilities"]["textDocument"]["codeAction"] =
+            json!({ "codeActionLiteralSupport": {} });
         params["capabilities"]["workspace"]["applyEdit"] = true.into();
     });
     let invoked = editor.ask("codeAction", SKILL, "## Neaps")[0].take();

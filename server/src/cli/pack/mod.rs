@@ -17,7 +17,7 @@ use super::report::{self, Report};
 use super::scope::Scope;
 use super::{Result, Status, named_skill};
 use crate::config::Config;
-use crate::host::bytes;
+use crate::host::write;
 use crate::lint::driver::Unit;
 use crate::spec::clients::client;
 use crate::text::paths;
@@ -54,7 +54,7 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
     }
     outcome.report.conclude()?;
     if outcome.status() == Status::Passed {
-        let saved = archive::zip(&outcome.contents).and_then(|zip| bytes::save(&output, &zip));
+        let saved = archive::zip(&outcome.contents).and_then(|zip| write::save(&output, &zip));
         saved.map_err(|cause| format!("cannot write {}: {cause}", outcome.output))?;
     }
     outcome.print(global.json)?;

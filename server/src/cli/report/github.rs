@@ -23,7 +23,9 @@ fn annotation(diagnostic: &Diagnostic) -> String {
         String::new()
     };
     let file = escape(&diagnostic.path).replace(':', "%3A").replace(',', "%2C");
-    let (rule, message) = (diagnostic.rule.name, escape(&diagnostic.message));
+    // The runner keeps ten annotations of a level, and logs only the message of the others.
+    let message = escape(&format!("{}: {}", diagnostic.place(), diagnostic.message));
+    let rule = diagnostic.rule.name;
     format!(
         "::{command} file={file},line={},endLine={}{columns},title={rule}::{message}\n",
         start.line, end.line

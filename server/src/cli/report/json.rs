@@ -31,6 +31,8 @@ struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     baselined: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    stale: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     suppressed: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rules: Option<Vec<RuleCount>>,
@@ -86,6 +88,7 @@ pub fn envelope<T>(report: &Report, extra: T) -> Envelope<'_, T> {
             infos,
             hints,
             baselined: report.in_baseline,
+            stale: Some(report.stale_in_baseline).filter(|count| *count > 0),
             suppressed: Some(report.suppressed).filter(|count| *count > 0),
             rules: (report.detail == Detail::Counts).then(|| {
                 let counts = report.statistics().into_iter();

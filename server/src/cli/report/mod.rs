@@ -19,6 +19,7 @@ use super::scope::Scope;
 use super::{Result, Status, output};
 use crate::config::Level;
 use crate::lint::{FixScope, rules};
+use crate::text::paths;
 
 #[derive(Default)]
 pub struct Report {
@@ -29,6 +30,8 @@ pub struct Report {
     pub denies_warnings: bool,
     /// The number of findings left out, if there is a baseline.
     pub in_baseline: Option<usize>,
+    /// The number of findings that a baseline records, and that are gone.
+    pub stale_in_baseline: usize,
     /// The number of findings that comments suppress.
     pub suppressed: usize,
     /// The level of each finding that `--level` leaves out. They still count for the status.
@@ -118,11 +121,28 @@ impl Report {
     }
 
     pub fn print(&self, format: CheckFormat) -> Result<()> {
-        let text = self.render(format)?;
-        if matches!(format, CheckFormat::Json | CheckFormat::Sarif) {
-            output::print_exact(&text)
-        } else {
-            output::print_styled(&text)
+        match format {
+            CheckFormat::Json | CheckFormat::Sarif => output::print_exact(&self.render(format)?),
+            CheckFormat::Github => {
+                output::print_exact(&github::annotations(self))?;
+                output::print_styled(&summary::by_rule(self))
+            }
+            _ => output::print_styled(&self.render(format)?),
+        }
+    }
+
+    /// GitHub takes paths to start from the root of the repository.
+    pub fn adapt_paths(&mut self, project: &Project, format: CheckFormat) {
+        let is_for_github = matches!(format, CheckFormat::Github | CheckFormat::Sarif);
+        let Some(root) = project.git_root().filter(|root| is_for_github && *root != project.folder)
+        else {
+            return;
+        };
+        for diagnostic in &mut self.diagnostics {
+            let related = diagnostic.related.iter_mut().map(|(path, ..)| path);
+            for path in related.chain([&mut diagnostic.path]) {
+                *path = paths::relative(root, &paths::join(&project.folder, path));
+            }
         }
     }
 }
@@ -131,7 +151,8 @@ impl Report {
 pub fn refuse_bad_config(project: &Project, scope: &Scope, format: CheckFormat) -> Result<()> {
     let problems =
         scope.configs().flat_map(|unit| Diagnostic::of_unit(project, unit, FixScope::Automatic));
-    let report = Report::new(0, problems.collect());
+    let mut report = Report::new(0, problems.collect());
+    report.adapt_paths(project, format);
     let Some(first) = report.diagnostics.iter().find(|diagnostic| diagnostic.level == Level::Error)
     else {
         return Ok(());

@@ -1,5 +1,7 @@
 //! SARIF 2.1.0, for code scanning.
 
+use std::collections::BTreeMap;
+
 use percent_encoding::utf8_percent_encode;
 use serde_json::{Value, json};
 
@@ -7,6 +9,7 @@ use super::Report;
 use crate::cli::diagnostic::{Diagnostic, Fix, Region};
 use crate::config::Level;
 use crate::lint::{Rule, manual, rules};
+use crate::syntax::frame::BYTE_ORDER_MARK;
 use crate::text::paths::ENCODED_IN_URI;
 
 pub fn log(report: &Report) -> Value {
@@ -20,9 +23,28 @@ pub fn log(report: &Report) -> Value {
                 "rules": rules::ALL.iter().map(|rule| descriptor(rule)).collect::<Value>(),
             } },
             "columnKind": "unicodeCodePoints",
-            "results": report.diagnostics.iter().map(result).collect::<Value>(),
+            "results": results(report),
         }],
     })
+}
+
+/// Code scanning follows a finding by its fingerprint, so that holds no line number.
+fn results(report: &Report) -> Value {
+    let mut repeats: BTreeMap<_, usize> = BTreeMap::new();
+    let mut results = Vec::new();
+    for diagnostic in &report.diagnostics {
+        let (rule, about) = (diagnostic.rule.name, &diagnostic.identity);
+        let count = repeats.entry((&diagnostic.path, rule, about)).or_default();
+        *count += 1;
+        let mut result = result(diagnostic);
+        let fingerprint = format!(
+            "{:08x}:{count}",
+            crc32fast::hash(format!("{}\n{rule}\n{about}", diagnostic.path).as_bytes())
+        );
+        result["partialFingerprints"] = json!({ "primaryLocationLineHash": fingerprint });
+        results.push(result);
+    }
+    results.into()
 }
 
 fn descriptor(rule: &Rule) -> Value {
@@ -58,7 +80,16 @@ fn result(diagnostic: &Diagnostic) -> Value {
 }
 
 fn fix(path: &str, fix: &Fix) -> Value {
-    let replacement = |(at, text): &(Region, String)| json!({ "deletedRegion": region(*at), "insertedContent": { "text": text } });
+    let replacement = |(at, text): &(Region, String)| {
+        // A byte order mark has no column, so only its bytes can name it.
+        let is_mark = at.start == at.end && text.is_empty();
+        let deleted = if is_mark {
+            json!({ "byteOffset": 0, "byteLength": BYTE_ORDER_MARK.len() })
+        } else {
+            region(*at)
+        };
+        json!({ "deletedRegion": deleted, "insertedContent": { "text": text } })
+    };
     let replacements: Value = fix.edits.iter().map(replacement).collect();
     json!({
         "description": message(&fix.title),

@@ -1,3 +1,5 @@
+use unicode_normalization::is_nfc;
+
 use crate::document::reference::{Form, Reference};
 use crate::lint::rules::prelude::*;
 use crate::text::words::unseen_difference;
@@ -54,6 +56,10 @@ fn check(context: &Context, out: &mut Findings) {
         )
         .fails_strict_if(context.is_skill_file() && reference.is_link())
         .fix(|| {
+            // Git on macOS commits the composed name, so the other one would break on Linux.
+            if !is_nfc(on_disk) {
+                return None;
+            }
             let edit = Edit::replace(reference.path, reference.encode(context.text, on_disk));
             let safety = if reference.is_link() { Safety::Safe } else { Safety::Unsafe };
             Some(Fix::new(safety, format!("Change to {}", code(on_disk)), vec![edit]))

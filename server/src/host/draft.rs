@@ -1,0 +1,84 @@
+//! New content, written beside a file before it takes that file's place.
+
+use std::fs::{self, Metadata, OpenOptions};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::read::shared_identity;
+use crate::text::paths;
+
+pub struct Draft {
+    file: NamedTempFile,
+    /// No symlink, so that a link to it stays one.
+    path: PathBuf,
+}
+
+impl Draft {
+    /// It gets the mode, the owner and the attributes of any file that is at `path`.
+    pub fn new(path: PathBuf, bytes: &[u8]) -> io::Result<Self> {
+        // The library passes paths to Windows as they are, and a long one needs the canonical form.
+        let path =
+            fs::canonicalize(paths::parent(&path))?.join(path.file_name().unwrap_or_default());
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut file = builder.prefix(".skill-lsp-").tempfile_in(paths::parent(&path))?;
+        if let Ok(old) = fs::metadata(&path) {
+            inherit(file.as_file(), &path, &old);
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file_mut().write_all(bytes)?;
+        file.as_file().sync_all()?;
+        Ok(Self { file, path })
+    }
+
+    pub fn replace(self) -> io::Result<()> {
+        if shared_identity(&self.path).is_some() {
+            return overwrite(&self.path, &fs::read(self.file.path())?);
+        }
+        self.file.persist(self.path).map(drop).map_err(|error| error.error)
+    }
+
+    pub fn create(self) -> io::Result<()> {
+        self.file.persist_noclobber(self.path).map(drop).map_err(|error| error.error)
+    }
+}
+
+/// A rename would part the file from its other hard links. It grows first, so that a full disk
+/// leaves the old text.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = OpenOptions::new().write(true).open(path)?;
+    let old_length = file.seek(SeekFrom::End(0))?;
+    if let Err(error) = file.write_all(bytes.get(old_length as usize..).unwrap_or_default()) {
+        return file.set_len(old_length).and(Err(error));
+    }
+    file.rewind()?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
+}
+
+/// As far as the user may: only root can give a file away, but any member can keep its group.
+#[cfg(unix)]
+fn inherit(draft: &fs::File, original: &Path, metadata: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    use rustix::fs::{XattrFlags, fsetxattr, getxattr, listxattr};
+
+    /// Linux allows no more for the list of names, or for a value.
+    const MOST_BYTES: usize = 64 << 10;
+    let _ = fchown(draft, None, Some(metadata.gid()));
+    let _ = fchown(draft, Some(metadata.uid()), None);
+    let (mut names, mut value) = (vec![0u8; MOST_BYTES], vec![0u8; MOST_BYTES]);
+    let length = listxattr(original, &mut names[..]).unwrap_or(0);
+    for name in names[..length].split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
+        if let Ok(length) = getxattr(original, name, &mut value[..]) {
+            let _ = fsetxattr(draft, name, &value[..length], XattrFlags::empty());
+        }
+    }
+}
+
+#[cfg(not(unix))]
+fn inherit(_: &fs::File, _: &Path, _: &Metadata) {}

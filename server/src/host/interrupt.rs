@@ -1,0 +1,36 @@
+//! Puts off Ctrl+C and the like until the files that are being written are whole.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+struct Signals {
+    is_idle: Arc<AtomicBool>,
+    /// The signal that is put off, or 0.
+    pending: Arc<AtomicUsize>,
+}
+
+static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
+    let signals = Signals { is_idle: Arc::new(true.into()), pending: Arc::default() };
+    for signal in [SIGINT, SIGTERM] {
+        // Without a handler, the signal ends the process at once, as it would anyway.
+        let _ = flag::register_conditional_default(signal, signals.is_idle.clone());
+        let _ = flag::register_usize(signal, signals.pending.clone(), signal as usize);
+    }
+    signals
+});
+
+/// Only one thread writes at a time, so that none has a draft when another ends the process.
+pub fn deferred<T>(write: impl FnOnce() -> T) -> T {
+    static WRITING: Mutex<()> = Mutex::new(());
+    let _alone = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+    SIGNALS.is_idle.store(false, SeqCst);
+    let result = write();
+    SIGNALS.is_idle.store(true, SeqCst);
+    if let signal @ 1.. = SIGNALS.pending.load(SeqCst) {
+        let _ = low_level::emulate_default_handler(signal as i32);
+    }
+    result
+}

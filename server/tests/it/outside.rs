@@ -1,0 +1,208 @@
+//! What git, GitHub, pre-commit, CommonMark, the protocol and the file system expect of us.
+
+use serde_json::json;
+
+use crate::support::{Editor, Project, Run, SKILL, findings_in, named_skill, skill};
+
+fn run_in(project: &Project, folder: &str, arguments: &str) -> Run {
+    let mut command = project.command(arguments);
+    command.current_dir(project.path(folder));
+    Run::of(command, b"")
+}
+
+#[test]
+fn github_gets_paths_from_the_repository() {
+    let project =
+        Project::new(&[("pkg/tides/SKILL.md", &format!("\u{feff}{}", named_skill("ebb", "", "")))]);
+    let annotations = run_in(&project, "pkg", "check --format github").stdout;
+    assert!(
+        annotations.contains("file=pkg/tides/SKILL.md,")
+            && annotations.contains("::pkg/tides/SKILL.md:2:7: "),
+        "{annotations}"
+    );
+    let results =
+        || run_in(&project, "pkg", "check --format sarif").json()["runs"][0]["results"].take();
+    let before = results();
+    assert_eq!(
+        before[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "pkg/tides/SKILL.md"
+    );
+    assert_eq!(
+        before[0]["fixes"][0]["artifactChanges"][0]["replacements"][0]["deletedRegion"],
+        json!({ "byteOffset": 0, "byteLength": 3 })
+    );
+    project.write(
+        "pkg/tides/SKILL.md",
+        named_skill("ebb", "", "").replacen("name", "license: MIT\nname", 1),
+    );
+    assert_eq!(results()[0]["partialFingerprints"], before[1]["partialFingerprints"]);
+    assert_ne!(before[0]["partialFingerprints"], before[1]["partialFingerprints"]);
+}
+
+#[test]
+fn a_skills_text_is_no_command_for_a_runner_or_a_terminal() {
+    let project = Project::new(&[(
+        SKILL,
+        "---\nname: \"::error::a\"\ndescription: \"::error::b ##[error] \\x9b \\u202e\"\n---\n",
+    )]);
+    for command in ["list", "list --json", "check"] {
+        let text = project.run(command).stdout;
+        assert!(
+            !text.lines().any(|line| line.trim_start().starts_with("::"))
+                && !text.contains("##[")
+                && !text.contains(['\u{9b}', '\u{202e}']),
+            "{text}"
+        );
+    }
+    assert_eq!(
+        project.run("list --json").json()["skills"][0]["description"],
+        "::error::b ##[error] \u{9b} \u{202e}"
+    );
+}
+
+#[test]
+fn the_files_that_pre_commit_passes() {
+    let project = Project::new(&[
+        (SKILL, &named_skill("ebb", "", "")),
+        ("skill-lsp.toml", ""),
+        ("-x.txt", ""),
+        ("skills/new/notes/a.txt", ""),
+    ]);
+    let rules = |paths: &str| project.run(&format!("check --json {paths}")).findings().join(";");
+    assert!(rules("skill-lsp.toml").contains("name-mismatch"));
+    assert_eq!(rules("-x.txt skills/new/notes/a.txt"), "skills/new missing-skill-file warning");
+}
+
+#[test]
+fn a_baseline_works_from_any_folder_and_keeps_what_was_not_checked() {
+    let project = Project::new(&[
+        (SKILL, &named_skill("ebb", "", "")),
+        ("skills/waves/SKILL.md", &named_skill("surf", "", "")),
+    ]);
+    project.run("check --write-baseline ci/known.json");
+    let whole = project.read("ci/known.json");
+    assert_eq!(run_in(&project, "skills/tides", "check --baseline ../../ci/known.json").status, 0);
+    run_in(&project, "skills/tides", "check --write-baseline ../../ci/known.json");
+    project.run("check --write-baseline ci/known.json skills/waves/SKILL.md");
+    assert_eq!(project.read("ci/known.json"), whole);
+    project.write(SKILL, named_skill("tides", "", ""));
+    let stale = |paths: &str| {
+        project.run(&format!("check --json --baseline ci/known.json {paths}")).json()["summary"]["stale"].take()
+    };
+    assert_eq!([stale(""), stale("skills/waves")], [json!(1), json!(null)]);
+    project.run("check --write-baseline ci/known.json skills/tides");
+    assert!(
+        !project.read("ci/known.json").contains("tides")
+            && project.read("ci/known.json").contains("waves")
+    );
+}
+
+#[test]
+fn destinations_and_alt_texts_are_read_as_commonmark_says() {
+    let body = "[a](references/k&ouml;hl.md) [b](references/k&#246;hl.md#top) [c](references/a\\&b.md) ![see [x](references/no.md)](references/a&b.md)";
+    let files = [
+        (SKILL, &*skill("", body)),
+        ("skills/tides/references/köhl.md", ""),
+        ("skills/tides/references/a&b.md", ""),
+    ];
+    assert_eq!(findings_in(&files), [""; 0]);
+    let mut editor = Editor::new(&[(SKILL, &skill("", "Spring\ntides\n=====\n"))]);
+    assert!(editor.ask("documentSymbol", SKILL, "name").to_string().contains("Spring tides"));
+}
+
+#[test]
+fn no_fix_writes_a_decomposed_name() {
+    let text = skill("", "[a](references/purée.md)");
+    let project = Project::new(&[(SKILL, &text), ("skills/tides/references/pure\u{301}e.md", "")]);
+    project.run("check --fix");
+    assert_eq!(project.read(SKILL), text);
+}
+
+#[test]
+fn a_plain_client_gets_only_what_it_declares() {
+    let project = Project::new(&[
+        (SKILL, &skill("port: Dover", "[a]()")),
+        ("skills/tides/references/a.md", ""),
+    ]);
+    let mut editor = Editor::with(project, |params| {
+        params["trace"] = "loud".into();
+        params["capabilities"] = json!({ "workspace": { "applyEdit": true }, "textDocument": { "hover": { "contentFormat": ["html", "markdown"] } } });
+    });
+    assert_eq!(
+        [&editor.capabilities["codeActionProvider"], &editor.capabilities["renameProvider"]],
+        [true, true]
+    );
+    assert!(editor.call("$/other", json!({}))["error"].is_object());
+    assert_eq!(editor.ask("completion", SKILL, ")")["items"][0]["kind"], 17);
+    assert_eq!(
+        editor.ask("completion", SKILL, "port")["items"][0]["documentation"]["kind"],
+        "plaintext"
+    );
+    let command = editor.ask("codeAction", SKILL, "port")[0].take();
+    assert!(command["command"].is_string() && command["edit"].is_null(), "{command}");
+    editor.request("workspace/executeCommand", command);
+    assert!(editor.log.iter().any(|message| message["method"] == "workspace/applyEdit"
+        && message.to_string().contains("metadata")));
+}
+
+#[cfg(unix)]
+#[test]
+fn hard_links_stay_one_file_and_are_edited_once() {
+    let project = Project::new(&[(SKILL, &skill("", "")), ("AGENTS.md", "Run /tides now.\n")]);
+    std::fs::hard_link(project.path("AGENTS.md"), project.path("CLAUDE.md")).unwrap();
+    for (old, new) in [("tides", "tide-tables"), ("tide-tables", "ebb")] {
+        let change = project.run(&format!("rename {old} {new} --json")).json()["change"].take();
+        assert_eq!(
+            (change["edited"].as_array().unwrap().len(), &change["unedited"]),
+            (2, &json!([]))
+        );
+        assert_eq!(project.read("CLAUDE.md"), format!("Run /{new} now.\n"));
+        assert_eq!(project.read("AGENTS.md"), project.read("CLAUDE.md"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_fix_keeps_extended_attributes() {
+    let project = Project::new(&[(SKILL, &skill("port: Dover", ""))]);
+    // Not every file system has them.
+    let is_set = rustix::fs::setxattr(
+        project.path(SKILL),
+        "user.tag",
+        b"sea",
+        rustix::fs::XattrFlags::empty(),
+    )
+    .is_ok();
+    project.run("check --fix");
+    assert!(project.read(SKILL).contains("metadata"));
+    assert_eq!(
+        rustix::fs::getxattr(project.path(SKILL), "user.tag", &mut [0u8; 8]).is_ok(),
+        is_set
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_no_draft() {
+    let project = Project::new(&[]);
+    for number in 0..300 {
+        project.write(
+            &format!("s/s{number}/SKILL.md"),
+            named_skill(&format!("s{number}"), "port: Dover", ""),
+        );
+    }
+    let mut child = project.command("check --fix").spawn().unwrap();
+    while !project.read("s/s0/SKILL.md").contains("metadata") && child.try_wait().unwrap().is_none()
+    {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    if child.try_wait().unwrap().is_none() {
+        rustix::process::kill_process(
+            rustix::process::Pid::from_child(&child),
+            rustix::process::Signal::TERM,
+        )
+        .unwrap();
+    }
+    child.wait_with_output().unwrap();
+    assert!(project.files().iter().all(|file| file.ends_with("/SKILL.md")));
+}
