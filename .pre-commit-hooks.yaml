@@ -1,8 +1,8 @@
 # A file's name does not tell whether it belongs to a skill, so the hooks pass on every staged file.
 - id: skill-lsp
   name: skill-lsp
-  description: Checks Agent Skills. Builds skill-lsp with cargo on first use.
-  entry: scripts/build-once-and-run check
+  description: Checks Agent Skills. On first use, downloads the released skill-lsp, or builds it if there is none.
+  entry: scripts/fetch-and-run check
   language: script
   require_serial: true
 

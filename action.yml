@@ -27,23 +27,24 @@ runs:
     - id: source
       name: Identify the source
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        hash=$(find Cargo.toml Cargo.lock server -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)
-        echo "hash=$hash" >>"$GITHUB_OUTPUT"
+      env:
+        # Read in the first step: in a nested action, it names that action.
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: '"$GITHUB_ACTION_PATH/scripts/github-action-source" >>"$GITHUB_OUTPUT"'
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/skill-lsp
         key: skill-lsp-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
-    # Saved before the check, so that a run with findings keeps its build too.
-    - name: Build skill-lsp
+    # Saved before the check, so that a run with findings keeps its binary too.
+    - name: Download or build skill-lsp
       if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
       env:
         SKILL_LSP_PREFIX: ${{ runner.temp }}/skill-lsp
-      run: '"$GITHUB_ACTION_PATH/scripts/build-once-and-run" --version'
-    - uses: actions/cache/save@v4
+        SKILL_LSP_REPOSITORY: ${{ steps.source.outputs.repository }}
+      run: '"$GITHUB_ACTION_PATH/scripts/fetch-and-run" --version'
+    - uses: actions/cache/save@v5
       if: steps.cache.outputs.cache-hit != 'true'
       with:
         path: ${{ runner.temp }}/skill-lsp

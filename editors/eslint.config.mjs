@@ -2,7 +2,12 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
 
-export default defineConfig({ ignores: ["vscode/dist/"] }, js.configs.recommended, {
+const nodeScripts = {
+  files: ["**/*.{cjs,mjs}"],
+  languageOptions: { globals: { Buffer: "readonly", console: "readonly", process: "readonly" } },
+};
+
+export default defineConfig({ ignores: ["vscode/dist/"] }, js.configs.recommended, nodeScripts, {
   files: ["**/*.ts"],
   extends: [tseslint.configs.strictTypeChecked, tseslint.configs.stylisticTypeChecked],
   languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },

@@ -27,56 +27,122 @@ jobs:
     timeout-minutes: 40
     env:
       TARGET: ${{ matrix.target }}
-      SERVER: target/${{ matrix.target }}/release/skill-lsp${{ matrix.suffix }}
+      SERVER: built/skill-lsp${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: rustup target add "$TARGET"
-      - run: cargo build --locked --release --target "$TARGET"
-      - name: Try the binary
+      - run: python -m pip install maturin==1.12.6
+      - name: Build the wheel, and take from it the binary for the other packages
         run: |
-          test "$("$SERVER" --version)" = "skill-lsp ${GITHUB_REF_NAME#v}"
-          "$SERVER" check fixtures/valid
-      - uses: actions/upload-artifact@v4
+          options=(--profile dist --target "$TARGET" --out built)
+          # A static binary runs with either C library, and pip goes by these tags.
+          [[ $RUNNER_OS != Linux ]] || options+=(--compatibility manylinux_2_17 musllinux_1_2)
+          maturin build "${options[@]}"
+          python -m zipfile --extract built/*.whl wheel
+          install -m 755 wheel/*.data/scripts/skill-lsp* "$SERVER"
+      - name: Try the wheel
+        run: |
+          python -m pip install --no-index built/*.whl
+          test "$(skill-lsp --version)" = "skill-lsp ${GITHUB_REF_NAME#v}"
+          skill-lsp check fixtures/valid
+      - name: Check that +crt-static in .cargo/config.toml took effect
+        if: runner.os == 'Windows'
+        run: test "$(grep -aci vcruntime140.dll "$SERVER")" = 0
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
-          path: ${{ env.SERVER }}
+          path: built
           if-no-files-found: error
 
-  publish:
+  release:
     needs: build
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
-          path: servers
-      - name: Pack an archive and an extension for each platform
+          path: ${{ runner.temp }}/built
+      - name: Try the npm packages
+        run: |
+          export SKILL_LSP_SERVER=$RUNNER_TEMP/built/linux-x64/skill-lsp
+          chmod +x "$SKILL_LSP_SERVER"
+          scripts/check-packaging npm
+      - name: Pack each platform's binary
         run: |
           export IMAGES_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/raw/$GITHUB_REF_NAME/editors/vscode"
-          mkdir assets
-          for server in servers/*/skill-lsp*; do
+          scripts/package-npm assets
+          for server in "$RUNNER_TEMP"/built/*/skill-lsp*; do
             folder=$(dirname "$server")
             platform=$(basename "$folder")
-            name=assets/skill-lsp-$GITHUB_REF_NAME-$platform
-            chmod +x "$server"
-            cp LICENSE "$folder"
-            scripts/package-extension "$server" "$name.vsix" "$platform"
-            case $platform in
-              win32-*) zip --junk-paths "$name.zip" "$server" LICENSE ;;
-              *) tar -C "$folder" -czf "$name.tar.gz" skill-lsp LICENSE ;;
-            esac
+            cp "$folder"/*.whl assets
+            scripts/package-archive assets "$server" "$platform"
+            scripts/package-npm assets "$server" "$platform"
+            scripts/package-extension "$server" "assets/skill-lsp-$GITHUB_REF_NAME-$platform.vsix" "$platform"
           done
-          (cd assets && sha256sum skill-lsp-* >SHA256SUMS)
+          scripts/write-checksums assets
       - run: gh release create "$GITHUB_REF_NAME" assets/* --draft --generate-notes --verify-tag
         env:
           GH_TOKEN: ${{ github.token }}
+      - uses: actions/upload-artifact@v6
+        with:
+          name: assets
+          path: assets
+
+  # A job for each registry, so that one that fails can be run again alone. Without its secret, a job does nothing.
+  publish:
+    needs: release
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { registry: pypi, secret: PYPI_TOKEN }
+          - { registry: npm, secret: NPM_TOKEN }
+          - { registry: marketplace, secret: VSCE_PAT }
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    env:
+      PUBLISH_TO: ${{ secrets[matrix.secret] != '' && matrix.registry || '' }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - uses: actions/download-artifact@v7
+        with:
+          name: assets
+          path: assets
+      - if: env.PUBLISH_TO == 'pypi'
+        run: pipx run maturin==1.12.6 upload --non-interactive --skip-existing assets/*.whl
+        env:
+          MATURIN_PYPI_TOKEN: ${{ secrets.PYPI_TOKEN }}
+      - if: env.PUBLISH_TO == 'npm'
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          # The launcher goes last, so that nobody installs it before its binaries are there.
+          for package in ./assets/skill-lsp-{linux,darwin,win32}-*.tgz "./assets/skill-lsp-${GITHUB_REF_NAME#v}.tgz"; do
+            npm publish "$package"
+          done
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+      - if: env.PUBLISH_TO == 'marketplace'
+        run: |
+          npm ci --prefix editors --ignore-scripts
+          editors/node_modules/.bin/vsce publish --skip-duplicate --packagePath assets/*.vsix
+        env:
+          VSCE_PAT: ${{ secrets.VSCE_PAT }}

@@ -24,3 +24,12 @@ install_node_packages() {
   [[ $root/editors/node_modules/.package-lock.json -nt $root/editors/package-lock.json ]] && return
   (cd "$root/editors" && npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error)
 }
+
+# Prints the path of SKILL_LSP_SERVER, or else of the debug build.
+server_under_test() {
+  local server=${SKILL_LSP_SERVER:-}
+  [[ -n $server ]] || server=$(build_server --profile dev) || return
+  [[ $server == /* ]] || server=$root/$server
+  [[ -x $server ]] || fail "there is no server at $server"
+  echo "$server"
+}
