@@ -21,13 +21,19 @@ function project(t: TestContext, files: Files): Workspace {
 }
 
 function run(workspace: Workspace, ...words: string[]): string {
-  const { stdout, stderr, status } = spawnSync("wine", [serverProgram(), ...words], { cwd: workspace.root, env: ENVIRONMENT, encoding: "utf8" });
+  const { stdout, stderr, status } = spawnSync("wine", [serverProgram(), ...words], {
+    cwd: workspace.root,
+    env: ENVIRONMENT,
+    encoding: "utf8",
+  });
   assert.ok(status === 0 || status === 1, stderr);
   return stdout;
 }
 
 function findings(workspace: Workspace, ...words: string[]): string[] {
-  const { diagnostics } = JSON.parse(run(workspace, "check", "--json", ...words)) as { diagnostics: { path: string; rule: string }[] };
+  const { diagnostics } = JSON.parse(run(workspace, "check", "--json", ...words)) as {
+    diagnostics: { path: string; rule: string }[];
+  };
   return diagnostics.map(({ path, rule }) => `${path} ${rule}`);
 }
 
@@ -48,13 +54,21 @@ test("only a real skill.md is taken for a skill, and its fix changes the case", 
 
 test("a link with a backslash, a drive or another case is reported as on Linux", (t) => {
   const links = ["references%5Ctables.md", "../C%3A/a.md", "references/Tables.md"];
-  const workspace = project(t, { ...tides.PROJECT, [tides.SKILL]: tides.SKILL_TEXT + links.map((link) => `[a](${link})\n`).join("") });
-  assert.deepEqual(findings(workspace), ["broken-reference", "broken-reference", "reference-case"].map((rule) => `${tides.SKILL} ${rule}`));
+  const workspace = project(t, {
+    ...tides.PROJECT,
+    [tides.SKILL]: tides.SKILL_TEXT + links.map((link) => `[a](${link})\n`).join(""),
+  });
+  assert.deepEqual(
+    findings(workspace),
+    ["broken-reference", "broken-reference", "reference-case"].map((rule) => `${tides.SKILL} ${rule}`),
+  );
 });
 
 test("a file is fixed beyond 260 characters", (t) => {
   const file = `${"a long folder/".repeat(20)}größe/tides/SKILL.md`;
-  const workspace = project(t, { [file]: "---\r\nname: tides\r\ndescription: Reads tables.\r\nport: Dover\r\n---\r\n" });
+  const workspace = project(t, {
+    [file]: "---\r\nname: tides\r\ndescription: Reads tables.\r\nport: Dover\r\n---\r\n",
+  });
   assert.deepEqual(findings(workspace, "--fix"), []);
   assert.match(workspace.read(file), /metadata:\r\n {2}port: /);
 });
@@ -70,29 +84,54 @@ test("a skill is renamed, packed and looked for", (t) => {
 
 test("the server reports, follows a link, renames, and notices a new file", async (t) => {
   const workspace = project(t, tides.WITH_MISSING_FILE);
-  const server = spawn("wine", [serverProgram()], { cwd: workspace.home, env: ENVIRONMENT, stdio: ["pipe", "pipe", "inherit"] });
-  t.after(() => server.kill());
-  const connection = createMessageConnection(new StreamMessageReader(server.stdout), new StreamMessageWriter(server.stdin));
-  let rules: string[] | undefined;
-  connection.onNotification("textDocument/publishDiagnostics", ({ diagnostics }: { diagnostics: { code: string }[] }) => {
-    rules = diagnostics.map(({ code }) => code);
+  const server = spawn("wine", [serverProgram()], {
+    cwd: workspace.home,
+    env: ENVIRONMENT,
+    stdio: ["pipe", "pipe", "inherit"],
   });
+  t.after(() => server.kill());
+  const connection = createMessageConnection(
+    new StreamMessageReader(server.stdout),
+    new StreamMessageWriter(server.stdin),
+  );
+  let rules: string[] | undefined;
+  connection.onNotification(
+    "textDocument/publishDiagnostics",
+    ({ diagnostics }: { diagnostics: { code: string }[] }) => {
+      rules = diagnostics.map(({ code }) => code);
+    },
+  );
   connection.listen();
   const rootUri = `file:///z%3A${workspace.root}`;
   const textDocument = { uri: `${rootUri}/${tides.SKILL}` };
-  const capabilities = { workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ["rename"] } } };
+  const capabilities = {
+    workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ["rename"] } },
+  };
   await connection.sendRequest("initialize", { rootUri, capabilities });
   await connection.sendNotification("initialized", {});
-  await connection.sendNotification("textDocument/didOpen", { textDocument: { ...textDocument, languageId: "markdown", version: 1, text: workspace.read(tides.SKILL) } });
-  await eventually(() => { assert.deepEqual(rules, ["broken-reference"]); });
+  await connection.sendNotification("textDocument/didOpen", {
+    textDocument: { ...textDocument, languageId: "markdown", version: 1, text: workspace.read(tides.SKILL) },
+  });
+  await eventually(() => {
+    assert.deepEqual(rules, ["broken-reference"]);
+  });
 
-  const definition = await connection.sendRequest("textDocument/definition", { textDocument, position: { line: 7, character: 20 } });
+  const definition = await connection.sendRequest("textDocument/definition", {
+    textDocument,
+    position: { line: 7, character: 20 },
+  });
   assert.match(JSON.stringify(definition), /file:\/\/\/z(:|%3A)\/.*\/tides\/references\/tables\.md/i);
-  const rename = await connection.sendRequest("textDocument/rename", { textDocument, position: { line: 1, character: 8 }, newName: "currents" });
+  const rename = await connection.sendRequest("textDocument/rename", {
+    textDocument,
+    position: { line: 1, character: 8 },
+    newName: "currents",
+  });
   assert.match(JSON.stringify(rename), /AGENTS\.md.*skills\/currents"/);
 
   workspace.write("skills/tides/references/ports.md", "# Ports\n");
-  await eventually(() => { assert.deepEqual(rules, []); });
+  await eventually(() => {
+    assert.deepEqual(rules, []);
+  });
   await connection.sendRequest("shutdown");
   await connection.sendNotification("exit");
   assert.deepEqual(await once(server, "exit"), [0, null]);

@@ -69,8 +69,16 @@ export function closeFinishedLists(client: LanguageClient): vscode.Disposable {
   });
 }
 
-async function listedByOthers(document: vscode.TextDocument, position: vscode.Position): Promise<Set<string>> {
-  const { items } = await vscode.commands.executeCommand<vscode.CompletionList>("vscode.executeCompletionItemProvider", document.uri, position, PROBE);
+async function listedByOthers(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+): Promise<Set<string>> {
+  const { items } = await vscode.commands.executeCommand<vscode.CompletionList>(
+    "vscode.executeCompletionItemProvider",
+    document.uri,
+    position,
+    PROBE,
+  );
   // The file's own words are offered only when there is nothing else.
   return new Set(items.filter(({ kind }) => kind !== Text && kind !== Snippet).map(nameOf));
 }

@@ -46,7 +46,7 @@ fn the_rule_manual_is_current() {
     });
     let sections: Vec<String> = rules::ALL.iter().map(|rule| manual::explain(rule)).collect();
     let introduction = "# Rules\n\n<!-- Generated from the rules by `UPDATE_DOCS=1 cargo test docs::`. -->\n\n\
-        An error means that the specification is broken. `--fix` and fix-all apply only the fixes that are not marked unsafe.\n\
+        An error means that a skill breaks the specification, will not load or cannot be checked. `--fix` and fix-all apply only the fixes that are not marked unsafe.\n\
         `skill-lsp rule NAME` prints one section of this page, and [Configuration](configuration.md) says how to change a level.\n\
         Unless an example names its file, it is part of `skills/tides/SKILL.md`.\n\n";
     assert_current(

@@ -216,7 +216,8 @@ fn a_missing_file_can_be_created_by_editors_that_can() {
     editor.act(SKILL, "logo", "Create `assets/new/logo.svg`");
     editor.wait_for_rules(SKILL, &[]);
     let plain = &mut Editor::with(Project::new(&[(SKILL, &text)]), |params| {
-        params["capabilities"] = json!({})
+        params["capabilities"] =
+            json!({ "textDocument": { "codeAction": { "codeActionLiteralSupport": {} } } })
     });
     let actions = plain.ask("codeAction", SKILL, "logo");
     assert_eq!(
