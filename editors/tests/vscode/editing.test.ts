@@ -46,9 +46,17 @@ windowTest(
   { files: WITH_SCRIPT, open: tides.SKILL },
   async (code) => {
     const expectOnce = async (label: RegExp): Promise<void> => {
-      await code.suggestions.locator(".label-name", { hasText: label }).first().waitFor();
+      const entries = code.suggestions.locator(".label-name", { hasText: label });
       await eventually(async () => {
-        assert.equal(await code.suggestions.locator(".label-name", { hasText: label }).count(), 1);
+        try {
+          await entries.first().waitFor({ timeout: 5000 });
+        } catch (error) {
+          // On a busy machine, keys can outrun the list and leave it closed.
+          await code.press("Escape");
+          await code.press("Control+Space");
+          throw error;
+        }
+        assert.equal(await entries.count(), 1);
       });
     };
     await code.waitForServer();
