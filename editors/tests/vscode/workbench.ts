@@ -87,8 +87,11 @@ export class Workbench {
 
   async showProblems(): Promise<void> {
     if (!(await this.page.locator(".markers-panel").isVisible())) {
-      await this.runCommand("Problems: Focus on Problems View");
-      await this.page.locator(".markers-panel").waitFor();
+      // An earlier command that shows the output can still take the panel.
+      await eventually(async () => {
+        await this.runCommand("Problems: Focus on Problems View");
+        await this.page.locator(".markers-panel").waitFor(ONE_ATTEMPT);
+      });
       await this.runCommand("View: Focus Active Editor Group");
     }
   }
