@@ -65,6 +65,9 @@ windowTest(
     await code.type("licen");
     await expectOnce(/^license$/);
     await code.type("se: ");
+    // Otherwise the list that the space opened stays on show while VS Code waits for the new one.
+    await code.press("Escape");
+    await code.suggestions.first().waitFor({ state: "hidden" });
     await code.press("Control+Space");
     await expectOnce(/^MIT$/);
     await code.page.keyboard.type("Apa\n");
