@@ -161,11 +161,12 @@ async function expectStatus(code: Workbench, state: RegExp): Promise<void> {
 
 /** Waits until the log says that the server was started this many times. */
 async function expectStarts(code: Workbench, count: number): Promise<void> {
-  await code.runCommand("Skill LSP: Show Log");
+  const starts = code.page.locator(".output-view .view-line", { hasText: /\]\sStarting\s/ });
   await eventually(async () => {
-    assert.equal(
-      await code.page.locator(".output-view .view-line", { hasText: /\]\sStarting\s/ }).count(),
-      count,
-    );
+    if ((await starts.count()) === 0) {
+      await code.runCommand("Skill LSP: Show Log");
+      await starts.first().waitFor({ timeout: 10_000 });
+    }
+    assert.equal(await starts.count(), count);
   });
 }
