@@ -114,6 +114,8 @@ async function expectTypingUndone(code: Workbench, files: Files): Promise<void> 
 }
 
 async function fix(code: Workbench, text: string, title: RegExp): Promise<void> {
+  // VS Code asks for actions when the cursor moves, and after an undo it may be there already.
+  await code.goTo(1, 1);
   await code.pointAt(tides.SKILL, text);
   await code.openLightBulb();
   await code.chooseAction(title);
