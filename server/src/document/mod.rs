@@ -196,6 +196,12 @@ impl Document {
         Some(self.yaml().get(key)?.text()?.trim()).filter(|text| !text.is_empty())
     }
 
+    /// Where the text of `name` is written, without its quotes.
+    pub(crate) fn name_span(&self) -> Option<Span> {
+        let name = self.yaml().get("name").filter(|name| name.text().is_some())?;
+        Some(name.text_span(&self.text).unwrap_or(name.span))
+    }
+
     pub fn body_start(&self) -> usize {
         match self.frame() {
             Some(frame) => frame.body_start,

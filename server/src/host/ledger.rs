@@ -7,9 +7,9 @@ use std::fs::{self, Metadata};
 use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::read::{is_on_path, read_item, real_path};
@@ -87,7 +87,7 @@ impl Fingerprint {
 
 impl Ledger {
     pub(super) fn record(&self, aspect: Aspect, path: &Path, fingerprint: Fingerprint) {
-        let mut entries = self.entries();
+        let mut entries = self.entries.lock();
         let count = entries.answers.len();
         let known = entries.answers.entry((path.into(), aspect)).or_insert(fingerprint);
         // Two readers saw different things, so one of them is stale whatever is there now.
@@ -104,12 +104,12 @@ impl Ledger {
         let written =
             || Some(paths::normalize(&paths::parent(link).join(fs::read_link(link).ok()?)));
         if let Some(target) = real_path(link).or_else(written) {
-            self.entries().links.insert(link.to_path_buf(), target);
+            self.entries.lock().links.insert(link.to_path_buf(), target);
         }
     }
 
     pub(super) fn size(&self) -> usize {
-        self.entries().answers.len()
+        self.entries.lock().answers.len()
     }
 
     /// Whether anything new was asked about since the last call.
@@ -119,7 +119,7 @@ impl Ledger {
 
     /// Looks again at the paths that `wanted` chooses, and takes out the answers that are stale.
     pub fn take_stale(&self, wanted: impl Fn(&Path) -> bool) -> Vec<Query> {
-        let entries = self.entries();
+        let entries = self.entries.lock();
         let chosen = entries.answers.iter().filter(|((path, _), _)| wanted(Path::new(path)));
         let chosen = chosen.map(|(key, fingerprint)| (key.clone(), *fingerprint)).collect();
         drop(entries);
@@ -128,7 +128,7 @@ impl Ledger {
 
     /// The same for the paths in events: all at them, under them and above them, by any spelling.
     pub fn take_stale_near(&self, events: &FxHashSet<PathBuf>) -> Vec<Query> {
-        let entries = self.entries();
+        let entries = self.entries.lock();
         let mut spellings: BTreeSet<PathBuf> = events.iter().cloned().collect();
         for (link, target) in &entries.links {
             for (one, other) in [(link, target), (target, link)] {
@@ -160,7 +160,7 @@ impl Ledger {
 
     /// Takes out the answers that `is_needed` does not want to keep.
     pub fn take_unneeded(&self, is_needed: impl Fn(Aspect, &Path) -> bool) -> Vec<Query> {
-        let Entries { answers, links } = &mut *self.entries();
+        let Entries { answers, links } = &mut *self.entries.lock();
         // The links in a folder are part of its listing.
         links.retain(|link, _| is_needed(Aspect::Content, paths::parent(link)));
         let is_needed = |aspect, path: &Path| {
@@ -174,7 +174,7 @@ impl Ledger {
     /// The folders in which a change can make an answer stale. Some may be no folders. The search
     /// ends once it has more than `most`.
     pub(super) fn folders(&self, most: usize) -> FxHashSet<PathBuf> {
-        let entries = self.entries();
+        let entries = self.entries.lock();
         let mut folders: FxHashSet<&Path> = FxHashSet::default();
         for (path, aspect) in entries.answers.keys() {
             let path = Path::new(path);
@@ -197,7 +197,7 @@ impl Ledger {
         // No lock is held while the disk is read.
         chosen
             .retain(|((path, aspect), known)| Fingerprint::now(*aspect, Path::new(path)) != *known);
-        let mut entries = self.entries();
+        let mut entries = self.entries.lock();
         let mut stale = Vec::new();
         for (key, _) in chosen {
             entries.answers.remove(&key);
@@ -209,9 +209,5 @@ impl Ledger {
             stale.push((aspect, path));
         }
         stale
-    }
-
-    fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

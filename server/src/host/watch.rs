@@ -2,10 +2,11 @@
 //! watches; what neither would announce is found by looking at everything now and then.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustc_hash::FxHashSet;
 
 use super::ledger::{Ledger, Query};
@@ -79,7 +80,7 @@ impl Waker {
     }
 
     fn inbox(&self) -> MutexGuard<'_, Inbox> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.0.lock()
     }
 
     fn wait_while(
@@ -87,11 +88,9 @@ impl Waker {
         timeout: Duration,
         goes_on: impl FnMut(&mut Inbox) -> bool,
     ) -> MutexGuard<'_, Inbox> {
-        self.0
-            .1
-            .wait_timeout_while(self.inbox(), timeout, goes_on)
-            .unwrap_or_else(PoisonError::into_inner)
-            .0
+        let mut inbox = self.inbox();
+        self.0.1.wait_while_for(&mut inbox, goes_on, timeout);
+        inbox
     }
 }
 

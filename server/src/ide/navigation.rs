@@ -40,8 +40,6 @@ pub fn links(subject: &Subject) -> Vec<(Span, Location)> {
 }
 
 pub(super) fn name_of(workspace: &Workspace, skill: &Skill) -> Location {
-    let document = workspace.document(&skill.file);
-    let name = document.yaml().get("name");
-    let span = name.map(|name| name.text_span(&document.text).unwrap_or(name.span));
+    let span = workspace.document(&skill.file).name_span();
     Location { path: skill.file.clone(), span: span.unwrap_or_default() }
 }

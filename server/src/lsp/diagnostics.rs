@@ -105,10 +105,13 @@ pub fn publish_if_changed(open: &mut Open, diagnostics: &Diagnostics) {
 
 /// Where closed files are reported on, the diagnostics stay until the report replaces them.
 pub fn publish_after_close(state: &mut State, path: &Path, open: &Open) {
-    if state.view.features.workspace_diagnostics && open.document.path == path {
+    let is_reported = state.view.features.workspace_diagnostics && open.document.path == path;
+    if is_reported {
         state.published_closed.insert(path.to_path_buf(), OUTDATED);
         state.for_indexer.closed.push(path.to_path_buf());
-    } else {
+    }
+    // The report uses our spelling of the URI, which a client may take for another file's.
+    if !is_reported || uri::from_path(path).is_none_or(|own| own.as_str() != open.spelling) {
         Diagnostics::none().send(&open.spelling, None);
     }
 }

@@ -128,11 +128,8 @@ impl Request<'_> {
         }
     }
 
-    /// The hover there tells which clients load the skill.
     pub fn opening_fence_at(&self, position: Position) -> Option<Span> {
-        let fence = self.subject.document.frame()?.open;
-        (self.subject.role == Role::SkillFile && fence.has_cursor(self.offset(position)))
-            .then_some(fence)
+        hover::opening_fence_at(&self.subject, self.offset(position))
     }
 
     /// This reads the clients' folders, so it is for a worker.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::report::Report;
-use super::state::{IndexerWork, Rounds, Shared};
+use super::rounds::Rounds;
+use super::state::{IndexerWork, Shared};
 use super::view::View;
 use crate::host::watch::Monitor;
 use crate::host::{self, Disk};

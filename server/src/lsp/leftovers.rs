@@ -81,8 +81,7 @@ pub fn tell(places: &[Place]) {
     let summary = format!("{} may still have the old name", count(places.len(), "place"));
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let message = format!("Not edited{unless}: {}. {summary}.", some_of(&names));
-    // Some editors make a link of `[text](address)` in a message.
-    transport::show_message(MessageType::WARNING, message.replace("](", "] ("));
+    transport::show_message(MessageType::WARNING, message);
     transport::notify(
         "window/logMessage",
         LogMessageParams { typ: MessageType::WARNING, message: format!("{summary}:{log}") },

@@ -18,6 +18,7 @@ mod refresher;
 mod report;
 mod requests;
 mod rope;
+mod rounds;
 mod server;
 mod settings;
 mod skills;

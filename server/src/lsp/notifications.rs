@@ -77,7 +77,7 @@ fn dispatch(server: &Server, method: &str, params: Value) -> serde_json::Result<
 }
 
 /// Nothing may be sent before `initialized`, so the background threads start only now.
-fn begin(server: &Server, state: &mut State) {
+pub fn begin(server: &Server, state: &mut State) {
     let Some(settings) = state.initial_settings.take() else { return };
     indexer::start(server.shared.clone());
     refresher::start(server.shared.clone());

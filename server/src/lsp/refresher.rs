@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::diagnostics;
-use super::state::{Rounds, Shared};
+use super::rounds::Rounds;
+use super::state::Shared;
 use crate::host::watch::Monitor;
 
 /// For when the system refuses to watch the folders.

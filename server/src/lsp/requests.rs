@@ -11,8 +11,8 @@ use super::features::Request;
 use super::guard::error;
 use super::server::Server;
 use super::view::View;
-use super::workers::{Answer, Delivery, Job};
-use super::{capabilities, leftovers, new_skill, transport, uri};
+use super::workers::{self, Answer, Delivery, Job};
+use super::{capabilities, leftovers, new_skill, notifications, transport, uri};
 use crate::ide::hover::compatibility;
 use crate::refactor::{self, Change};
 use crate::spec::clients::client;
@@ -210,8 +210,8 @@ impl Call<'_> {
                 })
             }
             capabilities::APPLY_EDIT => {
-                let params = serde_json::json!({ "edit": parse::<WorkspaceEdit>(argument)? });
-                self.server.shared.lock().ask("workspace/applyEdit", params, |_, _| {});
+                let edit = serde_json::json!(parse::<WorkspaceEdit>(argument)?);
+                workers::apply_edit(&mut self.server.shared.lock(), edit);
                 Ok(Some(Value::Null))
             }
             capabilities::OPEN_FILE => {
@@ -256,6 +256,8 @@ impl Call<'_> {
         delivery: Delivery,
         work: impl Fn(&View, &mut Vec<Change>) -> refactor::Result<T> + Send + 'static,
     ) -> Handled {
+        // A client may leave out `initialized`, and the index is needed all the same.
+        notifications::begin(self.server, &mut self.server.shared.lock());
         let work =
             Box::new(move |view: &View, changes: &mut Vec<Change>| to_answer(work(view, changes)));
         self.server.workers.add(Job { id: self.id, view, work, delivery, needs_index: true });

@@ -1,12 +1,11 @@
 //! All that the server knows. Other threads lock it only to take a snapshot or to hand in a result.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use ls_types::MessageType;
+use crossbeam_channel::Sender;
 use lsp_server::{ReqQueue, Response};
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::Value;
@@ -77,7 +76,7 @@ impl Shared {
 
     /// A panic under the lock costs that one call.
     pub fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 
@@ -204,25 +203,4 @@ impl State {
 pub fn folders_in(list: &Value) -> Vec<PathBuf> {
     let folders = list.as_array().into_iter().flatten();
     folders.filter_map(|folder| uri::to_path(folder["uri"].as_str()?)).collect()
-}
-
-/// Lets a background thread outlive a panic in one round of its work.
-#[derive(Default)]
-pub struct Rounds {
-    has_failed: bool,
-}
-
-impl Rounds {
-    /// Returns whether the round ended well. The user is told of the first failure in a row.
-    pub fn run(&mut self, task: &str, round: impl FnOnce()) -> bool {
-        let is_fine = catch_unwind(AssertUnwindSafe(round)).is_ok();
-        if !std::mem::replace(&mut self.has_failed, !is_fine) && !is_fine {
-            let message = format!(
-                "skill-lsp failed while {task}, so findings may be out of date. It will try again. \
-                 Please report this, with its log."
-            );
-            transport::show_message(MessageType::ERROR, message);
-        }
-        is_fine
-    }
 }

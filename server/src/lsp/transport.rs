@@ -3,10 +3,11 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::Once;
 use std::time::Duration;
 
 use ls_types::{MessageType, ShowMessageParams};
+use parking_lot::{Condvar, Mutex};
 use serde::Serialize;
 
 use super::frames;
@@ -28,6 +29,8 @@ pub fn notify(method: &str, params: impl Serialize) {
 }
 
 pub fn show_message(typ: MessageType, message: String) {
+    // Some editors make a link of `[text](address)`, and the text may come from a skill.
+    let message = message.replace("](", "] (");
     notify("window/showMessage", ShowMessageParams { typ, message });
 }
 
@@ -40,7 +43,7 @@ pub fn send(message: impl Serialize) {
     }
     let Ok(body) = serde_json::to_vec(&Envelope { jsonrpc: "2.0", message }) else { return };
     let mut frame = frames::frame(&body);
-    let mut backlog = backlog();
+    let mut backlog = BACKLOG.lock();
     if backlog.is_empty() {
         frame.drain(..write_while_there_is_room(&frame));
     }
@@ -54,26 +57,25 @@ pub fn send(message: impl Serialize) {
 
 /// Waits until all is written, or the editor has stopped reading.
 pub fn flush() {
-    let mut backlog = backlog();
+    let mut backlog = BACKLOG.lock();
     while !backlog.is_empty() {
-        let waited = BACKLOG_CHANGED.wait_timeout(backlog, FLUSH_TIMEOUT);
-        let (next, wait) = waited.unwrap_or_else(PoisonError::into_inner);
-        if wait.timed_out() {
+        if BACKLOG_CHANGED.wait_for(&mut backlog, FLUSH_TIMEOUT).timed_out() {
             return;
         }
-        backlog = next;
     }
 }
 
 fn write_backlog() {
     loop {
-        let waited = BACKLOG_CHANGED.wait_while(backlog(), |backlog| backlog.is_empty());
+        let mut backlog = BACKLOG.lock();
+        BACKLOG_CHANGED.wait_while(&mut backlog, |backlog| backlog.is_empty());
         // Its empty place keeps later messages behind it.
-        let frame = std::mem::take(&mut waited.unwrap_or_else(PoisonError::into_inner)[0]);
+        let frame = std::mem::take(&mut backlog[0]);
+        drop(backlog);
         let mut stdout = io::stdout().lock();
         // If the editor is gone, the end of input follows.
         let _ = stdout.write_all(&frame).and_then(|()| stdout.flush());
-        backlog().pop_front();
+        BACKLOG.lock().pop_front();
         BACKLOG_CHANGED.notify_all();
     }
 }
@@ -101,8 +103,4 @@ fn write_while_there_is_room(frame: &[u8]) -> usize {
 #[cfg(not(target_os = "linux"))]
 fn write_while_there_is_room(_: &[u8]) -> usize {
     0
-}
-
-fn backlog() -> MutexGuard<'static, VecDeque<Vec<u8>>> {
-    BACKLOG.lock().unwrap_or_else(PoisonError::into_inner)
 }

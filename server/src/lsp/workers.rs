@@ -2,10 +2,11 @@
 //! and files as fresh as the disk, and can be cancelled.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use crossbeam_channel::{RecvTimeoutError, Sender};
+use ls_types::MessageType;
 use lsp_server::{ErrorCode, RequestId, Response, ResponseError};
 use serde_json::Value;
 
@@ -25,6 +26,7 @@ const WORKERS: usize = 3;
 const MOST_SEARCH_THREADS: usize = 4;
 /// How often a request that may be repeated is, if the text keeps changing under it.
 const ATTEMPTS: usize = 3;
+const CANCEL_CHECK: Duration = Duration::from_millis(50);
 /// At the end, how long unanswered requests are waited for.
 const FINISH_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -45,9 +47,9 @@ pub struct Job {
 pub enum Delivery {
     /// The answer is the response. It depends on a position, so it cannot be worked out again.
     Respond,
-    /// The same for the editor's own moves, whose work is repeated if a text has changed meanwhile.
+    /// The answer is the response, and is worked out again if a text has changed meanwhile.
     RespondOrRepeat,
-    /// Like `Respond`, for code actions, which the user may never choose.
+    /// The answer is a code action. The user may never choose it, so its leftovers are not announced.
     Offer,
     /// The answer is an edit for the editor to apply, and the response is empty.
     ApplyEdit,
@@ -83,13 +85,11 @@ impl Workers {
         let _ = rayon::ThreadPoolBuilder::new()
             .num_threads((cores - 1).clamp(1, MOST_SEARCH_THREADS))
             .build_global();
-        let (sender, receiver) = mpsc::channel();
-        let receiver = Arc::new(Mutex::new(receiver));
+        let (sender, receiver) = crossbeam_channel::unbounded();
         for _ in 0..WORKERS {
             let (shared, receiver) = (self.shared.clone(), receiver.clone());
-            let next = move || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv();
             std::thread::spawn(move || {
-                while let Ok((job, disk)) = next() {
+                for (job, disk) in receiver {
                     run(&shared, job, disk);
                 }
             });
@@ -134,7 +134,7 @@ fn run(shared: &Shared, mut job: Job, mut disk: Arc<Disk>) {
             state.view.last_offer = Some(Arc::new(offer));
         }
         if let (Ok(edit), Delivery::ApplyEdit) = (&mut answer, job.delivery) {
-            state.ask("workspace/applyEdit", serde_json::json!({ "edit": edit.take() }), |_, _| {});
+            apply_edit(state, edit.take());
         }
         let is_made = answer.is_ok();
         transport::send(Response { id: job.id, response_result: answer });
@@ -155,22 +155,35 @@ fn attempt_once(
         return Ok(Value::Null);
     }
     if job.needs_index {
-        job.view.snapshot.index = fresh_index(shared)?;
+        job.view.snapshot.index = fresh_index(shared, &disk)?;
     }
     job.view.snapshot.files = disk;
     (job.work)(&job.view, changes)
 }
 
-fn fresh_index(shared: &Shared) -> Result<Arc<Index>, ResponseError> {
-    let (sender, index) = mpsc::channel();
+fn fresh_index(shared: &Shared, disk: &Disk) -> Result<Arc<Index>, ResponseError> {
+    let (sender, index) = crossbeam_channel::bounded(1);
     let mut state = shared.lock();
-    if state.initial_settings.is_some() {
-        return Err(error(ErrorCode::ServerNotInitialized, "Server not initialized"));
-    }
     state.for_indexer.waiters.push(sender);
     state.indexer.sweep();
     drop(state);
-    index.recv().map_err(|_| failure())
+    // The first scan may take seconds, and a cancelled request must not keep its worker that long.
+    loop {
+        match index.recv_timeout(CANCEL_CHECK) {
+            Err(RecvTimeoutError::Timeout) if !disk.is_cancelled() => {}
+            received => return received.map_err(|_| failure()),
+        }
+    }
+}
+
+/// Asks the editor to make an edit. If it cannot, the user is told why.
+pub fn apply_edit(state: &mut State, edit: Value) {
+    state.ask("workspace/applyEdit", serde_json::json!({ "edit": edit }), |_, answer| {
+        if let Some(reason) = answer.as_ref().and_then(|answer| answer["failureReason"].as_str()) {
+            let message = format!("The editor did not make the edit: {reason}");
+            transport::show_message(MessageType::ERROR, message);
+        }
+    });
 }
 
 fn edited(changes: &[Change]) -> impl Iterator<Item = &Arc<Document>> {

@@ -17,10 +17,10 @@ pub const CANNOT_MOVE_FILES: &str =
 const NO_URI: &str = "A path is not Unicode, so the editor cannot be told of it.";
 const DOUBTFUL: &str = "doubtful";
 
-/// A rename that we proposed, with the documents that it edits as they were.
+/// A rename that we proposed, with each document that it edits as it was, and one of the edits.
 pub struct Offer {
     renamed: Vec<(PathBuf, PathBuf)>,
-    edited: Vec<Arc<Document>>,
+    edited: Vec<(Arc<Document>, Edit)>,
 }
 
 impl View {
@@ -186,13 +186,21 @@ impl View {
         if change.renamed.is_empty() {
             return None;
         }
-        Some(Offer { renamed: self.renames(change), edited: change.sources().cloned().collect() })
+        let first_edits = change.edits.values().map(|edits| edits[0].clone());
+        let edited = change.sources().cloned().zip(first_edits).collect();
+        Some(Offer { renamed: self.renames(change), edited })
     }
 
     /// Editors also announce the renames that we proposed, after they have applied the edits for them.
     pub fn has_edited_for(&self, rename: &(PathBuf, PathBuf)) -> bool {
-        let is_edited =
-            |before: &Arc<Document>| self.workspace().document(&before.path).text != before.text;
+        // The user may have refused the edits and typed on, so other text alone proves nothing.
+        let is_edited = |(before, edit): &(Arc<Document>, Edit)| {
+            let now = self.workspace().document(&before.path);
+            let growth =
+                |part: &str| now.text.matches(part).count().cmp(&before.text.matches(part).count());
+            let old = edit.span.of(&before.text);
+            if edit.text.contains(old) { growth(&edit.text).is_gt() } else { growth(old).is_lt() }
+        };
         self.last_offer.as_ref().is_some_and(|offer| {
             offer.renamed.contains(rename) && offer.edited.iter().any(is_edited)
         })

@@ -87,6 +87,17 @@ fn in_file(
             }
         }
     }
+    if found.is_empty()
+        || !sought.iter().any(|sought| workspace.confines(file, &sought.home(workspace)))
+    {
+        return Vec::new();
+    }
+    // An excluded file is named, and never edited.
+    if workspace.subject(file).is_none() {
+        for leftover in &mut found {
+            leftover.replacement = None;
+        }
+    }
     found
 }
 
@@ -123,6 +134,14 @@ impl Sought<'_> {
         match self {
             Self::Path(path, _) | Self::Anchor(path, ..) => path,
             Self::Name(skill, ..) => &skill.root,
+        }
+    }
+
+    /// The folder that is trusted when the target lies outside the workspace.
+    fn home(&self, workspace: &Workspace) -> PathBuf {
+        match Skill::holding(workspace, self.path()) {
+            Some(skill) => skill.parent().into(),
+            None => self.path().into(),
         }
     }
 

@@ -139,19 +139,16 @@ pub(super) fn edits_with_names(
         }
     }
     for (skill, name) in new_names {
-        let declaration = documents
-            .iter()
-            .find(|subject| subject.document.path == skill.file)
-            .and_then(|subject| Some((skill.file.clone(), name_span(subject)?)));
         for own in documents.iter().filter(|subject| subject.skill.as_ref() == Some(skill)) {
             let rebased = change.edits.get(&own.document.path).cloned().unwrap_or_default();
             let mut edits = installed_paths(own, skill.folder_name(), name);
             edits.retain(|edit| !rebased.iter().any(|other| other.span.touches(edit.span)));
             change.edit(&own.document, edits);
         }
-        if let Some((path, span)) = declaration {
-            let document = workspace.document(&path);
-            change.edit(&document, rewrite_name(&document.text, span, name));
+        if let Some(own) = usages::among(&documents, &skill.file)
+            && let Some(span) = own.document.name_span()
+        {
+            change.edit(&own.document, rewrite_name(own.text(), span, name));
         }
         for from in &documents {
             for usage in names::in_document(from, skill) {
@@ -201,11 +198,6 @@ fn installed_paths(own: &Subject, folder: &str, name: &str) -> Vec<Edit> {
             && !own.document.reference_at(span.start).is_some_and(is_followed)
     };
     spans.filter(is_elsewhere).map(|span| Edit::replace(span, name)).collect()
-}
-
-fn name_span(subject: &Subject) -> Option<Span> {
-    let name = subject.document.yaml().get("name").filter(|name| name.text().is_some())?;
-    Some(name.text_span(subject.text()).unwrap_or(name.span))
 }
 
 fn rewrite_name(text: &str, span: Span, name: &str) -> Option<Edit> {

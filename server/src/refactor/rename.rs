@@ -10,6 +10,7 @@ use crate::spec::fields::{SKILL_FILE, is_legal_name, name_fault};
 use crate::spec::limits;
 use crate::text::words::code;
 use crate::text::{Edit, Location, apply_edits, paths};
+use crate::workspace::catalog::Summary;
 use crate::workspace::{Skill, Subject, Workspace};
 
 pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<Change> {
@@ -39,14 +40,15 @@ pub(super) fn check_untaken(workspace: &Workspace, folder: &Path, own: &Path) ->
     let name = paths::file_name(folder);
     for other in workspace.skills().answering_to(name).filter(|other| other.root() != own) {
         if workspace.is_same(paths::parent(other.root()), paths::parent(folder)) {
-            return Err(format!(
-                "The name {} is taken by the skill in {}.",
-                code(name),
-                code(other.folder_name())
-            ));
+            return Err(taken(name, other));
         }
     }
     Ok(())
+}
+
+fn taken(name: &str, sibling: &Summary) -> String {
+    let folder = format!("../{}", sibling.folder_name());
+    format!("The name {} is taken by the skill in {}.", code(name), code(&folder))
 }
 
 /// The folder that the skill would have under this name, or why it cannot have the name.
@@ -55,13 +57,10 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
     let folder = skill.root.with_file_name(name);
     let siblings = workspace.siblings(skill);
     let rival = siblings.others_answering_to(name).next();
-    let is_case_change = name.eq_ignore_ascii_case(skill.folder_name());
+    let is_case_change =
+        name.eq_ignore_ascii_case(skill.folder_name()) && workspace.is_same(&folder, &skill.root);
     match rival {
-        Some(other) => Err(format!(
-            "The name {} is taken by the skill in {}.",
-            code(name),
-            code(&format!("../{}", other.folder_name()))
-        )),
+        Some(other) => Err(taken(name, other)),
         None if folder == skill.root => Ok(folder),
         None if !is_case_change && !workspace.is_free(&folder) => {
             Err(format!("The name {} is taken: that folder already exists.", code(name)))
@@ -141,12 +140,24 @@ pub fn owner_of_bundled(subject: &Subject, path: &Path) -> Result<Skill> {
 }
 
 pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Result<Change> {
-    let real = subject.workspace.files.real_path(&anchor.path);
-    let path = real.and_then(|real| subject.workspace.in_roots(&real).next());
-    let path = path.unwrap_or_else(|| subject.workspace.real_place(&anchor.path));
-    let anchor = &Location { path, span: anchor.span };
-    let old = subject.workspace.document(&anchor.path);
-    let heading = &old.markdown().headings[heading_index(&old, anchor)?];
+    let workspace = &subject.workspace;
+    let seen = workspace.document(&anchor.path);
+    let slug = &seen.markdown().slugs()[heading_index(&seen, anchor)?];
+    let real = workspace.files.real_path(&anchor.path);
+    let place = real.and_then(|real| workspace.in_roots(&real).next());
+    let place = place.unwrap_or_else(|| workspace.real_place(&anchor.path));
+    let referrers = usages::referrers(workspace, &[&anchor.path, &place], &[]);
+    // Of the paths that lead to the file, all its edits must use one.
+    let old = match usages::among(&referrers, &anchor.path) {
+        Some(own) => own.document.clone(),
+        None => seen.clone(),
+    };
+    let Some(index) = old.markdown().slugs().iter().position(|own| own == slug) else {
+        return Err(
+            "This file is open under another path too, with other text. Save it first.".into()
+        );
+    };
+    let heading = &old.markdown().headings[index];
     let gap = if heading.title_span.is_empty() { " " } else { "" };
     let edit = Edit::replace(heading.title_span, format!("{gap}{title}"));
     let new = Document::new(old.path.clone(), apply_edits(&old.text, std::slice::from_ref(&edit)));
@@ -156,28 +167,23 @@ pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Resu
         || slugs.len() != old.markdown().headings.len()
     {
         return Err("A heading must be one line of text.".into());
-    } else if old.unreadable.is_some() || !subject.confines(&anchor.path) {
+    } else if old.unreadable.is_some() || !subject.confines(&old.path) {
         return Err("That file is outside the workspace, or is not UTF-8.".into());
     }
     let mut change = Change::editing(&old, vec![edit]);
-    for from in usages::referrers(&subject.workspace, &[&anchor.path], &[]) {
+    for from in &referrers {
         // Repeated titles are numbered, so other headings' anchors can change too.
         let edits = from.document.references().iter().filter_map(|reference| {
             let index = old
                 .markdown()
-                .heading_starting(anchors::anchor_in(&from, reference, &anchor.path)?.start)?;
+                .heading_starting(anchors::anchor_in(from, reference, &old.path)?.start)?;
             anchors::with_fragment(from.text(), reference, &slugs[index])
         });
         change.edit(&from.document, edits);
     }
-    let slug = &old.markdown().slugs()[heading_index(&old, anchor)?];
-    let new_slug = &slugs[heading_index(&old, anchor)?];
-    if slug != new_slug {
-        leftovers::add(
-            &subject.workspace,
-            &[Sought::Anchor(&anchor.path, slug, Some(new_slug))],
-            &mut change,
-        );
+    if *slug != slugs[index] {
+        let sought = Sought::Anchor(&place, slug, Some(&slugs[index]));
+        leftovers::add(workspace, &[sought], &mut change);
     }
     Ok(change)
 }

@@ -76,10 +76,15 @@ pub(super) fn referrers<'a>(
     words.extend(names.flat_map(|name| [name.to_string(), encode_link(name)]));
     words.dedup();
     let mut candidates: BTreeSet<PathBuf> = workspace.buffers.keys().cloned().collect();
-    for skill in targets.iter().filter_map(|target| Skill::holding(workspace, target)) {
-        candidates.extend(workspace.files_of(&skill));
+    let skills: Vec<Skill> =
+        targets.iter().filter_map(|target| Skill::holding(workspace, target)).collect();
+    for skill in &skills {
+        candidates.extend(workspace.files_of(skill));
     }
     for target in targets {
+        if workspace.is_file(target) {
+            candidates.insert(target.to_path_buf());
+        }
         candidates.extend(workspace.folders_under(target).into_iter().flat_map(Folder::file_paths));
     }
     let has_word = |path: &PathBuf| {
@@ -108,9 +113,12 @@ pub(super) fn referrers<'a>(
             by_real_path.insert(real, subject);
         }
     }
-    // Of the hard links of one file, one is edited: that which is open, if any.
+    // Of the hard links of one file, one is edited: that which is open, or else that in a target's skill.
     let mut subjects: Vec<Subject> = by_real_path.into_values().collect();
-    subjects.sort_by_key(|subject| !workspace.buffers.contains_key(&subject.document.path));
+    subjects.sort_by_key(|subject| {
+        let path = &subject.document.path;
+        (!workspace.buffers.contains_key(path), !skills.iter().any(|skill| skill.contains(path)))
+    });
     let mut seen = BTreeSet::new();
     subjects.retain(|subject| {
         workspace
@@ -119,6 +127,17 @@ pub(super) fn referrers<'a>(
             .is_none_or(|identity| seen.insert(identity))
     });
     subjects
+}
+
+/// The one of the `referrers` that is this file, whichever link it is known by.
+pub(super) fn among<'s, 'a>(referrers: &'s [Subject<'a>], file: &Path) -> Option<&'s Subject<'a>> {
+    let workspace = &referrers.first()?.workspace;
+    let identity = workspace.files.shared_identity(file);
+    referrers.iter().find(|subject| {
+        let path = &subject.document.path;
+        workspace.is_same(path, file)
+            || (identity.is_some() && workspace.files.shared_identity(path) == identity)
+    })
 }
 
 /// Every file that might refer to one of `targets`.

@@ -2,8 +2,9 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Workspace;
@@ -79,7 +80,7 @@ impl Dependencies {
     pub fn of<T>(workspace: &Workspace, work: impl FnOnce(&Workspace) -> T) -> (T, Self) {
         let recorder = Recorder { files: workspace.files, recorded: Mutex::default() };
         let result = work(&Workspace { files: &recorder, ..*workspace });
-        let mut recorded = recorder.recorded.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut recorded = recorder.recorded.into_inner();
         recorded.sort_unstable();
         recorded.dedup();
         (result, Self(recorded.into()))
@@ -154,12 +155,16 @@ impl Files for Recorder<'_> {
         self.files.is_dangling(path)
     }
 
+    fn shared_identity(&self, path: &Path) -> Option<(u64, u64)> {
+        self.files.shared_identity(path)
+    }
+
     fn is_large(&self, folder: &Path) -> bool {
         self.files.is_large(folder)
     }
 
     fn record(&self, dependency: Dependency) {
-        self.recorded.lock().unwrap_or_else(PoisonError::into_inner).push(dependency);
+        self.recorded.lock().push(dependency);
         self.files.record(dependency);
     }
 

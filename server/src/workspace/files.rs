@@ -55,9 +55,7 @@ pub trait Files: Send + Sync {
     fn is_large(&self, folder: &Path) -> bool;
 
     /// Equal for the hard links of one file, and `None` for any other. Never cached.
-    fn shared_identity(&self, _: &Path) -> Option<(u64, u64)> {
-        None
-    }
+    fn shared_identity(&self, path: &Path) -> Option<(u64, u64)>;
 
     /// Notes something that the work at hand depends on, and that did not come from these files.
     fn record(&self, _: Dependency) {}

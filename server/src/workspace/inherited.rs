@@ -104,8 +104,10 @@ impl Inherited {
 
     fn tracks(&self, workspace: &Workspace, path: &Path) -> bool {
         let Some(repository) = &self.repository else { return false };
-        let tracked = workspace.files.tracked(&git_folder(workspace, repository).join("index"));
-        tracked.includes(&paths::relative(repository, path))
+        let (git, path) = (git_folder(workspace, repository), paths::relative(repository, path));
+        let own = workspace.files.tracked(&git.join("index"));
+        let shared = own.shared_index.as_ref().map(|name| workspace.files.tracked(&git.join(name)));
+        own.includes(&path) || shared.is_some_and(|shared| shared.includes(&path))
     }
 
     fn mix(&mut self, part: impl Hash) {

@@ -202,7 +202,7 @@ impl<'a> Workspace<'a> {
             return false;
         };
         let real = |path: &Path| self.files.real_path(path);
-        // A home that a link in the workspace leads to is no better than that link.
+        // `home` counts only outside the workspace. Inside, it may be a symlink that leads out.
         let outside_home = self.root_of(home).is_none().then_some(home);
         let mut bounds =
             self.roots.iter().map(PathBuf::as_path).chain(outside_home).filter_map(real);

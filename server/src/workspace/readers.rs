@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::dependencies::{Aspect, Changes, Dependencies, Dependency, Lookup};
@@ -166,28 +167,28 @@ impl Survey {
 
 impl Surveys {
     pub fn get_or_make(&self, folder: &Path, make: &dyn Fn() -> Survey) -> Arc<Survey> {
-        let slot = lock(&self.known).entry(folder.to_path_buf()).or_default().clone();
+        let slot = self.known.lock().entry(folder.to_path_buf()).or_default().clone();
         slot.get_or_init(|| Arc::new(make())).clone()
     }
 
     /// If it is not there, `update` will make it.
     pub fn get_or_want(&self, folder: &Path) -> Option<Arc<Survey>> {
-        let survey = lock(&self.known).get(folder).and_then(|slot| slot.get().cloned());
+        let survey = self.known.lock().get(folder).and_then(|slot| slot.get().cloned());
         if survey.is_none() {
-            lock(&self.wanted).insert(folder.to_path_buf());
+            self.wanted.lock().insert(folder.to_path_buf());
         }
         survey
     }
 
     pub fn has_wanted(&self) -> bool {
-        !lock(&self.wanted).is_empty()
+        !self.wanted.lock().is_empty()
     }
 
     /// Makes the surveys that are wanted or out of date. Returns the lookups with new answers.
     pub fn update(&self, workspace: &Workspace, changes: &Changes, from_scratch: bool) -> Changes {
         let mut due: FxHashMap<PathBuf, Arc<Survey>> = FxHashMap::default();
         for (folder, slot) in
-            lock(&self.known).iter().filter(|_| from_scratch || !changes.is_empty())
+            self.known.lock().iter().filter(|_| from_scratch || !changes.is_empty())
         {
             match slot.get() {
                 Some(old) if !from_scratch && old.dependencies.are_touched_by(changes) => {
@@ -203,20 +204,16 @@ impl Surveys {
             if (&new.scripts, new.is_complete) != (&old.scripts, old.is_complete) {
                 answered.insert(Dependency::on_index(Lookup::Readers(&folder)));
             }
-            lock(&self.known).insert(folder, Arc::new(Arc::new(new).into()));
+            self.known.lock().insert(folder, Arc::new(Arc::new(new).into()));
         }
-        let wanted = lock(&self.wanted).clone();
+        let wanted = self.wanted.lock().clone();
         for folder in wanted {
             self.get_or_make(&folder, &|| {
                 Survey::of(workspace, &folder, &Survey::default(), changes)
             });
             answered.insert(Dependency::on_index(Lookup::Readers(&folder)));
-            lock(&self.wanted).remove(&folder);
+            self.wanted.lock().remove(&folder);
         }
         answered
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,8 +2,9 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::dependencies::Dependency;
@@ -48,7 +49,7 @@ impl Files for Scoped<'_> {
         if !paths::is_within(path, self.folder) {
             return self.files.document(path);
         }
-        let mut documents = self.documents.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut documents = self.documents.lock();
         let read = || Arc::new(self.files.read(path, Extent::Whole));
         documents.entry(path.into()).or_insert_with(read).clone()
     }
@@ -83,6 +84,10 @@ impl Files for Scoped<'_> {
 
     fn is_dangling(&self, path: &Path) -> bool {
         self.files.is_dangling(path)
+    }
+
+    fn shared_identity(&self, path: &Path) -> Option<(u64, u64)> {
+        self.files.shared_identity(path)
     }
 
     fn is_large(&self, folder: &Path) -> bool {

@@ -4,7 +4,11 @@
 
 /// Paths from the root of the repository, with `/` between their parts.
 #[derive(Debug, Default)]
-pub struct Tracked(Vec<Box<[u8]>>);
+pub struct Tracked {
+    paths: Vec<Box<[u8]>>,
+    /// Of a split index, the name of the file beside it that has the other paths.
+    pub(super) shared_index: Option<String>,
+}
 
 const HEADER_BYTES: usize = 12;
 const STAT_BYTES: usize = 40;
@@ -16,20 +20,20 @@ const LENGTH_MASK: u16 = 0xfff;
 impl Tracked {
     /// Nothing is tracked if the bytes are not an index.
     pub fn parse(bytes: &[u8]) -> Self {
-        let paths = HASH_BYTES.into_iter().find_map(|hash_bytes| read_paths(bytes, hash_bytes));
-        Self(paths.unwrap_or_default())
+        HASH_BYTES.into_iter().find_map(|hash_bytes| read(bytes, hash_bytes)).unwrap_or_default()
     }
 
     /// Whether `path` is a tracked file, or a folder that holds one.
     pub fn includes(&self, path: &str) -> bool {
-        let first_from = |start: &[u8]| self.0.get(self.0.partition_point(|own| **own < *start));
+        let first_from =
+            |start: &[u8]| self.paths.get(self.paths.partition_point(|own| **own < *start));
         let folder = format!("{path}/");
         first_from(path.as_bytes()).is_some_and(|own| **own == *path.as_bytes())
             || first_from(folder.as_bytes()).is_some_and(|own| own.starts_with(folder.as_bytes()))
     }
 }
 
-fn read_paths(bytes: &[u8], hash_bytes: usize) -> Option<Vec<Box<[u8]>>> {
+fn read(bytes: &[u8], hash_bytes: usize) -> Option<Tracked> {
     let number = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
     let (version, count) = (number(4)?, number(8)?);
     if !bytes.starts_with(b"DIRC") || !(2..=4).contains(&version) {
@@ -55,7 +59,18 @@ fn read_paths(bytes: &[u8], hash_bytes: usize) -> Option<Vec<Box<[u8]>>> {
         at = if version == 4 { end + 1 } else { start + (end + 1 - start).next_multiple_of(8) };
         paths.push(path.as_slice().into());
     }
-    Some(paths)
+    let mut shared_index = None;
+    // Extensions follow: each a name, a size and its data.
+    while at + hash_bytes < bytes.len() {
+        if bytes[at..].starts_with(b"link") {
+            let hash = bytes.get(at + 8..at + 8 + hash_bytes)?;
+            let digits: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+            shared_index = Some(format!("sharedindex.{digits}"));
+        }
+        at += 8 + number(at + 4)? as usize;
+    }
+    // Only the right size of hash ends there. An entry without a path fits the wrong one too.
+    (at + hash_bytes == bytes.len()).then_some(Tracked { paths, shared_index })
 }
 
 fn read_varint(bytes: &[u8], at: &mut usize) -> Option<usize> {

@@ -4,6 +4,15 @@ use serde_json::json;
 
 use crate::support::{Project, Run, SKILL, TABLES, frontmatter, named_skill, skill};
 
+/// In the checkout, where this project's own scripts could pass for readers of the demo's fields.
+#[test]
+fn the_first_command_of_the_readme_shows_the_move_under_metadata() {
+    let mut command = Project::new(&[]).command("check fixtures/demo");
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    let run = crate::support::Run::of(command, b"");
+    assert_eq!(run.stdout.matches("= fix: Move").count(), 2, "{run:?}");
+}
+
 #[test]
 fn the_fixtures_give_their_known_findings() {
     let (demo, valid) = (

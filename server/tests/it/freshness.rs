@@ -161,6 +161,8 @@ impl Session {
             })
             .collect();
         let is_unchecked = project.path(".gitignore").exists();
+        // Agreement counts only once the server has taken in all that was sent and written.
+        self.editor.request("workspace/symbol", json!({ "query": "" }));
         self.editor.wait_until(|editor| {
             let mut live = BTreeSet::new();
             for (path, published) in &editor.published {
@@ -241,4 +243,31 @@ fn closed_files_follow_an_unsaved_buffer() {
     editor.close(WAVES);
     editor.wait_for_rules(SKILL, &[]);
     editor.wait_for_rules(WAVES, &[]);
+}
+
+#[test]
+fn diagnostics_that_have_not_changed_are_not_sent_again() {
+    let editor = &mut Editor::reporting(Project::new(&[(SKILL, &skill("depth: 4", ""))]));
+    editor.wait_for_rules(SKILL, &["unknown-field"]);
+    editor.published.clear();
+    editor.project.write(SKILL, skill("depth: 4", "More."));
+    // The report reaches this later change only after the one above.
+    editor.project.write(WAVES, named_skill("waves", "depth: 4", ""));
+    editor.wait_for_rules(WAVES, &["unknown-field"]);
+    editor.request("workspace/symbol", json!({ "query": "" }));
+    assert!(!editor.published.contains_key(SKILL));
+}
+
+#[test]
+fn a_closed_file_keeps_no_diagnostics_under_the_clients_spelling_of_its_uri() {
+    let (path, text) = ("skills/a+b/SKILL.md", skill("", ""));
+    let editor = &mut Editor::reporting(Project::new(&[(path, &text)]));
+    editor.open(path);
+    assert!(!editor.diagnostics(path).is_empty());
+    editor.close(path);
+    let spelling = editor.uri(path);
+    editor.wait_until(|editor| {
+        editor.published[path]["uri"] == spelling
+            && editor.published[path]["diagnostics"] == json!([])
+    });
 }

@@ -52,6 +52,8 @@ fn what_git_tracks_is_not_ignored() {
         project.git(&format!("add --force --intent-to-add {LOCAL}"));
         project.git(&format!("update-index --index-version {index_version}"));
         assert_eq!(checked(&project), [LOCAL], "{init}, version {index_version}");
+        project.git("update-index --split-index");
+        assert_eq!(checked(&project), [LOCAL], "{init}, version {index_version}, split");
     }
 }
 
@@ -173,8 +175,72 @@ mod links {
         let project = Project::new(&[(SKILL, &skill("", "")), (BERTHS, &berths)]);
         project.link(".claude/skills/tides", "../../skills/tides");
         let editor = &mut Editor::with(project, |_| {});
-        editor.move_file(".claude/skills/tides", ".claude/skills/ebb");
-        assert_eq!(editor.project.read(BERTHS), berths);
+        assert!(editor.will_rename(".claude/skills/tides", ".claude/skills/ebb").is_null());
+        assert!(editor.will_rename("skills/tides", "skills/ebb").to_string().contains(BERTHS));
+    }
+
+    #[test]
+    fn a_heading_is_renamed_in_the_buffer_that_is_open_through_a_link() {
+        let link = "skills/tides/references/a.md";
+        let own = skill("", "[a](references/a.md#hi)");
+        let project = Project::new(&[(SKILL, &own), ("shared/b.md", "# Hi\n")]);
+        project.link(link, "../../../shared/b.md");
+        let editor = &mut Editor::with(project, |_| {});
+        editor.open_with(link, "# New\n\n# Hi\n\n[me](#new)\n");
+        let edit = editor.rename(link, "New", "Ebb").unwrap();
+        editor.apply(&edit);
+        assert_eq!(editor.buffers[link].0, "# Ebb\n\n# Hi\n\n[me](#ebb)\n");
+        assert_eq!(editor.project.read(SKILL), own);
+    }
+
+    #[test]
+    fn a_skill_file_with_another_name_still_gets_its_new_name() {
+        let project = Project::new(&[(SKILL, &skill("", ""))]);
+        project.link("skills/tides/README.md", "SKILL.md");
+        let editor = &mut Editor::with(project, |_| {});
+        editor.open("skills/tides/README.md");
+        let edit = editor.will_rename("skills/tides", "skills/ebb");
+        editor.apply(&edit);
+        assert!(editor.project.read(SKILL).contains("name: ebb"));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_hard_link_elsewhere_does_not_take_the_place_of_the_skills_own_file() {
+        let project = Project::new(&[(SKILL, &skill("", "[a](a.md)")), ("skills/tides/a.md", "")]);
+        std::fs::create_dir_all(project.path(".claude/skills/tides")).unwrap();
+        std::fs::hard_link(project.path(SKILL), project.path(LOCAL)).unwrap();
+        assert_eq!(project.run("mv skills/tides/a.md skills/tides/b.md").status, 0);
+        assert_eq!(project.run("rename skills/tides ebb").status, 0);
+        assert_eq!(
+            project.read("skills/ebb/SKILL.md"),
+            skill("", "[a](b.md)").replace("tides", "ebb")
+        );
+    }
+
+    #[test]
+    fn a_rename_offers_no_edit_outside_the_workspace_or_in_an_excluded_file() {
+        let project = Project::new(&[
+            ("skills/sea-tides/SKILL.md", &named_skill("sea-tides", "", "")),
+            ("../far/SKILL.md", &named_skill("far", "", "See sea-tides.")),
+            ("vendor/x.md", "See sea-tides."),
+            ("notes.md", "See sea-tides."),
+            ("skill-lsp.toml", "exclude = [\"vendor/**\"]"),
+        ]);
+        project.link("skills/far", "../../far");
+        let editor = &mut Editor::with(project, |params| {
+            params["capabilities"]["workspace"]["workspaceEdit"]["changeAnnotationSupport"] =
+                json!({});
+        });
+        let edit =
+            editor.rename("skills/sea-tides/SKILL.md", "sea-tides", "ebb").unwrap().to_string();
+        assert!(
+            edit.contains("notes.md") && !edit.contains("vendor") && !edit.contains("/far/"),
+            "{edit}"
+        );
+        let run = editor.project.run("rename sea-tides ebb");
+        let said = run.stdout + &run.stderr;
+        assert!(said.contains("vendor/x.md") && !said.contains("far/"), "{said}");
     }
 
     #[test]

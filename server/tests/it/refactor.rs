@@ -12,10 +12,7 @@ fn rename(editor: &mut Editor, path: &str, needle: &str, name: &str) {
 }
 
 fn move_in_explorer(editor: &mut Editor, from: &str, to: &str) {
-    let edit = editor.request(
-        "workspace/willRenameFiles",
-        json!({ "files": [{ "oldUri": editor.uri(from), "newUri": editor.uri(to) }] }),
-    );
+    let edit = editor.will_rename(from, to);
     editor.apply(&edit);
     editor.move_file(from, to);
 }
@@ -183,6 +180,27 @@ fn our_own_rename_is_not_edited_for_twice() {
     let operation = edit["documentChanges"].as_array_mut().unwrap().pop().unwrap();
     editor.apply(&edit);
     assert!(editor.request("workspace/willRenameFiles", json!({ "files": [operation] })).is_null());
+}
+
+#[test]
+fn a_rename_that_was_not_applied_leaves_a_later_move_its_edits() {
+    let editor = &mut Editor::new(&[(SKILL, &skill("", ""))]);
+    editor.rename(SKILL, "tides", "ebb").unwrap();
+    editor.open_with(SKILL, &skill("", "More."));
+    move_in_explorer(editor, "skills/tides", "skills/ebb");
+    assert_eq!(
+        editor.project.read("skills/ebb/SKILL.md"),
+        skill("", "More.").replace("tides", "ebb")
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_change_of_case_does_not_move_a_skill_onto_another_folder() {
+    let own = "skills/Tides/SKILL.md";
+    let editor =
+        &mut Editor::new(&[(own, &named_skill("Tides", "", "")), ("skills/tides/notes.txt", "")]);
+    assert!(editor.rename(own, "Tides", "tides").unwrap_err().contains("already exists"));
 }
 
 #[test]

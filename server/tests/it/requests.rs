@@ -101,10 +101,8 @@ fn an_editor_that_cannot_resolve_actions_gets_a_command_while_the_cursor_rests()
 #[test]
 fn a_client_that_sends_everything_before_it_reads_gets_every_answer() {
     let project = Project::new(&[]);
-    let mut messages = vec![
-        json!({ "id": 0, "method": "initialize", "params": {} }),
-        json!({ "method": "initialized" }),
-    ];
+    // It does not even send `initialized`.
+    let mut messages = vec![json!({ "id": 0, "method": "initialize", "params": {} })];
     let search = |id| json!({ "id": id, "method": if id % 500 == 0 { "workspace/symbol" } else { "no/such" }, "params": { "query": "" } });
     messages.extend((1..=5000).map(search));
     let frame =
@@ -114,4 +112,17 @@ fn a_client_that_sends_everything_before_it_reads_gets_every_answer() {
         messages.iter().map(frame).collect::<String>().as_bytes(),
     );
     assert_eq!((run.status, run.stdout.matches("\"id\":").count()), (0, 5001));
+    assert_eq!(run.stdout.matches("\"result\":[]").count(), 10);
+}
+
+#[test]
+fn an_edit_that_the_editor_cannot_make_is_reported() {
+    let editor = &mut Editor::new(&[]);
+    editor.answer = json!({ "applied": false, "failureReason": "read-only" });
+    let command = json!({ "command": "skill-lsp.applyEdit", "arguments": [{ "changes": {} }] });
+    editor.request("workspace/executeCommand", command);
+    let is_it = |message: &Value| {
+        message["params"]["message"] == "The editor did not make the edit: read-only"
+    };
+    editor.wait_until(|editor| editor.log.iter().any(is_it));
 }

@@ -107,6 +107,10 @@ impl Files for Unpacked {
         false
     }
 
+    fn shared_identity(&self, _: &Path) -> Option<(u64, u64)> {
+        None
+    }
+
     fn is_large(&self, _: &Path) -> bool {
         false
     }

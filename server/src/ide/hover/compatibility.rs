@@ -30,8 +30,7 @@ pub(crate) fn plain_breakdown(subject: &Subject, setbacks: &[Setback]) -> Option
     let assessments = assess(subject)?;
     let mut text = summary(subject, &assessments, setbacks) + ".";
     for (lead, rest) in lines(&assessments, setbacks) {
-        // Some editors turn `[a](b)` into a link even here.
-        text += &format!("\n{lead} {}.", rest.replace("](", "] ("));
+        text += &format!("\n{lead} {rest}.");
     }
     Some(text)
 }

@@ -16,15 +16,19 @@ use crate::workspace::Subject;
 const DESCRIPTION_SHOWN: usize = 1024;
 
 pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
-    let on_fence = || {
-        let fence = subject.document.frame()?.open;
-        fence.has_cursor(offset).then(|| Some((fence, compatibility::breakdown(subject, &[])?)))?
-    };
-    on_fence()
-        .or_else(|| variable(subject, offset))
+    if let Some(fence) = opening_fence_at(subject, offset) {
+        return Some((fence, compatibility::breakdown(subject, &[])?));
+    }
+    variable(subject, offset)
         .or_else(|| reference::at(subject, offset))
         .or_else(|| mention(subject, offset))
         .or_else(|| field::at(subject, offset))
+}
+
+/// The hover there tells which clients load the skill.
+pub(crate) fn opening_fence_at(subject: &Subject, offset: usize) -> Option<Span> {
+    let fence = subject.document.frame()?.open;
+    (subject.role == Role::SkillFile && fence.has_cursor(offset)).then_some(fence)
 }
 
 fn variable(subject: &Subject, offset: usize) -> Option<(Span, String)> {

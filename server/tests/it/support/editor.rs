@@ -27,6 +27,8 @@ pub struct Editor {
     /// Every other message from the server that nobody waited for.
     pub log: Vec<Value>,
     pub capabilities: Value,
+    /// The result of every request from the server.
+    pub answer: Value,
 }
 
 impl Editor {
@@ -59,6 +61,7 @@ impl Editor {
             published: BTreeMap::new(),
             log: Vec::new(),
             capabilities: Value::Null,
+            answer: Value::Null,
         };
         let mut params = json!({
             "workspaceFolders": [{ "uri": editor.uri(""), "name": "repo" }],
@@ -154,7 +157,7 @@ impl Editor {
                 continue;
             } else if message["method"].is_string() && !message["id"].is_null() {
                 self.send_body(
-                    json!({ "jsonrpc": "2.0", "id": message["id"], "result": null })
+                    json!({ "jsonrpc": "2.0", "id": message["id"], "result": self.answer })
                         .to_string()
                         .as_bytes(),
                 );
@@ -294,6 +297,12 @@ impl Editor {
                 }
             }
         }
+    }
+
+    /// The edit that goes with a move in the editor's explorer.
+    pub fn will_rename(&mut self, from: &str, to: &str) -> Value {
+        let files = json!([{ "oldUri": self.uri(from), "newUri": self.uri(to) }]);
+        self.request("workspace/willRenameFiles", json!({ "files": files }))
     }
 
     pub fn move_file(&mut self, from: &str, to: &str) {
