@@ -15,6 +15,7 @@ use super::read::{
 };
 use super::watch::Waker;
 use crate::document::Document;
+use crate::text::paths;
 use crate::workspace::dependencies::Aspect;
 use crate::workspace::files::{Extent, Files, Item, LARGE_FOLDER, Listing};
 use crate::workspace::readers::{Survey, Surveys};
@@ -91,6 +92,24 @@ impl Disk {
         }
     }
 
+    /// What a listing that has been read says of `path`, if one does. With a ledger, the listing
+    /// could be older than the fingerprint that is recorded for the answer.
+    fn listed_item(&self, path: &Path) -> Option<Option<Item>> {
+        let name = paths::file_name(path);
+        // Windows has other spellings of a name too.
+        if self.ledger.is_some() || name.is_empty() || cfg!(windows) {
+            return None;
+        }
+        let folder = paths::parent(path);
+        let Some(Ok(listing)) = self.listings.get(folder) else {
+            return (self.items.get(folder) == Some(None)).then_some(None);
+        };
+        match listing.find(name) {
+            Some(entry) if entry.name != name => None,
+            entry => Some(entry.map(|entry| entry.item)),
+        }
+    }
+
     /// The ledger is told last, so that no answer is ever cached without its knowing.
     fn answer<T: Clone>(
         &self,
@@ -124,7 +143,9 @@ impl Files for Disk {
     }
 
     fn probe(&self, path: &Path) -> Option<Item> {
-        self.answer(&self.items, Aspect::Item, path, || read_item(path))
+        self.answer(&self.items, Aspect::Item, path, || {
+            self.listed_item(path).unwrap_or_else(|| read_item(path))
+        })
     }
 
     fn document(&self, path: &Path) -> Arc<Document> {

@@ -18,6 +18,8 @@ use crate::text::paths;
 /// The most folders that a quick walk reads.
 const QUICK_FOLDERS: usize = 256;
 
+const MANY_ROOTS: usize = 64;
+
 /// Where to walk. The siblings of a root that is a skill, and the clients' folders above each
 /// root, are always added as context.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +48,9 @@ pub type Folders = FxHashMap<OsString, (Arc<Folder>, Purpose)>;
 
 pub fn walk(workspace: &Workspace, plan: &Plan, known: &Folders, changes: &Changes) -> Folders {
     let mut walk = Walk { is_quick: plan.is_quick, ..Walk::new(workspace, known, changes) };
+    if plan.checked.len() > MANY_ROOTS {
+        list_folders_above(workspace, &plan.checked);
+    }
     let starts = plan.checked.iter().filter_map(|root| Some(walk.start_at(root)?.0)).collect();
     walk.descend(starts, Purpose::Checked);
     let starts = plan.context.iter().filter_map(|root| walk.start_at(root));
@@ -71,6 +76,20 @@ pub fn walk(workspace: &Workspace, plan: &Plan, known: &Folders, changes: &Chang
         }
     }
     walk.folders
+}
+
+/// Each folder above a root is asked for some twenty names, one after another. Listed in parallel
+/// beforehand, it answers from the cache. Folders outside the workspace may be vast.
+fn list_folders_above(workspace: &Workspace, roots: &[PathBuf]) {
+    let Some(top) = workspace.roots.first() else { return };
+    let mut folders = FxHashSet::default();
+    for root in roots {
+        let mut folder = paths::parent(root);
+        while paths::is_within(folder, top) && folders.insert(folder.as_os_str()) {
+            folder = paths::parent(folder);
+        }
+    }
+    folders.into_par_iter().for_each(|folder| _ = workspace.files.list(Path::new(folder)));
 }
 
 /// `root` and the folders in it, the nearest first, up to `most`. Skills are left out, but for one
@@ -229,7 +248,8 @@ impl<'a> Walk<'a> {
         }
         for name in CLIENTS.iter().flat_map(|client| client.place.own_folders) {
             let path = folder.join(name);
-            let is_there = self.workspace.files.probe(&path.join(SKILLS_FOLDER)).is_some();
+            let is_there = self.workspace.is_folder(&path)
+                && self.workspace.files.probe(&path.join(SKILLS_FOLDER)).is_some();
             if !is_there || inner.ignores(self.workspace, &path, true) {
                 continue;
             }

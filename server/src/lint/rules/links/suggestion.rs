@@ -138,6 +138,10 @@ impl Search<'_, '_> {
     /// A file in the named folder has nearly the written name.
     fn misspelled(&self) -> Option<PathBuf> {
         let wanted = paths::join(self.base, self.written);
+        if !self.context.skill?.contains(&wanted) {
+            return None;
+        }
+        let folder = paths::parent(&wanted);
         let (stem, extension) = paths::split_extension(paths::file_name(&wanted));
         let is_meant = |file: &&PathBuf| {
             let (own_stem, own_extension) = paths::split_extension(paths::file_name(file));
@@ -147,7 +151,7 @@ impl Search<'_, '_> {
                     .all(|end| end.ends_with("yml") || end.ends_with("yaml"));
             is_same_kind
                 && own_stem.len().abs_diff(stem.len()) <= MOST_BYTES_APART
-                && paths::parent(file).as_os_str() == paths::parent(&wanted).as_os_str()
+                && paths::parent(file).as_os_str() == folder.as_os_str()
                 && is_slip(stem, own_stem)
         };
         self.unless_named(only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?)
