@@ -4,23 +4,28 @@ use std::fs::{self, Metadata, OpenOptions};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use super::read::shared_identity;
 use crate::text::paths;
 
 pub struct Draft {
-    file: NamedTempFile,
+    /// Closed, since a change may have more files than a process can keep open.
+    file: TempPath,
     /// No symlink, so that a link to it stays one.
     path: PathBuf,
 }
 
 impl Draft {
     /// It gets the mode, the owner and the attributes of any file that is at `path`.
-    pub fn new(path: PathBuf, bytes: &[u8]) -> io::Result<Self> {
+    pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         // The library passes paths to Windows as they are, and a long one needs the canonical form.
-        let path =
-            fs::canonicalize(paths::parent(&path))?.join(path.file_name().unwrap_or_default());
+        let path = match fs::canonicalize(path) {
+            Ok(real) => real,
+            Err(_) => {
+                fs::canonicalize(paths::parent(path))?.join(path.file_name().unwrap_or_default())
+            }
+        };
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
@@ -31,18 +36,18 @@ impl Draft {
         }
         file.as_file_mut().write_all(bytes)?;
         file.as_file().sync_all()?;
-        Ok(Self { file, path })
+        Ok(Self { file: file.into_temp_path(), path })
     }
 
     pub fn replace(self) -> io::Result<()> {
         if shared_identity(&self.path).is_some() {
-            return overwrite(&self.path, &fs::read(self.file.path())?);
+            return overwrite(&self.path, &fs::read(&self.file)?);
         }
-        self.file.persist(self.path).map(drop).map_err(|error| error.error)
+        self.file.persist(self.path).map_err(|error| error.error)
     }
 
     pub fn create(self) -> io::Result<()> {
-        self.file.persist_noclobber(self.path).map(drop).map_err(|error| error.error)
+        self.file.persist_noclobber(self.path).map_err(|error| error.error)
     }
 }
 

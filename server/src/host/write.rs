@@ -1,4 +1,5 @@
-//! Applies a `Change` to the disk. Each file is at all times wholly old or wholly new.
+//! Applies a `Change` to the disk. Each file is at all times wholly old or wholly new, except one
+//! with several hard links, which is overwritten in place.
 
 use std::fs;
 use std::io;
@@ -6,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
 use super::interrupt;
-use super::read::{describe_error, is_listed, real_path};
+use super::read::{describe_error, is_listed};
 use crate::document::Document;
 use crate::refactor::Change;
 use crate::text::{apply_edits, paths};
@@ -52,8 +53,8 @@ fn try_apply<'a>(change: &'a Change, done: &mut Vec<Step<'a>>) -> Result<(), (&'
         ensure_free(from, to).map_err(|cause| (&**from, cause))?;
     }
     for (path, text) in &change.created {
-        let created = make_parent(path, done)
-            .and_then(|()| Draft::new(path.clone(), text.as_bytes())?.create());
+        let created =
+            make_parent(path, done).and_then(|()| Draft::new(path, text.as_bytes())?.create());
         created.map_err(|error| (&**path, describe_error(&error)))?;
         done.push(Step::Created(path));
     }
@@ -95,14 +96,13 @@ impl Step<'_> {
 }
 
 fn draft_replacement(old: &Document, new: &str) -> Result<Draft, String> {
-    let real = real_path(&old.path).ok_or("it no longer exists")?;
     let describe = |error: io::Error| describe_error(&error);
-    if fs::metadata(&real).map_err(describe)?.permissions().readonly() {
+    if fs::metadata(&old.path).map_err(describe)?.permissions().readonly() {
         return Err("it is read-only".into());
     }
-    let draft = Draft::new(real.clone(), new.as_bytes()).map_err(describe)?;
+    let draft = Draft::new(&old.path, new.as_bytes()).map_err(describe)?;
     // A file that two skills link to is fixed by whichever comes first.
-    let current = fs::read(&real).map_err(describe)?;
+    let current = fs::read(&old.path).map_err(describe)?;
     if current != old.text.as_bytes() && current != new.as_bytes() {
         return Err("it changed while it was being checked".into());
     }
@@ -129,5 +129,5 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Draft::new(real_path(path).unwrap_or_else(|| path.into()), bytes)?.replace()
+    Draft::new(path, bytes)?.replace()
 }

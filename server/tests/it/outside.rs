@@ -206,3 +206,18 @@ fn an_interrupt_leaves_no_draft() {
     child.wait_with_output().unwrap();
     assert!(project.files().iter().all(|file| file.ends_with("/SKILL.md")));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_change_may_have_more_files_than_can_be_open() {
+    let project = Project::new(&[(SKILL, &skill("", ""))]);
+    for number in 0..100 {
+        project.write(&format!("docs/{number}.md"), format!("[a](../{SKILL})\n"));
+    }
+    let mut shell = std::process::Command::new("/bin/sh");
+    shell.args(["-c", "ulimit -n 64 && exec \"$0\" rename tides ebb"]);
+    shell.arg(env!("CARGO_BIN_EXE_skill-lsp")).env("RAYON_NUM_THREADS", "2");
+    let output = shell.current_dir(&project.root).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(project.read("docs/99.md"), "[a](../skills/ebb/SKILL.md)\n");
+}
