@@ -1,6 +1,5 @@
 //! Everything that touches the disk: reading, watching, and applying a `Change`.
 
-pub(crate) mod bytes;
 mod disk;
 mod draft;
 pub(crate) mod environment;
@@ -16,7 +15,9 @@ pub mod write;
 pub use disk::Disk;
 pub(crate) use ledger::{Ledger, Query};
 pub(crate) use log::warn;
-pub(crate) use read::{describe_error, read_document, read_item, read_whole};
+pub(crate) use read::{
+    describe_error, is_regular_file, read_at_most, read_document, read_item, read_whole,
+};
 
 /// Lets other threads go first. Only Linux keeps a priority for each thread.
 pub(crate) fn lower_thread_priority() {

@@ -55,10 +55,25 @@ pub fn read_whole(path: &Path) -> Result<Vec<u8>, String> {
     fs::read(path).map_err(|error| explain(path, &error))
 }
 
+pub fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>, String> {
+    read_bytes(path, 0, most).map_err(|error| explain(path, &error))
+}
+
+/// False for a pipe, a socket or a device. Opening one of those may wait forever.
+pub fn is_regular_file(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file())
+}
+
 pub fn read_listing(folder: &Path) -> Result<Listing, String> {
-    let entries = fs::read_dir(folder).map_err(|error| describe_error(&error))?;
-    let items = entries.flatten().filter_map(|entry| {
-        let kind = entry.file_type().ok()?;
+    let describe = |error: io::Error| describe_error(&error);
+    let mut items = Vec::new();
+    for entry in fs::read_dir(folder).map_err(describe)? {
+        let entry = entry.map_err(describe)?;
+        let kind = match entry.file_type() {
+            // It was deleted after the folder was opened.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            kind => kind.map_err(describe)?,
+        };
         let plain = Item { is_folder: kind.is_dir(), is_symlink: false };
         // Git on macOS commits the composed name, and the file answers to that too.
         let name = entry.file_name();
@@ -66,12 +81,12 @@ pub fn read_listing(folder: &Path) -> Result<Listing, String> {
             .to_str()
             .filter(|_| cfg!(target_os = "macos"))
             .map(|name| name.nfc().collect::<String>());
-        Some((
+        items.push((
             composed.map_or(name, OsString::from),
             if kind.is_symlink() { linked_item(&entry.path()) } else { Some(plain) },
-        ))
-    });
-    Ok(Listing::new(items))
+        ));
+    }
+    Ok(Listing::new(items.into_iter()))
 }
 
 pub fn has_more_entries_than(folder: &Path, count: usize) -> bool {
@@ -129,6 +144,7 @@ pub fn real_path(path: &Path) -> Option<PathBuf> {
         return Some(real);
     }
     // Paths are compared without this prefix. The standard library adds it to a long one by itself.
+    // The crate `dunce` keeps it on a long path, which would then not lie within its short parent.
     let text = real.to_str()?;
     let shared = text.strip_prefix(r"\\?\UNC\").map(|rest| format!(r"\\{rest}"));
     Some(shared.as_deref().or(text.strip_prefix(r"\\?\")).unwrap_or(text).into())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::leave_out::Rules;
 use crate::cli::Result;
 use crate::cli::project::Project;
-use crate::host::bytes;
+use crate::host;
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits::PACKED_BYTES;
 use crate::text::paths;
@@ -125,7 +125,7 @@ impl Contents {
         for file in &mut self.files {
             let refuse = |cause: &str| format!("cannot read {}: {cause}", file.real.display());
             file.bytes =
-                bytes::read_at_most(&file.real, file.size + 1).map_err(|cause| refuse(&cause))?;
+                host::read_at_most(&file.real, file.size + 1).map_err(|cause| refuse(&cause))?;
             if file.bytes.len() as u64 != file.size {
                 return Err(refuse("it changed while it was being packed"));
             }
@@ -201,7 +201,7 @@ impl Walk<'_> {
         if self.open_folders.contains(&real) {
             return Err("it leads back to a folder that holds it");
         }
-        if !self.workspace.is_folder(&real) && !bytes::is_regular_file(&real) {
+        if !self.workspace.is_folder(&real) && !host::is_regular_file(&real) {
             return Err("it is not a regular file");
         }
         Ok(real)
