@@ -16,8 +16,9 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals { is_idle: Arc::new(true.into()), pending: Arc::default() };
     for signal in [SIGINT, SIGTERM] {
         // Without a handler, the signal ends the process at once, as it would anyway.
-        let _ = flag::register_conditional_default(signal, signals.is_idle.clone());
+        // It is noted first, so that a writer on another thread cannot miss it.
         let _ = flag::register_usize(signal, signals.pending.clone(), signal as usize);
+        let _ = flag::register_conditional_default(signal, signals.is_idle.clone());
     }
     signals
 });
@@ -27,10 +28,15 @@ pub fn deferred<T>(write: impl FnOnce() -> T) -> T {
     static WRITING: Mutex<()> = Mutex::new(());
     let _alone = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
     SIGNALS.is_idle.store(false, SeqCst);
+    end_if_interrupted();
     let result = write();
     SIGNALS.is_idle.store(true, SeqCst);
+    end_if_interrupted();
+    result
+}
+
+fn end_if_interrupted() {
     if let signal @ 1.. = SIGNALS.pending.load(SeqCst) {
         let _ = low_level::emulate_default_handler(signal as i32);
     }
-    result
 }

@@ -184,26 +184,27 @@ fn a_fix_keeps_extended_attributes() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_no_draft() {
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
     let project = Project::new(&[]);
+    // No pipe holds a report of all these, so the child cannot end before it is signalled.
+    let links: String = (0..20).map(|number| format!("[a](references/{number}.md)\n")).collect();
     for number in 0..300 {
         project.write(
             &format!("s/s{number}/SKILL.md"),
-            named_skill(&format!("s{number}"), "port: Dover", ""),
+            named_skill(&format!("s{number}"), "port: Dover", &links),
         );
     }
-    let mut child = project.command("check --fix").spawn().unwrap();
-    while !project.read("s/s0/SKILL.md").contains("metadata") && child.try_wait().unwrap().is_none()
-    {
+    let mut child = project.command("check --fix --json").spawn().unwrap();
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(300);
+    while !project.read("s/s0/SKILL.md").contains("metadata") {
+        assert!(child.try_wait().unwrap().is_none() && std::time::Instant::now() < deadline);
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    if child.try_wait().unwrap().is_none() {
-        rustix::process::kill_process(
-            rustix::process::Pid::from_child(&child),
-            rustix::process::Signal::TERM,
-        )
-        .unwrap();
-    }
-    child.wait_with_output().unwrap();
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(Signal::TERM.as_raw()));
     assert!(project.files().iter().all(|file| file.ends_with("/SKILL.md")));
 }
 
