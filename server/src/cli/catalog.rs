@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Serialize;
 
-use super::Result;
 use super::args::{CheckFormat, Global};
 use super::diagnostic::Diagnostic;
 use super::project::Project;
 use super::report::{self, Report};
 use super::scope::Scope;
+use super::{Result, parallel};
 use crate::config::{Config, Level};
 use crate::document::{Document, Role};
 use crate::lint::driver::Unit;
@@ -64,8 +64,9 @@ impl Catalog {
         let mut project = Project::open(global, Config::default())?;
         let scope = Scope::of(&mut project, &[])?.without_bundled_files(&project);
         report::refuse_bad_config(&project, &scope, format)?;
-        let results = scope
-            .visit(&project, "Reading", |subject, reach| Some(examine(&project, subject, reach)));
+        let results = parallel::visit(&project, &scope.units, "Reading", |subject, reach| {
+            Some(examine(&project, subject, reach))
+        });
         let (entries, diagnostics): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let mut entries: Vec<Entry> = entries.into_iter().flatten().chain([built_in()]).collect();
         // Of identical mirrors, the one outside the clients' dot folders is the original.

@@ -9,7 +9,7 @@ use super::diagnostic::Diagnostic;
 use super::project::Project;
 use super::report::{self, Detail, Report};
 use super::scope::Scope;
-use super::{Result, Status, advice, fix, output, settings};
+use super::{Result, Status, advice, fix, output, parallel, settings};
 use crate::config::{Config, Level};
 use crate::document::Document;
 use crate::host::describe_error;
@@ -104,8 +104,8 @@ fn make_report(
 ) -> Result<Report> {
     let shows_fixes = !args.diff && args.write_baseline.is_none();
     let fixes = if shows_fixes { FixScope::Automatic } else { FixScope::None };
-    let results = scope.run("Checking", |unit, results| {
-        results.push(Diagnostic::of_unit_and_suppressed(project, unit, fixes));
+    let results = parallel::map(&scope.units, "Checking", |unit| {
+        Diagnostic::of_unit_and_suppressed(project, unit, fixes)
     });
     let suppressed = results.iter().map(|(_, suppressed)| suppressed).sum();
     let mut report =

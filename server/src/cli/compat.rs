@@ -9,7 +9,7 @@ use super::report::json::envelope;
 use super::report::verdicts::Assessed;
 use super::report::{self, Report, verdicts};
 use super::scope::Scope;
-use super::{Result, Status, output};
+use super::{Result, Status, output, parallel};
 use crate::compat::{self, Reason};
 use crate::document::Role;
 use crate::lint::{self, Finding, FixScope};
@@ -23,7 +23,7 @@ pub fn run(global: &Global, args: &Compat) -> Result<Status> {
         &scope,
         if is_json { CheckFormat::Json } else { CheckFormat::Human },
     )?;
-    let results = scope.visit(&project, "Checking", |subject, reach| {
+    let results = parallel::visit(&project, &scope.units, "Checking", |subject, reach| {
         let skill = subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile)?;
         let findings = lint::check(subject, reach, FixScope::None)
             .into_iter()
@@ -45,8 +45,10 @@ pub fn run(global: &Global, args: &Compat) -> Result<Status> {
         ))?;
     } else {
         let ids = &args.targets.ids;
-        for skill in skills.iter_mut().filter(|_| !ids.is_empty()) {
-            skill.clients.retain(|assessment| ids.iter().any(|id| id == assessment.client.id));
+        if !ids.is_empty() {
+            for skill in &mut skills {
+                skill.clients.retain(|assessment| ids.iter().any(|id| id == assessment.client.id));
+            }
         }
         output::print_styled(&verdicts::render(&skills, &report))?;
     }

@@ -9,7 +9,7 @@ use super::project::Project;
 use crate::config::Level;
 use crate::document::Document;
 use crate::lint::FixScope;
-use crate::lint::driver::{self, Unit};
+use crate::lint::driver::{self, Checked, Unit};
 use crate::lint::{Finding, Rule, Safety};
 use crate::text::words::{acts_on_display, one_line, printable, shorten};
 use crate::text::{self, Span};
@@ -76,12 +76,16 @@ impl Diagnostic {
     ) -> (Vec<Self>, usize) {
         let (mut diagnostics, mut suppressed) = (Vec::new(), 0);
         driver::check(&project.workspace(), unit, fixes, |workspace, checked| {
-            let blank = || Arc::new(Document::new(checked.path, String::new()));
-            let document = checked.document.unwrap_or_else(blank);
-            diagnostics.extend(Self::all(project, workspace, &document, checked.findings));
             suppressed += checked.suppressed;
+            diagnostics.extend(Self::of_checked(project, workspace, checked));
         });
         (diagnostics, suppressed)
+    }
+
+    pub fn of_checked(project: &Project, workspace: &Workspace, checked: Checked) -> Vec<Self> {
+        let blank = || Arc::new(Document::new(checked.path, String::new()));
+        let document = checked.document.unwrap_or_else(blank);
+        Self::all(project, workspace, &document, checked.findings)
     }
 
     /// As in `skills/tides/SKILL.md:2:7`.

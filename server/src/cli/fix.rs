@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::project::Project;
 use super::scope::Scope;
-use super::{Result, diff, output, report};
+use super::{Result, diff, output, parallel, report};
 use crate::document::Document;
 use crate::host::write;
 use crate::lint::Safety;
@@ -173,18 +173,16 @@ pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Ap
         all.add(change);
     }
     all.renamed = applied.in_order(project, all.renamed);
-    let (whole, renamed) = (with_all_referrers(project, &all.renamed), all.renamed.clone());
-    for (document, edits) in whole
-        .iter()
-        .map(|whole| moves::edits_for(&whole.workspace(), &renamed))
-        .flat_map(Change::into_edits)
-    {
-        for edit in edits {
-            all.edit_if_free(&document, edit);
+    let mut base = &*project.folder;
+    if let Some(whole) = with_all_referrers(project, &all.renamed) {
+        for (document, edits) in moves::edits_for(&whole.workspace(), &all.renamed).into_edits() {
+            for edit in edits {
+                all.edit_if_free(&document, edit);
+            }
         }
+        // With a rename in it, git takes the paths to start from the repository.
+        base = project.git_root().unwrap_or(base);
     }
-    // With a rename in it, git takes the paths to start from the repository.
-    let base = project.git_root().filter(|_| !renamed.is_empty()).unwrap_or(&project.folder);
     diff::print(&diff::patch(project, &all, base)?)?;
     output::note(&format!(
         "Would fix {} in {}.",
@@ -201,7 +199,7 @@ fn for_each_fixed(
     safety: Safety,
     use_fixes: impl Fn(&Subject, Fixed, &mut Applied) + Sync,
 ) -> Applied {
-    let results = scope.run("Fixing", |unit, results| {
+    let results = parallel::map(&scope.units, "Fixing", |unit| {
         let mut applied = Applied::default();
         let fix = |subject: &Subject, reach: &Reach| {
             let fixed = applied.fixes_for(project, subject, reach, safety);
@@ -213,7 +211,7 @@ fn for_each_fixed(
         if catch_unwind(AssertUnwindSafe(fix_unit)).is_err() {
             applied.fail(project, unit.path(), "skill-lsp failed on it; please report this");
         }
-        results.push(applied);
+        applied
     });
     let mut all = Applied::default();
     for applied in results {

@@ -13,8 +13,8 @@ use super::args::Global;
 use super::baseline::Baseline;
 use super::diagnostic::Diagnostic;
 use super::project::{Project, absolute};
-use super::report::Report;
-use super::scope::Scope;
+use super::report::{self, Report};
+use super::scope::{self, Scope};
 use super::{Result, output};
 use crate::config::{Config, Level};
 use crate::document::Role;
@@ -151,25 +151,16 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
         let plan = Plan { checked: vec![skill.root.clone()], ..Plan::default() };
         project.snapshot.index = Arc::new(Index::build(&project.workspace(), &plan));
     }
-    let config = Settings::load(&project.workspace(), file, None).file;
-    let configs = config.iter().map(|config| Unit::Config(config.path.clone()));
-    let scope = Scope::of_configs(configs.collect());
-    for config in scope.configs() {
-        let problems = Diagnostic::of_unit(project, config, FixScope::None);
-        if let Some(first) = problems.iter().find(|problem| problem.level == Level::Error) {
-            return Err(format!(
-                "the configuration is invalid: {}: {}",
-                first.place(),
-                first.message
-            ));
-        }
+    let scope = Scope::of_config(&Settings::load(&project.workspace(), file, None));
+    if let Some((reason, _)) = report::bad_config(project, &scope) {
+        return Err(reason);
     }
     let mut found = Diagnostic::of_unit(project, unit, FixScope::None);
     let is_in_doubt = |found: &Diagnostic| {
         found.level >= Level::Warning && NEED_EVERY_SKILL.contains(&found.rule.name)
     };
     if found.iter().any(is_in_doubt) {
-        Scope::of(project, &[file.to_path_buf()])?;
+        scope::index_as_for_check(project, &[file.to_path_buf()])?;
         found = Diagnostic::of_unit(project, unit, FixScope::None);
     }
     let mut report = Report::new(1, found);

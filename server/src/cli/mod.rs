@@ -17,6 +17,7 @@ mod list;
 mod named_skill;
 mod output;
 mod pack;
+mod parallel;
 mod progress;
 mod project;
 mod refactor;

@@ -6,18 +6,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::progress::Progress;
 use super::project::Project;
 use super::{Result, output};
 use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER};
-use crate::document::Role;
 use crate::lint::driver::{self, Unit};
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
 use crate::workspace::dependencies::Changes;
-use crate::workspace::reach::Reach;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Plan, Skill, Subject, Workspace, guideline};
+use crate::workspace::{Plan, Skill, Workspace, guideline};
 
 pub struct Scope {
     pub units: Vec<Unit>,
@@ -86,7 +83,9 @@ impl Scope {
         Self::of_named(project, Named { files: vec![file], ..Named::default() })
     }
 
-    pub fn of_configs(units: Vec<Unit>) -> Self {
+    /// Only the config file of these settings, if they have one.
+    pub fn of_config(settings: &Settings) -> Self {
+        let units = settings.file.iter().map(|file| Unit::Config(file.path.clone())).collect();
         Self { units, skills: 0, folders: Vec::new(), has_guidelines: false, has_skills: false }
     }
 
@@ -188,38 +187,6 @@ impl Scope {
         };
         Self { units: self.units.into_par_iter().flat_map_iter(narrow).collect(), ..self }
     }
-
-    /// Calls `work` for each unit, in parallel, and joins what it gives.
-    pub fn run<T: Send>(
-        &self,
-        verb: &'static str,
-        work: impl Fn(&Unit, &mut Vec<T>) + Sync,
-    ) -> Vec<T> {
-        let progress = Progress::new(verb, self.units.len());
-        let run = |unit| {
-            let mut results = Vec::new();
-            work(unit, &mut results);
-            progress.advance();
-            results
-        };
-        self.units.par_iter().with_max_len(4).flat_map_iter(run).collect()
-    }
-
-    /// Like `run`, for each file that is ours but the config files.
-    pub fn visit<T: Send>(
-        &self,
-        project: &Project,
-        verb: &'static str,
-        visit: impl Fn(&Subject, &Reach) -> Option<T> + Sync,
-    ) -> Vec<T> {
-        self.run(verb, |unit, results| {
-            driver::for_each_subject(&project.workspace(), unit, |subject, reach| {
-                if subject.role != Role::Config {
-                    results.extend(visit(subject, reach));
-                }
-            });
-        })
-    }
 }
 
 impl Named {
@@ -269,6 +236,11 @@ impl Named {
         let others = named.filter(|path| !adds_nothing(path));
         [&project.folder].into_iter().chain(others).cloned().collect()
     }
+}
+
+/// Fills the project's index as a check of these paths would.
+pub fn index_as_for_check(project: &mut Project, paths: &[PathBuf]) -> Result<()> {
+    Scope::of(project, paths).map(drop)
 }
 
 fn fill_index(project: &mut Project, plan: &Plan) {

@@ -106,15 +106,15 @@ fn check(project: &Project, skill: &Skill, contents: &Contents) -> Vec<Diagnosti
     let mut found = Vec::new();
     let unit = Unit::Skill(skill.clone());
     driver::check(&project.workspace(), &unit, FixScope::None, |workspace, mut checked| {
-        let blank = || Arc::new(Document::new(checked.path, String::new()));
-        let document = checked.document.unwrap_or_else(blank);
         for finding in &mut checked.findings {
-            if let Some(message) = left_out_target(finding, &document, skill, contents) {
+            if let Some(document) = &checked.document
+                && let Some(message) = left_out_target(finding, document, skill, contents)
+            {
                 (finding.level, finding.message) = (Level::Error, message);
             }
         }
         checked.findings.retain(|finding| finding.level >= Level::Warning);
-        found.extend(Diagnostic::all(project, workspace, &document, checked.findings));
+        found.extend(Diagnostic::of_checked(project, workspace, checked));
     });
     found
 }
@@ -142,12 +142,13 @@ fn left_out_target(
         let path = paths::join(&skill.root, &entry.path);
         if targets.iter().any(|target| paths::is_within(target, &path)) {
             let (written, left_out) = (code(&written), code(&entry.path));
-            return Some(match targets.contains(&path) {
-                true => format!("{written} stays out of the zip: {}", entry.reason),
-                false => {
-                    format!("{written} stays out of the zip with {left_out}: {}", entry.reason)
-                }
-            });
+            if targets.contains(&path) {
+                return Some(format!("{written} stays out of the zip: {}", entry.reason));
+            }
+            return Some(format!(
+                "{written} stays out of the zip with {left_out}: {}",
+                entry.reason
+            ));
         }
     }
     None

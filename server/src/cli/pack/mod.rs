@@ -14,11 +14,10 @@ use self::outcome::Outcome;
 use super::args::{CheckFormat, Global, Pack};
 use super::project::{Project, absolute};
 use super::report::{self, Report};
-use super::scope::Scope;
+use super::scope::{self, Scope};
 use super::{Result, Status, named_skill};
 use crate::config::Config;
 use crate::host::write;
-use crate::lint::driver::Unit;
 use crate::spec::clients::client;
 use crate::text::paths;
 use crate::workspace::Skill;
@@ -33,9 +32,8 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
         return Err(format!("{} has no name that a zip can hold", skill.root.display()));
     }
     let settings = Settings::load(&project.workspace(), &skill.file, Some(&skill));
-    let configs = settings.file.iter().map(|file| Unit::Config(file.path.clone()));
     let format = if global.json { CheckFormat::Json } else { CheckFormat::Human };
-    report::refuse_bad_config(&project, &Scope::of_configs(configs.collect()), format)?;
+    report::refuse_bad_config(&project, &Scope::of_config(&settings), format)?;
 
     let output = args.output.clone().unwrap_or_else(|| format!("{name}.zip").into());
     let output = absolute(&output)?;
@@ -66,7 +64,7 @@ fn find_skill(project: &mut Project, word: &str) -> Result<Skill> {
     if let Ok(skill) = named_skill::find(project, word) {
         return Ok(skill);
     }
-    Scope::of(project, &[])?;
+    scope::index_as_for_check(project, &[])?;
     named_skill::find(project, word)
 }
 

@@ -149,20 +149,21 @@ impl Report {
 
 /// With a faulty config every other result would be in doubt, so its problems are the only output.
 pub fn refuse_bad_config(project: &Project, scope: &Scope, format: CheckFormat) -> Result<()> {
-    let problems =
-        scope.configs().flat_map(|unit| Diagnostic::of_unit(project, unit, FixScope::Automatic));
-    let mut report = Report::new(0, problems.collect());
+    let Some((reason, mut report)) = bad_config(project, scope) else { return Ok(()) };
     report.adapt_paths(project, format);
-    let Some(first) = report.diagnostics.iter().find(|diagnostic| diagnostic.level == Level::Error)
-    else {
-        return Ok(());
-    };
     match format {
         CheckFormat::Human | CheckFormat::Concise => output::aside(&human::findings(&report)),
         _ => report.print(format)?,
     }
-    Err(format!(
-        "the configuration is invalid: {}:{}: {}",
-        first.path, first.region.start.line, first.message
-    ))
+    Err(reason)
+}
+
+/// If a config file has an error, the first in words, and all problems.
+pub fn bad_config(project: &Project, scope: &Scope) -> Option<(String, Report)> {
+    let problems =
+        scope.configs().flat_map(|unit| Diagnostic::of_unit(project, unit, FixScope::Automatic));
+    let report = Report::new(0, problems.collect());
+    let first = report.diagnostics.iter().find(|diagnostic| diagnostic.level == Level::Error)?;
+    let (path, line) = (&first.path, first.region.start.line);
+    Some((format!("the configuration is invalid: {path}:{line}: {}", first.message), report))
 }

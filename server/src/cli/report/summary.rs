@@ -26,6 +26,12 @@ pub fn totals(report: &Report) -> String {
         let fixes = report.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
         fixes.filter(|fix| is_counted(fix)).count()
     };
+    let signed = fixable(|fix| fix.voids_signature);
+    let in_signed = if signed == 1 {
+        "in a signed skill needs --unsafe-fixes, since a fix voids the signature"
+    } else {
+        "in signed skills need --unsafe-fixes, since a fix voids the signature"
+    };
     let notes = [
         (report.fixed, "fixed"),
         (report.in_baseline.unwrap_or(0), "left out by the baseline"),
@@ -36,17 +42,9 @@ pub fn totals(report: &Report) -> String {
             fixable(|fix| !fix.is_safe && !fix.voids_signature),
             "can be fixed with --fix --unsafe-fixes",
         ),
-        (
-            fixable(|fix| fix.voids_signature),
-            "in signed skills need --unsafe-fixes, since a fix voids the signature",
-        ),
+        (signed, in_signed),
     ];
     for (number, what) in notes.into_iter().filter(|(number, _)| *number > 0) {
-        let what = if number == 1 {
-            what.replace("signed skills need", "a signed skill needs")
-        } else {
-            what.into()
-        };
         text += &format!("{} {what}.\n", count(number, "finding"));
     }
     for (command, purpose) in &report.advice {

@@ -1,0 +1,44 @@
+//! Works through the units of a scope on all cores, and shows the progress.
+
+use rayon::prelude::*;
+
+use super::progress::Progress;
+use super::project::Project;
+use crate::document::Role;
+use crate::lint::driver::{self, Unit};
+use crate::workspace::Subject;
+use crate::workspace::reach::Reach;
+
+/// What `work` gives for each unit, in their order.
+pub fn map<T: Send>(
+    units: &[Unit],
+    verb: &'static str,
+    work: impl Fn(&Unit) -> T + Sync,
+) -> Vec<T> {
+    let progress = Progress::new(verb, units.len());
+    let run = |unit| {
+        let result = work(unit);
+        progress.advance();
+        result
+    };
+    units.par_iter().with_max_len(4).map(run).collect()
+}
+
+/// Like `map`, for each file that is ours but the config files.
+pub fn visit<T: Send>(
+    project: &Project,
+    units: &[Unit],
+    verb: &'static str,
+    visit: impl Fn(&Subject, &Reach) -> Option<T> + Sync,
+) -> Vec<T> {
+    let by_unit = map(units, verb, |unit| {
+        let mut results = Vec::new();
+        driver::for_each_subject(&project.workspace(), unit, |subject, reach| {
+            if subject.role != Role::Config {
+                results.extend(visit(subject, reach));
+            }
+        });
+        results
+    });
+    by_unit.into_iter().flatten().collect()
+}
