@@ -128,9 +128,7 @@ fn make_report(
             path.display()
         ));
     }
-    for baseline in baselines {
-        baseline.apply(project, scope, &mut report);
-    }
+    Baseline::apply(baselines, project, scope, &mut report);
     if report.stale_in_baseline > 0 {
         let stale = count(report.stale_in_baseline, "stale finding");
         output::note(&format!(

@@ -165,9 +165,7 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
     }
     let mut report = Report::new(1, found);
     report.conclude()?;
-    for baseline in Baseline::of_configs(project, &scope)? {
-        baseline.apply(project, &scope, &mut report);
-    }
+    Baseline::apply(Baseline::of_configs(project, &scope)?, project, &scope, &mut report);
     Ok(report.diagnostics)
 }
 

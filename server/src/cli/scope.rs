@@ -20,8 +20,6 @@ pub struct Scope {
     pub units: Vec<Unit>,
     /// The number of skills. Excluded ones are left out.
     pub skills: usize,
-    /// The folders that are checked whole.
-    folders: Vec<PathBuf>,
     has_guidelines: bool,
     /// A flat file or a guideline counts as a skill here, and a manifest or a README does not.
     has_skills: bool,
@@ -86,7 +84,7 @@ impl Scope {
     /// Only the config file of these settings, if they have one.
     pub fn of_config(settings: &Settings) -> Self {
         let units = settings.file.iter().map(|file| Unit::Config(file.path.clone())).collect();
-        Self { units, skills: 0, folders: Vec::new(), has_guidelines: false, has_skills: false }
+        Self { units, skills: 0, has_guidelines: false, has_skills: false }
     }
 
     fn of_named(project: &mut Project, mut named: Named) -> Self {
@@ -133,21 +131,41 @@ impl Scope {
         let has_skills = has_guidelines
             || units.iter().any(|unit| matches!(unit, Unit::Skill(_) | Unit::File(_, Some(_))))
             || outside.any(|path| workspace.is_flat_skill(path));
-        Self {
-            units: units.into_iter().collect(),
-            skills,
-            folders: named.folders,
-            has_guidelines,
-            has_skills,
-        }
+        Self { units: units.into_iter().collect(), skills, has_guidelines, has_skills }
     }
 
     /// Whether a finding for this path would have been found. `units` are in order.
     pub fn covers(&self, workspace: &Workspace, path: &Path) -> bool {
         let has = |unit: Unit| self.units.binary_search(&unit).is_ok();
-        self.folders.iter().any(|folder| paths::is_within(path, folder))
-            || Skill::owning(workspace, path).is_some_and(|skill| has(Unit::Skill(skill)))
+        if has(Unit::Config(path.into())) {
+            return true;
+        }
+        let (index, owner) = (workspace.catalog, Skill::owning(workspace, path));
+        let settings = Settings::load(workspace, path, owner.as_ref());
+        if settings.excludes(path)
+            || owner.as_ref().is_some_and(|skill| settings.excludes(&skill.file))
+        {
+            return false;
+        }
+        let skill = owner.filter(|skill| has(Unit::Skill(skill.clone())));
+        if index.is_checked(path)
             || has(Unit::File(path.into(), None))
+            || skill.as_ref().is_some_and(|skill| skill.file == path)
+        {
+            return true;
+        }
+        // The nearest folder that was read shows whether the walk passed over the path.
+        for (entry, holder) in path.ancestors().zip(path.ancestors().skip(1)) {
+            if let Some(folder) = index.folder(holder)
+                && (index.is_checked(holder)
+                    || skill.as_ref().is_some_and(|skill| skill.contains(holder)))
+            {
+                return workspace.is_free(path)
+                    || folder.files.iter().any(|name| Some(&**name) == entry.file_name())
+                    || folder.links.iter().any(|link| link.path == entry);
+            }
+        }
+        false
     }
 
     pub fn is_empty(&self) -> bool {

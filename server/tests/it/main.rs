@@ -1,5 +1,6 @@
 //! One test binary. Rules are checked in process on real files, the rest through the built program.
 
+mod baseline;
 mod catalog;
 mod cli;
 mod compat;

@@ -2,26 +2,20 @@
 
 use serde_json::json;
 
-use crate::support::{Editor, Project, Run, SKILL, findings_in, named_skill, skill};
-
-fn run_in(project: &Project, folder: &str, arguments: &str) -> Run {
-    let mut command = project.command(arguments);
-    command.current_dir(project.path(folder));
-    Run::of(command, b"")
-}
+use crate::support::{Editor, Project, SKILL, findings_in, named_skill, skill};
 
 #[test]
 fn github_gets_paths_from_the_repository() {
     let project =
         Project::new(&[("pkg/tides/SKILL.md", &format!("\u{feff}{}", named_skill("ebb", "", "")))]);
-    let annotations = run_in(&project, "pkg", "check --format github").stdout;
+    let annotations = project.run_in("pkg", "check --format github").stdout;
     assert!(
         annotations.contains("file=pkg/tides/SKILL.md,")
             && annotations.contains("::pkg/tides/SKILL.md:2:7: "),
         "{annotations}"
     );
     let results =
-        || run_in(&project, "pkg", "check --format sarif").json()["runs"][0]["results"].take();
+        || project.run_in("pkg", "check --format sarif").json()["runs"][0]["results"].take();
     let before = results();
     assert_eq!(
         before[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
@@ -81,8 +75,8 @@ fn a_baseline_works_from_any_folder_and_keeps_what_was_not_checked() {
     ]);
     project.run("check --write-baseline ci/known.json");
     let whole = project.read("ci/known.json");
-    assert_eq!(run_in(&project, "skills/tides", "check --baseline ../../ci/known.json").status, 0);
-    run_in(&project, "skills/tides", "check --write-baseline ../../ci/known.json");
+    assert_eq!(project.run_in("skills/tides", "check --baseline ../../ci/known.json").status, 0);
+    project.run_in("skills/tides", "check --write-baseline ../../ci/known.json");
     project.run("check --write-baseline ci/known.json skills/waves/SKILL.md");
     assert_eq!(project.read("ci/known.json"), whole);
     project.write(SKILL, named_skill("tides", "", ""));

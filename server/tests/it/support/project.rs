@@ -95,6 +95,12 @@ impl Project {
     pub fn run(&self, arguments: &str) -> Run {
         Run::of(self.command(arguments), b"")
     }
+
+    pub fn run_in(&self, folder: &str, arguments: &str) -> Run {
+        let mut command = self.command(arguments);
+        command.current_dir(self.path(folder));
+        Run::of(command, b"")
+    }
 }
 
 impl Run {

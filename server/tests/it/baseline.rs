@@ -1,0 +1,134 @@
+//! Which baselines apply, where their paths start, and what writing one keeps.
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, Run, SKILL, named_skill};
+
+const TWIN: &str = "pkg/skills/tides/SKILL.md";
+
+/// Each of the skills has one error.
+fn faulty(skills: &[&str]) -> Project {
+    let project = Project::new(&[]);
+    for path in skills {
+        project.write(path, named_skill("ebb", "", "Body.\n"));
+    }
+    project
+}
+
+fn known(project: &Project) -> Vec<String> {
+    let file: Value = serde_json::from_str(&project.read("k.json")).unwrap();
+    let entries = file["findings"].as_array().unwrap().iter();
+    let mut paths: Vec<String> =
+        entries.map(|entry| entry["path"].as_str().unwrap().into()).collect();
+    paths.dedup();
+    paths
+}
+
+fn drop_base(project: &Project) {
+    let mut file: Value = serde_json::from_str(&project.read("k.json")).unwrap();
+    file.as_object_mut().unwrap().remove("base").unwrap();
+    project.write("k.json", file.to_string());
+}
+
+#[track_caller]
+fn assert_passes_with_nothing_stale(run: Run) {
+    assert!(run.status == 0 && run.stderr.is_empty(), "{run:?}");
+}
+
+#[test]
+fn an_empty_one_starts_where_a_new_one_would() {
+    let project = faulty(&[SKILL]);
+    project.write("k.json", json!({ "version": 1, "findings": [] }).to_string());
+    project.run_in("skills/tides", "check --write-baseline ../../k.json");
+    assert_eq!(known(&project), [SKILL]);
+}
+
+#[test]
+fn the_same_path_from_another_folder_is_another_file() {
+    for (first, second, folder) in [(SKILL, TWIN, "pkg"), ("SKILL.md", "x/SKILL.md", "x")] {
+        for has_base in [true, false] {
+            let project = faulty(&[first]);
+            project.write(first, "");
+            project.run("check --write-baseline k.json");
+            if !has_base {
+                drop_base(&project);
+            }
+            project.write(second, "");
+            assert_eq!(project.run_in(folder, "check --baseline ../k.json").status, 1);
+            project.run_in(folder, "check --write-baseline ../k.json");
+            assert_passes_with_nothing_stale(project.run("check --baseline k.json"));
+        }
+    }
+}
+
+#[test]
+fn one_that_was_written_in_a_package_starts_there() {
+    let project = faulty(&[SKILL, TWIN]);
+    project.run_in("pkg", "check --write-baseline k.json");
+    assert_eq!(
+        project.run("check --json --baseline pkg/k.json").findings(),
+        [format!("{SKILL} name-mismatch error")]
+    );
+}
+
+#[test]
+fn it_may_be_moved_or_come_from_another_checkout() {
+    let project = faulty(&[SKILL, "../main/skills/tides/SKILL.md"]);
+    project.write("../main/.git/", "");
+    project.run_in("../main", "check --write-baseline k.json");
+    project.write("ci/k.json", project.read("../main/k.json"));
+    for file in ["../main/k.json", "ci/k.json"] {
+        assert_passes_with_nothing_stale(project.run(&format!("check --baseline {file}")));
+    }
+}
+
+#[test]
+fn what_the_walk_leaves_out_stays_known() {
+    let all = ["build/b/SKILL.md", SKILL, "skills/waves/SKILL.md"];
+    let project = faulty(&all);
+    project.write(".gitignore", "build/\n");
+    project.run("check --write-baseline k.json . build/b");
+    for flags in ["", "--exclude skills/waves"] {
+        assert_passes_with_nothing_stale(project.run(&format!("check --baseline k.json {flags}")));
+        project.run(&format!("check --write-baseline k.json {flags}"));
+        assert_eq!(known(&project), all, "{flags}");
+    }
+    std::fs::remove_dir_all(project.path("skills/waves")).unwrap();
+    // Its name was wrong, and also that of a sibling.
+    assert_eq!(project.run("check --json --baseline k.json").json()["summary"]["stale"], 2);
+}
+
+#[test]
+fn that_of_an_outer_config_applies_whatever_is_named() {
+    let project = faulty(&[SKILL, TWIN]);
+    project.write("skill-lsp.toml", "baseline = 'k.json'");
+    project.run_in("pkg", "check --write-baseline own.json");
+    let event = json!({ "tool_input": { "file_path": TWIN } }).to_string();
+    for config in ["strict = false", "baseline = '../k.json'", "baseline = 'own.json'"] {
+        project.write("pkg/skill-lsp.toml", config);
+        project.run("check --write-baseline k.json");
+        assert_passes_with_nothing_stale(project.run("check"));
+        assert_passes_with_nothing_stale(project.run(&format!("check {TWIN}")));
+        assert_passes_with_nothing_stale(project.run_in("pkg", "check"));
+        assert_passes_with_nothing_stale(Run::of(project.command("hook"), event.as_bytes()));
+    }
+}
+
+#[test]
+fn a_damaged_one_is_replaced_with_a_warning() {
+    let project = faulty(&[SKILL]);
+    project.write("k.json", "<<<<<<< HEAD\n");
+    let run = project.run("check --write-baseline k.json skills/tides");
+    assert!(run.status == 0 && run.stderr.contains("k.json: it is not JSON"), "{run:?}");
+    assert_eq!(known(&project), [SKILL]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_refused_without_waiting() {
+    let project = faulty(&[SKILL]);
+    let made = std::process::Command::new("mkfifo").arg(project.path("pipe")).status();
+    assert!(made.unwrap().success());
+    let run = project.run("check --write-baseline pipe");
+    assert!(run.status == 2 && run.stderr.contains("not a regular file"), "{run:?}");
+}
