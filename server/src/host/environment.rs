@@ -1,12 +1,19 @@
-//! The home folder and the variables of this process.
+//! The home folder, what is set there, and the variables of this process.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use ignore::gitignore::gitconfig_excludes_path;
 
 use crate::text::paths;
 
 pub fn home_folder() -> Option<PathBuf> {
     std::env::home_dir().filter(|home| home.is_absolute()).map(|home| paths::normalize(&home))
+}
+
+/// The file of patterns that git ignores in all of the user's repositories.
+pub fn global_ignore_file() -> Option<PathBuf> {
+    gitconfig_excludes_path()
 }
 
 pub fn variables() -> BTreeMap<String, String> {

@@ -15,7 +15,7 @@ use crate::spec::fields::SKILL_FILE;
 use crate::syntax::frame::text_start;
 use crate::text::paths;
 
-const GITIGNORE: &str = ".gitignore";
+pub(super) const GITIGNORE: &str = ".gitignore";
 
 #[derive(Clone, Debug, Default)]
 pub struct Inherited {
@@ -71,6 +71,11 @@ impl Inherited {
         let mut inner = Self { ignore_files: Vec::new(), ignores_all: false, ..self.clone() };
         inner.mix("named");
         inner
+    }
+
+    /// With further ignore rules, which count where its own say nothing.
+    pub(super) fn over(&self, weaker: &[Arc<Gitignore>]) -> Self {
+        Self { ignore_files: [weaker, &self.ignore_files].concat(), ..self.clone() }
     }
 
     pub fn is_in_repository(&self) -> bool {
@@ -131,8 +136,15 @@ pub fn is_ignored_below(workspace: &Workspace, root: &Path, file: &Path, names: 
 }
 
 fn compile(file: &Document) -> Gitignore {
-    let mut builder = GitignoreBuilder::new(file.folder());
-    for line in file.text[text_start(&file.text)..].lines() {
+    compile_lines(file.folder(), file.text[text_start(&file.text)..].lines())
+}
+
+pub(super) fn compile_lines<'a>(
+    base: &Path,
+    lines: impl IntoIterator<Item = &'a str>,
+) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(base);
+    for line in lines {
         // Git, too, passes over a pattern that it cannot read.
         let _ = builder.add_line(None, &with_literal_braces(line));
     }
@@ -152,7 +164,7 @@ fn with_literal_braces(pattern: &str) -> String {
 }
 
 /// In a worktree or a submodule, `.git` is a file that names the folder.
-fn git_folder(workspace: &Workspace, repository: &Path) -> PathBuf {
+pub(super) fn git_folder(workspace: &Workspace, repository: &Path) -> PathBuf {
     let own = repository.join(".git");
     if workspace.is_file(&own)
         && let Some(named) = workspace.files.document(&own).text.strip_prefix("gitdir:")

@@ -46,7 +46,7 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("std::fs", &["host"]),
     (".is_dir()", &["host"]),
     (".exists()", &["host"]),
-    ("use ignore::", &["workspace"]),
+    ("use ignore::", &["workspace", "host"]),
     ("WalkBuilder", &[]),
     ("notify::", &["host"]),
     ("lsp_server", &["lsp"]),

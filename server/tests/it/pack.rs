@@ -66,6 +66,26 @@ fn what_stays_out_is_listed() {
 }
 
 #[test]
+fn secrets_stay_out_of_a_skill_that_git_ignores() {
+    let project = Project::new(&[
+        ("../.gitconfig", "[core]\nexcludesFile = ~/ignored\n"),
+        ("../ignored", "*.p12\n"),
+        (".git/info/exclude", "*.key\n"),
+        (".claude/skills/tides/.gitignore", "!public.*\n"),
+        (".claude/skills/tides/SKILL.md", &skill("", "Body.\n")),
+    ]);
+    let secrets = [".envrc", "a.key", "a.p12", "keys/a.pem", "prod.env"];
+    for path in secrets.iter().chain(&["keys/a.txt", "public.key", "public.pem"]) {
+        project.write(&format!(".claude/skills/tides/{path}"), "");
+    }
+    for pattern in ["", ".claude/", ".claude/**", "tides", "*"] {
+        project.write(".gitignore", format!("*.pem\n{pattern}\n"));
+        let run = project.run("pack .claude/skills/tides --json");
+        assert_eq!(listed(&run, "leftOut"), secrets, "{pattern}");
+    }
+}
+
+#[test]
 fn the_bytes_stay_the_same_even_with_the_zip_inside_the_skill() {
     let project = Project::new(&[(SKILL, &skill("", "Body.\n")), TABLES]);
     let pack = || {

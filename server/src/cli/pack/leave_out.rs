@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::host::environment;
 use crate::text::paths;
-use crate::workspace::{Index, Plan, Workspace};
+use crate::workspace::files::SKIPPED_FOLDERS;
+use crate::workspace::{Index, OuterIgnores, Plan, Workspace};
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
-const INSTALLED: [&str; 3] = ["node_modules", ".venv", "site-packages"];
 const CACHES: [&str; 8] = [
     "__pycache__",
     ".cache",
@@ -24,6 +25,7 @@ pub struct Rules<'a> {
     workspace: Workspace<'a>,
     /// Only for the ignore rules of each folder.
     index: Index,
+    outer: OuterIgnores,
     root: &'a Path,
     output: PathBuf,
 }
@@ -32,7 +34,8 @@ impl<'a> Rules<'a> {
     pub fn new(workspace: Workspace<'a>, root: &'a Path, output: &Path) -> Self {
         let plan = Plan { checked: vec![root.to_path_buf()], ..Plan::default() };
         let output = workspace.files.real_path(output).unwrap_or_else(|| output.to_path_buf());
-        Self { index: Index::build(&workspace, &plan), workspace, root, output }
+        let outer = OuterIgnores::of(&workspace, root, environment::global_ignore_file());
+        Self { index: Index::build(&workspace, &plan), outer, workspace, root, output }
     }
 
     /// Why an entry of a folder that is packed stays out.
@@ -44,7 +47,7 @@ impl<'a> Rules<'a> {
         let is_ignored = || {
             let is_plain_folder = is_folder && item.is_some_and(|item| !item.is_symlink);
             let holder = self.index.folder(paths::parent(path));
-            holder.is_some_and(|holder| holder.inner.ignores(workspace, path, is_plain_folder))
+            holder.is_some_and(|holder| self.outer.ignore(workspace, holder, path, is_plain_folder))
         };
         if path == self.output {
             Some("it is the zip itself")
@@ -78,14 +81,17 @@ fn reason_by_name(name: &str) -> Option<&'static str> {
     // Where `\` separates folders, such a name could be unpacked anywhere.
     if name.is_empty() || name.contains('\\') || name.contains(char::is_control) {
         Some("a zip cannot hold its name")
-    } else if name == ".env" || (name.starts_with(".env.") && name != ".env.example") {
+    } else if name.ends_with(".env")
+        || name == ".envrc"
+        || (name.starts_with(".env.") && name != ".env.example")
+    {
         Some("it may hold secrets")
     } else if VERSION_CONTROL.contains(&name) {
         Some("it belongs to version control")
-    } else if INSTALLED.contains(&name) {
-        Some("it holds installed packages")
     } else if CACHES.contains(&name) || name.ends_with(".pyc") || name.ends_with(".pyo") {
         Some("it is a cache")
+    } else if SKIPPED_FOLDERS.contains(&name) {
+        Some("it holds installed packages")
     } else if LITTER.contains(&name) || name.starts_with("._") {
         Some("the operating system left it")
     } else {
