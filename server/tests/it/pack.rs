@@ -180,6 +180,22 @@ fn bad_arguments_change_nothing() {
     assert_eq!((project.files(), project.read(SKILL)), (vec![SKILL.into()], source));
 }
 
+#[test]
+fn the_output_replaces_no_source() {
+    let project = Project::new(&[(SKILL, &skill("", "Body.\n"))]);
+    project.write("skills/moon/SKILL.md", named_skill("moon", "", "Body.\n"));
+    project.write("README.md", "");
+    for output in ["skills/tides/assets/sample.zip", "moon.skill", "moon.skill", "dist/"] {
+        assert_eq!(project.run(&format!("pack moon -o {output}")).status, 0, "{output}");
+    }
+    assert!(project.path("dist/moon.zip").is_file());
+    for output in ["skills/moon/SKILL.md", "README.md", "skills/tides/assets/sample.zip"] {
+        let before = fs::read(project.path(output)).unwrap();
+        assert_eq!(project.run(&format!("pack tides -o {output}")).status, 2, "{output}");
+        assert_eq!(fs::read(project.path(output)).unwrap(), before);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn only_the_execute_bit_of_a_mode_is_kept() {

@@ -1,16 +1,31 @@
 //! The bytes of the zip. They depend only on the files' names, contents and execute bits.
 
 use std::io::{Cursor, Write};
+use std::path::Path;
 
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, System, ZipWriter};
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 use super::contents::Contents;
 use crate::cli::Result;
+use crate::host;
+use crate::spec::limits::PACKED_BYTES;
+use crate::text::paths;
+use crate::workspace::Skill;
 
 pub fn zip(contents: &Contents) -> Result<Vec<u8>> {
     write(contents).map_err(|error| error.to_string())
+}
+
+pub fn is_pack_of(file: &Path, skill: &Skill) -> bool {
+    if !host::is_regular_file(file) {
+        return false;
+    }
+    // The limit is for the files, and a zip has their names too.
+    let bytes = host::read_at_most(file, 2 * PACKED_BYTES).unwrap_or_default();
+    let entry = format!("{}/{}", skill.folder_name(), paths::file_name(&skill.file));
+    ZipArchive::new(Cursor::new(bytes)).is_ok_and(|zip| zip.index_for_name(&entry).is_some())
 }
 
 fn write(contents: &Contents) -> ZipResult<Vec<u8>> {

@@ -7,7 +7,7 @@ mod leave_out;
 mod outcome;
 mod unpacked;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::contents::Contents;
 use self::outcome::Outcome;
@@ -35,8 +35,7 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
     let format = if global.json { CheckFormat::Json } else { CheckFormat::Human };
     report::refuse_bad_config(&project, &Scope::of_config(&settings), format)?;
 
-    let output = args.output.clone().unwrap_or_else(|| format!("{name}.zip").into());
-    let output = absolute(&output)?;
+    let output = output_path(args, name)?;
     refuse_bad_output(&project, &skill, &output)?;
 
     let mut outcome = Outcome {
@@ -68,16 +67,31 @@ fn find_skill(project: &mut Project, word: &str) -> Result<Skill> {
     named_skill::find(project, word)
 }
 
+/// A path that ends in a separator is the folder to put the zip in.
+fn output_path(args: &Pack, name: &str) -> Result<PathBuf> {
+    let default = PathBuf::from(format!("{name}.zip"));
+    let Some(written) = &args.output else { return absolute(&default) };
+    if written.to_string_lossy().ends_with(std::path::is_separator) {
+        return absolute(&written.join(default));
+    }
+    absolute(written)
+}
+
+/// It may replace an earlier pack of the skill, or a zip that belongs to no skill.
 fn refuse_bad_output(project: &Project, skill: &Skill, output: &Path) -> Result<()> {
     let (workspace, shown) = (project.workspace(), project.display(output));
     if workspace.is_folder(output) {
         return Err(format!("{shown} is a folder; give --output the name of a file"));
     }
-    let real = workspace.files.real_path(output);
-    let is_zip =
-        paths::file_name(real.as_deref().unwrap_or(output)).to_lowercase().ends_with(".zip");
-    if real.is_some() && !is_zip && workspace.leads_into(output, &skill.root) {
-        return Err(format!("{shown} is a file of the skill; give --output another name"));
+    let Some(real) = workspace.files.real_path(output) else { return Ok(()) };
+    if archive::is_pack_of(&real, skill) {
+        return Ok(());
+    }
+    if Skill::owning(&workspace, &real).is_some() {
+        return Err(format!("{shown} is a file of a skill; give --output another name"));
+    }
+    if !paths::file_name(&real).to_lowercase().ends_with(".zip") {
+        return Err(format!("{shown} exists and is not a zip; give --output another name"));
     }
     Ok(())
 }
