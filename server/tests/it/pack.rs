@@ -149,6 +149,26 @@ fn a_level_applies_but_silences_no_refusal() {
     assert_eq!(project.run("pack tides").status, 0);
     project.write(SKILL, skill("version: one\nmetadata:\n  version: two", "Body.\n"));
     assert_refused(&project, "client-rejects");
+    for (field, refusal) in [("off", "warning"), ("warning", "off"), ("warning", "warning")] {
+        let config = format!("[rules]\nunknown-field = '{field}'\nclient-rejects = '{refusal}'");
+        project.write("skill-lsp.toml", config);
+        let found = project.run("pack tides --json").findings();
+        assert_eq!(found, ["tides/SKILL.md client-rejects error"], "{field} {refusal}");
+    }
+}
+
+#[test]
+fn an_override_applies_to_the_files_that_it_names() {
+    let text = skill("", "[a](references/a[1].md) [b](references/no.md)\n");
+    let page = ("skills/tides/references/a[1].md", "[b](references/no.md)\n");
+    let project = Project::new(&[(SKILL, &text), page]);
+    for (glob, left) in [(SKILL, "references/a[1].md"), ("skills/tides/references/**", "SKILL.md")]
+    {
+        let config = format!("[[overrides]]\npaths = ['{glob}']\nrules.broken-reference = 'off'");
+        project.write("skill-lsp.toml", config);
+        let found = project.run("pack tides --json").findings();
+        assert!(found.len() == 1 && found[0].starts_with(&format!("tides/{left} ")), "{found:?}");
+    }
 }
 
 #[test]

@@ -12,10 +12,11 @@ use crate::cli::Status;
 use crate::cli::diagnostic::Diagnostic;
 use crate::cli::project::Project;
 use crate::cli::report::Report;
+use crate::config::file::ConfigFile;
 use crate::config::{CONFIG_FILE, Config, Level, Options, Selection};
 use crate::document::Document;
 use crate::lint::driver::{self, Unit};
-use crate::lint::{Finding, FixScope, portable, rules};
+use crate::lint::{Finding, FixScope, portable};
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::settings::Settings;
@@ -26,9 +27,10 @@ pub fn rewrite_and_check(outcome: &mut Outcome, source: &Skill, settings: &Setti
     let folder = source.root.ancestors().last().unwrap_or(&source.root).join("unpacked");
     let file_name = paths::file_name(&source.file);
     let skill = Skill::at(&paths::join(&folder, &outcome.contents.in_zip(file_name)));
+    let config = config_text(settings, source, &outcome.contents);
 
     let mut lost_guards = Vec::new();
-    let original = unpack(outcome, &folder, settings);
+    let original = unpack(outcome, &folder, &config);
     if let Some(subject) = original.workspace().subject_in(&skill.file, Some(skill.clone()))
         && subject.document.unreadable.is_none()
     {
@@ -38,7 +40,7 @@ pub fn rewrite_and_check(outcome: &mut Outcome, source: &Skill, settings: &Setti
         lost_guards = portable.lost_guards;
     }
 
-    let mut project = unpack(outcome, &folder, settings);
+    let mut project = unpack(outcome, &folder, &config);
     let mut found = check(&project, &skill, &outcome.contents);
     let workspace = project.workspace();
     found.extend(Diagnostic::all(
@@ -60,13 +62,19 @@ pub fn rewrite_and_check(outcome: &mut Outcome, source: &Skill, settings: &Setti
             ..Selection::default()
         };
         let mut found = check(&project, &skill, &outcome.contents);
+        // Under a milder level, the first check has the same fault at the same place.
+        outcome.report.diagnostics.retain(|milder| {
+            !found
+                .iter()
+                .any(|refusal| refusal.path == milder.path && refusal.region == milder.region)
+        });
         found.append(&mut outcome.report.diagnostics);
         outcome.report = Report::new(1, found);
     }
 }
 
-fn unpack(outcome: &Outcome, folder: &Path, settings: &Settings) -> Project {
-    let config = Document::new(folder.join(CONFIG_FILE), config_text(settings));
+fn unpack(outcome: &Outcome, folder: &Path, config: &str) -> Project {
+    let config = Document::new(folder.join(CONFIG_FILE), config.into());
     let targets = Some(vec![outcome.target.id.into()]);
     let options = Options {
         flags: Config { strict: Some(true), targets, ..Config::default() },
@@ -82,23 +90,31 @@ fn unpack(outcome: &Outcome, folder: &Path, settings: &Settings) -> Project {
     project
 }
 
-/// The part of the source's settings that holds for the zip too. A JSON string is a TOML string.
-fn config_text(settings: &Settings) -> String {
-    let ignored = settings.config_file().map_or(&[][..], |file| &file.config.ignore_references);
-    let mut words: Vec<&str> = Vec::new();
-    for rule in rules::ALL {
-        words.push(rule.name);
-        words.extend(rule.aliases);
-    }
-    words.sort_unstable();
-    words.dedup();
-    let mut text = format!("ignore-references = {}\n[rules]\n", json!(ignored));
-    for word in words {
-        if let Some(level) = settings.level(word, &[]) {
-            text += &format!("{} = {}\n", json!(word), json!(level.name()));
+/// The part of the source's config that holds for the zip too. Each override names the packed
+/// files whose sources it matches.
+fn config_text(settings: &Settings, source: &Skill, contents: &Contents) -> String {
+    let Some(ConfigFile { config, override_paths, .. }) = settings.config_file() else {
+        return String::new();
+    };
+    let mut overrides = Vec::new();
+    for (item, globs) in config.overrides.iter().zip(override_paths) {
+        let mut packed = Vec::new();
+        for file in &contents.files {
+            let path = paths::join(&source.root, &file.path);
+            if globs.matches(&paths::relative(&settings.base, &path)) {
+                packed.push(globset::escape(&contents.in_zip(&file.path)));
+            }
+        }
+        if !packed.is_empty() {
+            overrides.push(json!({ "paths": packed, "rules": item.rules }));
         }
     }
-    text
+    let kept = json!({
+        "ignore-references": config.ignore_references,
+        "rules": config.rules,
+        "overrides": overrides,
+    });
+    toml::to_string(&kept).unwrap_or_default()
 }
 
 /// The errors and warnings.
