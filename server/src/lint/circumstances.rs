@@ -25,7 +25,7 @@ pub fn hold_back_if_signed(context: &Context, findings: &mut [Finding]) {
     }
 }
 
-fn signature(context: &Context) -> Option<String> {
+pub(super) fn signature(context: &Context) -> Option<String> {
     let listing = context.workspace.files.listing(&context.skill?.root)?;
     let is_signature = |name: &&String| {
         let name = name.to_lowercase();

@@ -1,6 +1,7 @@
 //! A SKILL.md rewritten to have only the specification's fields, and those that one client reads.
 
 use super::Finding;
+use super::circumstances::signature;
 use super::context::Context;
 use super::edits::{as_string, move_under_metadata, remove_field, replace_value};
 use super::rules;
@@ -32,6 +33,8 @@ pub struct Portable {
     pub made_strings: Vec<String>,
     /// A warning for each guard that was moved. The spans are in `text`.
     pub lost_guards: Vec<Finding>,
+    /// The file with the skill's signature, if there is one and `text` is not what it signs.
+    pub voided_signature: Option<String>,
 }
 
 /// What cannot be rewritten faithfully stays as it is.
@@ -50,7 +53,9 @@ pub fn rewrite(original: &Subject, client: &Client) -> Portable {
             moved.push(entry);
         }
     }
+    let is_changed = subject.text() != original.text();
     Portable {
+        voided_signature: signature(&Context::new(original, &reach)).filter(|_| is_changed),
         lost_guards: moved.iter().filter_map(|entry| lost_guard(&subject, entry, client)).collect(),
         moved: moved.iter().map(|entry| entry.key.clone()).collect(),
         made_strings,

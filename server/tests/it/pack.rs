@@ -123,6 +123,20 @@ fn refused_fields_move_in_the_zip_only() {
 }
 
 #[test]
+fn a_change_to_a_signed_skill_is_told() {
+    let project = Project::new(&[("skills/tides/skill.oms.sig", "")]);
+    for (fields, voided) in [("author: x", Some("skill.oms.sig")), ("", None)] {
+        project.write(SKILL, skill(fields, "Body.\n"));
+        assert_eq!(
+            project.run("pack tides --json").json()["pack"]["voidedSignature"],
+            json!(voided)
+        );
+        let run = project.run("pack tides");
+        assert_eq!((run.status, run.stdout.contains("voids the signature")), (0, voided.is_some()));
+    }
+}
+
+#[test]
 fn the_packed_set_is_what_is_judged() {
     let project =
         Project::new(&[(SKILL, &skill("", "Read [it](references/tables.md).\n")), TABLES]);

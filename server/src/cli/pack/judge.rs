@@ -37,6 +37,7 @@ pub fn rewrite_and_check(outcome: &mut Outcome, source: &Skill, settings: &Setti
         let portable = portable::rewrite(&subject, outcome.target);
         outcome.contents.replace(file_name, portable.text);
         (outcome.moved, outcome.made_strings) = (portable.moved, portable.made_strings);
+        outcome.voided_signature = portable.voided_signature;
         lost_guards = portable.lost_guards;
     }
 

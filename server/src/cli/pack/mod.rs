@@ -44,6 +44,7 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
         contents: Contents::of(&project, &skill, &output)?,
         moved: Vec::new(),
         made_strings: Vec::new(),
+        voided_signature: None,
         report: Report::new(1, Vec::new()),
     };
     if outcome.contents.refusals.is_empty() {

@@ -18,6 +18,7 @@ pub struct Outcome {
     pub contents: Contents,
     pub moved: Vec<String>,
     pub made_strings: Vec<String>,
+    pub voided_signature: Option<String>,
     pub report: Report,
 }
 
@@ -57,11 +58,14 @@ impl Outcome {
             "leftOut": left_out,
             "moved": self.moved,
             "madeStrings": self.made_strings,
+            "voidedSignature": self.voided_signature,
             "refusals": contents.refusals,
         });
         let mut json = json!(envelope(&self.report, json!({ "pack": pack })));
         if !is_written {
             json["status"] = "failed".into();
+        } else if self.voided_signature.is_some() {
+            json["status"] = "warning".into();
         }
         json
     }
@@ -92,6 +96,13 @@ impl Outcome {
                 let keys = join(keys.iter().map(|key| code(key)), "and");
                 text += &format!("note: in the zip only, {change}: {}\n\n", printable(&keys));
             }
+        }
+        if let Some(file) = &self.voided_signature {
+            let (style, file) = (output::style_of(Level::Warning), code(file));
+            text += &format!(
+                "{style}warning{style:#}: that change voids the signature in {}\n\n",
+                printable(&file)
+            );
         }
         text += &human::findings(&self.report);
         text + &format!("{BOLD}{}{BOLD:#}\n", self.headline())
