@@ -319,19 +319,20 @@ pub enum GetFormat {
     Json,
 }
 
-/// Whether the command is `hook`, in a command line that does not parse.
-pub fn names_hook(words: &[OsString]) -> bool {
+/// Whether `name` is the command, in a command line that has not been parsed.
+pub fn has_command(words: &[OsString], name: &str) -> bool {
     let command = Args::command();
     let first = words.iter().skip(1).find(|word| command.find_subcommand(word).is_some());
-    first.is_some_and(|word| word == "hook")
+    first.is_some_and(|word| word == name)
 }
 
 /// Turns `--target a b` into `--target a --target b`, while `--target a PATH` keeps its meaning.
+/// `pack` has one target, so the next word is its skill.
 pub fn spread_targets(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut spread: Vec<OsString> = Vec::new();
     for word in words {
         let follows_target = spread.len() > 1 && spread[spread.len() - 2] == "--target";
-        if follows_target && client_ids().any(|id| word == id) {
+        if follows_target && client_ids().any(|id| word == id) && !has_command(&spread, "pack") {
             spread.push("--target".into());
         }
         spread.push(word);

@@ -56,7 +56,7 @@ pub fn run() -> Outcome {
     args::protect_paths(&mut words);
     let Args { command, global, stdio } = match Args::try_parse_from(&words) {
         Ok(args) => args,
-        Err(error) if error.use_stderr() && args::names_hook(&words) => {
+        Err(error) if error.use_stderr() && args::has_command(&words, "hook") => {
             let _ = error.print();
             return Outcome::Exit(ExitCode::from(hook::COULD_NOT_CHECK));
         }

@@ -204,6 +204,12 @@ fn a_skill_outside_the_workspace_is_packed() {
 }
 
 #[test]
+fn a_skill_may_have_the_name_of_a_client() {
+    let project = Project::new(&[("skills/codex/SKILL.md", &named_skill("codex", "", "Body.\n"))]);
+    assert_eq!(project.run("pack --target claude-ai codex").status, 0);
+}
+
+#[test]
 fn bad_arguments_change_nothing() {
     let source = skill("", "Body.\n");
     let project = Project::new(&[(SKILL, &source)]);
