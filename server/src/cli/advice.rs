@@ -28,7 +28,10 @@ pub fn commands(report: &Report, args: &Check) -> Vec<(String, &'static str)> {
     if let Some((_, rule, _)) = commonest.filter(|_| args.filters.select.is_empty()) {
         flags.push((format!("--select {rule}"), "To work through one rule"));
     }
-    if report.in_baseline.is_none() {
+    if report.in_baseline.is_none()
+        && args.filters.select.is_empty()
+        && args.filters.ignore.is_empty()
+    {
         flags.push((
             "--write-baseline baseline.json".into(),
             "To record these, for `--baseline` to leave out",

@@ -120,3 +120,16 @@ fn a_closed_pipe_is_no_failure() {
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{command}");
     }
 }
+
+#[test]
+fn each_advised_command_can_be_run() {
+    let links: String = (0..50).map(|number| format!("[a](references/{number}.md)\n")).collect();
+    let project = Project::new(&[(SKILL, &skill("", &links))]);
+    for flags in ["", "--select broken-reference", "--ignore body-size"] {
+        for line in project.run(&format!("check {flags}")).stdout.lines() {
+            if let Some(command) = line.strip_prefix("  skill-lsp ") {
+                assert_eq!(project.run(command).status, 0, "{command}");
+            }
+        }
+    }
+}
