@@ -133,3 +133,9 @@ fn each_advised_command_can_be_run() {
         }
     }
 }
+
+#[test]
+fn doctor_vouches_for_no_skill_that_it_has_not_seen() {
+    let told = Project::new(&[]).run("doctor nosuch --target claude-ai").stdout;
+    assert!(told.contains("looks in no folder") && !told.contains("Nothing here"), "{told}");
+}

@@ -50,6 +50,9 @@ pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
         text += &notes(outlook);
         text.push('\n');
     }
+    if outlooks.iter().all(|outlook| outlook.skills.is_empty()) {
+        return text;
+    }
     if steps.is_empty() {
         return text
             + &wrapped(
