@@ -62,8 +62,23 @@ pub fn patch(project: &Project, change: &Change, base: &Path) -> Result<String> 
     Ok(patch)
 }
 
+/// For git only a line feed ends a line. The library would end one at a carriage return too.
 fn hunks(old: &str, new: &str, from: &str, to: &str) -> String {
-    TextDiff::from_lines(old, new).unified_diff().header(from, to).to_string()
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let mut text = String::new();
+    for hunk in TextDiff::from_slices(&old, &new).unified_diff().iter_hunks() {
+        if text.is_empty() {
+            text = format!("--- {from}\n+++ {to}\n");
+        }
+        text += &format!("{}\n", hunk.header());
+        for line in hunk.iter_changes() {
+            text += &format!("{}{}", line.tag(), line.value());
+            if !text.ends_with('\n') {
+                text += "\n\\ No newline at end of file\n";
+            }
+        }
+    }
+    text
 }
 
 /// The file itself, or all that a folder holds. A link counts as a file.

@@ -92,6 +92,17 @@ fn a_baseline_works_from_any_folder_and_keeps_what_was_not_checked() {
 }
 
 #[test]
+fn git_applies_a_patch_with_a_lone_carriage_return() {
+    for body in ["one\rtwo\n", "one\r", "one"] {
+        let project = Project::new(&[(SKILL, &skill("a: b", body))]);
+        project.git("init");
+        project.write("fix.patch", project.run("check --diff").stdout);
+        project.git("-c core.autocrlf=false apply fix.patch");
+        assert_eq!(project.read(SKILL), skill("metadata:\n  a: b", body));
+    }
+}
+
+#[test]
 fn destinations_and_alt_texts_are_read_as_commonmark_says() {
     let body = "[a](references/k&ouml;hl.md) [b](references/k&#246;hl.md#top) [c](references/a\\&b.md) ![see [x](references/no.md)](references/a&b.md)";
     let files = [
