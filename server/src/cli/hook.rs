@@ -18,6 +18,7 @@ use super::scope::{self, Scope};
 use super::{Result, output};
 use crate::config::{Config, Level};
 use crate::document::Role;
+use crate::host;
 use crate::lint::FixScope;
 use crate::lint::driver::Unit;
 use crate::text::paths;
@@ -79,9 +80,13 @@ fn faults(global: Global) -> Result<Option<String>> {
     }
     let written = event.tool_input.file_path.as_str().filter(|path| !path.is_empty());
     let written = written.ok_or("the event has no path in `tool_input.file_path`")?;
-    let cwd = event.cwd.filter(|cwd| !cwd.as_os_str().is_empty());
-    let path = absolute(&cwd.as_deref().unwrap_or(Path::new(".")).join(written))?;
-    let global = Global { workspace: global.workspace.or(cwd), ..global };
+    let mut cwd = event.cwd.filter(|cwd| !cwd.as_os_str().is_empty()).unwrap_or(".".into());
+    let path = absolute(&cwd.join(written))?;
+    // The agent may have removed the folder that it was in.
+    if absolute(&cwd).ok().and_then(|cwd| host::read_item(&cwd)).is_none() {
+        cwd = paths::parent(&path).into();
+    }
+    let global = Global { workspace: global.workspace.or(Some(cwd)), ..global };
     let mut project = Project::open(&global, Config::default())?;
     let Some(unit) = unit_of(&project.workspace(), &path) else { return Ok(None) };
 

@@ -49,6 +49,14 @@ fn a_fault_is_told_with_its_folder_from_anywhere() {
 }
 
 #[test]
+fn an_absolute_path_needs_no_working_folder() {
+    let project = Project::new(&[(SKILL, &misnamed())]);
+    let input = event(&project.path("gone"), "Write", &project.path(SKILL));
+    let run = Run::of(project.command("hook"), &input);
+    assert!(run.status == 2 && run.stderr.contains("name-mismatch"), "{run:?}");
+}
+
+#[test]
 fn a_write_to_a_bundled_file_checks_what_links_to_it() {
     let text = skill("", "See [depths](references/tables.md#depths).\n");
     let config = ("skill-lsp.toml", "rules.broken-anchor = 'warning'");
@@ -117,7 +125,9 @@ fn our_own_trouble_is_never_the_agents_fault() {
 #[test]
 fn the_output_is_short_and_safe_and_starts_with_errors() {
     let links = (0..500).map(|n| format!("Read [it](references/a\u{202e}{n}.md).\n"));
-    let text = named_skill("other", "\"\\e[31m\": 1", &links.collect::<String>());
+    // The unknown field is a warning, and comes before the error in the text.
+    let text = named_skill("other", "", &links.collect::<String>());
+    let text = text.replacen("name:", "\"\\e[31m\": 1\nname:", 1);
     let run = after_write(&Project::new(&[(SKILL, &text)]), SKILL);
     assert!(run.status == 2 && run.stderr.len() < 10_000, "{run:?}");
     assert!(!run.stderr.contains(['\u{1b}', '\u{202e}']), "{run:?}");
