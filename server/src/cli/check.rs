@@ -26,11 +26,10 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         .as_deref()
         .map(|path| read_stdin(&mut project, path, &args.paths))
         .transpose()?;
-    let find_scope = |project: &mut Project, paths: &[PathBuf]| match &buffer {
-        Some(path) => Ok(Scope::of_buffer(project, path)),
-        None => Scope::of(project, paths),
+    let mut scope = match &buffer {
+        Some(path) => Scope::of_buffer(&mut project, path),
+        None => Scope::of(&mut project, &args.paths)?,
     };
-    let mut scope = find_scope(&mut project, &args.paths)?;
     report::refuse_bad_config(&project, &scope, format)?;
     if args.show_settings {
         let path = buffer.as_ref().or(args.paths.first());
@@ -52,15 +51,14 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     let mut applied = fix::Applied::default();
     if args.diff {
         applied = fix::print_diff(&project, &scope, safety)?;
-    } else if args.fix {
-        applied = match &buffer {
-            Some(path) => fix::print_fixed(&mut project, path, safety)?,
-            None => fix::write(&project, &scope, safety),
-        };
-        let paths =
-            args.paths.iter().map(|path| applied.follow(&project, path)).collect::<Vec<_>>();
+    } else if args.fix
+        && let Some(path) = &buffer
+    {
+        applied = fix::print_fixed(&mut project, path, safety)?;
         project.forget_disk();
-        scope = find_scope(&mut project, &paths)?;
+        scope = Scope::of_buffer(&mut project, path);
+    } else if args.fix {
+        applied = fix::write(&mut project, &mut scope, &args.paths, safety)?;
     }
 
     let mut report = make_report(&project, &scope, args, baselines)?;

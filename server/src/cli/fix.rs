@@ -18,6 +18,9 @@ use crate::text::words::count;
 use crate::workspace::Subject;
 use crate::workspace::reach::Reach;
 
+/// A round moves a file once, and it may need both another name and another folder.
+const MOST_ROUNDS: usize = 3;
+
 #[derive(Default)]
 pub struct Applied {
     pub fixes: usize,
@@ -30,7 +33,7 @@ pub struct Applied {
 
 impl Applied {
     /// What a path from the command line is called now.
-    pub fn follow(&self, project: &Project, written: &Path) -> PathBuf {
+    fn follow(&self, project: &Project, written: &Path) -> PathBuf {
         let path = project.locate(written).unwrap_or_default();
         let renamed = self.renamed.iter().find(|(from, _)| paths::is_within(&path, from));
         renamed.map_or(written.into(), |(from, to)| paths::after_move(&path, from, to))
@@ -92,7 +95,29 @@ impl Applied {
     }
 }
 
-pub fn write(project: &Project, scope: &Scope, safety: Safety) -> Applied {
+/// Leaves `project` and `scope` as the disk is afterwards. `paths` are those that `scope` is of.
+pub fn write(
+    project: &mut Project,
+    scope: &mut Scope,
+    paths: &[PathBuf],
+    safety: Safety,
+) -> Result<Applied> {
+    let (mut applied, mut paths) = (Applied::default(), paths.to_vec());
+    for _ in 0..MOST_ROUNDS {
+        let round = write_once(project, scope, safety);
+        paths = paths.iter().map(|path| round.follow(project, path)).collect();
+        project.forget_disk();
+        *scope = Scope::of(project, &paths)?;
+        let is_last = round.renamed.is_empty() || !round.failures.is_empty();
+        applied.add(round);
+        if is_last {
+            break;
+        }
+    }
+    Ok(applied)
+}
+
+fn write_once(project: &Project, scope: &Scope, safety: Safety) -> Applied {
     let mut applied = for_each_fixed(project, scope, safety, |subject, mut fixed, applied| {
         let path = &subject.document.path;
         if !stays_inside(subject, &fixed.change) {

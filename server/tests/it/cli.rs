@@ -218,6 +218,16 @@ fn an_unsafe_fix_renames_a_miscased_file() {
 }
 
 #[test]
+fn one_run_gives_a_file_both_its_name_and_its_folder() {
+    for path in ["", ".agents/skill/tides/skill.md"] {
+        let project = Project::new(&[(".agents/skill/tides/skill.md", &skill("", ""))]);
+        let run = project.run(&format!("check --fix --unsafe-fixes {path}"));
+        assert!(run.stdout.contains("2 findings fixed"), "{run:?}");
+        assert_eq!(project.files(), [".agents/skills/tides/SKILL.md"]);
+    }
+}
+
+#[test]
 fn standard_input_stands_in_for_a_file() {
     let project = Project::new(&[TABLES]);
     let text = skill("a: b", "[a](references/tables.md)");
