@@ -9,7 +9,7 @@ use super::diagnostic::Diagnostic;
 use super::project::Project;
 use super::report::{self, Detail, Report};
 use super::scope::Scope;
-use super::{Result, Status, advice, fix, output, settings};
+use super::{Result, Status, advice, fix, output, parallel, settings};
 use crate::config::{Config, Level};
 use crate::document::Document;
 use crate::host::describe_error;
@@ -26,11 +26,10 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         .as_deref()
         .map(|path| read_stdin(&mut project, path, &args.paths))
         .transpose()?;
-    let find_scope = |project: &mut Project, paths: &[PathBuf]| match &buffer {
-        Some(path) => Ok(Scope::of_buffer(project, path)),
-        None => Scope::of(project, paths),
+    let mut scope = match &buffer {
+        Some(path) => Scope::of_buffer(&mut project, path),
+        None => Scope::of(&mut project, &args.paths)?,
     };
-    let mut scope = find_scope(&mut project, &args.paths)?;
     report::refuse_bad_config(&project, &scope, format)?;
     if args.show_settings {
         let path = buffer.as_ref().or(args.paths.first());
@@ -52,15 +51,14 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     let mut applied = fix::Applied::default();
     if args.diff {
         applied = fix::print_diff(&project, &scope, safety)?;
-    } else if args.fix {
-        applied = match &buffer {
-            Some(path) => fix::print_fixed(&mut project, path, safety)?,
-            None => fix::write(&project, &scope, safety),
-        };
-        let paths =
-            args.paths.iter().map(|path| applied.follow(&project, path)).collect::<Vec<_>>();
+    } else if args.fix
+        && let Some(path) = &buffer
+    {
+        applied = fix::print_fixed(&mut project, path, safety)?;
         project.forget_disk();
-        scope = find_scope(&mut project, &paths)?;
+        scope = Scope::of_buffer(&mut project, path);
+    } else if args.fix {
+        applied = fix::write(&mut project, &mut scope, &args.paths, safety)?;
     }
 
     let mut report = make_report(&project, &scope, args, baselines)?;
@@ -104,8 +102,8 @@ fn make_report(
 ) -> Result<Report> {
     let shows_fixes = !args.diff && args.write_baseline.is_none();
     let fixes = if shows_fixes { FixScope::Automatic } else { FixScope::None };
-    let results = scope.run("Checking", |unit, results| {
-        results.push(Diagnostic::of_unit_and_suppressed(project, unit, fixes));
+    let results = parallel::map(&scope.units, "Checking", |unit| {
+        Diagnostic::of_unit_and_suppressed(project, unit, fixes)
     });
     let suppressed = results.iter().map(|(_, suppressed)| suppressed).sum();
     let mut report =
@@ -128,9 +126,7 @@ fn make_report(
             path.display()
         ));
     }
-    for baseline in baselines {
-        baseline.apply(project, scope, &mut report);
-    }
+    Baseline::apply(baselines, project, scope, &mut report);
     if report.stale_in_baseline > 0 {
         let stale = count(report.stale_in_baseline, "stale finding");
         output::note(&format!(

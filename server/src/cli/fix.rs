@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::project::Project;
 use super::scope::Scope;
-use super::{Result, diff, output, report};
+use super::{Result, diff, output, parallel, report};
 use crate::document::Document;
 use crate::host::write;
 use crate::lint::Safety;
@@ -17,6 +17,9 @@ use crate::text::paths;
 use crate::text::words::count;
 use crate::workspace::Subject;
 use crate::workspace::reach::Reach;
+
+/// A round moves a file once, and it may need both another name and another folder.
+const MOST_ROUNDS: usize = 3;
 
 #[derive(Default)]
 pub struct Applied {
@@ -30,7 +33,7 @@ pub struct Applied {
 
 impl Applied {
     /// What a path from the command line is called now.
-    pub fn follow(&self, project: &Project, written: &Path) -> PathBuf {
+    fn follow(&self, project: &Project, written: &Path) -> PathBuf {
         let path = project.locate(written).unwrap_or_default();
         let renamed = self.renamed.iter().find(|(from, _)| paths::is_within(&path, from));
         renamed.map_or(written.into(), |(from, to)| paths::after_move(&path, from, to))
@@ -92,7 +95,29 @@ impl Applied {
     }
 }
 
-pub fn write(project: &Project, scope: &Scope, safety: Safety) -> Applied {
+/// Leaves `project` and `scope` as the disk is afterwards. `paths` are those that `scope` is of.
+pub fn write(
+    project: &mut Project,
+    scope: &mut Scope,
+    paths: &[PathBuf],
+    safety: Safety,
+) -> Result<Applied> {
+    let (mut applied, mut paths) = (Applied::default(), paths.to_vec());
+    for _ in 0..MOST_ROUNDS {
+        let round = write_once(project, scope, safety);
+        paths = paths.iter().map(|path| round.follow(project, path)).collect();
+        project.forget_disk();
+        *scope = Scope::of(project, &paths)?;
+        let is_last = round.renamed.is_empty() || !round.failures.is_empty();
+        applied.add(round);
+        if is_last {
+            break;
+        }
+    }
+    Ok(applied)
+}
+
+fn write_once(project: &Project, scope: &Scope, safety: Safety) -> Applied {
     let mut applied = for_each_fixed(project, scope, safety, |subject, mut fixed, applied| {
         let path = &subject.document.path;
         if !stays_inside(subject, &fixed.change) {
@@ -173,18 +198,16 @@ pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Ap
         all.add(change);
     }
     all.renamed = applied.in_order(project, all.renamed);
-    let (whole, renamed) = (with_all_referrers(project, &all.renamed), all.renamed.clone());
-    for (document, edits) in whole
-        .iter()
-        .map(|whole| moves::edits_for(&whole.workspace(), &renamed))
-        .flat_map(Change::into_edits)
-    {
-        for edit in edits {
-            all.edit_if_free(&document, edit);
+    let mut base = &*project.folder;
+    if let Some(whole) = with_all_referrers(project, &all.renamed) {
+        for (document, edits) in moves::edits_for(&whole.workspace(), &all.renamed).into_edits() {
+            for edit in edits {
+                all.edit_if_free(&document, edit);
+            }
         }
+        // With a rename in it, git takes the paths to start from the repository.
+        base = project.git_root().unwrap_or(base);
     }
-    // With a rename in it, git takes the paths to start from the repository.
-    let base = project.git_root().filter(|_| !renamed.is_empty()).unwrap_or(&project.folder);
     diff::print(&diff::patch(project, &all, base)?)?;
     output::note(&format!(
         "Would fix {} in {}.",
@@ -201,7 +224,7 @@ fn for_each_fixed(
     safety: Safety,
     use_fixes: impl Fn(&Subject, Fixed, &mut Applied) + Sync,
 ) -> Applied {
-    let results = scope.run("Fixing", |unit, results| {
+    let results = parallel::map(&scope.units, "Fixing", |unit| {
         let mut applied = Applied::default();
         let fix = |subject: &Subject, reach: &Reach| {
             let fixed = applied.fixes_for(project, subject, reach, safety);
@@ -213,7 +236,7 @@ fn for_each_fixed(
         if catch_unwind(AssertUnwindSafe(fix_unit)).is_err() {
             applied.fail(project, unit.path(), "skill-lsp failed on it; please report this");
         }
-        results.push(applied);
+        applied
     });
     let mut all = Applied::default();
     for applied in results {

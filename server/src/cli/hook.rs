@@ -13,11 +13,12 @@ use super::args::Global;
 use super::baseline::Baseline;
 use super::diagnostic::Diagnostic;
 use super::project::{Project, absolute};
-use super::report::Report;
-use super::scope::Scope;
+use super::report::{self, Report};
+use super::scope::{self, Scope};
 use super::{Result, output};
 use crate::config::{Config, Level};
 use crate::document::Role;
+use crate::host;
 use crate::lint::FixScope;
 use crate::lint::driver::Unit;
 use crate::text::paths;
@@ -79,9 +80,13 @@ fn faults(global: Global) -> Result<Option<String>> {
     }
     let written = event.tool_input.file_path.as_str().filter(|path| !path.is_empty());
     let written = written.ok_or("the event has no path in `tool_input.file_path`")?;
-    let cwd = event.cwd.filter(|cwd| !cwd.as_os_str().is_empty());
-    let path = absolute(&cwd.as_deref().unwrap_or(Path::new(".")).join(written))?;
-    let global = Global { workspace: global.workspace.or(cwd), ..global };
+    let mut cwd = event.cwd.filter(|cwd| !cwd.as_os_str().is_empty()).unwrap_or(".".into());
+    let path = absolute(&cwd.join(written))?;
+    // The agent may have removed the folder that it was in.
+    if absolute(&cwd).ok().and_then(|cwd| host::read_item(&cwd)).is_none() {
+        cwd = paths::parent(&path).into();
+    }
+    let global = Global { workspace: global.workspace.or(Some(cwd)), ..global };
     let mut project = Project::open(&global, Config::default())?;
     let Some(unit) = unit_of(&project.workspace(), &path) else { return Ok(None) };
 
@@ -151,32 +156,21 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
         let plan = Plan { checked: vec![skill.root.clone()], ..Plan::default() };
         project.snapshot.index = Arc::new(Index::build(&project.workspace(), &plan));
     }
-    let config = Settings::load(&project.workspace(), file, None).file;
-    let configs = config.iter().map(|config| Unit::Config(config.path.clone()));
-    let scope = Scope::of_configs(configs.collect());
-    for config in scope.configs() {
-        let problems = Diagnostic::of_unit(project, config, FixScope::None);
-        if let Some(first) = problems.iter().find(|problem| problem.level == Level::Error) {
-            return Err(format!(
-                "the configuration is invalid: {}: {}",
-                first.place(),
-                first.message
-            ));
-        }
+    let scope = Scope::of_config(&Settings::load(&project.workspace(), file, None));
+    if let Some((reason, _)) = report::bad_config(project, &scope) {
+        return Err(reason);
     }
     let mut found = Diagnostic::of_unit(project, unit, FixScope::None);
     let is_in_doubt = |found: &Diagnostic| {
         found.level >= Level::Warning && NEED_EVERY_SKILL.contains(&found.rule.name)
     };
     if found.iter().any(is_in_doubt) {
-        Scope::of(project, &[file.to_path_buf()])?;
+        scope::index_as_for_check(project, &[file.to_path_buf()])?;
         found = Diagnostic::of_unit(project, unit, FixScope::None);
     }
     let mut report = Report::new(1, found);
     report.conclude()?;
-    for baseline in Baseline::of_configs(project, &scope)? {
-        baseline.apply(project, &scope, &mut report);
-    }
+    Baseline::apply(Baseline::of_configs(project, &scope)?, project, &scope, &mut report);
     Ok(report.diagnostics)
 }
 

@@ -6,25 +6,20 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::progress::Progress;
 use super::project::Project;
 use super::{Result, output};
 use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER};
-use crate::document::Role;
 use crate::lint::driver::{self, Unit};
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
 use crate::workspace::dependencies::Changes;
-use crate::workspace::reach::Reach;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Plan, Skill, Subject, Workspace, guideline};
+use crate::workspace::{Plan, Skill, Workspace, guideline};
 
 pub struct Scope {
     pub units: Vec<Unit>,
     /// The number of skills. Excluded ones are left out.
     pub skills: usize,
-    /// The folders that are checked whole.
-    folders: Vec<PathBuf>,
     has_guidelines: bool,
     /// A flat file or a guideline counts as a skill here, and a manifest or a README does not.
     has_skills: bool,
@@ -86,8 +81,10 @@ impl Scope {
         Self::of_named(project, Named { files: vec![file], ..Named::default() })
     }
 
-    pub fn of_configs(units: Vec<Unit>) -> Self {
-        Self { units, skills: 0, folders: Vec::new(), has_guidelines: false, has_skills: false }
+    /// Only the config file of these settings, if they have one.
+    pub fn of_config(settings: &Settings) -> Self {
+        let units = settings.file.iter().map(|file| Unit::Config(file.path.clone())).collect();
+        Self { units, skills: 0, has_guidelines: false, has_skills: false }
     }
 
     fn of_named(project: &mut Project, mut named: Named) -> Self {
@@ -134,21 +131,41 @@ impl Scope {
         let has_skills = has_guidelines
             || units.iter().any(|unit| matches!(unit, Unit::Skill(_) | Unit::File(_, Some(_))))
             || outside.any(|path| workspace.is_flat_skill(path));
-        Self {
-            units: units.into_iter().collect(),
-            skills,
-            folders: named.folders,
-            has_guidelines,
-            has_skills,
-        }
+        Self { units: units.into_iter().collect(), skills, has_guidelines, has_skills }
     }
 
     /// Whether a finding for this path would have been found. `units` are in order.
     pub fn covers(&self, workspace: &Workspace, path: &Path) -> bool {
         let has = |unit: Unit| self.units.binary_search(&unit).is_ok();
-        self.folders.iter().any(|folder| paths::is_within(path, folder))
-            || Skill::owning(workspace, path).is_some_and(|skill| has(Unit::Skill(skill)))
+        if has(Unit::Config(path.into())) {
+            return true;
+        }
+        let (index, owner) = (workspace.catalog, Skill::owning(workspace, path));
+        let settings = Settings::load(workspace, path, owner.as_ref());
+        if settings.excludes(path)
+            || owner.as_ref().is_some_and(|skill| settings.excludes(&skill.file))
+        {
+            return false;
+        }
+        let skill = owner.filter(|skill| has(Unit::Skill(skill.clone())));
+        if index.is_checked(path)
             || has(Unit::File(path.into(), None))
+            || skill.as_ref().is_some_and(|skill| skill.file == path)
+        {
+            return true;
+        }
+        // The nearest folder that was read shows whether the walk passed over the path.
+        for (entry, holder) in path.ancestors().zip(path.ancestors().skip(1)) {
+            if let Some(folder) = index.folder(holder)
+                && (index.is_checked(holder)
+                    || skill.as_ref().is_some_and(|skill| skill.contains(holder)))
+            {
+                return workspace.is_free(path)
+                    || folder.files.iter().any(|name| Some(&**name) == entry.file_name())
+                    || folder.links.iter().any(|link| link.path == entry);
+            }
+        }
+        false
     }
 
     pub fn is_empty(&self) -> bool {
@@ -187,38 +204,6 @@ impl Scope {
             other => vec![other],
         };
         Self { units: self.units.into_par_iter().flat_map_iter(narrow).collect(), ..self }
-    }
-
-    /// Calls `work` for each unit, in parallel, and joins what it gives.
-    pub fn run<T: Send>(
-        &self,
-        verb: &'static str,
-        work: impl Fn(&Unit, &mut Vec<T>) + Sync,
-    ) -> Vec<T> {
-        let progress = Progress::new(verb, self.units.len());
-        let run = |unit| {
-            let mut results = Vec::new();
-            work(unit, &mut results);
-            progress.advance();
-            results
-        };
-        self.units.par_iter().with_max_len(4).flat_map_iter(run).collect()
-    }
-
-    /// Like `run`, for each file that is ours but the config files.
-    pub fn visit<T: Send>(
-        &self,
-        project: &Project,
-        verb: &'static str,
-        visit: impl Fn(&Subject, &Reach) -> Option<T> + Sync,
-    ) -> Vec<T> {
-        self.run(verb, |unit, results| {
-            driver::for_each_subject(&project.workspace(), unit, |subject, reach| {
-                if subject.role != Role::Config {
-                    results.extend(visit(subject, reach));
-                }
-            });
-        })
     }
 }
 
@@ -269,6 +254,11 @@ impl Named {
         let others = named.filter(|path| !adds_nothing(path));
         [&project.folder].into_iter().chain(others).cloned().collect()
     }
+}
+
+/// Fills the project's index as a check of these paths would.
+pub fn index_as_for_check(project: &mut Project, paths: &[PathBuf]) -> Result<()> {
+    Scope::of(project, paths).map(drop)
 }
 
 fn fill_index(project: &mut Project, plan: &Plan) {

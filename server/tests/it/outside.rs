@@ -2,26 +2,20 @@
 
 use serde_json::json;
 
-use crate::support::{Editor, Project, Run, SKILL, findings_in, named_skill, skill};
-
-fn run_in(project: &Project, folder: &str, arguments: &str) -> Run {
-    let mut command = project.command(arguments);
-    command.current_dir(project.path(folder));
-    Run::of(command, b"")
-}
+use crate::support::{Editor, Project, SKILL, findings_in, named_skill, skill};
 
 #[test]
 fn github_gets_paths_from_the_repository() {
     let project =
         Project::new(&[("pkg/tides/SKILL.md", &format!("\u{feff}{}", named_skill("ebb", "", "")))]);
-    let annotations = run_in(&project, "pkg", "check --format github").stdout;
+    let annotations = project.run_in("pkg", "check --format github").stdout;
     assert!(
         annotations.contains("file=pkg/tides/SKILL.md,")
             && annotations.contains("::pkg/tides/SKILL.md:2:7: "),
         "{annotations}"
     );
     let results =
-        || run_in(&project, "pkg", "check --format sarif").json()["runs"][0]["results"].take();
+        || project.run_in("pkg", "check --format sarif").json()["runs"][0]["results"].take();
     let before = results();
     assert_eq!(
         before[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
@@ -81,8 +75,8 @@ fn a_baseline_works_from_any_folder_and_keeps_what_was_not_checked() {
     ]);
     project.run("check --write-baseline ci/known.json");
     let whole = project.read("ci/known.json");
-    assert_eq!(run_in(&project, "skills/tides", "check --baseline ../../ci/known.json").status, 0);
-    run_in(&project, "skills/tides", "check --write-baseline ../../ci/known.json");
+    assert_eq!(project.run_in("skills/tides", "check --baseline ../../ci/known.json").status, 0);
+    project.run_in("skills/tides", "check --write-baseline ../../ci/known.json");
     project.run("check --write-baseline ci/known.json skills/waves/SKILL.md");
     assert_eq!(project.read("ci/known.json"), whole);
     project.write(SKILL, named_skill("tides", "", ""));
@@ -95,6 +89,17 @@ fn a_baseline_works_from_any_folder_and_keeps_what_was_not_checked() {
         !project.read("ci/known.json").contains("tides")
             && project.read("ci/known.json").contains("waves")
     );
+}
+
+#[test]
+fn git_applies_a_patch_with_a_lone_carriage_return() {
+    for body in ["one\rtwo\n", "one\r", "one"] {
+        let project = Project::new(&[(SKILL, &skill("a: b", body))]);
+        project.git("init");
+        project.write("fix.patch", project.run("check --diff").stdout);
+        project.git("-c core.autocrlf=false apply fix.patch");
+        assert_eq!(project.read(SKILL), skill("metadata:\n  a: b", body));
+    }
 }
 
 #[test]
@@ -184,25 +189,41 @@ fn a_fix_keeps_extended_attributes() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_no_draft() {
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
     let project = Project::new(&[]);
+    // No pipe holds a report of all these, so the child cannot end before it is signalled.
+    let links: String = (0..20).map(|number| format!("[a](references/{number}.md)\n")).collect();
     for number in 0..300 {
         project.write(
             &format!("s/s{number}/SKILL.md"),
-            named_skill(&format!("s{number}"), "port: Dover", ""),
+            named_skill(&format!("s{number}"), "port: Dover", &links),
         );
     }
-    let mut child = project.command("check --fix").spawn().unwrap();
-    while !project.read("s/s0/SKILL.md").contains("metadata") && child.try_wait().unwrap().is_none()
-    {
+    let mut child = project.command("check --fix --json").spawn().unwrap();
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(300);
+    while !project.read("s/s0/SKILL.md").contains("metadata") {
+        assert!(child.try_wait().unwrap().is_none() && std::time::Instant::now() < deadline);
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    if child.try_wait().unwrap().is_none() {
-        rustix::process::kill_process(
-            rustix::process::Pid::from_child(&child),
-            rustix::process::Signal::TERM,
-        )
-        .unwrap();
-    }
-    child.wait_with_output().unwrap();
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(Signal::TERM.as_raw()));
     assert!(project.files().iter().all(|file| file.ends_with("/SKILL.md")));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_change_may_have_more_files_than_can_be_open() {
+    let project = Project::new(&[(SKILL, &skill("", ""))]);
+    for number in 0..100 {
+        project.write(&format!("docs/{number}.md"), format!("[a](../{SKILL})\n"));
+    }
+    let mut shell = std::process::Command::new("/bin/sh");
+    shell.args(["-c", "ulimit -n 64 && exec \"$0\" rename tides ebb"]);
+    shell.arg(env!("CARGO_BIN_EXE_skill-lsp")).env("RAYON_NUM_THREADS", "2");
+    let output = shell.current_dir(&project.root).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(project.read("docs/99.md"), "[a](../skills/ebb/SKILL.md)\n");
 }

@@ -66,6 +66,26 @@ fn what_stays_out_is_listed() {
 }
 
 #[test]
+fn secrets_stay_out_of_a_skill_that_git_ignores() {
+    let project = Project::new(&[
+        ("../.gitconfig", "[core]\nexcludesFile = ~/ignored\n"),
+        ("../ignored", "*.p12\n"),
+        (".git/info/exclude", "*.key\n"),
+        (".claude/skills/tides/.gitignore", "!public.*\n"),
+        (".claude/skills/tides/SKILL.md", &skill("", "Body.\n")),
+    ]);
+    let secrets = [".envrc", "a.key", "a.p12", "keys/a.pem", "prod.env"];
+    for path in secrets.iter().chain(&["keys/a.txt", "public.key", "public.pem"]) {
+        project.write(&format!(".claude/skills/tides/{path}"), "");
+    }
+    for pattern in ["", ".claude/", ".claude/**", "tides", "*"] {
+        project.write(".gitignore", format!("*.pem\n{pattern}\n"));
+        let run = project.run("pack .claude/skills/tides --json");
+        assert_eq!(listed(&run, "leftOut"), secrets, "{pattern}");
+    }
+}
+
+#[test]
 fn the_bytes_stay_the_same_even_with_the_zip_inside_the_skill() {
     let project = Project::new(&[(SKILL, &skill("", "Body.\n")), TABLES]);
     let pack = || {
@@ -103,6 +123,20 @@ fn refused_fields_move_in_the_zip_only() {
 }
 
 #[test]
+fn a_change_to_a_signed_skill_is_told() {
+    let project = Project::new(&[("skills/tides/skill.oms.sig", "")]);
+    for (fields, voided) in [("author: x", Some("skill.oms.sig")), ("", None)] {
+        project.write(SKILL, skill(fields, "Body.\n"));
+        assert_eq!(
+            project.run("pack tides --json").json()["pack"]["voidedSignature"],
+            json!(voided)
+        );
+        let run = project.run("pack tides");
+        assert_eq!((run.status, run.stdout.contains("voids the signature")), (0, voided.is_some()));
+    }
+}
+
+#[test]
 fn the_packed_set_is_what_is_judged() {
     let project =
         Project::new(&[(SKILL, &skill("", "Read [it](references/tables.md).\n")), TABLES]);
@@ -129,6 +163,26 @@ fn a_level_applies_but_silences_no_refusal() {
     assert_eq!(project.run("pack tides").status, 0);
     project.write(SKILL, skill("version: one\nmetadata:\n  version: two", "Body.\n"));
     assert_refused(&project, "client-rejects");
+    for (field, refusal) in [("off", "warning"), ("warning", "off"), ("warning", "warning")] {
+        let config = format!("[rules]\nunknown-field = '{field}'\nclient-rejects = '{refusal}'");
+        project.write("skill-lsp.toml", config);
+        let found = project.run("pack tides --json").findings();
+        assert_eq!(found, ["tides/SKILL.md client-rejects error"], "{field} {refusal}");
+    }
+}
+
+#[test]
+fn an_override_applies_to_the_files_that_it_names() {
+    let text = skill("", "[a](references/a[1].md) [b](references/no.md)\n");
+    let page = ("skills/tides/references/a[1].md", "[b](references/no.md)\n");
+    let project = Project::new(&[(SKILL, &text), page]);
+    for (glob, left) in [(SKILL, "references/a[1].md"), ("skills/tides/references/**", "SKILL.md")]
+    {
+        let config = format!("[[overrides]]\npaths = ['{glob}']\nrules.broken-reference = 'off'");
+        project.write("skill-lsp.toml", config);
+        let found = project.run("pack tides --json").findings();
+        assert!(found.len() == 1 && found[0].starts_with(&format!("tides/{left} ")), "{found:?}");
+    }
 }
 
 #[test]
@@ -150,6 +204,12 @@ fn a_skill_outside_the_workspace_is_packed() {
 }
 
 #[test]
+fn a_skill_may_have_the_name_of_a_client() {
+    let project = Project::new(&[("skills/codex/SKILL.md", &named_skill("codex", "", "Body.\n"))]);
+    assert_eq!(project.run("pack --target claude-ai codex").status, 0);
+}
+
+#[test]
 fn bad_arguments_change_nothing() {
     let source = skill("", "Body.\n");
     let project = Project::new(&[(SKILL, &source)]);
@@ -158,6 +218,22 @@ fn bad_arguments_change_nothing() {
         assert!(run.status == 2 && run.stderr.starts_with("error"), "{run:?}");
     }
     assert_eq!((project.files(), project.read(SKILL)), (vec![SKILL.into()], source));
+}
+
+#[test]
+fn the_output_replaces_no_source() {
+    let project = Project::new(&[(SKILL, &skill("", "Body.\n"))]);
+    project.write("skills/moon/SKILL.md", named_skill("moon", "", "Body.\n"));
+    project.write("README.md", "");
+    for output in ["skills/tides/assets/sample.zip", "moon.skill", "moon.skill", "dist/"] {
+        assert_eq!(project.run(&format!("pack moon -o {output}")).status, 0, "{output}");
+    }
+    assert!(project.path("dist/moon.zip").is_file());
+    for output in ["skills/moon/SKILL.md", "README.md", "skills/tides/assets/sample.zip"] {
+        let before = fs::read(project.path(output)).unwrap();
+        assert_eq!(project.run(&format!("pack tides -o {output}")).status, 2, "{output}");
+        assert_eq!(fs::read(project.path(output)).unwrap(), before);
+    }
 }
 
 #[cfg(unix)]
