@@ -117,7 +117,7 @@ fn is_plain_key(line: &Line) -> bool {
     split_key(line.text).is_some_and(|(key, _)| key.chars().all(is_key_character))
 }
 
-fn is_fence(line: &Line) -> bool {
+pub(super) fn is_fence(line: &Line) -> bool {
     line.text.trim_end_matches([' ', '\t']) == "---"
 }
 

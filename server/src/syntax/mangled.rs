@@ -1,6 +1,6 @@
 //! Frontmatter that a Markdown formatter has rewritten: `---` as a rule, and the fields as a heading.
 
-use super::frame::text_start;
+use super::frame::{is_fence, text_start};
 use super::yaml::{scalar, split_key};
 use crate::spec::client_fields::client_field;
 use crate::spec::fields::field;
@@ -19,21 +19,51 @@ pub struct Mangled {
 pub fn find(text: &str) -> Option<Mangled> {
     let mut lines = lines_in(text, Span::new(text_start(text), text.len())).take(MOST_LINES);
     let rule = lines.next().filter(is_rule)?;
-    lines.next().filter(Line::is_blank)?;
-    let first = lines.next()?;
+    let (gap, first) = (lines.next()?, lines.next()?);
     let title = first.text.strip_prefix("## ");
-    split_key(title.unwrap_or(first.text)).filter(|(key, _)| is_field(key))?;
+    if !gap.is_blank() || !starts_field(title.unwrap_or(first.text)) {
+        return None;
+    }
     if let Some(title) = title {
-        // Otherwise it may be a comment above real fields.
-        lines.next().is_none_or(|line| line.is_blank()).then_some(())?;
         let is_whole = title.contains("name: ") && title.contains("description: ");
-        let heading = Span::locate(text, title).filter(|_| is_whole)?;
+        let stands_alone = lines.next().is_none_or(|line| line.is_blank());
+        let next = lines.find(|line| !line.is_blank() && !line.text.starts_with('#'));
+        let is_comment_on_fields =
+            is_fence(&rule) && next.is_some_and(|line| starts_field(line.text));
+        if !is_whole || !stands_alone || is_comment_on_fields {
+            return None;
+        }
+        let heading = Span::locate(text, title)?;
         return Some(Mangled { span: Span::new(rule.start, first.end()), heading });
     }
-    let underline = lines.find(is_rule)?;
-    let is_intact = rule.text.trim_end() == "---" && underline.text.trim_end() == "---";
+    let underline = underline(&rule, first, lines)?;
     let heading = Span::new(first.start, underline.start).trim_end(text);
-    (!is_intact).then_some(Mangled { span: Span::new(rule.start, underline.end()), heading })
+    Some(Mangled { span: Span::new(rule.start, underline.end()), heading })
+}
+
+/// What the closing fence has become. `last` is the first line of the fields, and `lines` follow it.
+fn underline<'a>(
+    rule: &Line,
+    mut last: Line<'a>,
+    lines: impl Iterator<Item = Line<'a>>,
+) -> Option<Line<'a>> {
+    let mut is_in_body = false;
+    for line in lines {
+        if is_rule(&line) {
+            // A formatter underlines the whole line, which tells its work from a mistyped fence.
+            let is_full =
+                line.text.trim_end().len() >= last.text.chars().count() && !is_fence(&line);
+            return (!is_in_body && (is_full || !is_fence(rule))).then_some(line);
+        }
+        // Below a real fence, only one paragraph can be a formatter's heading.
+        if line.is_blank() && is_fence(rule) {
+            return None;
+        }
+        // A heading starts the body, unless a field follows: then it was a comment.
+        is_in_body = line.text.starts_with('#') || (is_in_body && !starts_field(line.text));
+        last = line;
+    }
+    None
 }
 
 impl Mangled {
@@ -83,12 +113,16 @@ fn value(words: &[&str]) -> String {
     }
 }
 
+fn starts_field(line: &str) -> bool {
+    split_key(line).is_some_and(|(key, _)| is_field(key))
+}
+
 fn is_field(key: &str) -> bool {
     field(key).is_some() || client_field(key).is_some()
 }
 
 fn is_rule(line: &Line) -> bool {
-    let marks = || line.text.chars().filter(|c| *c != ' ');
+    let marks = || line.text.chars().filter(|c| !matches!(c, ' ' | '\t'));
     line.indent() == 0
         && marks().count() >= 3
         && ['-', '_', '*'].iter().any(|mark| marks().all(|own| own == *mark))

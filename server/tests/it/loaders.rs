@@ -188,3 +188,34 @@ fn a_loaded_skill_is_what_that_client_got() {
     assert!(undescribed[2].is_hidden && undescribed[2].has_fields);
     assert_eq!(loaded(&named_skill("sea/tides", "", ""))[1].name.as_deref(), Some("sea-tides"));
 }
+
+#[test]
+fn a_blank_line_after_the_opening_fence_is_no_sign_of_a_formatter() {
+    let fields = "name: tides\ndescription: Reads tide tables.\n";
+    let body = "\n# Tides\n\nUse my\\_file now.\n\n***\n\nMore.\n";
+    let closed = format!("---\n\n{fields}---\n{body}");
+    for (end, finding) in [
+        ("---\t\n", "fence-whitespace warning"),
+        ("", "unclosed-frontmatter error"),
+        ("----\n", "unclosed-frontmatter error"),
+    ] {
+        assert_fixed(&format!("---\n\n{fields}{end}{body}"), "", finding, &closed);
+    }
+    let commented = closed.replacen("\n\n", "\n\n## name: tides description: old\n\n", 1);
+    assert_eq!(messages(&commented, ""), [""; 0]);
+}
+
+#[test]
+fn a_formatters_work_is_told_from_the_body() {
+    let fields = "name: tides\ndescription: Reads tide tables.\n";
+    for (top, is_formatted) in [
+        (format!("***\n\n{fields}---"), true),
+        (format!("***\n\n{fields}\n# Terms\n\nlicense: |\nFree.\n\nFor all.\n---"), true),
+        (format!("---\n\n{fields}{}", "-".repeat(31)), true),
+        (format!("______\n\n{fields}allowed-tools:\n\n- Read\n\n______"), true),
+        (format!("***\n\n{fields}\n# Tides\n\nText.\n\n***"), false),
+    ] {
+        let said = messages(&format!("{top}\n\nMore.\n"), "");
+        assert_eq!(said[0].contains("formatter"), is_formatted, "{top}");
+    }
+}
