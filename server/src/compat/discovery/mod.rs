@@ -11,6 +11,7 @@ mod scan;
 mod settings;
 mod sight;
 mod state;
+mod unseen;
 
 pub use machine::Machine;
 pub use state::{Remedy, Sighting, State};
