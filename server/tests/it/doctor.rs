@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{Editor, Project, named_skill};
 
 /// A skill in each of the folders. `folder=name` gives it another name than its folder's.
-fn machine(folders: &str) -> Project {
+pub fn machine(folders: &str) -> Project {
     let project = Project::new(&[]);
     for entry in folders.split_whitespace() {
         let (folder, name) =
@@ -129,7 +129,14 @@ fn namesakes() {
             ("openclaw", "../.agents/skills/a .agents/skills/a"),
         ],
     );
-    assert_state(&project, "offered", &[("opencode", "")]);
+    assert_state(
+        &project,
+        "unknown",
+        &[(
+            "opencode",
+            "../.agents/skills/a ../.claude/skills/y .agents/skills/a .agents/skills/b .claude/skills/y",
+        )],
+    );
     // A file that does not load hides no other.
     project.write(".agents/skills/a/SKILL.md", "---\nname: x\ndescription: a: b\n---\n");
     assert_state(&project, "rejected", &[("pi", ".agents/skills/a")]);
@@ -315,7 +322,7 @@ fn the_command_at_the_end_of_a_story_mends_it() {
     assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `tides`"));
 }
 
-const LOCAL: &str = ".claude/skills/tides/SKILL.md";
+pub const LOCAL: &str = ".claude/skills/tides/SKILL.md";
 
 #[test]
 fn the_lens_and_the_hover_tell_of_this_machine_unless_that_is_turned_off() {
@@ -360,50 +367,9 @@ fn a_long_file_in_another_script_is_offered() {
             named_skill(name, "", &"潮".repeat(9000)),
         );
     }
-    assert_state(&project, "unknown", &[("codex", "")]);
-}
-
-#[test]
-fn check_offers_the_move_that_mends_a_place() {
-    for (from, to) in [
-        (".claude/skill/tides", ".claude/skills/tides"),
-        (".agents/skils/tides", ".agents/skills/tides"),
-        (".claude/skills/sea/tides", ".claude/skills/tides"),
-        (".agents/skills", ".agents/skills/tides"),
-    ] {
-        let make = || {
-            let project = machine(&format!("{from}=tides"));
-            if from.ends_with("tides") {
-                project.write(&format!("{from}/LICENSE"), "Free.\n");
-            }
-            project
-        };
-        let (fixed, patched) = (make(), make());
-        assert!(fixed.run("check").stdout.contains("Move it to"), "{from}");
-        fixed.run("check --fix --unsafe-fixes --select misplaced-skill,client-rejects");
-        assert!(fixed.files().iter().all(|file| file.starts_with(to)), "{:?}", fixed.files());
-        patched.write(
-            "../fix.patch",
-            patched
-                .run("check --diff --unsafe-fixes --select misplaced-skill,client-rejects")
-                .stdout,
-        );
-        patched.git("apply ../fix.patch");
-        assert_eq!(patched.files(), fixed.files());
-    }
-    let mut editor = Editor::with(machine(".claude/skills/sea/tides"), |_| {});
-    editor.project.write("CLAUDE.md", "See [it](.claude/skills/sea/tides/SKILL.md).");
-    editor.act(".claude/skills/sea/tides/SKILL.md", "---", "Move it to");
-    assert_eq!(editor.project.read("CLAUDE.md"), format!("See [it]({LOCAL})."));
-    assert!(editor.project.read(LOCAL).contains("tides"));
-}
-
-#[test]
-fn no_fix_renames_a_root_file_or_moves_a_parked_skill_or_one_of_two_namesakes() {
-    let project = machine(
-        ".claude/skills=tides .claude/skills/.off/old .claude/skills/a/twin .claude/skills/b/twin",
+    assert_state(
+        &project,
+        "offered",
+        &[("codex", ".codex/skills/a .codex/skills/ab .codex/skills/abc")],
     );
-    assert_eq!(project.run("check --fix --unsafe-fixes").status, 1);
-    assert_eq!(project.read(LOCAL), named_skill("tides", "", ""));
-    assert_eq!(project.files().iter().filter(|file| file.matches('/').count() == 4).count(), 3);
 }

@@ -16,6 +16,7 @@ mod hook;
 mod index;
 mod layers;
 mod loaders;
+mod misplaced;
 mod outside;
 mod pack;
 mod properties;
