@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Cause, Loader, describe_limit};
+use super::{Cause, Loader, describe_limit, excess};
 use crate::spec::client::{Limit, Outcome};
 use crate::syntax::loading::{Fields, Kind};
 use crate::syntax::yaml::scalar::Type;
@@ -103,7 +103,7 @@ impl Loader<'_> {
 
     pub(super) fn length(&mut self, key: &'static str, text: &str, limit: Option<Limit>) {
         let Some(limit) = limit.filter(|limit| limit.beyond != Outcome::Loads) else { return };
-        let Some(at) = Self::excess(&limit, text) else { return };
+        let Some(at) = excess(&limit, text) else { return };
         let span = self.in_source(key, text, Span::new(at, text.len()));
         self.note(limit.beyond, Cause::Length(key), span, || {
             format!("a `{key}` over {}", describe_limit(&limit))

@@ -24,7 +24,7 @@ pub struct Loaded {
     pub is_hidden: bool,
 }
 
-/// One result for each of `clients`. The document's body may be cut short.
+/// One result for each of `clients`.
 pub fn load(
     workspace: &Workspace,
     document: &Arc<Document>,

@@ -9,6 +9,7 @@ use crate::spec::dialect;
 use crate::syntax::loading::{Fields, Kind};
 use crate::syntax::yaml::Entry;
 use crate::text::lines::line_at;
+use crate::text::words::one_line;
 use crate::text::{Edit, Span, apply_edits};
 
 pub fn check(loader: &mut Loader, fields: &Fields) {
@@ -86,8 +87,4 @@ pub fn tidied(text: &str, tidy: Tidy) -> String {
         Tidy::OneLine => one_line(text),
         Tidy::Unquote => text.trim().trim_matches(['"', '\'']).into(),
     }
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -258,7 +258,7 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    /// One thing gives a client one reason: the gravest, and of those the first.
+    /// If the last reason has the same culprit, that one stays, unless this one is the first refusal.
     fn blame(&mut self, outcome: Outcome, culprit: &Culprit) {
         let is_same = |own: &Reason| own.cause == culprit.cause && own.span == culprit.span;
         let earlier = self.reasons.last().filter(|own| is_same(own)).map(|own| own.verdict);
@@ -286,13 +286,14 @@ impl Loader<'_> {
         self.is_hidden |= outcome == HIDDEN;
         self.reasons.push(Reason { verdict, cause, span, fact: fact(), loss });
     }
+}
 
-    /// Returns the offset in `text` at which the limit is passed.
-    fn excess(limit: &Limit, text: &str) -> Option<usize> {
-        (text.len() > limit.most)
-            .then(|| unit_of(limit).offset(text, limit.most))
-            .filter(|&at| at < text.len())
+/// The offset in `text` at which the limit is passed.
+fn excess(limit: &Limit, text: &str) -> Option<usize> {
+    if text.len() <= limit.most {
+        return None;
     }
+    Some(unit_of(limit).offset(text, limit.most)).filter(|&at| at < text.len())
 }
 
 fn unit_of(limit: &Limit) -> Unit {

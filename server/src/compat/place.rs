@@ -63,11 +63,9 @@ pub(super) fn check(loader: &mut Loader) {
             format!("a file over {}", describe_limit(&limit))
         });
     }
-    if let Some(reserved) =
-        place.reserved_folder.filter(|reserved| skill.folder_name().eq_ignore_ascii_case(reserved))
-    {
+    if place.reserves(skill.folder_name(), false) {
         loader.note(Outcome::Skips, Cause::Place, top, || {
-            Barrier::Reserved(reserved.into()).describe("")
+            Barrier::Reserved(skill.folder_name().into()).describe("")
         });
     } else if let Some((place, hindrance)) = hindrance(&loader.file.places, loader.client) {
         loader.note(Outcome::Skips, Cause::Place, top, || place.describe(&hindrance));

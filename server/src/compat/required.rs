@@ -1,7 +1,7 @@
 //! What a client makes of `name` and `description`.
 
 use super::field::{Seen, see};
-use super::{Cause, Loader, describe_limit};
+use super::{Cause, Loader, describe_limit, excess};
 use crate::spec::client::Outcome;
 use crate::spec::fields::name_fault;
 use crate::syntax::loading::{Fields, Kind};
@@ -74,8 +74,8 @@ pub fn description(loader: &mut Loader, fields: &Fields) {
         Some((key, fields.text(more)))
     });
     match (addition, rules.limit) {
-        (Some((key, more)), Some(limit)) if Loader::excess(&limit, text).is_none() => {
-            if Loader::excess(&limit, &format!("{text} - {}", more.trim())).is_some() {
+        (Some((key, more)), Some(limit)) if excess(&limit, text).is_none() => {
+            if excess(&limit, &format!("{text} - {}", more.trim())).is_some() {
                 let fact =
                     || format!("`{KEY}` and `{key}` together over {}", describe_limit(&limit));
                 loader.note(limit.beyond, Cause::Length(key), loader.key_span(key), fact);

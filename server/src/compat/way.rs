@@ -106,8 +106,7 @@ impl Way {
             }
         }
         if let Some(name) = self.folders.last()
-            && (place.reserved_folder.is_some_and(|reserved| name.eq_ignore_ascii_case(reserved))
-                || (is_in_project && place.reserved_in_project.contains(&name.as_str())))
+            && place.reserves(name, is_in_project)
         {
             return Some(Barrier::Reserved(name.clone()));
         }
@@ -119,31 +118,44 @@ impl Way {
     }
 }
 
+/// Words for a barrier, by the verb that they follow.
+enum Phrase {
+    Lies(String),
+    Has(String),
+}
+
 impl Barrier {
     pub fn as_sentence(&self, root: &str) -> String {
-        let fact = self.describe(root);
-        match fact.strip_prefix("a place ") {
-            Some(place) => format!("It lies {place}"),
-            None => format!("It has {fact}"),
+        match self.phrase(root) {
+            Phrase::Lies(place) => format!("It lies {place}"),
+            Phrase::Has(fact) => format!("It has {fact}"),
         }
     }
 
     /// Follows "The skill has". `root` is the skills folder, as it is to be shown.
     pub fn describe(&self, root: &str) -> String {
+        match self.phrase(root) {
+            Phrase::Lies(place) => format!("a place {place}"),
+            Phrase::Has(fact) => fact,
+        }
+    }
+
+    fn phrase(&self, root: &str) -> Phrase {
+        use Phrase::{Has, Lies};
         let root_file = code(&format!("{root}/{SKILL_FILE}"));
         let root = code(root);
         match self {
-            Self::RootFileIgnored => format!("no folder of its own in {root}"),
-            Self::BelowRootFile => format!("a place below {root_file}, which hides it"),
-            Self::InsideSkill => format!("a place inside another skill in {root}"),
-            Self::TooDeep(1) => format!("a grouping folder inside {root}"),
-            Self::TooDeep(depth) => format!("a place over {depth} folders deep in {root}"),
-            Self::DotFolder(name) => format!("a place in the dot folder {}", code(name)),
-            Self::SkippedFolder(name) => format!("a place in a folder called {}", code(name)),
-            Self::Reserved(name) => format!("the reserved folder name {}", code(name)),
-            Self::LinkedFolder => format!("a folder in {root} that is a symlink"),
+            Self::RootFileIgnored => Has(format!("no folder of its own in {root}")),
+            Self::BelowRootFile => Lies(format!("below {root_file}, which hides it")),
+            Self::InsideSkill => Lies(format!("inside another skill in {root}")),
+            Self::TooDeep(1) => Has(format!("a grouping folder inside {root}")),
+            Self::TooDeep(depth) => Lies(format!("over {depth} folders deep in {root}")),
+            Self::DotFolder(name) => Lies(format!("in the dot folder {}", code(name))),
+            Self::SkippedFolder(name) => Lies(format!("in a folder called {}", code(name))),
+            Self::Reserved(name) => Has(format!("the reserved folder name {}", code(name))),
+            Self::LinkedFolder => Has(format!("a folder in {root} that is a symlink")),
             Self::LinkedFile => {
-                format!("a SKILL.md in {root} that is a symlink, in place of a linked folder")
+                Has(format!("a SKILL.md in {root} that is a symlink, in place of a linked folder"))
             }
         }
     }

@@ -127,6 +127,12 @@ pub enum Requirements {
 }
 
 impl Place {
+    /// Whether it skips a skill for the name of its folder.
+    pub(crate) fn reserves(&self, folder: &str, is_in_project: bool) -> bool {
+        self.reserved_folder.is_some_and(|reserved| folder.eq_ignore_ascii_case(reserved))
+            || (is_in_project && self.reserved_in_project.contains(&folder))
+    }
+
     /// The roots that are called `holder/NAME`, in a project or the home folder.
     pub fn roots_in(&self, holder: &str) -> impl Iterator<Item = (&'static Root, &'static str)> {
         self.roots.iter().filter(|root| root.loose_files != LooseFiles::Commands).filter_map(

@@ -194,8 +194,11 @@ impl Fit {
             fit.shortened_to = Some(lengths.partition_point(|length| size_at(*length) <= room))
                 .filter(|length| *length > 0);
         }
+        if fit.shortened_to.is_some() {
+            return fit;
+        }
         let mut used = if rules.cut == Cut::Descriptions { size_at(0) } else { 0 };
-        for entry in listed.iter().filter(|_| fit.shortened_to.is_none()) {
+        for entry in listed {
             let whole = entry.size(rules, usize::MAX);
             match rules.cut {
                 Cut::Descriptions if used + whole - entry.bare <= room => {

@@ -33,7 +33,8 @@ pub fn settle(machine: &Machine, client: &Client, roots: &[OpenRoot], seen: &mut
             _ => &group[..1],
         };
         for &loser in group.iter().filter(|index| !winners.contains(index)) {
-            let other = &seen[*winners.first().unwrap_or(&group[usize::from(loser == group[0])])];
+            let first_other = if loser == group[0] { group[1] } else { group[0] };
+            let other = &seen[winners.first().copied().unwrap_or(first_other)];
             let (file, root) =
                 (other.sighting.file.clone(), machine.quote(&roots[other.root].path));
             let (state, lead) = if winners.is_empty() {

@@ -106,11 +106,7 @@ impl<'a> Remedies<'a> {
         let may_move = may_move
             && !found.way.has_link()
             && self.paths_to.get(&*found.real_file).is_none_or(|count| *count == 1);
-        let is_reserved =
-            place.reserved_folder.is_some_and(|reserved| name.eq_ignore_ascii_case(reserved))
-                || place.scan.skipped_folders.contains(&name)
-                || (root.is_in_project && place.reserved_in_project.contains(&name));
-        if is_reserved {
+        if place.reserves(name, root.is_in_project) || place.scan.skipped_folders.contains(&name) {
             Remedy::Words(RENAME.into())
         } else if paths::is_within(&from, &to) && !self.workspace.is_file(&to.join(SKILL_FILE)) {
             Remedy::Words(format!(

@@ -125,7 +125,10 @@ impl Settings {
 
     fn note_unexpanded_folders(&mut self, machine: &Machine) {
         let Some(rule) = &self.client.place.settings.extra_folders else { return };
-        for file in self.files.iter().filter(|_| !rule.expands_tilde) {
+        if rule.expands_tilde {
+            return;
+        }
+        for file in &self.files {
             if texts(at(&file.value, rule.key)).any(|folder| folder.starts_with('~')) {
                 self.problems.push(format!(
                     "`{}` in {} has a path with `~`, which this client does not expand. Write it in full",

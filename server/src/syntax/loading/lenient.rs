@@ -45,7 +45,9 @@ fn is_tight_comment(text: &str, at: usize) -> bool {
 fn with_tabs_in_brackets(text: &str) -> Option<Node> {
     let lines = lines_in(text, Span::whole(text));
     let tabbed: Vec<_> = lines.filter(|line| line.text[..line.indent()].contains('\t')).collect();
-    text[..tabbed.first()?.start].find(['[', '{'])?;
+    if !text[..tabbed.first()?.start].contains(['[', '{']) {
+        return None;
+    }
     // A space for each tab keeps every span.
     let root = yaml::parse_exactly(&text.replace('\t', " ")).ok()??;
     let mut flows: Vec<Span> =
@@ -54,7 +56,9 @@ fn with_tabs_in_brackets(text: &str) -> Option<Node> {
     let mut flows = flows.into_iter().peekable();
     for line in tabbed {
         while flows.next_if(|flow| flow.end <= line.start).is_some() {}
-        flows.peek().filter(|flow| flow.contains(line.start))?;
+        if !flows.peek().is_some_and(|flow| flow.contains(line.start)) {
+            return None;
+        }
     }
     Some(root)
 }

@@ -148,8 +148,11 @@ impl Search<'_> {
 
     fn escapes(&mut self, span: Span) {
         let written = span.of(self.text).as_bytes();
+        if !written.starts_with(b"\"") {
+            return;
+        }
         let mut at = 0;
-        while written.starts_with(b"\"") && at < written.len() {
+        while at < written.len() {
             if let [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _, ..] =
                 written[at..]
             {

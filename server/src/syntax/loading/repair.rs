@@ -131,13 +131,19 @@ fn colons_to_blocks(block: &str) -> String {
 
 fn quote_prose(block: &str, keys: &[&str], parses: impl Fn(&str) -> bool) -> String {
     // A key that comes again fails the block anyway.
-    let mut tries = 0..=keys.len();
+    let mut tries = 0;
     rewrite(block, |line| {
         let (key, value) = line.split_once(':')?;
         let (key, value) = (unwrapped(key).unwrap_or(key), value.trim());
         let is_prose = key == "description" || (keys.contains(&key) && value.contains(": "));
-        (is_prose && !value.is_empty() && tries.next().is_some() && !parses(line))
-            .then(|| format!("{key}: {}", scalar::quote(unwrapped(value).unwrap_or(value))))
+        if !is_prose || value.is_empty() || tries > keys.len() {
+            return None;
+        }
+        tries += 1;
+        if parses(line) {
+            return None;
+        }
+        Some(format!("{key}: {}", scalar::quote(unwrapped(value).unwrap_or(value))))
     })
 }
 
