@@ -7,6 +7,7 @@ use crate::spec::place::{Links, Place, RootFile};
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::Workspace;
+use crate::workspace::files::SKIPPED_FOLDERS;
 
 pub struct Way {
     /// From the root down. The last one holds the file.
@@ -70,6 +71,12 @@ impl Way {
 
     pub fn has_link(&self) -> bool {
         self.linked_folder.is_some() || self.linked_file.is_some()
+    }
+
+    /// Whether the file is part of another skill or of a dependency, which may need it where it is.
+    pub fn is_in_package(&self) -> bool {
+        self.outer_skill.is_some()
+            || self.folders.iter().any(|name| SKIPPED_FOLDERS.contains(&name.as_str()))
     }
 
     pub fn barrier(&self, place: &Place, is_in_project: bool) -> Option<Barrier> {

@@ -294,6 +294,9 @@ fn the_command_at_the_end_of_a_story_mends_it() {
         (".claude/skills/tides.md", "claude-code"),
         (".claude/skills/tides/skill.md", "claude-code"),
         (".claude/skills/SKILL.md", "claude-code"),
+        (".claude/skills/skill.md", "claude-code"),
+        (".claude/skills/sea/tides/skill.md", "claude-code"),
+        (".gemini/skills/tides/skill.md", "claude-code"),
         (".agents/skills/.tides/SKILL.md", "codex"),
         ("plugins/sea/skills/tides/SKILL.md", "openclaw"),
         ("linked/tides/SKILL.md", "codex"),
@@ -320,6 +323,30 @@ fn the_command_at_the_end_of_a_story_mends_it() {
     }
     let unknown = machine(".claude/skills/tides").run("doctor tidse");
     assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `tides`"));
+}
+
+#[test]
+fn no_remedy_takes_a_file_out_of_another_skill_or_a_dependency() {
+    for (folder, client) in [
+        (".agents/skills/sea/.old/tides", "codex"),
+        (".agents/skills/sea/build/tides", "cursor"),
+        (".agents/skills/node_modules/tides", "cursor"),
+        (".agents/skills/.venv/lib/tides", "codex"),
+        ("../.hermes/skills/sea/references/tides", "hermes"),
+    ] {
+        let project = machine(&format!(".agents/skills/sea ../.hermes/skills/sea {folder}"));
+        let story = project.run(&format!("doctor tides --target {client}")).stdout;
+        assert!(story.contains("Link it") && !story.contains("Move"), "{story}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_remedy_overwrites_a_skill_file() {
+    let project = machine(".claude/skills=waves");
+    project.write(".claude/skills/skill.md", named_skill("tides", "", ""));
+    let story = project.run("doctor tides --target claude-code").stdout;
+    assert!(story.trim_end().ends_with(LOCAL), "{story}");
 }
 
 pub const LOCAL: &str = ".claude/skills/tides/SKILL.md";

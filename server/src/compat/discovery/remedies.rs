@@ -81,19 +81,13 @@ impl<'a> Remedies<'a> {
             Barrier::LinkedFile | Barrier::LinkedFolder => {
                 Remedy::Words("Replace the symlink by a copy".into())
             }
-            // The outer skill may need its files where they are.
-            _ => self.bring(found, root, *barrier != Barrier::InsideSkill),
+            _ => self.bring(found, root, true),
         }
     }
 
     /// Gives the skill a folder directly in `root`.
     pub fn bring(&self, found: &Found, root: &OpenRoot, may_move: bool) -> Remedy {
         let (place, from) = (self.client.place, paths::parent(&found.file).to_path_buf());
-        let is_miscased = found.kind == Kind::Loose
-            && paths::file_name(&found.file).eq_ignore_ascii_case(SKILL_FILE);
-        if is_miscased {
-            return Remedy::Move { from: found.file.clone(), to: from.join(SKILL_FILE) };
-        }
         let has_own_folder = found.kind == Kind::SkillFile && !self.is_root(&from);
         let own_name = found.name.as_deref().filter(|name| is_legal_name(name));
         let name = own_name
@@ -101,14 +95,21 @@ impl<'a> Remedies<'a> {
             .unwrap_or(found.folder_name());
         let (name, to) =
             (name.trim_start_matches('.'), root.path.join(name.trim_start_matches('.')));
-        let shown = self.machine.quote(&to);
+        if self.is_mended_by_case(found, root, &to) {
+            return Remedy::Move { from: found.file.clone(), to: from.join(SKILL_FILE) };
+        }
+        let (shown, is_in_package) = (self.machine.quote(&to), found.way.is_in_package());
+        let is_nested_in_place = from != to
+            && paths::is_within(&from, &to)
+            && !self.workspace.is_file(&to.join(SKILL_FILE));
         // A link on the way would break, and so would one that leads here.
         let may_move = may_move
+            && !is_in_package
             && !found.way.has_link()
             && self.paths_to.get(&*found.real_file).is_none_or(|count| *count == 1);
         if place.reserves(name, root.is_in_project) || place.scan.skipped_folders.contains(&name) {
             Remedy::Words(RENAME.into())
-        } else if paths::is_within(&from, &to) && !self.workspace.is_file(&to.join(SKILL_FILE)) {
+        } else if is_nested_in_place && !is_in_package {
             Remedy::Words(format!(
                 "Move all that {} holds up into {shown}",
                 self.machine.quote(&from)
@@ -118,8 +119,9 @@ impl<'a> Remedies<'a> {
                 "{shown} exists already. To have this skill as well, put it beside that under another name"
             ))
         } else if !has_own_folder && self.names_other_files(found) {
+            let verb = if may_move { "Move" } else { "Copy" };
             Remedy::Words(format!(
-                "Move it into {shown}, as `{SKILL_FILE}`, with the files that it refers to"
+                "{verb} it into {shown}, as `{SKILL_FILE}`, with the files that it refers to"
             ))
         } else if !has_own_folder {
             let (from, to) = (found.file.clone(), to.join(SKILL_FILE));
@@ -135,6 +137,25 @@ impl<'a> Remedies<'a> {
         } else {
             Remedy::Copy { from, to }
         }
+    }
+
+    /// Whether the file is a `skill.md` whose folder can stay. `proper` is where it would go otherwise.
+    fn is_mended_by_case(&self, found: &Found, root: &OpenRoot, proper: &Path) -> bool {
+        let folder = paths::parent(&found.file);
+        if found.kind != Kind::Loose
+            || !paths::file_name(&found.file).eq_ignore_ascii_case(SKILL_FILE)
+            || !paths::is_within(paths::parent(folder), &root.path)
+            || found.way.is_in_package()
+        {
+            return false;
+        }
+        let renamed = folder.join(SKILL_FILE);
+        // Where case is ignored, the file answers to its new name already.
+        let is_free =
+            self.workspace.is_free(&renamed) || self.workspace.is_same(&renamed, &found.file);
+        is_free
+            && (folder == proper
+                || found.way.barrier(self.client.place, root.is_in_project).is_none())
     }
 
     /// Within a repository it is relative, so that it survives a clone.
