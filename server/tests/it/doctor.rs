@@ -292,6 +292,7 @@ fn the_command_at_the_end_of_a_story_mends_it() {
         (".claude/skill/tides/SKILL.md", "claude-code"),
         (".claude/skills/it's a $group/tides/SKILL.md", "claude-code"),
         (".claude/skills/tides.md", "claude-code"),
+        (".claude/commands/tides/SKILL.md", "claude-code"),
         (".claude/skills/tides/skill.md", "claude-code"),
         (".claude/skills/SKILL.md", "claude-code"),
         (".claude/skills/skill.md", "claude-code"),

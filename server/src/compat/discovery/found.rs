@@ -21,7 +21,7 @@ use crate::workspace::{Skill, Workspace};
 
 pub struct Findings {
     pub roots: Vec<FoundRoot>,
-    /// Skill files that lie in none of the roots.
+    /// Skill files that lie in no root of skills.
     pub others: Vec<Found>,
 }
 
@@ -70,8 +70,12 @@ impl Findings {
                 });
             }
         }
-        let is_outside =
-            |file: &&PathBuf| !found.roots.iter().any(|root| paths::is_within(file, &root.path));
+        let is_outside = |file: &&PathBuf| {
+            !found
+                .roots
+                .iter()
+                .any(|root| !root.holds_commands && paths::is_within(file, &root.path))
+        };
         let others = others.par_iter().filter(is_outside).filter_map(|file| {
             let entry = Entry {
                 real_file: workspace.files.real_path(file)?,

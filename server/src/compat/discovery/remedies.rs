@@ -12,7 +12,7 @@ use crate::compat::way::Barrier;
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
-use crate::spec::place::{Base, Links};
+use crate::spec::place::{Base, Links, LooseFiles};
 use crate::text::paths;
 use crate::workspace::Workspace;
 use crate::workspace::settings::is_meant_as_skills_folder;
@@ -185,7 +185,12 @@ impl<'a> Remedies<'a> {
 
     /// The folder to start the client in, if `holder` is one of its roots from there.
     fn start_that_reads<'p>(&self, holder: &'p Path) -> Option<&'p Path> {
-        let mut roots = self.client.place.roots.iter().filter(|root| root.base != Base::Home);
+        let mut roots = self
+            .client
+            .place
+            .roots
+            .iter()
+            .filter(|root| root.base != Base::Home && root.loose_files != LooseFiles::Commands);
         let root = roots.find(|root| root.path.contains('/') && holder.ends_with(root.path))?;
         holder
             .ancestors()

@@ -49,8 +49,13 @@ impl Sight<'_> {
                         skill.common_reason =
                             Some("It lies outside the skills folders of all clients".into());
                     }
+                    let how = if own(folder).is_some_and(OpenRoot::holds_commands) {
+                        "looks only for flat files"
+                    } else {
+                        "does not look"
+                    };
                     let reason = format!(
-                        "It lies in {}, where this client does not look",
+                        "It lies in {}, where this client {how}",
                         self.machine.quote(folder)
                     );
                     (reason, remedies.install(found, folder))
