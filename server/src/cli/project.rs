@@ -42,7 +42,7 @@ impl Project {
     }
 
     pub fn git_root(&self) -> Option<&Path> {
-        self.nearest_with(".git")
+        self.workspace().repository_of(&self.folder)
     }
 
     fn nearest_with(&self, name: &str) -> Option<&Path> {

@@ -41,7 +41,7 @@ pub fn installed(workspace: &Workspace, skill: &Skill) -> Vec<Installed> {
         };
         let root = skill.root.ancestors().nth(depth).unwrap_or(&skill.root).to_path_buf();
         let way = Way::to(workspace, &root, &skill.file);
-        let is_in_project = workspace.exists(&paths::parent(&root).with_file_name(".git"));
+        let is_in_project = workspace.repository_of(paths::parent(paths::parent(&root))).is_some();
         if way.folders.first().is_none_or(|first| first != BUILT_IN_FOLDER) {
             places.push(Installed { skill, root, way, is_in_project });
         }

@@ -130,6 +130,11 @@ impl<'a> Workspace<'a> {
         Some(file)
     }
 
+    /// The nearest folder with a `.git`, from `folder` upwards.
+    pub(crate) fn repository_of<'p>(&self, folder: &'p Path) -> Option<&'p Path> {
+        folder.ancestors().find(|folder| self.files.probe(&folder.join(".git")).is_some())
+    }
+
     /// Whether nothing at all has this path, so that a file can be given it.
     pub fn is_free(&self, path: &Path) -> bool {
         !self.exists(path) && !self.files.is_dangling(path)

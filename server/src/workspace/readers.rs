@@ -94,13 +94,10 @@ impl Workspace<'_> {
 
     /// The skill's repository. Without one, the workspace stands for it, as in a downloaded copy.
     fn folder_to_survey<'s>(&self, skill: &'s Skill) -> &'s Path {
-        let above = || skill.root.ancestors();
-        let is_repository = |folder: &&Path| self.files.probe(&folder.join(".git")).is_some();
         let is_read = |folder: &&Path| self.catalog.is_checked(folder);
         let around_skills = paths::parent(skill.parent());
-        above()
-            .find(is_repository)
-            .or_else(|| above().take_while(is_read).skip(1).last())
+        self.repository_of(&skill.root)
+            .or_else(|| skill.root.ancestors().take_while(is_read).skip(1).last())
             .or(self.root_of(around_skills).map(|_| around_skills))
             .unwrap_or(&skill.root)
     }

@@ -65,9 +65,11 @@ impl Skill {
 
     /// The folders from just above the skill up to the root of its repository.
     pub fn folders_above<'a>(&'a self, workspace: &Workspace) -> Vec<&'a Path> {
-        let is_repository = |folder: &Path| workspace.files.probe(&folder.join(".git")).is_some();
-        let levels = self.root.ancestors().position(is_repository).unwrap_or(LEVELS_ABOVE);
-        self.root.ancestors().skip(1).take(levels).collect()
+        let above = self.root.ancestors().skip(1);
+        match workspace.repository_of(&self.root) {
+            Some(top) => above.take_while(|folder| paths::is_within(folder, top)).collect(),
+            None => above.take(LEVELS_ABOVE).collect(),
+        }
     }
 
     /// Like `folders_above`, starting with the skill's own.

@@ -211,6 +211,7 @@ fn the_place_is_part_of_the_verdict() {
         (".claude/skils/tides", "claude-code", "rejected"),
         (".opencode/skill/tides", "opencode", "loads"),
         (".claude/skills/claude-api", "claude-code", "rejected"),
+        ("app/.claude/skills/claude-api", "claude-code", "rejected"),
         ("skills/claude-api", "claude-code", "loads"),
         (".cursor/skills/build", "cursor", "rejected"),
     ] {

@@ -30,8 +30,9 @@ impl Machine {
         home: Option<PathBuf>,
         variables: BTreeMap<String, String>,
     ) -> Self {
-        let above = start.ancestors().position(|folder| workspace.exists(&folder.join(".git")));
-        let levels = start.ancestors().take(above.unwrap_or(0) + 1).map(PathBuf::from).collect();
+        let top = workspace.repository_of(start).unwrap_or(start);
+        let levels = start.ancestors().take_while(|folder| paths::is_within(folder, top));
+        let levels = levels.map(PathBuf::from).collect();
         Self { levels, home, variables, short_forms: Vec::new() }
     }
 
