@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::spec::fields::SKILL_FILE;
-use crate::spec::place::{Links, Place, RootFile};
+use crate::spec::place::{Links, Place, RootFile, Scan};
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::Workspace;
@@ -77,6 +77,12 @@ impl Way {
     pub fn is_in_package(&self) -> bool {
         self.outer_skill.is_some()
             || self.folders.iter().any(|name| SKIPPED_FOLDERS.contains(&name.as_str()))
+    }
+
+    /// Whether a search of a whole tree gets here. It enters skills, and has its own depth.
+    pub fn is_searched(&self, scan: &Scan) -> bool {
+        (self.linked_folder.is_none() || scan.linked_folders == Links::Followed)
+            && self.folders.iter().all(|name| !scan.skipped_folders.contains(&name.as_str()))
     }
 
     pub fn barrier(&self, place: &Place, is_in_project: bool) -> Option<Barrier> {

@@ -401,3 +401,12 @@ fn a_long_file_in_another_script_is_offered() {
         &[("codex", ".codex/skills/a .codex/skills/ab .codex/skills/abc")],
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn the_last_resort_of_the_skills_cli_follows_no_link_and_enters_no_dependency() {
+    let project = machine("../lib/a skills/node_modules/b docs/more/c");
+    project.link(".claude/skills/a", "../../../lib/a");
+    assert_state(&project, "offered", &[("skills-cli", "docs/more/c")]);
+    assert_state(&project, "unseen", &[("skills-cli", ".claude/skills/a skills/node_modules/b")]);
+}

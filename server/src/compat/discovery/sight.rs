@@ -8,7 +8,7 @@ use super::roots::OpenRoot;
 use super::scan::Kind;
 use super::settings::{Mode, Named, Settings};
 use super::{Machine, Remedy, Sighting, State, requirements};
-use crate::compat::way::Barrier;
+use crate::compat::way::{Barrier, Way};
 use crate::compat::{Cause, Loaded, Verdict};
 use crate::spec::client::{Client, Identity};
 use crate::spec::place::LooseFiles;
@@ -74,13 +74,16 @@ impl<'a> Sight<'a> {
     }
 
     fn add_from_source(&self, reached: &mut Vec<(usize, &'a Found)>, most_depth: usize) {
+        let start = self.machine.start();
         let at_depths = |depths: std::ops::RangeInclusive<usize>| -> Vec<(usize, &'a Found)> {
             let all =
                 self.found.roots.iter().flat_map(|root| &root.files).chain(&self.found.others);
             let is_there = |found: &&Found| {
-                let way = found.file.strip_prefix(self.machine.start());
+                let way = found.file.strip_prefix(start);
                 found.kind == Kind::SkillFile
                     && way.is_ok_and(|way| depths.contains(&(way.iter().count() - 1)))
+                    && Way::to(self.workspace, start, &found.file)
+                        .is_searched(&self.client().place.scan)
             };
             all.filter(is_there).map(|found| (0, found)).collect()
         };
