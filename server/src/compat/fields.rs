@@ -1,11 +1,14 @@
 //! What a client makes of the fields, once it has parsed them.
 
+use std::borrow::Cow;
+
 use super::field::{Seen, see};
 use super::{Cause, Loader, policy, required};
 use crate::spec::client::{Outcome, Wanted};
 use crate::spec::client_fields::{GUARDS, MANUAL_ONLY, TRIGGER_TEXT};
 use crate::spec::fields::field;
 use crate::spec::openai_yaml;
+use crate::spec::systems::{SYSTEMS, is_platform};
 use crate::syntax::loading::{Fields, Kind};
 use crate::syntax::yaml::{Entry, Node};
 use crate::text::words::code;
@@ -114,13 +117,11 @@ fn typed_fields(loader: &mut Loader, fields: &Fields) {
 
 /// Whether a real system is the one at hand is a matter of the machine, and is not judged here.
 fn systems(loader: &mut Loader, fields: &Fields) {
-    let Some((key, systems)) = loader.client.fields.systems else { return };
-    let Some(value) = fields.get(key).filter(|value| !is_falsy(fields, value)) else { return };
-    let is_system = |item: &Node| {
-        let name = fields.text(item).trim().to_lowercase();
-        systems.iter().any(|system| system.starts_with(&name))
-    };
-    if is_system(value) || value.items().iter().take(MOST_SYSTEMS).any(is_system) {
+    let Some(key) = loader.client.fields.systems else { return };
+    let Some(value) = fields.get(key) else { return };
+    let listed = listed_systems(fields, value);
+    let is_system = |word: &Cow<str>| SYSTEMS.iter().any(|system| is_platform(word, system));
+    if listed.is_empty() || listed.iter().any(is_system) {
         return;
     }
     // Read line by line, a sound list is one unknown name.
@@ -131,6 +132,15 @@ fn systems(loader: &mut Loader, fields: &Fields) {
             format!("no operating system in `{key}`")
         }),
     }
+}
+
+/// Empty if the skill is for all systems.
+pub fn listed_systems<'n>(fields: &'n Fields, value: &'n Node) -> Vec<Cow<'n, str>> {
+    if is_falsy(fields, value) {
+        return Vec::new();
+    }
+    let items = if value.items().is_empty() { std::slice::from_ref(value) } else { value.items() };
+    items.iter().take(MOST_SYSTEMS).map(|item| fields.text(item)).collect()
 }
 
 fn other_fields(loader: &mut Loader, fields: &Fields) {

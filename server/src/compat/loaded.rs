@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::field::{Seen, see};
+use super::fields::listed_systems;
 use super::{Cause, File, Loader, Reason, meaning, required};
 use crate::document::Document;
 use crate::spec::client::{Client, Outcome};
@@ -16,6 +17,8 @@ pub struct Loaded {
     pub name: Option<String>,
     /// Before any limit cuts it. `None` if the client gets none from the frontmatter.
     pub description: Option<String>,
+    /// The operating systems that the client takes it to be for. Empty for all.
+    pub systems: Vec<String>,
     /// Whether the file, or `agents/openai.yaml`, keeps it out of this client's list for the model.
     pub is_manual_only: bool,
     /// False where the client gets no field at all, whether or not it loads the skill.
@@ -39,6 +42,7 @@ pub fn load(
         all.push(Loaded {
             name: name(&loader),
             description: description(&loader),
+            systems: systems(&loader).unwrap_or_default(),
             is_manual_only: loader.is_manual_only,
             has_fields: loader.fields.is_some(),
             is_hidden: loader.is_hidden,
@@ -74,4 +78,10 @@ fn description(loader: &Loader) -> Option<String> {
         text = apply_edits(&text, &required::tags(&text).map(Edit::delete).collect::<Vec<_>>());
     }
     Some(meaning::tidied(&text, rules.tidy))
+}
+
+fn systems(loader: &Loader) -> Option<Vec<String>> {
+    let fields = loader.fields.as_ref()?;
+    let value = fields.get(loader.client.fields.systems?)?;
+    Some(listed_systems(fields, value).into_iter().map(String::from).collect())
 }

@@ -119,8 +119,8 @@ pub struct Fields {
     pub others: Outcome,
     /// Fields that make it skip the skill if they have another type.
     pub typed: &'static [(&'static str, Wanted)],
-    /// A field that limits the skill to operating systems, and their names. The start of one will do.
-    pub systems: Option<(&'static str, &'static [&'static str])>,
+    /// A field that limits the skill to operating systems.
+    pub systems: Option<&'static str>,
     pub metadata_not_map: Outcome,
     /// `null`, `false`, `""` and `[]` pass for an empty `metadata`.
     pub metadata_may_be_falsy: bool,

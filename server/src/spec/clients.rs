@@ -445,13 +445,7 @@ pub static CLIENTS: &[Client] = &[
                 "related_skills",
             ],
             reads_metadata: &["hermes"],
-            systems: Some((
-                "platforms",
-                &[
-                    "macos", "darwin", "linux", "windows", "win32", "android", "termux", "freebsd",
-                    "openbsd", "netbsd", "sunos", "aix", "cygwin",
-                ],
-            )),
+            systems: Some("platforms"),
             worded_booleans: true,
             ..FIELDS
         },

@@ -23,3 +23,4 @@ pub(crate) mod places;
 pub mod shape;
 pub mod skill_gate;
 pub mod spec_evals;
+pub(crate) mod systems;

@@ -31,7 +31,8 @@ pub struct Place {
     pub file_limit: Option<Limit>,
     /// Fields of globs. A skill with one is offered only around a matching file.
     pub path_fields: &'static [&'static str],
-    pub requirements: Requirements,
+    /// Keys of `metadata`. `os` and `requires` under the first one say what the machine must have.
+    pub requirements: &'static [&'static str],
     pub settings: ClientSettings,
     /// `None` if no budget is known.
     pub listing: Option<Listing>,
@@ -114,16 +115,6 @@ pub enum Namesakes {
     SamePath,
     /// The winner changes between runs.
     Undefined,
-}
-
-/// How a skill tells the client what the machine must have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Requirements {
-    None,
-    /// A top-level list of systems, and its words for macOS, Linux and Windows.
-    Platforms(&'static str, [&'static str; 3]),
-    /// `os` and `requires` under the first of these keys of `metadata`, and the same words.
-    Metadata(&'static [&'static str], [&'static str; 3]),
 }
 
 impl Place {

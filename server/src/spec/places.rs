@@ -7,7 +7,7 @@ use super::client_settings::{ClientSettings, ExtraFolders, Language, Switch};
 use super::clients::limit;
 use super::listing::{Count, Cut, Listing};
 use super::place::Base::{self, Home, Parents, Start};
-use super::place::{Links, LooseFiles, Namesakes, Place, Requirements, Root, RootFile, Scan};
+use super::place::{Links, LooseFiles, Namesakes, Place, Root, RootFile, Scan};
 
 /// Where Codex keeps its own skills, in its root in the home folder.
 pub const BUILT_IN_FOLDER: &str = ".system";
@@ -67,7 +67,7 @@ const PLACE: Place = Place {
     miscased_file: Skips,
     file_limit: None,
     path_fields: &[],
-    requirements: Requirements::None,
+    requirements: &[],
     settings: SETTINGS,
     listing: None,
     caveat: None,
@@ -320,7 +320,7 @@ pub static OPENCLAW: Place = Place {
     },
     namesakes: Namesakes::LastByName,
     file_limit: limit(256_000, Bytes, Skips),
-    requirements: Requirements::Metadata(&["openclaw", "clawdbot"], ["darwin", "linux", "win32"]),
+    requirements: &["openclaw", "clawdbot"],
     settings: ClientSettings {
         files: &[(Home, ".openclaw/openclaw.json")],
         switch: Some(("skills.entries", Switch::Entries)),
@@ -361,7 +361,6 @@ pub static HERMES: Place = Place {
     },
     namesakes: Namesakes::StrongerRoot,
     miscased_file: Unknown,
-    requirements: Requirements::Platforms("platforms", ["macos", "linux", "windows"]),
     settings: ClientSettings {
         files: &[(Home, ".hermes/config.yaml")],
         language: Language::Yaml,

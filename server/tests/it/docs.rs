@@ -254,7 +254,7 @@ fn demands(client: &Client) -> String {
         all.push(format!("`{key}` is {wanted}"));
     }
     all.extend(own.scalar_metadata.iter().map(|key| format!("`metadata.{key}` is no list or map")));
-    all.extend(own.systems.map(|(key, _)| format!("`{key}` names an operating system")));
+    all.extend(own.systems.map(|key| format!("`{key}` names an operating system")));
     all.join("; ")
 }
 

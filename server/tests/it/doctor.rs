@@ -410,3 +410,17 @@ fn the_last_resort_of_the_skills_cli_follows_no_link_and_enters_no_dependency() 
     assert_state(&project, "offered", &[("skills-cli", "docs/more/c")]);
     assert_state(&project, "unseen", &[("skills-cli", ".claude/skills/a skills/node_modules/b")]);
 }
+
+#[test]
+fn hermes_matches_the_platforms_that_it_parsed() {
+    let project = Project::new(&[]);
+    for (name, fields) in [
+        ("a", "platforms: [lin, dar, win]"),
+        ("b", "platforms: [' Linux', ' macOS', ' windows']"),
+        ("c", "license: a: b\nplatforms:\n  - aix"),
+        ("d", "platforms: [aix]"),
+    ] {
+        project.write(&format!("../.hermes/skills/{name}/SKILL.md"), named_skill(name, fields, ""));
+    }
+    assert_state(&project, "disabled", &[("hermes", "../.hermes/skills/d")]);
+}

@@ -125,7 +125,8 @@ fn copilot_cli_wants_the_right_types() {
 
 #[test]
 fn hermes_needs_an_operating_system_among_the_platforms() {
-    let cases = [("[web, ios]", "x"), ("[web, macOS]", "+"), ("linux", "+"), ("[]", "+")];
+    let cases =
+        [("[web, ios]", "x"), ("[web, macOS]", "+"), ("linux", "+"), ("[]", "+"), ("mac", "x")];
     let cases = cases.map(|(value, row)| (with(&format!("platforms: {value}")), row));
     crate::compat::assert_rows(&["hermes"], &cases);
 }

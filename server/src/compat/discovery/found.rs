@@ -13,7 +13,6 @@ use crate::compat::way::Way;
 use crate::compat::{self, Loaded};
 use crate::spec::client::Client;
 use crate::spec::fields::SKILL_FILE;
-use crate::spec::place::Requirements;
 use crate::syntax::data;
 use crate::text::paths;
 use crate::workspace::files::Extent;
@@ -114,11 +113,7 @@ impl Found {
         let mut fields = Value::Null;
         for client in clients {
             let place = client.place;
-            let required = match place.requirements {
-                Requirements::None => None,
-                Requirements::Platforms(key, _) => Some(key),
-                Requirements::Metadata(..) => Some("metadata"),
-            };
+            let required = if place.requirements.is_empty() { None } else { Some("metadata") };
             for key in place
                 .path_fields
                 .iter()

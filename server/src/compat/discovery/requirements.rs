@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::Machine;
 use super::settings::Settings;
+use crate::compat::Loaded;
 use crate::spec::client_settings::Language;
-use crate::spec::place::Requirements;
+use crate::spec::systems::{OWN_SYSTEM, is_platform};
 use crate::syntax::data::{self, texts};
 use crate::text::words::{code, join};
 use crate::workspace::Workspace;
@@ -16,16 +17,17 @@ pub fn unmet(
     machine: &Machine,
     settings: &Settings,
     name: &str,
+    loaded: &Loaded,
     fields: &Value,
 ) -> Option<String> {
-    let (keys, systems) = match settings.client.place.requirements {
-        Requirements::None => return None,
-        Requirements::Platforms(key, systems) => return other_system(&fields[key], systems),
-        Requirements::Metadata(keys, systems) => (keys, systems),
-    };
+    let platforms = loaded.systems.iter().map(String::as_str);
+    if let Some(system) = other_system(platforms, is_platform) {
+        return Some(system);
+    }
+    let keys = settings.client.place.requirements;
     let metadata = decoded(&fields["metadata"]);
     let own = decoded(keys.iter().map(|key| &metadata[key]).find(|own| !own.is_null())?);
-    if let Some(system) = other_system(&own["os"], systems) {
+    if let Some(system) = other_system(texts(&own["os"]), str::eq_ignore_ascii_case) {
         return Some(system);
     }
     if own["always"] == true {
@@ -61,16 +63,12 @@ fn decoded(value: &Value) -> Value {
     }
 }
 
-fn other_system(listed: &Value, [macos, linux, windows]: [&str; 3]) -> Option<String> {
-    let own = if cfg!(target_os = "macos") {
-        macos
-    } else if cfg!(windows) {
-        windows
-    } else {
-        linux
-    };
-    let listed: Vec<&str> = texts(listed).collect();
-    if listed.is_empty() || listed.iter().any(|system| system.eq_ignore_ascii_case(own)) {
+fn other_system<'a>(
+    listed: impl Iterator<Item = &'a str>,
+    stands_for: fn(&str, &str) -> bool,
+) -> Option<String> {
+    let listed: Vec<&str> = listed.collect();
+    if listed.is_empty() || listed.iter().any(|word| stands_for(word, OWN_SYSTEM)) {
         return None;
     }
     Some(format!("the system {}", join(listed.into_iter().map(code), "or")))

@@ -220,9 +220,14 @@ impl<'a> Sight<'a> {
                 Cause::Syntax | Cause::NoFrontmatter | Cause::Unclosed | Cause::Missing(_)
             )
         });
-        if let Some(need) =
-            requirements::unmet(self.workspace, self.machine, self.settings, &skill.name, fields)
-        {
+        if let Some(need) = requirements::unmet(
+            self.workspace,
+            self.machine,
+            self.settings,
+            &skill.name,
+            loaded,
+            fields,
+        ) {
             skill.common_reason = Some("It requires something that this machine lacks".into());
             skill.set(
                 State::Disabled,
