@@ -5,13 +5,10 @@ use memchr::memmem;
 use super::{Cause, Loader};
 use crate::document::Document;
 use crate::spec::client::{INJECTION, Outcome};
-use crate::spec::clients::{ADK, CLIENTS, SKILL_GATE, SKILLS_CLI};
+use crate::spec::clients::CLIENTS;
 use crate::syntax::substitutions::{dollars, injections};
 use crate::text::Span;
 use crate::text::words::code;
-
-/// These install, parse or test a skill, and leave its body to whichever agent gets it.
-const PASS_IT_ON: [&str; 3] = [SKILLS_CLI, ADK, SKILL_GATE];
 
 /// The first use of each thing that some client replaces.
 pub fn first_uses(document: &Document) -> Vec<(&'static str, Span)> {
@@ -38,7 +35,7 @@ pub fn first_uses(document: &Document) -> Vec<(&'static str, Span)> {
 
 pub fn check(loader: &mut Loader) {
     let client = loader.client;
-    if PASS_IT_ON.contains(&client.id) {
+    if client.passes_it_on {
         return;
     }
     for &(form, span) in

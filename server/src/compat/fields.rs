@@ -160,7 +160,7 @@ fn other_fields(loader: &mut Loader, fields: &Fields) {
 fn trigger_text(loader: &mut Loader, fields: &Fields) {
     let Some(text) = loader.file.document.field_text(TRIGGER_TEXT) else { return };
     let is_repeated = fields.get("description").is_some_and(|own| fields.text(own).contains(text));
-    if !loader.client.reads(TRIGGER_TEXT) && !is_repeated {
+    if !loader.client.reads(TRIGGER_TEXT) && !loader.client.passes_it_on && !is_repeated {
         let outcome = Outcome::Loses("its trigger text is lost");
         loader.note(outcome, Cause::ExtraField, loader.key_span(TRIGGER_TEXT), || {
             format!("`{TRIGGER_TEXT}`, which the client ignores")

@@ -148,6 +148,8 @@ pub struct Client {
     pub source: &'static str,
     /// It only accepts or refuses a file, so we cannot say what text is lost afterwards.
     pub only_validates: bool,
+    /// It installs, parses or tests a skill, and leaves its text to whichever agent gets it.
+    pub passes_it_on: bool,
     /// Its entry in `policy.products`, if it reads `agents/openai.yaml`.
     pub openai_product: Option<&'static str>,
     pub place: &'static Place,

@@ -158,6 +158,10 @@ fn trigger_text_that_a_target_ignores_is_folded_into_the_description() {
     let folded = described("Reads tables. Use before a landing.");
     assert_fixed(&text, "--target codex", "client-degrades warning", &folded);
     assert_eq!(messages(&text, "--target claude-code"), [""; 0]);
+    crate::compat::assert_rows(
+        &["codex", "skills-cli", "adk", "skillgate"],
+        &[(text.clone(), "~+++")],
+    );
     let long = text.replace("Reads", &"a".repeat(1000));
     for (text, arguments) in [(&text, ""), (&long, "--target codex")] {
         let project = Project::new(&[(SKILL, text)]);
