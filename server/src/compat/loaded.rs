@@ -7,6 +7,7 @@ use super::fields::listed_systems;
 use super::{Cause, File, Loader, Reason, meaning, required};
 use crate::document::Document;
 use crate::spec::client::{Client, Outcome};
+use crate::spec::clients::FROM_BODY;
 use crate::text::{Edit, apply_edits};
 use crate::workspace::{Skill, Workspace};
 
@@ -17,6 +18,8 @@ pub struct Loaded {
     pub name: Option<String>,
     /// Before any limit cuts it. `None` if the client gets none from the frontmatter.
     pub description: Option<String>,
+    /// The text of the body that the client lists for want of a description.
+    pub stand_in: Option<String>,
     /// The operating systems that the client takes it to be for. Empty for all.
     pub systems: Vec<String>,
     /// Whether the file, or `agents/openai.yaml`, keeps it out of this client's list for the model.
@@ -42,6 +45,7 @@ pub fn load(
         all.push(Loaded {
             name: name(&loader),
             description: description(&loader),
+            stand_in: stand_in(&loader),
             systems: systems(&loader).unwrap_or_default(),
             is_manual_only: loader.is_manual_only,
             has_fields: loader.fields.is_some(),
@@ -78,6 +82,21 @@ fn description(loader: &Loader) -> Option<String> {
         text = apply_edits(&text, &required::tags(&text).map(Edit::delete).collect::<Vec<_>>());
     }
     Some(meaning::tidied(&text, rules.tidy))
+}
+
+fn stand_in(loader: &Loader) -> Option<String> {
+    let is_from_body = match loader.fields {
+        None => loader.client.description.missing == FROM_BODY,
+        Some(_) => {
+            loader.reasons.iter().any(|reason| reason.loss.map(Outcome::Loses) == Some(FROM_BODY))
+        }
+    };
+    if !is_from_body {
+        return None;
+    }
+    let mut lines =
+        loader.file.document.body().lines().map(|line| line.trim_start_matches('#').trim());
+    lines.find(|line| !line.is_empty()).map(String::from)
 }
 
 fn systems(loader: &Loader) -> Option<Vec<String>> {

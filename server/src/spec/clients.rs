@@ -43,7 +43,7 @@ pub const BARE: Outcome = Loses("every field is lost");
 pub(crate) const HIDDEN: Outcome = Loses("it is left out of the model's list");
 const CUT: Outcome = Loses("the rest is cut off");
 const BY_FOLDER: Outcome = Loses("the folder's name stands in");
-const FROM_BODY: Outcome = Loses("the first text of the body stands in");
+pub(crate) const FROM_BODY: Outcome = Loses("the first text of the body stands in");
 const UNDESCRIBED: Outcome = Loses("the model gets only its name");
 
 pub(super) const fn limit(most: usize, unit: LengthUnit, beyond: Outcome) -> Option<Limit> {

@@ -199,6 +199,7 @@ fn a_skill_can_withhold_itself() {
     for (name, fields) in [
         ("guard", "disable-model-invocation: true"),
         ("globs", "paths: '*.rs'"),
+        ("blank", "paths: ''\nglobs:"),
         ("needs", r#"metadata: '{"openclaw": {"requires": {"bins": ["no-such-program"]}}}'"#),
     ] {
         project.write(&format!(".agents/skills/{name}/SKILL.md"), named_skill(name, fields, ""));
@@ -423,4 +424,16 @@ fn hermes_matches_the_platforms_that_it_parsed() {
         project.write(&format!("../.hermes/skills/{name}/SKILL.md"), named_skill(name, fields, ""));
     }
     assert_state(&project, "disabled", &[("hermes", "../.hermes/skills/d")]);
+}
+
+#[test]
+fn the_budget_counts_the_text_that_the_client_lists() {
+    let size = |fields: &str, body: &str| {
+        let project = Project::new(&[(LOCAL, &format!("---\nname: tides\n{fields}\n---\n{body}"))]);
+        seen(&project, "claude-code", "")["listing"]["size"].as_u64().unwrap()
+    };
+    let described = |text: &str| size(&format!("description: {text}"), "");
+    assert_eq!(size("", "\n# Tide tables\n\nMore.\n"), described("Tide tables"));
+    // Each takes two of the 1,536 UTF-16 units.
+    assert_eq!(described(&"🌊".repeat(1000)), described(&"x".repeat(768 + 1)));
 }

@@ -9,11 +9,10 @@ use super::scan::Kind;
 use super::settings::{Mode, Named, Settings};
 use super::{Machine, Remedy, Sighting, State, requirements};
 use crate::compat::way::{Barrier, Way};
-use crate::compat::{Cause, Loaded, Verdict};
+use crate::compat::{Cause, Loaded, Verdict, excess};
 use crate::spec::client::{Client, Identity};
 use crate::spec::place::LooseFiles;
 use crate::syntax::data;
-use crate::text::words::shorten;
 use crate::workspace::{Workspace, is_ignored_below};
 
 pub struct Sight<'a> {
@@ -144,6 +143,11 @@ impl<'a> Sight<'a> {
         }
     }
 
+    /// Null if the client gets no field at all.
+    fn fields<'f>(&self, found: &'f Found) -> &'f Value {
+        if found.loaded[self.index].has_fields { &found.fields } else { &Value::Null }
+    }
+
     fn refusal(&self, loaded: &Loaded) -> Option<(State, String)> {
         let gravest = loaded.reasons.iter().rev().max_by_key(|reason| reason.verdict)?;
         let state = match gravest.verdict {
@@ -165,14 +169,17 @@ impl<'a> Sight<'a> {
         {
             label += &format!(" ({name})");
         }
-        let mut description = loaded.description.clone().unwrap_or_default();
+        let mut description =
+            loaded.description.as_ref().or(loaded.stand_in.as_ref()).cloned().unwrap_or_default();
         if let Some(more) =
-            client.description.joined_with.and_then(|key| found.fields[key].as_str())
+            client.description.joined_with.and_then(|key| self.fields(found)[key].as_str())
         {
             description += &format!(" - {}", more.trim());
         }
-        if let Some(limit) = client.description.limit {
-            description = shorten(&description, limit.most).into();
+        if let Some(limit) = client.description.limit
+            && let Some(at) = excess(&limit, &description)
+        {
+            description.replace_range(at.., "…");
         }
         let named = Named {
             name: &sighting.name,
@@ -212,7 +219,7 @@ impl<'a> Sight<'a> {
         if !skill.is_loaded() {
             return;
         }
-        let fields = if loaded.has_fields { &seen.found.fields } else { &Value::Null };
+        let fields = self.fields(seen.found);
         let mut path_fields = self.client().place.path_fields.iter();
         let loss = loaded.reasons.iter().find(|reason| {
             matches!(
@@ -243,7 +250,8 @@ impl<'a> Sight<'a> {
                 "It asks that only a person starts it".into(),
                 Remedy::Words(remedy.into()),
             );
-        } else if let Some(key) = path_fields.find(|key| data::texts(&fields[key]).next().is_some())
+        } else if let Some(key) =
+            path_fields.find(|key| data::texts(&fields[key]).any(|glob| !glob.trim().is_empty()))
         {
             let remedy =
                 Remedy::Words(format!("If the model should always see it, take out `{key}`"));
