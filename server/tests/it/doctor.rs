@@ -437,3 +437,12 @@ fn the_budget_counts_the_text_that_the_client_lists() {
     // Each takes two of the 1,536 UTF-16 units.
     assert_eq!(described(&"🌊".repeat(1000)), described(&"x".repeat(768 + 1)));
 }
+
+#[test]
+fn folders_too_deep_to_scan_are_named() {
+    for (depth, is_cut) in [(32, false), (33, true)] {
+        let project = machine(&format!(".pi/skills{}", "/a".repeat(depth)));
+        let problems = seen(&project, "pi", "")["problems"].to_string();
+        assert_eq!(problems.contains("from depth 33 on were left out"), is_cut, "{problems}");
+    }
+}

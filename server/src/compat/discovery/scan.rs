@@ -58,13 +58,18 @@ pub fn scan(workspace: &Workspace, root: &Path, most_depth: Option<usize>) -> Sc
         is_loop: false,
     }];
     let (mut scanned, mut folders_read) = (Scanned::default(), 0);
-    for depth in 0..=most_depth.unwrap_or(MOST_DEPTH) {
+    for depth in 0..=most_depth.unwrap_or(usize::MAX) {
+        if level.is_empty() || workspace.files.is_cancelled() {
+            break;
+        }
         folders_read += level.len();
-        if folders_read > MOST_FOLDERS || workspace.files.is_cancelled() {
-            let cause = format!(
-                "it holds over {} folders; those from depth {depth} on were left out",
-                thousands(MOST_FOLDERS)
-            );
+        if folders_read > MOST_FOLDERS || depth > MOST_DEPTH {
+            let excess = if depth > MOST_DEPTH {
+                "its folders go too deep".into()
+            } else {
+                format!("it holds over {} folders", thousands(MOST_FOLDERS))
+            };
+            let cause = format!("{excess}; those from depth {depth} on were left out");
             scanned.problems.push((root.into(), cause.into()));
             break;
         }
