@@ -224,3 +224,9 @@ fn a_formatters_work_is_told_from_the_body() {
         assert_eq!(said[0].contains("formatter"), is_formatted, "{top}");
     }
 }
+
+#[test]
+fn a_number_is_printed_in_the_clients_language() {
+    let cases = [(described("1.0"), "~+"), (described("1.50"), "~~")];
+    crate::compat::assert_rows(&["claude-code", "hermes"], &cases);
+}

@@ -147,6 +147,10 @@ impl<'a> Fields<'a> {
             (Kind::Bool, Schema::Python) if node.lenient_bool() == Some(true) => "True".into(),
             (Kind::Bool, Schema::Python) => "False".into(),
             (Kind::Bool, _) => text.to_lowercase().into(),
+            // Python keeps the `.0` of a whole number, as `Debug` does.
+            (Kind::Number, Schema::Python) if text.contains('.') => {
+                text.parse::<f64>().map_or(text.into(), |number| format!("{number:?}").into())
+            }
             (Kind::Number, _) if text.contains('.') => {
                 text.parse::<f64>().map_or(text.into(), |number| number.to_string().into())
             }
