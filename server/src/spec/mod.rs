@@ -1,6 +1,7 @@
 //! Facts as data: the specification, the clients, and the files of other tools.
 
 pub mod claude_code;
+pub(crate) mod clawhub;
 pub mod client;
 pub mod client_fields;
 #[doc(hidden)]

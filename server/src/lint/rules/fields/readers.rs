@@ -3,14 +3,13 @@
 use crate::lint::edits::allow_field;
 use crate::lint::finding::Draft;
 use crate::lint::rules::prelude::*;
+use crate::spec::clawhub;
 use crate::spec::client::Client;
 use crate::spec::client_fields::tool_that_reads;
 use crate::spec::clients::CLIENTS;
 use crate::syntax::yaml::Entry;
 use crate::workspace::catalog::Feature;
 use crate::workspace::readers::Reading;
-
-const CLAWHUB_BLOCKS: [&str; 3] = ["openclaw", "clawdbot", "clawdis"];
 
 pub struct Readers<'a, 'c> {
     context: &'a Context<'c>,
@@ -55,7 +54,7 @@ impl<'a, 'c> Readers<'a, 'c> {
     fn may_be_read_elsewhere(&self) -> bool {
         match self.key.as_str() {
             "permissions" | "capabilities" | "slug" => true,
-            "version" | "changelog" => {
+            key if clawhub::FIELDS.contains(&key) => {
                 is_on_clawhub(self.context) || is_among_clawhub_skills(self.context)
             }
             _ => false,
@@ -93,14 +92,14 @@ fn is_on_clawhub(context: &Context) -> bool {
     let has = |name: &str| context.workspace.exists(&context.document.folder().join(name));
     let has_block =
         |key| context.yaml().get("metadata").is_some_and(|map| map.entry(key).is_some());
-    CLAWHUB_BLOCKS.into_iter().any(has_block)
+    clawhub::BLOCKS.into_iter().any(has_block)
         || context.yaml().entry("slug").is_some()
-        || ["_meta.json", ".clawhub", ".clawdhub", ".clawhubignore"].into_iter().any(has)
+        || clawhub::FILES.into_iter().any(has)
 }
 
 fn is_among_clawhub_skills(context: &Context) -> bool {
     let Some(siblings) = context.siblings() else { return false };
-    let mut others = CLAWHUB_BLOCKS
+    let mut others = clawhub::BLOCKS
         .into_iter()
         .flat_map(|key| siblings.others_with(Feature::NestedMetadata(key)));
     others.nth(1).is_some()
