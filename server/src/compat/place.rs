@@ -41,7 +41,7 @@ pub fn installed(workspace: &Workspace, skill: &Skill) -> Vec<Installed> {
         };
         let root = skill.root.ancestors().nth(depth).unwrap_or(&skill.root).to_path_buf();
         let way = Way::to(workspace, &root, &skill.file);
-        let is_in_project = workspace.exists(&paths::parent(&root).with_file_name(".git"));
+        let is_in_project = workspace.repository_of(paths::parent(paths::parent(&root))).is_some();
         if way.folders.first().is_none_or(|first| first != BUILT_IN_FOLDER) {
             places.push(Installed { skill, root, way, is_in_project });
         }
@@ -63,11 +63,9 @@ pub(super) fn check(loader: &mut Loader) {
             format!("a file over {}", describe_limit(&limit))
         });
     }
-    if let Some(reserved) =
-        place.reserved_folder.filter(|reserved| skill.folder_name().eq_ignore_ascii_case(reserved))
-    {
+    if place.reserves(skill.folder_name(), false) {
         loader.note(Outcome::Skips, Cause::Place, top, || {
-            Barrier::Reserved(reserved.into()).describe("")
+            Barrier::Reserved(skill.folder_name().into()).describe("")
         });
     } else if let Some((place, hindrance)) = hindrance(&loader.file.places, loader.client) {
         loader.note(Outcome::Skips, Cause::Place, top, || place.describe(&hindrance));

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::spec::fields::SKILL_FILE;
-use crate::spec::place::{Links, Place, RootFile};
+use crate::spec::place::{Links, Place, RootFile, Scan};
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::Workspace;
+use crate::workspace::files::SKIPPED_FOLDERS;
 
 pub struct Way {
     /// From the root down. The last one holds the file.
@@ -72,6 +73,18 @@ impl Way {
         self.linked_folder.is_some() || self.linked_file.is_some()
     }
 
+    /// Whether the file is part of another skill or of a dependency, which may need it where it is.
+    pub fn is_in_package(&self) -> bool {
+        self.outer_skill.is_some()
+            || self.folders.iter().any(|name| SKIPPED_FOLDERS.contains(&name.as_str()))
+    }
+
+    /// Whether a search of a whole tree gets here. It enters skills, and has its own depth.
+    pub fn is_searched(&self, scan: &Scan) -> bool {
+        (self.linked_folder.is_none() || scan.linked_folders == Links::Followed)
+            && self.folders.iter().all(|name| !scan.skipped_folders.contains(&name.as_str()))
+    }
+
     pub fn barrier(&self, place: &Place, is_in_project: bool) -> Option<Barrier> {
         let scan = &place.scan;
         let is_stopped = |rule: Links, link: Option<Link>| match rule {
@@ -106,8 +119,7 @@ impl Way {
             }
         }
         if let Some(name) = self.folders.last()
-            && (place.reserved_folder.is_some_and(|reserved| name.eq_ignore_ascii_case(reserved))
-                || (is_in_project && place.reserved_in_project.contains(&name.as_str())))
+            && place.reserves(name, is_in_project)
         {
             return Some(Barrier::Reserved(name.clone()));
         }
@@ -119,31 +131,44 @@ impl Way {
     }
 }
 
+/// Words for a barrier, by the verb that they follow.
+enum Phrase {
+    Lies(String),
+    Has(String),
+}
+
 impl Barrier {
     pub fn as_sentence(&self, root: &str) -> String {
-        let fact = self.describe(root);
-        match fact.strip_prefix("a place ") {
-            Some(place) => format!("It lies {place}"),
-            None => format!("It has {fact}"),
+        match self.phrase(root) {
+            Phrase::Lies(place) => format!("It lies {place}"),
+            Phrase::Has(fact) => format!("It has {fact}"),
         }
     }
 
     /// Follows "The skill has". `root` is the skills folder, as it is to be shown.
     pub fn describe(&self, root: &str) -> String {
+        match self.phrase(root) {
+            Phrase::Lies(place) => format!("a place {place}"),
+            Phrase::Has(fact) => fact,
+        }
+    }
+
+    fn phrase(&self, root: &str) -> Phrase {
+        use Phrase::{Has, Lies};
         let root_file = code(&format!("{root}/{SKILL_FILE}"));
         let root = code(root);
         match self {
-            Self::RootFileIgnored => format!("no folder of its own in {root}"),
-            Self::BelowRootFile => format!("a place below {root_file}, which hides it"),
-            Self::InsideSkill => format!("a place inside another skill in {root}"),
-            Self::TooDeep(1) => format!("a grouping folder inside {root}"),
-            Self::TooDeep(depth) => format!("a place over {depth} folders deep in {root}"),
-            Self::DotFolder(name) => format!("a place in the dot folder {}", code(name)),
-            Self::SkippedFolder(name) => format!("a place in a folder called {}", code(name)),
-            Self::Reserved(name) => format!("the reserved folder name {}", code(name)),
-            Self::LinkedFolder => format!("a folder in {root} that is a symlink"),
+            Self::RootFileIgnored => Has(format!("no folder of its own in {root}")),
+            Self::BelowRootFile => Lies(format!("below {root_file}, which hides it")),
+            Self::InsideSkill => Lies(format!("inside another skill in {root}")),
+            Self::TooDeep(1) => Has(format!("a grouping folder inside {root}")),
+            Self::TooDeep(depth) => Lies(format!("over {depth} folders deep in {root}")),
+            Self::DotFolder(name) => Lies(format!("in the dot folder {}", code(name))),
+            Self::SkippedFolder(name) => Lies(format!("in a folder called {}", code(name))),
+            Self::Reserved(name) => Has(format!("the reserved folder name {}", code(name))),
+            Self::LinkedFolder => Has(format!("a folder in {root} that is a symlink")),
             Self::LinkedFile => {
-                format!("a SKILL.md in {root} that is a symlink, in place of a linked folder")
+                Has(format!("a SKILL.md in {root} that is a symlink, in place of a linked folder"))
             }
         }
     }

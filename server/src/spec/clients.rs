@@ -43,7 +43,7 @@ pub const BARE: Outcome = Loses("every field is lost");
 pub(crate) const HIDDEN: Outcome = Loses("it is left out of the model's list");
 const CUT: Outcome = Loses("the rest is cut off");
 const BY_FOLDER: Outcome = Loses("the folder's name stands in");
-const FROM_BODY: Outcome = Loses("the first text of the body stands in");
+pub(crate) const FROM_BODY: Outcome = Loses("the first text of the body stands in");
 const UNDESCRIBED: Outcome = Loses("the model gets only its name");
 
 pub(super) const fn limit(most: usize, unit: LengthUnit, beyond: Outcome) -> Option<Limit> {
@@ -106,6 +106,7 @@ pub static CLIENTS: &[Client] = &[
         version: "2.1.358",
         source: "npm `@anthropic-ai/claude-code`; code.claude.com/docs/en/skills",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::CLAUDE_CODE,
         framing: Framing {
@@ -169,6 +170,7 @@ pub static CLIENTS: &[Client] = &[
         version: "`quick_validate.py` at 9d2f1ae, and the documented upload rules",
         source: "`anthropics/skills`; platform.claude.com/docs",
         only_validates: true,
+        passes_it_on: false,
         openai_product: None,
         place: &places::CLAUDE_AI,
         framing: Framing { byte_order_mark: Skips, lone_return: Loads, ..BY_PATTERN },
@@ -201,6 +203,7 @@ pub static CLIENTS: &[Client] = &[
         version: "0.177.3",
         source: "npm `@openai/codex`; `openai/codex`, `codex-rs/skills`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: Some("codex"),
         place: &places::CODEX,
         framing: Framing {
@@ -227,6 +230,7 @@ pub static CLIENTS: &[Client] = &[
         version: "1.139.1, local agent",
         source: "`microsoft/vscode`, `chat/common/promptSyntax`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::VSCODE,
         framing: Framing {
@@ -261,6 +265,7 @@ pub static CLIENTS: &[Client] = &[
         version: "0.61.0",
         source: "npm `@google/gemini-cli-core`, `skills/skillLoader.js`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::GEMINI,
         framing: Framing { byte_order_mark: Skips, ..BY_PATTERN },
@@ -277,6 +282,7 @@ pub static CLIENTS: &[Client] = &[
         version: "SDK 1.5.3",
         source: "npm `@cursor/sdk`; cursor.com/docs/skills",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::CURSOR,
         framing: GRAY_MATTER,
@@ -313,6 +319,7 @@ pub static CLIENTS: &[Client] = &[
         version: "1.19.5",
         source: "npm `opencode-ai`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::OPENCODE,
         framing: GRAY_MATTER,
@@ -334,6 +341,7 @@ pub static CLIENTS: &[Client] = &[
         version: "1.7.4",
         source: "npm `skills`",
         only_validates: false,
+        passes_it_on: true,
         openai_product: None,
         place: &places::SKILLS_CLI,
         framing: BY_PATTERN,
@@ -354,6 +362,7 @@ pub static CLIENTS: &[Client] = &[
         version: "1.10.0",
         source: "npm `@earendil-works/pi-coding-agent`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::PI,
         framing: Framing {
@@ -375,6 +384,7 @@ pub static CLIENTS: &[Client] = &[
         version: "2026.9.6",
         source: "npm `openclaw`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::OPENCLAW,
         framing: Framing {
@@ -408,6 +418,7 @@ pub static CLIENTS: &[Client] = &[
         version: "0.19.0",
         source: "PyPI `hermes-agent`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::HERMES,
         framing: Framing {
@@ -445,13 +456,7 @@ pub static CLIENTS: &[Client] = &[
                 "related_skills",
             ],
             reads_metadata: &["hermes"],
-            systems: Some((
-                "platforms",
-                &[
-                    "macos", "darwin", "linux", "windows", "win32", "android", "termux", "freebsd",
-                    "openbsd", "netbsd", "sunos", "aix", "cygwin",
-                ],
-            )),
+            systems: Some("platforms"),
             worded_booleans: true,
             ..FIELDS
         },
@@ -464,6 +469,7 @@ pub static CLIENTS: &[Client] = &[
         version: "revision 02dcf06; later ones are unverified",
         source: "`aaif-goose/goose`, `crates/goose/src/skills`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::GOOSE,
         framing: Framing {
@@ -488,6 +494,7 @@ pub static CLIENTS: &[Client] = &[
         version: "revision 007ed5c; later ones are unverified",
         source: "`zed-industries/zed`, `crates/agent_skills`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::ZED,
         framing: Framing {
@@ -514,6 +521,7 @@ pub static CLIENTS: &[Client] = &[
         version: "revision 993f5d3",
         source: "`NHTIO/ADK`, `src/batteries/skills/manifest.ts`",
         only_validates: false,
+        passes_it_on: true,
         openai_product: None,
         place: &places::ADK,
         framing: Framing { lone_return: Unknown, absent: BARE, ..FRAMING },
@@ -530,6 +538,7 @@ pub static CLIENTS: &[Client] = &[
         version: "0.7.9",
         source: "PyPI `skillgate-ai`, `ingest.py`",
         only_validates: false,
+        passes_it_on: true,
         openai_product: None,
         place: &places::SKILL_GATE,
         framing: Framing { byte_order_mark: Skips, lone_return: Loads, ..FRAMING },
@@ -559,6 +568,7 @@ pub static CLIENTS: &[Client] = &[
         version: "1.0.102",
         source: "npm `@github/copilot`",
         only_validates: false,
+        passes_it_on: false,
         openai_product: None,
         place: &places::COPILOT_CLI,
         framing: FRAMING,

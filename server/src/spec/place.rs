@@ -31,7 +31,8 @@ pub struct Place {
     pub file_limit: Option<Limit>,
     /// Fields of globs. A skill with one is offered only around a matching file.
     pub path_fields: &'static [&'static str],
-    pub requirements: Requirements,
+    /// Keys of `metadata`. `os` and `requires` under the first one say what the machine must have.
+    pub requirements: &'static [&'static str],
     pub settings: ClientSettings,
     /// `None` if no budget is known.
     pub listing: Option<Listing>,
@@ -116,17 +117,13 @@ pub enum Namesakes {
     Undefined,
 }
 
-/// How a skill tells the client what the machine must have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Requirements {
-    None,
-    /// A top-level list of systems, and its words for macOS, Linux and Windows.
-    Platforms(&'static str, [&'static str; 3]),
-    /// `os` and `requires` under the first of these keys of `metadata`, and the same words.
-    Metadata(&'static [&'static str], [&'static str; 3]),
-}
-
 impl Place {
+    /// Whether it skips a skill for the name of its folder.
+    pub(crate) fn reserves(&self, folder: &str, is_in_project: bool) -> bool {
+        self.reserved_folder.is_some_and(|reserved| folder.eq_ignore_ascii_case(reserved))
+            || (is_in_project && self.reserved_in_project.contains(&folder))
+    }
+
     /// The roots that are called `holder/NAME`, in a project or the home folder.
     pub fn roots_in(&self, holder: &str) -> impl Iterator<Item = (&'static Root, &'static str)> {
         self.roots.iter().filter(|root| root.loose_files != LooseFiles::Commands).filter_map(

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{Editor, Project, named_skill};
 
 /// A skill in each of the folders. `folder=name` gives it another name than its folder's.
-fn machine(folders: &str) -> Project {
+pub fn machine(folders: &str) -> Project {
     let project = Project::new(&[]);
     for entry in folders.split_whitespace() {
         let (folder, name) =
@@ -129,7 +129,14 @@ fn namesakes() {
             ("openclaw", "../.agents/skills/a .agents/skills/a"),
         ],
     );
-    assert_state(&project, "offered", &[("opencode", "")]);
+    assert_state(
+        &project,
+        "unknown",
+        &[(
+            "opencode",
+            "../.agents/skills/a ../.claude/skills/y .agents/skills/a .agents/skills/b .claude/skills/y",
+        )],
+    );
     // A file that does not load hides no other.
     project.write(".agents/skills/a/SKILL.md", "---\nname: x\ndescription: a: b\n---\n");
     assert_state(&project, "rejected", &[("pi", ".agents/skills/a")]);
@@ -192,6 +199,7 @@ fn a_skill_can_withhold_itself() {
     for (name, fields) in [
         ("guard", "disable-model-invocation: true"),
         ("globs", "paths: '*.rs'"),
+        ("blank", "paths: ''\nglobs:"),
         ("needs", r#"metadata: '{"openclaw": {"requires": {"bins": ["no-such-program"]}}}'"#),
     ] {
         project.write(&format!(".agents/skills/{name}/SKILL.md"), named_skill(name, fields, ""));
@@ -285,8 +293,12 @@ fn the_command_at_the_end_of_a_story_mends_it() {
         (".claude/skill/tides/SKILL.md", "claude-code"),
         (".claude/skills/it's a $group/tides/SKILL.md", "claude-code"),
         (".claude/skills/tides.md", "claude-code"),
+        (".claude/commands/tides/SKILL.md", "claude-code"),
         (".claude/skills/tides/skill.md", "claude-code"),
         (".claude/skills/SKILL.md", "claude-code"),
+        (".claude/skills/skill.md", "claude-code"),
+        (".claude/skills/sea/tides/skill.md", "claude-code"),
+        (".gemini/skills/tides/skill.md", "claude-code"),
         (".agents/skills/.tides/SKILL.md", "codex"),
         ("plugins/sea/skills/tides/SKILL.md", "openclaw"),
         ("linked/tides/SKILL.md", "codex"),
@@ -315,7 +327,31 @@ fn the_command_at_the_end_of_a_story_mends_it() {
     assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `tides`"));
 }
 
-const LOCAL: &str = ".claude/skills/tides/SKILL.md";
+#[test]
+fn no_remedy_takes_a_file_out_of_another_skill_or_a_dependency() {
+    for (folder, client) in [
+        (".agents/skills/sea/.old/tides", "codex"),
+        (".agents/skills/sea/build/tides", "cursor"),
+        (".agents/skills/node_modules/tides", "cursor"),
+        (".agents/skills/.venv/lib/tides", "codex"),
+        ("../.hermes/skills/sea/references/tides", "hermes"),
+    ] {
+        let project = machine(&format!(".agents/skills/sea ../.hermes/skills/sea {folder}"));
+        let story = project.run(&format!("doctor tides --target {client}")).stdout;
+        assert!(story.contains("Link it") && !story.contains("Move"), "{story}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_remedy_overwrites_a_skill_file() {
+    let project = machine(".claude/skills=waves");
+    project.write(".claude/skills/skill.md", named_skill("tides", "", ""));
+    let story = project.run("doctor tides --target claude-code").stdout;
+    assert!(story.trim_end().ends_with(LOCAL), "{story}");
+}
+
+pub const LOCAL: &str = ".claude/skills/tides/SKILL.md";
 
 #[test]
 fn the_lens_and_the_hover_tell_of_this_machine_unless_that_is_turned_off() {
@@ -360,50 +396,53 @@ fn a_long_file_in_another_script_is_offered() {
             named_skill(name, "", &"潮".repeat(9000)),
         );
     }
-    assert_state(&project, "unknown", &[("codex", "")]);
-}
-
-#[test]
-fn check_offers_the_move_that_mends_a_place() {
-    for (from, to) in [
-        (".claude/skill/tides", ".claude/skills/tides"),
-        (".agents/skils/tides", ".agents/skills/tides"),
-        (".claude/skills/sea/tides", ".claude/skills/tides"),
-        (".agents/skills", ".agents/skills/tides"),
-    ] {
-        let make = || {
-            let project = machine(&format!("{from}=tides"));
-            if from.ends_with("tides") {
-                project.write(&format!("{from}/LICENSE"), "Free.\n");
-            }
-            project
-        };
-        let (fixed, patched) = (make(), make());
-        assert!(fixed.run("check").stdout.contains("Move it to"), "{from}");
-        fixed.run("check --fix --unsafe-fixes --select misplaced-skill,client-rejects");
-        assert!(fixed.files().iter().all(|file| file.starts_with(to)), "{:?}", fixed.files());
-        patched.write(
-            "../fix.patch",
-            patched
-                .run("check --diff --unsafe-fixes --select misplaced-skill,client-rejects")
-                .stdout,
-        );
-        patched.git("apply ../fix.patch");
-        assert_eq!(patched.files(), fixed.files());
-    }
-    let mut editor = Editor::with(machine(".claude/skills/sea/tides"), |_| {});
-    editor.project.write("CLAUDE.md", "See [it](.claude/skills/sea/tides/SKILL.md).");
-    editor.act(".claude/skills/sea/tides/SKILL.md", "---", "Move it to");
-    assert_eq!(editor.project.read("CLAUDE.md"), format!("See [it]({LOCAL})."));
-    assert!(editor.project.read(LOCAL).contains("tides"));
-}
-
-#[test]
-fn no_fix_renames_a_root_file_or_moves_a_parked_skill_or_one_of_two_namesakes() {
-    let project = machine(
-        ".claude/skills=tides .claude/skills/.off/old .claude/skills/a/twin .claude/skills/b/twin",
+    assert_state(
+        &project,
+        "offered",
+        &[("codex", ".codex/skills/a .codex/skills/ab .codex/skills/abc")],
     );
-    assert_eq!(project.run("check --fix --unsafe-fixes").status, 1);
-    assert_eq!(project.read(LOCAL), named_skill("tides", "", ""));
-    assert_eq!(project.files().iter().filter(|file| file.matches('/').count() == 4).count(), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_last_resort_of_the_skills_cli_follows_no_link_and_enters_no_dependency() {
+    let project = machine("../lib/a skills/node_modules/b docs/more/c");
+    project.link(".claude/skills/a", "../../../lib/a");
+    assert_state(&project, "offered", &[("skills-cli", "docs/more/c")]);
+    assert_state(&project, "unseen", &[("skills-cli", ".claude/skills/a skills/node_modules/b")]);
+}
+
+#[test]
+fn hermes_matches_the_platforms_that_it_parsed() {
+    let project = Project::new(&[]);
+    for (name, fields) in [
+        ("a", "platforms: [lin, dar, win]"),
+        ("b", "platforms: [' Linux', ' macOS', ' windows']"),
+        ("c", "license: a: b\nplatforms:\n  - aix"),
+        ("d", "platforms: [aix]"),
+    ] {
+        project.write(&format!("../.hermes/skills/{name}/SKILL.md"), named_skill(name, fields, ""));
+    }
+    assert_state(&project, "disabled", &[("hermes", "../.hermes/skills/d")]);
+}
+
+#[test]
+fn the_budget_counts_the_text_that_the_client_lists() {
+    let size = |fields: &str, body: &str| {
+        let project = Project::new(&[(LOCAL, &format!("---\nname: tides\n{fields}\n---\n{body}"))]);
+        seen(&project, "claude-code", "")["listing"]["size"].as_u64().unwrap()
+    };
+    let described = |text: &str| size(&format!("description: {text}"), "");
+    assert_eq!(size("", "\n# Tide tables\n\nMore.\n"), described("Tide tables"));
+    // Each takes two of the 1,536 UTF-16 units.
+    assert_eq!(described(&"🌊".repeat(1000)), described(&"x".repeat(768 + 1)));
+}
+
+#[test]
+fn folders_too_deep_to_scan_are_named() {
+    for (depth, is_cut) in [(32, false), (33, true)] {
+        let project = machine(&format!(".pi/skills{}", "/a".repeat(depth)));
+        let problems = seen(&project, "pi", "")["problems"].to_string();
+        assert_eq!(problems.contains("from depth 33 on were left out"), is_cut, "{problems}");
+    }
 }

@@ -13,7 +13,6 @@ use crate::compat::way::Way;
 use crate::compat::{self, Loaded};
 use crate::spec::client::Client;
 use crate::spec::fields::SKILL_FILE;
-use crate::spec::place::Requirements;
 use crate::syntax::data;
 use crate::text::paths;
 use crate::workspace::files::Extent;
@@ -21,7 +20,7 @@ use crate::workspace::{Skill, Workspace};
 
 pub struct Findings {
     pub roots: Vec<FoundRoot>,
-    /// Skill files that lie in none of the roots.
+    /// Skill files that lie in no root of skills.
     pub others: Vec<Found>,
 }
 
@@ -70,8 +69,12 @@ impl Findings {
                 });
             }
         }
-        let is_outside =
-            |file: &&PathBuf| !found.roots.iter().any(|root| paths::is_within(file, &root.path));
+        let is_outside = |file: &&PathBuf| {
+            !found
+                .roots
+                .iter()
+                .any(|root| !root.holds_commands && paths::is_within(file, &root.path))
+        };
         let others = others.par_iter().filter(is_outside).filter_map(|file| {
             let entry = Entry {
                 real_file: workspace.files.real_path(file)?,
@@ -110,11 +113,7 @@ impl Found {
         let mut fields = Value::Null;
         for client in clients {
             let place = client.place;
-            let required = match place.requirements {
-                Requirements::None => None,
-                Requirements::Platforms(key, _) => Some(key),
-                Requirements::Metadata(..) => Some("metadata"),
-            };
+            let required = if place.requirements.is_empty() { None } else { Some("metadata") };
             for key in place
                 .path_fields
                 .iter()
