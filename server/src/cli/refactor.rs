@@ -206,7 +206,7 @@ fn section_called<'a>(subject: &'a Subject, heading: &str) -> Result<Section<'a>
         ([], Some(section)) => Ok(*section),
         ([], None) => {
             let meant =
-                nearest(title, sections.iter().map(|section| section.heading.title.as_str()));
+                nearest(title, sections.iter().map(|section| section.heading.title.as_ref()));
             Err(format!(
                 "the skill has no section {} with text in it{}",
                 code(title),

@@ -80,7 +80,8 @@ impl Document {
     /// The document after an edit. It takes over what was read from the sections that are unchanged.
     pub fn edited(&self, text: String) -> Self {
         let mut new = Self::new(self.path.clone(), text);
-        if new.has_same_frontmatter(self) {
+        let has_same_frontmatter = new.has_same_frontmatter(self);
+        if has_same_frontmatter {
             new.yaml = self.yaml.clone();
         }
         let [before, after] = [self, &new]
@@ -93,6 +94,14 @@ impl Document {
             let reparsed = reference::in_body(&new.text, &markdown, splice.part);
             let in_body = splice.join(references, reparsed);
             new.references.get_or_init(|| new.license().into_iter().chain(in_body).collect());
+            if has_same_frontmatter && let Some(lines) = self.lines.get() {
+                new.lines.get_or_init(|| lines.spliced(&new.text, splice.old_part, splice.part));
+            }
+            if let Some(mentions) = self.mentions.get() {
+                let in_body =
+                    splice.join(mentions, mentions::scan(&new.text, splice.part, &markdown));
+                new.mentions.get_or_init(|| [new.mentions_in_yaml(), in_body].concat());
+            }
             new.markdown.get_or_init(|| markdown);
         }
         new
@@ -268,14 +277,18 @@ impl Document {
 
     pub fn mentions(&self) -> &[Mention] {
         self.mentions.get_or_init(|| {
-            let in_yaml = match self.format {
-                Format::Skill => self.yaml().get("description").map(|description| description.span),
-                Format::Markdown => None,
-                _ => self.yaml_span(),
-            };
-            let spans = in_yaml.into_iter().chain([Span::new(self.body_start(), self.text.len())]);
-            spans.flat_map(|span| mentions::scan(&self.text, span, self.markdown())).collect()
+            let body = Span::new(self.body_start(), self.text.len());
+            [self.mentions_in_yaml(), mentions::scan(&self.text, body, self.markdown())].concat()
         })
+    }
+
+    fn mentions_in_yaml(&self) -> Vec<Mention> {
+        let span = match self.format {
+            Format::Skill => self.yaml().get("description").map(|description| description.span),
+            Format::Markdown => None,
+            _ => self.yaml_span(),
+        };
+        span.map(|span| mentions::scan(&self.text, span, &Markdown::default())).unwrap_or_default()
     }
 
     /// Whether all that other files' findings can depend on is as in `other`.

@@ -131,7 +131,7 @@ impl<'a, 's> Extraction<'a, 's> {
                 headings
                     .iter()
                     .filter(|heading| keep(heading.span))
-                    .map(|heading| heading.title.as_str()),
+                    .map(|heading| heading.title.as_ref()),
             )
         };
         let mut going = slugs_of(&|span| section.span.covers(span)).into_iter().skip(1);

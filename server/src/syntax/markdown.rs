@@ -1,7 +1,7 @@
 //! The parts of a Markdown body that rules and editor features need, from one pass.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
@@ -32,8 +32,8 @@ pub struct Heading {
     /// The whole heading, with its marks and without the last line end.
     pub span: Span,
     pub title_span: Span,
-    /// The title without markup.
-    pub title: String,
+    /// The title without markup. Each keystroke copies every heading.
+    pub title: Arc<str>,
     /// It is not inside a list or a quote, so it starts a section.
     pub is_top_level: bool,
 }
@@ -88,6 +88,7 @@ pub fn parse(text: &str, start: usize) -> Markdown {
         start,
         markdown: Markdown::default(),
         heading: None,
+        title: String::new(),
         footnotes: FxHashMap::default(),
         footnote_uses: Vec::new(),
         depth: 0,
@@ -186,7 +187,7 @@ impl Markdown {
 
     fn anchors(&self) -> &Anchors {
         self.anchors.get_or_init(|| {
-            let slugs = unique_slugs(self.headings.iter().map(|heading| heading.title.as_str()));
+            let slugs = unique_slugs(self.headings.iter().map(|heading| &*heading.title));
             let headings =
                 slugs.iter().cloned().zip(self.headings.iter().map(|heading| heading.span));
             let by_name = self.html_ids.iter().cloned().chain(headings).collect();
@@ -200,7 +201,9 @@ struct Reader<'a> {
     body: &'a str,
     start: usize,
     markdown: Markdown,
+    /// The one that is being read, and its title so far.
     heading: Option<Heading>,
+    title: String,
     footnotes: FxHashMap<String, Span>,
     footnote_uses: Vec<(Span, String)>,
     /// The number of lists and quotes around the current event.
@@ -218,8 +221,8 @@ impl Reader<'_> {
                 if heading.title_span.is_empty() { span.start } else { heading.title_span.start };
             heading.title_span = Span::new(start, span.end.max(start));
             match &event {
-                Event::Text(part) | Event::Code(part) => heading.title.push_str(part),
-                Event::SoftBreak | Event::HardBreak => heading.title.push('\n'),
+                Event::Text(part) | Event::Code(part) => self.title.push_str(part),
+                Event::SoftBreak | Event::HardBreak => self.title.push('\n'),
                 _ => {}
             }
         }
@@ -230,14 +233,18 @@ impl Reader<'_> {
                     level: level as usize,
                     span,
                     title_span: Span::at(span.end),
-                    title: String::new(),
+                    title: Arc::default(),
                     is_top_level: self.depth == 0,
                 });
             }
             Event::End(TagEnd::Heading(_)) => {
                 let id = self.heading.as_ref().and_then(|heading| own_id(self.text, heading.span));
                 self.markdown.html_ids.extend(id.map(|id| (id.of(self.text).to_string(), id)));
-                self.markdown.headings.extend(self.heading.take());
+                let title = self.title.as_str().into();
+                self.markdown
+                    .headings
+                    .extend(self.heading.take().map(|heading| Heading { title, ..heading }));
+                self.title.clear();
             }
             Event::Start(Tag::List(_) | Tag::BlockQuote(_)) => self.depth += 1,
             Event::End(TagEnd::List(_) | TagEnd::BlockQuote(_)) => self.depth -= 1,

@@ -1,6 +1,7 @@
 //! Finds `/name` and `$name`, the ways to call another skill.
 
 use super::markdown::{Markdown, RegionKind};
+use super::reparse::Placed;
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +11,18 @@ pub struct Mention {
     /// Where the `/` or `$` stands.
     pub sign: usize,
     pub in_code_block: bool,
+}
+
+impl Placed for Mention {
+    fn start(&self) -> usize {
+        self.sign
+    }
+
+    fn move_spans(&mut self, shift: impl Fn(&mut Span)) {
+        let lead = self.name.start - self.sign;
+        shift(&mut self.name);
+        self.sign = self.name.start - lead;
+    }
 }
 
 /// Everything that is shaped like a mention. Only a skill of that name makes it one.

@@ -19,7 +19,7 @@ pub struct Splice {
     old_body: Span,
     new_body: Span,
     /// The part that was parsed again, in the old text and in the new.
-    old_part: Span,
+    pub old_part: Span,
     pub part: Span,
 }
 

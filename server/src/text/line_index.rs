@@ -57,14 +57,19 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let bytes = text.as_bytes();
         let mut starts = Vec::with_capacity(text.len() / 32 + 1);
         starts.push(0);
-        starts.extend(
-            memchr::memchr2_iter(b'\n', b'\r', bytes)
-                .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
-                .map(|at| at + 1),
-        );
+        starts.extend(starts_after(text, Span::whole(text)));
+        Self { starts }
+    }
+
+    /// The index of `text`, in which the whole lines at `old` have become those at `new`.
+    pub(crate) fn spliced(&self, text: &str, old: Span, new: Span) -> Self {
+        let mut starts = Vec::with_capacity(self.starts.len() + 1);
+        starts.extend(&self.starts[..=self.line_of(old.start)]);
+        starts.extend(starts_after(text, new));
+        let after = &self.starts[self.line_of(old.end) + 1..];
+        starts.extend(after.iter().map(|start| start - old.end + new.end));
         Self { starts }
     }
 
@@ -94,6 +99,13 @@ impl LineIndex {
         let line = self.line_span(text, position.line);
         line.start + unit.offset(line.of(text), position.column)
     }
+}
+
+/// The offset after each line end in `span`.
+fn starts_after(text: &str, span: Span) -> impl Iterator<Item = usize> {
+    let bytes = span.of(text).as_bytes();
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+    ends.filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(move |at| span.start + at + 1)
 }
 
 #[cfg(test)]

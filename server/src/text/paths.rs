@@ -76,7 +76,7 @@ pub fn after_move(path: &Path, from: &Path, to: &Path) -> PathBuf {
 
 pub fn parent(path: &Path) -> &Path {
     match split_last(path) {
-        Some((parent, _)) => Path::new(parent),
+        Some((parent, _)) => parent,
         None => path.parent().unwrap_or(path),
     }
 }
@@ -84,17 +84,23 @@ pub fn parent(path: &Path) -> &Path {
 /// The last part of a path; empty if it has none or is not Unicode.
 pub fn file_name(path: &Path) -> &str {
     match split_last(path) {
-        Some((_, name)) => name,
+        Some((_, name)) => str::from_utf8(name).unwrap_or_default(),
         None => path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
     }
 }
 
 /// The usual case of `parent` and `file_name`, without the cost of `Path::components`.
-fn split_last(path: &Path) -> Option<(&str, &str)> {
-    let text = path.to_str().filter(|_| cfg!(unix))?;
-    let at = text.bytes().rposition(|byte| byte == b'/')?;
-    Some((&text[..at], &text[at + 1..]))
-        .filter(|(parent, name)| !parent.is_empty() && !name.is_empty())
+#[cfg(unix)]
+fn split_last(path: &Path) -> Option<(&Path, &[u8])> {
+    use std::os::unix::ffi::OsStrExt;
+    let bytes = path.as_os_str().as_bytes();
+    let at = memchr::memrchr(b'/', bytes).filter(|at| *at > 0 && at + 1 < bytes.len())?;
+    Some((Path::new(std::ffi::OsStr::from_bytes(&bytes[..at])), &bytes[at + 1..]))
+}
+
+#[cfg(not(unix))]
+fn split_last(_: &Path) -> Option<(&Path, &[u8])> {
+    None
 }
 
 /// A file's name before its last dot, and after it.

@@ -70,8 +70,10 @@ pub fn projects_whole_body(document: &Document) -> bool {
 pub fn sections<'a>(document: &'a Document, title: &str) -> Vec<(&'a Heading, Span)> {
     let markdown = document.markdown();
     let all = markdown.headings.iter().zip(markdown.sections(document.text.len()));
-    all.filter(|(heading, _)| heading.level == 2 && heading.is_top_level && heading.title == title)
-        .collect()
+    all.filter(|(heading, _)| {
+        heading.level == 2 && heading.is_top_level && &*heading.title == title
+    })
+    .collect()
 }
 
 /// What an agent is given: the section meant for it, or the whole body.

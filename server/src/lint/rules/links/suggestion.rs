@@ -29,6 +29,7 @@ pub fn meant_path(context: &Context, reference: &Reference) -> Option<String> {
         context,
         base,
         written: &written,
+        wanted: paths::join(base, &written),
         steps,
         names: &names,
         is_link: reference.is_link(),
@@ -67,6 +68,8 @@ struct Search<'a, 'c> {
     context: &'a Context<'c>,
     base: &'a Path,
     written: &'a str,
+    /// Where it leads.
+    wanted: PathBuf,
     /// The number of `..` in it, and its other parts.
     steps: usize,
     names: &'a [&'a str],
@@ -87,8 +90,10 @@ impl Search<'_, '_> {
         {
             return self.in_skill(folders[at], &self.names[at + 1..]).or_else(|| self.misspelled());
         }
-        let stays_in_skill = skill.contains(&paths::join(self.base, self.written));
-        self.misspelled().or_else(|| self.moved().filter(|_| stays_in_skill))
+        if !skill.contains(&self.wanted) {
+            return None;
+        }
+        self.misspelled().or_else(|| self.moved())
     }
 
     /// All the names are right, and only the number of `../` is not.
@@ -137,12 +142,8 @@ impl Search<'_, '_> {
 
     /// A file in the named folder has nearly the written name.
     fn misspelled(&self) -> Option<PathBuf> {
-        let wanted = paths::join(self.base, self.written);
-        if !self.context.skill?.contains(&wanted) {
-            return None;
-        }
-        let folder = paths::parent(&wanted);
-        let (stem, extension) = paths::split_extension(paths::file_name(&wanted));
+        let folder = paths::parent(&self.wanted);
+        let (stem, extension) = paths::split_extension(paths::file_name(&self.wanted));
         let is_meant = |file: &&PathBuf| {
             let (own_stem, own_extension) = paths::split_extension(paths::file_name(file));
             let is_same_kind = own_extension == extension
@@ -172,8 +173,7 @@ impl Search<'_, '_> {
             most > usize::from(is_common(name) || (!self.is_link && self.names.len() > 2));
         let file = only(files.into_iter().filter(|file| is_telling && shared(file) == most))?;
         // `references/aws/setup.md` is no slip for `references/gcp/setup.md`.
-        let wanted = paths::join(self.base, self.written);
-        let [folder, own] = [&wanted, file].map(|path| paths::parent(path));
+        let [folder, own] = [&self.wanted, file].map(|path| paths::parent(path));
         if self.names.len() > 2
             && folder.parent() == own.parent()
             && !is_slip(paths::file_name(folder), paths::file_name(own))
