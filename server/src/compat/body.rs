@@ -6,6 +6,7 @@ use super::{Cause, Loader};
 use crate::document::Document;
 use crate::spec::client::{INJECTION, Outcome};
 use crate::spec::clients::CLIENTS;
+use crate::syntax::markdown::RegionKind;
 use crate::syntax::substitutions::{dollars, injections};
 use crate::text::Span;
 use crate::text::words::code;
@@ -24,8 +25,7 @@ pub fn first_uses(document: &Document) -> Vec<(&'static str, Span)> {
         );
     }
     for form in known().filter(|form| form.starts_with('{')) {
-        let at = memmem::find(document.body().as_bytes(), form.as_bytes());
-        uses.extend(at.map(|at| (form, Span::sized(start + at, form.len()))));
+        uses.extend(uses_of(document, form).next().map(|span| (form, span)));
     }
     // Inside code it is an accident, or an example.
     let is_meant = |mark: &Span| document.markdown().region_at(mark.start).is_none();
@@ -33,7 +33,20 @@ pub fn first_uses(document: &Document) -> Vec<(&'static str, Span)> {
     uses
 }
 
-pub fn check(loader: &mut Loader) {
+/// The places of a variable in the body.
+pub fn uses_of(document: &Document, variable: &str) -> impl Iterator<Item = Span> {
+    // `${baseDir}` in JavaScript and `f"{baseDir}"` in Python are the program's own.
+    let is_in_program = |at: usize| {
+        let region = document.markdown().region_at(at);
+        document.text[..at].ends_with('$')
+            || region.is_some_and(|region| region.kind == RegionKind::OtherBlock)
+    };
+    memmem::find_iter(document.body().as_bytes(), variable)
+        .map(|at| Span::sized(document.body_start() + at, variable.len()))
+        .filter(move |span| variable.starts_with('$') || !is_in_program(span.start))
+}
+
+pub(super) fn check(loader: &mut Loader) {
     let client = loader.client;
     if client.passes_it_on {
         return;

@@ -2,7 +2,7 @@
 //! repair, and a judgement of the fields that result.
 
 mod blame;
-mod body;
+pub(crate) mod body;
 pub mod discovery;
 mod field;
 mod fields;

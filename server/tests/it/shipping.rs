@@ -246,3 +246,28 @@ fn strict_mode_wants_the_files_that_the_reader_is_sent_to() {
     }
     assert_eq!(strict("For example, run `scripts/ebb.py`."), NONE);
 }
+
+#[test]
+fn a_variable_becomes_a_relative_path_only_where_that_means_the_same() {
+    let ported = |body: &str| {
+        let project = Project::new(&[(SKILL, &skill("", body))]);
+        let run = project.run("check --target codex --select client-degrades --fix --unsafe-fixes");
+        assert_eq!(run.status, 0, "{run:?}");
+        project.read(SKILL)
+    };
+    for (before, after) in [
+        ("`python ${CLAUDE_SKILL_DIR}/scripts/a.py`", "`python scripts/a.py`"),
+        ("```sh\n${CLAUDE_SKILL_DIR}/run.sh a\n```", "```sh\n./run.sh a\n```"),
+        ("[a]({baseDir}/a.md)", "[a](a.md)"),
+    ] {
+        assert_eq!(ported(before), skill("", after));
+    }
+    let elsewhere = "```sh\ncd /tmp && python ${CLAUDE_SKILL_DIR}/scripts/a.py\n```";
+    assert_eq!(ported(elsewhere), skill("", elsewhere));
+    for program in ["Write `${baseDir}/x`.", "```python\nf\"{baseDir}/out.txt\"\n```"] {
+        let found = findings_in(&[(SKILL, &skill("", program)), FOR_CLAUDE]).join("; ");
+        assert!(!found.contains("client-degrades"), "{found}");
+        let both = |start: &str| format!("{program}\n\nRead {start}a.md.");
+        assert_eq!(ported(&both("{baseDir}/")), skill("", &both("")));
+    }
+}

@@ -1,3 +1,4 @@
+use crate::compat::body::uses_of;
 use crate::compat::obstacles::Obstacle;
 use crate::compat::{Reason, Verdict};
 use crate::document::reference::{Base, base_of_variable};
@@ -8,6 +9,7 @@ use crate::spec::client_fields::client_field;
 use crate::spec::fields::name_fault;
 use crate::spec::openai_yaml;
 use crate::spec::shape::Shape;
+use crate::syntax::markdown::RegionKind;
 use crate::syntax::substitutions::injections;
 use crate::syntax::yaml::{Entry, Style, scalar};
 use crate::text::lines::line_ending;
@@ -62,12 +64,23 @@ fn use_relative_paths(context: &Context, variable: &str) -> Option<Fix> {
     base_of_variable(variable).filter(|base| *base == Base::Skill)?;
     let (text, start) = (context.text, context.document.body_start());
     let mut edits = Vec::new();
-    for (at, _) in text[start..].match_indices(variable) {
-        let span = Span::sized(start + at, variable.len());
-        text[span.end..]
+    for span in uses_of(context.document, variable) {
+        let path = text[span.end..]
             .strip_prefix('/')
             .filter(|rest| rest.starts_with(char::is_alphanumeric))?;
-        edits.push(Edit::delete(Span::new(span.start, span.end + 1)));
+        // A shell looks for a bare name on `PATH`.
+        let after_name =
+            path.trim_start_matches(|c: char| c.is_alphanumeric() || "._-".contains(c));
+        let is_command = context.document.markdown().region_at(span.start).is_some_and(|region| {
+            matches!(region.kind, RegionKind::ShellBlock | RegionKind::InlineCode)
+        });
+        let prefix = if is_command && !after_name.starts_with('/') { "./" } else { "" };
+        edits.push(Edit::replace(Span::new(span.start, span.end + 1), prefix));
+    }
+    let before_last = &text[start..edits.last()?.span.start];
+    let mut words = before_last.split(|c: char| c.is_whitespace() || "`(;&".contains(c));
+    if words.any(|word| matches!(word, "cd" | "pushd")) {
+        return None;
     }
     // Claude Code runs an injected command in the project, and matches `allowed-tools` as written.
     let is_mechanical =
