@@ -40,6 +40,9 @@ fn placeholders_are_told_from_descriptions() {
     for text in [
         "TODO list for a crossing",
         "TODO.md manager",
+        "TODO, FIXME and HACK comment finder. Use when auditing code.",
+        "Todo: manage the task list.",
+        "Todo - manage tasks in Todoist.",
         "[Beta] Reads [tide] tables",
         "Tides and currents",
         "潮汐表",

@@ -32,20 +32,8 @@ const STARTS: &str = "descriptionofwhatthisskilldoes descriptionofwhattheskilldo
                       completeandinformativeexplanation";
 
 /// What follows `TODO` in a note to oneself.
-const AFTER_MARK: [&str; 12] = [
-    ":",
-    "：",
-    ". ",
-    ", ",
-    "]",
-    " - ",
-    " — ",
-    " add ",
-    " fill ",
-    " write ",
-    " describe ",
-    " replace ",
-];
+const AFTER_MARK: [&str; 11] =
+    [":", "：", ". ", "]", " - ", " — ", " add ", " fill ", " write ", " describe ", " replace "];
 
 fn check(context: &Context, out: &mut Findings) {
     let Some(entry) = context.yaml().entry("description") else { return };
@@ -97,10 +85,12 @@ fn is_placeholder(description: &str) -> bool {
                     .is_some_and(|(_, rest)| rest.chars().all(|c| c == *close))
         });
     let start = one_line(&text[..text.floor_char_boundary(START_BYTES)]);
-    // "TODO list manager" is a description.
-    let lower = start.trim_start_matches(['[', '<', '(']).to_lowercase();
+    // "TODO list manager" and "Todo: manage tasks" are descriptions.
+    let opening = start.trim_start_matches(['[', '<', '(']);
+    let lower = opening.to_lowercase();
     let rest = ["todo", "tbd", "fixme"].iter().find_map(|mark| lower.strip_prefix(mark));
-    let is_marked = rest.is_some_and(|rest| AFTER_MARK.iter().any(|next| rest.starts_with(next)));
+    let is_marked = !opening.starts_with("Todo")
+        && rest.is_some_and(|rest| AFTER_MARK.iter().any(|next| rest.starts_with(next)));
     let start = letters(&start);
     let phrase = ["a", "brief", "short", "clear"]
         .iter()
