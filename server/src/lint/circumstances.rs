@@ -1,5 +1,7 @@
 //! What a skill as a whole changes about its findings: being signed, or not being an ordinary skill.
 
+use std::path::Path;
+
 use super::context::Context;
 use super::rules::{self, has_placeholder_fields};
 use super::{Finding, Safety};
@@ -73,9 +75,15 @@ fn is_refused_by_target(context: &Context, finding: &Finding) -> bool {
 
 /// Both the folder and the text must say so: many real skills are about templates.
 fn is_template(context: &Context, skill: &Skill) -> bool {
-    let folders = skill.root.ancestors().take(3).map(paths::file_name);
-    let mut words = folders.flat_map(|name| name.split(|c: char| !c.is_alphanumeric()));
-    if !words.any(|word| TEMPLATE_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))) {
+    let says_so = |folder: &&Path| {
+        let mut words = paths::file_name(folder).split(|c: char| !c.is_alphanumeric());
+        words.any(|word| TEMPLATE_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
+    };
+    let Some(folder) = skill.root.ancestors().take(3).find(says_so) else { return false };
+    // The name of a checkout, and of what lies above it, differs from one machine to the next.
+    let is_repository = |top: &&Path| context.workspace.files.probe(&top.join(".git")).is_some();
+    let top = skill.root.ancestors().find(is_repository).or(context.workspace.root_of(&skill.root));
+    if folder != skill.root && top.is_some_and(|top| paths::is_within(top, folder)) {
         return false;
     }
     match context.is_skill_file() {

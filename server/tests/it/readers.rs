@@ -102,6 +102,7 @@ fn a_template_is_excused_only_if_folder_and_text_both_say_so() {
         ("templates/basic", "---\nname: {{name}}\ndescription: {{description}}\n---\n", 0),
         ("skills/tides", unfilled, 2),
         ("skills/email-template", "---\nname: mail\ndescription: Writes mail.\n---\n", 1),
+        ("skills/email-template", "---\nname: mail\ndescription: Fills {{to}} in.\n---\n", 1),
     ] {
         let path = format!("{folder}/SKILL.md");
         let project = Project::new(&[(&path, text)]);
@@ -109,6 +110,15 @@ fn a_template_is_excused_only_if_folder_and_text_both_say_so() {
         assert_eq!(project.run("check --strict").status, 1);
         project.run("check --fix");
         assert!(errors > 0 || project.read(&path) == text);
+    }
+}
+
+#[test]
+fn the_name_of_the_checkout_makes_no_template() {
+    let text = "---\nname: ebb\ndescription: TODO\n---\n";
+    for (path, status) in [("starter/skills/tides/SKILL.md", 1), ("starter/SKILL.md", 0)] {
+        let project = Project::new(&[(path, text), ("starter/.git/", "")]);
+        assert_eq!(project.run("check starter").status, status, "{path}");
     }
 }
 

@@ -67,7 +67,7 @@ pub fn has_placeholder_fields(document: &Document) -> bool {
         let Some(node) = document.yaml().get(key) else { return false };
         let written = node.string().unwrap_or(node.span.of(&document.text));
         is_placeholder(written)
-            || written.contains("{{")
+            || (key == "name" && written.contains("{{"))
             || NAMES.contains(&letters(written).as_str())
     };
     is_unfilled("name") || is_unfilled("description")
