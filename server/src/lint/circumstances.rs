@@ -31,7 +31,9 @@ pub(super) fn signature(context: &Context) -> Option<String> {
     let listing = context.workspace.files.listing(&context.skill?.root)?;
     let is_signature = |name: &&String| {
         let name = name.to_lowercase();
-        (name.starts_with("skill.") || name.starts_with("model.") || name.starts_with('.'))
+        // A file such as `.env.asc` is encrypted text.
+        let is_hidden = name.starts_with('.') && !name.ends_with(".asc");
+        (name.starts_with("skill.") || name.starts_with("model.") || is_hidden)
             && SIGNATURE_ENDS.iter().any(|end| name.ends_with(end))
     };
     listing.entries().iter().map(|entry| &entry.name).find(is_signature).cloned()

@@ -92,6 +92,9 @@ fn a_signed_skill_gets_no_safe_fix_and_the_report_says_why() {
     assert_eq!(project.read(SKILL), text);
     project.run("check --fix --unsafe-fixes");
     assert_eq!(project.read(SKILL), skill("metadata:\n  author: Ann", ""));
+    let unsigned = Project::new(&[(SKILL, &text), ("skills/tides/.env.asc", "")]);
+    unsigned.run("check --fix");
+    assert_eq!(unsigned.read(SKILL), project.read(SKILL));
 }
 
 #[test]
