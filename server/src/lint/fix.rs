@@ -18,7 +18,7 @@ pub struct Fix {
     pub files: Change,
     /// Stands in for the edits, where they take a search of the workspace.
     pub refactoring: Option<Refactoring>,
-    /// It is a move under `metadata`.
+    /// It is a move under `metadata` that needs no warning, so "Move all" includes it.
     pub moves_field: bool,
     /// It would be safe if the skill were not signed.
     #[doc(hidden)]
@@ -85,7 +85,7 @@ impl Fix {
     /// Keeps `--fix` and fix-all from applying it, and says why.
     pub(super) fn held_back(self, reason: &str) -> Self {
         let title = format!("{} ({reason})", self.title);
-        Self { title, safety: self.safety.max(Safety::Unsafe), ..self }
+        Self { title, safety: self.safety.max(Safety::Unsafe), moves_field: false, ..self }
     }
 
     /// All that the fix does, for a finding in `document`.

@@ -98,6 +98,20 @@ fn a_signed_skill_gets_no_safe_fix_and_the_report_says_why() {
 }
 
 #[test]
+fn moving_all_fields_leaves_out_what_is_held_back() {
+    let text = skill("a: b\nc: d\npermissions: all", "");
+    let editor = &mut Editor::new(&[(SKILL, &text)]);
+    editor.act(SKILL, "a: b", "Move all");
+    assert_eq!(
+        editor.project.read(SKILL),
+        skill("permissions: all\nmetadata:\n  a: b\n  c: d", "")
+    );
+    let signed = &mut Editor::new(&[(SKILL, &text), ("skills/tides/skill.oms.sig", "{}")]);
+    let titles = signed.titles(SKILL, "a: b");
+    assert!(titles[0].contains("voids") && !titles[1].starts_with("Move all"), "{titles:?}");
+}
+
+#[test]
 fn a_template_is_excused_only_if_folder_and_text_both_say_so() {
     let unfilled = "---\nname: my-skill\ndescription: [TODO]\n---\n";
     for (folder, text, errors) in [
