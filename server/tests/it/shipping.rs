@@ -112,6 +112,8 @@ fn a_bundled_file_is_named_from_the_skill() {
         (".claude/skills", "info", "warning"),
         ("/Users/Ann Marlow/My Skills", "warning", "warning"),
         ("路径:/Users/marlow", "warning", "warning"),
+        ("/Users/marlow/bin/python ~/.claude/skills", "info", "warning"),
+        ("/Users/marlow/bin/python skills", "", ""),
         ("/home/node", "", ""),
         ("/Users/you/skills", "", ""),
         ("cp a ~/.claude/skills", "", ""),
@@ -137,6 +139,27 @@ fn a_bundled_file_is_named_from_the_skill() {
         ])),
         NONE
     );
+}
+
+#[test]
+fn an_install_path_is_replaced_whole_or_not_at_all() {
+    const PATH: &str = "tides/references/tables.md";
+    let ported = |body: &str| {
+        let project = Project::new(&[(SKILL, &skill("", body)), TABLES]);
+        assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
+        project.read(SKILL)
+    };
+    for (before, after) in [
+        (format!("[a](file:///Users/ann/{PATH})"), "[a](references/tables.md)"),
+        (format!("See file:///Users/ann/{PATH} now."), "See references/tables.md now."),
+        (format!("[a](</Users/ann/{PATH}>)"), "[a](<references/tables.md>)"),
+    ] {
+        assert_eq!(ported(&before), skill("", after));
+    }
+    for kept in [format!("`/Users/ann/bin/show lib/{PATH}`"), format!("<file:///Users/ann/{PATH}>")]
+    {
+        assert_eq!(ported(&kept), skill("", &kept));
+    }
 }
 
 #[cfg(unix)]

@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use crate::lint::rules::prelude::*;
 use crate::spec::clients::CLAUDE_CODE;
+use crate::syntax::markdown::RegionKind;
 use crate::text::paths;
 use crate::workspace::Skill;
 use crate::workspace::resolve::Resolution;
@@ -46,7 +47,7 @@ fn check(context: &Context, out: &mut Findings) {
     };
     for at in memmem::find_iter(context.text.as_bytes(), skill.folder_name()) {
         let Some(found) =
-            FullPath::around(context.text, Span::sized(at, skill.folder_name().len()))
+            FullPath::around(context.text, Span::sized(at, skill.folder_name().len()), skill)
         else {
             continue;
         };
@@ -65,7 +66,7 @@ fn check(context: &Context, out: &mut Findings) {
         }
         out.add(found.span, format!("{} {consequence}", code(written)))
             .level(level)
-            .fix(|| Some(make_portable(context, &found, &target.path)));
+            .fix(|| make_portable(context, &found, &target.path));
     }
 }
 
@@ -78,7 +79,7 @@ struct FullPath {
 }
 
 impl FullPath {
-    fn around(text: &str, name: Span) -> Option<Self> {
+    fn around(text: &str, name: Span, skill: &Skill) -> Option<Self> {
         if !text[..name.start].ends_with(['/', '\\']) || !text[name.end..].starts_with(['/', '\\'])
         {
             return None;
@@ -91,7 +92,7 @@ impl FullPath {
         let after = &text[name.end + 1..text.floor_char_boundary(name.end + LONGEST_PATH)];
         let rest = after[..after.len() - after.trim_start_matches(is_in_path).len()]
             .trim_end_matches(['.', '\\']);
-        let holder = from_root(before, holder.strip_prefix("file://").unwrap_or(holder));
+        let holder = from_root(before, holder.strip_prefix("file://").unwrap_or(holder), skill);
         // Chinese and Japanese put no space after a path.
         let rest = rest.trim_end_matches(|c: char| !c.is_ascii());
         Some(Self {
@@ -116,14 +117,20 @@ impl FullPath {
 }
 
 /// The start of the path, without prose that touches it, and with the spaces that quotes hold.
-fn from_root<'a>(before: &'a str, word: &'a str) -> &'a str {
+fn from_root<'a>(before: &'a str, word: &'a str, skill: &Skill) -> &'a str {
     let quoted = before.rsplit_once(['"', '\'', '`']).map_or("", |(_, quoted)| quoted);
     let is_home = |path: &str| {
         path.starts_with("/Users/")
             || path.starts_with("/home/")
             || path.get(1..9) == Some(":\\Users\\")
     };
-    if is_home(quoted) && !quoted.contains('\n') && !quoted.contains(" /") && !quoted.contains(" -")
+    // As in `/home/ann/bin/python skills/tides/a.py`.
+    let is_own_path = word.starts_with(['~', '$', '%', '.']) || skill.parent().ends_with(word);
+    if is_home(quoted)
+        && !is_own_path
+        && !quoted.contains('\n')
+        && !quoted.contains(" /")
+        && !quoted.contains(" -")
     {
         return quoted;
     }
@@ -164,20 +171,30 @@ fn is_about_installing(text: &str, path: Span) -> bool {
         || after.lines().next().is_some_and(|rest| rest.contains("||"))
 }
 
-fn make_portable(context: &Context, found: &FullPath, file: &Path) -> Fix {
-    let use_path = |path: String| {
-        Fix::guess(format!("Change to {}", code(&path)), Edit::replace(found.span, path))
+fn make_portable(context: &Context, found: &FullPath, file: &Path) -> Option<Fix> {
+    let before = &context.text[..found.span.start];
+    let before = before.strip_suffix("file://").unwrap_or(before);
+    let with_scheme = Span::new(before.len(), found.span.end);
+    let use_path = |span: Span, path: String| {
+        let fix = Fix::guess(format!("Change to {}", code(&path)), Edit::replace(span, path));
+        // A space may also part a program from its argument.
+        if span.of(context.text).contains(' ') { fix.by_hand() } else { fix }
     };
-    if context.text[..found.span.start].ends_with("](") {
-        return use_path(paths::relative(context.document.folder(), file));
+    let is_inline_link = before.trim_end_matches('<').ends_with("](");
+    // An autolink cannot be relative.
+    if before.ends_with('<') && !is_inline_link {
+        return None;
+    }
+    let region = context.document.markdown().region_at(found.span.start);
+    if is_inline_link || region.is_some_and(|region| region.kind == RegionKind::Destination) {
+        return Some(use_path(with_scheme, paths::relative(context.document.folder(), file)));
     }
     let is_for_claude_code = matches!(context.settings.targets(), [only] if only.id == CLAUDE_CODE);
     if is_for_claude_code && context.is_skill_file() {
-        return use_path(format!("${{CLAUDE_SKILL_DIR}}/{}", found.rest));
+        return Some(use_path(found.span, format!("${{CLAUDE_SKILL_DIR}}/{}", found.rest)));
     }
     // A command may need another working directory than the skill's for its arguments.
-    let code = context.document.markdown().region_at(found.span.start);
-    let is_command = code.is_some_and(|code| code.span.trim(context.text) != found.span);
-    let fix = use_path(found.rest.clone());
-    if is_command { fix.by_hand() } else { fix }
+    let is_command = region.is_some_and(|code| code.span.trim(context.text) != with_scheme);
+    let fix = use_path(with_scheme, found.rest.clone());
+    Some(if is_command { fix.by_hand() } else { fix })
 }
