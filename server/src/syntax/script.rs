@@ -110,16 +110,3 @@ fn ends_with_holder(code: &str) -> bool {
             && code[code.len() - name.len()..].eq_ignore_ascii_case(name.as_bytes())
     })
 }
-
-/// The program that a script's first line names, as it would be typed before the script's path.
-pub fn interpreter(text: &str) -> Option<String> {
-    let mut words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
-    let program = words.next()?.rsplit('/').next()?;
-    let words: Vec<&str> = match program {
-        "env" => words.skip_while(|word| *word == "-S").collect(),
-        _ => [program].into_iter().chain(words).collect(),
-    };
-    let is_plain =
-        |word: &&str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-    (!words.is_empty() && words.iter().all(is_plain)).then(|| words.join(" "))
-}

@@ -170,6 +170,8 @@ fn a_script_that_is_run_must_be_runnable() {
     for body in [
         "```sh\ncd a && scripts/ebb.sh\n```",
         "Run `./scripts/ebb.sh`.",
+        "```console\n$ ls\na\n$ scripts/ebb.sh\n```",
+        "```sh\nlow=$(scripts/ebb.sh)\n```",
         "```sh\nA=1 ./scripts/ebb.sh\n```",
         "```\n\"${CLAUDE_SKILL_DIR}/scripts/ebb.sh\" a\n```",
     ] {
@@ -179,6 +181,8 @@ fn a_script_that_is_run_must_be_runnable() {
         "```sh\nbash scripts/ebb.sh\n```",
         "```\nscripts/ebb.sh   # The ebb\n```",
         "`scripts/ebb.sh` does it.",
+        "```console\n$ ls\nscripts/ebb.sh\n```",
+        "```sh\ncase $a in\n  scripts/ebb.sh) echo ;;\nesac\n```",
         "```sh\nall=(\n  scripts/ebb.sh\n)\n```",
         "```sh\nA=scripts/ebb.sh\n```",
         "```sh\nchmod +x scripts/*\n./scripts/ebb.sh\n```",

@@ -3,7 +3,6 @@ use std::path::Path;
 
 use crate::document::reference::{Base, Form, Reference};
 use crate::lint::rules::prelude::*;
-use crate::syntax::script;
 use crate::text::lines::line_at;
 use crate::text::paths;
 use crate::workspace::resolve::Resolution;
@@ -28,7 +27,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-const LOOKED_BACK: usize = 600;
+const LOOKED_AROUND: usize = 600;
 
 /// The places where a file is run directly, and those where a shell is given it.
 #[derive(Default)]
@@ -65,7 +64,7 @@ fn check(context: &Context, out: &mut Findings) {
 fn check_script(context: &Context, path: &Path, runs: &Runs, out: &mut Findings) {
     let Some(&first) = runs.direct.iter().chain(&runs.by_shell).min() else { return };
     let (file, name) = (context.workspace.document(path), code(paths::file_name(path)));
-    let interpreter = script::interpreter(&file.text);
+    let interpreter = interpreter(&file.text);
     let is_run_by_shell = !runs.by_shell.is_empty() || interpreter.is_some();
     let has_crlf = |text: &str| text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
     if is_run_by_shell && has_crlf(&file.text) && !has_crlf(context.text) {
@@ -99,6 +98,19 @@ fn check_script(context: &Context, path: &Path, runs: &Runs, out: &mut Findings)
     });
 }
 
+/// The program that a script's first line names, as it would be typed before the script's path.
+fn interpreter(text: &str) -> Option<String> {
+    let mut words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
+    let program = words.next()?.rsplit('/').next()?;
+    let words: Vec<&str> = match program {
+        "env" => words.skip_while(|word| *word == "-S").collect(),
+        _ => [program].into_iter().chain(words).collect(),
+    };
+    let is_plain =
+        |word: &&str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    (!words.is_empty() && words.iter().all(is_plain)).then(|| words.join(" "))
+}
+
 fn may_be_script(path: &Path) -> bool {
     let extension = paths::split_extension(paths::file_name(path)).1;
     matches!(extension, "" | "sh" | "bash" | "zsh" | "py" | "js" | "mjs" | "ts" | "rb" | "pl")
@@ -109,7 +121,7 @@ fn command_before<'a>(context: &Context<'a>, reference: &Reference) -> Option<(&
     let (text, at) = (context.text, reference.span.start);
     let region = context.document.markdown().region_at(at)?.span;
     let before =
-        &text[text.ceil_char_boundary(at.saturating_sub(LOOKED_BACK)).max(region.start)..at];
+        &text[text.ceil_char_boundary(at.saturating_sub(LOOKED_AROUND)).max(region.start)..at];
     let (above, line) = before.rsplit_once('\n').unwrap_or(("", before));
     let command = line.trim_end_matches('"').rsplit(['&', '|', ';', '(']).next()?;
     let mut words =
@@ -120,8 +132,16 @@ fn command_before<'a>(context: &Context<'a>, reference: &Reference) -> Option<(&
     let is_data = above.contains("<<") || above.contains("=(");
     let is_argument =
         above.trim_end().ends_with(['\\', ',', '^']) || above.trim_end().ends_with(" `");
+    let after = &text[at..text.floor_char_boundary(at + LOOKED_AROUND).min(region.end)];
+    let is_case_arm = !line.contains('(') && after.split(['\n', '(', '#']).next()?.contains(')');
+    let head = &text[region.start..text.floor_char_boundary(region.start + LOOKED_AROUND).min(at)];
+    let has_prompt = |line: &str| line.trim_start().starts_with("$ ");
+    let is_output = !has_prompt(line) && head.lines().any(has_prompt);
+    if is_aside || is_data || is_argument || is_case_arm || is_output || words.next().is_some() {
+        return None;
+    }
     let start = at - usize::from(line.ends_with('"'));
-    (!is_aside && !is_data && !is_argument && words.next().is_none()).then_some((program, start))
+    Some((program, start))
 }
 
 /// A path alone in a block without a language may be an item of a list of files.
