@@ -85,6 +85,7 @@ fn fences_and_conflicts() {
     let conflict = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> ebb\n";
     assert_eq!(in_body(conflict), ["conflict-marker warning: <<<<<<< HEAD"]);
     assert_eq!(in_body(&format!("```\n{conflict}```\n")), NONE);
+    assert_eq!(in_body(&format!("```\n<<<<<<< ours\n```\n\n{conflict}")), in_body(conflict));
 }
 
 #[test]

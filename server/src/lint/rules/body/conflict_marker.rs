@@ -29,17 +29,18 @@ fn check(context: &Context, out: &mut Findings) {
         {
             continue;
         }
+        let region = context.document.markdown().region_at(start).map(|region| region.kind);
+        if matches!(region, Some(RegionKind::ShellBlock | RegionKind::OtherBlock)) {
+            continue;
+        }
         let mut lines = lines_in(text, Span::new(start, text.len()));
         let has_middle = lines.any(|line| line.text.trim_end() == "=======");
         let Some(end) = lines.find(|line| has_middle && line.text.starts_with(">>>>>>> ")) else {
             return;
         };
         searched = end.next;
-        let region = context.document.markdown().region_at(start).map(|region| region.kind);
-        if !matches!(region, Some(RegionKind::ShellBlock | RegionKind::OtherBlock)) {
-            out.add(line_at(text, start).span(), "This merge conflict has not been resolved")
-                .fails_strict()
-                .related(&context.document.path, end.span(), "It ends here");
-        }
+        out.add(line_at(text, start).span(), "This merge conflict has not been resolved")
+            .fails_strict()
+            .related(&context.document.path, end.span(), "It ends here");
     }
 }
