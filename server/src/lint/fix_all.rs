@@ -92,8 +92,7 @@ fn settle(
             };
         }
         let next = original.with_text(apply_edits(subject.text(), &round.edits));
-        let breaks_yaml = is_sound(&subject.document) && !is_sound(&next.document);
-        if breaks_yaml
+        if breaks_yaml(&subject.document, &next.document)
             || next.document.unreadable.is_some()
             || first_overlap(&round.edits).is_some()
         {
@@ -111,9 +110,12 @@ fn settle(
     fixed
 }
 
-/// The last line of defence: no round of fixes may break YAML that parsed.
-fn is_sound(document: &Document) -> bool {
-    document.yaml_span().is_some() && document.yaml().faults.is_empty()
+/// The last line of defence: no round of fixes may break YAML that parsed, or repeat a key in it.
+fn breaks_yaml(before: &Document, after: &Document) -> bool {
+    let parses =
+        |document: &Document| document.yaml_span().is_some() && document.yaml().faults.is_empty();
+    let repeats = |document: &Document| document.yaml().duplicates().len();
+    parses(before) && (!parses(after) || repeats(after) > repeats(before))
 }
 
 /// Fixes that can be applied together.
@@ -165,23 +167,32 @@ mod tests {
     use crate::workspace::Snapshot;
     use crate::workspace::settings::Settings;
 
-    /// No real rule is known to do this, so the finding is made by hand.
-    #[test]
-    fn a_fix_that_does_not_settle_is_named_and_not_applied() {
+    /// No real rule is known to stall, so the finding is made by hand.
+    fn settle_with(edit: Edit) -> Fixed {
         let snapshot =
             Snapshot::new(Arc::new(crate::host::Disk::default()), Vec::new(), Default::default());
-        let document = Arc::new(Document::new("a.md".into(), "text".into()));
+        let document = Arc::new(Document::new("SKILL.md".into(), "---\na: b\n---\n".into()));
         let workspace = snapshot.workspace();
         let settings = Settings::load(&workspace, &document.path, None);
-        let subject = Subject { workspace, document, role: Role::Bundled, skill: None, settings };
-        let endless = |_: &Subject| {
-            let fixes = vec![Fix::safe("Add", Edit::insert(0, "more "))];
+        let subject = Subject { workspace, document, role: Role::SkillFile, skill: None, settings };
+        let check = |_: &Subject| {
+            let fixes = vec![Fix::safe("Add", edit.clone())];
             vec![Finding { fixes, ..Finding::new(rules::BODY_SIZE, Span::at(0), String::new()) }]
         };
-        let fixed = settle(&subject, endless, |_| true);
-        assert!(fixed.text.is_none() && fixed.change.is_empty());
-        assert!(
-            fixed.stalled.unwrap().describe().starts_with("the fixes of `body-size` do not settle")
-        );
+        settle(&subject, check, |_| true)
+    }
+
+    #[test]
+    fn a_fix_that_stalls_is_named_and_not_applied() {
+        for (added, cause) in [
+            ("# more\n", "do not settle"),
+            ("c: d: e\n", "would break the file"),
+            ("a: c\n", "would break the file"),
+        ] {
+            let fixed = settle_with(Edit::insert("---\n".len(), added));
+            assert!(fixed.text.is_none() && fixed.change.is_empty(), "{added}");
+            let message = fixed.stalled.unwrap().describe();
+            assert!(message.starts_with(&format!("the fixes of `body-size` {cause}")), "{message}");
+        }
     }
 }

@@ -259,3 +259,10 @@ fn a_change_whose_edits_overlap_is_an_error() {
     assert!(write::apply(&change).unwrap_err().cause.contains("overlap on line 2"));
     assert_eq!(project.read(SKILL), "one\ntwo");
 }
+
+#[test]
+fn a_hook_event_is_not_renamed_to_one_that_is_there() {
+    let after = "hooks:\n  Stop: []\n  stop: []";
+    assert_fixed(Unsafe, after, after);
+    assert_fixed(Unsafe, "hooks:\n  STOP: []\n  stop: []", after);
+}

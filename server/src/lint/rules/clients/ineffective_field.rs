@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::spec::claude_code::HOOK_EVENTS;
@@ -37,7 +39,9 @@ fn check(context: &Context, out: &mut Findings) {
         }
     }
     let hooks = super::field_in_use(context, "hooks").filter(|hooks| !hooks.value.is_alias());
-    for event in hooks.iter().flat_map(|hooks| hooks.value.entries()) {
+    let events = hooks.map_or(&[][..], |hooks| hooks.value.entries());
+    let mut present: FxHashSet<&str> = events.iter().map(|event| event.key.as_str()).collect();
+    for event in events {
         if HOOK_EVENTS.contains(&event.key.as_str()) || event.key == "<<" {
             continue;
         }
@@ -51,6 +55,7 @@ fn check(context: &Context, out: &mut Findings) {
         let may_be_new = event.key.starts_with(char::is_uppercase) && event.value.is_list();
         let message =
             format!("Claude Code has no hook event {}{}", code(&event.key), did_you_mean(meant));
+        let free = meant.filter(|meant| present.insert(meant));
         out.add(event.key_span, message)
             .level(if meant.is_some() && event.value.is_list() {
                 Level::Warning
@@ -61,8 +66,8 @@ fn check(context: &Context, out: &mut Findings) {
             })
             .fix(|| {
                 Some(Fix::guess(
-                    format!("Change to `{}`", meant?),
-                    Edit::replace(event.key_span, meant?),
+                    format!("Change to `{}`", free?),
+                    Edit::replace(event.key_span, free?),
                 ))
             });
     }
