@@ -3,15 +3,6 @@
 use crate::support::{Project, SKILL, skill};
 
 #[test]
-fn fixes_that_would_break_the_yaml_are_named_and_not_applied() {
-    let text = "---\n\u{feff}description: Reads.\n---\n";
-    let project = Project::new(&[(SKILL, text)]);
-    let run = project.run("check --fix");
-    assert!(run.stderr.contains("would break the file, and were left out"), "{run:?}");
-    assert_eq!(project.read(SKILL), text);
-}
-
-#[test]
 fn aliases_that_would_fill_the_memory_still_let_a_field_move() {
     let (items, aliases) = (["x"; 5000].join(","), ["*a"; 5000].join(","));
     let project = Project::new(&[(

@@ -266,3 +266,9 @@ fn a_hook_event_is_not_renamed_to_one_that_is_there() {
     assert_fixed(Unsafe, after, after);
     assert_fixed(Unsafe, "hooks:\n  STOP: []\n  stop: []", after);
 }
+
+#[test]
+fn no_field_is_added_above_a_byte_order_mark() {
+    let text = "---\n\u{feff}description: Reads.\n---\n";
+    assert_eq!(fixed(text, Unsafe), text);
+}

@@ -3,6 +3,7 @@ use crate::lint::keys::KeyKind;
 use crate::lint::rules::frontmatter::truncated_value::quote_with_tail;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::{FIELDS, is_legal_name, to_legal_name};
+use crate::syntax::frame::BYTE_ORDER_MARK;
 use crate::syntax::yaml::scalar;
 use crate::text::lines::{line_at, line_ending};
 
@@ -80,9 +81,11 @@ pub fn fill_in(context: &Context, key: &str) -> Option<Fix> {
     let indent =
         yaml.entries().first().map_or(0, |entry| line_at(text, entry.key_span.start).indent());
     let line = format!("{}{key}: {value}{}", " ".repeat(indent), line_ending(text));
-    text[..offset]
-        .ends_with(['\n', '\r'])
-        .then(|| Fix::new(safety, title, vec![Edit::insert(offset, line)]))
+    // YAML allows a byte order mark only before its first line.
+    if !text[..offset].ends_with(['\n', '\r']) || text[offset..].starts_with(BYTE_ORDER_MARK) {
+        return None;
+    }
+    Some(Fix::new(safety, title, vec![Edit::insert(offset, line)]))
 }
 
 /// The folder's name, made legal, as YAML.
