@@ -57,6 +57,19 @@ fn the_paths_of_a_manifest_are_checked() {
 }
 
 #[test]
+fn a_source_under_the_plugin_root_stays_a_bare_name() {
+    let market = |source: &str| {
+        json!({ "metadata": { "pluginRoot": "./skills" }, "plugins": [{ "source": source }] })
+            .to_string()
+    };
+    for source in ["tidse", "tides/SKILL.md"] {
+        let project = Project::new(&[(SKILL, &tides()), (MARKET, &market(source))]);
+        project.run("check --fix --unsafe-fixes");
+        assert_eq!(project.read(MARKET), market("tides"));
+    }
+}
+
+#[test]
 fn only_links_into_skills_are_our_business_in_a_readme() {
     let readme = "[a](skills/ebb/) [b](skills/tides/a.md) [c](old/skills/x/SKILL.md) [d](skills/tides/SKILL.md#no)\n\
                   [e](docs/gone.md) [f](docs/skills/page) `skills/ebb/SKILL.md` [g](skills/tides) [h](#none) [i](notes/a.txt) /tides";

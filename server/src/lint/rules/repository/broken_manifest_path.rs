@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::document::manifest::{ListedPath, Plugin};
+use crate::document::manifest::{ListedPath, Manifest, Plugin};
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::spec::manifests::{self, COMMON_FOLDER, Consequence};
@@ -130,9 +130,7 @@ fn report(
     consequence: Option<&str>,
     out: &mut Findings,
 ) {
-    let prefixed = |text: &str| {
-        if text == "." { "./".into() } else { format!("./{}", text.trim_start_matches("./")) }
-    };
+    let manifest = context.document.manifest();
     let (what, better) = match fault {
         Fault::Missing => {
             ("does not exist".into(), if out.is_full() { None } else { meant(context, path) })
@@ -142,8 +140,8 @@ fn report(
         }
         Fault::NotAFolder => ("is a file, not a folder".into(), None),
         Fault::NamesSkillFile => {
-            let folder = path.text.rsplit_once('/').map_or(".", |(folder, _)| folder);
-            ("names the skill's file, not its folder".into(), Some(prefixed(folder)))
+            let folder = spell(manifest, path, paths::parent(&manifest.locate(path)));
+            ("names the skill's file, not its folder".into(), Some(folder))
         }
         Fault::NoSkill => ("holds no skill".into(), None),
         Fault::LeavesPlugin => ("lies outside the plugin".into(), None),
@@ -179,8 +177,7 @@ fn meant(context: &Context, path: &ListedPath) -> Option<String> {
     let (manifest, workspace) = (context.document.manifest(), context.workspace);
     let (base, missing) = (&manifest.bases[path.base], manifest.locate(path));
     let (holder, name) = (paths::parent(&missing), paths::file_name(&missing));
-    let is_skill_entry =
-        manifest.plugins.iter().any(|plugin| plugin.skills.iter().any(|own| own.span == path.span));
+    let is_skill_entry = !is_source(manifest, path);
     let namesakes = workspace.skills().answering_to(name).map(|skill| skill.root().to_path_buf());
     let moved = only(namesakes.filter(|root| is_skill_entry && paths::is_within(root, base)));
     let listing = workspace.files.listing(holder).unwrap_or_default();
@@ -189,5 +186,26 @@ fn meant(context: &Context, path: &ListedPath) -> Option<String> {
     let meant = moved.or_else(|| Some(holder.join(&only(beside)?.name)))?;
     let is_listed =
         manifest.paths().any(|other| other.base == path.base && manifest.locate(other) == meant);
-    (!is_listed).then(|| format!("./{}", paths::relative(base, &meant)))
+    (!is_listed).then(|| spell(manifest, path, &meant))
+}
+
+/// `folder` as it must be written in the place of `path`.
+fn spell(manifest: &Manifest, path: &ListedPath, folder: &Path) -> String {
+    let relative = paths::relative(&manifest.bases[path.base], folder);
+    if path.base == 0 || !is_source(manifest, path) {
+        return prefixed(&relative);
+    }
+    // Only a bare name starts from `pluginRoot`.
+    if relative.is_empty() || relative.starts_with('.') {
+        return prefixed(&paths::relative(&manifest.bases[0], folder));
+    }
+    relative
+}
+
+fn prefixed(path: &str) -> String {
+    if path == "." { "./".into() } else { format!("./{path}") }
+}
+
+fn is_source(manifest: &Manifest, path: &ListedPath) -> bool {
+    manifest.plugins.iter().flat_map(|plugin| &plugin.source).any(|own| own.span == path.span)
 }
