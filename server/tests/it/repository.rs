@@ -94,6 +94,16 @@ fn only_links_into_skills_are_our_business_in_a_readme() {
 }
 
 #[test]
+fn a_readme_gets_no_guess_about_a_part_of_a_skill() {
+    let readme = "[a](skills/tides/a.md#hi) [b](skills/tides/docs/tides)";
+    let project = Project::new(&[(SKILL, &tides()), ("README.md", readme)]);
+    project.write("skills/tides/a.md", b"\xff\xfe#\0 \0H\0i\0");
+    let run = project.run("check --select broken-skill-link --json --fix --unsafe-fixes");
+    assert_eq!(run.findings(), ["README.md broken-skill-link info"]);
+    assert_eq!(project.read("README.md"), readme);
+}
+
+#[test]
 fn a_manifest_has_definitions_and_path_completion() {
     let text = r#"{"plugins": [{"source": "./sea", "skills": ["./skills/tides", "./skills/█"]}]}"#;
     let mut editor = Editor::new(&[

@@ -1,15 +1,18 @@
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::syntax::slug::slug;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::broken_reference::is_pattern_for_output;
 use crate::document::Document;
+use crate::document::reference::Reference;
 use crate::lint::rules::prelude::*;
+use crate::syntax::slug::slug;
 use crate::text::NearWords;
 use crate::text::lines::lines_in;
 use crate::text::words::letters;
 use crate::text::{paths, words};
+use crate::workspace::resolve::Target;
 
 pub static RULE: Rule = Rule {
     name: "broken-anchor",
@@ -36,29 +39,8 @@ fn check(context: &Context, out: &mut Findings) {
         else {
             continue;
         };
-        if !reference.names_heading(context.text)
-            || target.is_folder
-            || !paths::is_markdown(&target.path)
-        {
-            continue;
-        }
-        let other;
-        let document = if target.path == context.document.path {
-            context.document
-        } else if (!target.passes_symlink && paths::is_within(&target.path, context.subject.home()))
-            || context.subject.confines(&target.path)
-        {
-            other = context.workspace.document(&target.path);
-            &other
-        } else {
-            continue;
-        };
-        let is_found =
-            document.markdown().anchor(name.trim_start_matches("user-content-")).is_some();
-        if is_found
-            || document.unreadable.is_some()
-            || is_pattern_for_output(context.path_in_skill())
-        {
+        let Some(document) = document_without_anchor(context, reference, target) else { continue };
+        if is_pattern_for_output(context.path_in_skill()) {
             continue;
         }
         let place = if reference.path.is_empty() {
@@ -66,7 +48,7 @@ fn check(context: &Context, out: &mut Findings) {
         } else {
             code(paths::file_name(&target.path))
         };
-        let anchors = anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(document));
+        let anchors = anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(&document));
         let is_in_code = anchors.in_code.contains(&*name);
         let (written, meant) = (
             format!("#{name}"),
@@ -82,6 +64,32 @@ fn check(context: &Context, out: &mut Findings) {
                 Some(Fix::guess(title, Edit::replace(span, meant?)))
             });
     }
+}
+
+/// The target's document, if the reference names a heading that it is known to lack.
+pub fn document_without_anchor(
+    context: &Context,
+    reference: &Reference,
+    target: &Target,
+) -> Option<Arc<Document>> {
+    let name = reference.decoded_fragment(context.text)?;
+    if !reference.names_heading(context.text)
+        || target.is_folder
+        || !paths::is_markdown(&target.path)
+    {
+        return None;
+    }
+    let document = if target.path == context.document.path {
+        context.subject.document.clone()
+    } else if (!target.passes_symlink && paths::is_within(&target.path, context.subject.home()))
+        || context.subject.confines(&target.path)
+    {
+        context.workspace.document(&target.path)
+    } else {
+        return None;
+    };
+    let is_found = document.markdown().anchor(name.trim_start_matches("user-content-")).is_some();
+    (!is_found && document.unreadable.is_none()).then_some(document)
 }
 
 /// The anchors of one file, ready to be compared with many broken ones.

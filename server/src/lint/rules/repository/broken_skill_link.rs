@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::document::reference::{Base, Reference};
+use crate::lint::rules::links::broken_anchor::document_without_anchor;
 use crate::lint::rules::links::use_path;
 use crate::lint::rules::prelude::*;
 use crate::lint::skim;
@@ -8,7 +9,7 @@ use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
 use crate::text::words::{did_you_mean, only};
 use crate::workspace::Skill;
-use crate::workspace::resolve::Resolution;
+use crate::workspace::resolve::{Resolution, Target};
 
 pub static RULE: Rule = Rule {
     name: "broken-skill-link",
@@ -57,7 +58,7 @@ fn check(context: &Context, out: &mut Findings) {
                 )
                 .fix(|| Some(use_path(context, reference, &on_disk)));
             }
-            Resolution::Found(target) if has_dead_anchor(context, reference, &target.path) => {
+            Resolution::Found(target) if has_dead_anchor(context, reference, &target) => {
                 let name = code(paths::file_name(&target.path));
                 out.add(reference.span, format!("No heading in {name} has this anchor"));
             }
@@ -84,21 +85,17 @@ fn is_written_from_root(context: &Context, written: &str) -> bool {
 
 fn moved_skill(context: &Context, path: &Path) -> Option<PathBuf> {
     let is_file = paths::file_name(path) == SKILL_FILE;
+    // `skills/tides/docs/pdf` was a part of `tides`, and no skill.
+    if !is_file && Skill::owning(context.workspace, path).is_some() {
+        return None;
+    }
     let folder = if is_file { paths::parent(path) } else { path };
     let skill = only(context.workspace.skills().answering_to(paths::file_name(folder)))?;
     Some(if is_file { skill.file.clone() } else { skill.root().into() })
 }
 
-fn has_dead_anchor(context: &Context, reference: &Reference, file: &Path) -> bool {
-    let Some(name) = reference.decoded_fragment(context.text) else { return false };
-    reference.names_heading(context.text)
-        && paths::is_markdown(file)
-        && Skill::owning(context.workspace, file).is_some()
-        && context.subject.confines(file)
-        && context
-            .workspace
-            .document(file)
-            .markdown()
-            .anchor(name.trim_start_matches("user-content-"))
-            .is_none()
+fn has_dead_anchor(context: &Context, reference: &Reference, target: &Target) -> bool {
+    reference.fragment.is_some()
+        && Skill::owning(context.workspace, &target.path).is_some()
+        && document_without_anchor(context, reference, target).is_some()
 }
