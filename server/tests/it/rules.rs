@@ -288,6 +288,8 @@ fn case_anchors_and_the_way_out() {
         NONE
     );
     assert_eq!(in_body("[a](references/tables.md#height)"), ["broken-anchor info: height"]);
+    let form = ("skills/tides/Templates/a.md", "[a](#none)");
+    assert_eq!(findings_in(&[(SKILL, &skill("", "[a](Templates/a.md)")), form]), NONE);
     let outward = skill("", "[a](../../shared.md)");
     assert_eq!(
         findings_in(&[(SKILL, &outward), ("shared.md", "")]),

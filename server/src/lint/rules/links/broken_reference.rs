@@ -118,6 +118,7 @@ fn level_of_link(
 
 /// The links of a template belong to the document that will be made from it.
 pub fn is_pattern_for_output(path_in_skill: &str) -> bool {
+    let path_in_skill = path_in_skill.to_lowercase();
     ["template", "example", "sample", "assets/", "evals/", "fixture"]
         .iter()
         .any(|word| path_in_skill.contains(word))
