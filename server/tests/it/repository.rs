@@ -315,3 +315,13 @@ fn a_move_out_of_a_plugin_names_what_cannot_follow() {
         "{moved}"
     );
 }
+
+#[test]
+fn a_faulty_suppression_is_reported_outside_the_skills_too() {
+    for path in ["README.md", "AGENTS.md"] {
+        assert_eq!(
+            marked(path, "<!-- skill-lsp: ignore broken-skil-link -->\n"),
+            ["invalid-suppression warning: broken-skil-link"]
+        );
+    }
+}

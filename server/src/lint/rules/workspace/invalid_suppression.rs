@@ -16,7 +16,16 @@ pub static RULE: Rule = Rule {
         &[],
     ),
     scope: Scope::File(
-        &[Role::SkillFile, Role::Bundled, Role::Cases, Role::OpenAi, Role::Guideline],
+        &[
+            Role::SkillFile,
+            Role::Bundled,
+            Role::Cases,
+            Role::OpenAi,
+            Role::Guideline,
+            Role::Prose,
+            Role::Instructions,
+            Role::Flat,
+        ],
         check,
     ),
 };
