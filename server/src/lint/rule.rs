@@ -51,7 +51,11 @@ impl Rule {
         // With a faulty config, the selected findings would be in doubt too.
         let is_selected =
             settings.selects(self.name, aliases) || self == super::rules::INVALID_CONFIG;
-        if is_selected { settings.level(self.name, aliases) } else { Some(Level::Off) }
+        if !is_selected {
+            return Some(Level::Off);
+        }
+        let is_switched_on = self.level == Level::Off && settings.has_select_flag();
+        settings.level(self.name, aliases).or(is_switched_on.then_some(Level::Warning))
     }
 
     pub fn answers_to(&self, word: &str) -> bool {

@@ -122,6 +122,10 @@ impl<'a> Settings<'a> {
         (select.is_empty() || select.iter().any(names_it)) && !ignore.iter().any(names_it)
     }
 
+    pub(crate) fn has_select_flag(&self) -> bool {
+        !self.options.selection.select.is_empty()
+    }
+
     pub fn allows_field(&self, key: &str) -> bool {
         self.config_file()
             .is_some_and(|file| file.config.allowed_fields.iter().any(|field| field == key))

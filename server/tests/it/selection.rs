@@ -1,6 +1,6 @@
 //! The flags that narrow a run, and the report of a long one.
 
-use crate::support::{Project, SKILL, named_skill, skill};
+use crate::support::{Project, Run, SKILL, named_skill, skill};
 
 fn faulty() -> Project {
     Project::new(&[(SKILL, &named_skill("ebb", "author: Ann", "[a](references/a.md)"))])
@@ -115,4 +115,17 @@ fn a_long_report_says_a_repeat_once_and_ends_with_errors_and_advice() {
     ));
     assert_eq!(project.run("check --select unknown-field").stdout.matches("warning[").count(), 51);
     assert_eq!(project.run("check --format github").stdout.matches("::warning").count(), 102);
+}
+
+#[test]
+fn selecting_a_rule_switches_it_on_unless_the_config_has_it_off() {
+    let project = Project::new(&[(SKILL, &skill("", "Convert it with pandoc."))]);
+    let selected = || {
+        let mut command = project.command("check --json --select missing-host-tool");
+        command.env("PATH", project.path("bin"));
+        Run::of(command, b"").findings()
+    };
+    assert_eq!(selected(), [format!("{SKILL} missing-host-tool warning")]);
+    project.write("skill-lsp.toml", "[rules]\nmissing-host-tool = \"off\"");
+    assert_eq!(selected(), [""; 0]);
 }

@@ -13,16 +13,15 @@ pub static RULE: Rule = Rule {
     summary: "The skill or one of its scripts calls for pandoc, playwright or libreoffice, and it \
               is not on `PATH`.",
     explanation: "The result depends on the machine, so the rule is a warning for the target \
-                  `skillgate` and otherwise off. It is silent once `compatibility` names the tool.",
+                  `skillgate` or with `--select`, and otherwise off. It is silent once \
+                  `compatibility` names the tool.",
     fix: Some("notes the tool in `compatibility` (unsafe)."),
     example: None,
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let is_switched_on =
-        context.settings.level(RULE.name, &[]).is_some_and(|level| level != Level::Off);
-    if !is_switched_on && !context.settings.has_target(SKILL_GATE) {
+    if RULE.level_in(context.settings) == Level::Off && !context.settings.has_target(SKILL_GATE) {
         return;
     }
     let noted = context.document.field_text("compatibility").unwrap_or_default().to_lowercase();
