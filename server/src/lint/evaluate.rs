@@ -107,7 +107,26 @@ fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'stat
             failed_rule = failed_rule.or(Some(rule.name));
         }
     }
+    consult_silenced_rules(context, fixes, &mut all);
     (all, failed_rule)
+}
+
+/// A rule that is off still has the words and the fixes for a target's obstacle, so it runs once
+/// there is one that no other rule explains. `apply_levels` drops its own findings.
+fn consult_silenced_rules(context: &Context, fixes: FixScope, findings: &mut Vec<Finding>) {
+    if !merge::has_unexplained(findings) || context.settings.targets().is_empty() {
+        return;
+    }
+    for rule in rules::ALL.iter().filter(|rule| rule.is_off(context.settings)) {
+        if let Scope::File(roles, check) = rule.scope
+            && roles.contains(&context.subject.role)
+        {
+            check(
+                context,
+                &mut Findings::new(rule, fixes, context.document.first_line(), findings),
+            );
+        }
+    }
 }
 
 /// Returns the number of findings that comments suppress.

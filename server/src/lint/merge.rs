@@ -33,6 +33,12 @@ pub fn keep_gravest(findings: &mut Vec<Finding>) {
     findings.retain(|_| is_kept.next() == Some(true));
 }
 
+/// Whether some general finding repeats no other.
+pub fn has_unexplained(findings: &[Finding]) -> bool {
+    let general = findings.iter().filter(|finding| finding.is_general).count();
+    general > 0 && pairs(findings).len() < general
+}
+
 /// The index of each general finding that repeats another, with the index of that one.
 fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
     let mut specific: FxHashMap<Key, usize> = FxHashMap::default();

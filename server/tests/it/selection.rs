@@ -129,3 +129,17 @@ fn selecting_a_rule_switches_it_on_unless_the_config_has_it_off() {
     project.write("skill-lsp.toml", "[rules]\nmissing-host-tool = \"off\"");
     assert_eq!(selected(), [""; 0]);
 }
+
+#[test]
+fn a_targets_refusal_keeps_the_words_and_the_fix_of_a_rule_that_is_off() {
+    let reader = ("tools/a.py", "# Reads the frontmatter of SKILL.md.\nfields['depth']");
+    for (config, flags) in
+        [("[rules]\nunknown-field = \"off\"", ""), ("", "--select client-rejects")]
+    {
+        let text = skill("depth: 4\nversion: 1", "");
+        let project = Project::new(&[(SKILL, &text), ("skill-lsp.toml", config), reader]);
+        let run = project.run(&format!("check --target claude-ai --fix {flags}"));
+        assert!(run.stdout.contains("error[client-rejects]: `depth` is not in the"), "{run:?}");
+        assert_eq!(project.read(SKILL), skill("depth: 4\nmetadata:\n  version: \"1\"", ""));
+    }
+}
