@@ -24,9 +24,9 @@ pub fn add_to_list(text: &str, key: &str, item: &str) -> Option<Edit> {
         return Some(Edit::insert(list.span().start + 1, item));
     };
     let line = line_at(text, last.start);
-    if line.start + line.indent() < last.start {
+    if line.content_start() < last.start {
         return Some(Edit::insert(last.end, format!(", {item}")));
     }
     // Before the last line, so that a comment stays beside its own item.
-    Some(Edit::insert(line.start, format!("{}{item},{ending}", &line.text[..line.indent()])))
+    Some(Edit::insert(line.start, format!("{}{item},{ending}", line.indentation())))
 }

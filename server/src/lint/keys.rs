@@ -53,8 +53,9 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyK
 }
 
 fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
-    let key = letters(key);
-    let slips = |name: &str, allowed| words::distance(&key, &letters(name), allowed).is_some();
+    let key = without_separators(key);
+    let slips =
+        |name: &str, allowed| words::distance(&key, &without_separators(name), allowed).is_some();
     let in_specification =
         FIELDS.iter().map(|field| field.name).find(|name| slips(name, 1 + name.len() / 9));
     let of_client = || {
@@ -70,6 +71,7 @@ fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
     in_specification.or_else(short_form).or_else(of_client)
 }
 
-fn letters(key: &str) -> String {
+/// Unlike `words::letters` it keeps other marks, so that `$name` is one slip from `name`.
+fn without_separators(key: &str) -> String {
     key.chars().filter(|c| !"-_ ".contains(*c)).flat_map(char::to_lowercase).collect()
 }

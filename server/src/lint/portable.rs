@@ -92,16 +92,12 @@ fn lost_guard(rewritten: &Subject, entry: &Entry, client: &Client) -> Option<Fin
     let span = rewritten.document.yaml().get("metadata")?.entry(&entry.key)?.key_span;
     let message =
         format!("{} does nothing under `metadata`, so in {} {loss}", code(&entry.key), client.id);
-    Some(Finding::new(rules::called("client-degrades").next()?, span, message))
+    Some(Finding::new(rules::CLIENT_DEGRADES, span, message))
 }
 
 fn loss_without(entry: &Entry) -> Option<&'static str> {
-    let value = as_string(&entry.value)?.0.to_lowercase();
-    let switch = match value.as_str() {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
-        _ => None,
-    };
+    let (value, _) = as_string(&entry.value)?;
+    let switch = scalar::lenient_bool(&value);
     if let Some(guard) = GUARDS.iter().find(|guard| guard.field == entry.key) {
         return (switch == Some(guard.value)).then_some(guard.when_ignored);
     }

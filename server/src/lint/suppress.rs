@@ -126,7 +126,7 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
         Some(end) => Edit::insert(end, format!(", {}", rule_names(finding))),
         None => Edit::insert(
             line.start,
-            format!("{}{comment}{}", &line.text[..line.indent()], line_ending(text)),
+            format!("{}{comment}{}", line.indentation(), line_ending(text)),
         ),
     };
     if start < document.body_start() {

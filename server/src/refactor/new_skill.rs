@@ -7,7 +7,7 @@ use super::{Change, Result};
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits;
 use crate::syntax::yaml::scalar;
-use crate::text::words::{code, one_line, thousands};
+use crate::text::words::{capitalized, code, one_line, thousands};
 use crate::workspace::{Skill, Workspace};
 
 pub const DESCRIPTION_PLACEHOLDER: &str =
@@ -36,9 +36,7 @@ pub fn create(
         return Err("The place for the skill is a file, not a folder.".into());
     }
     check_untaken(workspace, &skill.root, &skill.root)?;
-    let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
-    let title: String =
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    let title = capitalized(&name.replace('-', " "));
     let [name, description] = [name, &description].map(scalar::write);
     let text = format!(
         "---\nname: {name}\ndescription: {description}\n---\n\n# {title}\n\nWrite the steps that the agent should follow.\n"

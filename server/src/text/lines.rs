@@ -27,6 +27,14 @@ impl Line<'_> {
         self.text.len() - self.content().len()
     }
 
+    pub fn indentation(&self) -> &str {
+        &self.text[..self.indent()]
+    }
+
+    pub fn content_start(&self) -> usize {
+        self.start + self.indent()
+    }
+
     pub fn content(&self) -> &str {
         self.text.trim_start_matches([' ', '\t'])
     }

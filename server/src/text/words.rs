@@ -116,6 +116,11 @@ pub fn is_slip(written: &str, name: &str) -> bool {
         && distance(own_word, word, if length >= 10 { 2 } else { 1 }).is_some()
 }
 
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// The letters and digits, in lower case.
 pub fn letters(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()

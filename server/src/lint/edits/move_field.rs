@@ -20,7 +20,7 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let (string, safety) = as_string(&entry.value)?;
     let occurrences = |key: &str| yaml.entries().iter().filter(|entry| entry.key == key).count();
     let line = line_at(context.text, entry.key_span.start);
-    let starts_line = line.start + line.indent() == entry.key_span.start;
+    let starts_line = line.content_start() == entry.key_span.start;
     // In `issue: #12` the value is a comment, and an empty string would bury that.
     let is_cut_short =
         entry.value.string().is_none() && yaml.swallowed_tail(context.text, entry).is_some();
@@ -51,11 +51,11 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
 pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
     let (text, yaml) = (context.text, context.yaml());
     let line = line_at(text, entry.key_span.start);
-    let is_plain = line.start + line.indent() == entry.key_span.start
+    let is_plain = line.content_start() == entry.key_span.start
         && !yaml.root.as_ref()?.is_flow()
         && as_string(&entry.value).is_some();
     let lines = Span::new(line.start, line_at(text, entry.span().end).next);
-    let comments = comment_lines(context, entry, lines, &line.text[..line.indent()], None);
+    let comments = comment_lines(context, entry, lines, line.indentation(), None);
     let edits = vec![Edit::replace(lines, comments)];
     let is_single = yaml.entries().iter().filter(|other| other.key == entry.key).count() == 1;
     let frame = context.document.frame().filter(|_| is_plain && is_single)?;
@@ -91,7 +91,7 @@ impl<'a, 'c> Field<'a, 'c> {
         });
         let comments_above = lines_above.take_while(|line| {
             let is_comment =
-                !context.yaml().comments_in(Span::sized(line.start + line.indent(), 1)).is_empty();
+                !context.yaml().comments_in(Span::sized(line.content_start(), 1)).is_empty();
             let is_for_file =
                 ["ignore-file", "yaml-language-server"].iter().any(|word| line.text.contains(word));
             is_comment && line.indent() <= first.indent() && !is_for_file
@@ -181,8 +181,8 @@ impl<'a, 'c> Field<'a, 'c> {
     fn in_flow(&self, metadata: &Entry, last: &Entry) -> Vec<Edit> {
         let text = self.context.text;
         let last_line = line_at(text, last.key_span.start);
-        let gap = match last_line.start + last_line.indent() == last.key_span.start {
-            true => format!("{}{}", self.ending, &last_line.text[..last_line.indent()]),
+        let gap = match last_line.content_start() == last.key_span.start {
+            true => format!("{}{}", self.ending, last_line.indentation()),
             false => " ".into(),
         };
         // Some clients read a map in braces as JSON, so one that is JSON stays so.

@@ -69,7 +69,7 @@ pub fn replace_value(context: &Context, entry: &Entry, written: &str) -> Vec<Edi
     // A comment after a list's last item is that item's.
     let is_block_list = entry.value.is_list() && !entry.value.is_flow();
     let replaced = Span::new(start, if is_block_list { last.end() } else { value.end });
-    let above = comment_lines(context, entry, replaced, &line.text[..line.indent()], None);
+    let above = comment_lines(context, entry, replaced, line.indentation(), None);
     let keep_comments = (!above.is_empty()).then(|| Edit::insert(line.start, above));
     keep_comments
         .into_iter()

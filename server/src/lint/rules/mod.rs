@@ -30,6 +30,7 @@ mod prelude {
 }
 
 pub static BODY_SIZE: &Rule = &body::body_size::RULE;
+pub(super) static CLIENT_DEGRADES: &Rule = &clients::client_degrades::RULE;
 pub static INTERNAL_ERROR: &Rule = &file::internal_error::RULE;
 pub static INVALID_CONFIG: &Rule = &workspace::invalid_config::RULE;
 pub static LIMIT_EXCEEDED: &Rule = &file::limit_exceeded::RULE;
@@ -101,7 +102,7 @@ pub static ALL: &[&Rule] = &[
     &clients::invalid_tool_pattern::RULE,
     &clients::misplaced_skill::RULE,
     &clients::client_rejects::RULE,
-    &clients::client_degrades::RULE,
+    CLIENT_DEGRADES,
     &clients::accidental_substitution::RULE,
     &clients::misspelled_variable::RULE,
     &clients::invalid_openai_yaml::RULE,

@@ -73,7 +73,16 @@ impl Fence {
     }
 
     fn closes(self, opening: Self) -> bool {
-        !self.has_info && self.mark == opening.mark && self.marks.len() >= opening.marks.len()
+        !self.has_info && self.can_end(opening)
+    }
+
+    /// It has a language, so it was meant to open a block, whose own end would close the outer one.
+    fn opens_inside(self, outer: Self) -> bool {
+        self.has_info && self.can_end(outer)
+    }
+
+    fn can_end(self, opening: Self) -> bool {
+        self.mark == opening.mark && self.marks.len() >= opening.marks.len()
     }
 }
 
@@ -114,15 +123,13 @@ fn runs_into_next(text: &str, region: &Region) -> Option<(Span, Span)> {
     {
         return None;
     }
-    let opens = |fence: Fence| fence.has_info && Fence { has_info: false, ..fence }.closes(opening);
+    let opens = |fence: Fence| fence.opens_inside(opening);
     Some((first, lines.find(|line| Fence::on(*line).is_some_and(opens))?.span()))
 }
 
 fn holds_fence(text: &str, region: &Region) -> bool {
     fenced(text, region).is_some_and(|(opening, lines)| {
-        lines
-            .filter_map(Fence::on)
-            .any(|inner| inner.has_info && Fence { has_info: false, ..inner }.closes(opening))
+        lines.filter_map(Fence::on).any(|inner| inner.opens_inside(opening))
     })
 }
 

@@ -75,8 +75,7 @@ fn check(context: &Context, out: &mut Findings) {
 
 fn add_fork(context: &Context, entry: &Entry) -> Option<Fix> {
     let line = line_at(context.text, entry.key_span.start);
-    let added =
-        format!("{}context: fork{}", &line.text[..line.indent()], line_ending(context.text));
+    let added = format!("{}context: fork{}", line.indentation(), line_ending(context.text));
     let is_block = !context.yaml().root.as_ref()?.is_flow();
     is_block.then(|| Fix::guess("Add `context: fork`", Edit::insert(line.start, added)).by_hand())
 }

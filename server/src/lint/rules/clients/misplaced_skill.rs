@@ -4,6 +4,7 @@ use crate::compat::discovery::Machine;
 use crate::compat::place::{self, Barrier, Hindrance, Installed};
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
+use crate::lint::rules::workspace::flat_skill_file::move_into_folder;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::spec::place::RootFile;
 use crate::text::paths;
@@ -87,12 +88,7 @@ fn root_file(context: &Context, place: &Installed, out: &mut Findings) {
     }
     out.add(context.document.first_line(), message).cause(Cause::Place).fix(|| {
         let name = context.document.field_text("name").filter(|name| is_legal_name(name))?;
-        let (folder, file) = (place.root.join(name), &context.document.path);
-        let is_link = context.workspace.files.probe(file)?.is_symlink;
-        let can_move =
-            context.workspace.is_free(&folder) && !is_link && !context.refers_to_a_file();
-        let title = format!("Move it to {}", code(&format!("{name}/{SKILL_FILE}")));
-        can_move.then(|| Fix::moving(title, file.clone(), folder.join(SKILL_FILE)))
+        move_into_folder(context, name)
     });
 }
 

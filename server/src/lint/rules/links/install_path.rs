@@ -40,7 +40,7 @@ const SET_UP_WORDS: &str = "cp ln mv rm git mkdir chmod curl rsync ls head stat 
                             install installed installation";
 
 fn check(context: &Context, out: &mut Findings) {
-    let is_for_agent = context.is_skill_file() || context.path_in_skill().starts_with("reference");
+    let is_for_agent = super::is_for_agent(context);
     let Some(skill) = context.skill.filter(|skill| is_for_agent && !skill.folder_name().is_empty())
     else {
         return;

@@ -18,5 +18,12 @@ pub mod unrunnable_script;
 pub(super) use repairs::{advice, use_path};
 pub(super) use suggestion::meant_path;
 
+use crate::lint::context::Context;
+
 const ALIASES: &[&str] = &["skill-bundled-resources", "PRSKL0005"];
 const TABLES: (&str, &str) = ("skills/tides/references/tables.md", "# Tables\n\n## Heights\n");
+
+/// Other files, such as a README, are for people.
+fn is_for_agent(context: &Context) -> bool {
+    context.is_skill_file() || context.path_in_skill().starts_with("reference")
+}

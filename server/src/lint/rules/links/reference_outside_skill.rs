@@ -38,8 +38,6 @@ fn check(context: &Context, out: &mut Findings) {
         }
         let is_in_plugin =
             context.resolver.plugin_root().is_some_and(|plugin| paths::is_within(&outside, plugin));
-        let is_for_agent =
-            context.is_skill_file() || context.path_in_skill().starts_with("reference");
         let is_see_also = || {
             !context.settings.strict()
                 && !skill.contains(&target.path)
@@ -55,7 +53,7 @@ fn check(context: &Context, out: &mut Findings) {
             reference.path,
             format!("{} {way} the skill's folder, and {consequence}", code(&written)),
         )
-        .level(if is_for_agent && !is_in_plugin && !is_see_also() {
+        .level(if super::is_for_agent(context) && !is_in_plugin && !is_see_also() {
             Level::Warning
         } else {
             Level::Info

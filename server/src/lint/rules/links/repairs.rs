@@ -46,16 +46,14 @@ pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
 fn first_text(context: &Context, reference: &Reference, path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let title = words::one_line(&stem.replace(|c: char| !c.is_alphanumeric() && c != '.', " "));
-    let mut text = format!("# {}\n", capitalized(&title));
+    let mut text = format!("# {}\n", words::capitalized(&title));
     let anchor = reference.decoded_fragment(context.text).unwrap_or_default();
     let has_anchor = |text: &str| markdown::parse(text, 0).anchor(&anchor).is_some();
-    let is_line_number =
-        anchor.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if !anchor.is_empty() && !is_line_number && !has_anchor(&text) {
+    if reference.names_heading(context.text) && !has_anchor(&text) {
         let name = words::printable(&anchor).replace(['<', '>', '"'], "");
         // No heading has an anchor such as `v1.2`, which takes an HTML id.
         let sections = [
-            format!("\n## {}\n", capitalized(&name.replace('-', " "))),
+            format!("\n## {}\n", words::capitalized(&name.replace('-', " "))),
             format!("\n## {name}\n"),
             format!("\n<a id=\"{name}\"></a>\n\n## {name}\n"),
         ];
@@ -66,9 +64,4 @@ fn first_text(context: &Context, reference: &Reference, path: &Path) -> String {
         }
     }
     text.replace('\n', line_ending(context.text))
-}
-
-fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

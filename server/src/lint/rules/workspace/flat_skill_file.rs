@@ -24,19 +24,18 @@ fn check(context: &Context, out: &mut Findings) {
     let document = context.document;
     let stem = paths::split_extension(paths::file_name(&document.path)).0;
     let name = document.field_text("name").filter(|name| is_legal_name(name)).unwrap_or(stem);
-    let (place, folder) = (code(&format!("{name}/{SKILL_FILE}")), document.folder().join(name));
-    out.add_on_whole(format!("No client loads this file as a skill; it must be {place}")).fix(
-        || {
-            let is_link = context.workspace.files.probe(&document.path)?.is_symlink;
-            let can_move =
-                context.workspace.is_free(&folder) && !is_link && !context.refers_to_a_file();
-            can_move.then(|| {
-                Fix::moving(
-                    format!("Move it to {place}"),
-                    document.path.clone(),
-                    folder.join(SKILL_FILE),
-                )
-            })
-        },
-    );
+    let place = code(&format!("{name}/{SKILL_FILE}"));
+    out.add_on_whole(format!("No client loads this file as a skill; it must be {place}"))
+        .fix(|| move_into_folder(context, name));
+}
+
+/// Makes the file the SKILL.md of a new folder beside it, unless its links would break.
+pub fn move_into_folder(context: &Context, name: &str) -> Option<Fix> {
+    let (file, folder) = (&context.document.path, context.document.folder().join(name));
+    let is_link = context.workspace.files.probe(file)?.is_symlink;
+    if is_link || !context.workspace.is_free(&folder) || context.refers_to_a_file() {
+        return None;
+    }
+    let title = format!("Move it to {}", code(&format!("{name}/{SKILL_FILE}")));
+    Some(Fix::moving(title, file.clone(), folder.join(SKILL_FILE)))
 }
