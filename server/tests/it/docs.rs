@@ -139,7 +139,10 @@ fn the_documented_config_is_valid_and_shows_every_key() {
     let example = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     let baseline = ("skill-lsp-baseline.json", r#"{"version": 1, "findings": []}"#);
     assert_eq!(Project::new(&[("skill-lsp.toml", example), baseline]).run("check").status, 0);
-    assert!(Config::KEYS.iter().all(|key| example.contains(key)));
+    let table: toml::Table = example.parse().unwrap();
+    for key in Config::KEYS {
+        assert!(table.contains_key(*key), "{key}");
+    }
 }
 
 #[test]

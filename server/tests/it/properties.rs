@@ -230,8 +230,9 @@ fn parsing_only_the_edited_section_gives_what_parsing_all_gives() {
         ),
     );
     for_all(96, inputs, |(paragraphs, edits)| {
-        let describe =
-            |document: &Document| format!("{:?} {:?}", document.references(), document.markdown());
+        let describe = |document: &Document| {
+            format!("{:?} {:?} {:?}", document.yaml(), document.references(), document.markdown())
+        };
         let mut document =
             Document::new(SKILL.into(), skill("license: LICENSE", &paragraphs.join("\n\n")));
         for (place, length, typed) in edits {

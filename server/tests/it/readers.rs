@@ -229,7 +229,9 @@ fn bulk_fixes_keep_a_name_that_is_called_and_a_version_among_registry_skills() {
             named_skill(name, "metadata:\n  openclaw: {}", ""),
         );
     }
-    project.run("check --fix");
-    project.run("check --fix --unsafe-fixes --select name-mismatch");
+    let left = project.run("check --json --fix skills/tides").findings();
+    assert!(left.contains(&format!("{SKILL} unknown-field warning")), "{left:?}");
+    let left = project.run("check --json --fix --unsafe-fixes --select name-mismatch").findings();
+    assert_eq!(left, [format!("{SKILL} name-mismatch error")]);
     assert_eq!(project.read(SKILL), text);
 }

@@ -22,7 +22,10 @@ fn rules_and_levels_can_be_chosen_and_fixes_follow_the_rules() {
     assert_eq!(rules(&project, "--level error"), ["name-mismatch"]);
     assert_eq!(rules(&project, "--exclude skills/t*"), [""; 0]);
     let before = project.read(SKILL);
-    project.run("check --fix --ignore unknown-field");
+    assert_eq!(
+        rules(&project, "--fix --ignore unknown-field"),
+        ["name-mismatch", "broken-reference"]
+    );
     assert_eq!(project.read(SKILL), before);
     assert_eq!(project.run("check --ignore name-mismatch --level error --deny-warnings").status, 1);
     let run = project.run("check --select unknown-feild");

@@ -244,7 +244,8 @@ fn a_scripts_own_path_is_reported_and_code_is_not_escaped_in_bulk() {
     let text = skill("argument-hint: a port", "```sh\ncd \"$(dirname \"$0\")\"\nport=$0\n```");
     assert_eq!(findings_in(&[(SKILL, &text), FOR_CLAUDE]), ["accidental-substitution warning: $0"]);
     let project = Project::new(&[(SKILL, &text), FOR_CLAUDE]);
-    project.run("check --fix --unsafe-fixes");
+    let left = project.run("check --json --fix --unsafe-fixes").findings();
+    assert_eq!(left, [format!("{SKILL} accidental-substitution warning")]);
     assert_eq!(project.read(SKILL), text);
 }
 
