@@ -92,6 +92,23 @@ fn a_signed_skill_gets_no_safe_fix_and_the_report_says_why() {
     assert_eq!(project.read(SKILL), text);
     project.run("check --fix --unsafe-fixes");
     assert_eq!(project.read(SKILL), skill("metadata:\n  author: Ann", ""));
+    let unsigned = Project::new(&[(SKILL, &text), ("skills/tides/.env.asc", "")]);
+    unsigned.run("check --fix");
+    assert_eq!(unsigned.read(SKILL), project.read(SKILL));
+}
+
+#[test]
+fn moving_all_fields_leaves_out_what_is_held_back() {
+    let text = skill("a: b\nc: d\npermissions: all", "");
+    let editor = &mut Editor::new(&[(SKILL, &text)]);
+    editor.act(SKILL, "a: b", "Move all");
+    assert_eq!(
+        editor.project.read(SKILL),
+        skill("permissions: all\nmetadata:\n  a: b\n  c: d", "")
+    );
+    let signed = &mut Editor::new(&[(SKILL, &text), ("skills/tides/skill.oms.sig", "{}")]);
+    let titles = signed.titles(SKILL, "a: b");
+    assert!(titles[0].contains("voids") && !titles[1].starts_with("Move all"), "{titles:?}");
 }
 
 #[test]
@@ -102,6 +119,7 @@ fn a_template_is_excused_only_if_folder_and_text_both_say_so() {
         ("templates/basic", "---\nname: {{name}}\ndescription: {{description}}\n---\n", 0),
         ("skills/tides", unfilled, 2),
         ("skills/email-template", "---\nname: mail\ndescription: Writes mail.\n---\n", 1),
+        ("skills/email-template", "---\nname: mail\ndescription: Fills {{to}} in.\n---\n", 1),
     ] {
         let path = format!("{folder}/SKILL.md");
         let project = Project::new(&[(&path, text)]);
@@ -109,6 +127,15 @@ fn a_template_is_excused_only_if_folder_and_text_both_say_so() {
         assert_eq!(project.run("check --strict").status, 1);
         project.run("check --fix");
         assert!(errors > 0 || project.read(&path) == text);
+    }
+}
+
+#[test]
+fn the_name_of_the_checkout_makes_no_template() {
+    let text = "---\nname: ebb\ndescription: TODO\n---\n";
+    for (path, status) in [("starter/skills/tides/SKILL.md", 1), ("starter/SKILL.md", 0)] {
+        let project = Project::new(&[(path, text), ("starter/.git/", "")]);
+        assert_eq!(project.run("check starter").status, status, "{path}");
     }
 }
 
@@ -202,7 +229,9 @@ fn bulk_fixes_keep_a_name_that_is_called_and_a_version_among_registry_skills() {
             named_skill(name, "metadata:\n  openclaw: {}", ""),
         );
     }
-    project.run("check --fix");
-    project.run("check --fix --unsafe-fixes --select name-mismatch");
+    let left = project.run("check --json --fix skills/tides").findings();
+    assert!(left.contains(&format!("{SKILL} unknown-field warning")), "{left:?}");
+    let left = project.run("check --json --fix --unsafe-fixes --select name-mismatch").findings();
+    assert_eq!(left, [format!("{SKILL} name-mismatch error")]);
     assert_eq!(project.read(SKILL), text);
 }

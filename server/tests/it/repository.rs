@@ -57,6 +57,19 @@ fn the_paths_of_a_manifest_are_checked() {
 }
 
 #[test]
+fn a_source_under_the_plugin_root_stays_a_bare_name() {
+    let market = |source: &str| {
+        json!({ "metadata": { "pluginRoot": "./skills" }, "plugins": [{ "source": source }] })
+            .to_string()
+    };
+    for source in ["tidse", "tides/SKILL.md"] {
+        let project = Project::new(&[(SKILL, &tides()), (MARKET, &market(source))]);
+        project.run("check --fix --unsafe-fixes");
+        assert_eq!(project.read(MARKET), market("tides"));
+    }
+}
+
+#[test]
 fn only_links_into_skills_are_our_business_in_a_readme() {
     let readme = "[a](skills/ebb/) [b](skills/tides/a.md) [c](old/skills/x/SKILL.md) [d](skills/tides/SKILL.md#no)\n\
                   [e](docs/gone.md) [f](docs/skills/page) `skills/ebb/SKILL.md` [g](skills/tides) [h](#none) [i](notes/a.txt) /tides";
@@ -78,6 +91,16 @@ fn only_links_into_skills_are_our_business_in_a_readme() {
         ["README.md broken-skill-link info"; 2]
     );
     assert_eq!(project.run("check --deny-empty").status, 1);
+}
+
+#[test]
+fn a_readme_gets_no_guess_about_a_part_of_a_skill() {
+    let readme = "[a](skills/tides/a.md#hi) [b](skills/tides/docs/tides)";
+    let project = Project::new(&[(SKILL, &tides()), ("README.md", readme)]);
+    project.write("skills/tides/a.md", b"\xff\xfe#\0 \0H\0i\0");
+    let run = project.run("check --select broken-skill-link --json --fix --unsafe-fixes");
+    assert_eq!(run.findings(), ["README.md broken-skill-link info"]);
+    assert_eq!(project.read("README.md"), readme);
 }
 
 #[test]
@@ -291,4 +314,14 @@ fn a_move_out_of_a_plugin_names_what_cannot_follow() {
             && moved.contains("README.md:1"),
         "{moved}"
     );
+}
+
+#[test]
+fn a_faulty_suppression_is_reported_outside_the_skills_too() {
+    for path in ["README.md", "AGENTS.md"] {
+        assert_eq!(
+            marked(path, "<!-- skill-lsp: ignore broken-skil-link -->\n"),
+            ["invalid-suppression warning: broken-skil-link"]
+        );
+    }
 }

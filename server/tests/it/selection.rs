@@ -1,6 +1,6 @@
 //! The flags that narrow a run, and the report of a long one.
 
-use crate::support::{Project, SKILL, named_skill, skill};
+use crate::support::{Project, Run, SKILL, named_skill, skill};
 
 fn faulty() -> Project {
     Project::new(&[(SKILL, &named_skill("ebb", "author: Ann", "[a](references/a.md)"))])
@@ -22,7 +22,10 @@ fn rules_and_levels_can_be_chosen_and_fixes_follow_the_rules() {
     assert_eq!(rules(&project, "--level error"), ["name-mismatch"]);
     assert_eq!(rules(&project, "--exclude skills/t*"), [""; 0]);
     let before = project.read(SKILL);
-    project.run("check --fix --ignore unknown-field");
+    assert_eq!(
+        rules(&project, "--fix --ignore unknown-field"),
+        ["name-mismatch", "broken-reference"]
+    );
     assert_eq!(project.read(SKILL), before);
     assert_eq!(project.run("check --ignore name-mismatch --level error --deny-warnings").status, 1);
     let run = project.run("check --select unknown-feild");
@@ -115,4 +118,31 @@ fn a_long_report_says_a_repeat_once_and_ends_with_errors_and_advice() {
     ));
     assert_eq!(project.run("check --select unknown-field").stdout.matches("warning[").count(), 51);
     assert_eq!(project.run("check --format github").stdout.matches("::warning").count(), 102);
+}
+
+#[test]
+fn selecting_a_rule_switches_it_on_unless_the_config_has_it_off() {
+    let project = Project::new(&[(SKILL, &skill("", "Convert it with pandoc."))]);
+    let selected = || {
+        let mut command = project.command("check --json --select missing-host-tool");
+        command.env("PATH", project.path("bin"));
+        Run::of(command, b"").findings()
+    };
+    assert_eq!(selected(), [format!("{SKILL} missing-host-tool warning")]);
+    project.write("skill-lsp.toml", "[rules]\nmissing-host-tool = \"off\"");
+    assert_eq!(selected(), [""; 0]);
+}
+
+#[test]
+fn a_targets_refusal_keeps_the_words_and_the_fix_of_a_rule_that_is_off() {
+    let reader = ("tools/a.py", "# Reads the frontmatter of SKILL.md.\nfields['depth']");
+    for (config, flags) in
+        [("[rules]\nunknown-field = \"off\"", ""), ("", "--select client-rejects")]
+    {
+        let text = skill("depth: 4\nversion: 1", "");
+        let project = Project::new(&[(SKILL, &text), ("skill-lsp.toml", config), reader]);
+        let run = project.run(&format!("check --target claude-ai --fix {flags}"));
+        assert!(run.stdout.contains("error[client-rejects]: `depth` is not in the"), "{run:?}");
+        assert_eq!(project.read(SKILL), skill("depth: 4\nmetadata:\n  version: \"1\"", ""));
+    }
 }

@@ -40,6 +40,9 @@ fn placeholders_are_told_from_descriptions() {
     for text in [
         "TODO list for a crossing",
         "TODO.md manager",
+        "TODO, FIXME and HACK comment finder. Use when auditing code.",
+        "Todo: manage the task list.",
+        "Todo - manage tasks in Todoist.",
         "[Beta] Reads [tide] tables",
         "Tides and currents",
         "潮汐表",
@@ -82,6 +85,7 @@ fn fences_and_conflicts() {
     let conflict = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> ebb\n";
     assert_eq!(in_body(conflict), ["conflict-marker warning: <<<<<<< HEAD"]);
     assert_eq!(in_body(&format!("```\n{conflict}```\n")), NONE);
+    assert_eq!(in_body(&format!("```\n<<<<<<< ours\n```\n\n{conflict}")), in_body(conflict));
 }
 
 #[test]
@@ -109,6 +113,8 @@ fn a_bundled_file_is_named_from_the_skill() {
         (".claude/skills", "info", "warning"),
         ("/Users/Ann Marlow/My Skills", "warning", "warning"),
         ("路径:/Users/marlow", "warning", "warning"),
+        ("/Users/marlow/bin/python ~/.claude/skills", "info", "warning"),
+        ("/Users/marlow/bin/python skills", "", ""),
         ("/home/node", "", ""),
         ("/Users/you/skills", "", ""),
         ("cp a ~/.claude/skills", "", ""),
@@ -136,6 +142,27 @@ fn a_bundled_file_is_named_from_the_skill() {
     );
 }
 
+#[test]
+fn an_install_path_is_replaced_whole_or_not_at_all() {
+    const PATH: &str = "tides/references/tables.md";
+    let ported = |body: &str| {
+        let project = Project::new(&[(SKILL, &skill("", body)), TABLES]);
+        assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
+        project.read(SKILL)
+    };
+    for (before, after) in [
+        (format!("[a](file:///Users/ann/{PATH})"), "[a](references/tables.md)"),
+        (format!("See file:///Users/ann/{PATH} now."), "See references/tables.md now."),
+        (format!("[a](</Users/ann/{PATH}>)"), "[a](<references/tables.md>)"),
+    ] {
+        assert_eq!(ported(&before), skill("", after));
+    }
+    for kept in [format!("`/Users/ann/bin/show lib/{PATH}`"), format!("<file:///Users/ann/{PATH}>")]
+    {
+        assert_eq!(ported(&kept), skill("", &kept));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_script_that_is_run_must_be_runnable() {
@@ -144,6 +171,8 @@ fn a_script_that_is_run_must_be_runnable() {
     for body in [
         "```sh\ncd a && scripts/ebb.sh\n```",
         "Run `./scripts/ebb.sh`.",
+        "```console\n$ ls\na\n$ scripts/ebb.sh\n```",
+        "```sh\nlow=$(scripts/ebb.sh)\n```",
         "```sh\nA=1 ./scripts/ebb.sh\n```",
         "```\n\"${CLAUDE_SKILL_DIR}/scripts/ebb.sh\" a\n```",
     ] {
@@ -153,6 +182,8 @@ fn a_script_that_is_run_must_be_runnable() {
         "```sh\nbash scripts/ebb.sh\n```",
         "```\nscripts/ebb.sh   # The ebb\n```",
         "`scripts/ebb.sh` does it.",
+        "```console\n$ ls\nscripts/ebb.sh\n```",
+        "```sh\ncase $a in\n  scripts/ebb.sh) echo ;;\nesac\n```",
         "```sh\nall=(\n  scripts/ebb.sh\n)\n```",
         "```sh\nA=scripts/ebb.sh\n```",
         "```sh\nchmod +x scripts/*\n./scripts/ebb.sh\n```",
@@ -213,7 +244,8 @@ fn a_scripts_own_path_is_reported_and_code_is_not_escaped_in_bulk() {
     let text = skill("argument-hint: a port", "```sh\ncd \"$(dirname \"$0\")\"\nport=$0\n```");
     assert_eq!(findings_in(&[(SKILL, &text), FOR_CLAUDE]), ["accidental-substitution warning: $0"]);
     let project = Project::new(&[(SKILL, &text), FOR_CLAUDE]);
-    project.run("check --fix --unsafe-fixes");
+    let left = project.run("check --json --fix --unsafe-fixes").findings();
+    assert_eq!(left, [format!("{SKILL} accidental-substitution warning")]);
     assert_eq!(project.read(SKILL), text);
 }
 
@@ -245,4 +277,29 @@ fn strict_mode_wants_the_files_that_the_reader_is_sent_to() {
         assert_eq!(strict(body), ["broken-reference warning"], "{body}");
     }
     assert_eq!(strict("For example, run `scripts/ebb.py`."), NONE);
+}
+
+#[test]
+fn a_variable_becomes_a_relative_path_only_where_that_means_the_same() {
+    let ported = |body: &str| {
+        let project = Project::new(&[(SKILL, &skill("", body))]);
+        let run = project.run("check --target codex --select client-degrades --fix --unsafe-fixes");
+        assert_eq!(run.status, 0, "{run:?}");
+        project.read(SKILL)
+    };
+    for (before, after) in [
+        ("`python ${CLAUDE_SKILL_DIR}/scripts/a.py`", "`python scripts/a.py`"),
+        ("```sh\n${CLAUDE_SKILL_DIR}/run.sh a\n```", "```sh\n./run.sh a\n```"),
+        ("[a]({baseDir}/a.md)", "[a](a.md)"),
+    ] {
+        assert_eq!(ported(before), skill("", after));
+    }
+    let elsewhere = "```sh\ncd /tmp && python ${CLAUDE_SKILL_DIR}/scripts/a.py\n```";
+    assert_eq!(ported(elsewhere), skill("", elsewhere));
+    for program in ["Write `${baseDir}/x`.", "```python\nf\"{baseDir}/out.txt\"\n```"] {
+        let found = findings_in(&[(SKILL, &skill("", program)), FOR_CLAUDE]).join("; ");
+        assert!(!found.contains("client-degrades"), "{found}");
+        let both = |start: &str| format!("{program}\n\nRead {start}a.md.");
+        assert_eq!(ported(&both("{baseDir}/")), skill("", &both("")));
+    }
 }
