@@ -31,13 +31,13 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
-    /// The folder that paths in the output start from [default: the current one]
+    /// The folder to work in, which paths in the output start from [default: the current one]
     #[arg(long, global = true, value_name = "DIR")]
     pub workspace: Option<PathBuf>,
     /// Use this file instead of the nearest skill-lsp.toml
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Short for `--format json`
+    /// Print JSON
     #[arg(long, global = true)]
     pub json: bool,
     /// When to use colour
@@ -199,7 +199,7 @@ pub struct Compat {
 
 #[derive(clap::Args)]
 pub struct Doctor {
-    /// Tell the story of this skill only: its name, its folder's name, or its path
+    /// Explain only this skill: its name, its folder's name, or its path
     pub name: Option<String>,
     /// A client to report on; repeat it, or separate by commas [default: those with a folder here]
     #[arg(long = "target", value_name = "CLIENT", value_delimiter = ',')]
@@ -227,8 +227,9 @@ pub struct New {
 
 #[derive(clap::Args)]
 pub struct Rename {
-    /// Its name or its path
+    /// The skill's name, or its path
     pub skill: String,
+    /// The name that it and its folder get
     pub new_name: String,
     #[command(flatten)]
     pub preview: Preview,
@@ -236,6 +237,7 @@ pub struct Rename {
 
 #[derive(clap::Args)]
 pub struct Move {
+    /// A skill's folder, or a file or folder in one
     pub from: PathBuf,
     /// The new path, or a folder to move it into
     pub to: PathBuf,
@@ -245,7 +247,7 @@ pub struct Move {
 
 #[derive(clap::Args)]
 pub struct Extract {
-    /// Its name or its path
+    /// The skill's name, or its path
     pub skill: String,
     /// The section's title or its anchor
     pub heading: String,
@@ -293,7 +295,7 @@ pub struct Pack {
     #[arg(long, value_name = "CLIENT", default_value = "claude-ai")]
     #[arg(value_parser = PossibleValuesParser::new(client_ids()))]
     pub target: String,
-    /// Where to write the zip [default: NAME.zip]
+    /// The zip to write, or a folder that ends in a slash [default: NAME.zip]
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }

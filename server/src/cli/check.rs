@@ -48,6 +48,9 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
     }
 
     let safety = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+    if args.unsafe_fixes && !args.fix && !args.diff {
+        output::note("--unsafe-fixes changes nothing without --fix or --diff.");
+    }
     let mut applied = fix::Applied::default();
     if args.diff {
         applied = fix::print_diff(&project, &scope, safety)?;
@@ -130,7 +133,7 @@ fn make_report(
     if report.stale_in_baseline > 0 {
         let stale = count(report.stale_in_baseline, "stale finding");
         output::note(&format!(
-            "The baseline has {stale}, which would hide new ones of their kind. --write-baseline drops them."
+            "The baseline has {stale}, which could hide a new one. Run --write-baseline to update it."
         ));
     }
     if let Some(lowest) = args.filters.level.as_deref().and_then(Level::from_name) {

@@ -84,7 +84,7 @@ pub fn extract(global: &Global, args: &Extract) -> Result<Status> {
         let section = section_called(&subject, &args.heading)?;
         if extract::has_substitutions(&subject, section) {
             output::note(
-                "This section has variables or commands, which Claude Code replaces only in SKILL.md.",
+                "warning: this section has variables or commands, which Claude Code replaces only in SKILL.md.",
             );
         }
         extract::extract(&subject, section.span.start)

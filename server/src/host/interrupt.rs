@@ -1,8 +1,9 @@
 //! Puts off Ctrl+C and the like until the files that are being written are whole.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
+use parking_lot::Mutex;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
@@ -26,7 +27,7 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
 /// Only one thread writes at a time, so that none has a draft when another ends the process.
 pub fn deferred<T>(write: impl FnOnce() -> T) -> T {
     static WRITING: Mutex<()> = Mutex::new(());
-    let _alone = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _alone = WRITING.lock();
     SIGNALS.is_idle.store(false, SeqCst);
     end_if_interrupted();
     let result = write();

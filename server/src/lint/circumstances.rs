@@ -83,8 +83,8 @@ fn is_template(context: &Context, skill: &Skill) -> bool {
     };
     let Some(folder) = skill.root.ancestors().take(3).find(says_so) else { return false };
     // The name of a checkout, and of what lies above it, differs from one machine to the next.
-    let is_repository = |top: &&Path| context.workspace.files.probe(&top.join(".git")).is_some();
-    let top = skill.root.ancestors().find(is_repository).or(context.workspace.root_of(&skill.root));
+    let workspace = context.workspace;
+    let top = workspace.repository_of(&skill.root).or(workspace.root_of(&skill.root));
     if folder != skill.root && top.is_some_and(|top| paths::is_within(top, folder)) {
         return false;
     }

@@ -96,7 +96,7 @@ pub(super) fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Opti
     }
     let link = links.first()?;
     Some(format!(
-        "The symlink {} would break. Remove it first, and make it anew afterwards.",
+        "The symlink {} would break. Remove it first, and make it again afterwards.",
         code(&paths::relative(root, link))
     ))
 }

@@ -46,7 +46,11 @@ fn the_rule_manual_is_current() {
     });
     let sections: Vec<String> = rules::ALL.iter().map(|rule| manual::explain(rule)).collect();
     let introduction = "# Rules\n\n<!-- Generated from the rules by `UPDATE_DOCS=1 cargo test docs::`. -->\n\n\
-        An error means that a skill breaks the specification, will not load or cannot be checked. `--fix` and fix-all apply only the fixes that are not marked unsafe.\n\
+        | Level | Meaning |\n|---|---|\n\
+        | error | The specification is broken, a target refuses the skill, or a file that skill-lsp or another tool needs is unusable. `check` fails |\n\
+        | warning | The skill loads, but something in it is very likely wrong |\n\
+        | info, hint | It may be meant so |\n\n\
+        The level below is a rule's default; some rules lower it where the evidence is weak. `--fix` and fix-all apply only the fixes that are not marked unsafe.\n\
         `skill-lsp rule NAME` prints one section of this page, and [Configuration](configuration.md) says how to change a level.\n\
         Unless an example names its file, it is part of `skills/tides/SKILL.md`.\n\n";
     assert_current(
@@ -212,7 +216,7 @@ fn dialect_cells(client: &Client) -> Vec<String> {
     let own = client.yaml.dialect;
     let refused = own.refuses.iter().map(|oddity| match oddity {
         Oddity::ControlInText => "a control character in a value",
-        Oddity::ControlOutsideText => "one elsewhere",
+        Oddity::ControlOutsideText => "a control character outside a value",
         Oddity::TabAsSpace => "a tab outside quotes",
         Oddity::TabBeforeToken => "a leading tab",
         Oddity::TabInIndentation => "a tab before a key",
@@ -263,13 +267,21 @@ fn demands(client: &Client) -> String {
 
 #[test]
 fn the_client_page_is_current() {
-    let sources = client_table(&["Product", "Holds for", "Source", "Target by place"], |client| {
-        let places = client.place.own_folders.iter().map(|folder| format!("`{folder}/skills`"));
-        let places: Vec<String> = places
-            .chain(client.place.plugin_manifest.map(|manifest| format!("`{manifest}`")))
-            .collect();
-        vec![client.title.into(), client.version.into(), client.source.into(), places.join(", ")]
-    });
+    let sources = client_table(
+        &["Product", "Holds for", "Source", "Is a target for skills under"],
+        |client| {
+            let places = client.place.own_folders.iter().map(|folder| format!("`{folder}/skills`"));
+            let places: Vec<String> = places
+                .chain(client.place.plugin_manifest.map(|manifest| format!("`{manifest}`")))
+                .collect();
+            vec![
+                client.title.into(),
+                client.version.into(),
+                client.source.into(),
+                places.join(", "),
+            ]
+        },
+    );
     let framing = client_table(
         &[
             "Byte order mark",
@@ -288,13 +300,19 @@ fn the_client_page_is_current() {
     let dialects =
         client_table(&["Also refuses", "Not text when unquoted", "Merges `<<`"], dialect_cells);
     let names = client_table(
-        &["Missing", "Irregular", "Not the folder's", "Limit", "Called by"],
+        &[
+            "Missing",
+            "Other characters than the specification allows",
+            "Not the folder's",
+            "Limit",
+            "The skill is called by its",
+        ],
         |client| {
             let own = &client.name;
             let identity = match own.identity {
                 Identity::Name => "name",
                 Identity::Folder => "folder",
-                Identity::Both => "either",
+                Identity::Both => "name or folder",
             };
             vec![
                 outcome(own.missing),
@@ -371,18 +389,20 @@ fn the_client_page_is_current() {
     let fields = table(&["Field", "Meaning", "Read by"], fields);
     let page = format!(
         "# Client compatibility\n\n<!-- Generated from server/src/spec/clients.rs by `UPDATE_DOCS=1 cargo test docs::`. -->\n\n\
-        `skill-lsp compat`, the code lens and the rules `client-rejects` and `client-degrades` work from these traits. No client is run.\n\
-        For each client we cut out the block by its rule, parse it in its dialect, apply its repair if that fails, and judge the fields.\n\
-        A repair rewrites sound lines too: beside `argument-hint: [a] [b]`, a `description: >` costs Claude Code every field.\n\
+        A client is an agent, or another tool that loads skills. `skill-lsp compat`, the code lens and the rules `client-rejects` and `client-degrades` work from the traits below; no client is run.\n\
+        Each client finds the frontmatter, parses its YAML and judges the fields in its own way. Some repair YAML that fails, which can damage sound lines too.\n\
         Loaders change often, so each row holds for the version in the first table.\n\n\
         | Verdict | Meaning |\n|---|---|\n| `loads` | The skill loads whole |\n\
         | `degraded` | It loads with text or fields lost or changed, or is hidden from the model |\n\
         | `rejected` | The client skips or refuses it |\n| `unknown` | What the client does has not been verified |\n\n\
-        ## Versions\n\n{sources}\n## Framing\n\n{framing}\n## YAML\n\n{yaml}\nEvery parser but VS Code's fails on broken syntax. They differ on the rest:\n\n{dialects}\n\
+        ## Versions\n\n{sources}\n## Finding the frontmatter\n\n{framing}\n## YAML\n\n{yaml}\nEvery parser but VS Code's fails on broken syntax. They differ on the rest:\n\n{dialects}\n\
+        Claude Code's repair loses every field if the frontmatter has both a broken line, such as `argument-hint: [a] [b]`, and a `description: >`.\n\
         The parsers of Claude Code and Copilot CLI, and Claude Code's repair, are inferred from what those clients load.\n\
         VS Code's parser is known for a few faults only; any other gives `unknown`.\n\n## `name`\n\n{names}\n## `description`\n\n{descriptions}\n\
         ## Other fields\n\n{others}\n## Where clients look\n\nPaths start where the client is started. With ↑, it also looks in each folder above, up to the root of the repository.\n\n{roots}\n\
-        ## Place and body\n\n{places}\n## Fields outside the specification\n\n{fields}"
+        ## Place and body\n\n{places}\n\
+        Claude Code skips `claude-api` and `workflow-authoring` only in a project. `check` takes any git repository for one, a home folder under git too.\n\n\
+        ## Fields outside the specification\n\n{fields}"
     );
     assert_current("docs/clients.md", &page);
 }

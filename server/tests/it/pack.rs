@@ -291,3 +291,12 @@ fn no_link_brings_in_what_is_outside_or_left_out() {
     project.link(SKILL, "../../private/text.md");
     assert_refused(&project, "SKILL.md cannot be packed: it is a link that leaves the skill");
 }
+
+#[test]
+fn a_refusal_over_the_targets_own_field_says_how_to_pack_it() {
+    let project = Project::new(&[(SKILL, &skill("model: opus", ""))]);
+    let run = project.run("pack tides --target claude-code");
+    assert!(run.status == 1 && run.stdout.contains("`client-field = \"info\"`"), "{run:?}");
+    project.write("skill-lsp.toml", "[rules]\nclient-field = \"info\"\n");
+    assert_eq!(project.run("pack tides --target claude-code").status, 0);
+}

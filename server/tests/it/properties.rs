@@ -222,6 +222,8 @@ fn parsing_only_the_edited_section_gives_what_parsing_all_gives() {
                         "`",
                         "\n[d]: a.md\n",
                         "\n===\n",
+                        " /berths ",
+                        "\r\n",
                         "---",
                     ][..],
                 ),
@@ -231,7 +233,12 @@ fn parsing_only_the_edited_section_gives_what_parsing_all_gives() {
     );
     for_all(96, inputs, |(paragraphs, edits)| {
         let describe = |document: &Document| {
-            format!("{:?} {:?} {:?}", document.yaml(), document.references(), document.markdown())
+            let (yaml, lines, mentions) = (document.yaml(), document.lines(), document.mentions());
+            format!(
+                "{yaml:?} {lines:?} {mentions:?} {:?} {:?}",
+                document.references(),
+                document.markdown()
+            )
         };
         let mut document =
             Document::new(SKILL.into(), skill("license: LICENSE", &paragraphs.join("\n\n")));

@@ -478,3 +478,11 @@ fn a_wrong_config_is_marked_at_its_place() {
         );
     }
 }
+
+#[test]
+fn a_variable_of_a_program_is_not_the_skills_folder() {
+    let found = |code: &str| findings_in(&[(SKILL, &skill("", &format!("```{code}\n```\n")))]);
+    assert_eq!(found("python\nopen(f\"{baseDir}/out.txt\")"), [""; 0]);
+    assert_eq!(found("js\nopen(`${baseDir}/out.txt`)"), [""; 0]);
+    assert_eq!(found("python\nopen(\"{baseDir}/out.txt\")"), ["broken-reference warning: out.txt"]);
+}

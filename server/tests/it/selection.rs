@@ -146,3 +146,12 @@ fn a_targets_refusal_keeps_the_words_and_the_fix_of_a_rule_that_is_off() {
         assert_eq!(project.read(SKILL), skill("depth: 4\nmetadata:\n  version: \"1\"", ""));
     }
 }
+
+#[test]
+fn a_flag_that_fails_the_run_unseen_or_does_nothing_is_named() {
+    let project = Project::new(&[(SKILL, &skill("depth: 4", ""))]);
+    let run = project.run("check --level error --deny-warnings");
+    assert!(run.status == 1 && run.stdout.contains("--deny-warnings still counts"), "{run:?}");
+    assert!(!project.run("check --level error").stdout.contains("--deny-warnings"));
+    assert!(project.run("check --unsafe-fixes").stderr.contains("without --fix"));
+}

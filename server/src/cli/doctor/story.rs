@@ -57,14 +57,14 @@ pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
         return text
             + &wrapped(
                 "",
-                "Nothing here keeps it from the model. If a running client does not list it, start that anew. If the model does not choose it, say in `description` when to use it.",
+                "Nothing here keeps it from the model. If a running client does not list it, restart the client. If the model does not choose it, say in `description` when to use it.",
             );
     }
     text += &format!("{BOLD}What to do{BOLD:#}\n");
     for (words, command, clients) in steps {
         let end = if command.is_some() { ':' } else { '.' };
         text +=
-            &wrapped("  ", &format!("For {}: {}{end}", join(clients, "and"), printable(&words)));
+            &wrapped("  ", &format!("{} (for {}){end}", printable(&words), join(clients, "and")));
         if let Some(command) = command {
             text += &format!("    {}\n", printable(&command));
         }

@@ -3,11 +3,13 @@
 use serde_json::{Value, json};
 
 use super::contents::{Contents, LeftOut};
+use crate::cli::diagnostic::Diagnostic;
 use crate::cli::output::{self, BOLD};
 use crate::cli::report::json::envelope;
 use crate::cli::report::{Report, human};
 use crate::cli::{Result, Status};
 use crate::config::Level;
+use crate::lint::rules;
 use crate::spec::client::Client;
 use crate::text::words::{code, count, join, printable, thousands};
 
@@ -105,7 +107,14 @@ impl Outcome {
             );
         }
         text += &human::findings(&self.report);
-        text + &format!("{BOLD}{}{BOLD:#}\n", self.headline())
+        text += &format!("{BOLD}{}{BOLD:#}\n", self.headline());
+        let is_own_field =
+            |found: &Diagnostic| found.level == Level::Error && found.rule == rules::CLIENT_FIELD;
+        if self.report.diagnostics.iter().any(is_own_field) {
+            text += "To pack the fields that only some clients read, put `client-field = \"info\"` \
+                     under `[rules]` in skill-lsp.toml.\n";
+        }
+        text
     }
 
     fn headline(&self) -> String {

@@ -34,12 +34,12 @@ pub fn leftovers(project: &Project, change: &Change) -> String {
     if change.leftovers.is_empty() {
         return String::new();
     }
-    let mut text =
-        format!("\nNot edited: {} that may mean it.\n", count(change.leftovers.len(), "place"));
+    let (mut text, mut line_count) = (String::new(), 0);
     for same_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
         let path = project.display(&place_after(change, &same_file[0].document.path));
         let mut lines: Vec<&Leftover> = same_file.iter().collect();
         lines.dedup_by_key(|leftover| leftover.line());
+        line_count += lines.len();
         let (shown, rest) = lines.split_at(lines.len().min(EXCERPTS_PER_FILE));
         for leftover in shown {
             text += &format!(
@@ -55,7 +55,7 @@ pub fn leftovers(project: &Project, change: &Change) -> String {
             text += &wrapped("    also on line ", &numbers.join(", "));
         }
     }
-    text
+    format!("\nNot edited: {} that may mean it.\n{text}", count(line_count, "place"))
 }
 
 pub fn as_json(project: &Project, change: &Change) -> Value {

@@ -32,10 +32,16 @@ pub fn totals(report: &Report) -> String {
     } else {
         "in signed skills need --unsafe-fixes, since a fix voids the signature"
     };
+    let fails_unseen = report.denies_warnings && report.below_level.contains(&Level::Warning);
+    let below_level = if fails_unseen {
+        "left out by --level; --deny-warnings still counts warnings"
+    } else {
+        "left out by --level"
+    };
     let notes = [
         (report.fixed, "fixed"),
         (report.in_baseline.unwrap_or(0), "left out by the baseline"),
-        (report.below_level.len(), "left out by --level"),
+        (report.below_level.len(), below_level),
         (report.suppressed, "suppressed by comments"),
         (fixable(|fix| fix.is_safe), "can be fixed with --fix"),
         (

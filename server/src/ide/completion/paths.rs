@@ -103,7 +103,8 @@ fn anchors(subject: &Subject, base: Base, path: &str, span: Span) -> Vec<Complet
     let markdown = document.markdown();
     let anchors =
         markdown.anchor_names().enumerate().take(MOST_OFFERED).filter(|(_, name)| !name.is_empty());
-    let title = |index: usize| markdown.headings.get(index).map(|heading| heading.title.clone());
+    let title =
+        |index: usize| markdown.headings.get(index).map(|heading| heading.title.to_string());
     anchors
         .map(|(index, name)| Completion {
             detail: title(index),

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     name: "client-degrades",
     level: Level::Warning,
     aliases: &[],
-    summary: "A target loads the skill, but cuts its text, drops a field or ignores a guard.",
+    summary: "A target loads the skill, but cuts its text, drops a field or ignores a field that limits its use.",
     explanation: "Codex and Gemini, for one, ignore `disable-model-invocation`, and get \
                   `$ARGUMENTS` or `${CLAUDE_SKILL_DIR}` as plain text. With no target it is at most \
                   an info.",

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     name: "misspelled-variable",
     level: Level::Warning,
     aliases: &[],
-    summary: "A name is a slip for `$ARGUMENTS`, a named argument or one of the `${CLAUDE_…}` \
+    summary: "A name is a misspelling of `$ARGUMENTS`, a named argument or one of the `${CLAUDE_…}` \
               variables.",
     explanation: "Claude Code leaves it as it stands. It is silent if there are targets and \
                   `claude-code` is not among them.",

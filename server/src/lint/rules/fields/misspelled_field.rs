@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     name: "misspelled-field",
     level: Level::Warning,
     aliases: &["skill-optional-fields", "skill-name", "skill-description"],
-    summary: "A key is a slip for a field that is absent.",
+    summary: "A key is a misspelling of a field that is absent.",
     explanation: "Clients match keys exactly, so `user_invocable` and `Name` have no effect.",
     fix: Some("renames the key (unsafe, since the field then takes effect)."),
     example: Example::fields("allowed_tools: Read", "allowed-tools: Read"),

@@ -146,6 +146,7 @@ fn level_of_mention(
     // Publishing must not ship a skill without the files that it sends the reader to.
     let told = if context.settings.strict() { Level::Warning } else { Level::Hint };
     let level = match reference.form {
+        Form::OtherBlock if is_programs_own(context.text, reference) => return None,
         Form::ShellBlock | Form::OtherBlock if reference.base == Base::Skill => {
             return Some(Level::Warning);
         }
@@ -169,6 +170,13 @@ fn level_of_mention(
         _ => return None,
     };
     (!is_excused()).then_some(level)
+}
+
+/// `${baseDir}/a.txt` in JavaScript, or `f"{baseDir}/a.txt"` in Python.
+fn is_programs_own(text: &str, reference: &Reference) -> bool {
+    let (before, written) = (&text[..reference.span.start], reference.span.of(text));
+    written.starts_with("${baseDir}")
+        || (written.starts_with('{') && (before.ends_with("f\"") || before.ends_with("f'")))
 }
 
 /// A script named by the place where the skill will be, as in `.claude/skills/NAME/scripts/run.py`.
