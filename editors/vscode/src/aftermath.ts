@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { type Leftover, nameLeftovers } from "./leftovers";
-import { afterMoves, isSame, type Move } from "./undoableEdit";
+import { isSame } from "./locations";
+import { afterMoves, type Move } from "./undoableEdit";
 
 /** A refactoring that VS Code has been handed. */
 export interface Handed {

@@ -7,7 +7,7 @@ const { Property, Value, File, Folder, Reference, Text, Snippet } = vscode.Compl
 const SHARED_KINDS = [Property, Value, File, Folder, Reference];
 /** After any other trigger character, VS Code asks only us. */
 const SHARED_TRIGGERS = ["/", "#"];
-/** The server cuts a list of skills off at this length. */
+/** The server cuts a list of skills or paths off at this length. */
 const LONGEST_LIST = 2000;
 
 /** Marks our question about what the others offer, which comes back to us too. Nobody can type it. */

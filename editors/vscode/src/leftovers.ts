@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient/node";
+import { asRange, isSame } from "./locations";
 import { plainText } from "./plainText";
 
 /** A place that may mean what is renamed. It is where the edits that need no confirming leave it. */
@@ -16,8 +17,7 @@ export interface Leftover {
 const NAMED_IN_MESSAGE = 3;
 
 /** The doubtful edits that the user ticks, or `undefined` if they call the refactoring off. */
-export async function confirmDoubtful(leftovers: Leftover[]): Promise<Leftover[] | undefined> {
-  const doubtful = leftovers.filter(({ replacement }) => replacement !== null);
+export async function confirmDoubtful(doubtful: Leftover[]): Promise<Leftover[] | undefined> {
   if (doubtful.length === 0) {
     return [];
   }
@@ -74,7 +74,7 @@ async function stillThere(leftovers: Leftover[]): Promise<Leftover[]> {
 }
 
 async function linesOf(uri: vscode.Uri): Promise<string[]> {
-  const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+  const open = vscode.workspace.textDocuments.find((document) => isSame(document.uri, uri));
   try {
     return (open?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri))).split(
       /\r\n?|\n/,
@@ -86,16 +86,9 @@ async function linesOf(uri: vscode.Uri): Promise<string[]> {
 
 /** In a peek view, which stays open while the user goes through them. */
 async function showAll(leftovers: Leftover[]): Promise<void> {
-  const locations: vscode.Location[] = [];
-  for (const {
-    uri,
-    range: { start, end },
-  } of leftovers) {
-    if (uri !== null) {
-      const range = new vscode.Range(start.line, start.character, end.line, end.character);
-      locations.push(new vscode.Location(vscode.Uri.parse(uri), range));
-    }
-  }
+  const locations = leftovers.flatMap(({ uri, range }) =>
+    uri === null ? [] : [new vscode.Location(vscode.Uri.parse(uri), asRange(range))],
+  );
   const [first] = locations;
   if (first === undefined) {
     return;

@@ -113,14 +113,14 @@ export class Refactorings implements vscode.Disposable {
   ): Promise<vscode.WorkspaceEdit> {
     const client = await this.client();
     const { leftovers = [] } = proposal;
-    const confirmed = await confirmDoubtful(leftovers);
+    const doubtful = leftovers.filter(({ replacement }) => replacement !== null);
+    const confirmed = await confirmDoubtful(doubtful);
     if (confirmed === undefined) {
       return new vscode.WorkspaceEdit();
     }
     if (token?.isCancellationRequested === true || !client.validateWorkspaceEdit(proposal)) {
       throw new Error("A file changed meanwhile. Please try again.");
     }
-    const doubtful = leftovers.filter(({ replacement }) => replacement !== null);
     const { edit, moves, edited } = undoableEdit(proposal, standing, doubtful, confirmed);
     // VS Code saves nothing for an edit in one file, so its undo is not saved either.
     const before = edited.length > 1 ? { uri: standing.uri, text: standing.getText() } : undefined;

@@ -4,6 +4,7 @@ import { DidChangeConfigurationNotification, State } from "vscode-languageclient
 import { SkillClient } from "./client";
 import { closeFinishedLists } from "./completion";
 import { suggestWhileTyping } from "./markdownCompletion";
+import { reasonOf } from "./plainText";
 import { Refactorings } from "./refactorings";
 import { locateServer } from "./serverLocation";
 import { configuredServerPath, serverSettings } from "./settings";
@@ -74,9 +75,7 @@ export class Server implements vscode.Disposable {
       this.log.info(`Starting ${command}, version ${version}`);
       await this.connect(command, version);
     } catch (error) {
-      this.reportFailure(
-        `The skill-lsp server cannot start: ${error instanceof Error ? error.message : String(error)}`,
-      );
+      this.reportFailure(`The skill-lsp server cannot start: ${reasonOf(error)}`);
     }
   }
 

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { plainText, reasonOf } from "./plainText";
 import type { Server } from "./server";
 import { SKILLS_REQUEST, type Skills } from "./skillsRequest";
 import { CHOOSE_CLIENT, describeCounts, REPORT_ALL, type Row, rowsOf, totals } from "./skillsRows";
@@ -108,7 +109,7 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
       }
     } catch (error) {
       if (!token.isCancellationRequested) {
-        this.view.message = `This list may be out of date: ${error instanceof Error ? error.message : String(error)}`;
+        this.view.message = `This list may be out of date: ${plainText(reasonOf(error))}`;
       }
     }
   }
@@ -124,12 +125,12 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   }
 
   private async chooseClient(): Promise<void> {
-    const choices = this.clients.map(({ id, title, hasFolder }) => ({
+    const clients = [...this.clients].sort((a, b) => Number(b.hasFolder) - Number(a.hasFolder));
+    const choices = clients.map(({ id, title, hasFolder }) => ({
       id,
       label: title,
       description: hasFolder ? "has a folder here" : "",
     }));
-    choices.sort((a, b) => b.description.length - a.description.length);
     const choice = await vscode.window.showQuickPick([...choices, { id: undefined, label: "None" }], {
       title: "Show the skills as this client sees them",
     });

@@ -11,6 +11,7 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageclient/node";
 import type { Leftover } from "./leftovers";
+import { asRange, isSame } from "./locations";
 
 export interface Move {
   oldUri: vscode.Uri;
@@ -49,13 +50,9 @@ export function undoableEdit(
     // A file's doubtful edits and its leftovers are in the same order.
     const asked = doubtful.filter(({ uri }) => uri !== null && isSame(vscode.Uri.parse(uri), target));
     for (const change of step.edits as TextEdit[]) {
-      const {
-        range: { start, end },
-        newText,
-      } = change;
       const leftover = AnnotatedTextEdit.is(change) ? asked.shift() : undefined;
       if (!AnnotatedTextEdit.is(change) || (leftover !== undefined && confirmed.includes(leftover))) {
-        edit.replace(target, new vscode.Range(start.line, start.character, end.line, end.character), newText);
+        edit.replace(target, asRange(change.range), change.newText);
       }
     }
     if (edit.has(target)) {
@@ -93,8 +90,4 @@ export function afterMoves(file: vscode.Uri, moves: Move[]): vscode.Uri {
     }
   }
   return file;
-}
-
-export function isSame(one: vscode.Uri, other: vscode.Uri): boolean {
-  return one.toString() === other.toString();
 }
