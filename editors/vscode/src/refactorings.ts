@@ -99,7 +99,12 @@ export class Refactorings implements vscode.Disposable {
       const unresolved = client.code2ProtocolConverter.asCodeActionSync(action);
       const { edit, command } = await client.sendRequest(CodeActionResolveRequest.type, unresolved);
       const proposal = { ...edit, leftovers: command?.arguments?.[0] as Leftover[] | undefined };
-      await vscode.workspace.applyEdit(await this.prepare(proposal, standing), { isRefactoring: true });
+      const prepared = await this.prepare(proposal, standing);
+      const isApplied = await vscode.workspace.applyEdit(prepared, { isRefactoring: true });
+      // VS Code only logs a failure. It answers the same for the empty edit of a fix that was called off.
+      if (!isApplied && prepared.size > 0) {
+        showRefusal("VS Code could not apply this fix. Its Window log says why.");
+      }
     } catch (error) {
       showRefusal(reasonOf(error));
     }
