@@ -27,10 +27,7 @@ test("a typed fault is marked, after text that is not ASCII", (t) => {
 
 /** Opens the skill with the documented set-up, runs `steps`, and returns what they print. */
 function runEmacs(t: TestContext, files: Files, steps: string): string {
-  const workspace = new Workspace(files);
-  t.after(() => {
-    workspace.remove();
-  });
+  const workspace = Workspace.forTest(t, files);
   const script = path.join(workspace.home, "test.el");
   writeFileSync(script, `${documentedSetup("Emacs")}\n(user-open "${tides.SKILL}")\n${steps}`);
   const libraries = [markdownMode(), path.join(import.meta.dirname, "user.el"), script];

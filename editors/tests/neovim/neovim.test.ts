@@ -160,10 +160,7 @@ function runNeovim(
   file: string,
   steps: string,
 ): { workspace: Workspace; result: unknown } {
-  const workspace = new Workspace(files);
-  t.after(() => {
-    workspace.remove();
-  });
+  const workspace = Workspace.forTest(t, files);
   const init = path.join(workspace.home, "init.lua");
   const script = path.join(workspace.home, "steps.lua");
   workspace.write(init, documentedSetup("Neovim"));

@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
+import type { TestContext } from "node:test";
 
 export type Files = Record<string, string>;
 
@@ -25,6 +26,15 @@ export class Workspace {
     for (const [name, text] of Object.entries(files)) {
       this.write(name, text);
     }
+  }
+
+  /** One that is removed when the test ends. */
+  static forTest(t: TestContext, files: Files): Workspace {
+    const workspace = new Workspace(files);
+    t.after(() => {
+      workspace.remove();
+    });
+    return workspace;
   }
 
   path(name: string): string {

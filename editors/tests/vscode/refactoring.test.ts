@@ -7,7 +7,8 @@ const clean = { files: tides.PROJECT, open: tides.SKILL };
 windowTest("a skill is renamed with its folder in the explorer", clean, async (code) => {
   await code.waitForServer();
   await renameInExplorer(code, "tides", "currents");
-  await waitForSkillIn(code, "currents");
+  await code.waitForFolder("currents");
+  await code.waitForLine("name: currents");
   await code.expectSaved(tides.assertSkillRenamedToCurrents);
 });
 
@@ -36,10 +37,4 @@ async function renameInExplorer(code: Workbench, name: string, newName: string):
   // VS Code asks before it lets an extension edit files along with a rename.
   await code.page.getByRole("dialog").getByRole("button", { name: "OK" }).click();
   await explorer.getByRole("treeitem", { name: newName, exact: true }).waitFor();
-}
-
-/** Waits until the editor has followed the open SKILL.md to its new folder. */
-async function waitForSkillIn(code: Workbench, folder: string): Promise<void> {
-  await code.page.locator(".monaco-breadcrumb-item", { hasText: folder }).first().waitFor();
-  await code.waitForLine(`name: ${folder}`);
 }

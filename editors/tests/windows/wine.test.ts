@@ -2,22 +2,14 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import { eventually } from "../support/eventually";
 import { serverProgram } from "../support/programs";
 import * as tides from "../support/tides";
-import { type Files, Workspace } from "../support/workspace";
+import { Workspace } from "../support/workspace";
 
 const ENVIRONMENT = { ...process.env, LC_ALL: "C.UTF-8" };
-
-function project(t: TestContext, files: Files): Workspace {
-  const workspace = new Workspace(files);
-  t.after(() => {
-    workspace.remove();
-  });
-  return workspace;
-}
 
 function run(workspace: Workspace, ...words: string[]): string {
   const { stdout, stderr, status } = spawnSync("wine", [serverProgram(), ...words], {
@@ -38,7 +30,7 @@ function findings(workspace: Workspace, ...words: string[]): string[] {
 
 // Wine 8 ignores a rename that changes only the case, so the fix cannot be tested here.
 test("only a real skill.md is taken for a skill", (t) => {
-  const workspace = project(t, {
+  const workspace = Workspace.forTest(t, {
     ...tides.PROJECT,
     [tides.SKILL]: `${tides.SKILL_TEXT}See [more](references/skill.md).\n`,
     "docs/skill.md": "# About skills\n",
@@ -51,7 +43,7 @@ test("only a real skill.md is taken for a skill", (t) => {
 
 test("a link with a backslash, a drive or another case is reported as on Linux", (t) => {
   const links = ["references%5Ctables.md", "../C%3A/a.md", "references/Tables.md"];
-  const workspace = project(t, {
+  const workspace = Workspace.forTest(t, {
     ...tides.PROJECT,
     [tides.SKILL]: tides.SKILL_TEXT + links.map((link) => `[a](${link})\n`).join(""),
   });
@@ -66,18 +58,18 @@ const UNKNOWN_FIELD = "---\r\nname: tides\r\ndescription: Reads tables.\r\nport:
 // Wine 8 cannot give the real path of so long a name, which a fix needs.
 test("a file is checked beyond 260 characters", (t) => {
   const file = `${"a long folder/".repeat(20)}tides/SKILL.md`;
-  assert.deepEqual(findings(project(t, { [file]: UNKNOWN_FIELD })), [`${file} unknown-field`]);
+  assert.deepEqual(findings(Workspace.forTest(t, { [file]: UNKNOWN_FIELD })), [`${file} unknown-field`]);
 });
 
 test("a file is fixed, and keeps its line ends", (t) => {
   const file = "my skills/größe/tides/SKILL.md";
-  const workspace = project(t, { [file]: UNKNOWN_FIELD });
+  const workspace = Workspace.forTest(t, { [file]: UNKNOWN_FIELD });
   assert.deepEqual(findings(workspace, "--fix"), []);
   assert.match(workspace.read(file), /metadata:\r\n {2}port: /);
 });
 
 test("a skill is renamed, packed and looked for", (t) => {
-  const workspace = project(t, tides.PROJECT);
+  const workspace = Workspace.forTest(t, tides.PROJECT);
   run(workspace, "rename", "skills\\tides", "currents");
   tides.assertSkillRenamedToCurrents(workspace);
   assert.match(run(workspace, "pack", "currents"), /references\/tables\.md/);
@@ -86,7 +78,7 @@ test("a skill is renamed, packed and looked for", (t) => {
 });
 
 test("the server reports, follows a link, renames, and notices a new file", async (t) => {
-  const workspace = project(t, tides.WITH_MISSING_FILE);
+  const workspace = Workspace.forTest(t, tides.WITH_MISSING_FILE);
   const server = spawn("wine", [serverProgram()], {
     cwd: workspace.home,
     env: ENVIRONMENT,
