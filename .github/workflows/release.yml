@@ -134,9 +134,12 @@ jobs:
         run: |
           registry=$(npm config get registry)
           npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          version=${GITHUB_REF_NAME#v}
           # The launcher goes last, so that nobody installs it before its binaries are there.
-          for package in ./assets/skill-lsp-{linux,darwin,win32}-*.tgz "./assets/skill-lsp-${GITHUB_REF_NAME#v}.tgz"; do
-            npm publish "$package"
+          for package in ./assets/skill-lsp-{linux,darwin,win32}-*.tgz "./assets/skill-lsp-$version.tgz"; do
+            # npm refuses a version twice, so a second run passes over the files that the first one published.
+            published=$(npm view "$(basename "$package" "-$version.tgz")@$version" dist.shasum 2>/dev/null || true)
+            [[ $published == "$(sha1sum <"$package" | cut -d ' ' -f 1)" ]] || npm publish "$package"
           done
         env:
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
