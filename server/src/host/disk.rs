@@ -38,6 +38,7 @@ pub struct Disk {
     /// Told of each answer, so that it can say when one is stale.
     ledger: Option<Arc<Ledger>>,
     is_cancelled: AtomicBool,
+    drops_listings: bool,
 }
 
 /// Keyed by the path's bytes, which hash much faster than its components.
@@ -71,6 +72,11 @@ impl Disk {
 
     pub(crate) fn leaving_surveys_to(self, surveyor: Waker) -> Self {
         Self { surveyor: Some(surveyor), ..self }
+    }
+
+    /// For a walk, which lists each folder once. All listings together would outweigh its index.
+    pub(crate) fn dropping_listings(self) -> Self {
+        Self { drops_listings: true, ..self }
     }
 
     pub(crate) fn cancel(&self) {
@@ -131,7 +137,7 @@ impl Disk {
 
 impl Files for Disk {
     fn list(&self, folder: &Path) -> Result<Arc<Listing>, Arc<str>> {
-        self.answer(&self.listings, Aspect::Content, folder, || {
+        let listing = self.answer(&self.listings, Aspect::Content, folder, || {
             let listing = read_listing(folder)?;
             if let Some(ledger) = &self.ledger {
                 for (name, _) in listing.everything().filter(|(_, item)| item.is_symlink) {
@@ -139,7 +145,11 @@ impl Files for Disk {
                 }
             }
             Ok(Arc::new(listing))
-        })
+        });
+        if self.drops_listings {
+            self.listings.remove(folder);
+        }
+        listing
     }
 
     fn probe(&self, path: &Path) -> Option<Item> {

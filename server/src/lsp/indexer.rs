@@ -93,8 +93,8 @@ impl Indexer {
                 .iter()
                 .map(|(aspect, path)| Dependency::on(*aspect, path)),
         );
-        view.snapshot.files =
-            Arc::new(Disk::with_ledger(self.monitor.ledger.clone(), surveys.clone()));
+        let ledger = self.monitor.ledger.clone();
+        let disk = || Disk::with_ledger(ledger.clone(), surveys.clone());
         view.snapshot.index = self.index.clone();
         let must_update = must_restart
             || has_new_plan
@@ -102,6 +102,7 @@ impl Indexer {
         self.update_took = Duration::ZERO;
         if must_update {
             let started = Instant::now();
+            view.snapshot.files = Arc::new(disk().dropping_listings());
             self.update(&mut view, &plan, &mut changes, must_restart);
             self.update_took = started.elapsed();
         }
@@ -109,6 +110,7 @@ impl Indexer {
             let _ = waiter.send(self.index.clone());
         }
 
+        view.snapshot.files = Arc::new(disk());
         let answered = surveys.update(&view.workspace(), &changes, must_restart);
         if !answered.is_empty() {
             changes.extend(&answered);

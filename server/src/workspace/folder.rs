@@ -53,6 +53,11 @@ impl Folder {
         let mut folder = Self { path, real, read_under: outer.fingerprint, ..Self::default() };
         folder.dependencies =
             Dependencies::of(workspace, |workspace| folder.fill(workspace, outer)).1;
+        // It is kept for as long as the server runs.
+        folder.path.shrink_to_fit();
+        folder.real.shrink_to_fit();
+        folder.files.shrink_to_fit();
+        folder.folders.shrink_to_fit();
         folder
     }
 

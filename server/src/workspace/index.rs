@@ -21,7 +21,7 @@ pub struct Index {
     folders: Folders,
     roots: FxHashSet<OsString>,
     /// Each skill at its best place.
-    skills: Catalog,
+    skills: Arc<Catalog>,
     /// Those of them that the plan asked to check.
     checked: Vec<Skill>,
     /// The skills directly in each folder, by its real path.
@@ -74,10 +74,14 @@ impl Index {
             let known = self.siblings.get(folder).filter(|known| known.skills() == skills);
             (folder.to_path_buf(), known.cloned().unwrap_or_else(|| Arc::new(Catalog::new(skills))))
         };
+        let siblings: FxHashMap<PathBuf, Arc<Catalog>> =
+            siblings.into_iter().map(catalog).collect();
+        // Most workspaces have all their skills in one folder.
+        let same = siblings.values().find(|catalog| catalog.skills() == skills).cloned();
         Self {
-            skills: Catalog::new(skills),
+            skills: same.unwrap_or_else(|| Arc::new(Catalog::new(skills))),
             checked,
-            siblings: siblings.into_iter().map(catalog).collect(),
+            siblings,
             places: places(&folders, &sightings),
             roots: plan.checked.iter().chain(&plan.context).map(OsString::from).collect(),
             dependencies: above,
