@@ -10,7 +10,7 @@ use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::spec::places::BUILT_IN_FOLDER;
 use crate::text::paths;
 use crate::text::words::code;
-use crate::workspace::settings::client_folder;
+use crate::workspace::client_folders::client_folder;
 use crate::workspace::{Skill, Workspace};
 
 /// A place of the skill below a folder such as `.claude/skills`.

@@ -11,8 +11,9 @@ use super::finding::{Finding, FixScope};
 use crate::config::DEFAULT_SKILLS_FOLDER;
 use crate::document::{Document, Format};
 use crate::text::{Span, paths};
+use crate::workspace::client_folders::clients_searching;
 use crate::workspace::reach::Reach;
-use crate::workspace::settings::{Settings, clients_searching};
+use crate::workspace::settings::Settings;
 use crate::workspace::{Folder, Scoped, Skill, Subject, Workspace};
 
 /// A piece of work that needs no other to be done first.

@@ -44,8 +44,7 @@ fn misplaced(text: &str) -> Option<Frame> {
     let lines = lines_in(text, Span::new(start, text.len()));
     let before_code = lines.take(LINES_SEARCHED).take_while(|line| !is_code_fence(line));
     before_code.filter(|line| line.content().trim_ascii_end() == "---").find_map(|line| {
-        let open =
-            Line { text: &line.text[line.indent()..], start: line.start + line.indent(), ..line };
+        let open = Line { text: &line.text[line.indent()..], start: line.content_start(), ..line };
         let frame = frame_from(text, start, open);
         let only_blanks_before = frame.leading.of(text).trim().is_empty();
         let names_a_skill = lines_in(text, frame.yaml)

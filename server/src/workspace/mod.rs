@@ -1,6 +1,7 @@
 //! The view that rules and editor features share: the disk, with open buffers laid over it.
 
 pub mod catalog;
+pub(crate) mod client_folders;
 pub mod dependencies;
 pub mod files;
 mod folder;

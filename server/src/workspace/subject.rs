@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::catalog::Summary;
-use super::settings::{Settings, clients_searching};
+use super::client_folders::clients_searching;
+use super::settings::Settings;
 use super::{Folder, Skill, Workspace, guideline};
 use crate::document::{Document, Format, Role, manifest};
 use crate::spec::client::Client;

@@ -15,7 +15,7 @@ use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::spec::place::{Base, Links, LooseFiles};
 use crate::text::paths;
 use crate::workspace::Workspace;
-use crate::workspace::settings::is_meant_as_skills_folder;
+use crate::workspace::client_folders::is_meant_as_skills_folder;
 
 const RENAME: &str = "Give the folder, and `name` in its SKILL.md, another name";
 

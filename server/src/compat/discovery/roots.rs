@@ -9,7 +9,7 @@ use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::spec::place::{Base, LooseFiles, Root};
 use crate::text::paths;
 use crate::workspace::Workspace;
-use crate::workspace::settings::is_meant_as_skills_folder;
+use crate::workspace::client_folders::is_meant_as_skills_folder;
 
 #[derive(Clone)]
 pub struct OpenRoot {

@@ -44,7 +44,7 @@ fn is_tight_comment(text: &str, at: usize) -> bool {
 /// The tree, if all lines that are indented with tabs are between brackets, as in pasted JSON.
 fn with_tabs_in_brackets(text: &str) -> Option<Node> {
     let lines = lines_in(text, Span::whole(text));
-    let tabbed: Vec<_> = lines.filter(|line| line.text[..line.indent()].contains('\t')).collect();
+    let tabbed: Vec<_> = lines.filter(|line| line.indentation().contains('\t')).collect();
     if !text[..tabbed.first()?.start].contains(['[', '{']) {
         return None;
     }

@@ -172,7 +172,7 @@ impl Search<'_> {
         }
         let first = lines.find(|line| !line.text.trim_matches(' ').is_empty());
         if let Some(line) = first.filter(|_| !marks.contains(|c: char| c.is_ascii_digit()))
-            && let Some(at) = line.text[..line.indent()].find('\t')
+            && let Some(at) = line.indentation().find('\t')
         {
             self.add(Oddity::TabBeforeToken, Span::sized(line.start + at, 1));
         }

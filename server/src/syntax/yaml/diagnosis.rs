@@ -233,7 +233,7 @@ impl Written<'_> {
         let before = &self.text[self.raw.start..colon];
         let own_line =
             self.later_lines().find(|line| line.span().contains(colon)).filter(|_| !self.is_prose);
-        let starting_line = own_line.map(|line| &self.text[line.start + line.indent()..colon]);
+        let starting_line = own_line.map(|line| &self.text[line.content_start()..colon]);
         let starting_line = starting_line.filter(|word| {
             !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
         });

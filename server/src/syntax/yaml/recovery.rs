@@ -78,7 +78,7 @@ impl Recovery<'_> {
         let (indent, is_list) = (first.indent(), is_item(&first));
         let starts_piece = |line: &Line| {
             line.indent() <= indent
-                && !line.text[..line.indent()].contains('\t')
+                && !line.indentation().contains('\t')
                 && if is_list { is_item(line) } else { split_key(line.content()).is_some() }
         };
         let mut starts: Vec<usize> =
@@ -128,7 +128,7 @@ impl Recovery<'_> {
             Err(error) => error,
         };
         let Some(line) = lines_in(&self.masked, piece).find(is_content) else { return };
-        let (indent, dash) = (line.indent(), line.start + line.indent());
+        let (indent, dash) = (line.indent(), line.content_start());
         let holds_map = split_key(line.content()[1..].trim_start()).is_some();
         if holds_map {
             self.masked.replace_range(dash..=dash, " ");

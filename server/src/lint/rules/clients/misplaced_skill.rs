@@ -10,7 +10,7 @@ use crate::spec::place::RootFile;
 use crate::text::paths;
 use crate::text::words::some_of;
 use crate::workspace::catalog::Summary;
-use crate::workspace::settings::clients_searching;
+use crate::workspace::client_folders::clients_searching;
 
 const TEXT: &str = "---\nname: waves\ndescription: Reads swell charts.\n---\n";
 

@@ -2,7 +2,7 @@ use crate::lint::rules::prelude::*;
 use crate::refactor::{Refactoring, rename};
 use crate::spec::fields::{name_fault, normalize_name};
 use crate::text::words::unseen_difference;
-use crate::workspace::settings::clients_searching;
+use crate::workspace::client_folders::clients_searching;
 
 pub static RULE: Rule = Rule {
     name: "name-mismatch",
