@@ -11,7 +11,7 @@ use crate::workspace::Subject;
 pub fn anchor_in(from: &Subject, reference: &Reference, file: &Path) -> Option<Span> {
     reference.fragment?;
     let resolution = from.resolver().resolve(reference);
-    resolution.target().filter(|target| from.workspace.is_same(&target.path, file))?;
+    resolution.target().filter(|target| from.workspace.is_one_file(&target.path, file))?;
     from.anchor_of(reference, file)
 }
 

@@ -83,6 +83,12 @@ pub(super) fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Opti
         files.probe(place).is_some_and(|item| item.is_symlink)
             && files.real_path(place) == files.real_path(&skill.root)
     };
+    if let Some(twin) = hard_linked_skill(workspace, skill) {
+        return Some(format!(
+            "{} is a hard link to this skill's file, so its name would change too.",
+            code(&paths::relative(root, twin))
+        ));
+    }
     let real = files.real_path(&skill.root);
     let mut links: Vec<PathBuf> = places.chain([skill.root.clone()]).filter(is_link_here).collect();
     // A link inside the skill moves with it.
@@ -99,6 +105,14 @@ pub(super) fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Opti
         "The symlink {} would break. Remove it first, and make it again afterwards.",
         code(&paths::relative(root, link))
     ))
+}
+
+fn hard_linked_skill<'a>(workspace: &Workspace<'a>, skill: &Skill) -> Option<&'a Path> {
+    workspace.files.shared_identity(&skill.file)?;
+    let mut files = workspace.skills().skills().iter().map(|other| other.file.as_path());
+    files.find(|file| {
+        workspace.is_one_file(file, &skill.file) && !workspace.is_same(file, &skill.file)
+    })
 }
 
 pub fn rename_file(

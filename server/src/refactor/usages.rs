@@ -131,13 +131,7 @@ pub(super) fn referrers<'a>(
 
 /// The one of the `referrers` that is this file, whichever link it is known by.
 pub(super) fn among<'s, 'a>(referrers: &'s [Subject<'a>], file: &Path) -> Option<&'s Subject<'a>> {
-    let workspace = &referrers.first()?.workspace;
-    let identity = workspace.files.shared_identity(file);
-    referrers.iter().find(|subject| {
-        let path = &subject.document.path;
-        workspace.is_same(path, file)
-            || (identity.is_some() && workspace.files.shared_identity(path) == identity)
-    })
+    referrers.iter().find(|own| own.workspace.is_one_file(&own.document.path, file))
 }
 
 /// Every file that might refer to one of `targets`.

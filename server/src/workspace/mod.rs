@@ -152,6 +152,12 @@ impl<'a> Workspace<'a> {
                 .is_some_and(|real| self.files.real_path(other) == Some(real))
     }
 
+    /// Like `is_same`, and true of two hard links to one file too.
+    pub(crate) fn is_one_file(&self, one: &Path, other: &Path) -> bool {
+        let identity = |path| self.files.shared_identity(path);
+        self.is_same(one, other) || identity(other).is_some_and(|own| identity(one) == Some(own))
+    }
+
     /// Whether `path` is `holder` or lies in it, as it is spelled or by way of symlinks.
     pub fn leads_into(&self, path: &Path, holder: &Path) -> bool {
         let real = |path| self.files.real_path(path);

@@ -6,7 +6,8 @@
 #[derive(Debug, Default)]
 pub struct Tracked {
     paths: Vec<Box<[u8]>>,
-    /// Of a split index, the name of the file beside it that has the other paths.
+    /// Of a split index, the name of the file beside it that has the other paths. One that has
+    /// been removed since is still among them, so a skill may be checked that need not be.
     pub(super) shared_index: Option<String>,
 }
 

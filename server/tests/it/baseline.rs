@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, Run, SKILL, named_skill};
+use crate::support::{Project, Run, SKILL, named_skill, skill};
 
 const TWIN: &str = "pkg/skills/tides/SKILL.md";
 
@@ -131,4 +131,15 @@ fn a_pipe_is_refused_without_waiting() {
     assert!(made.unwrap().success());
     let run = project.run("check --write-baseline pipe");
     assert!(run.status == 2 && run.stderr.contains("not a regular file"), "{run:?}");
+}
+
+#[test]
+fn a_baseline_without_a_base_still_matches_once_a_config_above_names_it() {
+    let known = json!({ "path": SKILL, "rule": "unknown-field", "about": "depth", "count": 1 });
+    let project = Project::new(&[
+        (&format!("sub/{SKILL}"), &skill("depth: 4", "")),
+        ("sub/known.json", &json!({ "version": 1, "findings": [known] }).to_string()),
+        ("skill-lsp.toml", "baseline = \"sub/known.json\""),
+    ]);
+    assert_eq!(project.run("check --json").json()["summary"]["baselined"], 1);
 }

@@ -1,6 +1,8 @@
 //! Eval files and host tools.
 
-use crate::support::{Project, Run, SKILL, findings_in, skill};
+#[cfg(unix)]
+use crate::support::{Project, Run};
+use crate::support::{SKILL, findings_in, skill};
 
 const NONE: [&str; 0] = [];
 

@@ -205,17 +205,31 @@ mod links {
     }
 
     #[test]
-    #[cfg(unix)]
     fn a_hard_link_elsewhere_does_not_take_the_place_of_the_skills_own_file() {
         let project = Project::new(&[(SKILL, &skill("", "[a](a.md)")), ("skills/tides/a.md", "")]);
         std::fs::create_dir_all(project.path(".claude/skills/tides")).unwrap();
         std::fs::hard_link(project.path(SKILL), project.path(LOCAL)).unwrap();
         assert_eq!(project.run("mv skills/tides/a.md skills/tides/b.md").status, 0);
+        assert!(project.run("rename skills/tides ebb").stderr.contains("is a hard link"));
+        std::fs::rename(project.path(LOCAL), project.path("README.md")).unwrap();
         assert_eq!(project.run("rename skills/tides ebb").status, 0);
         assert_eq!(
             project.read("skills/ebb/SKILL.md"),
             skill("", "[a](b.md)").replace("tides", "ebb")
         );
+    }
+
+    #[test]
+    fn links_to_each_name_of_a_hard_linked_file_follow_its_heading() {
+        let text = skill("", "[b](b.md#old) [a](a.md#old)");
+        let project = Project::new(&[(SKILL, &text), ("skills/tides/b.md", "# Old\n")]);
+        let [one, other] = ["b", "a"].map(|name| project.path(&format!("skills/tides/{name}.md")));
+        std::fs::hard_link(one, other).unwrap();
+        let editor = &mut Editor::with(project, |_| {});
+        let edit = editor.rename(SKILL, "old", "New").unwrap();
+        editor.apply(&edit);
+        assert_eq!(editor.project.read(SKILL), text.replace("#old", "#new"));
+        assert_eq!(editor.project.read("skills/tides/b.md"), "# New\n");
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! Limits, odd files and odd file systems.
 
-use crate::support::{Editor, Project, SKILL, named_skill, skill};
+#[cfg(unix)]
+use crate::support::Editor;
+use crate::support::{Project, SKILL, named_skill, skill};
 
 fn messages(content: impl AsRef<[u8]>) -> Vec<String> {
     let project = Project::new(&[("skills/waves/SKILL.md", &named_skill("waves", "", ""))]);

@@ -6,6 +6,7 @@ use crate::support::{Project, SKILL, TABLES, findings, findings_in, fixed, front
 
 const NONE: [&str; 0] = [];
 const FOR_CLAUDE: (&str, &str) = ("skill-lsp.toml", "targets = [\"claude-code\"]");
+#[cfg(unix)]
 const SCRIPT: (&str, &str) = ("skills/tides/scripts/ebb.sh", "#!/usr/bin/env bash\necho low\n");
 
 fn described(name: &str, description: &str) -> String {

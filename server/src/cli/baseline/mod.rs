@@ -74,10 +74,13 @@ impl Baseline {
     fn new(project: &Project, file: File, path: &Path, configured: Option<PathBuf>) -> Self {
         let known = file.findings.iter().take(PATHS_TRIED);
         let known: Vec<&str> = known.map(|entry| entry.path.as_str()).collect();
+        // It may have been written from another folder, before the config named it.
+        let is_plausible =
+            |base: &PathBuf| known.is_empty() || places::count_found(project, base, &known) > 0;
         let base = file
             .base
             .and_then(|way| places::recorded_base(project, path, &way, &known))
-            .or(configured)
+            .or(configured.filter(is_plausible))
             .unwrap_or_else(|| places::likely_base(project, path, &known));
         let mut counts = BTreeMap::new();
         for Entry { path, rule, about, count } in file.findings {

@@ -64,7 +64,7 @@ pub(super) fn likely_base(project: &Project, file: &Path, known: &[&str]) -> Pat
     bases.min_by_key(|base| Reverse(count_found(project, base, known))).unwrap_or(usual).into()
 }
 
-fn count_found(project: &Project, base: &Path, known: &[&str]) -> usize {
+pub(super) fn count_found(project: &Project, base: &Path, known: &[&str]) -> usize {
     let workspace = project.workspace();
     known.iter().filter(|path| workspace.exists(&paths::join(base, path))).count()
 }
