@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::hash::{BuildHasher, Hash};
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -18,6 +19,9 @@ use crate::workspace::dependencies::Aspect;
 
 /// A file's times advance in ticks, so a second write this soon after the first may not show.
 const TICK: Duration = Duration::from_millis(20);
+
+/// A sweep copies this many entries at a time. A copy of all would add a tenth to the memory.
+const BATCH: usize = 1024;
 
 /// One thing that was asked about one path.
 pub type Query = (Aspect, PathBuf);
@@ -119,11 +123,17 @@ impl Ledger {
 
     /// Looks again at the paths that `wanted` chooses, and takes out the answers that are stale.
     pub fn take_stale(&self, wanted: impl Fn(&Path) -> bool) -> Vec<Query> {
-        let entries = self.entries.lock();
-        let chosen = entries.answers.iter().filter(|((path, _), _)| wanted(Path::new(path)));
-        let chosen = chosen.map(|(key, fingerprint)| (key.clone(), *fingerprint)).collect();
-        drop(entries);
-        self.take_changed(chosen)
+        let (mut stale, mut start) = (Vec::new(), Bound::Unbounded);
+        loop {
+            let entries = self.entries.lock();
+            let rest = entries.answers.range((start, Bound::Unbounded));
+            let chosen = rest.filter(|((path, _), _)| wanted(Path::new(path))).take(BATCH);
+            let chosen: Vec<_> = chosen.map(|(key, known)| (key.clone(), *known)).collect();
+            drop(entries);
+            let Some((last, _)) = chosen.last() else { return stale };
+            start = Bound::Excluded(last.clone());
+            stale.extend(self.take_changed(chosen));
+        }
     }
 
     /// The same for the paths in events: all at them, under them and above them, by any spelling.

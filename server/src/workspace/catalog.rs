@@ -1,5 +1,6 @@
 //! Skills by name: those of one folder, or those of a whole workspace.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -108,9 +109,9 @@ impl Catalog {
         for (index, skill) in skills.iter().enumerate() {
             let (name, folder) = (fold(skill.id()), fold(skill.folder_name()));
             if name != folder {
-                by_word.entry(folder).or_default().push(index);
+                by_word.entry(folder.into()).or_default().push(index);
             }
-            by_word.entry(name).or_default().push(index);
+            by_word.entry(name.into()).or_default().push(index);
         }
         let ids = NearWords::new(skills.iter().map(|skill| skill.id()));
         let hashes = skills
@@ -128,7 +129,7 @@ impl Catalog {
 
     /// The skills whose name or folder is `word`, in any letter case.
     pub fn answering_to(&self, word: &str) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        self.by_word.get(&fold(word)).into_iter().flatten().map(|&index| &self.skills[index])
+        self.by_word.get(&*fold(word)).into_iter().flatten().map(|&index| &self.skills[index])
     }
 
     /// The one skill whose id `word` is a slip for.
@@ -145,6 +146,12 @@ impl Catalog {
     }
 }
 
-pub(super) fn fold(word: &str) -> String {
-    if word.is_ascii() { word.to_ascii_lowercase() } else { normalize_name(word).to_lowercase() }
+pub(super) fn fold(word: &str) -> Cow<'_, str> {
+    if !word.is_ascii() {
+        normalize_name(word).to_lowercase().into()
+    } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        word.to_ascii_lowercase().into()
+    } else {
+        word.into()
+    }
 }

@@ -115,7 +115,12 @@ fn is_heading(line: Line) -> bool {
 /// The opening line of a block of program code that swallows a heading, and the fence after that.
 fn runs_into_next(text: &str, region: &Region) -> Option<(Span, Span)> {
     let bytes = region.span.of(text).as_bytes();
-    memchr::memchr_iter(b'#', bytes).find(|&at| bytes[..at].ends_with(b"\n#"))?;
+    let starts_heading = |at: usize| bytes[..at].ends_with(b"\n#");
+    if region.kind == RegionKind::InlineCode
+        || !memchr::memchr_iter(b'#', bytes).any(starts_heading)
+    {
+        return None;
+    }
     let (opening, mut lines) = fenced(text, region)?;
     let first = Span::new(region.span.start, line_at(text, region.span.start).end());
     let language = text[opening.marks.end..first.end].trim();

@@ -116,7 +116,8 @@ impl Surroundings {
     }
 
     fn has_word(&self, word: &str) -> bool {
-        words(&self.before).chain(words(&self.after)).any(|own| own == word)
+        let has_it = |text: &str| text.contains(word) && words(text).any(|own| own == word);
+        has_it(&self.before) || has_it(&self.after)
     }
 }
 
