@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::client::{Client, Cursor, wake_ups};
 use crate::inputs::{self, Size};
-use crate::{KEYSTROKES, OURS, best_of, command, compare, median};
+use crate::{KEYSTROKES, OURS, best_of, compare, cost, median};
 
 const OPEN_FILES: usize = 100;
 const SEARCHED_SKILLS: usize = 8000;
@@ -109,11 +109,7 @@ pub fn faults() {
                 add(number, &folder, &mut fields, &mut body);
             }
             write_skill(&folder, &fields, &body);
-            best_of(
-                5,
-                || command(Command::new(OURS).current_dir(root.path()).arg("check")),
-                |run| run.0,
-            )
+            cost(Command::new(OURS).current_dir(root.path()).arg("check"))
         });
         println!(
             "| {label} ({few} to {}) | {:.1} times | {:.1} times |",

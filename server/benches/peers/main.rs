@@ -69,42 +69,19 @@ fn main() {
         );
     }
     let folders: Vec<&Path> = skills.iter().filter_map(|file| file.parent()).collect();
-    let ours = best_of(
-        5,
-        || command(Command::new(OURS).current_dir(folder).args(["check", "--json"]).args(&folders)),
-        |run| run.0,
-    );
-    let theirs = peer("agnix").map(|program| {
-        best_of(
-            2,
-            || {
-                command(
-                    Command::new(&program)
-                        .current_dir(folder)
-                        .args(["--format", "json"])
-                        .args(&folders),
-                )
-            },
-            |run| run.0,
-        )
-    });
-    compare(
-        &format!("`check` on {} skill folders (s)", skills.len()),
-        ours.0,
-        theirs.map(|run| run.0),
-    );
+    let check = |program: &Path, flags: [&str; 2], runs| {
+        seconds(Command::new(program).current_dir(folder).args(flags).args(&folders), runs)
+    };
+    let ours = check(Path::new(OURS), ["check", "--json"], 10);
+    let theirs = peer("agnix").map(|program| check(&program, ["--format", "json"], 2));
+    compare(&format!("`check` on {} skill folders (s)", skills.len()), ours, theirs);
 
     let markdown = inputs::markdown_files(folder);
     let relative = markdown.iter().map(|file| file.strip_prefix(folder).unwrap());
-    let cat = best_of(
-        5,
-        || command(Command::new("cat").current_dir(folder).args(relative.clone())),
-        |run| run.0,
-    );
+    let cat = seconds(Command::new("cat").current_dir(folder).args(relative), 10);
     println!(
-        "\n`check` takes {:.1} times as long as `cat` of the Markdown ({:.2} s).",
-        ours.0 / cat.0,
-        cat.0
+        "\n`check` takes {:.1} times as long as `cat` of the Markdown ({cat:.2} s).",
+        ours / cat
     );
 
     load::typing();
@@ -183,11 +160,7 @@ fn growth() {
     ] {
         let measure = |skills, size| {
             let root = inputs::workspace(skills, size);
-            best_of(
-                5,
-                || command(Command::new(OURS).current_dir(root.path()).args(["check", "--json"])),
-                |run| run.0,
-            )
+            cost(Command::new(OURS).current_dir(root.path()).args(["check", "--json"]))
         };
         let (small, large) = (measure(skills, size), measure(more_skills, larger));
         println!("| {label} | {:.1} times | {:.1} times |", large.0 / small.0, large.1 / small.1);
@@ -215,19 +188,27 @@ fn typing(server: &Path, root: &Path, file: &Path, settings: Value) -> Typing {
     Typing { first, median: median(times.collect()), peak: memory_mb(client.id(), "VmHWM") }
 }
 
-/// Seconds, and the peak memory that was last seen while it ran.
-fn command(command: &mut Command) -> (f64, f64) {
-    let started = Instant::now();
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let mut peak = 0.0;
-    loop {
-        if let Some(status) = child.try_wait().unwrap() {
-            assert!(matches!(status.code(), Some(0 | 1)), "{status}");
-            return (started.elapsed().as_secs_f64(), peak);
-        }
-        peak = memory_mb(child.id(), "VmHWM").max(peak);
-        std::thread::sleep(Duration::from_micros(200).max(started.elapsed() / 100));
+/// The best time of so many runs.
+fn seconds(command: &mut Command, runs: usize) -> f64 {
+    let mut best = f64::INFINITY;
+    for _ in 0..runs {
+        let started = Instant::now();
+        let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+        assert!(matches!(status.code(), Some(0 | 1)), "{status}");
+        best = best.min(started.elapsed().as_secs_f64());
     }
+    best
+}
+
+/// Seconds and peak memory. Watching the memory slows a run, so that has one of its own.
+fn cost(command: &mut Command) -> (f64, f64) {
+    let time = seconds(command, 5);
+    let (mut child, mut peak) = (command.spawn().unwrap(), 0.0);
+    while child.try_wait().unwrap().is_none() {
+        peak = memory_mb(child.id(), "VmHWM").max(peak);
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    (time, peak)
 }
 
 fn best_of<T>(runs: usize, run: impl Fn() -> T, cost: fn(&T) -> f64) -> T {
