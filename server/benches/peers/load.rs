@@ -17,7 +17,7 @@ const SEARCHED_SKILLS: usize = 8000;
 const IDLE: Duration = Duration::from_secs(10);
 
 pub fn typing() {
-    println!("\n| Under load | Without | With | Ratio |\n|---|--:|--:|--:|");
+    println!("\n| Under load | Without the load | With it | Ratio |\n|---|--:|--:|--:|");
     let root = inputs::workspace(OPEN_FILES, Size::TYPICAL);
     let files = inputs::skill_files(root.path());
     let start = |others: usize| {
