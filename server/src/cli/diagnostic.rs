@@ -83,9 +83,7 @@ impl Diagnostic {
     }
 
     pub fn of_checked(project: &Project, workspace: &Workspace, checked: Checked) -> Vec<Self> {
-        let blank = || Arc::new(Document::new(checked.path, String::new()));
-        let document = checked.document.unwrap_or_else(blank);
-        Self::all(project, workspace, &document, checked.findings)
+        Self::all(project, workspace, &checked.document_or_blank(), checked.findings)
     }
 
     /// As in `skills/tides/SKILL.md:2:7`.

@@ -50,6 +50,14 @@ pub struct Checked {
     pub suppressed: usize,
 }
 
+impl Checked {
+    /// The text that the findings point into. It is empty where there is no document.
+    pub(crate) fn document_or_blank(&self) -> Arc<Document> {
+        let blank = || Arc::new(Document::new(self.path.clone(), String::new()));
+        self.document.clone().unwrap_or_else(blank)
+    }
+}
+
 /// All that there is to check in the folders that the index was asked to check.
 pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
     let index = workspace.catalog;

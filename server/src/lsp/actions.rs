@@ -60,7 +60,10 @@ pub fn as_commands(mut actions: Vec<CodeAction>, client: &Client) -> Vec<CodeAct
 /// For an editor that takes no code action literals.
 pub fn as_bare_commands(actions: Vec<CodeAction>, client: &Client) -> Vec<Command> {
     let mut commands = Vec::new();
-    for action in as_commands(actions, client).into_iter().filter(|_| client.applies_edits) {
+    if !client.applies_edits {
+        return commands;
+    }
+    for action in as_commands(actions, client) {
         commands.extend(match action.edit {
             Some(edit) => Some(Command::new(
                 action.title,

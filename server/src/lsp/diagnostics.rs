@@ -12,7 +12,6 @@ use super::documents::Open;
 use super::state::State;
 use super::view::View;
 use super::{transport, uri};
-use crate::document::Document;
 use crate::lint::driver::{self, Checked};
 use crate::workspace::dependencies::Dependencies;
 
@@ -24,8 +23,7 @@ pub struct Diagnostics(Box<RawValue>);
 
 impl Diagnostics {
     pub fn of(converter: Converter, checked: Checked) -> Self {
-        let blank = || Document::new(checked.path, String::new()).into();
-        let document = checked.document.unwrap_or_else(blank);
+        let document = checked.document_or_blank();
         let all: Vec<_> = checked
             .findings
             .iter()

@@ -93,7 +93,7 @@ fn in_file(
         return Vec::new();
     }
     // An excluded file is named, and never edited.
-    if workspace.subject(file).is_none() {
+    if may_edit && workspace.subject(file).is_none() {
         for leftover in &mut found {
             leftover.replacement = None;
         }

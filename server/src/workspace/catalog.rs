@@ -147,11 +147,9 @@ impl Catalog {
 }
 
 pub(super) fn fold(word: &str) -> Cow<'_, str> {
-    if !word.is_ascii() {
-        normalize_name(word).to_lowercase().into()
-    } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        word.to_ascii_lowercase().into()
+    if word.is_ascii() {
+        words::ascii_lowercase(word)
     } else {
-        word.into()
+        normalize_name(word).to_lowercase().into()
     }
 }

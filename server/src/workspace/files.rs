@@ -11,6 +11,7 @@ use super::dependencies::Dependency;
 use super::readers::Survey;
 use super::tracked::Tracked;
 use crate::document::Document;
+use crate::text::words;
 
 /// Folders that hold no skill of the author's, and that are too large to look into.
 pub const SKIPPED_FOLDERS: [&str; 7] =
@@ -155,11 +156,9 @@ impl Listing {
 }
 
 fn fold(name: &str) -> Cow<'_, str> {
-    if !name.is_ascii() {
-        name.to_lowercase().nfc().collect::<String>().into()
-    } else if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        name.to_ascii_lowercase().into()
+    if name.is_ascii() {
+        words::ascii_lowercase(name)
     } else {
-        name.into()
+        name.to_lowercase().nfc().collect::<String>().into()
     }
 }

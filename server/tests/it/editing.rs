@@ -209,18 +209,14 @@ fn an_editor_that_lists_leftovers_gets_them_with_the_edit() {
 #[test]
 fn a_move_that_edits_nothing_still_tells() {
     let mut editor = with_leftovers(|_| {});
-    let files =
-        [json!({ "oldUri": editor.uri("skills/health"), "newUri": editor.uri("old/health") })];
-    editor.request("workspace/willRenameFiles", json!({ "files": files }));
+    editor.will_rename("skills/health", "old/health");
     assert!(shown(&mut editor)[0].contains("`tools/deploy.sh`:2"));
 }
 
 #[test]
 fn a_leftover_in_a_moved_folder_is_named_at_its_new_place() {
     let mut editor = Editor::new(&[(SKILL, &skill("health", DOUBTFUL_LINE))]);
-    let files =
-        [json!({ "oldUri": editor.uri("skills/health"), "newUri": editor.uri("skills/fit") })];
-    editor.request("workspace/willRenameFiles", json!({ "files": files }));
+    editor.will_rename("skills/health", "skills/fit");
     assert!(shown(&mut editor)[0].contains("`skills/fit/SKILL.md`:6"));
 }
 

@@ -46,7 +46,7 @@ pub(super) fn recorded_base(
     known: &[&str],
 ) -> Option<PathBuf> {
     let (workspace, base) = (project.workspace(), paths::join(paths::parent(file), way));
-    let git_root = base.ancestors().find(|folder| workspace.exists(&folder.join(".git")));
+    let git_root = workspace.repository_of(&base);
     let is_here = git_root == project.git_root()
         && (git_root.is_some() || is_around_workspace(project, &base));
     if is_here && count_found(project, &base, known) > 0 { Some(base) } else { None }
