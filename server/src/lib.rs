@@ -1,23 +1,31 @@
 //! A language server and checker for Agent Skills. `ARCHITECTURE.md` has the map.
 //!
-//! The stable Rust interface is what `main.rs` and the fuzz targets use. All else is internal, and
-//! is public only for the tests.
+//! The library exists for the binary and the fuzz targets, and has no other interface.
 
-pub mod cli;
-#[doc(hidden)]
-pub mod compat;
-pub mod config;
-#[doc(hidden)]
-pub mod document;
-pub mod host;
-pub mod ide;
-pub mod lint;
-pub mod lsp;
-pub mod model;
-#[doc(hidden)]
-pub mod refactor;
-pub mod spec;
-pub mod syntax;
-pub mod text;
-#[doc(hidden)]
-pub mod workspace;
+mod cli;
+mod compat;
+mod config;
+mod document;
+#[cfg(any(test, feature = "fuzz"))]
+pub mod fuzz;
+mod host;
+mod ide;
+mod lint;
+mod lsp;
+mod refactor;
+mod spec;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod text;
+mod workspace;
+
+use std::process::ExitCode;
+
+/// Runs the command that the process's arguments name, or the language server if they name none.
+pub fn main() -> ExitCode {
+    match cli::run() {
+        cli::Outcome::Serve { config_file } => lsp::serve(config_file),
+        cli::Outcome::Exit(status) => status,
+    }
+}

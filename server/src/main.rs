@@ -1,10 +1,3 @@
-use std::process::ExitCode;
-
-use skill_lsp::cli::{self, Outcome};
-
-fn main() -> ExitCode {
-    match cli::run() {
-        Outcome::Serve { config_file } => skill_lsp::lsp::serve(config_file),
-        Outcome::Exit(status) => status,
-    }
+fn main() -> std::process::ExitCode {
+    skill_lsp::main()
 }

@@ -1,9 +1,7 @@
 //! Settings as plain values: what `skill-lsp.toml`, the editor and the command line can say.
 
 pub(crate) mod edit;
-#[doc(hidden)]
 pub mod file;
-#[doc(hidden)]
 pub mod globs;
 
 use std::collections::BTreeMap;
@@ -32,11 +30,10 @@ macro_rules! table {
         }
 
         impl $table {
-            #[doc(hidden)]
             pub const KEYS: &[&str] = &[$($key),*];
 
             /// Each key with its reader and its description, for the JSON Schema.
-            #[doc(hidden)]
+            #[cfg(test)]
             pub const DESCRIBED: &[(&str, &str, &str)] = &[$(($key, stringify!($read), $doc)),*];
 
             fn read(file: &mut ConfigFile, table: &DeTable) -> Self {
@@ -128,17 +125,14 @@ pub struct Options {
     /// Editor settings, which fill in what the file leaves out.
     pub editor: Config,
     /// Internal: the folder of a skill, and the link to it through which an editor has it open.
-    #[doc(hidden)]
     pub opened_through: Option<(std::path::PathBuf, std::path::PathBuf)>,
     /// A file to use instead of the nearest one.
     pub config_file: Option<std::path::PathBuf>,
     /// Internal.
-    #[doc(hidden)]
     pub selection: Selection,
 }
 
 /// Internal: what the flags of `check` narrow a run to.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
     /// Names or aliases of rules. Empty for all.

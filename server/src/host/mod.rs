@@ -7,9 +7,7 @@ mod interrupt;
 mod ledger;
 mod log;
 mod read;
-#[doc(hidden)]
 pub mod watch;
-#[doc(hidden)]
 pub mod write;
 
 pub use disk::Disk;

@@ -8,13 +8,6 @@ pub mod hover;
 mod markup;
 pub mod navigation;
 pub mod outline;
-#[doc(hidden)]
 pub mod references;
-#[doc(hidden)]
 pub mod rename;
 pub(crate) mod setbacks;
-
-/// The path by which other Rust programs reach this refactoring.
-pub mod refactor {
-    pub use crate::refactor::extract;
-}

@@ -1,8 +1,6 @@
 //! A rule's examples. The manual shows the telling part; tests check the whole skill around it.
 
 pub const SKILL_PATH: &str = "skills/tides/SKILL.md";
-const NAME: &str = "name: tides";
-const DESCRIPTION: &str = "description: Reads tide tables. Use when planning a landing.";
 
 pub struct Example {
     pub bad: Sample,
@@ -42,24 +40,5 @@ impl Example {
         beside: &'static [(&'static str, &'static str)],
     ) -> Option<Self> {
         Some(Self { bad: Sample::Body(bad), good: Sample::Body(good), beside })
-    }
-}
-
-impl Sample {
-    /// The path and the whole text of the file.
-    pub fn file(&self) -> (&'static str, String) {
-        match self {
-            Self::File(path, text) => (path, text.to_string()),
-            Self::Body(body) => {
-                (SKILL_PATH, format!("---\n{NAME}\n{DESCRIPTION}\n---\n\n{body}\n"))
-            }
-            Self::Fields(fields) => {
-                let is_absent =
-                    |line: &&str| !fields.lines().any(|own| own.starts_with(&line[..4]));
-                let lines: Vec<&str> =
-                    [NAME, DESCRIPTION].into_iter().filter(is_absent).chain([*fields]).collect();
-                (SKILL_PATH, format!("---\n{}\n---\n", lines.join("\n")))
-            }
-        }
     }
 }

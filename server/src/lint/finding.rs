@@ -48,7 +48,6 @@ pub enum FixScope {
     /// Only the fix that the command line could apply.
     Automatic,
     Touching(Span),
-    All,
 }
 
 impl Finding {
@@ -119,7 +118,7 @@ impl<'a> Findings<'a> {
         let is_in_scope = match self.scope {
             FixScope::None => false,
             FixScope::Touching(scope) => scope.touches(span),
-            FixScope::Automatic | FixScope::All => true,
+            FixScope::Automatic => true,
         };
         let wants_fixes = is_in_scope && self.fixes_left > 0;
         self.fixes_left -= usize::from(wants_fixes);

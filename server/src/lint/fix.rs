@@ -21,7 +21,6 @@ pub struct Fix {
     /// It is a move under `metadata` that needs no warning, so "Move all" includes it.
     pub moves_field: bool,
     /// It would be safe if the skill were not signed.
-    #[doc(hidden)]
     pub voids_signature: bool,
     /// It adds something that other fixes would add too, so only one of them can apply at a time.
     pub(super) is_exclusive: bool,

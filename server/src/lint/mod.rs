@@ -3,7 +3,6 @@
 
 mod circumstances;
 mod context;
-#[doc(hidden)]
 pub mod driver;
 mod edits;
 mod evaluate;

@@ -8,6 +8,7 @@ mod diagnostics;
 mod documents;
 mod features;
 mod frames;
+#[cfg_attr(not(any(test, feature = "fuzz")), expect(dead_code, reason = "the fuzz entry"))]
 pub mod guard;
 mod indexer;
 mod leftovers;

@@ -91,7 +91,6 @@ pub struct Description {
 }
 
 /// What a client does to the text of a description.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tidy {
     Trim,
@@ -101,7 +100,6 @@ pub enum Tidy {
     Unquote,
 }
 
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
     Text,
@@ -144,7 +142,9 @@ pub struct Client {
     pub abbreviation: &'static str,
     pub title: &'static str,
     /// The release that these traits hold for.
+    #[cfg_attr(not(test), expect(dead_code, reason = "for the generated docs"))]
     pub version: &'static str,
+    #[cfg_attr(not(test), expect(dead_code, reason = "for the generated docs"))]
     pub source: &'static str,
     /// It only accepts or refuses a file, so we cannot say what text is lost afterwards.
     pub only_validates: bool,

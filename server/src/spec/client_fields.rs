@@ -53,10 +53,8 @@ pub fn client_field(name: &str) -> Option<&'static Key> {
     CLIENT_FIELDS.iter().find(|field| field.name == name)
 }
 
-#[doc(hidden)]
 pub const MANUAL_ONLY: &str = "disable-model-invocation";
 /// Says when to use the skill, as the description does.
-#[doc(hidden)]
 pub const TRIGGER_TEXT: &str = "when_to_use";
 
 /// A field that keeps a skill from being started, and so must not be lost in silence.

@@ -9,6 +9,7 @@ use Oddity::{
 
 #[derive(Debug)]
 pub struct Dialect {
+    #[cfg_attr(not(test), expect(dead_code, reason = "for the generated docs"))]
     pub name: &'static str,
     pub refuses: &'static [Oddity],
     pub schema: Schema,
@@ -223,23 +224,4 @@ pub enum Repair {
     SplitLines,
     /// Its own parser never fails, and keeps what it understood of a value.
     Forgiving,
-}
-
-impl Repair {
-    pub fn describe(self) -> String {
-        match self {
-            Self::None => "none".into(),
-            Self::QuoteSpecial(_) => {
-                "quotes every top-level value with a special character, `>` included".into()
-            }
-            Self::QuoteDoubtful => "quotes values with a colon or a stray bracket".into(),
-            Self::ColonsToBlocks => "values with a colon, under keys without a hyphen".into(),
-            Self::QuoteProse(fields) => {
-                format!("quotes a one-line `description`, `{}`", fields.join("`, `"))
-            }
-            Self::ScanLines => "scans lines for `name` and `description`".into(),
-            Self::SplitLines => "splits each line at its first colon".into(),
-            Self::Forgiving => "keeps what it understood".into(),
-        }
-    }
 }

@@ -4,21 +4,16 @@ pub mod claude_code;
 pub(crate) mod clawhub;
 pub mod client;
 pub mod client_fields;
-#[doc(hidden)]
 pub mod client_settings;
 pub mod clients;
-#[doc(hidden)]
 pub mod dialect;
 pub mod fields;
 pub mod forma;
-#[doc(hidden)]
 pub mod framing;
 pub mod limits;
-#[doc(hidden)]
 pub mod listing;
 pub(crate) mod manifests;
 pub mod openai_yaml;
-#[doc(hidden)]
 pub mod place;
 pub(crate) mod places;
 pub mod shape;

@@ -4,7 +4,6 @@ pub(crate) mod data;
 mod expansion;
 pub mod frame;
 pub(crate) mod json;
-#[doc(hidden)]
 pub mod loading;
 pub mod mangled;
 pub mod markdown;

@@ -160,10 +160,6 @@ impl Index {
         checked.map(|(folder, _)| &**folder)
     }
 
-    pub fn folders(&self) -> impl Iterator<Item = &Folder> {
-        self.folders.values().map(|(folder, _)| &**folder)
-    }
-
     pub fn folder(&self, path: &Path) -> Option<&Folder> {
         Some(&self.folders.get(path.as_os_str())?.0)
     }

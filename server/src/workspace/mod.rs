@@ -44,7 +44,6 @@ use crate::config::Options;
 use crate::document::Document;
 use crate::text::paths;
 
-/// Other programs build this value, so its fields stay as they are.
 #[derive(Clone, Copy)]
 pub struct Workspace<'a> {
     pub files: &'a dyn Files,

@@ -143,3 +143,27 @@ fn a_baseline_without_a_base_still_matches_once_a_config_above_names_it() {
     ]);
     assert_eq!(project.run("check --json").json()["summary"]["baselined"], 1);
 }
+
+#[test]
+fn a_baseline_works_from_any_folder_and_keeps_what_was_not_checked() {
+    let project = Project::new(&[
+        (SKILL, &named_skill("ebb", "", "")),
+        ("skills/waves/SKILL.md", &named_skill("surf", "", "")),
+    ]);
+    project.run("check --write-baseline ci/known.json");
+    let whole = project.read("ci/known.json");
+    assert_eq!(project.run_in("skills/tides", "check --baseline ../../ci/known.json").status, 0);
+    project.run_in("skills/tides", "check --write-baseline ../../ci/known.json");
+    project.run("check --write-baseline ci/known.json skills/waves/SKILL.md");
+    assert_eq!(project.read("ci/known.json"), whole);
+    project.write(SKILL, named_skill("tides", "", ""));
+    let stale = |paths: &str| {
+        project.run(&format!("check --json --baseline ci/known.json {paths}")).json()["summary"]["stale"].take()
+    };
+    assert_eq!([stale(""), stale("skills/waves")], [json!(1), json!(null)]);
+    project.run("check --write-baseline ci/known.json skills/tides");
+    assert!(
+        !project.read("ci/known.json").contains("tides")
+            && project.read("ci/known.json").contains("waves")
+    );
+}

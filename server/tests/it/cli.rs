@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{Project, Run, SKILL, TABLES, frontmatter, named_skill, skill};
+use crate::support::{
+    Project, Run, SKILL, TABLES, documented_config, frontmatter, named_skill, skill,
+};
 
 /// In the checkout, where this project's own scripts could pass for readers of the demo's fields.
 #[test]
@@ -291,4 +293,24 @@ fn rule_lists_and_explains_by_name_or_alias() {
     assert_eq!(project.run("rule unknown-field --json").json()["rules"][0]["severity"], "warning");
     let unknown = project.run("rule body-sise");
     assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `body-size`?"));
+}
+
+#[test]
+fn the_files_that_pre_commit_passes() {
+    let project = Project::new(&[
+        (SKILL, &named_skill("ebb", "", "")),
+        ("skill-lsp.toml", ""),
+        ("-x.txt", ""),
+        ("skills/new/notes/a.txt", ""),
+    ]);
+    let rules = |paths: &str| project.run(&format!("check --json {paths}")).findings().join(";");
+    assert!(rules("skill-lsp.toml").contains("name-mismatch"));
+    assert_eq!(rules("-x.txt skills/new/notes/a.txt"), "skills/new missing-skill-file warning");
+}
+
+#[test]
+fn the_documented_config_is_valid() {
+    let example = documented_config();
+    let baseline = ("skill-lsp-baseline.json", r#"{"version": 1, "findings": []}"#);
+    assert_eq!(Project::new(&[("skill-lsp.toml", &example), baseline]).run("check").status, 0);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Project, SKILL, frontmatter, named_skill, skill};
+use crate::support::{Project, SKILL, described, frontmatter, named_skill, with_fields};
 
 const FIRST_TEN: [&str; 10] = [
     "claude-code",
@@ -43,24 +43,16 @@ pub fn assert_rows(ids: &[&str], cases: &[(String, &str)]) {
     assert_eq!(wrong.collect::<Vec<_>>(), []);
 }
 
-fn described(value: &str) -> String {
-    frontmatter(&format!("name: tides\ndescription: {value}"))
-}
-
-fn with(fields: &str) -> String {
-    skill(fields, "Body.\n")
-}
-
 #[test]
 fn framing() {
     assert_rows(
         &FIRST_TEN,
         &[
-            (with("").replace('\n', "\r\n"), "++++++++++"),
-            (format!("\u{feff}{}", with("")), "+xx?x+++++"),
-            (format!("\n{}", with("")), "~xx~xxxxxx"),
-            (with("").replace("---", "--- "), "+x++x++x++"),
-            (with("").replace("\n---", "\n"), "~xx~xxxxxx"),
+            (with_fields("").replace('\n', "\r\n"), "++++++++++"),
+            (format!("\u{feff}{}", with_fields("")), "+xx?x+++++"),
+            (format!("\n{}", with_fields("")), "~xx~xxxxxx"),
+            (with_fields("").replace("---", "--- "), "+x++x++x++"),
+            (with_fields("").replace("\n---", "\n"), "~xx~xxxxxx"),
             ("# Tides\n".into(), "~xx~xxxxxx"),
         ],
     );
@@ -79,10 +71,10 @@ fn yaml() {
             (described("Reads table #4 aloud"), "~+~~~~~~~~"),
             (described("Ebb --- flood"), "~+++++++++"),
             (described("[later]"), "~xx~+xxxx+"),
-            (with("description: Again."), "~+x~~xxxxx"),
-            (with("metadata:\n\tport: Dover"), "+xx++++xxx"),
-            (with("argument-hint: [port]"), "+x++++++++"),
-            (with("argument-hint: [port] [day]"), "+x+++xxxxx"),
+            (with_fields("description: Again."), "~+x~~xxxxx"),
+            (with_fields("metadata:\n\tport: Dover"), "+xx++++xxx"),
+            (with_fields("argument-hint: [port]"), "+x++++++++"),
+            (with_fields("argument-hint: [port] [day]"), "+x+++xxxxx"),
         ],
     );
 }
@@ -92,10 +84,10 @@ fn fields() {
     assert_rows(
         &FIRST_TEN,
         &[
-            (with("harbour: Dover"), "+x++++++++"),
-            (with("allowed-tools: [Write, Glob]"), "++++++++++"),
-            (with("metadata:\n  a: {b: c}\n  d: [e]\n  f: 3"), "++++++++++"),
-            (with("metadata: plain"), "++x+++++++"),
+            (with_fields("harbour: Dover"), "+x++++++++"),
+            (with_fields("allowed-tools: [Write, Glob]"), "++++++++++"),
+            (with_fields("metadata:\n  a: {b: c}\n  d: [e]\n  f: 3"), "++++++++++"),
+            (with_fields("metadata: plain"), "++x+++++++"),
             (frontmatter("description: Reads."), "+x++x+xx++"),
             (named_skill("waves", "", ""), "++++++++++"),
             (named_skill("Tide_Tables", "", ""), "+x++++++++"),
@@ -110,7 +102,10 @@ fn fields() {
 
 #[test]
 fn file_name_and_place() {
-    assert_eq!(row(&assess(&[("skills/tides/skill.md", &with(""))]), &FIRST_TEN), "xxxxxxxxxx");
+    assert_eq!(
+        row(&assess(&[("skills/tides/skill.md", &with_fields(""))]), &FIRST_TEN),
+        "xxxxxxxxxx"
+    );
     for (folder, client, expected) in [
         (".claude", "claude-code", "x"),
         (".agents", "codex", "+"),
@@ -119,7 +114,10 @@ fn file_name_and_place() {
         (".cursor", "cursor", "+"),
     ] {
         assert_eq!(
-            row(&assess(&[(&format!("{folder}/skills/sea/tides/SKILL.md"), &with(""))]), &[client]),
+            row(
+                &assess(&[(&format!("{folder}/skills/sea/tides/SKILL.md"), &with_fields(""))]),
+                &[client]
+            ),
             expected,
             "{client}"
         );
@@ -131,8 +129,8 @@ fn the_other_five_clients() {
     assert_rows(
         &THE_REST,
         &[
-            (with(""), "+++++"),
-            (format!("\u{feff}{}", with("")), "+??+x"),
+            (with_fields(""), "+++++"),
+            (format!("\u{feff}{}", with_fields("")), "+??+x"),
             ("# Tides\n".into(), "~xx~x"),
             (described("Good for: landings"), "+xxxx"),
             (described("Ebb --- flood"), "+~+++"),
@@ -141,7 +139,7 @@ fn the_other_five_clients() {
             (frontmatter("name: tides"), "~+xxx"),
             (named_skill("waves", "", ""), "++++x"),
             (named_skill("a/b", "", ""), "+xx+x"),
-            (with("metadata:\n  a: [b]"), "++++x"),
+            (with_fields("metadata:\n  a: [b]"), "++++x"),
         ],
     );
 }
@@ -160,7 +158,7 @@ fn limits_count_in_each_clients_unit() {
 
 #[test]
 fn guards_and_policies() {
-    let guarded = with("disable-model-invocation: true");
+    let guarded = with_fields("disable-model-invocation: true");
     assert_eq!(row(&assess(&[(SKILL, &guarded)]), &FIRST_TEN), "+x~+~+~~++");
     let codex = |policy: &str| {
         row(
@@ -181,7 +179,7 @@ fn guards_and_policies() {
 
 #[test]
 fn the_table_fits_80_columns_for_one_skill_and_for_many() {
-    let project = Project::new(&[(SKILL, &with("argument-hint: [port] [day]"))]);
+    let project = Project::new(&[(SKILL, &with_fields("argument-hint: [port] [day]"))]);
     let one = project.run("compat").stdout;
     assert!(
         one.contains("Loads in 5 of 16 clients")

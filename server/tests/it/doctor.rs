@@ -2,18 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Editor, Project, named_skill};
-
-/// A skill in each of the folders. `folder=name` gives it another name than its folder's.
-pub fn machine(folders: &str) -> Project {
-    let project = Project::new(&[]);
-    for entry in folders.split_whitespace() {
-        let (folder, name) =
-            entry.split_once('=').unwrap_or((entry, entry.rsplit('/').next().unwrap()));
-        project.write(&format!("{folder}/SKILL.md"), named_skill(name, "", ""));
-    }
-    project
-}
+use crate::support::{Editor, LOCAL, Project, machine, named_skill};
 
 fn seen(project: &Project, client: &str, flags: &str) -> Value {
     project.run(&format!("doctor --json --target {client} {flags}")).json()["clients"][client]
@@ -24,10 +13,7 @@ fn seen(project: &Project, client: &str, flags: &str) -> Value {
 fn folders(project: &Project, seen: &Value, state: &str) -> String {
     let skills = seen["skills"].as_array().unwrap().iter().filter(|skill| skill["state"] == state);
     let folder = |skill: &Value| {
-        let path = skill_lsp::text::paths::relative(
-            &project.root,
-            skill["path"].as_str().unwrap().as_ref(),
-        );
+        let path = project.relative(skill["path"].as_str().unwrap().as_ref());
         path.trim_end_matches("/SKILL.md").to_string()
     };
     let mut folders: Vec<String> = skills.map(folder).collect();
@@ -350,8 +336,6 @@ fn no_remedy_overwrites_a_skill_file() {
     let story = project.run("doctor tides --target claude-code").stdout;
     assert!(story.trim_end().ends_with(LOCAL), "{story}");
 }
-
-pub const LOCAL: &str = ".claude/skills/tides/SKILL.md";
 
 #[test]
 fn the_lens_and_the_hover_tell_of_this_machine_unless_that_is_turned_off() {

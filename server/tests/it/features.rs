@@ -225,3 +225,9 @@ fn a_missing_file_can_be_created_by_editors_that_can() {
         (&json!("Ignore `broken-reference` here"), true)
     );
 }
+
+#[test]
+fn a_setext_heading_of_two_lines_is_one_symbol() {
+    let mut editor = Editor::new(&[(SKILL, &skill("", "Spring\ntides\n=====\n"))]);
+    assert!(editor.ask("documentSymbol", SKILL, "name").to_string().contains("Spring tides"));
+}

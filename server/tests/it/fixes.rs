@@ -1,238 +1,57 @@
-//! The exact text that fixes give.
+//! What `check --fix` rewrites, and what it leaves.
 
-use skill_lsp::lint::Safety::{Safe, Unsafe};
-
-use crate::support::{Project, SKILL};
-use crate::support::{findings, fixed, frontmatter, skill};
-use skill_lsp::document::Document;
-use skill_lsp::host::write;
-use skill_lsp::refactor::Change;
-use skill_lsp::text::{Edit, Span};
-
-#[track_caller]
-fn assert_fixed(safety: skill_lsp::lint::Safety, before: &str, after: &str) {
-    assert_eq!(fixed(&skill(before, "Body.\n"), safety), skill(after, "Body.\n"));
-}
+use crate::support::{FOR_CLAUDE, Project, SKILL, TABLES, skill};
 
 #[test]
-fn a_move_creates_the_map_at_the_end() {
-    assert_fixed(Safe, "category: sea\nlicense: MIT", "license: MIT\nmetadata:\n  category: sea");
-    assert_fixed(
-        Safe,
-        "a: 1.10\nb: yes\nc:\nd: ~\ne: '2'\n\"f g\": 0x1F",
-        "metadata:\n  a: \"1.10\"\n  b: \"yes\"\n  c: \"\"\n  d: \"~\"\n  e: '2'\n  \"f g\": \"0x1F\"",
-    );
-}
-
-#[test]
-fn a_move_fills_an_empty_map() {
-    for empty in ["", " {}", " null", " { }"] {
-        assert_fixed(
-            Safe,
-            &format!("metadata:{empty} # ours\nlicense: MIT\na: b"),
-            "metadata: # ours\n  a: b\nlicense: MIT",
-        );
-    }
-}
-
-#[test]
-fn a_move_keeps_the_indentation_of_the_map() {
-    assert_fixed(
-        Safe,
-        "a: b\nmetadata:\n     x: y\nc: d",
-        "metadata:\n     x: y\n     a: b\n     c: d",
-    );
-    assert_eq!(
-        fixed(&frontmatter("  name: tides\n  a: b\n  description: Reads."), Safe),
-        frontmatter("  name: tides\n  description: Reads.\n  metadata:\n    a: b")
-    );
-}
-
-#[test]
-fn a_move_joins_a_flow_map_in_its_style() {
-    assert_fixed(
-        Safe,
-        "# why\na: x, y # note\nmetadata: { k: v }",
-        "# why\n# note\nmetadata: { k: v, a: \"x, y\" }",
-    );
-    assert_fixed(
-        Safe,
-        "metadata: {\"k\": \"v\"}\na: 1\nb: 2",
-        "metadata: {\"k\": \"v\", \"a\": \"1\", \"b\": \"2\"}",
-    );
-    assert_fixed(
-        Safe,
-        "metadata:\n  {\n    k: v,\n  }\na: b",
-        "metadata:\n  {\n    k: v,\n    a: \"b\",\n  }",
-    );
-}
-
-#[test]
-fn a_move_takes_comments_along() {
-    assert_fixed(
-        Safe,
-        "# stays\n\n# goes\na: 1  # too\nlicense: MIT",
-        "# stays\n\nlicense: MIT\nmetadata:\n  # goes\n  a: \"1\"  # too",
-    );
-    assert_fixed(
-        Safe,
-        "tags: # all\n  - sea # first\n  # between\n  - moon",
-        "metadata:\n  # sea: first\n  # between\n  tags: \"sea, moon\" # all",
-    );
-}
-
-#[test]
-fn a_move_keeps_values_of_several_lines() {
-    assert_fixed(
-        Safe,
-        "a: |\n  one\n\n    # two\nlicense: MIT",
-        "license: MIT\nmetadata:\n  a: |\n    one\n\n      # two",
-    );
-    assert_fixed(Safe, "a: >2-\n   lead\n  x", "metadata:\n  a: >2-\n     lead\n    x");
-    assert_fixed(Safe, "a: one\n  two", "metadata:\n  a: one\n    two");
-    assert_fixed(
-        Safe,
-        "metadata:\n  x: |+\n    kept\n\na: b",
-        "metadata:\n  a: b\n  x: |+\n    kept\n",
-    );
-}
-
-#[test]
-fn only_a_simple_list_moves_safely() {
-    assert_fixed(Safe, "tags: [a, 1.10]\nnone: []", "metadata:\n  tags: \"a, 1.10\"\n  none: \"\"");
-    let nested = "a: [\"x, y\"]\nb:\n  n: 1.10\n  l: [true, ~, it's]";
-    assert_fixed(Safe, nested, nested);
-    assert_fixed(
-        Unsafe,
-        nested,
-        "metadata:\n  a: '[\"x, y\"]'\n  b: '{\"n\": 1.10, \"l\": [true, null, \"it''s\"]}'",
-    );
-}
-
-#[test]
-fn a_move_never_overwrites_and_never_switches_off() {
-    for fields in [
-        "a: 1\nmetadata:\n  a: two",
-        "a: 1\nmetadata: text",
-        "a: &x 1\nb: *x",
-        "a: 1\na: 2",
-        "user-invocable: false",
+fn an_install_path_is_replaced_whole_or_not_at_all() {
+    const PATH: &str = "tides/references/tables.md";
+    let ported = |body: &str| {
+        let project = Project::new(&[(SKILL, &skill("", body)), TABLES]);
+        assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
+        project.read(SKILL)
+    };
+    for (before, after) in [
+        (format!("[a](file:///Users/ann/{PATH})"), "[a](references/tables.md)"),
+        (format!("See file:///Users/ann/{PATH} now."), "See references/tables.md now."),
+        (format!("[a](</Users/ann/{PATH}>)"), "[a](<references/tables.md>)"),
     ] {
-        assert_fixed(Unsafe, fields, fields);
-        assert!(!findings(&skill(fields, "")).is_empty());
+        assert_eq!(ported(&before), skill("", after));
+    }
+    for kept in [format!("`/Users/ann/bin/show lib/{PATH}`"), format!("<file:///Users/ann/{PATH}>")]
+    {
+        assert_eq!(ported(&kept), skill("", &kept));
     }
 }
 
 #[test]
-fn a_move_works_beside_a_broken_field() {
-    assert_fixed(Safe, "license: \"open\na: b", "license: \"open\nmetadata:\n  a: b");
-}
-
-#[test]
-fn yaml_repairs_keep_the_text() {
-    assert_fixed(
-        Safe,
-        "compatibility: Needs: \"git\" \\ sh",
-        "compatibility: \"Needs: \\\"git\\\" \\\\ sh\"",
-    );
-    assert_fixed(Safe, "argument-hint: [a] [b]", "argument-hint: \"[a] [b]\"");
-    assert_fixed(Safe, "compatibility: one\ntwo words", "compatibility: one\n  two words");
-    assert_fixed(Safe, "metadata:\n\ta: b", "metadata:\n  a: b");
-    assert_fixed(
-        Unsafe,
-        "compatibility: Needs git.license: MIT",
-        "compatibility: Needs git.\nlicense: MIT",
-    );
-    assert_fixed(Unsafe, "compatibility: bug #12 now", "compatibility: \"bug #12 now\"");
-}
-
-#[test]
-fn slips_of_the_keyboard_lose_no_text() {
-    assert_fixed(
-        Safe,
-        "license：许可\ncompatibility:\u{a0}git",
-        "license: 许可\ncompatibility: git",
-    );
-    assert_fixed(
-        Safe,
-        "compatibility: >\nNot indented\nmore",
-        "compatibility: >\n  Not indented\n  more",
-    );
-    assert_fixed(Safe, "argument-hint: [a] [b] # why", "argument-hint: \"[a] [b]\" # why");
-    assert_fixed(Unsafe, "metadata:\n  a: b\n   c: d", "metadata:\n  a: b\n  c: d");
-    let unprintable = "---\n\u{1}key:\nname: tides\ndescription: Reads.\n---\n";
-    assert_eq!(fixed(unprintable, Unsafe), unprintable);
-    assert_fixed(Safe, "metadata:\n  ?", "metadata:\n  ?");
-    assert_fixed(Safe, "a:\n?", "a:\n?");
-    let conflict = "<<<<<<< HEAD\na: b\n=======\na: c\n>>>>>>> theirs";
-    assert_fixed(Unsafe, conflict, conflict);
-    assert_eq!(findings(&skill(conflict, "")), ["yaml-syntax error: <<<<<<< HEAD"]);
-    assert_eq!(
-        findings(&skill("license: |\n  Text\n less indented", "")),
-        ["yaml-syntax error: less indented"]
-    );
-}
-
-#[test]
-fn what_may_mean_something_else_is_not_fixed_safely() {
-    for fields in [
-        "license MIT",
-        "license = MIT",
-        "allowed-tools: \"Read\", \"Grep\"",
-        "allowed-tools: Read, Web Search",
-        "Use when: asked",
-        "metadata:\n  tags: [a, b",
+fn a_variable_becomes_a_relative_path_only_where_that_means_the_same() {
+    let ported = |body: &str| {
+        let project = Project::new(&[(SKILL, &skill("", body))]);
+        let run = project.run("check --target codex --select client-degrades --fix --unsafe-fixes");
+        assert_eq!(run.status, 0, "{run:?}");
+        project.read(SKILL)
+    };
+    for (before, after) in [
+        ("`python ${CLAUDE_SKILL_DIR}/scripts/a.py`", "`python scripts/a.py`"),
+        ("```sh\n${CLAUDE_SKILL_DIR}/run.sh a\n```", "```sh\n./run.sh a\n```"),
+        ("[a]({baseDir}/a.md)", "[a](a.md)"),
     ] {
-        assert_fixed(Safe, fields, fields);
+        assert_eq!(ported(before), skill("", after));
     }
-    assert_fixed(Unsafe, "license = MIT", "license: MIT");
-    assert_fixed(Unsafe, "compatibility: !important tools", "compatibility: \"!important tools\"");
+    let elsewhere = "```sh\ncd /tmp && python ${CLAUDE_SKILL_DIR}/scripts/a.py\n```";
+    assert_eq!(ported(elsewhere), skill("", elsewhere));
+    for program in ["Write `${baseDir}/x`.", "```python\nf\"{baseDir}/out.txt\"\n```"] {
+        let both = |start: &str| format!("{program}\n\nRead {start}a.md.");
+        assert_eq!(ported(&both("{baseDir}/")), skill("", &both("")));
+    }
 }
 
 #[test]
-fn a_dialogue_in_a_description_is_one_fault() {
-    let before = frontmatter(
-        "name: tides\ndescription: Reads. Examples:\n\n(example)\nuser: \"hi\"\nContext: x\n(end)\nlicense: MIT",
-    );
-    let after = "description: \"Reads. Examples:\n\n  (example)\n  user: \\\"hi\\\"\n  Context: x\n  (end)\"";
-    assert_eq!(findings(&before), ["yaml-syntax error: :"]);
-    assert_eq!(fixed(&before, Safe), frontmatter(&format!("name: tides\n{after}\nlicense: MIT")));
-}
-
-#[test]
-fn values_are_rewritten_in_place() {
-    assert_fixed(
-        Safe,
-        "metadata:\n  v: 1.10 # c\n  l:\n    - a # d\n    - b",
-        "metadata:\n  v: \"1.10\" # c\n  # a: d\n  l: \"a, b\"",
-    );
-    assert_fixed(Safe, "metadata: {v: 1, w}", "metadata: {v: \"1\", w: \"\"}");
-    assert_fixed(
-        Safe,
-        "allowed-tools:\n  - Read\n  - Bash(git add *)",
-        "allowed-tools: Read Bash(git add *)",
-    );
-    assert_fixed(Safe, "allowed-tools: 'Read, Grep'", "allowed-tools: 'Read Grep'");
-}
-
-#[test]
-fn framing_is_repaired() {
-    let good = skill("", "# Tides\n");
-    assert_eq!(fixed(&format!("\u{feff}\n\n{}", good.replace("---", "--- ")), Safe), good);
-    assert_eq!(fixed(&format!("# Tides\n{}", skill("", "")), Safe), good);
-    assert_eq!(fixed(&good.replace("\n---", "\n--"), Safe), good);
-    assert_eq!(fixed(&good.replace("---", "----"), Unsafe), good);
-    assert_eq!(fixed(&format!("  {}", good.replacen('\n', "\n  ", 3)), Safe), good);
-    assert_eq!(fixed(&good.replacen("---\n", "", 1), Unsafe), good);
-    assert_eq!(fixed(&good.replace("name: tides\n", ""), Safe), good);
-    assert_eq!(
-        fixed(&good.replace("tides", "'Tide Tables'"), Unsafe),
-        good.replace("tides", "'tides'")
-    );
-    assert_eq!(
-        fixed("# Tides\n\nReads tide tables.\n", Unsafe),
-        "---\nname: tides\ndescription: TODO. Say what this skill does and when to use it.\n---\n\n# Tides\n\nReads tide tables.\n"
-    );
+fn no_fix_writes_a_decomposed_name() {
+    let text = skill("", "[a](references/purée.md)");
+    let project = Project::new(&[(SKILL, &text), ("skills/tides/references/pure\u{301}e.md", "")]);
+    project.run("check --fix");
+    assert_eq!(project.read(SKILL), text);
 }
 
 #[test]
@@ -249,26 +68,10 @@ fn hundreds_of_fields_move_with_their_values() {
 }
 
 #[test]
-fn a_change_whose_edits_overlap_is_an_error() {
-    let project = Project::new(&[(SKILL, "one\ntwo")]);
-    let document = Document::new(project.path(SKILL), project.read(SKILL)).into();
-    let change = Change::editing(
-        &document,
-        vec![Edit::delete(Span::new(2, 6)), Edit::delete(Span::new(5, 7))],
-    );
-    assert!(write::apply(&change).unwrap_err().cause.contains("overlap on line 2"));
-    assert_eq!(project.read(SKILL), "one\ntwo");
-}
-
-#[test]
-fn a_hook_event_is_not_renamed_to_one_that_is_there() {
-    let after = "hooks:\n  Stop: []\n  stop: []";
-    assert_fixed(Unsafe, after, after);
-    assert_fixed(Unsafe, "hooks:\n  STOP: []\n  stop: []", after);
-}
-
-#[test]
-fn no_field_is_added_above_a_byte_order_mark() {
-    let text = "---\n\u{feff}description: Reads.\n---\n";
-    assert_eq!(fixed(text, Unsafe), text);
+fn code_is_not_escaped_in_bulk() {
+    let text = skill("argument-hint: a port", "```sh\ncd \"$(dirname \"$0\")\"\nport=$0\n```");
+    let project = Project::new(&[(SKILL, &text), FOR_CLAUDE]);
+    let left = project.run("check --json --fix --unsafe-fixes").findings();
+    assert_eq!(left, [format!("{SKILL} accidental-substitution warning")]);
+    assert_eq!(project.read(SKILL), text);
 }

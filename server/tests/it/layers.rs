@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use skill_lsp::text::paths;
-
 /// A module may import those before it.
 const LAYERS: [&str; 13] = [
     "text",
@@ -66,10 +64,11 @@ fn sources() -> BTreeMap<String, String> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut files = BTreeMap::new();
     for file in ignore::Walk::new(&source).flatten().filter(|entry| entry.path().is_file()) {
-        let name = paths::relative(&source, &file.path().with_extension(""));
-        if !matches!(name.as_str(), "lib" | "main" | "model") {
+        let name = file.path().strip_prefix(&source).unwrap().with_extension("");
+        let name = name.to_str().unwrap().replace('\\', "/");
+        if !matches!(name.split('/').next(), Some("lib" | "main" | "fuzz" | "tests")) {
             let text = std::fs::read_to_string(file.path()).unwrap();
-            files.insert(name, text.split("#[cfg(test)]").next().unwrap().to_string());
+            files.insert(name, text.split("#[cfg(test)]\nmod tests").next().unwrap().to_string());
         }
     }
     assert!(files.len() > LAYERS.len());

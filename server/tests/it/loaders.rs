@@ -1,11 +1,7 @@
 //! Each client's framing, dialect and repair. In a row, `+` loads, `~` degraded, `x` rejected and
 //! `?` unknown.
 
-use skill_lsp::compat;
-use skill_lsp::spec::clients::client;
-use skill_lsp::workspace::Skill;
-
-use crate::support::{Project, SKILL, frontmatter, load, named_skill, skill};
+use crate::support::{Project, SKILL, described, frontmatter, named_skill, with_fields};
 
 const IDS: [&str; 12] = [
     "claude-code",
@@ -25,14 +21,6 @@ const IDS: [&str; 12] = [
 #[track_caller]
 fn assert_rows(cases: &[(String, &str)]) {
     crate::compat::assert_rows(&IDS, cases);
-}
-
-fn described(value: &str) -> String {
-    frontmatter(&format!("name: tides\ndescription: {value}"))
-}
-
-fn with(fields: &str) -> String {
-    skill(fields, "Body.\n")
 }
 
 fn messages(text: &str, arguments: &str) -> Vec<String> {
@@ -69,13 +57,13 @@ fn each_client_cuts_the_block_by_its_own_rule() {
 fn each_parser_has_its_dialect() {
     assert_rows(&[
         (described("\"Ebb\nflood\""), "~+++++xxx+++"),
-        (with("metadata: {\n  port: Dover\n}"), "++++++++++++"),
-        (with("metadata: {\n\t\"port\": \"Dover\"\n}"), "~x++++xxx+x+"),
+        (with_fields("metadata: {\n  port: Dover\n}"), "++++++++++++"),
+        (with_fields("metadata: {\n\t\"port\": \"Dover\"\n}"), "~x++++xxx+x+"),
         (described("Ebb\tflood"), "+x++++++++x+"),
         (described("6:45"), "+x++xx++++x+"),
         (described("\"Ebb \\ud83c\\udf0a\""), "++x++++++~+x"),
-        (with("license: 2026-02-30"), "+x++++++++x+"),
-        (with("license: {{license}}"), "+x++++++++x+"),
+        (with_fields("license: 2026-02-30"), "+x++++++++x+"),
+        (with_fields("license: {{license}}"), "+x++++++++x+"),
         (described("Ebb \u{1} flood"), "+xx+xx++++xx"),
         (described("~"), "~xx+xxxx+~xx"),
         (frontmatter("name: tides\n<<: {description: Reads.}"), "++x+++xxx++~"),
@@ -108,9 +96,9 @@ fn each_fault_names_only_the_clients_that_fail_on_it() {
 #[test]
 fn copilot_cli_wants_the_right_types() {
     let cases = [
-        (with("argument-hint: [port]"), "x"),
-        (with("user-invocable: \"false\""), "x"),
-        (with("allowed-tools: [Read]\nmetadata: 1\nharbour: Dover"), "+"),
+        (with_fields("argument-hint: [port]"), "x"),
+        (with_fields("user-invocable: \"false\""), "x"),
+        (with_fields("allowed-tools: [Read]\nmetadata: 1\nharbour: Dover"), "+"),
         (named_skill("Tide tables:v1.2", "", ""), "+"),
         (named_skill("_tides", "", ""), "x"),
         (described(&"🌊".repeat(512)), "+"),
@@ -119,15 +107,15 @@ fn copilot_cli_wants_the_right_types() {
     ];
     crate::compat::assert_rows(&["copilot-cli"], &cases);
     let (target, finding) = ("--target copilot-cli", "client-rejects error");
-    assert_fixed(&cases[0].0, target, finding, &with("argument-hint: \"[port]\""));
-    assert_fixed(&cases[1].0, target, finding, &with("user-invocable: false"));
+    assert_fixed(&cases[0].0, target, finding, &with_fields("argument-hint: \"[port]\""));
+    assert_fixed(&cases[1].0, target, finding, &with_fields("user-invocable: false"));
 }
 
 #[test]
 fn hermes_needs_an_operating_system_among_the_platforms() {
     let cases =
         [("[web, ios]", "x"), ("[web, macOS]", "+"), ("linux", "+"), ("[]", "+"), ("mac", "x")];
-    let cases = cases.map(|(value, row)| (with(&format!("platforms: {value}")), row));
+    let cases = cases.map(|(value, row)| (with_fields(&format!("platforms: {value}")), row));
     crate::compat::assert_rows(&["hermes"], &cases);
 }
 
@@ -135,8 +123,8 @@ fn hermes_needs_an_operating_system_among_the_platforms() {
 fn a_line_that_is_not_indented_is_a_syntax_error() {
     for (text, fixed) in [
         (described("\"Ebb\nflood\""), described("\"Ebb\n  flood\"")),
-        (with("metadata: {\na: b\n}"), with("metadata: {\n  a: b\n}")),
-        (with("metadata:\n  \ta: b"), with("metadata:\n    a: b")),
+        (with_fields("metadata: {\na: b\n}"), with_fields("metadata: {\n  a: b\n}")),
+        (with_fields("metadata:\n  \ta: b"), with_fields("metadata:\n    a: b")),
     ] {
         assert_fixed(&text, "--target pi", "yaml-syntax error", &fixed);
     }
@@ -170,28 +158,6 @@ fn trigger_text_that_a_target_ignores_is_folded_into_the_description() {
         assert_eq!((left.len(), left[0].ends_with("info")), (1, arguments.is_empty()));
         assert_eq!(project.read(SKILL), *text);
     }
-}
-
-#[test]
-fn a_loaded_skill_is_what_that_client_got() {
-    let clients =
-        ["claude-code", "gemini", "opencode", "skills-cli", "hermes"].map(|id| client(id).unwrap());
-    let loaded = |text: &str| {
-        let project = Project::new(&[(SKILL, text)]);
-        let (snapshot, path) = (load(&project), project.path(SKILL));
-        let workspace = snapshot.workspace();
-        compat::load(&workspace, &workspace.document(&path), &Skill::at(&path), &clients)
-    };
-    let repaired = loaded(&described(">\n  Reads.\nargument-hint: [a] [b]"));
-    let descriptions: Vec<_> = repaired.iter().map(|own| own.description.as_deref()).collect();
-    assert_eq!(descriptions, [None, Some("> Reads."), None, None, Some(">")]);
-    assert!(!repaired[0].has_fields && repaired[1].has_fields);
-    let guarded = loaded(&with("disable-model-invocation: yes\nmetadata:\n  internal: true"));
-    assert!(guarded[0].is_manual_only && !guarded[1].is_manual_only);
-    assert!(guarded[3].is_hidden && !guarded[2].is_hidden);
-    let undescribed = loaded(&frontmatter("name: tides"));
-    assert!(undescribed[2].is_hidden && undescribed[2].has_fields);
-    assert_eq!(loaded(&named_skill("sea/tides", "", ""))[1].name.as_deref(), Some("sea-tides"));
 }
 
 #[test]

@@ -1,35 +1,40 @@
-//! One test binary. Rules are checked in process on real files, the rest through the built program.
+//! Tests through the built program. Those that need the internals are in `src/tests`.
 
 mod baseline;
+mod capabilities;
 mod catalog;
 mod cli;
 mod compat;
 mod completion;
-mod docs;
 mod doctor;
 mod editing;
-mod evals;
 mod failures;
 mod features;
 mod fixes;
 mod freshness;
 mod hook;
-mod index;
+mod ignore_rules;
 mod layers;
+mod limits;
+#[cfg(unix)]
+mod linked_renames;
 mod loaders;
+mod manifests;
 mod misplaced;
-mod outside;
 mod pack;
-mod properties;
 mod protocol;
 mod readers;
 mod refactor;
+mod refactor_commands;
 mod reports;
-mod repository;
 mod requests;
-mod robustness;
-mod rules;
+#[cfg(unix)]
+mod scripts;
 mod selection;
-mod shipping;
 mod suggestions;
 mod support;
+#[cfg(unix)]
+mod symlinks;
+mod sync;
+#[cfg(unix)]
+mod writes;

@@ -1,7 +1,6 @@
 //! The fix that moves a skill to where its client looks.
 
-use crate::doctor::{LOCAL, machine};
-use crate::support::{Editor, named_skill};
+use crate::support::{Editor, LOCAL, machine, named_skill};
 
 #[test]
 fn check_offers_the_move_that_mends_a_place() {

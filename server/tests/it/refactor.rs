@@ -317,3 +317,17 @@ fn a_file_outside_is_copied_in() {
         ["# Dover\n"; 2]
     );
 }
+
+#[test]
+fn a_mention_with_a_plugin_means_that_plugins_skill() {
+    let body = |name: &str| named_skill("berths", "", &format!("/sea:{name} and /moon:tides"));
+    let berths = "skills/berths/SKILL.md";
+    let editor = &mut Editor::new(&[
+        (".claude-plugin/plugin.json", r#"{ "name": "sea", "keywords": ["moon"] }"#),
+        (SKILL, &skill("", "")),
+        (berths, &body("tides")),
+    ]);
+    let edit = editor.rename(SKILL, "tides", "waves").unwrap();
+    editor.apply(&edit);
+    assert_eq!(editor.project.read(berths), body("waves"));
+}

@@ -1,6 +1,8 @@
 //! The output formats, and that a skill's text stays text in each.
 
-use crate::support::{Project, SKILL, skill};
+use serde_json::json;
+
+use crate::support::{Project, SKILL, named_skill, skill};
 
 #[test]
 fn human_output_marks_the_source_and_sums_up_by_rule() {
@@ -138,4 +140,65 @@ fn each_advised_command_can_be_run() {
 fn doctor_vouches_for_no_skill_that_it_has_not_seen() {
     let told = Project::new(&[]).run("doctor nosuch --target claude-ai").stdout;
     assert!(told.contains("looks in no folder") && !told.contains("Nothing here"), "{told}");
+}
+
+#[test]
+fn github_gets_paths_from_the_repository() {
+    let project =
+        Project::new(&[("pkg/tides/SKILL.md", &format!("\u{feff}{}", named_skill("ebb", "", "")))]);
+    let annotations = project.run_in("pkg", "check --format github").stdout;
+    assert!(
+        annotations.contains("file=pkg/tides/SKILL.md,")
+            && annotations.contains("::pkg/tides/SKILL.md:2:7: "),
+        "{annotations}"
+    );
+    let results =
+        || project.run_in("pkg", "check --format sarif").json()["runs"][0]["results"].take();
+    let before = results();
+    assert_eq!(
+        before[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "pkg/tides/SKILL.md"
+    );
+    assert_eq!(
+        before[0]["fixes"][0]["artifactChanges"][0]["replacements"][0]["deletedRegion"],
+        json!({ "byteOffset": 0, "byteLength": 3 })
+    );
+    project.write(
+        "pkg/tides/SKILL.md",
+        named_skill("ebb", "", "").replacen("name", "license: MIT\nname", 1),
+    );
+    assert_eq!(results()[0]["partialFingerprints"], before[1]["partialFingerprints"]);
+    assert_ne!(before[0]["partialFingerprints"], before[1]["partialFingerprints"]);
+}
+
+#[test]
+fn a_skills_text_is_no_command_for_a_runner_or_a_terminal() {
+    let project = Project::new(&[(
+        SKILL,
+        "---\nname: \"::error::a\"\ndescription: \"::error::b ##[error] \\x9b \\u202e\"\n---\n",
+    )]);
+    for command in ["list", "list --json", "check"] {
+        let text = project.run(command).stdout;
+        assert!(
+            !text.lines().any(|line| line.trim_start().starts_with("::"))
+                && !text.contains("##[")
+                && !text.contains(['\u{9b}', '\u{202e}']),
+            "{text}"
+        );
+    }
+    assert_eq!(
+        project.run("list --json").json()["skills"][0]["description"],
+        "::error::b ##[error] \u{9b} \u{202e}"
+    );
+}
+
+#[test]
+fn git_applies_a_patch_with_a_lone_carriage_return() {
+    for body in ["one\rtwo\n", "one\r", "one"] {
+        let project = Project::new(&[(SKILL, &skill("a: b", body))]);
+        project.git("init");
+        project.write("fix.patch", project.run("check --diff").stdout);
+        project.git("-c core.autocrlf=false apply fix.patch");
+        assert_eq!(project.read(SKILL), skill("metadata:\n  a: b", body));
+    }
 }

@@ -1,6 +1,6 @@
 //! What a broken path, anchor or name is taken to mean, and where no guess is made.
 
-use crate::support::{Editor, Project, SKILL, findings_in, named_skill, skill};
+use crate::support::{Editor, Project, SKILL, named_skill, skill};
 
 /// What the message about the last finding in this body suggests, in a repository with these files.
 fn suggestion(body: &str, paths: &[&str]) -> Option<String> {
@@ -74,21 +74,6 @@ fn an_anchor_or_a_name_is_suggested_only_if_one_fits() {
             &["skills/b2-berths/SKILL.md", ".claude/commands/b2-berth.md"]
         ),
         None
-    );
-}
-
-#[test]
-fn labels_own_ids_see_also_links_and_helper_folders_are_no_faults() {
-    let body = "See [references/a.md](https://example.org/a.md), [`references/b.md`][b] and [it](#ebb).\n\n\
-                ## Falling water {#ebb}\n\n[Berths](../berths/SKILL.md)\n\n[b]: https://example.org\n";
-    let (text, berths) = (skill("", body), named_skill("berths", "", ""));
-    let mut files =
-        vec![(SKILL, &*text), ("skills/berths/SKILL.md", &berths), ("skills/_shared/a.md", "")];
-    assert_eq!(findings_in(&files), ["reference-outside-skill info: ../berths/SKILL.md"]);
-    files.push(("skill-lsp.toml", "strict = true"));
-    assert_eq!(
-        findings_in(&files),
-        ["reference-outside-skill error: ../berths/SKILL.md", "missing-skill-file error: "]
     );
 }
 

@@ -1,23 +1,14 @@
-//! A temporary repository, and the built program run in it.
+//! A temporary repository.
 
 use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::{Component, Path, PathBuf};
+use std::process::Command;
 
-use serde_json::Value;
 use tempfile::TempDir;
 
 pub struct Project {
     _folder: TempDir,
     pub root: PathBuf,
-}
-
-#[derive(Debug)]
-pub struct Run {
-    pub status: i32,
-    pub stdout: String,
-    pub stderr: String,
 }
 
 impl Project {
@@ -41,7 +32,20 @@ impl Project {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        skill_lsp::text::paths::join(&self.root, path)
+        let mut joined = self.root.clone();
+        for component in Path::new(path).components() {
+            match component {
+                Component::CurDir => {}
+                Component::ParentDir => drop(joined.pop()),
+                other => joined.push(other),
+            }
+        }
+        joined
+    }
+
+    /// The inverse of [`Self::path`].
+    pub fn relative(&self, path: &Path) -> String {
+        relative(&self.root, path)
     }
 
     /// A path that ends in a slash makes a folder.
@@ -74,67 +78,23 @@ impl Project {
     pub fn files(&self) -> Vec<String> {
         files_under(&self.root)
     }
-
-    pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_skill-lsp"));
-        command
-            .args(arguments.split_whitespace())
-            .current_dir(&self.root)
-            .env_remove("CLICOLOR_FORCE");
-        // The folder above the repository stands for the home folder.
-        command.env("HOME", self.path("..")).env("USERPROFILE", self.path(".."));
-        for name in
-            ["CODEX_HOME", "HERMES_HOME", "SKILL_CHAR_BUDGET", "SLASH_COMMAND_TOOL_CHAR_BUDGET"]
-        {
-            command.env_remove(name);
-        }
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    pub fn run(&self, arguments: &str) -> Run {
-        Run::of(self.command(arguments), b"")
-    }
-
-    pub fn run_in(&self, folder: &str, arguments: &str) -> Run {
-        let mut command = self.command(arguments);
-        command.current_dir(self.path(folder));
-        Run::of(command, b"")
-    }
-}
-
-impl Run {
-    pub fn of(mut command: Command, input: &[u8]) -> Self {
-        let mut child = command.spawn().unwrap();
-        let _ = child.stdin.take().unwrap().write_all(input);
-        let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(!stderr.contains("panicked"), "{stderr}");
-        Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
-    }
-
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
-    }
-
-    /// "path rule severity" for each diagnostic in the JSON.
-    pub fn findings(&self) -> Vec<String> {
-        let describe = |found: &Value| {
-            ["path", "rule", "severity"]
-                .map(|key| found[key].as_str().unwrap().to_string())
-                .join(" ")
-        };
-        self.json()["diagnostics"].as_array().unwrap().iter().map(describe).collect()
-    }
 }
 
 fn files_under(root: &Path) -> Vec<String> {
     let entries = ignore::WalkBuilder::new(root).standard_filters(false).build().flatten();
     let mut files: Vec<String> = entries
         .filter(|entry| entry.path().is_file())
-        .map(|entry| skill_lsp::text::paths::relative(root, entry.path()))
+        .map(|entry| relative(root, entry.path()))
         .collect();
     files.sort();
     files
+}
+
+fn relative(root: &Path, path: &Path) -> String {
+    let (depth, rest) = root
+        .ancestors()
+        .enumerate()
+        .find_map(|(depth, base)| Some((depth, path.strip_prefix(base).ok()?)))
+        .unwrap();
+    "../".repeat(depth) + &rest.to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/")
 }

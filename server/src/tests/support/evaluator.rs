@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use serde_yaml::Mapping;
-use skill_lsp::config::{Level, Options};
-use skill_lsp::document::{Document, Role};
-use skill_lsp::host::{Disk, write};
-use skill_lsp::lint::driver::{self, Unit};
-use skill_lsp::lint::fix_all::fix_all;
-use skill_lsp::lint::{self, Finding, Fix, FixScope, Safety, suppress};
-use skill_lsp::text::{apply_edits, paths};
-use skill_lsp::workspace::reach::Reach;
-use skill_lsp::workspace::{Index, Plan, Snapshot, Subject};
+
+use crate::config::{Level, Options};
+use crate::document::{Document, Role};
+use crate::host::{Disk, write};
+use crate::lint::driver::{self, Unit};
+use crate::lint::fix_all::fix_all;
+use crate::lint::{self, Finding, Fix, FixScope, Safety, suppress};
+use crate::text::{Span, apply_edits, paths};
+use crate::workspace::reach::Reach;
+use crate::workspace::{Index, Plan, Snapshot, Subject};
 
 use super::{Project, SKILL};
 
@@ -137,7 +138,7 @@ fn prove_on_disk(files: &[(&str, &str)], path: &str, finding: &Finding, index: u
 }
 
 fn check(subject: &Subject) -> Vec<Finding> {
-    lint::check(subject, &Reach::default(), FixScope::All)
+    lint::check(subject, &Reach::default(), FixScope::Touching(Span::whole(subject.text())))
 }
 
 fn count(findings: &[Finding], rule: &str) -> usize {

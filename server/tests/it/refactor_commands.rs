@@ -1,126 +1,6 @@
-//! Manifests and other files that point at skills, and refactorings from the command line.
+//! `new`, `rename`, `mv` and `extract`.
 
-use serde_json::json;
-
-use crate::support::{Editor, Project, SKILL, findings_in, named_skill};
-
-const PLUGIN: &str = ".claude-plugin/plugin.json";
-const MARKET: &str = ".claude-plugin/marketplace.json";
-
-fn tides() -> String {
-    named_skill("tides", "", "")
-}
-
-#[track_caller]
-fn marked(path: &str, text: &str) -> Vec<String> {
-    let found =
-        findings_in(&[(SKILL, &tides()), ("skills/empty/", ""), ("notes/a.txt", ""), (path, text)]);
-    found.into_iter().filter(|finding| !finding.starts_with("missing-skill-file")).collect()
-}
-
-#[test]
-fn the_paths_of_a_manifest_are_checked() {
-    for good in [r#""./skills/""#, r#"["./skills/tides", "./"]"#, r#"["${ROOT}/x", 3]"#] {
-        assert_eq!(marked(PLUGIN, &format!("{{\n\t\"skills\": {good}\n}}")), [""; 0]);
-    }
-    for bad in [
-        "./skills/tidse",
-        "./tides",
-        "skills/tides",
-        ".",
-        "./skills/tides/SKILL.md",
-        "./notes",
-        "../x",
-        "./skills/Tides",
-    ] {
-        let text = format!("\u{feff}{{\"skills\": [\"{bad}\"]}}");
-        let found = marked(PLUGIN, &text);
-        assert_eq!(found, [format!("broken-manifest-path warning: {bad}")]);
-    }
-    assert_eq!(
-        marked(".cursor-plugin/plugin.json", r#"{"skills": ["skills/tides/SKILL.md", "skills"]}"#),
-        [""; 0]
-    );
-    assert_eq!(marked(PLUGIN, "{\"name\": \"a\",}"), ["invalid-manifest warning: }"]);
-    assert_eq!(marked("grafana/plugin.json", "{,}"), [""; 0]);
-    let market = json!({ "metadata": { "pluginRoot": "./skills" }, "plugins": [
-        { "source": "./gone", "skills": ["./also"] },
-        { "source": "tides" },
-        { "source": { "source": "local", "path": "./lost" } },
-        { "source": { "source": "git-subdir", "url": "a", "path": "./there" }, "skills": ["./there"] },
-        { "source": "./skills", "skills": ["./tides", "./ebb"] },
-    ] });
-    assert_eq!(
-        marked(MARKET, &market.to_string()),
-        ["./gone", "./lost", "./ebb"].map(|path| format!("broken-manifest-path warning: {path}"))
-    );
-}
-
-#[test]
-fn a_source_under_the_plugin_root_stays_a_bare_name() {
-    let market = |source: &str| {
-        json!({ "metadata": { "pluginRoot": "./skills" }, "plugins": [{ "source": source }] })
-            .to_string()
-    };
-    for source in ["tidse", "tides/SKILL.md"] {
-        let project = Project::new(&[(SKILL, &tides()), (MARKET, &market(source))]);
-        project.run("check --fix --unsafe-fixes");
-        assert_eq!(project.read(MARKET), market("tides"));
-    }
-}
-
-#[test]
-fn only_links_into_skills_are_our_business_in_a_readme() {
-    let readme = "[a](skills/ebb/) [b](skills/tides/a.md) [c](old/skills/x/SKILL.md) [d](skills/tides/SKILL.md#no)\n\
-                  [e](docs/gone.md) [f](docs/skills/page) `skills/ebb/SKILL.md` [g](skills/tides) [h](#none) [i](notes/a.txt) /tides";
-    let dead =
-        ["skills/ebb/", "skills/tides/a.md", "old/skills/x/SKILL.md", "skills/tides/SKILL.md#no"];
-    assert_eq!(
-        marked("README.md", readme),
-        dead.map(|path| format!("broken-skill-link info: {path}"))
-    );
-    let mut editor = Editor::new(&[(SKILL, &tides()), ("README.md", readme), ("notes/a.txt", "")]);
-    assert!(editor.ask("definition", "README.md", "[g]").to_string().contains("SKILL.md"));
-    for needle in ["[i]", " /tides"] {
-        assert!(editor.ask("definition", "README.md", needle).is_null(), "{needle}");
-    }
-    let project = Project::new(&[("README.md", readme), (PLUGIN, "{}")]);
-    project.write("latin.md", b"caf\xe9");
-    assert_eq!(
-        project.run("check --json --deny-empty").findings(),
-        ["README.md broken-skill-link info"; 2]
-    );
-    assert_eq!(project.run("check --deny-empty").status, 1);
-}
-
-#[test]
-fn a_readme_gets_no_guess_about_a_part_of_a_skill() {
-    let readme = "[a](skills/tides/a.md#hi) [b](skills/tides/docs/tides)";
-    let project = Project::new(&[(SKILL, &tides()), ("README.md", readme)]);
-    project.write("skills/tides/a.md", b"\xff\xfe#\0 \0H\0i\0");
-    let run = project.run("check --select broken-skill-link --json --fix --unsafe-fixes");
-    assert_eq!(run.findings(), ["README.md broken-skill-link info"]);
-    assert_eq!(project.read("README.md"), readme);
-}
-
-#[test]
-fn a_manifest_has_definitions_and_path_completion() {
-    let text = r#"{"plugins": [{"source": "./sea", "skills": ["./skills/tides", "./skills/█"]}]}"#;
-    let mut editor = Editor::new(&[
-        ("sea/skills/tides/SKILL.md", &tides()),
-        ("sea/skills/a.txt", ""),
-        (MARKET, ""),
-    ]);
-    let position = editor.open_with(MARKET, text);
-    let list = editor.request("textDocument/completion", editor.at_position(MARKET, position));
-    assert_eq!(
-        list["items"].as_array().unwrap().iter().map(|item| &item["label"]).collect::<Vec<_>>(),
-        ["tides/"]
-    );
-    assert!(
-        editor.ask("definition", MARKET, "tides").to_string().contains("sea/skills/tides/SKILL.md")
-    );
-}
+use crate::support::{Editor, MARKET, Project, Run, SKILL, named_skill, skill};
 
 /// `«name»` is what a rename of `health` must edit, and `‹name›` what it must name and leave.
 const POINTERS: [(&str, &str); 11] = [
@@ -175,7 +55,7 @@ fn a_rename_edits_what_is_sure_and_names_the_rest() {
     );
     let mut command = project.command("rename . vigour --json");
     command.current_dir(project.path("p/skills/health"));
-    let unedited = crate::support::Run::of(command, b"").json()["change"]["unedited"].take();
+    let unedited = Run::of(command, b"").json()["change"]["unedited"].take();
     patched.write("../patch", patched.run("rename p/skills/health vigour --diff").stdout);
     patched.git("apply ../patch");
     for (path, text) in POINTERS {
@@ -228,7 +108,7 @@ fn new_extract_and_mv() {
 #[test]
 fn a_refusal_changes_nothing() {
     let project = Project::new(&[
-        (SKILL, &tides()),
+        (SKILL, &skill("", "")),
         ("skills/ebb/SKILL.md", &named_skill("flow", "", "")),
         ("skills/tides/a.md", ""),
         ("b.md", ""),
@@ -258,23 +138,13 @@ fn a_refusal_changes_nothing() {
             "{command}: {run:?}"
         );
     }
-    assert_eq!((project.files(), project.read(SKILL)), (before, tides()));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_failure_midway_is_taken_back() {
-    let readme = "[a](skills/tides/a.md)";
-    let project =
-        Project::new(&[(SKILL, &tides()), ("skills/tides/a.md", ""), ("README.md", readme)]);
-    let run = project.run(&format!("mv skills/tides/a.md skills/tides/new/{}.md", "a".repeat(300)));
-    assert!(run.status == 2 && run.stderr.contains("Nothing was changed"), "{run:?}");
-    assert!(project.read("README.md") == readme && !project.path("skills/tides/new").exists());
+    assert_eq!((project.files(), project.read(SKILL)), (before, skill("", "")));
 }
 
 #[test]
 fn links_follow_a_skill_file_that_is_renamed() {
-    let files = [("skills/tides/skill.md", &*tides()), ("README.md", "[a](skills/tides/skill.md)")];
+    let files =
+        [("skills/tides/skill.md", &*skill("", "")), ("README.md", "[a](skills/tides/skill.md)")];
     let (project, mut editor) = (Project::new(&files), Editor::new(&files));
     assert!(
         project
@@ -298,13 +168,13 @@ fn a_move_out_of_a_plugin_names_what_cannot_follow() {
             r#"{"metadata": {"pluginRoot": "./all"}, "plugins": [{"name": "a", "source": "a"}]}"#,
         ),
         ("all/a/.claude-plugin/plugin.json", r#"{"name": "a", "skills": ["./skills/tides"]}"#),
-        ("all/a/skills/tides/SKILL.md", &tides()),
+        ("all/a/skills/tides/SKILL.md", &skill("", "")),
         ("all/a/skills/tides/é b.md", ""),
         ("README.md", "`a:tides`\nhttps://example.org/skills/tides/%C3%A9%20b.md"),
     ]);
     let mut command = project.command("mv");
     command.args(["all/a/skills/tides/é b.md", "all/a/skills/tides/c.md"]);
-    assert!(crate::support::Run::of(command, b"").stdout.contains("README.md:2"));
+    assert!(Run::of(command, b"").stdout.contains("README.md:2"));
     project.run("mv all/a other/");
     assert!(project.read(MARKET).contains(r#""source": "./other/a""#));
     let moved = project.run("mv other/a/skills/tides lib/").stdout;
@@ -314,14 +184,4 @@ fn a_move_out_of_a_plugin_names_what_cannot_follow() {
             && moved.contains("README.md:1"),
         "{moved}"
     );
-}
-
-#[test]
-fn a_faulty_suppression_is_reported_outside_the_skills_too() {
-    for path in ["README.md", "AGENTS.md"] {
-        assert_eq!(
-            marked(path, "<!-- skill-lsp: ignore broken-skil-link -->\n"),
-            ["invalid-suppression warning: broken-skil-link"]
-        );
-    }
 }

@@ -1,22 +1,19 @@
-//! The generated pages are current, and the manual's examples behave as shown.
-//! `UPDATE_DOCS=1 cargo test docs::` rewrites them.
+//! The generated pages are current. `UPDATE_DOCS=1 cargo test docs::` rewrites them.
 
 use std::path::PathBuf;
 
+use crate::compat::describe_limit;
+use crate::config::{Config, Level, Override};
+use crate::lint::{manual, rules};
+use crate::spec::client::INJECTION;
+use crate::spec::client::{Client, Identity, Limit, Outcome, Wanted};
+use crate::spec::client_fields::CLIENT_FIELDS;
+use crate::spec::clients::{CLIENTS, client_ids, readers};
+use crate::spec::dialect::{Oddity, Repair, Schema};
+use crate::spec::framing::{Close, Lead, Open, Padding};
+use crate::spec::place::{Base, Links, RootFile};
+use crate::tests::support::documented_config;
 use serde_json::{Value, json};
-use skill_lsp::compat::describe_limit;
-use skill_lsp::config::{Config, Level, Override};
-use skill_lsp::lint::example::{SKILL_PATH, Sample};
-use skill_lsp::lint::{manual, rules};
-use skill_lsp::spec::client::{Client, Identity, Limit, Outcome, Wanted};
-use skill_lsp::spec::client_fields::CLIENT_FIELDS;
-use skill_lsp::spec::clients::{CLIENTS, client_ids, readers};
-use skill_lsp::spec::dialect::{Oddity, Schema};
-use skill_lsp::spec::framing::{Close, Lead, Open, Padding};
-
-use crate::support::{Project, findings_in, skill};
-use skill_lsp::spec::client::INJECTION;
-use skill_lsp::spec::place::{Base, Links, RootFile};
 
 fn path(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
@@ -61,31 +58,6 @@ fn the_rule_manual_is_current() {
             sections.join("\n")
         ),
     );
-}
-
-#[test]
-fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
-    for (rule, example) in rules::ALL.iter().filter_map(|rule| Some((rule, rule.example.as_ref()?)))
-    {
-        let check = |sample: &Sample| {
-            let (path, text) = sample.file();
-            let plain = skill("", "");
-            let needs_skill = example.beside.iter().all(|(own, _)| *own != SKILL_PATH)
-                && !path.eq_ignore_ascii_case(SKILL_PATH)
-                && !["empty-skills-folder", "missing-skill-file"].contains(&rule.name);
-            let files = [(path, text.as_str())]
-                .into_iter()
-                .chain(needs_skill.then_some((SKILL_PATH, plain.as_str())));
-            findings_in(&files.chain(example.beside.iter().copied()).collect::<Vec<_>>())
-        };
-        let bad = check(&example.bad);
-        assert!(
-            bad.iter().any(|found| found.starts_with(&format!("{} ", rule.name))),
-            "{}: {bad:?}",
-            rule.name
-        );
-        assert_eq!(check(&example.good), [""; 0], "{}", rule.name);
-    }
 }
 
 /// The binary takes its text from inside the crate, and a symlink would not survive on Windows.
@@ -138,18 +110,6 @@ fn the_extension_offers_every_target() {
 }
 
 #[test]
-fn the_documented_config_is_valid_and_shows_every_key() {
-    let page = read("docs/configuration.md");
-    let example = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    let baseline = ("skill-lsp-baseline.json", r#"{"version": 1, "findings": []}"#);
-    assert_eq!(Project::new(&[("skill-lsp.toml", example), baseline]).run("check").status, 0);
-    let table: toml::Table = example.parse().unwrap();
-    for key in Config::KEYS {
-        assert!(table.contains_key(*key), "{key}");
-    }
-}
-
-#[test]
 fn the_tool_mapping_names_every_alias_with_its_rules() {
     let page = read("docs/other-tools.md");
     for (rule, alias) in
@@ -168,6 +128,23 @@ fn outcome(outcome: Outcome) -> String {
         Outcome::Loses(loss) => format!("degraded: {loss}"),
         Outcome::Skips => "**rejected**".into(),
         Outcome::Unknown => "unknown".into(),
+    }
+}
+
+fn repair(repair: Repair) -> String {
+    match repair {
+        Repair::None => "none".into(),
+        Repair::QuoteSpecial(_) => {
+            "quotes every top-level value with a special character, `>` included".into()
+        }
+        Repair::QuoteDoubtful => "quotes values with a colon or a stray bracket".into(),
+        Repair::ColonsToBlocks => "values with a colon, under keys without a hyphen".into(),
+        Repair::QuoteProse(fields) => {
+            format!("quotes a one-line `description`, `{}`", fields.join("`, `"))
+        }
+        Repair::ScanLines => "scans lines for `name` and `description`".into(),
+        Repair::SplitLines => "splits each line at its first colon".into(),
+        Repair::Forgiving => "keeps what it understood".into(),
     }
 }
 
@@ -295,7 +272,7 @@ fn the_client_page_is_current() {
     );
     let yaml = client_table(&["Parser", "Repair", "If that fails"], |client| {
         let own = &client.yaml;
-        vec![own.dialect.name.into(), own.repair.describe(), outcome(own.failure)]
+        vec![own.dialect.name.into(), repair(own.repair), outcome(own.failure)]
     });
     let dialects =
         client_table(&["Also refuses", "Not text when unquoted", "Merges `<<`"], dialect_cells);
@@ -405,4 +382,12 @@ fn the_client_page_is_current() {
         ## Fields outside the specification\n\n{fields}"
     );
     assert_current("docs/clients.md", &page);
+}
+
+#[test]
+fn the_documented_config_shows_every_key() {
+    let table: toml::Table = documented_config().parse().unwrap();
+    for key in Config::KEYS {
+        assert!(table.contains_key(*key), "{key}");
+    }
 }

@@ -1,10 +1,6 @@
-//! Eval files and host tools.
+//! The rules about eval files.
 
-#[cfg(unix)]
-use crate::support::{Project, Run};
-use crate::support::{SKILL, findings_in, skill};
-
-const NONE: [&str; 0] = [];
+use crate::tests::support::{NONE, SKILL, findings_in, skill};
 
 fn file(name: &str, text: &str) -> Vec<String> {
     let beside =
@@ -126,28 +122,17 @@ fn the_specifications_eval_file() {
     assert_eq!(evals("tides", ""), ["eval-schema warning: ]"]);
 }
 
-#[cfg(unix)]
 #[test]
-fn host_tools_count_only_for_skill_gate() {
-    let project = Project::new(&[
-        (SKILL, &skill("", "Convert it with Pandoc.")),
-        ("skills/tides/scripts/print.sh", "soffice --headless"),
-    ]);
-    let run = |flags: &str| {
-        let mut command = project.command(&format!("check --json {flags}"));
-        command.env("PATH", project.path("bin"));
-        Run::of(command, b"").findings()
+fn a_slip_in_the_keys_of_evals_json() {
+    let with = |json: &str| {
+        findings_in(&[(SKILL, &skill("", "")), ("skills/tides/evals/evals.json", json)])
     };
-    assert_eq!(run(""), NONE);
     assert_eq!(
-        run("--target skillgate"),
-        [
-            format!("{SKILL} missing-host-tool warning"),
-            format!("{SKILL} missing-host-tool warning")
-        ]
+        with(r#"{"skill_name": "tides", "evals": [{"promt": "a", "tag": "b"}]}"#),
+        ["eval-schema warning: \"promt\""]
     );
-    project.link("bin/pandoc", env!("CARGO_BIN_EXE_skill-lsp"));
-    assert_eq!(run("--target skillgate").len(), 1);
-    assert_eq!(run("--target skillgate --fix --unsafe-fixes"), NONE);
-    assert!(project.read(SKILL).contains("\ncompatibility: Requires libreoffice.\n"));
+    assert_eq!(
+        with(r#"{"skil_name": "tides", "evals": []}"#),
+        ["eval-schema warning: \"skil_name\""]
+    );
 }

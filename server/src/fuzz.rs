@@ -1,0 +1,177 @@
+//! The bodies of the fuzz targets in `fuzz/`. Each panics if an input breaks its invariant.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use serde_yaml::Mapping;
+
+use crate::config::{Config, Options};
+use crate::document::Document;
+use crate::host::Disk;
+use crate::ide::{actions, completion, hints, hover, navigation, outline};
+use crate::lint::fix_all::fix_all;
+use crate::lint::{self, FixScope, Safety};
+use crate::lsp::guard::Guard;
+use crate::refactor::extract;
+use crate::text::{Span, apply_edits, paths};
+use crate::workspace::reach::Reach;
+use crate::workspace::{Buffer, Buffers, Origin, Subject, Workspace};
+
+/// Any text, as a skill file and as a case pack.
+pub fn frontmatter(text: &str) {
+    for file in ["SKILL.md", "evals/cases.yaml"] {
+        with_subject(file, text.into(), |subject| {
+            check(subject);
+            assert!(
+                outline::symbols(&subject.document)
+                    .iter()
+                    .all(|symbol| symbol.span.covers(symbol.name_span))
+            );
+            for offset in cursors(text) {
+                assert!(
+                    completion::at(subject, offset)
+                        .iter()
+                        .all(|item| text.get(item.span.range()).is_some())
+                );
+                hover::at(subject, offset);
+            }
+            actions::quick_fixes(subject, Span::at(text.floor_char_boundary(text.len() / 2)));
+        });
+    }
+}
+
+/// Any text as a body: its references, and the refactoring that rewrites them.
+pub fn references(body: &str) {
+    with_subject(
+        "SKILL.md",
+        format!("---\nname: tide-tables\ndescription: Reads.\n---\n{body}"),
+        |subject| {
+            let text = subject.text();
+            for reference in subject.document.references() {
+                assert!(
+                    reference.span.covers(reference.path)
+                        && text.get(reference.span.range()).is_some()
+                );
+            }
+            let [start, end] =
+                [2, 3].map(|fifth| text.floor_char_boundary(text.len() * fifth / 5 + 20));
+            let edited = [&text[..start], &text[end..]].concat();
+            let describe = |document: Document| {
+                format!("{:?} {:?}", document.references(), document.markdown())
+            };
+            assert_eq!(
+                describe(subject.document.edited(edited.clone())),
+                describe(Document::new(subject.document.path.clone(), edited))
+            );
+            check(subject);
+            navigation::links(subject);
+            hints::within(subject, Span::whole(text));
+            for offset in cursors(text) {
+                completion::at(subject, offset);
+                hover::at(subject, offset);
+            }
+            // It walks the workspace, which is too slow for every input.
+            if let Some(section) =
+                extract::largest(subject, 1).first().filter(|_| body.len().is_multiple_of(8))
+            {
+                let change = extract::extract(subject, section.span.start).unwrap();
+                apply_edits(text, &change.edits[&subject.document.path]);
+            }
+        },
+    );
+}
+
+/// Fixes settle, and the safe ones keep valid frontmatter valid, with its strings and its body.
+pub fn fixes(fields: &str) {
+    with_subject("SKILL.md", format!("---\n{fields}\n---\nBody.\n"), |subject| {
+        fix_all(subject, &Reach::default(), Safety::Unsafe);
+        let Some(text) = fix_all(subject, &Reach::default(), Safety::Safe).text else { return };
+        let fixed = subject.with_text(text);
+        assert_eq!(
+            fix_all(&fixed, &Reach::default(), Safety::Safe).text,
+            None,
+            "{:?}",
+            fixed.text()
+        );
+        let Some(before) =
+            values(&subject.document).filter(|_| subject.document.body() == "Body.\n")
+        else {
+            return;
+        };
+        let after = values(&fixed.document).unwrap_or_else(|| panic!("{:?}", fixed.text()));
+        assert_eq!(fixed.document.body(), "Body.\n");
+        for (key, value) in before
+            .iter()
+            .filter(|(key, value)| key.is_string() && value.is_string() && **key != "allowed-tools")
+        {
+            let kept = after.get(key).or_else(|| after.get("metadata")?.get(key));
+            assert_eq!(kept, Some(value), "{:?}", fixed.text());
+        }
+    });
+}
+
+/// Whatever comes in, only whole JSON-RPC frames go on.
+pub fn guard(bytes: &[u8]) {
+    let framed = [format!("Content-Length: {}\r\n\r\n", bytes.len()).as_bytes(), bytes].concat();
+    for mut input in [bytes, &framed] {
+        Guard::default().pump(&mut input, |verdict| {
+            let Ok(frame) = verdict else { return };
+            let (header, body) =
+                std::str::from_utf8(&frame).unwrap().split_once("\r\n\r\n").unwrap();
+            assert_eq!(header, format!("Content-Length: {}", body.len()));
+            assert_eq!(serde_json::from_str::<serde_json::Value>(body).unwrap()["jsonrpc"], "2.0");
+        });
+    }
+}
+
+fn values(document: &Document) -> Option<Mapping> {
+    let is_sound = document.yaml().faults.is_empty() && document.has_fields();
+    serde_yaml::from_str(
+        document.frame().filter(|frame| is_sound && frame.close.is_some())?.yaml.of(&document.text),
+    )
+    .ok()
+}
+
+static DISK: LazyLock<Disk> = LazyLock::new(Disk::default);
+
+/// Lays a text over the `valid` fixture, as an editor's buffer would.
+/// The text's length picks the settings, so that the fuzzer gets to try each.
+fn with_subject(file: &str, text: String, run: impl FnOnce(&Subject)) {
+    let roots = [paths::join(Path::new(env!("CARGO_MANIFEST_DIR")), "../fixtures/valid")];
+    let path = roots[0].join("skills/tide-tables").join(file);
+    let targets = ["claude-code", "codex", "claude-ai"].map(String::from).into();
+    let flags = Config {
+        strict: Some(text.len().is_multiple_of(5)),
+        targets: (text.len().is_multiple_of(3)).then_some(targets),
+        ..Config::default()
+    };
+    let buffer =
+        Buffer { document: Arc::new(Document::new(path.clone(), text)), origin: Origin::Unsaved };
+    let workspace = Workspace {
+        files: &*DISK,
+        buffers: &Buffers::from_iter([(path.clone(), buffer)]),
+        roots: &roots,
+        catalog: &Default::default(),
+        options: &Options { flags, ..Options::default() },
+    };
+    run(&workspace.subject(&path).unwrap());
+}
+
+/// Each finding must have one line of message and spans inside the text.
+fn check(subject: &Subject) {
+    let findings =
+        lint::check(subject, &Reach::default(), FixScope::Touching(Span::whole(subject.text())));
+    for finding in &findings {
+        let edits = finding.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
+        assert!(
+            edits.chain([finding.span]).all(|span| subject.text().get(span.range()).is_some()),
+            "{finding:?}"
+        );
+        assert!(!finding.message.contains(char::is_control), "{finding:?}");
+    }
+}
+
+/// A few offsets for the cursor.
+fn cursors(text: &str) -> impl Iterator<Item = usize> {
+    (1..=4).map(|quarter| text.floor_char_boundary(text.len() * quarter / 4))
+}

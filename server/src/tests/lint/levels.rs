@@ -1,0 +1,138 @@
+//! How settings, suppressions and the surroundings of a skill set the level of a finding.
+
+use super::{configured, in_fields};
+use crate::tests::support::{NONE, SKILL, TOOL, findings, findings_in, named_skill, script, skill};
+
+#[test]
+fn suppressions_cover_their_line_and_the_next() {
+    assert_eq!(
+        in_fields("# skill-lsp: ignore unknown-field\na: b\nc: d"),
+        ["unknown-field warning: c"]
+    );
+    assert_eq!(in_fields("a: b # skill-lsp: ignore skill-optional-fields -- ours"), NONE);
+    assert_eq!(
+        findings(&skill("a: b", "<!-- skill-lsp: ignore-file body-size, unknown-field -->")),
+        NONE
+    );
+    assert_eq!(
+        findings(&skill(
+            "a: b",
+            "`<!-- skill-lsp: ignore-file unknown-field -->`\n# skill-lsp: ignore-file unknown-field"
+        )),
+        ["unknown-field warning: a"]
+    );
+}
+
+#[test]
+fn levels_come_from_overrides_then_rules_then_strict() {
+    let text = skill("risk: low", "");
+    assert_eq!(configured("allowed-fields = [\"risk\"]", &text), NONE);
+    assert_eq!(configured("exclude = [\"skills/ti*\"]", &text), NONE);
+    assert_eq!(configured("strict = true", &text), ["unknown-field error: risk"]);
+    assert_eq!(
+        configured("strict = true\n[rules]\nskill-optional-fields = \"hint\"", &text),
+        ["unknown-field hint: risk"]
+    );
+    let overridden = "[rules]\nunknown-field = \"off\"\n[[overrides]]\npaths = [\"skills/t*/**\"]\nrules = { unknown-field = \"info\" }";
+    assert_eq!(configured(overridden, &text), ["unknown-field info: risk"]);
+}
+
+#[test]
+fn a_wrong_config_is_marked_at_its_place() {
+    for (config, marked) in [
+        ("strct = true", "strct"),
+        ("strict = \"yes\"", "\"yes\""),
+        ("[rules]\nbody-sise = \"off\"", "body-sise"),
+        ("[rules]\nbody-size = \"warn\"", "\"warn\""),
+    ] {
+        assert_eq!(
+            findings_in(&[("skill-lsp.toml", config)]),
+            [format!("invalid-config error: {marked}")]
+        );
+    }
+}
+
+#[test]
+fn a_rule_that_is_off_or_suppressed_silences_no_other() {
+    let with = |rules: &str, fields: &str| {
+        let config = format!("targets = ['claude-ai']\n[rules]\n{rules}");
+        findings_in(&[("skill-lsp.toml", &config), (SKILL, &skill(fields, ""))])
+    };
+    assert_eq!(with("", "a: b"), ["client-rejects error: a"]);
+    assert_eq!(with("client-rejects = 'off'", "a: b"), ["unknown-field warning: a"]);
+    assert_eq!(with("unknown-field = 'off'", "a: b"), ["client-rejects error: a"]);
+    assert_eq!(with("", "# skill-lsp: ignore client-rejects\na: b"), ["unknown-field warning: a"]);
+    // An alias names the fault, whichever rule reports it.
+    assert_eq!(with("skill-optional-fields = 'off'", "a: b"), [""; 0]);
+}
+
+#[test]
+fn a_key_is_read_in_quotes_in_a_pattern_or_as_a_member() {
+    let text = skill("depth: 4", "");
+    for (path, code, level) in [
+        (TOOL, "fields['depth']", "info"),
+        ("site/load.ts", "const n = page.frontmatter?.depth", "info"),
+        (".github/workflows/ci.yml", "run: grep '^depth:' $file", "info"),
+        ("bin/list", "yq '.depth' $file", "info"),
+        ("skills/tides/scripts/own.py", "fm.get(\"depth\")", "info"),
+        ("check.sh", "grep -E '^(name|depth|other):'", "info"),
+        ("check.sh", "for key in name depth; do", "info"),
+        (".github/actions/a/action.yml", "run: yq .depth SKILL.md", "info"),
+        ("site/load.ts", "const { name, depth } = data;", "info"),
+        ("site/schema.ts", "z.object({ depth: z.number() })", "info"),
+        ("main.go", "Depth int `yaml:\"depth,omitempty\"`", "info"),
+        ("Rakefile", "fm[:depth]", "info"),
+        ("skills/skill-tester/a.py", "fields['depth']", "info"),
+        ("skills/berths/a.py", "fields['depth']", "warning"),
+        (TOOL, "depth = 3 # the depth of the walk", "warning"),
+        (TOOL, "tree.depth", "warning"),
+        ("docs/notes.txt", "fields['depth']", "warning"),
+        ("node_modules/x/index.js", "fields['depth']", "warning"),
+    ] {
+        let others = ["skill-tester", "berths"]
+            .map(|name| (format!("skills/{name}/SKILL.md"), named_skill(name, "", "")));
+        let script = script(code);
+        let mut files = vec![(SKILL, text.as_str()), (path, &script)];
+        files.extend(others.iter().map(|(path, text)| (path.as_str(), text.as_str())));
+        let found = findings_in(&files);
+        assert_eq!(found[0], format!("unknown-field {level}: depth"), "{path}: {code}");
+    }
+    let unrelated = findings_in(&[(SKILL, &text), (TOOL, "config['depth']")]);
+    assert_eq!(unrelated, ["unknown-field warning: depth"]);
+}
+
+#[test]
+fn another_skills_sample_may_be_faulty() {
+    let sample = ("skills/tides/assets/sample/SKILL.md", "# No frontmatter");
+    assert_eq!(
+        findings_in(&[(SKILL, &skill("", "")), sample]),
+        ["missing-frontmatter info: # No frontmatter"]
+    );
+}
+
+#[test]
+fn what_is_plainly_meant_is_no_warning() {
+    let part = "skills/tides/ebb/SKILL.md";
+    let nested = |name| findings_in(&[(SKILL, &skill("", "")), (part, &named_skill(name, "", ""))]);
+    assert_eq!(nested("tides-ebb"), ["name-mismatch info: tides-ebb"]);
+    assert_eq!(nested("flood"), ["name-mismatch error: flood"]);
+    let shared = |key: &str| {
+        let texts = ["a", "b", "c"].map(|name| {
+            (
+                format!("skills/{name}/SKILL.md"),
+                named_skill(name, &format!("metadata:\n  {key}: [x]"), ""),
+            )
+        });
+        findings_in(&texts.each_ref().map(|(path, text)| (path.as_str(), text.as_str())))
+    };
+    assert_eq!(shared("hosts"), ["metadata-value info: [x]"; 3]);
+    assert_eq!(shared("tags"), ["metadata-value warning: [x]"; 3]);
+    let synced = findings_in(&[(SKILL, &skill("tags: [a]", "")), ("sync-hermes.py", &script(""))]);
+    assert_eq!(synced, ["unknown-field info: tags"]);
+    let published =
+        findings_in(&[(SKILL, &skill("version: 1", "")), ("skills/tides/_meta.json", "{}")]);
+    assert_eq!(published[0], "unknown-field info: version");
+    let beside_block =
+        findings_in(&[(SKILL, &skill("metadata:\n  openclaw: {a: b}\n  hosts: [a]", ""))]);
+    assert_eq!(beside_block[1], "metadata-value info: [a]");
+}

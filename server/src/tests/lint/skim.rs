@@ -1,0 +1,74 @@
+//! Skimming a bundled file changes none of its findings.
+
+use crate::lint::{self, FixScope};
+use crate::tests::support::{Project, SKILL, TABLES, load, skill};
+use crate::workspace::reach::Reach;
+
+#[test]
+fn a_bundled_file_has_the_same_findings_whether_or_not_it_is_only_skimmed() {
+    const STARTS: &[&str] = &[
+        "",
+        "[a](",
+        "[a](<",
+        "![a]( ",
+        "[a]: ",
+        "> - [a\\]]:\n",
+        "x[a]: ",
+        "<a href=\"",
+        "<img src=",
+        "`",
+        "`cat ",
+        "参见",
+        "/",
+        "${CLAUDE_SKILL_DIR}/",
+        "{baseDir}/",
+        "\"$SKILL_DIR\"/",
+        "<skill-path>/",
+        "SKILL_ROOT/",
+        "./",
+        "../",
+        "https://a.example/",
+    ];
+    const PATHS: &[&str] = &[
+        "Notes.md",
+        "notes.md#gone",
+        "Tables.md#gone",
+        "tables.md",
+        "References/tables.md",
+        "references/tables.md",
+        "DEEP/more.md",
+        "gone.md",
+        "#gone",
+        "other/notes.md",
+        "berth-plan",
+        "Scripts/a b.py",
+    ];
+    let project = Project::new(&[
+        (SKILL, &skill("", "`references/own.md`")),
+        TABLES,
+        ("skills/tides/references/own.md", ""),
+        ("skills/tides/references/deep/more.md", ""),
+        ("skills/tides/scripts/a b.py", ""),
+        ("skills/tides/notes.md", ""),
+        ("skills/berth-plans/SKILL.md", ""),
+    ]);
+    let loaded = load(&project);
+    let own = loaded.workspace().subject(&project.path("skills/tides/references/own.md")).unwrap();
+    let (mut skimmed, mut with_findings) = (0, 0);
+    for (start, path) in STARTS.iter().flat_map(|start| PATHS.iter().map(move |path| (start, path)))
+    {
+        for end in ["", ")", ">)", "\">", "`"] {
+            let [lazy, parsed] = [(); 2].map(|()| own.with_text(format!("{start}{path}{end}\n")));
+            parsed.document.markdown();
+            let [found, expected] = [&lazy, &parsed]
+                .map(|subject| lint::check(subject, &Reach::default(), FixScope::None));
+            assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{}", lazy.text());
+            skimmed += usize::from(!lazy.document.is_parsed());
+            with_findings += usize::from(!found.is_empty());
+        }
+    }
+    assert!(
+        skimmed > 100 && with_findings > 100,
+        "{skimmed} skimmed, {with_findings} with findings"
+    );
+}

@@ -1,0 +1,11 @@
+//! Tests that need the internals. Those in `tests/it` go through the built program.
+
+mod compat;
+mod docs;
+mod document;
+mod fuzz;
+mod ide;
+mod lint;
+mod refactor;
+mod support;
+mod write;

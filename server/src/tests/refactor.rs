@@ -1,0 +1,102 @@
+//! Refactorings keep every reference and all text, whatever the body.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::ide::rename;
+use crate::refactor::extract;
+use crate::tests::support::{PROSE, Project, SKILL, TABLES, for_all, load, skill};
+
+/// How many references resolve with their anchor, how many do not, and all the Markdown.
+fn survey(project: &Project) -> (usize, usize, String) {
+    let loaded = load(project);
+    let (mut whole, mut broken, mut text) = (0, 0, String::new());
+    for subject in
+        project.files().iter().filter_map(|path| loaded.workspace().subject(&project.path(path)))
+    {
+        for reference in subject.document.references() {
+            let resolution = subject.resolver().resolve(reference);
+            let has_anchor = |path| {
+                reference.decoded_fragment(subject.text()).is_none_or(|name| {
+                    subject.workspace.document(path).markdown().anchor(&name).is_some()
+                })
+            };
+            *(if resolution.target().is_some_and(|target| has_anchor(&target.path)) {
+                &mut whole
+            } else {
+                &mut broken
+            }) += 1;
+        }
+        text += subject.text();
+    }
+    (whole, broken, text)
+}
+
+#[test]
+fn no_refactoring_breaks_a_reference_or_loses_text() {
+    let inputs = (
+        vec(select(PROSE), 1..12),
+        any::<Index>(),
+        select(&["moved.md", "references/deep/er.md", "assets/x y.md", "currents"][..]),
+        any::<bool>(),
+    );
+    let applied = std::cell::Cell::new(0);
+    for_all(96, inputs, |(paragraphs, place, name, extracts)| {
+        let body = format!(
+            "# Tides\n\n{}\n\n## End\n\n[d]: references/tables.md\n",
+            paragraphs.join("\n\n")
+        );
+        let project = Project::new(&[
+            (SKILL, &skill("", &body)),
+            (
+                TABLES.0,
+                "# Tables\n\n## Heights\n\n[up](../SKILL.md#end) [use](../SKILL.md#use) `scripts/run.py` [notes](../notes.md)\n",
+            ),
+            (
+                "skills/tides/notes.md",
+                "# Top notes\n\n[t](references/tables.md#heights) `references/tables.md`\n",
+            ),
+            ("skills/tides/scripts/run.py", ""),
+            ("skills/tides/assets/a b.png", ""),
+        ]);
+        let (whole, broken, before) = survey(&project);
+        let loaded = load(&project);
+        let subject = loaded.workspace().subject(&project.path(SKILL)).unwrap();
+        let document = &subject.document;
+        let change = if extracts {
+            extract::extract(&subject, place.get(&extract::sections(&subject)).span.start)
+        } else {
+            let references = document
+                .references()
+                .iter()
+                .flat_map(|reference| [reference.span.start, reference.span.end]);
+            let places: Vec<usize> =
+                references.chain([document.text.find("tides").unwrap()]).collect();
+            let place = *place.get(&places);
+            let found = match rename::prepare(&subject, place) {
+                Err(refusal) => return assert!(refusal.contains("an HTML id"), "{refusal}"),
+                Ok(found) => found,
+            };
+            if found.is_none() {
+                // Only a link to an anchor that is not there names nothing.
+                assert!(document.reference_at(place).unwrap().fragment.is_some());
+                return;
+            }
+            let current = found.as_ref().map_or("", |found| &found.current);
+            let is_folder = current == "tides" || current.ends_with('/');
+            let name = if is_folder { "currents" } else { name };
+            let is_heading = found.is_some_and(|found| !found.moves_files);
+            rename::rename(&subject, place, if is_heading { "Use" } else { name })
+        };
+        let change = change.unwrap();
+        applied.set(applied.get() + usize::from(!change.is_empty()));
+        crate::host::write::apply(&change).unwrap();
+        let (whole_after, broken_after, after) = survey(&project);
+        assert!(whole_after >= whole && broken_after <= broken, "{after}");
+        for words in ["Text.", "More.", "# no heading", "> quoted", "[c][d]", "now."] {
+            assert_eq!(before.matches(words).count(), after.matches(words).count(), "{}", after);
+        }
+    });
+    assert!(applied.get() > 72, "only {} of the 96 cases changed anything", applied.get());
+}

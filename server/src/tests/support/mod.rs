@@ -1,0 +1,34 @@
+//! Helpers for the tests inside the crate. Those that need no internals are shared with `tests/it`.
+
+mod evaluator;
+#[allow(dead_code, reason = "`tests/it` uses the rest")]
+#[path = "../../../tests/it/support/project.rs"]
+mod project;
+#[path = "../../../tests/it/support/seeded.rs"]
+mod seeded;
+#[path = "../../../tests/it/support/texts.rs"]
+mod texts;
+
+pub use evaluator::{findings, findings_in, fixed, load};
+pub use project::Project;
+pub use seeded::for_all;
+pub use texts::*;
+
+/// Paragraphs from which property tests build a body.
+pub const PROSE: &[&str] = &[
+    "## Use\n\nText.",
+    "### Use",
+    "## Other one\n\nMore.",
+    "Setext\n------",
+    "[a](#use)",
+    "[b](references/tables.md#heights)",
+    "See `references/tables.md`.",
+    "Read notes.md now.",
+    "[c][d]",
+    "![e](<assets/a b.png>)",
+    "```sh\npython ${CLAUDE_SKILL_DIR}/scripts/run.py\n# no heading\n```",
+    "- [f](./notes.md#top-notes)",
+    "[g](references/)",
+    "> quoted `scripts/run.py`",
+    "<a id=\"spot\"></a>\n\n[h](#spot)",
+];
