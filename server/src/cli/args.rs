@@ -152,7 +152,8 @@ pub struct Filters {
 impl Filters {
     pub fn selection(&self, workspace: &Path) -> Selection {
         let relative = |glob: &String| {
-            paths::below(Path::new(glob), workspace).map_or(glob.clone(), |rest| format!("/{rest}"))
+            paths::strip_folder(Path::new(glob), workspace)
+                .map_or(glob.clone(), |rest| format!("/{rest}"))
         };
         Selection {
             select: self.select.clone(),

@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::lint::FixScope;
 use crate::lint::driver::{self, Checked, Unit};
 use crate::lint::{Finding, Rule, Safety};
-use crate::text::words::{acts_on_display, one_line, printable, shorten};
+use crate::text::words::{is_unprintable, one_line, printable, shorten};
 use crate::text::{self, Span};
 use crate::workspace::Workspace;
 
@@ -210,7 +210,7 @@ fn harmless(text: &str) -> String {
     let replace = |character| match character {
         '\r' => '\n',
         '\n' | '\t' => character,
-        _ if acts_on_display(character) || character == '\u{feff}' => char::REPLACEMENT_CHARACTER,
+        _ if is_unprintable(character) || character == '\u{feff}' => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
     text.replace("\r\n", "\n").chars().map(replace).collect()

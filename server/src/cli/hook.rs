@@ -97,7 +97,7 @@ fn faults(global: Global) -> Result<Option<String>> {
     }
     // From inside the skill's folder, a relative path would not say which skill it is.
     let mut place = project.display(unit.path());
-    if paths::below(unit.path(), &project.folder).is_none() {
+    if paths::strip_folder(unit.path(), &project.folder).is_none() {
         place = unit.path().display().to_string();
         for diagnostic in &mut found {
             diagnostic.path = paths::join(&project.folder, &diagnostic.path).display().to_string();

@@ -6,7 +6,8 @@ use super::Result;
 use super::project::Project;
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
-use crate::text::words::{code, did_you_mean, join, nearest};
+use crate::text::typos::nearest;
+use crate::text::words::{code, did_you_mean, join};
 use crate::workspace::Skill;
 
 /// `word` is a name, or the path of a skill's folder or file. The project's index must be filled.

@@ -8,7 +8,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use super::Result;
 use crate::config::Level;
 use crate::host::describe_error;
-use crate::text::words::{acts_on_display, printable, printable_lines};
+use crate::text::words::{is_unprintable, printable, printable_lines};
 
 pub const WIDTH: usize = 80;
 pub const BOLD: Style = Style::new().bold();
@@ -61,7 +61,7 @@ pub fn to_json(value: &impl serde::Serialize) -> Result<String> {
     let json = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
     let mut safe = String::with_capacity(json.len() + 1);
     for character in json.replace("##[", "#\\u0023[").chars() {
-        if character > '~' && acts_on_display(character) {
+        if character > '~' && is_unprintable(character) {
             safe.extend(
                 character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
             );

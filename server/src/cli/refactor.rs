@@ -16,7 +16,8 @@ use crate::refactor::extract::{self, Section};
 use crate::refactor::{Change, moves, new_skill, rename};
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
-use crate::text::words::{code, did_you_mean, join, nearest, only};
+use crate::text::typos::nearest;
+use crate::text::words::{code, did_you_mean, join, only};
 use crate::workspace::settings::Settings;
 use crate::workspace::{Skill, Subject};
 

@@ -1,10 +1,10 @@
-//! Assessments in few words, for the terminal and the editor alike.
+//! Short summaries of assessments, shared by the terminal and the editor.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Assessment, Verdict};
-use crate::text::words::{count, some_of};
+use super::verdict::{Assessment, Verdict};
+use crate::text::words::{count, join_truncated};
 use crate::workspace::settings::Settings;
 
 /// One reason, and the clients that have it.
@@ -18,29 +18,32 @@ pub struct ReasonGroup {
 pub fn headline(assessments: &[Assessment]) -> String {
     let with =
         |verdict| assessments.iter().filter(|assessment| assessment.verdict == verdict).count();
-    let doubts =
+    let caveats =
         [Verdict::Degraded, Verdict::Unknown].into_iter().filter(|verdict| with(*verdict) > 0);
-    let doubts: Vec<String> =
-        doubts.map(|verdict| format!("{} {}", with(verdict), verdict.name())).collect();
+    let caveats: Vec<String> =
+        caveats.map(|verdict| format!("{} {}", with(verdict), verdict.name())).collect();
     let headline = format!(
         "Loads in {} of {}",
         with(Verdict::Loads) + with(Verdict::Degraded),
         count(assessments.len(), "client")
     );
-    if doubts.is_empty() { headline } else { format!("{headline} ({})", doubts.join(", ")) }
+    if caveats.is_empty() { headline } else { format!("{headline} ({})", caveats.join(", ")) }
 }
 
-/// The gravest verdict among the targets, such as "Rejected by claude-ai", if there are any.
+/// The most severe verdict among the targets, such as "Rejected by claude-ai". `None` without
+/// targets.
 pub fn among_targets(assessments: &[Assessment], settings: &Settings) -> Option<String> {
     let targets =
         || assessments.iter().filter(|assessment| settings.has_target(assessment.client.id));
-    let gravest = targets().map(|assessment| assessment.verdict).max()?;
-    let ids: Vec<&str> =
-        targets().filter(|own| own.verdict == gravest).map(|own| own.client.id).collect();
-    Some(format!("{} {}", gravest.lead(), some_of(&ids)))
+    let most_severe = targets().map(|assessment| assessment.verdict).max()?;
+    let ids: Vec<&str> = targets()
+        .filter(|target| target.verdict == most_severe)
+        .map(|target| target.client.id)
+        .collect();
+    Some(format!("{} {}", most_severe.heading(), join_truncated(&ids)))
 }
 
-/// The gravest first. A client appears only under the reasons that decide its verdict.
+/// The most severe first. A client appears only under the reasons that decide its verdict.
 pub fn grouped_reasons(assessments: &[Assessment]) -> Vec<ReasonGroup> {
     let mut groups: BTreeMap<_, Vec<&'static str>> = BTreeMap::new();
     for assessment in assessments {

@@ -9,6 +9,7 @@ use super::globs::{Globs, glob};
 use super::{Config, Level, Override};
 use crate::spec::clients::{client, client_ids};
 use crate::text::Span;
+use crate::text::typos;
 use crate::text::words::{self, code};
 
 #[derive(Debug, Default)]
@@ -169,7 +170,7 @@ impl ConfigFile {
     fn unknown(&mut self, what: &str, word: &str, span: Span, known: &[&str], is_value: bool) {
         let completion =
             || known.iter().copied().find(|known| word.len() > 2 && known.starts_with(word));
-        let suggestion = words::nearest(word, known.iter().copied()).or_else(completion);
+        let suggestion = typos::nearest(word, known.iter().copied()).or_else(completion);
         let advice = match suggestion {
             Some(_) => words::did_you_mean(suggestion),
             None => format!("; expected {}", words::join(known, "or")),

@@ -3,7 +3,7 @@
 use super::kind::Format;
 use crate::spec::skill_gate::CASES_FILE;
 use crate::syntax::yaml::{Entry, Node, Yaml};
-use crate::text::words::{is_slip, letters};
+use crate::text::typos::{is_typo_of, letters};
 
 #[derive(Clone, Copy)]
 pub struct EvalFile<'a> {
@@ -20,7 +20,7 @@ impl<'a> EvalFile<'a> {
             Format::Evals if self.yaml.root.as_ref().is_some_and(Node::is_map) => {
                 // Other tools write `skillName`, so that is no slip here.
                 let is_meant = |own: &str, key| {
-                    own == key || (is_slip(own, key) && letters(own) != letters(key))
+                    own == key || (is_typo_of(own, key) && letters(own) != letters(key))
                 };
                 let find = |key| self.yaml.entries().iter().find(|entry| is_meant(&entry.key, key));
                 find("skill_name").is_some()

@@ -3,6 +3,7 @@
 use crate::spec::shape::{Key, Shape};
 use crate::syntax::yaml::scalar::{self, Type};
 use crate::syntax::yaml::{Entry, Node, Scalar, Style, Value};
+use crate::text::typos;
 use crate::text::words::{self, code};
 use crate::text::{Edit, Span};
 
@@ -103,7 +104,7 @@ impl Checker<'_> {
                 self.value(&entry.value, &key.shape, &code(key.name), entry.key_span);
                 continue;
             }
-            let meant = words::nearest(&entry.key, absent().map(|key| key.name));
+            let meant = typos::nearest(&entry.key, absent().map(|key| key.name));
             misspelled.extend(meant);
             let is_required = absent().any(|key| key.required && Some(key.name) == meant);
             self.found.push(Mismatch {
@@ -213,7 +214,7 @@ impl Checker<'_> {
                 let as_bool = node.lenient_bool().map(|value| if value { "true" } else { "false" });
                 let meant = as_bool
                     .filter(|word| words.contains(word))
-                    .or_else(|| words::nearest(text, words.iter().copied()));
+                    .or_else(|| typos::nearest(text, words.iter().copied()));
                 let repair = meant.map(Repair::Use);
                 let mut message = format!("{name} must be {expected}, not {}", code(text));
                 if words.contains(&text) {
@@ -222,7 +223,7 @@ impl Checker<'_> {
                         node.describe()
                     );
                 }
-                (message + &words::unseen_difference(text, meant.unwrap_or(text)), repair)
+                (message + &words::invisible_difference(text, meant.unwrap_or(text)), repair)
             }
             Some(text)
                 if matches!(shape, Shape::IntegerIn(..))

@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod completion;
 mod cursor;
+pub(crate) mod discovery_issues;
 pub mod hints;
 pub mod hover;
 mod markup;
@@ -10,4 +11,3 @@ pub mod navigation;
 pub mod outline;
 pub mod references;
 pub mod rename;
-pub(crate) mod setbacks;

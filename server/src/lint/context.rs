@@ -3,18 +3,18 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use crate::text::words::letters;
+use crate::text::typos::letters;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keys::{self, KeyKind};
 use super::skim;
 use crate::compat;
-use crate::compat::obstacles::Obstacles;
+use crate::compat::issues::ClientIssues;
 use crate::document::reference::Base;
 use crate::document::reference::Reference;
 use crate::document::{Document, Role};
 use crate::syntax::yaml::{Entry, Yaml};
-use crate::text::NearWords;
+use crate::text::typos::FuzzyIndex;
 use crate::text::{Span, paths};
 use crate::workspace::Siblings;
 use crate::workspace::reach::Reach;
@@ -51,9 +51,9 @@ pub struct Context<'a> {
     keys: OnceCell<Vec<(&'a Entry, KeyKind)>>,
     path_in_skill: OnceCell<String>,
     skill_files: OnceCell<Vec<PathBuf>>,
-    obstacles: OnceCell<Obstacles>,
+    obstacles: OnceCell<ClientIssues>,
     siblings: OnceCell<Option<Siblings<'a>>>,
-    file_stems: OnceCell<NearWords>,
+    file_stems: OnceCell<FuzzyIndex>,
     named_files: OnceCell<FxHashSet<PathBuf>>,
 }
 
@@ -183,21 +183,21 @@ impl<'a> Context<'a> {
     }
 
     /// The letters of the name of each of `skill_files`, without its extension.
-    pub fn file_stems(&self) -> &NearWords {
+    pub fn file_stems(&self) -> &FuzzyIndex {
         let stem = |file: &PathBuf| letters(paths::split_extension(paths::file_name(file)).0);
-        self.file_stems.get_or_init(|| NearWords::new(self.skill_files().iter().map(stem)))
+        self.file_stems.get_or_init(|| FuzzyIndex::new(self.skill_files().iter().map(stem)))
     }
 
     pub fn siblings(&self) -> Option<&Siblings<'a>> {
         self.siblings.get_or_init(|| Some(self.workspace.siblings(self.skill?))).as_ref()
     }
 
-    pub fn obstacles(&self) -> &Obstacles {
+    pub fn obstacles(&self) -> &ClientIssues {
         self.obstacles.get_or_init(|| match self.skill {
             Some(skill) if self.is_skill_file() => {
-                Obstacles::new(compat::assess(self.subject, skill), self.settings)
+                ClientIssues::new(compat::assess(self.subject, skill), self.settings)
             }
-            _ => Obstacles::default(),
+            _ => ClientIssues::default(),
         })
     }
 }

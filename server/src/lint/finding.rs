@@ -6,7 +6,7 @@ use super::Rule;
 use super::fix::{Fix, Safety};
 use super::rule::Scope;
 use crate::compat::Cause;
-use crate::compat::obstacles::Key;
+use crate::compat::issues::IssueKey;
 use crate::config::Level;
 use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::text::Span;
@@ -73,8 +73,8 @@ impl Finding {
         self.cause.is_some() || matches!(self.rule.scope, Scope::Evaluator)
     }
 
-    pub(super) fn obstacle_key(&self) -> Option<Key> {
-        Some(Key::new(self.cause?, self.span))
+    pub(super) fn obstacle_key(&self) -> Option<IssueKey> {
+        Some(IssueKey::new(self.cause?, self.span))
     }
 
     /// The fix that the command line can apply.

@@ -7,7 +7,7 @@ use crate::spec::clients::{CLAUDE_CODE, readers};
 use crate::spec::fields::{FIELDS, field};
 use crate::spec::shape::Key;
 use crate::syntax::yaml::{Entry, Yaml};
-use crate::text::words;
+use crate::text::typos;
 use crate::workspace::settings::Settings;
 
 #[derive(Clone, Copy, Debug)]
@@ -54,8 +54,9 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyK
 
 fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
     let key = without_separators(key);
-    let slips =
-        |name: &str, allowed| words::distance(&key, &without_separators(name), allowed).is_some();
+    let slips = |name: &str, allowed| {
+        typos::edit_distance(&key, &without_separators(name), allowed).is_some()
+    };
     let in_specification =
         FIELDS.iter().map(|field| field.name).find(|name| slips(name, 1 + name.len() / 9));
     let of_client = || {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::finding::Finding;
-use crate::compat::obstacles::Key;
+use crate::compat::issues::IssueKey;
 
 /// Gives each repeating finding the other's place, words and fixes. Levels and suppressions then
 /// apply to each of the two under its own rule's name.
@@ -41,7 +41,7 @@ pub fn has_unexplained(findings: &[Finding]) -> bool {
 
 /// The index of each general finding that repeats another, with the index of that one.
 fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
-    let mut specific: FxHashMap<Key, usize> = FxHashMap::default();
+    let mut specific: FxHashMap<IssueKey, usize> = FxHashMap::default();
     let mut general = Vec::new();
     for (index, finding) in findings.iter().enumerate() {
         match finding.obstacle_key() {

@@ -8,9 +8,9 @@ use super::view::View;
 use crate::document::Role;
 use crate::host::environment;
 use crate::ide::completion::{self, Completion, Kind};
+use crate::ide::discovery_issues::{self, DiscoveryIssue};
 use crate::ide::hover::{self, compatibility};
 use crate::ide::outline::{self, Symbol};
-use crate::ide::setbacks::{self, Setback};
 use crate::ide::{hints, navigation, references};
 use crate::text::words::printable;
 use crate::text::{self, Span, paths};
@@ -133,13 +133,15 @@ impl Request<'_> {
     }
 
     /// This reads the clients' folders, so it is for a worker.
-    pub fn setbacks(&self) -> Vec<Setback> {
-        setbacks::of(&self.subject, self.view.home_folder(), environment::variables())
+    pub fn discovery_issues(&self) -> Vec<DiscoveryIssue> {
+        discovery_issues::of(&self.subject, self.view.home_folder(), environment::variables())
     }
 
     pub fn hover(&self, position: Position) -> Option<Hover> {
         let (span, text) = match self.opening_fence_at(position) {
-            Some(fence) => (fence, compatibility::breakdown(&self.subject, &self.setbacks())?),
+            Some(fence) => {
+                (fence, compatibility::breakdown(&self.subject, &self.discovery_issues())?)
+            }
             None => hover::at(&self.subject, self.offset(position))?,
         };
         Some(Hover {
@@ -251,7 +253,7 @@ impl Request<'_> {
         if !self.view.features.code_lens {
             return Some(Vec::new());
         }
-        let headline = compatibility::headline(&self.subject, &self.setbacks());
+        let headline = compatibility::headline(&self.subject, &self.discovery_issues());
         let lens = |(span, title)| {
             let command =
                 Command::new(title, EXPLAIN_COMPATIBILITY.into(), Some(vec![uri.as_str().into()]));

@@ -7,7 +7,7 @@ use super::transport;
 use super::view::View;
 use super::workspace_edit::{after_edits, document_after};
 use crate::refactor::Change;
-use crate::text::words::{code, count, printable, shorten, some_of};
+use crate::text::words::{code, count, join_truncated, printable, shorten};
 use crate::text::{Edit, paths};
 
 const CHARACTERS_OF_A_LINE: usize = 200;
@@ -80,7 +80,7 @@ pub fn tell(places: &[Place]) {
     };
     let summary = format!("{} may still have the old name", count(places.len(), "place"));
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let message = format!("Not edited{unless}: {}. {summary}.", some_of(&names));
+    let message = format!("Not edited{unless}: {}. {summary}.", join_truncated(&names));
     transport::show_message(MessageType::WARNING, message);
     transport::notify(
         "window/logMessage",

@@ -196,8 +196,10 @@ impl Call<'_> {
             capabilities::EXPLAIN_COMPATIBILITY => {
                 let view = self.view_from(&parse(argument)?);
                 self.on_machine(view, |request| {
-                    let text =
-                        compatibility::plain_breakdown(&request.subject, &request.setbacks())?;
+                    let text = compatibility::plain_breakdown(
+                        &request.subject,
+                        &request.discovery_issues(),
+                    )?;
                     transport::show_message(MessageType::INFO, text);
                     Some(())
                 })

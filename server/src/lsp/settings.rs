@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::config::{Config, Level};
 use crate::lint::rules;
 use crate::spec::clients::{client, client_ids};
-use crate::text::words::{code, did_you_mean, nearest};
+use crate::text::typos::nearest;
+use crate::text::words::{code, did_you_mean};
 
 pub const SECTION: &str = "skillLsp";
 pub const KEYS: [&str; 7] =

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::convert::Converter;
 use super::view::View;
-use crate::compat::discovery::{self, Breadth, Machine, State};
+use crate::compat::discovery::{self, Availability, Machine, SearchScope};
 use crate::config::Level;
 use crate::host::environment;
 use crate::ide::hints::listed_bytes;
@@ -201,11 +201,11 @@ impl View {
             .filter(|item| is_here(item))
             .map(|item| item.file.clone())
             .collect();
-        for outlook in
-            discovery::examine(workspace, machine, &[client], Breadth::Everywhere(&files))
+        for report in
+            discovery::discover(workspace, machine, &[client], SearchScope::Everywhere(&files))
         {
             let by_file: FxHashMap<_, _> =
-                outlook.skills.iter().map(|skill| (&skill.real_file, skill)).collect();
+                report.skills.iter().map(|skill| (&skill.canonical_file, skill)).collect();
             for item in skills.items.iter_mut().filter(|item| is_here(item)) {
                 if let Some(seen) =
                     workspace.files.real_path(&item.file).and_then(|real| by_file.get(&real))
@@ -214,16 +214,16 @@ impl View {
                     item.reason = Some(seen.reason.clone()).filter(|reason| !reason.is_empty());
                 }
             }
-            let usage = outlook.listing.as_ref();
+            let usage = report.listing.as_ref();
             skills.listings.push(Listing {
                 folder: paths::file_name(machine.start()).into(),
-                offered: outlook.count(State::Offered),
+                offered: report.count(Availability::Offered),
                 size: usage.map(|usage| usage.size),
                 budget: usage.map(|usage| usage.budget),
                 undescribed: usage.map_or(0, |usage| usage.undescribed.len()),
                 notes: usage.map(|usage| usage.sentences()).unwrap_or_default(),
             });
-            skills.problems.extend(outlook.problems);
+            skills.problems.extend(report.problems);
         }
     }
 }

@@ -77,7 +77,7 @@ pub(super) fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Opti
     }
     // An edit cannot point a symlink elsewhere, and a client would lose the skill without a word.
     let (files, root) = (workspace.files, workspace.root_of(&skill.root).unwrap_or(skill.parent()));
-    let holders = CLIENTS.iter().flat_map(|client| client.place.searched_folders());
+    let holders = CLIENTS.iter().flat_map(|client| client.discovery.searched_folders());
     let places = holders.map(|holder| root.join(holder).join("skills").join(skill.folder_name()));
     let is_link_here = |place: &PathBuf| {
         files.probe(place).is_some_and(|item| item.is_symlink)

@@ -100,7 +100,7 @@ pub const VARIABLES: &[(&str, &str)] = &[
     ("CLAUDE_PLUGIN_DATA", "The plugin's data folder. Only in a plugin's skills."),
 ];
 
-/// Slash commands of the agents themselves, which are no misspelled skills.
+/// Built-in slash commands, which must not be reported as misspelled skills.
 pub const COMMANDS: &[&str] = &[
     "add-dir",
     "agents",

@@ -1,8 +1,8 @@
 //! ClawHub, the registry of OpenClaw's skills.
 
-/// The keys of `metadata` that it reads.
+/// The keys of `metadata` that ClawHub reads.
 pub const BLOCKS: [&str; 3] = ["openclaw", "clawdbot", "clawdis"];
-/// The top-level keys that it reads.
+/// The top-level keys that ClawHub reads.
 pub const FIELDS: [&str; 2] = ["version", "changelog"];
-/// What it and its tools leave in a skill's folder.
+/// The files that ClawHub's tools leave in a skill's folder.
 pub const FILES: [&str; 4] = ["_meta.json", ".clawhub", ".clawdhub", ".clawhubignore"];

@@ -1,36 +1,12 @@
-//! The traits that decide whether a client loads a skill. `clients` has the values.
+//! The behaviour that decides whether a client loads a skill. `clients` has the values.
 
 use super::dialect::{Dialect, Repair};
+use super::discovery::DiscoveryRules;
 use super::framing::Framing;
-use super::place::Place;
-
-/// What a client does when it meets one irregularity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Loads,
-    /// Loads, with the loss that the text names.
-    Loses(&'static str),
-    Skips,
-    /// Nobody has verified it.
-    Unknown,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LengthUnit {
-    CodePoints,
-    Utf16,
-    Bytes,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Limit {
-    pub most: usize,
-    pub unit: LengthUnit,
-    pub beyond: Outcome,
-}
+use super::outcome::{Limit, Outcome};
 
 #[derive(Debug)]
-pub struct Yaml {
+pub struct YamlRules {
     pub dialect: &'static Dialect,
     pub repair: Repair,
     /// The repair fails too, or the block is not a map.
@@ -38,21 +14,21 @@ pub struct Yaml {
 }
 
 #[derive(Debug)]
-pub struct Name {
+pub struct NameRules {
     pub missing: Outcome,
     pub empty: Outcome,
     /// A number or a boolean.
     pub not_text: Outcome,
     /// A list or a map.
     pub collection: Outcome,
-    /// If set, a name is an ASCII letter or digit, and then those or these characters.
+    /// If set, a name starts with an ASCII letter or digit, and may also contain these characters.
     pub punctuation: Option<&'static str>,
     /// Characters that become `-`.
     pub replaced: &'static str,
     /// Anything but ASCII lowercase words joined by single hyphens.
     pub irregular: Outcome,
     pub differs_from_folder: Outcome,
-    /// Which of the two it calls the skill by.
+    /// Whether the client identifies a skill by its `name` or by its folder.
     pub identity: Identity,
     pub limit: Option<Limit>,
     /// Texts that the name must not contain.
@@ -67,14 +43,14 @@ pub enum Identity {
 }
 
 #[derive(Debug)]
-pub struct Description {
+pub struct DescriptionRules {
     pub missing: Outcome,
     /// The key with no value, if that differs from `missing`.
     pub null: Option<Outcome>,
     pub empty: Outcome,
     /// Only white space, if that differs from `empty`.
     pub blank: Option<Outcome>,
-    pub tidy: Tidy,
+    pub normalization: Normalization,
     /// A number or a boolean.
     pub not_text: Outcome,
     /// A list or a map.
@@ -92,37 +68,37 @@ pub struct Description {
 
 /// What a client does to the text of a description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tidy {
+pub enum Normalization {
     Trim,
     /// Each run of white space becomes one space.
     OneLine,
-    /// Quote marks at either end go.
+    /// Quote marks at either end are removed.
     Unquote,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
+pub enum FieldType {
     Text,
     Bool,
     TextOrList,
 }
 
 #[derive(Debug)]
-pub struct Fields {
-    /// Keys outside the specification that it acts on.
+pub struct FieldRules {
+    /// Keys outside the specification that the client acts on.
     pub reads: &'static [&'static str],
-    /// Keys under `metadata` that it acts on, and that may be more than a string.
+    /// Keys under `metadata` that the client acts on. Their values need not be strings.
     pub reads_metadata: &'static [&'static str],
     /// Any other key outside the specification.
     pub others: Outcome,
-    /// Fields that make it skip the skill if they have another type.
-    pub typed: &'static [(&'static str, Wanted)],
+    /// Fields that make the client skip the skill if they have another type.
+    pub typed: &'static [(&'static str, FieldType)],
     /// A field that limits the skill to operating systems.
     pub systems: Option<&'static str>,
     pub metadata_not_map: Outcome,
     /// `null`, `false`, `""` and `[]` pass for an empty `metadata`.
     pub metadata_may_be_falsy: bool,
-    /// Keys under `metadata` that make it skip the skill if they hold a list or a map.
+    /// Keys under `metadata` that make the client skip the skill if they hold a list or a map.
     pub scalar_metadata: &'static [&'static str],
     /// A list, a map, a date or nothing as a value under `metadata`.
     pub metadata_nested: Outcome,
@@ -141,24 +117,24 @@ pub struct Client {
     /// Two letters, to head a narrow column.
     pub abbreviation: &'static str,
     pub title: &'static str,
-    /// The release that these traits hold for.
+    /// The release that this entry describes.
     #[cfg_attr(not(test), expect(dead_code, reason = "for the generated docs"))]
     pub version: &'static str,
     #[cfg_attr(not(test), expect(dead_code, reason = "for the generated docs"))]
     pub source: &'static str,
-    /// It only accepts or refuses a file, so we cannot say what text is lost afterwards.
+    /// The client only accepts or rejects a file, so a degraded result does not apply.
     pub only_validates: bool,
-    /// It installs, parses or tests a skill, and leaves its text to whichever agent gets it.
-    pub passes_it_on: bool,
-    /// Its entry in `policy.products`, if it reads `agents/openai.yaml`.
+    /// The client installs, parses or tests skills, and passes their text on to an agent.
+    pub is_intermediary: bool,
+    /// The client's entry in `policy.products`, if it reads `agents/openai.yaml`.
     pub openai_product: Option<&'static str>,
-    pub place: &'static Place,
+    pub discovery: &'static DiscoveryRules,
     pub framing: Framing,
-    pub yaml: Yaml,
-    pub name: Name,
-    pub description: Description,
-    pub fields: Fields,
-    /// What it replaces in the body, as it is written there.
+    pub yaml: YamlRules,
+    pub name: NameRules,
+    pub description: DescriptionRules,
+    pub fields: FieldRules,
+    /// The placeholders that the client expands in the body, as they are written there.
     pub expands: &'static [&'static str],
 }
 

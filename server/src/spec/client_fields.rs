@@ -57,15 +57,15 @@ pub const MANUAL_ONLY: &str = "disable-model-invocation";
 /// Says when to use the skill, as the description does.
 pub const TRIGGER_TEXT: &str = "when_to_use";
 
-/// A field that keeps a skill from being started, and so must not be lost in silence.
-pub struct Guard {
+/// A field that restricts who may invoke a skill, so that losing it must be reported.
+pub struct GuardField {
     pub field: &'static str,
     /// The value that switches the guard on.
     pub value: bool,
     pub when_ignored: &'static str,
 }
 
-pub static GUARDS: &[Guard] = &[Guard {
+pub static GUARDS: &[GuardField] = &[GuardField {
     field: MANUAL_ONLY,
     value: true,
     when_ignored: "the model can still start the skill",

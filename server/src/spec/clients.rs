@@ -1,14 +1,18 @@
 //! Every client, as data. To add one, add an entry here and its rows to the compatibility tests.
 
-use super::client::LengthUnit::{Bytes, CodePoints, Utf16};
-use super::client::Outcome::{Loads, Loses, Skips, Unknown};
 use super::client::{
-    Client, Description, Fields, INJECTION, Identity, LengthUnit, Limit, Name, Outcome, Tidy,
-    Wanted, Yaml,
+    Client, DescriptionRules, FieldRules, FieldType, INJECTION, Identity, NameRules, Normalization,
+    YamlRules,
 };
+use super::client_discovery;
 use super::dialect::{self, Dialect, Repair};
-use super::framing::{BY_PATTERN, Close, FRAMING, Framing, GRAY_MATTER, Lead, Open, Padding};
-use super::places;
+use super::framing::{
+    BY_PATTERN, ClosingFence, FRAMING, Framing, GRAY_MATTER, LeadingText, OpeningFence, Padding,
+};
+use super::outcome::Outcome;
+use super::outcome::Outcome::{Loads, Loses, Skips, Unknown};
+use super::outcome::limit;
+use crate::text::Unit::{Bytes, CodePoints, Utf16};
 
 pub const CLAUDE_CODE: &str = "claude-code";
 pub const ADK: &str = "adk";
@@ -25,7 +29,7 @@ pub fn client_ids() -> impl Iterator<Item = &'static str> + Clone {
 
 /// The files that mark a folder as a plugin, for whichever client.
 pub fn plugin_manifests() -> impl Iterator<Item = &'static str> {
-    CLIENTS.iter().filter_map(|client| client.place.plugin_manifest)
+    CLIENTS.iter().filter_map(|client| client.discovery.plugin_manifest)
 }
 
 /// The clients that act on a top-level key.
@@ -39,23 +43,19 @@ pub fn metadata_readers(key: &str) -> Vec<&'static str> {
     CLIENTS.iter().filter(reads).map(|client| client.id).collect()
 }
 
-pub const BARE: Outcome = Loses("every field is lost");
-pub(crate) const HIDDEN: Outcome = Loses("it is left out of the model's list");
+pub const NO_FIELDS: Outcome = Loses("every field is lost");
+pub(crate) const UNLISTED: Outcome = Loses("it is left out of the model's list");
 const CUT: Outcome = Loses("the rest is cut off");
 const BY_FOLDER: Outcome = Loses("the folder's name stands in");
 pub(crate) const FROM_BODY: Outcome = Loses("the first text of the body stands in");
 const UNDESCRIBED: Outcome = Loses("the model gets only its name");
 
-pub(super) const fn limit(most: usize, unit: LengthUnit, beyond: Outcome) -> Option<Limit> {
-    Some(Limit { most, unit, beyond })
-}
-
 // What most clients do. An entry states only where it differs.
 
-const fn yaml(dialect: &'static Dialect, repair: Repair) -> Yaml {
-    Yaml { dialect, repair, failure: Skips }
+const fn yaml(dialect: &'static Dialect, repair: Repair) -> YamlRules {
+    YamlRules { dialect, repair, failure: Skips }
 }
-const NAME: Name = Name {
+const NAME: NameRules = NameRules {
     missing: Skips,
     empty: Loads,
     not_text: Loads,
@@ -68,12 +68,12 @@ const NAME: Name = Name {
     limit: None,
     forbidden: &[],
 };
-const DESCRIPTION: Description = Description {
+const DESCRIPTION: DescriptionRules = DescriptionRules {
     missing: Skips,
     null: None,
     empty: Skips,
     blank: None,
-    tidy: Tidy::Trim,
+    normalization: Normalization::Trim,
     not_text: Skips,
     collection: Skips,
     optional_with: &[],
@@ -82,7 +82,7 @@ const DESCRIPTION: Description = Description {
     tag: Loads,
     angle_bracket: Loads,
 };
-const FIELDS: Fields = Fields {
+const FIELDS: FieldRules = FieldRules {
     reads: &[],
     reads_metadata: &[],
     others: Loads,
@@ -106,32 +106,32 @@ pub static CLIENTS: &[Client] = &[
         version: "2.1.358",
         source: "npm `@anthropic-ai/claude-code`; code.claude.com/docs/en/skills",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::CLAUDE_CODE,
+        discovery: &client_discovery::CLAUDE_CODE,
         framing: Framing {
-            lone_return: BARE,
-            open: Open::Line(Padding::WhiteSpace),
-            close: Close::Anywhere,
-            absent: BARE,
+            lone_cr: NO_FIELDS,
+            open: OpeningFence::Line(Padding::WhiteSpace),
+            close: ClosingFence::Anywhere,
+            absent: NO_FIELDS,
             ..FRAMING
         },
-        yaml: Yaml {
-            failure: BARE,
+        yaml: YamlRules {
+            failure: NO_FIELDS,
             ..yaml(&dialect::CLAUDE_CODE, Repair::QuoteSpecial("{}[]*&#!|>%@`"))
         },
-        name: Name { missing: Loads, collection: Unknown, identity: Identity::Both, ..NAME },
-        description: Description {
+        name: NameRules { missing: Loads, collection: Unknown, identity: Identity::Both, ..NAME },
+        description: DescriptionRules {
             missing: FROM_BODY,
             empty: FROM_BODY,
-            tidy: Tidy::OneLine,
+            normalization: Normalization::OneLine,
             not_text: Loads,
             collection: Loses("the value is dropped"),
             joined_with: Some("when_to_use"),
             limit: limit(1536, Utf16, CUT),
             ..DESCRIPTION
         },
-        fields: Fields {
+        fields: FieldRules {
             reads: &[
                 "when_to_use",
                 "argument-hint",
@@ -170,12 +170,12 @@ pub static CLIENTS: &[Client] = &[
         version: "`quick_validate.py` at 9d2f1ae, and the documented upload rules",
         source: "`anthropics/skills`; platform.claude.com/docs",
         only_validates: true,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::CLAUDE_AI,
-        framing: Framing { byte_order_mark: Skips, lone_return: Loads, ..BY_PATTERN },
+        discovery: &client_discovery::CLAUDE_AI,
+        framing: Framing { byte_order_mark: Skips, lone_cr: Loads, ..BY_PATTERN },
         yaml: yaml(&dialect::PYYAML, Repair::None),
-        name: Name {
+        name: NameRules {
             empty: Skips,
             not_text: Skips,
             irregular: Skips,
@@ -183,13 +183,13 @@ pub static CLIENTS: &[Client] = &[
             forbidden: &["anthropic", "claude"],
             ..NAME
         },
-        description: Description {
+        description: DescriptionRules {
             limit: limit(1024, CodePoints, Skips),
             tag: Skips,
             angle_bracket: Skips,
             ..DESCRIPTION
         },
-        fields: Fields {
+        fields: FieldRules {
             others: Skips,
             compatibility_limit: limit(500, CodePoints, Skips),
             ..FIELDS
@@ -203,20 +203,24 @@ pub static CLIENTS: &[Client] = &[
         version: "0.177.3",
         source: "npm `@openai/codex`; `openai/codex`, `codex-rs/skills`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: Some("codex"),
-        place: &places::CODEX,
+        discovery: &client_discovery::CODEX,
         framing: Framing {
             byte_order_mark: Skips,
-            lead: Lead::Indentation,
-            open: Open::Line(Padding::WhiteSpace),
-            close: Close::TrimmedLine,
+            lead: LeadingText::Indentation,
+            open: OpeningFence::Line(Padding::WhiteSpace),
+            close: ClosingFence::TrimmedLine,
             ..FRAMING
         },
         yaml: yaml(&dialect::SERDE_YAML, Repair::QuoteDoubtful),
-        name: Name { missing: Loads, limit: limit(64, CodePoints, Skips), ..NAME },
-        description: Description { tidy: Tidy::OneLine, not_text: Loads, ..DESCRIPTION },
-        fields: Fields {
+        name: NameRules { missing: Loads, limit: limit(64, CodePoints, Skips), ..NAME },
+        description: DescriptionRules {
+            normalization: Normalization::OneLine,
+            not_text: Loads,
+            ..DESCRIPTION
+        },
+        fields: FieldRules {
             metadata_not_map: Skips,
             scalar_metadata: &["short-description"],
             ..FIELDS
@@ -230,28 +234,28 @@ pub static CLIENTS: &[Client] = &[
         version: "1.139.1, local agent",
         source: "`microsoft/vscode`, `chat/common/promptSyntax`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::VSCODE,
+        discovery: &client_discovery::VSCODE,
         framing: Framing {
             byte_order_mark: Unknown,
-            lone_return: Unknown,
+            lone_cr: Unknown,
             reads_unclosed: true,
-            absent: HIDDEN,
+            absent: UNLISTED,
             ..FRAMING
         },
-        yaml: Yaml { failure: HIDDEN, ..yaml(&dialect::LENIENT, Repair::Forgiving) },
-        name: Name { missing: Loads, collection: Unknown, identity: Identity::Folder, ..NAME },
-        description: Description {
-            missing: HIDDEN,
-            empty: HIDDEN,
+        yaml: YamlRules { failure: UNLISTED, ..yaml(&dialect::LENIENT, Repair::Forgiving) },
+        name: NameRules { missing: Loads, collection: Unknown, identity: Identity::Folder, ..NAME },
+        description: DescriptionRules {
+            missing: UNLISTED,
+            empty: UNLISTED,
             not_text: Loads,
-            collection: HIDDEN,
+            collection: UNLISTED,
             limit: limit(1024, Utf16, CUT),
             tag: Loses("it is deleted from the text"),
             ..DESCRIPTION
         },
-        fields: Fields {
+        fields: FieldRules {
             reads: &["argument-hint", "user-invocable", "disable-model-invocation", "context"],
             quoted_booleans: true,
             ..FIELDS
@@ -265,13 +269,13 @@ pub static CLIENTS: &[Client] = &[
         version: "0.61.0",
         source: "npm `@google/gemini-cli-core`, `skills/skillLoader.js`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::GEMINI,
+        discovery: &client_discovery::GEMINI,
         framing: Framing { byte_order_mark: Skips, ..BY_PATTERN },
         yaml: yaml(&dialect::JS_YAML_4, Repair::ScanLines),
-        name: Name { replaced: ":\\/<>*?\"|", ..NAME },
-        description: Description { empty: UNDESCRIBED, ..DESCRIPTION },
+        name: NameRules { replaced: ":\\/<>*?\"|", ..NAME },
+        description: DescriptionRules { empty: UNDESCRIBED, ..DESCRIPTION },
         fields: FIELDS,
         expands: &[],
     },
@@ -282,19 +286,19 @@ pub static CLIENTS: &[Client] = &[
         version: "SDK 1.5.3",
         source: "npm `@cursor/sdk`; cursor.com/docs/skills",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::CURSOR,
+        discovery: &client_discovery::CURSOR,
         framing: GRAY_MATTER,
         yaml: yaml(&dialect::JS_YAML_3, Repair::None),
-        name: Name { missing: Loads, collection: Loads, identity: Identity::Folder, ..NAME },
-        description: Description {
+        name: NameRules { missing: Loads, collection: Loads, identity: Identity::Folder, ..NAME },
+        description: DescriptionRules {
             blank: Some(UNDESCRIBED),
             optional_with: &["disable-model-invocation", "alwaysApply"],
             limit: limit(1536, Utf16, CUT),
             ..DESCRIPTION
         },
-        fields: Fields {
+        fields: FieldRules {
             reads: &[
                 "paths",
                 "globs",
@@ -319,14 +323,14 @@ pub static CLIENTS: &[Client] = &[
         version: "1.19.5",
         source: "npm `opencode-ai`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::OPENCODE,
+        discovery: &client_discovery::OPENCODE,
         framing: GRAY_MATTER,
         yaml: yaml(&dialect::JS_YAML_3, Repair::ColonsToBlocks),
-        name: Name { not_text: Skips, ..NAME },
-        description: Description {
-            missing: HIDDEN,
+        name: NameRules { not_text: Skips, ..NAME },
+        description: DescriptionRules {
+            missing: UNLISTED,
             null: Some(Skips),
             empty: UNDESCRIBED,
             ..DESCRIPTION
@@ -341,14 +345,18 @@ pub static CLIENTS: &[Client] = &[
         version: "1.7.4",
         source: "npm `skills`",
         only_validates: false,
-        passes_it_on: true,
+        is_intermediary: true,
         openai_product: None,
-        place: &places::SKILLS_CLI,
+        discovery: &client_discovery::SKILLS_CLI,
         framing: BY_PATTERN,
         yaml: yaml(&dialect::NPM_YAML, Repair::None),
-        name: Name { empty: Skips, not_text: Skips, ..NAME },
-        description: Description { blank: Some(UNDESCRIBED), tidy: Tidy::OneLine, ..DESCRIPTION },
-        fields: Fields {
+        name: NameRules { empty: Skips, not_text: Skips, ..NAME },
+        description: DescriptionRules {
+            blank: Some(UNDESCRIBED),
+            normalization: Normalization::OneLine,
+            ..DESCRIPTION
+        },
+        fields: FieldRules {
             reads_metadata: &["internal"],
             hidden_by_metadata: Some("internal"),
             ..FIELDS
@@ -362,19 +370,19 @@ pub static CLIENTS: &[Client] = &[
         version: "1.10.0",
         source: "npm `@earendil-works/pi-coding-agent`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::PI,
+        discovery: &client_discovery::PI,
         framing: Framing {
-            lone_return: Loads,
-            open: Open::Prefix(1),
-            close: Close::Prefix,
+            lone_cr: Loads,
+            open: OpeningFence::Prefix(1),
+            close: ClosingFence::Prefix,
             ..FRAMING
         },
         yaml: yaml(&dialect::NPM_YAML, Repair::None),
-        name: Name { missing: Loads, not_text: BY_FOLDER, collection: BY_FOLDER, ..NAME },
+        name: NameRules { missing: Loads, not_text: BY_FOLDER, collection: BY_FOLDER, ..NAME },
         description: DESCRIPTION,
-        fields: Fields { reads: &["disable-model-invocation"], ..FIELDS },
+        fields: FieldRules { reads: &["disable-model-invocation"], ..FIELDS },
         expands: &[],
     },
     Client {
@@ -384,19 +392,19 @@ pub static CLIENTS: &[Client] = &[
         version: "2026.9.6",
         source: "npm `openclaw`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::OPENCLAW,
+        discovery: &client_discovery::OPENCLAW,
         framing: Framing {
-            lone_return: Loads,
-            open: Open::Line(Padding::WhiteSpace),
-            close: Close::Line(Padding::WhiteSpace),
+            lone_cr: Loads,
+            open: OpeningFence::Line(Padding::WhiteSpace),
+            close: ClosingFence::Line(Padding::WhiteSpace),
             ..FRAMING
         },
         yaml: yaml(&dialect::NPM_YAML, Repair::QuoteProse(&["summary", "read_when"])),
-        name: Name { missing: Loads, collection: Loads, ..NAME },
-        description: Description { not_text: Loads, collection: Loads, ..DESCRIPTION },
-        fields: Fields {
+        name: NameRules { missing: Loads, collection: Loads, ..NAME },
+        description: DescriptionRules { not_text: Loads, collection: Loads, ..DESCRIPTION },
+        fields: FieldRules {
             reads: &[
                 "homepage",
                 "user-invocable",
@@ -418,33 +426,36 @@ pub static CLIENTS: &[Client] = &[
         version: "0.19.0",
         source: "PyPI `hermes-agent`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::HERMES,
+        discovery: &client_discovery::HERMES,
         framing: Framing {
-            lone_return: Loads,
-            open: Open::Prefix(0),
-            close: Close::EndedLine,
-            absent: BARE,
+            lone_cr: Loads,
+            open: OpeningFence::Prefix(0),
+            close: ClosingFence::EndedLine,
+            absent: NO_FIELDS,
             ..FRAMING
         },
-        yaml: Yaml { failure: BARE, ..yaml(&dialect::PYYAML_ON_LIBYAML, Repair::SplitLines) },
-        name: Name {
+        yaml: YamlRules {
+            failure: NO_FIELDS,
+            ..yaml(&dialect::PYYAML_ON_LIBYAML, Repair::SplitLines)
+        },
+        name: NameRules {
             missing: Loads,
             collection: Unknown,
             limit: limit(64, CodePoints, CUT),
             ..NAME
         },
-        description: Description {
+        description: DescriptionRules {
             missing: UNDESCRIBED,
             empty: UNDESCRIBED,
-            tidy: Tidy::Unquote,
+            normalization: Normalization::Unquote,
             not_text: Loads,
             collection: Loads,
             limit: limit(60, CodePoints, Loses("its prompt index keeps only the start")),
             ..DESCRIPTION
         },
-        fields: Fields {
+        fields: FieldRules {
             reads: &[
                 "platforms",
                 "environments",
@@ -469,22 +480,27 @@ pub static CLIENTS: &[Client] = &[
         version: "revision 02dcf06; later ones are unverified",
         source: "`aaif-goose/goose`, `crates/goose/src/skills`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::GOOSE,
+        discovery: &client_discovery::GOOSE,
         framing: Framing {
             byte_order_mark: Unknown,
-            lone_return: Unknown,
-            lead: Lead::BlankLines,
-            close: Close::Anywhere,
+            lone_cr: Unknown,
+            lead: LeadingText::BlankLines,
+            close: ClosingFence::Anywhere,
             is_lead_unknown: true,
             is_padding_unknown: true,
             ..FRAMING
         },
         yaml: yaml(&dialect::SERDE_YAML, Repair::None),
-        name: Name { empty: Unknown, forbidden: &["/"], ..NAME },
-        description: Description { missing: Loads, empty: Loads, not_text: Loads, ..DESCRIPTION },
-        fields: Fields { metadata_not_map: Skips, ..FIELDS },
+        name: NameRules { empty: Unknown, forbidden: &["/"], ..NAME },
+        description: DescriptionRules {
+            missing: Loads,
+            empty: Loads,
+            not_text: Loads,
+            ..DESCRIPTION
+        },
+        fields: FieldRules { metadata_not_map: Skips, ..FIELDS },
         expands: &[],
     },
     Client {
@@ -494,24 +510,24 @@ pub static CLIENTS: &[Client] = &[
         version: "revision 007ed5c; later ones are unverified",
         source: "`zed-industries/zed`, `crates/agent_skills`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::ZED,
+        discovery: &client_discovery::ZED,
         framing: Framing {
             byte_order_mark: Unknown,
-            lone_return: Unknown,
-            lead: Lead::BlankLines,
+            lone_cr: Unknown,
+            lead: LeadingText::BlankLines,
             is_padding_unknown: true,
             ..FRAMING
         },
         yaml: yaml(&dialect::SERDE_YAML, Repair::None),
-        name: Name { empty: Skips, irregular: Skips, limit: limit(64, Bytes, Skips), ..NAME },
-        description: Description {
+        name: NameRules { empty: Skips, irregular: Skips, limit: limit(64, Bytes, Skips), ..NAME },
+        description: DescriptionRules {
             not_text: Loads,
             limit: limit(1024, Bytes, Skips),
             ..DESCRIPTION
         },
-        fields: Fields { reads: &["disable-model-invocation"], ..FIELDS },
+        fields: FieldRules { reads: &["disable-model-invocation"], ..FIELDS },
         expands: &[],
     },
     Client {
@@ -521,13 +537,13 @@ pub static CLIENTS: &[Client] = &[
         version: "revision 993f5d3",
         source: "`NHTIO/ADK`, `src/batteries/skills/manifest.ts`",
         only_validates: false,
-        passes_it_on: true,
+        is_intermediary: true,
         openai_product: None,
-        place: &places::ADK,
-        framing: Framing { lone_return: Unknown, absent: BARE, ..FRAMING },
+        discovery: &client_discovery::ADK,
+        framing: Framing { lone_cr: Unknown, absent: NO_FIELDS, ..FRAMING },
         yaml: yaml(&dialect::JS_YAML_4, Repair::None),
-        name: Name { not_text: Skips, ..NAME },
-        description: Description { empty: Loads, ..DESCRIPTION },
+        name: NameRules { not_text: Skips, ..NAME },
+        description: DescriptionRules { empty: Loads, ..DESCRIPTION },
         fields: FIELDS,
         expands: &[],
     },
@@ -538,12 +554,12 @@ pub static CLIENTS: &[Client] = &[
         version: "0.7.9",
         source: "PyPI `skillgate-ai`, `ingest.py`",
         only_validates: false,
-        passes_it_on: true,
+        is_intermediary: true,
         openai_product: None,
-        place: &places::SKILL_GATE,
-        framing: Framing { byte_order_mark: Skips, lone_return: Loads, ..FRAMING },
+        discovery: &client_discovery::SKILL_GATE,
+        framing: Framing { byte_order_mark: Skips, lone_cr: Loads, ..FRAMING },
         yaml: yaml(&dialect::PYYAML, Repair::None),
-        name: Name {
+        name: NameRules {
             empty: Skips,
             not_text: Skips,
             irregular: Skips,
@@ -551,8 +567,8 @@ pub static CLIENTS: &[Client] = &[
             limit: limit(64, CodePoints, Skips),
             ..NAME
         },
-        description: Description { limit: limit(1024, CodePoints, Skips), ..DESCRIPTION },
-        fields: Fields {
+        description: DescriptionRules { limit: limit(1024, CodePoints, Skips), ..DESCRIPTION },
+        fields: FieldRules {
             metadata_not_map: Skips,
             metadata_may_be_falsy: true,
             metadata_nested: Skips,
@@ -568,12 +584,12 @@ pub static CLIENTS: &[Client] = &[
         version: "1.0.102",
         source: "npm `@github/copilot`",
         only_validates: false,
-        passes_it_on: false,
+        is_intermediary: false,
         openai_product: None,
-        place: &places::COPILOT_CLI,
+        discovery: &client_discovery::COPILOT_CLI,
         framing: FRAMING,
         yaml: yaml(&dialect::COPILOT_CLI, Repair::None),
-        name: Name {
+        name: NameRules {
             missing: Loads,
             empty: Skips,
             not_text: Skips,
@@ -581,20 +597,20 @@ pub static CLIENTS: &[Client] = &[
             limit: limit(64, Utf16, Skips),
             ..NAME
         },
-        description: Description {
+        description: DescriptionRules {
             missing: FROM_BODY,
             null: Some(Skips),
             empty: UNDESCRIBED,
             limit: limit(1024, Utf16, Skips),
             ..DESCRIPTION
         },
-        fields: Fields {
+        fields: FieldRules {
             reads: &["argument-hint", "user-invocable", "disable-model-invocation"],
             typed: &[
-                ("argument-hint", Wanted::Text),
-                ("user-invocable", Wanted::Bool),
-                ("disable-model-invocation", Wanted::Bool),
-                ("allowed-tools", Wanted::TextOrList),
+                ("argument-hint", FieldType::Text),
+                ("user-invocable", FieldType::Bool),
+                ("disable-model-invocation", FieldType::Bool),
+                ("allowed-tools", FieldType::TextOrList),
             ],
             ..FIELDS
         },

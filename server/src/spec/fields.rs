@@ -58,7 +58,7 @@ pub fn normalize_name(name: &str) -> String {
     if name.is_ascii() { name.trim().into() } else { name.trim().nfkc().collect() }
 }
 
-/// Why `name` breaks the character rules, in words that follow the name.
+/// Why `name` breaks the character rules, as a predicate such as "has two hyphens in a row".
 pub fn name_fault(name: &str) -> Option<String> {
     let name = normalize_name(name);
     if let Some(illegal) = name.chars().find(|&c| !c.is_alphanumeric() && c != '-') {

@@ -1,27 +1,28 @@
 //! How a client cuts the frontmatter out of the raw text.
 
-use super::client::Outcome::{self, Loads, Skips};
+use super::outcome::Outcome::{self, Loads, Skips};
 
 #[derive(Debug)]
 pub struct Framing {
     pub byte_order_mark: Outcome,
     /// Lines that end in a carriage return alone.
-    pub lone_return: Outcome,
-    pub lead: Lead,
-    pub open: Open,
-    pub close: Close,
-    /// With no closing fence, it takes the rest of the file for the block.
+    pub lone_cr: Outcome,
+    pub lead: LeadingText,
+    pub open: OpeningFence,
+    pub close: ClosingFence,
+    /// With no closing fence, the client reads the rest of the file as frontmatter.
     pub reads_unclosed: bool,
-    /// It finds no block.
+    /// The client finds no frontmatter.
     pub absent: Outcome,
-    /// What it does with blank space before the block, or after a fence, is not verified.
+    /// What the client does with white space before the frontmatter, or after a fence, is not
+    /// verified.
     pub is_lead_unknown: bool,
     pub is_padding_unknown: bool,
 }
 
 /// What may stand before the opening `---`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lead {
+pub enum LeadingText {
     Nothing,
     Indentation,
     BlankLines,
@@ -36,7 +37,7 @@ pub enum Padding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Open {
+pub enum OpeningFence {
     Line(Padding),
     /// The rest of the line names the block's language.
     Language,
@@ -45,7 +46,7 @@ pub enum Open {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Close {
+pub enum ClosingFence {
     Line(Padding),
     /// The line may be indented, and padded with any white space.
     TrimmedLine,
@@ -60,19 +61,23 @@ pub enum Close {
 /// What most clients do.
 pub(super) const FRAMING: Framing = Framing {
     byte_order_mark: Loads,
-    lone_return: Skips,
-    lead: Lead::Nothing,
-    open: Open::Line(Padding::SpacesAndTabs),
-    close: Close::Line(Padding::SpacesAndTabs),
+    lone_cr: Skips,
+    lead: LeadingText::Nothing,
+    open: OpeningFence::Line(Padding::SpacesAndTabs),
+    close: ClosingFence::Line(Padding::SpacesAndTabs),
     reads_unclosed: false,
     absent: Skips,
     is_lead_unknown: false,
     is_padding_unknown: false,
 };
 
-pub(super) const GRAY_MATTER: Framing =
-    Framing { open: Open::Language, close: Close::Prefix, reads_unclosed: true, ..FRAMING };
+pub(super) const GRAY_MATTER: Framing = Framing {
+    open: OpeningFence::Language,
+    close: ClosingFence::Prefix,
+    reads_unclosed: true,
+    ..FRAMING
+};
 
 /// A regular expression that wants a line end after the first `---`, and nothing after the second.
 pub(super) const BY_PATTERN: Framing =
-    Framing { open: Open::Line(Padding::Nothing), close: Close::Prefix, ..FRAMING };
+    Framing { open: OpeningFence::Line(Padding::Nothing), close: ClosingFence::Prefix, ..FRAMING };

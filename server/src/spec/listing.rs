@@ -1,7 +1,7 @@
 //! The list of skills that a client gives to its model, and what it cuts to fit a budget.
 
 #[derive(Debug)]
-pub struct Listing {
+pub struct ListingRules {
     /// An entry without its description, with `{name}`, and `{path}` or `{path in root}` for its file.
     pub entry: &'static str,
     /// What a description adds to the entry, apart from its text.
@@ -9,23 +9,23 @@ pub struct Listing {
     pub is_xml: bool,
     /// In characters, on the default model.
     pub budget: usize,
-    /// About what the client's own skills and words take of it.
+    /// Roughly how much of the budget the client's built-in skills and instructions use.
     pub built_in: usize,
-    /// A common model with less room, and the budget there.
+    /// A common model with a smaller context, and the budget on that model.
     pub small_model: Option<(&'static str, usize)>,
     /// A key of the settings, and the characters that each unit of its value stands for.
     pub setting: Option<(&'static str, f64)>,
-    /// A variable of the environment that gives the budget in characters.
+    /// An environment variable that gives the budget in characters.
     pub variable: Option<&'static str>,
     /// The list has no descriptions unless this key of the settings is false.
     pub names_only_unless: Option<&'static str>,
-    pub cut: Cut,
-    pub most_listed: Option<Count>,
-    pub most_loaded_per_root: Option<Count>,
+    pub truncation: Truncation,
+    pub max_listed: Option<CountLimit>,
+    pub max_loaded_per_root: Option<CountLimit>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cut {
+pub enum Truncation {
     /// Each description that does not fit is left out. Names always stay.
     Descriptions,
     /// From the first entry that does not fit, only names are given, outside the budget.
@@ -36,7 +36,7 @@ pub enum Cut {
 
 /// A limit on a number of skills.
 #[derive(Clone, Copy, Debug)]
-pub struct Count {
+pub struct CountLimit {
     pub default: usize,
     pub setting: &'static str,
 }

@@ -14,7 +14,8 @@ pub const OTHER_PATH_KEYS: [&str; 2] = ["agents", "commands"];
 /// A plugin's folders of Markdown that may call its skills.
 pub const PROMPT_FOLDERS: [&str; 2] = OTHER_PATH_KEYS;
 
-/// What happens, as a clause. It is known only for the manifests in `COMMON_FOLDER`.
+/// What clients do about a faulty path, as a clause. Known only for the manifests in
+/// `COMMON_FOLDER`.
 pub struct Consequence {
     pub in_plugin: &'static str,
     pub in_marketplace: &'static str,

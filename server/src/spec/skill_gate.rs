@@ -12,7 +12,7 @@ pub const MOUNT_FOLDER: &str = "pack";
 /// The texts that `output_optional` takes for true, beside YAML's own.
 pub const TRUE_TEXTS: [&str; 4] = ["1", "true", "yes", "y"];
 
-/// Each program, and the words that call for it.
+/// Each program, and the words in a skill that show that it is needed.
 pub const HOST_TOOLS: &[(&str, &[&str])] = &[
     ("pandoc", &["pandoc"]),
     ("playwright", &["playwright"]),

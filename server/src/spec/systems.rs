@@ -5,7 +5,7 @@ pub const SYSTEMS: [&str; 11] = [
     "aix", "cygwin",
 ];
 
-pub const OWN_SYSTEM: &str = if cfg!(target_os = "macos") {
+pub const HOST_OS: &str = if cfg!(target_os = "macos") {
     "darwin"
 } else if cfg!(windows) {
     "win32"
@@ -13,7 +13,7 @@ pub const OWN_SYSTEM: &str = if cfg!(target_os = "macos") {
     "linux"
 };
 
-/// Whether a word in Hermes's `platforms` stands for `system`. The start of its name will do.
+/// Whether a value of Hermes's `platforms` matches `system`. A prefix of the system's name matches.
 pub fn is_platform(word: &str, system: &str) -> bool {
     match word.trim().to_lowercase().as_str() {
         "macos" => system == "darwin",

@@ -5,24 +5,24 @@ use serde_json::Value;
 use super::frame::text_start;
 use super::yaml::scalar::Type;
 use super::yaml::{self, Node};
-use crate::spec::client_settings::Language;
+use crate::spec::discovery::SettingsFormat;
 use crate::text::{LineIndex, Span};
 
 /// The error is the number of the faulty line. The parser's own words may quote a secret.
-pub fn parse(text: &str, language: Language) -> Result<Value, usize> {
+pub fn parse(text: &str, language: SettingsFormat) -> Result<Value, usize> {
     let text = &text[text_start(text)..];
     let line_at = |offset| LineIndex::new(text).line_of(offset) + 1;
     if text.trim().is_empty() {
         return Ok(Value::Null);
     }
     match language {
-        Language::Json => serde_json::from_str(text).map_err(|error| error.line()),
-        Language::LooseJson => jsonc_parser::parse_to_serde_value(text, &Default::default())
+        SettingsFormat::Json => serde_json::from_str(text).map_err(|error| error.line()),
+        SettingsFormat::LooseJson => jsonc_parser::parse_to_serde_value(text, &Default::default())
             .map_err(|error| error.line_display()),
-        Language::Toml => {
+        SettingsFormat::Toml => {
             toml::from_str(text).map_err(|error| line_at(error.span().map_or(0, |span| span.start)))
         }
-        Language::Yaml => {
+        SettingsFormat::Yaml => {
             let read = yaml::parse(text, Span::new(0, text.len()), &[]);
             match read.faults.first().map(|fault| fault.span).or(read.too_deep) {
                 Some(fault) => Err(line_at(fault.start)),

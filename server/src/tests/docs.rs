@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use crate::compat::describe_limit;
 use crate::config::{Config, Level, Override};
 use crate::lint::{manual, rules};
 use crate::spec::client::INJECTION;
-use crate::spec::client::{Client, Identity, Limit, Outcome, Wanted};
+use crate::spec::client::{Client, FieldType, Identity};
 use crate::spec::client_fields::CLIENT_FIELDS;
 use crate::spec::clients::{CLIENTS, client_ids, readers};
 use crate::spec::dialect::{Oddity, Repair, Schema};
-use crate::spec::framing::{Close, Lead, Open, Padding};
-use crate::spec::place::{Base, Links, RootFile};
+use crate::spec::discovery::{RootBase, RootFile, SymlinkPolicy};
+use crate::spec::framing::{ClosingFence, LeadingText, OpeningFence, Padding};
+use crate::spec::outcome::{Limit, Outcome};
 use crate::tests::support::documented_config;
 use serde_json::{Value, json};
 
@@ -150,7 +150,7 @@ fn repair(repair: Repair) -> String {
 
 fn limit(limit: Option<Limit>) -> String {
     limit.map_or("none".into(), |limit| {
-        format!("{}, then {}", describe_limit(&limit), outcome(limit.beyond))
+        format!("{}, then {}", limit.describe(), outcome(limit.if_exceeded))
     })
 }
 
@@ -165,27 +165,27 @@ fn framing_cells(client: &Client) -> Vec<String> {
     let own = &client.framing;
     let lead = match own.lead {
         _ if own.is_lead_unknown => "unknown",
-        Lead::Nothing => "nothing",
-        Lead::Indentation => "indentation",
-        Lead::BlankLines => "blank lines",
+        LeadingText::Nothing => "nothing",
+        LeadingText::Indentation => "indentation",
+        LeadingText::BlankLines => "blank lines",
     };
     let open = match own.open {
         _ if own.is_padding_unknown => "unknown",
-        Open::Line(Padding::Nothing) => "nothing",
-        Open::Line(Padding::SpacesAndTabs) => "spaces and tabs",
-        Open::Line(Padding::WhiteSpace) => "white space",
-        Open::Language => "white space or `yaml`",
-        Open::Prefix(_) => "anything",
+        OpeningFence::Line(Padding::Nothing) => "nothing",
+        OpeningFence::Line(Padding::SpacesAndTabs) => "spaces and tabs",
+        OpeningFence::Line(Padding::WhiteSpace) => "white space",
+        OpeningFence::Language => "white space or `yaml`",
+        OpeningFence::Prefix(_) => "anything",
     };
     let close = match own.close {
-        Close::Line(_) => "a `---` line",
-        Close::TrimmedLine => "a `---` line, even indented",
-        Close::EndedLine => "a `---` line with a line end",
-        Close::Prefix => "a line that starts with `---`",
-        Close::Anywhere => "any `---`, even in a value",
+        ClosingFence::Line(_) => "a `---` line",
+        ClosingFence::TrimmedLine => "a `---` line, even indented",
+        ClosingFence::EndedLine => "a `---` line with a line end",
+        ClosingFence::Prefix => "a line that starts with `---`",
+        ClosingFence::Anywhere => "any `---`, even in a value",
     };
     let close = format!("{close}{}", if own.reads_unclosed { ", or the file's end" } else { "" });
-    let [mark, lone, absent] = [own.byte_order_mark, own.lone_return, own.absent].map(outcome);
+    let [mark, lone, absent] = [own.byte_order_mark, own.lone_cr, own.absent].map(outcome);
     vec![mark, lone, lead.into(), open.into(), close, absent]
 }
 
@@ -231,9 +231,9 @@ fn demands(client: &Client) -> String {
     let mut all = Vec::new();
     for (key, wanted) in own.typed {
         let wanted = match wanted {
-            Wanted::Text => "a string",
-            Wanted::Bool => "a boolean",
-            Wanted::TextOrList => "a string or a list",
+            FieldType::Text => "a string",
+            FieldType::Bool => "a boolean",
+            FieldType::TextOrList => "a string or a list",
         };
         all.push(format!("`{key}` is {wanted}"));
     }
@@ -247,9 +247,10 @@ fn the_client_page_is_current() {
     let sources = client_table(
         &["Product", "Holds for", "Source", "Is a target for skills under"],
         |client| {
-            let places = client.place.own_folders.iter().map(|folder| format!("`{folder}/skills`"));
+            let places =
+                client.discovery.own_folders.iter().map(|folder| format!("`{folder}/skills`"));
             let places: Vec<String> = places
-                .chain(client.place.plugin_manifest.map(|manifest| format!("`{manifest}`")))
+                .chain(client.discovery.plugin_manifest.map(|manifest| format!("`{manifest}`")))
                 .collect();
             vec![
                 client.title.into(),
@@ -319,16 +320,16 @@ fn the_client_page_is_current() {
                 outcome(own.others),
                 outcome(own.metadata_not_map),
                 outcome(own.metadata_nested),
-                limit(client.place.file_limit),
+                limit(client.discovery.file_limit),
                 demands(client),
             ]
         },
     );
     let places = client_table(&["Known to skip a skill", "Replaces in the body"], |client| {
-        let own = &client.place;
+        let own = &client.discovery;
         let places = [
             (own.scan.depth == Some(1), "in a grouping folder"),
-            (own.scan.linked_files == Links::Ignored, "whose SKILL.md is a symlink"),
+            (own.scan.symlinked_files == SymlinkPolicy::Ignored, "whose SKILL.md is a symlink"),
             (own.scan.root_file == RootFile::HidesTheRest, "beside `skills/SKILL.md`"),
         ];
         let mut skipped: Vec<String> =
@@ -346,12 +347,12 @@ fn the_client_page_is_current() {
     });
     let roots = table(
         &["Client", "Skill folders, the strongest first", "Depth", "Settings that `doctor` reads"],
-        CLIENTS.iter().filter(|client| !client.place.roots.is_empty()).map(|client| {
-            let own = client.place;
+        CLIENTS.iter().filter(|client| !client.discovery.roots.is_empty()).map(|client| {
+            let own = client.discovery;
             let show = |base, path| match base {
-                Base::Start => format!("`{path}`"),
-                Base::Parents => format!("`{path}` ↑"),
-                Base::Home => format!("`~/{path}`"),
+                RootBase::Start => format!("`{path}`"),
+                RootBase::Parents => format!("`{path}` ↑"),
+                RootBase::Home => format!("`~/{path}`"),
             };
             let roots: Vec<_> = own.roots.iter().map(|root| show(root.base, root.path)).collect();
             let files: Vec<_> =

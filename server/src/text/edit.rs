@@ -25,7 +25,7 @@ impl Edit {
     }
 }
 
-/// Where an edit starts inside another.
+/// The offset of the first edit that starts inside another edit.
 pub fn first_overlap(edits: &[Edit]) -> Option<usize> {
     let mut spans: Vec<Span> = edits.iter().map(|edit| edit.span).collect();
     spans.sort();

@@ -22,7 +22,8 @@ pub fn normalize(path: &Path) -> PathBuf {
 }
 
 pub fn join(base: &Path, relative: &str) -> PathBuf {
-    // On Windows, two separators would lead to another machine, which a mere look connects to.
+    // On Windows, two leading separators start a UNC path, and even a `stat` of one connects to
+    // that host.
     let is_remote =
         cfg!(windows) && relative.chars().take(2).filter(|c| "/\\".contains(*c)).count() == 2;
     let joined =
@@ -42,7 +43,7 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
 }
 
 /// The rest of a path that lies strictly inside `folder`, if that is Unicode.
-pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a str> {
+pub fn strip_folder<'a>(path: &'a Path, folder: &Path) -> Option<&'a str> {
     if !is_within(path, folder) {
         return None;
     }
@@ -51,9 +52,9 @@ pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a str> {
     Some(rest).filter(|rest| !rest.is_empty())
 }
 
-/// The way from `folder` to `path`, with `/` between its parts.
+/// The relative path from `folder` to `path`, with `/` as the separator.
 pub fn relative(folder: &Path, path: &Path) -> String {
-    if let Some(rest) = below(path, folder) {
+    if let Some(rest) = strip_folder(path, folder) {
         return rest.replace(std::path::MAIN_SEPARATOR, "/");
     }
     let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();

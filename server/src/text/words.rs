@@ -1,14 +1,14 @@
-//! Small pieces of English, and ways to show untrusted text as text.
+//! Formatting for messages: lists, counts, and escaping of untrusted text.
 
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-const QUOTED_CHARACTERS: usize = 100;
+const MAX_QUOTED_CHARACTERS: usize = 100;
 
 /// `text` in backticks for a one-line message, shortened if it is long.
 pub fn code(text: &str) -> String {
-    format!("`{}`", printable(&shorten(text, QUOTED_CHARACTERS)))
+    format!("`{}`", printable(&shorten(text, MAX_QUOTED_CHARACTERS)))
 }
 
 pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
@@ -18,25 +18,25 @@ pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
     }
 }
 
-/// Spells out line breaks, terminal escapes and other characters that would act instead of show.
+/// Escapes line breaks, terminal escapes and other control characters.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.chars().any(acts_on_display) {
+    if !text.chars().any(is_unprintable) {
         return text.into();
     }
-    let spell = |character: char| match acts_on_display(character) {
+    let escape = |character: char| match is_unprintable(character) {
         true => character.escape_default().to_string(),
         false => character.to_string(),
     };
-    text.chars().map(spell).collect::<String>().into()
+    text.chars().map(escape).collect::<String>().into()
 }
 
-/// Like `printable`, for a text whose line breaks and tabs are meant.
+/// Like `printable`, but keeps line breaks and tabs.
 pub fn printable_lines(text: &str) -> String {
     let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
     text.lines().map(|text| line(text) + "\n").collect()
 }
 
-pub fn acts_on_display(character: char) -> bool {
+pub fn is_unprintable(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
         || matches!(character, '\u{e0000}'..='\u{e007f}')
@@ -57,7 +57,7 @@ pub fn join<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> St
 }
 
 /// Like `join` with "and", but "a, b, c and 4 more" for a long list.
-pub fn some_of(items: &[&str]) -> String {
+pub fn join_truncated(items: &[&str]) -> String {
     match items.len() {
         0..=4 => join(items, "and"),
         all => format!("{} and {} more", items[..3].join(", "), thousands(all - 3)),
@@ -76,46 +76,6 @@ pub fn thousands(number: usize) -> String {
     }
 }
 
-/// The candidate that `word` is most likely a slip for, if any is close.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let allowed = slips_allowed(&word);
-    candidates
-        .into_iter()
-        .filter_map(|candidate| {
-            Some((distance(&word, &candidate.to_lowercase(), allowed)?, candidate))
-        })
-        .min()
-        .map(|(_, candidate)| candidate)
-}
-
-/// Whether `written` is `name` mistyped. Unlike `nearest`, it refuses what may be another thing's
-/// name: other digits, another short word, or another first letter.
-pub fn is_slip(written: &str, name: &str) -> bool {
-    let [written, name] = [written, name].map(str::to_lowercase);
-    if letters(&written) == letters(&name) {
-        return !letters(&name).is_empty();
-    }
-    let [own, other]: [Vec<&str>; 2] =
-        [&written, &name].map(|text| text.split(|c: char| !c.is_alphanumeric()).collect());
-    let mut unlike = own.iter().zip(&other).filter(|(own, other)| own != other);
-    let (Some((own_word, word)), None) = (unlike.next(), unlike.next()) else { return false };
-    let digits = |word: &str| word.chars().filter(|c| c.is_numeric()).collect::<String>();
-    let length = own_word.chars().count().max(word.chars().count());
-    let is_plural = [(own_word, word), (word, own_word)]
-        .iter()
-        .any(|(one, many)| many.strip_suffix('s') == Some(one));
-    // In a short word, one other letter makes another word: `mysql` and `mssql`.
-    let is_one_replaced = own_word.len() == word.len()
-        && own_word.chars().zip(word.chars()).filter(|(own, other)| own != other).count() == 1;
-    own.len() == other.len()
-        && (length >= 7 || !is_one_replaced)
-        && (length >= 5 || (is_plural && length == 4))
-        && own_word.chars().next() == word.chars().next()
-        && digits(own_word) == digits(word)
-        && distance(own_word, word, if length >= 10 { 2 } else { 1 }).is_some()
-}
-
 pub(crate) fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -130,13 +90,8 @@ pub(crate) fn ascii_lowercase(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The letters and digits, in lower case.
-pub fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// Where two texts differ only in what the eye misses, a clause that says so. Otherwise nothing.
-pub fn unseen_difference(written: &str, wanted: &str) -> String {
+/// A clause that explains the difference between two texts that look the same. Otherwise empty.
+pub fn invisible_difference(written: &str, wanted: &str) -> String {
     if written == wanted {
         return String::new();
     } else if written.nfc().eq(wanted.nfc()) {
@@ -149,8 +104,12 @@ pub fn unseen_difference(written: &str, wanted: &str) -> String {
     };
     let mut pairs =
         written.chars().map(Some).chain([None]).zip(wanted.chars().map(Some).chain([None]));
-    let unlike = pairs.find(|(own, other)| own != other).unwrap_or_default();
-    match [unlike.0, unlike.1].into_iter().flatten().find(|character| !character.is_ascii()) {
+    let first_difference = pairs.find(|(a, b)| a != b).unwrap_or_default();
+    match [first_difference.0, first_difference.1]
+        .into_iter()
+        .flatten()
+        .find(|character| !character.is_ascii())
+    {
         Some(odd) if skeleton(written) == skeleton(wanted) => {
             format!("; they look alike, but one has the character U+{:04X}", u32::from(odd))
         }
@@ -166,21 +125,6 @@ fn is_zero_width(character: char) -> bool {
 pub fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
     let mut items = items.into_iter();
     items.next().filter(|_| items.next().is_none())
-}
-
-/// How many slips a word of this length can have and still be recognised.
-pub fn slips_allowed(word: &str) -> usize {
-    (word.chars().count() / 3).clamp(1, 4)
-}
-
-/// The number of typing slips between two words, if it is at most `allowed`.
-pub fn distance(left: &str, right: &str, allowed: usize) -> Option<usize> {
-    const LONGEST_WORD: usize = 256;
-    let (left_len, right_len) = (left.chars().count(), right.chars().count());
-    if left_len.abs_diff(right_len) > allowed || left_len > LONGEST_WORD {
-        return None;
-    }
-    Some(strsim::osa_distance(left, right)).filter(|&slips| slips <= allowed)
 }
 
 /// "; did you mean `x`?", or nothing.

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::syntax::yaml::Node;
+use crate::text::typos;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
 use crate::document::Document;
 use crate::spec::fields::normalize_name;
-use crate::text::{NearWords, paths, words};
+use crate::text::typos::FuzzyIndex;
+use crate::text::{paths, words};
 
 const DESCRIPTION_KEPT: usize = 160;
 
@@ -98,7 +100,7 @@ pub struct Catalog {
     skills: Vec<Arc<Summary>>,
     /// Indexes into `skills`, by folded name and by folded folder name.
     by_word: FxHashMap<String, Vec<usize>>,
-    ids: NearWords,
+    ids: FuzzyIndex,
     /// The hash of each feature with its skill's index, sorted.
     by_feature: Vec<(u64, usize)>,
 }
@@ -113,7 +115,7 @@ impl Catalog {
             }
             by_word.entry(name.into()).or_default().push(index);
         }
-        let ids = NearWords::new(skills.iter().map(|skill| skill.id()));
+        let ids = FuzzyIndex::new(skills.iter().map(|skill| skill.id()));
         let hashes = skills
             .iter()
             .zip(0..)
@@ -136,7 +138,7 @@ impl Catalog {
     pub fn nearly(&self, word: &str) -> Option<&Arc<Summary>> {
         let allowed = if word.len() >= 10 { 2 } else { 1 };
         let near = self.ids.within(word, allowed).into_iter().map(|(_, index)| &self.skills[index]);
-        words::only(near.filter(|skill| !skill.is_excluded && words::is_slip(word, skill.id())))
+        words::only(near.filter(|skill| !skill.is_excluded && typos::is_typo_of(word, skill.id())))
     }
 
     pub(super) fn with_feature(&self, hash: u64) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {

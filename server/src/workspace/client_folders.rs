@@ -7,7 +7,8 @@ use crate::config::DEFAULT_SKILLS_FOLDER;
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
 use crate::spec::fields::SKILL_FILE;
-use crate::text::{paths, words};
+use crate::text::paths;
+use crate::text::typos;
 
 /// The folder above `skills/` that holds the skill, such as `.claude`, and the skill's depth in it.
 pub fn client_folder(skill: &Skill) -> Option<(&str, usize)> {
@@ -28,7 +29,7 @@ pub fn client_folder(skill: &Skill) -> Option<(&str, usize)> {
 pub fn is_meant_as_skills_folder(name: &str) -> bool {
     name == DEFAULT_SKILLS_FOLDER
         || (!name.eq_ignore_ascii_case(DEFAULT_SKILLS_FOLDER)
-            && words::is_slip(name, DEFAULT_SKILLS_FOLDER))
+            && typos::is_typo_of(name, DEFAULT_SKILLS_FOLDER))
 }
 
 /// The clients that search `folder`, if it is one such as `.claude/skills`.
@@ -36,7 +37,7 @@ pub fn clients_searching(folder: &Path) -> impl Iterator<Item = &'static Client>
     let holder = paths::file_name(paths::parent(folder));
     let is_skills_folder = paths::file_name(folder) == DEFAULT_SKILLS_FOLDER;
     CLIENTS.iter().filter(move |client| {
-        is_skills_folder && client.place.searched_folders().any(|own| own == holder)
+        is_skills_folder && client.discovery.searched_folders().any(|own| own == holder)
     })
 }
 
@@ -52,12 +53,12 @@ pub(super) fn targets_by_places(workspace: &Workspace, skill: &Skill) -> Vec<&'s
 fn targets_by_place(workspace: &Workspace, skill: &Skill) -> Vec<&'static Client> {
     let holder = client_folder(skill).map_or("", |(holder, _)| holder);
     let owners: Vec<_> =
-        CLIENTS.iter().filter(|client| client.place.own_folders.contains(&holder)).collect();
+        CLIENTS.iter().filter(|client| client.discovery.own_folders.contains(&holder)).collect();
     if !owners.is_empty() {
         return owners;
     }
     let folders = skill.folders_up_to_repository(workspace);
     let ships_it =
         |manifest| folders.iter().any(|folder| workspace.is_file(&folder.join(manifest)));
-    CLIENTS.iter().filter(|client| client.place.plugin_manifest.is_some_and(ships_it)).collect()
+    CLIENTS.iter().filter(|client| client.discovery.plugin_manifest.is_some_and(ships_it)).collect()
 }

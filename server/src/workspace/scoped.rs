@@ -29,7 +29,7 @@ impl<'a> Scoped<'a> {
 
     /// Most probes are for manifests and configs that are not there, which one listing can tell.
     fn is_absent(&self, path: &Path) -> bool {
-        let Some(rest) = paths::below(path, self.folder) else { return false };
+        let Some(rest) = paths::strip_folder(path, self.folder) else { return false };
         let name = rest.split(std::path::is_separator).next().unwrap_or(rest);
         let listing = self.listing.get_or_init(|| self.files.listing(self.folder));
         listing.as_ref().is_some_and(|listing| listing.find(name).is_none())

@@ -9,8 +9,8 @@ use super::settings::Settings;
 use super::{Folder, Skill, Workspace, guideline};
 use crate::document::{Document, Format, Role, manifest};
 use crate::spec::client::Client;
+use crate::spec::discovery::LooseFiles;
 use crate::spec::manifests::{MARKETPLACE_FILE, PROMPT_FOLDERS};
-use crate::spec::place::LooseFiles;
 use crate::syntax::mentions::Mention;
 use crate::text::paths;
 
@@ -94,9 +94,9 @@ impl<'a> Workspace<'a> {
     pub fn is_flat_skill(&self, path: &Path) -> bool {
         let folder = paths::parent(path);
         let passes_over_it = |client: &Client| {
-            let mut roots = client.place.roots_in(paths::file_name(paths::parent(folder)));
+            let mut roots = client.discovery.roots_in(paths::file_name(paths::parent(folder)));
             roots.all(|(root, _)| root.loose_files != LooseFiles::AtTop)
-                && client.place.source_depth.is_none()
+                && client.discovery.source_depth.is_none()
         };
         paths::is_markdown(path)
             && clients_searching(folder).any(passes_over_it)

@@ -246,7 +246,7 @@ impl<'a> Walk<'a> {
         if !inner.is_in_repository() && self.workspace.root_of(folder).is_none() {
             return;
         }
-        for name in CLIENTS.iter().flat_map(|client| client.place.own_folders) {
+        for name in CLIENTS.iter().flat_map(|client| client.discovery.own_folders) {
             let path = folder.join(name);
             let is_there = self.workspace.is_folder(&path)
                 && self.workspace.files.probe(&path.join(SKILLS_FOLDER)).is_some();

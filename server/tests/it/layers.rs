@@ -21,8 +21,7 @@ const LAYERS: [&str; 13] = [
 ];
 
 /// Imports that the order alone would allow.
-const KEPT_APART: &[(&str, &str)] =
-    &[("spec", "text"), ("host", "lint"), ("host", "ide"), ("cli", "lsp")];
+const KEPT_APART: &[(&str, &str)] = &[("host", "lint"), ("host", "ide"), ("cli", "lsp")];
 
 /// Within a module: a file, and what it must not name because that names it.
 const NO_CIRCLE: &[(&str, &str)] = &[

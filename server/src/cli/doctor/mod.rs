@@ -14,13 +14,14 @@ use super::project::{Project, absolute};
 use super::report::Report;
 use super::report::json::envelope;
 use super::{Result, Status, output};
-use crate::compat::discovery::{self, Breadth, Machine, Outlook, Sighting};
+use crate::compat::discovery::{self, ClientReport, Machine, SearchScope, SkillStatus};
 use crate::config::Config;
 use crate::host::environment;
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
 use crate::text::paths;
-use crate::text::words::{code, did_you_mean, nearest};
+use crate::text::typos::nearest;
+use crate::text::words::{code, did_you_mean};
 use crate::workspace::{Index, Plan, Workspace};
 
 pub fn run(global: &Global, args: &Doctor) -> Result<Status> {
@@ -40,25 +41,25 @@ pub fn run(global: &Global, args: &Doctor) -> Result<Status> {
         clients = Machine::agents().collect();
     }
     let others = skills_of_project(workspace, &machine);
-    let mut outlooks =
-        discovery::examine(workspace, &machine, &clients, Breadth::Everywhere(&others));
+    let mut reports =
+        discovery::discover(workspace, &machine, &clients, SearchScope::Everywhere(&others));
     if let Some(name) = &args.name {
-        keep_only(&project, name, &mut outlooks)?;
+        keep_only(&project, name, &mut reports)?;
     }
 
     if is_json {
         let files: BTreeSet<&PathBuf> =
-            outlooks.iter().flat_map(|own| &own.skills).map(|skill| &skill.real_file).collect();
+            reports.iter().flat_map(|own| &own.skills).map(|skill| &skill.canonical_file).collect();
         let clients: Map<_, _> =
-            outlooks.iter().map(|own| (own.client.id.into(), as_json(&machine, own))).collect();
+            reports.iter().map(|own| (own.client.id.into(), as_json(&machine, own))).collect();
         output::print_json(&envelope(
             &Report::new(files.len(), Vec::new()),
             json!({ "clients": clients }),
         ))?;
     } else if args.name.is_some() {
-        output::print_styled(&story::render(&machine, &outlooks))?;
+        output::print_styled(&story::render(&machine, &reports))?;
     } else {
-        output::print_styled(&overview::render(&machine, &outlooks, others.len()))?;
+        output::print_styled(&overview::render(&machine, &reports, others.len()))?;
     }
     Ok(Status::Passed)
 }
@@ -72,7 +73,7 @@ fn machine(project: &Project, args: &Doctor) -> Result<Machine> {
         }
         home = Some(folder);
         // These would lead back to the real one.
-        for (name, _) in CLIENTS.iter().filter_map(|client| client.place.home_variable) {
+        for (name, _) in CLIENTS.iter().filter_map(|client| client.discovery.home_variable) {
             variables.remove(name);
         }
     }
@@ -82,42 +83,42 @@ fn machine(project: &Project, args: &Doctor) -> Result<Machine> {
 /// The skill files that `check` would find in the repository. A home folder is not walked.
 fn skills_of_project(workspace: &Workspace, machine: &Machine) -> Vec<PathBuf> {
     let homes = [machine.home.clone(), environment::home_folder()];
-    if homes.iter().flatten().any(|home| workspace.leads_into(home, machine.top())) {
+    if homes.iter().flatten().any(|home| workspace.leads_into(home, machine.project_root())) {
         return Vec::new();
     }
-    let plan = Plan { checked: vec![machine.top().into()], ..Plan::default() };
+    let plan = Plan { checked: vec![machine.project_root().into()], ..Plan::default() };
     Index::build(workspace, &plan).checked_skills().iter().map(|skill| skill.file.clone()).collect()
 }
 
 /// Keeps the files that any client calls by `name`, or that it is the path of.
-fn keep_only(project: &Project, name: &str, outlooks: &mut [Outlook]) -> Result<()> {
+fn keep_only(project: &Project, name: &str, reports: &mut [ClientReport]) -> Result<()> {
     let path = project.workspace().files.real_path(&project.locate(Path::new(name))?);
     let word = name.trim_start_matches(['/', '$']);
-    let all = || outlooks.iter().flat_map(|own| &own.skills);
-    let is_meant = |skill: &&Sighting| {
+    let all = || reports.iter().flat_map(|own| &own.skills);
+    let is_meant = |skill: &&SkillStatus| {
         skill.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(word))
             || path.as_ref().is_some_and(|path| {
-                *path == skill.real_file || path == paths::parent(&skill.real_file)
+                *path == skill.canonical_file || path == paths::parent(&skill.canonical_file)
             })
     };
     let files: BTreeSet<PathBuf> =
-        all().filter(is_meant).map(|skill| skill.real_file.clone()).collect();
-    if files.is_empty() && outlooks.iter().any(|own| !own.roots.is_empty()) {
+        all().filter(is_meant).map(|skill| skill.canonical_file.clone()).collect();
+    if files.is_empty() && reports.iter().any(|own| !own.roots.is_empty()) {
         let meant = did_you_mean(nearest(word, all().map(|skill| skill.name.as_str())));
         return Err(format!(
             "no skill called {} lies in this project or in a client's folder, and installed plugins are not searched{meant}",
             code(name)
         ));
     }
-    for outlook in outlooks {
-        outlook.skills.retain(|skill| files.contains(&skill.real_file));
+    for report in reports {
+        report.skills.retain(|skill| files.contains(&skill.canonical_file));
     }
     Ok(())
 }
 
-fn as_json(machine: &Machine, outlook: &Outlook) -> Value {
-    let skill = |skill: &Sighting| {
-        let advice = remedy::advise(machine, outlook.client, skill);
+fn as_json(machine: &Machine, report: &ClientReport) -> Value {
+    let skill = |skill: &SkillStatus| {
+        let advice = remedy::advise(machine, report.client, skill);
         json!({
             "name": skill.name,
             "path": skill.file.to_string_lossy(),
@@ -127,12 +128,12 @@ fn as_json(machine: &Machine, outlook: &Outlook) -> Value {
             "command": advice.as_ref().and_then(|advice| advice.command.as_ref()),
         })
     };
-    let listing = outlook.listing.as_ref().map(|usage| {
+    let listing = report.listing.as_ref().map(|usage| {
         json!({ "size": usage.size, "budget": usage.budget, "undescribed": usage.undescribed })
     });
     json!({
-        "skills": outlook.skills.iter().map(skill).collect::<Value>(),
+        "skills": report.skills.iter().map(skill).collect::<Value>(),
         "listing": listing,
-        "problems": outlook.problems,
+        "problems": report.problems,
     })
 }

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use clap::builder::styling::{AnsiColor, Style};
 
 use crate::cli::output::{BOLD, wrapped};
-use crate::compat::discovery::listing::Usage;
-use crate::compat::discovery::{Machine, Outlook, State};
-use crate::text::words::{count, printable, shorten, some_of, thousands};
+use crate::compat::discovery::listing::ListingUsage;
+use crate::compat::discovery::{Availability, ClientReport, Machine};
+use crate::text::words::{count, join_truncated, printable, shorten, thousands};
 
 const BAR_WIDTH: usize = 24;
 /// How many reasons all the clients get together, and each of them at least.
@@ -17,8 +17,8 @@ const FEWEST_REASONS: usize = 2;
 const LONGEST_NAME: usize = 64;
 
 /// `skills_here` is the number of skills in the project, wherever they lie.
-pub fn render(machine: &Machine, outlooks: &[Outlook], skills_here: usize) -> String {
-    if outlooks.is_empty() {
+pub fn render(machine: &Machine, reports: &[ClientReport], skills_here: usize) -> String {
+    if reports.is_empty() {
         let text = format!(
             "No client has a folder in this project or in the home folder. The project has {}. \
              `skill-lsp doctor --target CLIENT` shows where a client looks.",
@@ -26,10 +26,10 @@ pub fn render(machine: &Machine, outlooks: &[Outlook], skills_here: usize) -> St
         );
         return wrapped("", &text);
     }
-    let most = (REASONS_SHOWN / outlooks.len()).max(FEWEST_REASONS);
+    let most = (REASONS_SHOWN / reports.len()).max(FEWEST_REASONS);
     let mut text = String::new();
-    for outlook in outlooks {
-        text += &of_client(machine, outlook, most);
+    for report in reports {
+        text += &of_client(machine, report, most);
         text.push('\n');
     }
     text + &wrapped(
@@ -38,31 +38,32 @@ pub fn render(machine: &Machine, outlooks: &[Outlook], skills_here: usize) -> St
     )
 }
 
-fn of_client(machine: &Machine, outlook: &Outlook, most_reasons: usize) -> String {
+fn of_client(machine: &Machine, report: &ClientReport, most_reasons: usize) -> String {
     let mut counts = Vec::new();
-    for state in State::ALL {
-        if state == State::Offered || outlook.count(state) > 0 {
-            counts.push(format!("{} {}", thousands(outlook.count(state)), state.name()));
+    for state in Availability::ALL {
+        if state == Availability::Offered || report.count(state) > 0 {
+            counts.push(format!("{} {}", thousands(report.count(state)), state.name()));
         }
     }
-    if outlook.roots.is_empty() {
-        return format!("{}\n{}", heading(outlook), notes(outlook));
+    if report.roots.is_empty() {
+        return format!("{}\n{}", heading(report), notes(report));
     }
-    let mut text = wrapped(&format!("{}: ", heading(outlook)), &counts.join(", "));
-    let roots = outlook.roots.iter().filter(|root| !root.holds_commands() || root.exists);
+    let mut text = wrapped(&format!("{}: ", heading(report)), &counts.join(", "));
+    let roots = report.roots.iter().filter(|root| !root.holds_commands() || root.exists);
     let has_any = roots.clone().any(|root| root.exists);
     let shown: Vec<String> =
         roots.filter(|root| root.exists || !has_any).map(|root| machine.show(&root.path)).collect();
     text += &labelled(if has_any { "reads" } else { "would read" }, &shown.join(", "));
-    if let Some(usage) = outlook.listing.as_ref().filter(|_| outlook.count(State::Offered) > 0) {
+    if let Some(usage) = report.listing.as_ref().filter(|_| report.count(Availability::Offered) > 0)
+    {
         text += &budget(usage);
     }
-    text + &reasons(outlook, most_reasons) + &notes(outlook)
+    text + &reasons(report, most_reasons) + &notes(report)
 }
 
-fn budget(usage: &Usage) -> String {
+fn budget(usage: &ListingUsage) -> String {
     let filled = (usage.size * BAR_WIDTH).div_ceil(usage.budget).min(BAR_WIDTH);
-    let style = style_of(State::Offered, usage.size > usage.budget);
+    let style = style_of(Availability::Offered, usage.size > usage.budget);
     let mut text = format!(
         "  {:<11} {style}{}{style:#}{} {} of {} characters\n",
         "list",
@@ -78,10 +79,10 @@ fn budget(usage: &Usage) -> String {
     text
 }
 
-fn reasons(outlook: &Outlook, most: usize) -> String {
+fn reasons(report: &ClientReport, most: usize) -> String {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for skill in outlook.skills.iter().filter(|skill| !skill.reason.is_empty()) {
-        let reason = skill.common_reason.as_ref().unwrap_or(&skill.reason);
+    for skill in report.skills.iter().filter(|skill| !skill.reason.is_empty()) {
+        let reason = skill.group_reason.as_ref().unwrap_or(&skill.reason);
         groups.entry((skill.state, skill.is_over_budget, reason)).or_default().push(skill);
     }
     let mut groups: Vec<_> = groups.into_iter().collect();
@@ -90,7 +91,7 @@ fn reasons(outlook: &Outlook, most: usize) -> String {
         (
             !is_over_budget,
             skills[0].remedy.is_none(),
-            *state == State::Manual,
+            *state == Availability::Manual,
             *state,
             Reverse(skills.len()),
         )
@@ -101,7 +102,7 @@ fn reasons(outlook: &Outlook, most: usize) -> String {
         let reason = if let [only] = skills[..] { &only.reason } else { *reason };
         let label = skills[0].label();
         let style = style_of(*state, *is_over_budget);
-        let names = some_of(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        let names = join_truncated(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         text += &wrapped(
             &format!("  {style}{label:<11}{style:#} "),
             &printable(&format!("{names}. {reason}.")),
@@ -112,30 +113,27 @@ fn reasons(outlook: &Outlook, most: usize) -> String {
         let flag = if most == REASONS_SHOWN {
             "--json".into()
         } else {
-            format!("--target {}", outlook.client.id)
+            format!("--target {}", report.client.id)
         };
         text += &labelled("", &format!("`{flag}` has the reasons for {} more.", thousands(rest)));
     }
     text
 }
 
-pub fn heading(outlook: &Outlook) -> String {
-    format!("{BOLD}{}{BOLD:#} ({})", outlook.client.title, outlook.client.id)
+pub fn heading(report: &ClientReport) -> String {
+    format!("{BOLD}{}{BOLD:#} ({})", report.client.title, report.client.id)
 }
 
 /// What could not be read, and what we cannot know.
-pub fn notes(outlook: &Outlook) -> String {
-    let mut text: String = outlook
-        .problems
-        .iter()
-        .map(|problem| labelled("problem", &format!("{problem}.")))
-        .collect();
-    if outlook.roots.is_empty() {
+pub fn notes(report: &ClientReport) -> String {
+    let mut text: String =
+        report.problems.iter().map(|problem| labelled("problem", &format!("{problem}."))).collect();
+    if report.roots.is_empty() {
         text += &labelled(
             "note",
             "It looks in no folder. `skill-lsp compat` tells whether it takes a skill.",
         );
-    } else if let Some(caveat) = outlook.client.place.caveat {
+    } else if let Some(caveat) = report.client.discovery.caveat {
         text += &labelled("note", caveat);
     }
     text
@@ -145,11 +143,11 @@ pub fn labelled(label: &str, text: &str) -> String {
     wrapped(&format!("  {label:<11} "), &printable(text))
 }
 
-pub fn style_of(state: State, is_over_budget: bool) -> Style {
+pub fn style_of(state: Availability, is_over_budget: bool) -> Style {
     match state {
-        State::Offered if !is_over_budget => AnsiColor::Green.on_default(),
-        State::Rejected => AnsiColor::BrightRed.on_default().bold(),
-        State::Manual | State::Unknown => Style::new(),
+        Availability::Offered if !is_over_budget => AnsiColor::Green.on_default(),
+        Availability::Rejected => AnsiColor::BrightRed.on_default().bold(),
+        Availability::Manual | Availability::Unknown => Style::new(),
         _ => AnsiColor::Yellow.on_default(),
     }
 }

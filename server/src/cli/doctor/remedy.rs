@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::compat::discovery::{Machine, Remedy, Sighting};
+use crate::compat::discovery::{Machine, Remedy, SkillStatus};
 use crate::spec::client::Client;
 use crate::text::paths;
-use crate::text::words::acts_on_display;
+use crate::text::words::is_unprintable;
 
 pub struct Advice {
     /// A sentence without its full stop.
@@ -13,7 +13,7 @@ pub struct Advice {
     pub command: Option<String>,
 }
 
-pub fn advise(machine: &Machine, client: &Client, skill: &Sighting) -> Option<Advice> {
+pub fn advise(machine: &Machine, client: &Client, skill: &SkillStatus) -> Option<Advice> {
     let word = |path: &Path| shell_word(&machine.show(path));
     let place = |path: &Path| format!("`{}`", machine.show(path));
     let into =
@@ -22,7 +22,7 @@ pub fn advise(machine: &Machine, client: &Client, skill: &Sighting) -> Option<Ad
         format!("ln -s {} {}", shell_word(&target.to_string_lossy()), word(to))
     };
     let (words, command) = match skill.remedy.as_ref()? {
-        Remedy::Words(words) => return Some(Advice { words: words.clone(), command: None }),
+        Remedy::Advice(words) => return Some(Advice { words: words.clone(), command: None }),
         Remedy::Check => {
             let command = format!("skill-lsp check --target {} {}", client.id, word(&skill.file));
             ("Mend the file. `check` shows where, and `--fix` repairs what it can".into(), command)
@@ -57,7 +57,7 @@ pub fn advise(machine: &Machine, client: &Client, skill: &Sighting) -> Option<Ad
         ),
     };
     // A control character could not be shown as it must be typed.
-    let is_usable = cfg!(unix) && !command.contains(acts_on_display);
+    let is_usable = cfg!(unix) && !command.contains(is_unprintable);
     Some(Advice { words, command: is_usable.then_some(command) })
 }
 

@@ -3,23 +3,23 @@
 use super::overview::{heading, labelled, notes, style_of};
 use super::remedy::advise;
 use crate::cli::output::{BOLD, wrapped};
-use crate::compat::discovery::{Machine, Outlook, Remedy, State};
+use crate::compat::discovery::{Availability, ClientReport, Machine, Remedy};
 use crate::text::words::{join, printable};
 
-pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
+pub fn render(machine: &Machine, reports: &[ClientReport]) -> String {
     let mut text = String::new();
     // Each piece of advice once, with the clients that it is for.
     let mut steps: Vec<(String, Option<String>, Vec<&str>)> = Vec::new();
     // After a move, the advice for the other clients would be out of date.
-    let all = outlooks.iter().flat_map(|outlook| &outlook.skills);
+    let all = reports.iter().flat_map(|report| &report.skills);
     let first_move = all
         .filter_map(|skill| skill.remedy.as_ref())
         .find(|remedy| matches!(remedy, Remedy::Move { .. }));
     let mut has_more = false;
-    for outlook in outlooks {
-        text += &format!("{}\n", heading(outlook));
+    for report in reports {
+        text += &format!("{}\n", heading(report));
         let mut has_unseen = false;
-        for skill in &outlook.skills {
+        for skill in &report.skills {
             let label = skill.label();
             let style = style_of(skill.state, skill.is_over_budget);
             text += &format!(
@@ -34,23 +34,23 @@ pub fn render(machine: &Machine, outlooks: &[Outlook]) -> String {
                 continue;
             }
             // Of several copies that the client does not see, it needs one.
-            if skill.state == State::Unseen && std::mem::replace(&mut has_unseen, true) {
+            if skill.state == Availability::Unseen && std::mem::replace(&mut has_unseen, true) {
                 continue;
             }
-            let Some(advice) = advise(machine, outlook.client, skill) else { continue };
+            let Some(advice) = advise(machine, report.client, skill) else { continue };
             match steps
                 .iter_mut()
                 .find(|(words, command, _)| *words == advice.words && *command == advice.command)
             {
-                Some((.., clients)) if clients.contains(&outlook.client.id) => {}
-                Some((.., clients)) => clients.push(outlook.client.id),
-                None => steps.push((advice.words, advice.command, vec![outlook.client.id])),
+                Some((.., clients)) if clients.contains(&report.client.id) => {}
+                Some((.., clients)) => clients.push(report.client.id),
+                None => steps.push((advice.words, advice.command, vec![report.client.id])),
             }
         }
-        text += &notes(outlook);
+        text += &notes(report);
         text.push('\n');
     }
-    if outlooks.iter().all(|outlook| outlook.skills.is_empty()) {
+    if reports.iter().all(|report| report.skills.is_empty()) {
         return text;
     }
     if steps.is_empty() {

@@ -9,7 +9,7 @@ use crate::host;
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits::PACKED_BYTES;
 use crate::text::paths;
-use crate::text::words::{code, some_of, thousands};
+use crate::text::words::{code, join_truncated, thousands};
 use crate::workspace::{Skill, Workspace};
 
 /// Links between folders can make a small skill hold any number of entries.
@@ -101,7 +101,7 @@ impl Contents {
             }
         }
         if !others.is_empty() {
-            let others = some_of(&others.iter().map(String::as_str).collect::<Vec<_>>());
+            let others = join_truncated(&others.iter().map(String::as_str).collect::<Vec<_>>());
             self.refusals
                 .push(format!("a zip may hold only one {SKILL_FILE}, and there is also {others}"));
         }

@@ -1,33 +1,34 @@
 //! The size of a client's list of skills against its budget, and what is cut to fit.
 
-use super::roots::OpenRoot;
-use super::settings::Settings;
-use super::sight::Seen;
-use super::{Machine, Remedy, State};
+use super::client_scan::Candidate;
+use super::machine::Machine;
+use super::roots::ResolvedRoot;
+use super::settings::EffectiveSettings;
+use super::status::{Availability, Remedy};
 use crate::spec::limits;
-use crate::spec::listing::{Cut, Listing};
+use crate::spec::listing::{ListingRules, Truncation};
 use crate::text::paths;
 use crate::text::words::{join, shorten, thousands};
 
-const LARGEST_NAMED: usize = 3;
+const MAX_LARGEST_SHOWN: usize = 3;
 
 /// Sizes are characters.
-pub struct Usage {
+pub struct ListingUsage {
     /// Before anything is cut, with what the client itself puts there.
     pub size: usize,
     pub budget: usize,
     built_in: usize,
-    /// The skills that lose their description or their place.
+    /// The skills that lose their description or are dropped from the list.
     pub undescribed: Vec<String>,
     /// The longest descriptions.
     largest: Vec<(String, usize)>,
     notes: Vec<String>,
 }
 
-struct Entry {
-    /// In the skills that the client has seen.
+struct ListingEntry {
+    /// An index into the candidates.
     index: usize,
-    bare: usize,
+    size_without_description: usize,
     description: usize,
 }
 
@@ -40,34 +41,40 @@ struct Fit {
 
 pub fn fit(
     machine: &Machine,
-    settings: &Settings,
-    roots: &[OpenRoot],
-    seen: &mut [Seen],
-) -> Option<Usage> {
-    let rules = settings.client.place.listing.as_ref()?;
+    settings: &EffectiveSettings,
+    roots: &[ResolvedRoot],
+    candidates: &mut [Candidate],
+) -> Option<ListingUsage> {
+    let rules = settings.client.discovery.listing.as_ref()?;
     let has_descriptions = rules.names_only_unless.is_none_or(|key| settings.get(key) == false);
     let mut entries = Vec::new();
-    for (index, skill) in
-        seen.iter().enumerate().filter(|(_, skill)| skill.sighting.state == State::Offered)
+    for (index, skill) in candidates
+        .iter()
+        .enumerate()
+        .filter(|(_, skill)| skill.status.state == Availability::Offered)
     {
-        let file = &skill.sighting.file;
-        let bare = rules
+        let file = &skill.status.file;
+        let size_without_description = rules
             .entry
             .replace("{path}", &file.to_string_lossy())
             .replace("{path in root}", &paths::relative(&roots[skill.root].path, file))
             .replace("{name}", &skill.label);
         let description = if has_descriptions { length(rules, &skill.description) } else { 0 };
-        entries.push(Entry { index, bare: bare.chars().count(), description });
+        entries.push(ListingEntry {
+            index,
+            size_without_description: size_without_description.chars().count(),
+            description,
+        });
     }
-    if rules.most_listed.is_some() {
-        entries.sort_by_key(|entry| &seen[entry.index].sighting.name);
+    if rules.max_listed.is_some() {
+        entries.sort_by_key(|entry| &candidates[entry.index].status.name);
     }
     let chosen = chosen_budget(machine, settings, rules);
     let budget = chosen.unwrap_or(rules.budget);
-    let most = rules.most_listed.map_or(usize::MAX, |count| settings.count(count));
-    let fit = Fit::of(rules, &entries, budget, most);
+    let max = rules.max_listed.map_or(usize::MAX, |count| settings.count(count));
+    let fit = Fit::of(rules, &entries, budget, max);
 
-    let mut usage = Usage {
+    let mut usage = ListingUsage {
         size: rules.built_in
             + entries.iter().map(|entry| entry.size(rules, usize::MAX)).sum::<usize>(),
         budget,
@@ -85,7 +92,7 @@ pub fn fit(
         usage.notes.push(format!("Descriptions are cut to about {} characters", thousands(length)));
     }
     if let Some((model, budget)) = rules.small_model.filter(|_| chosen.is_none())
-        && let lost @ 1.. = Fit::of(rules, &entries, budget, most).undescribed.len()
+        && let lost @ 1.. = Fit::of(rules, &entries, budget, max).undescribed.len()
     {
         let described = entries.iter().filter(|entry| entry.description > 0).count() - lost;
         usage.notes.push(format!(
@@ -97,9 +104,9 @@ pub fn fit(
         [(fit.undescribed, "sees only its name"), (fit.dropped, "is not told of it")]
     {
         for index in indexes {
-            let skill = &mut seen[index].sighting;
+            let skill = &mut candidates[index].status;
             skill.set(
-                State::Offered,
+                Availability::Offered,
                 format!("The list is over its budget, so the model {loss}"),
                 remedy(rules),
             );
@@ -108,13 +115,13 @@ pub fn fit(
         }
     }
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.description));
-    for entry in entries.iter().take(LARGEST_NAMED).filter(|entry| entry.description > 0) {
-        usage.largest.push((seen[entry.index].sighting.name.clone(), entry.description));
+    for entry in entries.iter().take(MAX_LARGEST_SHOWN).filter(|entry| entry.description > 0) {
+        usage.largest.push((candidates[entry.index].status.name.clone(), entry.description));
     }
     Some(usage)
 }
 
-fn length(rules: &Listing, text: &str) -> usize {
+fn length(rules: &ListingRules, text: &str) -> usize {
     let escaped = |character| match character {
         '<' | '>' if rules.is_xml => 4,
         '&' if rules.is_xml => 5,
@@ -124,7 +131,11 @@ fn length(rules: &Listing, text: &str) -> usize {
     text.chars().map(escaped).sum()
 }
 
-fn chosen_budget(machine: &Machine, settings: &Settings, rules: &Listing) -> Option<usize> {
+fn chosen_budget(
+    machine: &Machine,
+    settings: &EffectiveSettings,
+    rules: &ListingRules,
+) -> Option<usize> {
     let by_variable =
         rules.variable.and_then(|name| machine.variables.get(name)?.trim().parse().ok());
     let by_setting = rules
@@ -133,26 +144,26 @@ fn chosen_budget(machine: &Machine, settings: &Settings, rules: &Listing) -> Opt
     by_variable.or(by_setting).filter(|budget| *budget > 0)
 }
 
-fn remedy(rules: &Listing) -> Remedy {
+fn remedy(rules: &ListingRules) -> Remedy {
     let settings = rules
         .setting
         .map(|(key, _)| key)
         .into_iter()
-        .chain(rules.most_listed.map(|count| count.setting));
-    let levers: Vec<String> =
+        .chain(rules.max_listed.map(|count| count.setting));
+    let options: Vec<String> =
         settings.chain(rules.variable).map(|name| format!("`{name}`")).collect();
-    let raise = if levers.is_empty() {
+    let raise = if options.is_empty() {
         String::new()
     } else {
-        format!(", or raise {}", join(levers, "or"))
+        format!(", or raise {}", join(options, "or"))
     };
-    Remedy::Words(format!(
+    Remedy::Advice(format!(
         "Shorten the largest descriptions, or turn off skills that you do not use{raise}"
     ))
 }
 
-impl Usage {
-    /// What else is worth knowing, without the full stops.
+impl ListingUsage {
+    /// Notes about the listing, as sentences without full stops.
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if !self.largest.is_empty() {
@@ -169,52 +180,59 @@ impl Usage {
     }
 }
 
-impl Entry {
-    fn size(&self, rules: &Listing, longest: usize) -> usize {
+impl ListingEntry {
+    fn size(&self, rules: &ListingRules, longest: usize) -> usize {
         match self.description.min(longest) {
-            0 => self.bare,
-            description => self.bare + rules.description_markup.len() + description,
+            0 => self.size_without_description,
+            description => {
+                self.size_without_description + rules.description_markup.len() + description
+            }
         }
     }
 }
 
 impl Fit {
-    fn of(rules: &Listing, entries: &[Entry], budget: usize, most: usize) -> Self {
-        let (listed, beyond) = entries.split_at(most.min(entries.len()));
-        let mut fit =
-            Self { dropped: beyond.iter().map(|entry| entry.index).collect(), ..Self::default() };
-        let room = budget.saturating_sub(rules.built_in);
+    fn of(rules: &ListingRules, entries: &[ListingEntry], budget: usize, max: usize) -> Self {
+        let (listed, over_count) = entries.split_at(max.min(entries.len()));
+        let mut fit = Self {
+            dropped: over_count.iter().map(|entry| entry.index).collect(),
+            ..Self::default()
+        };
+        let available = budget.saturating_sub(rules.built_in);
         let size_at =
             |longest| listed.iter().map(|entry| entry.size(rules, longest)).sum::<usize>();
-        if size_at(usize::MAX) <= room {
+        if size_at(usize::MAX) <= available {
             return fit;
         }
-        if let Cut::Evenly(longest) = rules.cut {
+        if let Truncation::Evenly(longest) = rules.truncation {
             let lengths: Vec<usize> = (1..=longest).collect();
-            fit.shortened_to = Some(lengths.partition_point(|length| size_at(*length) <= room))
-                .filter(|length| *length > 0);
+            fit.shortened_to =
+                Some(lengths.partition_point(|length| size_at(*length) <= available))
+                    .filter(|length| *length > 0);
         }
         if fit.shortened_to.is_some() {
             return fit;
         }
-        let mut used = if rules.cut == Cut::Descriptions { size_at(0) } else { 0 };
+        let mut used = if rules.truncation == Truncation::Descriptions { size_at(0) } else { 0 };
         for entry in listed {
             let whole = entry.size(rules, usize::MAX);
-            match rules.cut {
-                Cut::Descriptions if used + whole - entry.bare <= room => {
-                    used += whole - entry.bare;
+            match rules.truncation {
+                Truncation::Descriptions
+                    if used + whole - entry.size_without_description <= available =>
+                {
+                    used += whole - entry.size_without_description;
                     continue;
                 }
-                Cut::Descriptions => {}
-                Cut::LaterEntries => {
+                Truncation::Descriptions => {}
+                Truncation::LaterEntries => {
                     used += whole;
-                    if used <= room {
+                    if used <= available {
                         continue;
                     }
                 }
-                Cut::Evenly(_) => {
-                    used += entry.bare;
-                    if used > room {
+                Truncation::Evenly(_) => {
+                    used += entry.size_without_description;
+                    if used > available {
                         fit.dropped.push(entry.index);
                         continue;
                     }

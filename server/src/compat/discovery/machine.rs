@@ -1,11 +1,11 @@
-//! Where a client is started, and on what machine.
+//! The environment that a client runs in: the start folder, the home folder and variables.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
-use crate::spec::place::Base;
+use crate::spec::discovery::RootBase;
 use crate::text::paths;
 use crate::text::words::printable;
 use crate::workspace::Workspace;
@@ -14,12 +14,12 @@ use crate::workspace::Workspace;
 const COMMON_ROOT: &str = ".agents/skills";
 
 pub struct Machine {
-    /// The start folder, and those above it up to the root of its repository.
-    pub levels: Vec<PathBuf>,
-    /// `None` if it must not be read.
+    /// The start folder and its ancestors up to the repository's root.
+    pub project_folders: Vec<PathBuf>,
+    /// `None` if the home folder must not be read.
     pub home: Option<PathBuf>,
     pub variables: BTreeMap<String, String>,
-    /// Paths in these folders are shown with the text in place of the folder.
+    /// Folders, each with the prefix that replaces it in displayed paths.
     pub short_forms: Vec<(PathBuf, String)>,
 }
 
@@ -31,16 +31,17 @@ impl Machine {
         variables: BTreeMap<String, String>,
     ) -> Self {
         let top = workspace.repository_of(start).unwrap_or(start);
-        let levels = start.ancestors().take_while(|folder| paths::is_within(folder, top));
-        let levels = levels.map(PathBuf::from).collect();
-        Self { levels, home, variables, short_forms: Vec::new() }
+        let project_folders = start.ancestors().take_while(|folder| paths::is_within(folder, top));
+        let project_folders = project_folders.map(PathBuf::from).collect();
+        Self { project_folders, home, variables, short_forms: Vec::new() }
     }
 
-    /// Shows paths in the project from the start folder, and with `tilde` others from `~`.
+    /// Makes `show` print project paths relative to the start folder, and with `tilde`, other paths
+    /// relative to `~`.
     pub fn shorten_paths(&mut self, tilde: bool) {
-        for (up, level) in self.levels.iter().enumerate() {
-            if self.home.as_ref().is_none_or(|home| !paths::is_within(home, level)) {
-                self.short_forms.push((level.clone(), "../".repeat(up)));
+        for (up, folder) in self.project_folders.iter().enumerate() {
+            if self.home.as_ref().is_none_or(|home| !paths::is_within(home, folder)) {
+                self.short_forms.push((folder.clone(), "../".repeat(up)));
             }
         }
         if let Some(home) = self.home.clone().filter(|_| tilde) {
@@ -49,12 +50,12 @@ impl Machine {
     }
 
     pub fn start(&self) -> &Path {
-        &self.levels[0]
+        &self.project_folders[0]
     }
 
     /// The root of the repository, or else the start folder.
-    pub fn top(&self) -> &Path {
-        &self.levels[self.levels.len() - 1]
+    pub fn project_root(&self) -> &Path {
+        &self.project_folders[self.project_folders.len() - 1]
     }
 
     pub fn show(&self, path: &Path) -> String {
@@ -70,16 +71,16 @@ impl Machine {
         format!("`{}`", printable(&self.show(path)))
     }
 
-    /// The paths that `path` stands for, the nearest first.
-    pub(super) fn locate(&self, client: &Client, base: Base, path: &str) -> Vec<PathBuf> {
+    /// Joins `path` to each folder of `base`, the nearest first.
+    pub(super) fn locate(&self, client: &Client, base: RootBase, path: &str) -> Vec<PathBuf> {
         let bases = match base {
-            Base::Start => &self.levels[..1],
-            Base::Parents => &self.levels[..],
-            Base::Home => self.home.as_slice(),
+            RootBase::Start => &self.project_folders[..1],
+            RootBase::Parents => &self.project_folders[..],
+            RootBase::Home => self.home.as_slice(),
         };
-        if base == Base::Home
+        if base == RootBase::Home
             && self.home.is_some()
-            && let Some((variable, folder)) = client.place.home_variable
+            && let Some((variable, folder)) = client.discovery.home_variable
             && let Some(moved) = self.variables.get(variable).filter(|value| !value.is_empty())
             && let Some(rest) = path.strip_prefix(folder)
         {
@@ -88,28 +89,32 @@ impl Machine {
         bases.iter().map(|base| paths::join(base, path)).collect()
     }
 
-    /// The clients that have a folder here. If none has, those that read a folder that is here.
+    /// The clients whose marker folder exists. If there are none, the clients that read an existing
+    /// `.agents/skills`.
     pub fn clients(&self, workspace: &Workspace) -> Vec<&'static Client> {
         let has = |client: &Client, path: &str| {
-            let places = [Base::Parents, Base::Home].map(|base| self.locate(client, base, path));
-            places.concat().iter().any(|path| workspace.is_folder(path))
+            let candidates =
+                [RootBase::Parents, RootBase::Home].map(|base| self.locate(client, base, path));
+            candidates.concat().iter().any(|path| workspace.is_folder(path))
         };
-        let own: Vec<_> = CLIENTS
+        let detected: Vec<_> = CLIENTS
             .iter()
-            .filter(|client| client.place.markers.iter().any(|path| has(client, path)))
+            .filter(|client| client.discovery.markers.iter().any(|path| has(client, path)))
             .collect();
-        if !own.is_empty() {
-            return own;
+        if !detected.is_empty() {
+            return detected;
         }
-        let reads_it =
-            |client: &&Client| client.place.roots.iter().any(|root| root.path == COMMON_ROOT);
-        Self::agents().filter(|client| reads_it(client) && has(client, COMMON_ROOT)).collect()
+        let reads_common_root =
+            |client: &&Client| client.discovery.roots.iter().any(|root| root.path == COMMON_ROOT);
+        Self::agents()
+            .filter(|client| reads_common_root(client) && has(client, COMMON_ROOT))
+            .collect()
     }
 
-    /// The clients that look for skills on their own.
+    /// The clients that scan folders for skills, as opposed to installers and validators.
     pub fn agents() -> impl Iterator<Item = &'static Client> {
-        CLIENTS
-            .iter()
-            .filter(|client| !client.place.roots.is_empty() && client.place.source_depth.is_none())
+        CLIENTS.iter().filter(|client| {
+            !client.discovery.roots.is_empty() && client.discovery.source_depth.is_none()
+        })
     }
 }

@@ -1,100 +1,100 @@
 //! Which skills each client offers on this machine, and why not the rest.
 
-mod found;
+mod client_scan;
+mod collisions;
+mod inventory;
 pub mod listing;
 mod machine;
-mod namesakes;
 mod remedies;
 mod requirements;
 mod roots;
 mod scan;
 mod settings;
-mod sight;
-mod state;
-mod unseen;
+mod status;
+mod unreachable;
 
 pub use machine::Machine;
-pub use state::{Remedy, Sighting, State};
+pub use status::{Availability, Remedy, SkillStatus};
 
 use std::path::PathBuf;
 
-use self::found::Findings;
-use self::listing::Usage;
-use self::roots::OpenRoot;
-use self::settings::Settings;
+use self::inventory::Inventory;
+use self::listing::ListingUsage;
+use self::roots::ResolvedRoot;
+use self::settings::EffectiveSettings;
 use crate::spec::client::Client;
 use crate::workspace::Workspace;
 
-/// What one client sees.
-pub struct Outlook {
+/// The skills that one client finds and does not find.
+pub struct ClientReport {
     pub client: &'static Client,
-    /// Every folder that it would scan, the strongest first.
-    pub roots: Vec<OpenRoot>,
-    /// In the order of its list, and then those that it does not see.
-    pub skills: Vec<Sighting>,
-    pub listing: Option<Usage>,
-    /// What could not be read, and was passed over.
+    /// Every folder that the client would scan, in order of precedence.
+    pub roots: Vec<ResolvedRoot>,
+    /// In the order of the client's listing, followed by the skills that it does not find.
+    pub skills: Vec<SkillStatus>,
+    pub listing: Option<ListingUsage>,
+    /// Messages about folders and settings files that could not be read.
     pub problems: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Breadth<'a> {
+pub enum SearchScope<'a> {
     /// Only the folders that the clients scan.
     OwnRoots,
     /// Also the folders of all other clients, and these skill files.
     Everywhere(&'a [PathBuf]),
 }
 
-pub fn examine(
+pub fn discover(
     workspace: &Workspace,
     machine: &Machine,
     clients: &[&'static Client],
-    breadth: Breadth,
-) -> Vec<Outlook> {
-    let settings: Vec<Settings> =
-        clients.iter().map(|client| Settings::read(workspace, machine, client)).collect();
-    let roots: Vec<Vec<OpenRoot>> =
+    search_scope: SearchScope,
+) -> Vec<ClientReport> {
+    let settings: Vec<EffectiveSettings> =
+        clients.iter().map(|client| EffectiveSettings::read(workspace, machine, client)).collect();
+    let roots: Vec<Vec<ResolvedRoot>> =
         settings.iter().map(|settings| roots::of(workspace, machine, settings)).collect();
-    let mut scanned: Vec<OpenRoot> = roots.concat();
+    let mut scanned: Vec<ResolvedRoot> = roots.concat();
     let mut others: &[PathBuf] = &[];
-    if let Breadth::Everywhere(files) = breadth {
+    if let SearchScope::Everywhere(files) = search_scope {
         scanned.extend(roots::of_any_client(workspace, machine));
         others = files;
     }
-    let found = Findings::gather(workspace, &scanned, others, clients);
+    let inventory = Inventory::gather(workspace, &scanned, others, clients);
 
-    let mut outlooks = Vec::new();
-    for (index, (settings, roots)) in settings.into_iter().zip(roots).enumerate() {
-        let sight = sight::Sight {
+    let mut reports = Vec::new();
+    for (client_index, (settings, roots)) in settings.into_iter().zip(roots).enumerate() {
+        let discovery = client_scan::Discovery {
             workspace,
             machine,
             settings: &settings,
-            found: &found,
+            inventory: &inventory,
             roots: &roots,
-            index,
+            client_index,
         };
-        let mut seen = sight.in_roots();
-        namesakes::settle(machine, settings.client, &roots, &mut seen);
-        for skill in &mut seen {
-            sight.restrict(skill);
+        let mut candidates = discovery.candidates();
+        collisions::resolve_name_collisions(machine, settings.client, &roots, &mut candidates);
+        for skill in &mut candidates {
+            discovery.apply_restrictions(skill);
         }
-        let listing = listing::fit(machine, &settings, &roots, &mut seen);
-        let unseen = sight.elsewhere(&seen);
-        let mut problems = found.problems_in(machine, &roots);
+        let listing = listing::fit(machine, &settings, &roots, &mut candidates);
+        let unreachable = discovery.unreachable(&candidates);
+        let mut problems = inventory.problems_in(machine, &roots);
         problems.extend(settings.problems.clone());
-        let skills = seen
+        let skills = candidates
             .into_iter()
-            .filter(|seen| seen.is_reported())
-            .map(|seen| seen.sighting)
-            .chain(unseen)
+            .filter(|candidate| candidate.is_reported())
+            .map(|candidate| candidate.status)
+            .chain(unreachable)
             .collect();
-        outlooks.push(Outlook { client: settings.client, roots, skills, listing, problems });
+        reports.push(ClientReport { client: settings.client, roots, skills, listing, problems });
     }
-    outlooks
+    reports
 }
 
-impl Outlook {
-    pub fn count(&self, state: State) -> usize {
+impl ClientReport {
+    pub fn count(&self, state: Availability) -> usize {
         self.skills.iter().filter(|skill| skill.state == state).count()
     }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::Machine;
-use super::settings::Settings;
+use super::machine::Machine;
+use super::settings::EffectiveSettings;
 use crate::compat::Loaded;
-use crate::spec::client_settings::Language;
-use crate::spec::systems::{OWN_SYSTEM, is_platform};
+use crate::spec::discovery::SettingsFormat;
+use crate::spec::systems::{HOST_OS, is_platform};
 use crate::syntax::data::{self, texts};
 use crate::text::words::{code, join};
 use crate::workspace::Workspace;
@@ -15,7 +15,7 @@ use crate::workspace::Workspace;
 pub fn unmet(
     workspace: &Workspace,
     machine: &Machine,
-    settings: &Settings,
+    settings: &EffectiveSettings,
     name: &str,
     loaded: &Loaded,
     fields: &Value,
@@ -24,16 +24,16 @@ pub fn unmet(
     if let Some(system) = other_system(platforms, is_platform) {
         return Some(system);
     }
-    let keys = settings.client.place.requirements;
+    let keys = settings.client.discovery.requirements;
     let metadata = decoded(&fields["metadata"]);
-    let own = decoded(keys.iter().map(|key| &metadata[key]).find(|own| !own.is_null())?);
-    if let Some(system) = other_system(texts(&own["os"]), str::eq_ignore_ascii_case) {
+    let block = decoded(keys.iter().map(|key| &metadata[key]).find(|block| !block.is_null())?);
+    if let Some(system) = other_system(texts(&block["os"]), str::eq_ignore_ascii_case) {
         return Some(system);
     }
-    if own["always"] == true {
+    if block["always"] == true {
         return None;
     }
-    let requires = &own["requires"];
+    let requires = &block["requires"];
     if let Some(program) = texts(&requires["bins"]).find(|name| !workspace.files.has_program(name))
     {
         return Some(format!("the program {}", code(program)));
@@ -46,7 +46,7 @@ pub fn unmet(
     let is_set = |variable: &&str| {
         machine.variables.get(*variable).is_some_and(|value| !value.is_empty())
             || is_truthy(&entry["env"][variable])
-            || (own["primaryEnv"] == *variable && is_truthy(&entry["apiKey"]))
+            || (block["primaryEnv"] == *variable && is_truthy(&entry["apiKey"]))
     };
     if let Some(variable) = texts(&requires["env"]).find(|variable| !is_set(variable)) {
         return Some(format!("the variable {}", code(variable)));
@@ -58,7 +58,7 @@ pub fn unmet(
 /// A map may also be written as JSON in a string.
 fn decoded(value: &Value) -> Value {
     match value.as_str() {
-        Some(text) => data::parse(text, Language::LooseJson).unwrap_or_default(),
+        Some(text) => data::parse(text, SettingsFormat::LooseJson).unwrap_or_default(),
         None => value.clone(),
     }
 }
@@ -68,7 +68,7 @@ fn other_system<'a>(
     stands_for: fn(&str, &str) -> bool,
 ) -> Option<String> {
     let listed: Vec<&str> = listed.collect();
-    if listed.is_empty() || listed.iter().any(|word| stands_for(word, OWN_SYSTEM)) {
+    if listed.is_empty() || listed.iter().any(|word| stands_for(word, HOST_OS)) {
         return None;
     }
     Some(format!("the system {}", join(listed.into_iter().map(code), "or")))

@@ -5,32 +5,32 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use crate::spec::client_discovery::BUILT_IN_FOLDER;
 use crate::spec::fields::SKILL_FILE;
-use crate::spec::places::BUILT_IN_FOLDER;
 use crate::text::paths;
 use crate::text::words::thousands;
 use crate::workspace::Workspace;
 
 /// A link to a huge tree, or links that fan out, must not keep us for long.
-const MOST_FOLDERS: usize = 100_000;
-const MOST_DEPTH: usize = 32;
+const MAX_FOLDERS: usize = 100_000;
+const MAX_DEPTH: usize = 32;
 
 #[derive(Default)]
 pub struct Scanned {
     /// Sorted by path.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ScannedFile>,
     /// Folders that were not read, and why.
     pub problems: Vec<(PathBuf, Arc<str>)>,
 }
 
-pub struct Entry {
+pub struct ScannedFile {
     pub file: PathBuf,
-    pub real_file: PathBuf,
-    pub kind: Kind,
+    pub canonical_file: PathBuf,
+    pub kind: FileKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     SkillFile,
     /// Another Markdown file, outside every skill.
     Loose,
@@ -48,7 +48,7 @@ struct Folder {
     is_loop: bool,
 }
 
-pub fn scan(workspace: &Workspace, root: &Path, most_depth: Option<usize>) -> Scanned {
+pub fn scan(workspace: &Workspace, root: &Path, max_depth: Option<usize>) -> Scanned {
     let real = workspace.files.real_path(root).unwrap_or_else(|| root.into());
     let mut level = vec![Folder {
         path: root.into(),
@@ -58,16 +58,16 @@ pub fn scan(workspace: &Workspace, root: &Path, most_depth: Option<usize>) -> Sc
         is_loop: false,
     }];
     let (mut scanned, mut folders_read) = (Scanned::default(), 0);
-    for depth in 0..=most_depth.unwrap_or(usize::MAX) {
+    for depth in 0..=max_depth.unwrap_or(usize::MAX) {
         if level.is_empty() || workspace.files.is_cancelled() {
             break;
         }
         folders_read += level.len();
-        if folders_read > MOST_FOLDERS || depth > MOST_DEPTH {
-            let excess = if depth > MOST_DEPTH {
+        if folders_read > MAX_FOLDERS || depth > MAX_DEPTH {
+            let excess = if depth > MAX_DEPTH {
                 "its folders go too deep".into()
             } else {
-                format!("it holds over {} folders", thousands(MOST_FOLDERS))
+                format!("it holds over {} folders", thousands(MAX_FOLDERS))
             };
             let cause = format!("{excess}; those from depth {depth} on were left out");
             scanned.problems.push((root.into(), cause.into()));
@@ -112,10 +112,10 @@ fn read(workspace: &Workspace, folder: &Folder, is_root: bool) -> (Scanned, Vec<
         };
         let Some(real) = real else {
             if is_root || is_skill_file {
-                own.entries.push(Entry {
-                    real_file: folder.real.join(name),
+                own.entries.push(ScannedFile {
+                    canonical_file: folder.real.join(name),
                     file: path,
-                    kind: Kind::DeadLink,
+                    kind: FileKind::DeadLink,
                 });
             }
             continue;
@@ -128,9 +128,17 @@ fn read(workspace: &Workspace, folder: &Folder, is_root: bool) -> (Scanned, Vec<
             let is_loop = left_through.iter().any(|left| paths::is_within(left, &real));
             inner.push(Folder { path, real, left_through, is_in_skill, is_loop });
         } else if is_skill_file {
-            own.entries.push(Entry { file: path, real_file: real, kind: Kind::SkillFile });
+            own.entries.push(ScannedFile {
+                file: path,
+                canonical_file: real,
+                kind: FileKind::SkillFile,
+            });
         } else if paths::is_markdown(&path) {
-            own.entries.push(Entry { file: path, real_file: real, kind: Kind::Loose });
+            own.entries.push(ScannedFile {
+                file: path,
+                canonical_file: real,
+                kind: FileKind::Loose,
+            });
         }
     }
     (own, inner)

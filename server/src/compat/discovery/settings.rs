@@ -5,31 +5,31 @@ use std::path::{Path, PathBuf};
 use globset::Glob;
 use serde_json::Value;
 
-use super::Machine;
+use super::machine::Machine;
 use crate::document::Unreadable;
 use crate::spec::client::Client;
-use crate::spec::client_settings::Switch;
-use crate::spec::listing::Count;
-use crate::spec::place::Base;
+use crate::spec::discovery::DisableSyntax;
+use crate::spec::discovery::RootBase;
+use crate::spec::listing::CountLimit;
 use crate::syntax::data::{self, at, texts};
 use crate::text::paths;
 use crate::workspace::Workspace;
 
-pub struct Settings {
+pub struct EffectiveSettings {
     pub client: &'static Client,
-    /// The weakest first.
-    files: Vec<File>,
+    /// In order of precedence, the lowest first.
+    files: Vec<SettingsFile>,
     pub problems: Vec<String>,
 }
 
-struct File {
+struct SettingsFile {
     path: PathBuf,
     is_in_project: bool,
     value: Value,
 }
 
-/// A skill, by everything that a setting can call it.
-pub struct Named<'a> {
+/// Everything that a setting can identify a skill by.
+pub struct SkillIdentity<'a> {
     pub name: &'a str,
     pub folder: &'a str,
     pub file: &'a Path,
@@ -37,7 +37,7 @@ pub struct Named<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum SkillMode {
     On,
     Off,
     /// Listed without its description.
@@ -46,10 +46,10 @@ pub enum Mode {
     Manual,
 }
 
-impl Settings {
+impl EffectiveSettings {
     pub fn read(workspace: &Workspace, machine: &Machine, client: &'static Client) -> Self {
         let mut settings = Self { client, files: Vec::new(), problems: Vec::new() };
-        let rules = &client.place.settings;
+        let rules = &client.discovery.settings;
         let mut read = Vec::new();
         for &(base, path) in rules.files {
             for path in machine.locate(client, base, path).into_iter().rev() {
@@ -59,16 +59,18 @@ impl Settings {
                 read.push(path.clone());
                 let document = workspace.files.document(&path);
                 let value = match &document.unreadable {
-                    None => data::parse(&document.text, rules.language)
+                    None => data::parse(&document.text, rules.format)
                         .map_err(|line| format!("line {line} does not parse")),
                     Some(Unreadable::Io(cause)) => Err(cause.clone()),
                     Some(Unreadable::TooLarge) => Err("it is too large".into()),
                     Some(_) => Err("it is not UTF-8".into()),
                 };
                 match value {
-                    Ok(value) => {
-                        settings.files.push(File { path, is_in_project: base != Base::Home, value })
-                    }
+                    Ok(value) => settings.files.push(SettingsFile {
+                        path,
+                        is_in_project: base != RootBase::Home,
+                        value,
+                    }),
                     Err(cause) => settings.problems.push(format!(
                         "Cannot read {}: {cause}. Its settings are left out",
                         machine.quote(&path)
@@ -80,20 +82,20 @@ impl Settings {
         settings
     }
 
-    /// The value in the strongest file that has one.
+    /// The value from the file with the highest precedence that sets `key`.
     pub fn get(&self, key: &str) -> &Value {
         let mut values = self.files.iter().rev().map(|file| at(&file.value, key));
         values.find(|value| !value.is_null()).unwrap_or(&Value::Null)
     }
 
-    pub fn count(&self, count: Count) -> usize {
+    pub fn count(&self, count: CountLimit) -> usize {
         self.get(count.setting).as_u64().map_or(count.default, |number| number as usize)
     }
 
-    /// Each with whether a project's file names it.
+    /// The added folders, each with whether a project's settings file added it.
     pub fn extra_folders(&self, machine: &Machine) -> Vec<(PathBuf, bool)> {
         let mut folders = Vec::new();
-        let Some(rule) = &self.client.place.settings.extra_folders else { return folders };
+        let Some(rule) = &self.client.discovery.settings.extra_folders else { return folders };
         for file in self.files.iter().rev() {
             for written in
                 texts(at(&file.value, rule.key)).filter(|text| !text.starts_with(['!', '-']))
@@ -111,7 +113,7 @@ impl Settings {
                 };
                 // With the home folder off limits, a project's settings must not lead there.
                 let may_read = |path: &PathBuf| {
-                    machine.home.is_some() || paths::is_within(path, machine.top())
+                    machine.home.is_some() || paths::is_within(path, machine.project_root())
                 };
                 folders.extend(
                     path.map(|path| paths::normalize(&path))
@@ -124,7 +126,7 @@ impl Settings {
     }
 
     fn note_unexpanded_folders(&mut self, machine: &Machine) {
-        let Some(rule) = &self.client.place.settings.extra_folders else { return };
+        let Some(rule) = &self.client.discovery.settings.extra_folders else { return };
         if rule.expands_tilde {
             return;
         }
@@ -139,15 +141,15 @@ impl Settings {
         }
     }
 
-    /// What the settings make of a skill unless that is `On`, and "`key` in `file`".
+    /// The skill's mode unless it is `On`, and the setting responsible, as "`key` in `file`".
     pub fn mode(
         &self,
         workspace: &Workspace,
         machine: &Machine,
-        skill: &Named,
-    ) -> Option<(Mode, String)> {
-        let rules = &self.client.place.settings;
-        let source = |key: &str, file: &File| {
+        skill: &SkillIdentity,
+    ) -> Option<(SkillMode, String)> {
+        let rules = &self.client.discovery.settings;
+        let source = |key: &str, file: &SettingsFile| {
             let trust = if rules.needs_trust && file.is_in_project {
                 " (once the folder is trusted)"
             } else {
@@ -155,54 +157,54 @@ impl Settings {
             };
             format!("`{key}` in {}{trust}", machine.quote(&file.path))
         };
-        if let Some(key) = rules.main_switch
+        if let Some(key) = rules.enable_all_key
             && let Some(file) = self.files.iter().rfind(|file| at(&file.value, key).is_boolean())
             && at(&file.value, key) == false
         {
-            return Some((Mode::Off, source(key, file)));
+            return Some((SkillMode::Off, source(key, file)));
         }
-        let (key, switch) = rules.switch?;
+        let (key, syntax) = rules.disable_key?;
         for file in self.files.iter().rev() {
-            if let Some(mode) = file.mode(workspace, switch, at(&file.value, key), skill) {
-                return (mode != Mode::On).then(|| (mode, source(key, file)));
+            if let Some(mode) = file.mode(workspace, syntax, at(&file.value, key), skill) {
+                return (mode != SkillMode::On).then(|| (mode, source(key, file)));
             }
         }
         None
     }
 }
 
-impl File {
-    /// `None` if this file does not speak of the skill.
+impl SettingsFile {
+    /// `None` if this file has no setting for the skill.
     fn mode(
         &self,
         workspace: &Workspace,
-        switch: Switch,
+        syntax: DisableSyntax,
         value: &Value,
-        skill: &Named,
-    ) -> Option<Mode> {
-        let on_if = |is_on: bool| if is_on { Mode::On } else { Mode::Off };
-        let off_if = |is_off: bool| is_off.then_some(Mode::Off);
-        match switch {
-            Switch::Overrides => Some(match value[skill.folder].as_str()? {
-                "off" => Mode::Off,
-                "name-only" => Mode::NameOnly,
-                "user-invocable-only" => Mode::Manual,
-                _ => Mode::On,
+        skill: &SkillIdentity,
+    ) -> Option<SkillMode> {
+        let on_if = |is_on: bool| if is_on { SkillMode::On } else { SkillMode::Off };
+        let off_if = |is_off: bool| is_off.then_some(SkillMode::Off);
+        match syntax {
+            DisableSyntax::Overrides => Some(match value[skill.folder].as_str()? {
+                "off" => SkillMode::Off,
+                "name-only" => SkillMode::NameOnly,
+                "user-invocable-only" => SkillMode::Manual,
+                _ => SkillMode::On,
             }),
-            Switch::Names => off_if(texts(value).any(|name| name == skill.name)),
-            Switch::NamesInAnyCase => {
+            DisableSyntax::Names => off_if(texts(value).any(|name| name == skill.name)),
+            DisableSyntax::NamesInAnyCase => {
                 off_if(texts(value).any(|name| name.to_lowercase() == skill.name.to_lowercase()))
             }
-            Switch::Tables => {
-                let means_it = |table: &&Value| {
+            DisableSyntax::Tables => {
+                let names_skill = |table: &&Value| {
                     table["name"] == skill.name
                         || table["path"]
                             .as_str()
                             .is_some_and(|path| workspace.is_same(Path::new(path), skill.file))
                 };
-                value.as_array()?.iter().rfind(means_it)?["enabled"].as_bool().map(on_if)
+                value.as_array()?.iter().rfind(names_skill)?["enabled"].as_bool().map(on_if)
             }
-            Switch::Permissions => {
+            DisableSyntax::Permissions => {
                 let rule = match value.as_object() {
                     Some(rules) => {
                         rules.iter().rfind(|(pattern, _)| matches(pattern, skill.name))?.1
@@ -211,14 +213,14 @@ impl File {
                 };
                 Some(on_if(rule.as_str()? != "deny"))
             }
-            Switch::Exclusions => {
+            DisableSyntax::Exclusions => {
                 let mut patterns = texts(value).filter_map(|text| text.strip_prefix('!'));
                 off_if(
                     self.is_in_project == skill.is_in_project
                         && patterns.any(|pattern| matches(pattern, skill.folder)),
                 )
             }
-            Switch::Entries => value[skill.name]["enabled"].as_bool().map(on_if),
+            DisableSyntax::Entries => value[skill.name]["enabled"].as_bool().map(on_if),
         }
     }
 }

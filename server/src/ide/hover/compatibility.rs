@@ -4,48 +4,58 @@ use std::collections::BTreeMap;
 
 use crate::compat::{self, Assessment, Verdict};
 use crate::document::Role;
+use crate::ide::discovery_issues::DiscoveryIssue;
 use crate::ide::markup::message;
-use crate::ide::setbacks::Setback;
 use crate::text::Span;
-use crate::text::words::some_of;
+use crate::text::words::join_truncated;
 use crate::workspace::Subject;
 
 /// The line to show it on, and "Loads in 12 of 16 clients".
-pub(crate) fn headline(subject: &Subject, setbacks: &[Setback]) -> Option<(Span, String)> {
+pub(crate) fn headline(
+    subject: &Subject,
+    discovery_issues: &[DiscoveryIssue],
+) -> Option<(Span, String)> {
     let line = subject.document.frame().map_or(subject.document.first_line(), |frame| frame.open);
-    Some((line, summary(subject, &assess(subject)?, setbacks)))
+    Some((line, summary(subject, &assess(subject)?, discovery_issues)))
 }
 
-pub(crate) fn breakdown(subject: &Subject, setbacks: &[Setback]) -> Option<String> {
+pub(crate) fn breakdown(subject: &Subject, discovery_issues: &[DiscoveryIssue]) -> Option<String> {
     let assessments = assess(subject)?;
-    let mut text = format!("**{}**\n", summary(subject, &assessments, setbacks));
-    for (lead, rest) in lines(&assessments, setbacks) {
+    let mut text = format!("**{}**\n", summary(subject, &assessments, discovery_issues));
+    for (lead, rest) in lines(&assessments, discovery_issues) {
         text += &format!("\n- **{lead}** {}", message(&rest));
     }
     Some(text)
 }
 
 /// The same without markup, for a message box.
-pub(crate) fn plain_breakdown(subject: &Subject, setbacks: &[Setback]) -> Option<String> {
+pub(crate) fn plain_breakdown(
+    subject: &Subject,
+    discovery_issues: &[DiscoveryIssue],
+) -> Option<String> {
     let assessments = assess(subject)?;
-    let mut text = summary(subject, &assessments, setbacks) + ".";
-    for (lead, rest) in lines(&assessments, setbacks) {
+    let mut text = summary(subject, &assessments, discovery_issues) + ".";
+    for (lead, rest) in lines(&assessments, discovery_issues) {
         text += &format!("\n{lead} {rest}.");
     }
     Some(text)
 }
 
 /// The targets first, then this machine, then all clients.
-fn summary(subject: &Subject, assessments: &[Assessment], setbacks: &[Setback]) -> String {
+fn summary(
+    subject: &Subject,
+    assessments: &[Assessment],
+    discovery_issues: &[DiscoveryIssue],
+) -> String {
     let mut parts = Vec::from_iter(compat::among_targets(assessments, &subject.settings));
     // "Loads in a" would contradict "disabled in a".
-    parts.retain(|part| setbacks.is_empty() || !part.starts_with(Verdict::Loads.lead()));
+    parts.retain(|part| discovery_issues.is_empty() || !part.starts_with(Verdict::Loads.heading()));
     let mut by_label: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for setback in setbacks {
-        by_label.entry(setback.label).or_default().push(setback.client);
+    for issue in discovery_issues {
+        by_label.entry(issue.label).or_default().push(issue.client);
     }
     for (label, clients) in by_label {
-        parts.push(format!("On this machine, {label} in {}", some_of(&clients)));
+        parts.push(format!("On this machine, {label} in {}", join_truncated(&clients)));
     }
     parts.push(compat::headline(assessments));
     parts.join(" · ")
@@ -59,22 +69,22 @@ fn assess(subject: &Subject) -> Option<Vec<Assessment>> {
         .map(|skill| compat::assess(subject, skill))
 }
 
-fn lines(assessments: &[Assessment], setbacks: &[Setback]) -> Vec<(String, String)> {
+fn lines(assessments: &[Assessment], discovery_issues: &[DiscoveryIssue]) -> Vec<(String, String)> {
     const MOST_REASONS: usize = 12;
     let mut lines = Vec::new();
-    for Setback { label, client, reason } in setbacks {
+    for DiscoveryIssue { label, client, reason } in discovery_issues {
         lines.push((format!("On this machine, {label} in"), format!("{client}: {reason}")));
     }
     for group in compat::grouped_reasons(assessments).into_iter().take(MOST_REASONS) {
         lines.push((
-            group.verdict.lead().into(),
+            group.verdict.heading().into(),
             format!("{}: {}", group.clients.join(", "), group.reason),
         ));
     }
     let whole = assessments.iter().filter(|assessment| assessment.verdict == Verdict::Loads);
     let whole: Vec<&str> = whole.map(|assessment| assessment.client.id).collect();
     if !whole.is_empty() {
-        lines.push((Verdict::Loads.lead().into(), whole.join(", ")));
+        lines.push((Verdict::Loads.heading().into(), whole.join(", ")));
     }
     lines
 }

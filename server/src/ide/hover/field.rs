@@ -1,9 +1,9 @@
 //! The hover on a key: its meaning, its limit and who reads it.
 
 use crate::document::{Role, schema};
-use crate::spec::client::Outcome;
 use crate::spec::clients::{CLIENTS, metadata_readers, readers};
 use crate::spec::fields::{SPECIFICATION_URL, field};
+use crate::spec::outcome::Outcome;
 use crate::spec::shape::Key;
 use crate::syntax::yaml::{Entry, Node, Value};
 use crate::text::Span;

@@ -13,7 +13,7 @@ mod workspace;
 
 pub(super) use self::fields::placeholder_description::has_placeholder_fields;
 use super::Rule;
-use crate::text::words;
+use crate::text::typos;
 
 /// What nearly every rule's file needs.
 mod prelude {
@@ -136,7 +136,7 @@ pub fn called(word: &str) -> impl Iterator<Item = &'static Rule> {
 
 /// The name or alias that `word` is most likely a slip for.
 pub fn nearest_name(word: &str) -> Option<&'static str> {
-    words::nearest(
+    typos::nearest(
         word,
         ALL.iter().flat_map(|rule| rule.aliases.iter().copied().chain([rule.name])),
     )

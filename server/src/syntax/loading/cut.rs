@@ -1,6 +1,6 @@
 //! Cuts the block out of the raw text by one client's rule.
 
-use crate::spec::framing::{Close, Framing, Lead, Open, Padding};
+use crate::spec::framing::{ClosingFence, Framing, LeadingText, OpeningFence, Padding};
 use crate::syntax::frame::text_start;
 use crate::text::Span;
 use crate::text::lines::{Line, lines_in};
@@ -16,7 +16,7 @@ pub enum Cut {
 /// A byte order mark and lone carriage returns are passed over: the caller knows who accepts them.
 pub fn cut(text: &str, framing: &Framing) -> Cut {
     let Some((start, second_line)) = open(text, framing) else { return Cut::Unopened };
-    let end = if framing.close == Close::Anywhere {
+    let end = if framing.close == ClosingFence::Anywhere {
         text[start..].find("---").map(|at| start + at)
     } else {
         let mut lines = lines_in(text, Span::new(second_line, text.len()));
@@ -32,36 +32,38 @@ pub fn cut(text: &str, framing: &Framing) -> Cut {
 fn open(text: &str, framing: &Framing) -> Option<(usize, usize)> {
     let whole = &text[text_start(text)..];
     let rest = match framing.lead {
-        Lead::Nothing => whole,
-        Lead::Indentation => whole.trim_start_matches(|c: char| c.is_whitespace() && c != '\n'),
-        Lead::BlankLines => whole.trim_start(),
+        LeadingText::Nothing => whole,
+        LeadingText::Indentation => {
+            whole.trim_start_matches(|c: char| c.is_whitespace() && c != '\n')
+        }
+        LeadingText::BlankLines => whole.trim_start(),
     };
     let line = lines_in(text, Span::new(text.len() - rest.len(), text.len())).next()?;
     let after = line.text.strip_prefix("---")?;
     let after_dashes = line.start + 3;
     let start = match framing.open {
         _ if is_padding(after, Padding::Nothing) => line.next,
-        Open::Line(padding) => is_padding(after, padding).then_some(line.next)?,
+        OpeningFence::Line(padding) => is_padding(after, padding).then_some(line.next)?,
         _ if is_padding(after, Padding::SpacesAndTabs) => line.next,
-        Open::Language => match after.trim().to_lowercase().as_str() {
+        OpeningFence::Language => match after.trim().to_lowercase().as_str() {
             "" => after_dashes,
             "yaml" | "yml" | "json" => line.next,
             _ => return None,
         },
-        Open::Prefix(dropped) => {
+        OpeningFence::Prefix(dropped) => {
             after_dashes + after.chars().take(dropped).map(char::len_utf8).sum::<usize>()
         }
     };
     Some((start, line.next))
 }
 
-fn closes(line: &Line, close: Close) -> bool {
+fn closes(line: &Line, close: ClosingFence) -> bool {
     let after = line.text.strip_prefix("---");
     match close {
-        Close::Line(padding) => after.is_some_and(|after| is_padding(after, padding)),
-        Close::TrimmedLine => line.text.trim() == "---",
-        Close::EndedLine => line.text.trim_end() == "---" && line.next > line.end(),
-        Close::Prefix | Close::Anywhere => after.is_some(),
+        ClosingFence::Line(padding) => after.is_some_and(|after| is_padding(after, padding)),
+        ClosingFence::TrimmedLine => line.text.trim() == "---",
+        ClosingFence::EndedLine => line.text.trim_end() == "---" && line.next > line.end(),
+        ClosingFence::Prefix | ClosingFence::Anywhere => after.is_some(),
     }
 }
 

@@ -5,7 +5,7 @@ use crate::lint::rules::fields::metadata_value::non_strings;
 use crate::lint::rules::prelude::*;
 use crate::spec::client_fields::TRIGGER_TEXT;
 use crate::spec::clients::{metadata_readers, readers};
-use crate::text::words::some_of;
+use crate::text::words::join_truncated;
 
 pub static RULE: Rule = Rule {
     name: "client-field",
@@ -76,7 +76,8 @@ fn describe(context: &Context, key: &str, readers: &[&str]) -> String {
     let targets = context.settings.targets().iter().filter(|target| !target.only_validates);
     let ignoring: Vec<&str> =
         targets.map(|target| target.id).filter(|id| !readers.contains(id)).collect();
-    let ignoring = if ignoring.is_empty() { "other clients".into() } else { some_of(&ignoring) };
+    let ignoring =
+        if ignoring.is_empty() { "other clients".into() } else { join_truncated(&ignoring) };
     let loss = if key == TRIGGER_TEXT { ", so its trigger text is lost there" } else { "" };
-    format!("{} is read by {}, but ignored by {ignoring}{loss}", code(key), some_of(readers))
+    format!("{} is read by {}, but ignored by {ignoring}{loss}", code(key), join_truncated(readers))
 }

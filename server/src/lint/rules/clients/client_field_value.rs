@@ -1,10 +1,10 @@
-use crate::compat::obstacles::Key;
+use crate::compat::issues::IssueKey;
 use crate::document::shape_check::{self, Reader};
 use crate::lint::example::Sample;
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
 use crate::spec::clients::{CLAUDE_CODE, readers};
-use crate::text::words::some_of;
+use crate::text::words::join_truncated;
 
 pub static RULE: Rule = Rule {
     name: "client-field-value",
@@ -45,10 +45,13 @@ fn check(context: &Context, out: &mut Findings) {
         for mismatch in shape_check::check_entry(context.text, entry, &field.shape, Reader::Lenient)
         {
             let finding = out
-                .add(mismatch.span, format!("{} (read by {})", mismatch.message, some_of(&readers)))
+                .add(
+                    mismatch.span,
+                    format!("{} (read by {})", mismatch.message, join_truncated(&readers)),
+                )
                 .level(level)
                 .fix(|| Fix::of_mismatch(&mismatch));
-            if context.obstacles().get(Key::new(cause, mismatch.span)).is_some() {
+            if context.obstacles().get(IssueKey::new(cause, mismatch.span)).is_some() {
                 finding.cause(cause);
             }
         }

@@ -5,7 +5,8 @@ use crate::lint::rules::prelude::*;
 use crate::spec::claude_code::HOOK_EVENTS;
 use crate::syntax::yaml::Entry;
 use crate::text::lines::{line_at, line_ending};
-use crate::text::words::{did_you_mean, distance, letters};
+use crate::text::typos::{edit_distance, letters};
+use crate::text::words::did_you_mean;
 
 pub static RULE: Rule = Rule {
     name: "ineffective-field",
@@ -46,7 +47,7 @@ fn check(context: &Context, out: &mut Findings) {
             continue;
         }
         let written = letters(&event.key);
-        let slips = |known: &str| distance(&written, &letters(known), known.len() / 8 + 1);
+        let slips = |known: &str| edit_distance(&written, &letters(known), known.len() / 8 + 1);
         let meant = HOOK_EVENTS
             .iter()
             .filter_map(|known| Some((slips(known)?, *known)))

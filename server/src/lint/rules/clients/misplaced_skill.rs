@@ -1,14 +1,15 @@
 use std::sync::Arc;
 
+use crate::compat::SkipReason;
 use crate::compat::discovery::Machine;
-use crate::compat::place::{self, Barrier, Hindrance, Installed};
+use crate::compat::installation::{Installation, installations, skip_reason};
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::lint::rules::workspace::flat_skill_file::move_into_folder;
+use crate::spec::discovery::RootFile;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
-use crate::spec::place::RootFile;
 use crate::text::paths;
-use crate::text::words::some_of;
+use crate::text::words::join_truncated;
 use crate::workspace::catalog::Summary;
 use crate::workspace::client_folders::clients_searching;
 
@@ -33,60 +34,68 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     let Some(skill) = context.skill else { return };
-    let places = place::installed(context.workspace, skill);
-    if let Some(place) = places.iter().find(|place| place.is_root_file() && place.skill == *skill) {
-        return root_file(context, place, out);
+    let installations = installations(context.workspace, skill);
+    if let Some(installation) = installations
+        .iter()
+        .find(|installation| installation.is_root_file() && installation.skill == *skill)
+    {
+        return root_file(context, installation, out);
     }
     let targets = context.settings.targets();
-    let for_target = targets.iter().find_map(|client| place::hindrance(&places, client));
+    let for_target = targets.iter().find_map(|client| skip_reason(&installations, client));
     let for_anyone = || {
-        let mut all = Machine::agents().filter_map(|client| place::hindrance(&places, client));
-        all.find(|(_, hindrance)| match hindrance {
-            Hindrance::MisspelledRoot => true,
-            Hindrance::Barrier(barrier) => *barrier == Barrier::LinkedFile && targets.is_empty(),
+        let mut all = Machine::agents().filter_map(|client| skip_reason(&installations, client));
+        all.find(|(_, reason)| match reason {
+            SkipReason::MisspelledRoot => true,
+            SkipReason::LinkedFile => targets.is_empty(),
+            _ => false,
         })
     };
-    let Some((place, hindrance)) = for_target.or_else(for_anyone) else { return };
+    let Some((installation, reason)) = for_target.or_else(for_anyone) else { return };
     let finding = out
-        .add(context.document.first_line(), format!("The skill has {}", place.describe(&hindrance)))
-        .cause(Cause::Place);
-    let folder = place.proper_folder(&hindrance).filter(|folder| {
-        place.skill == *skill && places.len() == 1 && context.workspace.is_free(folder)
+        .add(
+            context.document.first_line(),
+            format!("The skill has {}", installation.describe(&reason)),
+        )
+        .cause(Cause::Location);
+    let folder = installation.proper_folder(&reason).filter(|folder| {
+        installation.skill == *skill
+            && installations.len() == 1
+            && context.workspace.is_free(folder)
     });
     let Some(folder) = folder else { return };
-    let title = format!(
-        "Move it to {}",
-        code(&paths::relative(paths::parent(paths::parent(&place.root)), &folder))
-    );
+    let title = format!("Move it to {}", code(&paths::relative(installation.project(), &folder)));
     finding.fix(|| {
-        let is_inside = |other: &&Arc<Summary>| paths::is_within(&other.file, &place.root);
+        let is_inside = |other: &&Arc<Summary>| paths::is_within(&other.file, &installation.root);
         let has_namesake =
             context.workspace.skills().answering_to(skill.folder_name()).filter(is_inside).count()
                 > 1;
         let is_parked =
-            paths::relative(&place.root, skill.parent()).split('/').any(is_parking_place);
+            paths::relative(&installation.root, skill.parent()).split('/').any(is_parking_place);
         let fix = Fix::moving(title, skill.root.clone(), folder);
         Some(if has_namesake || is_parked { fix.by_hand() } else { fix })
     });
 }
 
-fn root_file(context: &Context, place: &Installed, out: &mut Findings) {
-    let searching =
-        || clients_searching(&place.root).filter(|client| client.place.source_depth.is_none());
+fn root_file(context: &Context, installation: &Installation, out: &mut Findings) {
+    let searching = || {
+        clients_searching(&installation.root)
+            .filter(|client| client.discovery.source_depth.is_none())
+    };
     let with = |rule| -> Vec<&str> {
         searching()
-            .filter(|client| client.place.scan.root_file == rule)
+            .filter(|client| client.discovery.scan.root_file == rule)
             .map(|client| client.id)
             .collect()
     };
     let (ignoring, hiding) = (with(RootFile::Ignored), with(RootFile::HidesTheRest));
     let mut message = format!("This {SKILL_FILE} needs a folder of its own");
     if !hiding.is_empty() {
-        message += &format!("; here it hides every other skill from {}", some_of(&hiding));
+        message += &format!("; here it hides every other skill from {}", join_truncated(&hiding));
     } else if ignoring.is_empty() && searching().next().is_some() {
         return;
     }
-    out.add(context.document.first_line(), message).cause(Cause::Place).fix(|| {
+    out.add(context.document.first_line(), message).cause(Cause::Location).fix(|| {
         let name = context.document.field_text("name").filter(|name| is_legal_name(name))?;
         move_into_folder(context, name)
     });

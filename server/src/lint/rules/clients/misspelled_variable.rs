@@ -3,7 +3,7 @@ use crate::lint::rules::prelude::*;
 use crate::spec::claude_code::{ARGUMENTS, VARIABLES};
 use crate::spec::clients::CLAUDE_CODE;
 use crate::syntax::substitutions::{Dollar, dollars};
-use crate::text::words::distance;
+use crate::text::typos::edit_distance;
 
 pub static RULE: Rule = Rule {
     name: "misspelled-variable",
@@ -56,7 +56,7 @@ fn meant(dollar: &Dollar, named: &[&str], is_in_code: impl Fn() -> bool) -> Opti
     if upper.starts_with('C') {
         let variable = VARIABLES
             .iter()
-            .filter_map(|(known, _)| Some((distance(&upper, known, 2)?, known)))
+            .filter_map(|(known, _)| Some((edit_distance(&upper, known, 2)?, known)))
             .min();
         if let Some((_, known)) = variable {
             return Some(format!("${{{known}}}"));
@@ -66,11 +66,12 @@ fn meant(dollar: &Dollar, named: &[&str], is_in_code: impl Fn() -> bool) -> Opti
     if name != upper && is_in_code() {
         return None;
     }
-    let argument =
-        || named.iter().copied().find(|known| name != upper && distance(name, known, 1).is_some());
+    let argument = || {
+        named.iter().copied().find(|known| name != upper && edit_distance(name, known, 1).is_some())
+    };
     let meant = upper
         .starts_with('A')
-        .then(|| distance(&upper, ARGUMENTS, 2))
+        .then(|| edit_distance(&upper, ARGUMENTS, 2))
         .flatten()
         .map(|_| ARGUMENTS)
         .or_else(argument)?;

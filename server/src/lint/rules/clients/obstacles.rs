@@ -1,5 +1,5 @@
-use crate::compat::body::uses_of;
-use crate::compat::obstacles::Obstacle;
+use crate::compat::issues::ClientIssue;
+use crate::compat::uses_of;
 use crate::compat::{Reason, Verdict};
 use crate::document::reference::{Base, base_of_variable};
 use crate::lint::edits::{self, fold_trigger_text, set_text};
@@ -54,7 +54,7 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
     }
 }
 
-fn gravest(obstacle: &Obstacle, has_targets: bool) -> Option<&Reason> {
+fn gravest(obstacle: &ClientIssue, has_targets: bool) -> Option<&Reason> {
     let counted = obstacle.clients.iter().filter(|(_, is_target, _)| *is_target || !has_targets);
     counted.map(|(_, _, reason)| reason).rev().max_by_key(|reason| reason.verdict)
 }

@@ -3,7 +3,7 @@ use crate::lint::rules::frontmatter::yaml_syntax;
 use crate::lint::rules::prelude::*;
 use crate::syntax::json;
 use crate::syntax::yaml::Node;
-use crate::text::words;
+use crate::text::typos;
 
 pub static RULE: Rule = Rule {
     name: "eval-schema",
@@ -74,7 +74,7 @@ fn check(context: &Context, out: &mut Findings) {
 /// Authors add keys of their own to `evals.json`, so only a plain slip counts.
 fn is_misspelled(context: &Context, mismatch: &Mismatch) -> bool {
     let written = mismatch.span.of(context.text).trim_matches('"');
-    matches!(mismatch.repair, Some(Repair::Use(meant)) if words::is_slip(written, meant))
+    matches!(mismatch.repair, Some(Repair::Use(meant)) if typos::is_typo_of(written, meant))
 }
 
 /// Skill Gate loads such a pack, and fails when it runs.

@@ -1,7 +1,7 @@
 use crate::lint::edits::set_text;
 use crate::lint::rules::prelude::*;
 use crate::spec::skill_gate::MOUNT_FOLDER;
-use crate::text::words::unseen_difference;
+use crate::text::words::invisible_difference;
 
 pub static RULE: Rule = Rule {
     name: "eval-skill-name",
@@ -48,7 +48,7 @@ fn check(context: &Context, out: &mut Findings) {
                 "{} must equal {what}, {}{}",
                 code(&entry.key),
                 code(expected),
-                unseen_difference(entry.value.text().unwrap_or_default(), expected)
+                invisible_difference(entry.value.text().unwrap_or_default(), expected)
             ),
         )
         .level(super::level(context))

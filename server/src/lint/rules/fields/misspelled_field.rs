@@ -1,7 +1,7 @@
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::field;
-use crate::text::words::unseen_difference;
+use crate::text::words::invisible_difference;
 
 pub static RULE: Rule = Rule {
     name: "misspelled-field",
@@ -28,7 +28,7 @@ fn check(context: &Context, out: &mut Findings) {
             format!(
                 "Unknown field {}{}; did you mean `{meant}`?",
                 code(&entry.key),
-                unseen_difference(&entry.key, meant)
+                invisible_difference(&entry.key, meant)
             ),
         )
         .aliases(aliases)

@@ -1,7 +1,7 @@
 use crate::lint::rules::prelude::*;
 use crate::refactor::{Refactoring, rename};
 use crate::spec::fields::{name_fault, normalize_name};
-use crate::text::words::unseen_difference;
+use crate::text::words::invisible_difference;
 use crate::workspace::client_folders::clients_searching;
 
 pub static RULE: Rule = Rule {
@@ -32,7 +32,7 @@ fn check(context: &Context, out: &mut Findings) {
                 "The name {} must equal the folder's name, {}{}",
                 code(name),
                 code(folder),
-                unseen_difference(name, folder)
+                invisible_difference(name, folder)
             ),
         )
         .cause(Cause::NameMismatch)

@@ -1,6 +1,7 @@
 use crate::document::Document;
 use crate::lint::rules::prelude::*;
-use crate::text::words::{letters, one_line};
+use crate::text::typos::letters;
+use crate::text::words::one_line;
 
 pub static RULE: Rule = Rule {
     name: "placeholder-description",

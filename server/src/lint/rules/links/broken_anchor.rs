@@ -8,9 +8,10 @@ use crate::document::Document;
 use crate::document::reference::Reference;
 use crate::lint::rules::prelude::*;
 use crate::syntax::slug::slug;
-use crate::text::NearWords;
 use crate::text::lines::lines_in;
-use crate::text::words::letters;
+use crate::text::typos;
+use crate::text::typos::FuzzyIndex;
+use crate::text::typos::letters;
 use crate::text::{paths, words};
 use crate::workspace::resolve::Target;
 
@@ -54,7 +55,7 @@ fn check(context: &Context, out: &mut Findings) {
             format!("#{name}"),
             if is_in_code || out.is_full() { None } else { anchors.meant(&name) },
         );
-        let advice = words::unseen_difference(&name, meant.unwrap_or(&name))
+        let advice = words::invisible_difference(&name, meant.unwrap_or(&name))
             + &words::did_you_mean(meant.map(|anchor| format!("#{anchor}")).as_deref());
         let advice =
             if is_in_code { "; that heading is inside a code block".into() } else { advice };
@@ -98,7 +99,7 @@ struct Anchors {
     /// The letters of each name, forwards and backwards, with its index. Both lists are sorted.
     forwards: Vec<(String, usize)>,
     backwards: Vec<(String, usize)>,
-    near: NearWords,
+    near: FuzzyIndex,
     /// The anchors of the headings that a code block has swallowed.
     in_code: FxHashSet<String>,
 }
@@ -118,7 +119,7 @@ impl Anchors {
         });
         Self {
             in_code: in_code.map(|line| slug(line.text.trim_start_matches('#').trim())).collect(),
-            near: NearWords::new(names.iter().map(|name| name.to_lowercase())),
+            near: FuzzyIndex::new(names.iter().map(|name| name.to_lowercase())),
             names,
             forwards,
             backwards,
@@ -148,7 +149,7 @@ impl Anchors {
             name.starts_with(&format!("{words}-")) || name.ends_with(&format!("-{words}"))
         };
         words::only(longer.iter().copied().filter(|name| letters(name) == wanted))
-            .or_else(|| words::only(near.filter(|name| words::is_slip(&written, name))))
+            .or_else(|| words::only(near.filter(|name| typos::is_typo_of(&written, name))))
             .or_else(|| words::only(longer).filter(has_whole_words))
     }
 }

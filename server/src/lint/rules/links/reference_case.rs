@@ -2,7 +2,7 @@ use unicode_normalization::is_nfc;
 
 use crate::document::reference::{Form, Reference};
 use crate::lint::rules::prelude::*;
-use crate::text::words::unseen_difference;
+use crate::text::words::invisible_difference;
 use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
@@ -51,7 +51,7 @@ fn check(context: &Context, out: &mut Findings) {
                 "{} is spelled {} on disk{}",
                 code(&written),
                 code(on_disk),
-                unseen_difference(&written, on_disk)
+                invisible_difference(&written, on_disk)
             ),
         )
         .fails_strict_if(context.is_skill_file() && reference.is_link())

@@ -13,7 +13,7 @@ pub fn advice(context: &Context, reference: &Reference, meant: Option<&str>) -> 
     let written = reference.decoded(context.text);
     let cause = match meant {
         _ if written.contains('\\') => "; only Windows takes a backslash for `/`".into(),
-        Some(meant) => words::unseen_difference(&written, meant),
+        Some(meant) => words::invisible_difference(&written, meant),
         None => String::new(),
     };
     cause + &words::did_you_mean(meant)

@@ -7,7 +7,8 @@ use crate::document::reference::{Base, Reference};
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::text::paths;
-use crate::text::words::{is_slip, letters, only};
+use crate::text::typos::{is_typo_of, letters};
+use crate::text::words::only;
 use crate::workspace::resolve::Resolution;
 
 /// Nearly every folder has one of these, so the name alone identifies nothing.
@@ -153,7 +154,7 @@ impl Search<'_, '_> {
             is_same_kind
                 && own_stem.len().abs_diff(stem.len()) <= MOST_BYTES_APART
                 && paths::parent(file).as_os_str() == folder.as_os_str()
-                && is_slip(stem, own_stem)
+                && is_typo_of(stem, own_stem)
         };
         self.unless_named(only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?)
     }
@@ -176,7 +177,7 @@ impl Search<'_, '_> {
         let [folder, own] = [&self.wanted, file].map(|path| paths::parent(path));
         if self.names.len() > 2
             && folder.parent() == own.parent()
-            && !is_slip(paths::file_name(folder), paths::file_name(own))
+            && !is_typo_of(paths::file_name(folder), paths::file_name(own))
         {
             return None;
         }

@@ -5,7 +5,8 @@ use crate::lint::rules::prelude::*;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::spec::manifests::{self, COMMON_FOLDER, Consequence};
 use crate::text::paths;
-use crate::text::words::{did_you_mean, is_slip, only};
+use crate::text::typos::is_typo_of;
+use crate::text::words::{did_you_mean, only};
 use crate::workspace::resolve::Resolution;
 
 /// How far below a listed folder a skill is looked for.
@@ -181,8 +182,10 @@ fn meant(context: &Context, path: &ListedPath) -> Option<String> {
     let namesakes = workspace.skills().answering_to(name).map(|skill| skill.root().to_path_buf());
     let moved = only(namesakes.filter(|root| is_skill_entry && paths::is_within(root, base)));
     let listing = workspace.files.listing(holder).unwrap_or_default();
-    let beside =
-        listing.entries().iter().filter(|entry| entry.item.is_folder && is_slip(name, &entry.name));
+    let beside = listing
+        .entries()
+        .iter()
+        .filter(|entry| entry.item.is_folder && is_typo_of(name, &entry.name));
     let meant = moved.or_else(|| Some(holder.join(&only(beside)?.name)))?;
     let is_listed =
         manifest.paths().any(|other| other.base == path.base && manifest.locate(other) == meant);

@@ -1,7 +1,8 @@
 use crate::lint::rules;
 use crate::lint::rules::prelude::*;
 use crate::lint::suppress::directives;
-use crate::text::words::{did_you_mean, nearest};
+use crate::text::typos::nearest;
+use crate::text::words::did_you_mean;
 
 pub static RULE: Rule = Rule {
     name: "invalid-suppression",

@@ -1,8 +1,10 @@
 //! What a client's YAML parser, and its repair, make of the block.
 
-use super::{Cause, Culprit, Loader, blame, forgiving, meaning};
-use crate::spec::client::Outcome::{Loses, Skips};
+use super::state::{Culprit, Loader};
+use super::{altered, blame, forgiving};
+use crate::compat::verdict::Cause;
 use crate::spec::dialect::Repair;
+use crate::spec::outcome::Outcome::{Loses, Skips};
 use crate::syntax::loading::Fields;
 use crate::syntax::loading::repair::{Reading, read};
 use crate::text::words::code;
@@ -12,7 +14,7 @@ pub fn check(loader: &mut Loader) {
     let (file, rules) = (loader.file, &loader.client.yaml);
     let reading = match rules.repair {
         Repair::Forgiving => forgiving::read(loader),
-        _ => read(&file.blocks, block.of(&file.document.text), rules.dialect, repair(loader)),
+        _ => read(&file.blocks, block.of(&file.document.text), rules.dialect, loader.repair()),
     };
     let Reading { fields: Some(fields), is_second_try } = reading else { return fail(loader) };
     if let Some((outcome, culprit)) = loader.loss.take() {
@@ -23,19 +25,8 @@ pub fn check(loader: &mut Loader) {
     }
     duplicates(loader);
     comments(loader, &fields);
-    meaning::check(loader, &fields);
+    altered::check(loader, &fields);
     loader.fields = Some(fields);
-}
-
-/// The client's repair, if it runs on this file.
-pub fn repair(loader: &Loader) -> Repair {
-    let (file, repair) = (loader.file, loader.client.yaml.repair);
-    let starts_bare = || {
-        !file.stored.has_byte_order_mark()
-            && !file.document.has_byte_order_mark()
-            && file.first_line.len() == 3
-    };
-    if repair == Repair::ColonsToBlocks && !starts_bare() { Repair::None } else { repair }
 }
 
 fn fail(loader: &mut Loader) {
@@ -47,14 +38,17 @@ fn fail(loader: &mut Loader) {
     for culprit in &culprits {
         loader.blame(rules.failure, culprit);
     }
-    // The client's objections to the fields are still worth knowing.
-    let is_about_form = |culprit: &Culprit| {
+    // Keep going, to report the client's reasons about the fields too.
+    let is_parser_specific = |culprit: &Culprit| {
         matches!(culprit.cause, Cause::DuplicateKey | Cause::Parser | Cause::Comment)
     };
-    if rules.failure == Skips && file.document.has_fields() && culprits.iter().all(is_about_form) {
+    if rules.failure == Skips
+        && file.document.has_fields()
+        && culprits.iter().all(is_parser_specific)
+    {
         loader.fields = Some(file.blocks.as_written(rules.dialect));
     } else {
-        loader.has_ended = true;
+        loader.is_finished = true;
     }
 }
 
@@ -66,7 +60,8 @@ fn duplicates(loader: &mut Loader) {
     };
     let top = file.document.yaml().entries();
     for (later, _) in &file.duplicates {
-        let is_top_level = || top.binary_search_by_key(&later.key_span, |own| own.key_span).is_ok();
+        let is_top_level =
+            || top.binary_search_by_key(&later.key_span, |entry| entry.key_span).is_ok();
         if client.uses(&later.key) && is_top_level() {
             loader.blame(Loses(loss), &blame::duplicate(later));
         }
@@ -76,7 +71,7 @@ fn duplicates(loader: &mut Loader) {
 /// Parts of an unquoted value that YAML drops, unless the client's repair has kept them.
 fn comments(loader: &mut Loader, fields: &Fields) {
     let (file, client) = (loader.file, loader.client);
-    for &(entry, part) in file.swallowed.iter().filter(|(entry, _)| client.uses(&entry.key)) {
+    for &(entry, part) in file.dropped_parts.iter().filter(|(entry, _)| client.uses(&entry.key)) {
         let written = part.of(&file.document.text);
         if fields.get(&entry.key).is_none_or(|value| fields.text(value).contains(written)) {
             continue;
@@ -85,7 +80,7 @@ fn comments(loader: &mut Loader, fields: &Fields) {
             let fact = || format!("` #` in the unquoted {}", code(&entry.key));
             loader.note(Loses("the rest is read as a comment"), Cause::Comment, part, fact);
         } else {
-            loader.blame(Loses("that word is dropped"), &blame::head(written, part));
+            loader.blame(Loses("that word is dropped"), &blame::tag_or_anchor(written, part));
         }
     }
 }

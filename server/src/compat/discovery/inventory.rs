@@ -1,4 +1,4 @@
-//! Each root scanned once and each file read once, for all the clients that are asked about.
+//! The files in all roots. Each root is scanned once and each file is read once, for all clients.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::Machine;
-use super::roots::OpenRoot;
-use super::scan::{Entry, Kind, scan};
-use crate::compat::way::Way;
+use super::machine::Machine;
+use super::roots::ResolvedRoot;
+use super::scan::{FileKind, ScannedFile, scan};
+use crate::compat::skill_path::SkillPath;
 use crate::compat::{self, Loaded};
 use crate::spec::client::Client;
 use crate::spec::fields::SKILL_FILE;
@@ -18,50 +18,50 @@ use crate::text::paths;
 use crate::workspace::files::Extent;
 use crate::workspace::{Skill, Workspace};
 
-pub struct Findings {
-    pub roots: Vec<FoundRoot>,
+pub struct Inventory {
+    pub roots: Vec<ScannedRoot>,
     /// Skill files that lie in no root of skills.
-    pub others: Vec<Found>,
+    pub others: Vec<FoundFile>,
 }
 
-pub struct FoundRoot {
+pub struct ScannedRoot {
     pub path: PathBuf,
     pub holds_commands: bool,
-    pub files: Vec<Found>,
+    pub files: Vec<FoundFile>,
     problems: Vec<(PathBuf, Arc<str>)>,
 }
 
-pub struct Found {
+pub struct FoundFile {
     pub file: PathBuf,
-    pub real_file: PathBuf,
-    pub kind: Kind,
-    pub way: Way,
-    /// For each client that is asked about.
+    pub canonical_file: PathBuf,
+    pub kind: FileKind,
+    pub skill_path: SkillPath,
+    /// Indexed like the `clients` given to `discover`.
     pub loaded: Vec<Loaded>,
     /// The fields that decide where and when a client lists the skill.
     pub fields: Value,
-    /// As the author meant it, whatever a client makes of the file.
+    /// The `name` as our parser reads it, whatever a client makes of the file.
     pub name: Option<String>,
     pub has_description: bool,
 }
 
-impl Findings {
+impl Inventory {
     pub fn gather(
         workspace: &Workspace,
-        roots: &[OpenRoot],
+        roots: &[ResolvedRoot],
         others: &[PathBuf],
         clients: &[&'static Client],
     ) -> Self {
-        let mut found = Self { roots: Vec::new(), others: Vec::new() };
+        let mut inventory = Self { roots: Vec::new(), others: Vec::new() };
         for root in roots.iter().filter(|root| root.exists) {
-            if found.in_root(&root.path).is_none() {
+            if inventory.in_root(&root.path).is_none() {
                 let holds_commands = root.holds_commands();
                 let scanned = scan(workspace, &root.path, holds_commands.then_some(0));
                 let files = scanned
                     .entries
                     .into_par_iter()
-                    .map(|entry| Found::read(workspace, &root.path, entry, clients));
-                found.roots.push(FoundRoot {
+                    .map(|entry| FoundFile::read(workspace, &root.path, entry, clients));
+                inventory.roots.push(ScannedRoot {
                     path: root.path.clone(),
                     holds_commands,
                     files: files.collect(),
@@ -70,28 +70,28 @@ impl Findings {
             }
         }
         let is_outside = |file: &&PathBuf| {
-            !found
+            !inventory
                 .roots
                 .iter()
                 .any(|root| !root.holds_commands && paths::is_within(file, &root.path))
         };
         let others = others.par_iter().filter(is_outside).filter_map(|file| {
-            let entry = Entry {
-                real_file: workspace.files.real_path(file)?,
+            let entry = ScannedFile {
+                canonical_file: workspace.files.real_path(file)?,
                 file: file.clone(),
-                kind: Kind::SkillFile,
+                kind: FileKind::SkillFile,
             };
-            Some(Found::read(workspace, paths::parent(file), entry, clients))
+            Some(FoundFile::read(workspace, paths::parent(file), entry, clients))
         });
-        found.others = others.collect();
-        found
+        inventory.others = others.collect();
+        inventory
     }
 
-    pub fn in_root(&self, path: &Path) -> Option<&FoundRoot> {
+    pub fn in_root(&self, path: &Path) -> Option<&ScannedRoot> {
         self.roots.iter().find(|root| root.path == path)
     }
 
-    pub fn problems_in(&self, machine: &Machine, roots: &[OpenRoot]) -> Vec<String> {
+    pub fn problems_in(&self, machine: &Machine, roots: &[ResolvedRoot]) -> Vec<String> {
         let problems = roots
             .iter()
             .filter_map(|root| self.in_root(&root.path))
@@ -102,19 +102,25 @@ impl Findings {
     }
 }
 
-impl Found {
-    fn read(workspace: &Workspace, root: &Path, entry: Entry, clients: &[&'static Client]) -> Self {
-        let Entry { file, real_file, kind } = entry;
-        let buffer = [&file, &real_file].into_iter().find_map(|path| workspace.buffers.get(path));
+impl FoundFile {
+    fn read(
+        workspace: &Workspace,
+        root: &Path,
+        entry: ScannedFile,
+        clients: &[&'static Client],
+    ) -> Self {
+        let ScannedFile { file, canonical_file, kind } = entry;
+        let buffer =
+            [&file, &canonical_file].into_iter().find_map(|path| workspace.buffers.get(path));
         let document = match buffer {
             Some(buffer) => buffer.document.clone(),
             None => Arc::new(workspace.files.read(&file, Extent::Whole)),
         };
         let mut fields = Value::Null;
         for client in clients {
-            let place = client.place;
-            let required = if place.requirements.is_empty() { None } else { Some("metadata") };
-            for key in place
+            let rules = client.discovery;
+            let required = if rules.requirements.is_empty() { None } else { Some("metadata") };
+            for key in rules
                 .path_fields
                 .iter()
                 .copied()
@@ -127,12 +133,12 @@ impl Found {
             }
         }
         Self {
-            way: Way::to(workspace, root, &file),
+            skill_path: SkillPath::new(workspace, root, &file),
             loaded: compat::load(workspace, &document, &Skill::at(&file), clients),
             name: document.field_text("name").map(String::from),
             has_description: document.field_text("description").is_some(),
             file,
-            real_file,
+            canonical_file,
             kind,
             fields,
         }
@@ -143,7 +149,7 @@ impl Found {
         let name = paths::file_name(&self.file);
         if name.eq_ignore_ascii_case(SKILL_FILE) {
             paths::file_name(paths::parent(&self.file))
-        } else if self.kind == Kind::DeadLink {
+        } else if self.kind == FileKind::DeadLink {
             name
         } else {
             paths::split_extension(name).0

@@ -1,30 +1,20 @@
 //! Whether a client finds the file, and the frontmatter in it.
 
-use super::{Cause, Culprit, File, Loader};
-use crate::document::{Document, Unreadable};
-use crate::spec::client::Outcome::{self, Loses, Skips, Unknown};
-use crate::syntax::frame::Frame;
+use super::state::{Culprit, Loader, ParsedSkill};
+use crate::compat::verdict::Cause;
+use crate::document::Unreadable;
+use crate::spec::outcome::Outcome::{self, Loses, Skips, Unknown};
 use crate::syntax::loading::cut::{Cut, cut};
 use crate::text::Span;
-
-/// Whether every client cuts the block just as we do.
-pub fn is_regular(document: &Document) -> bool {
-    let Some(frame @ Frame { close: Some(close), .. }) = document.frame() else { return false };
-    frame.leading.is_empty()
-        && frame.open.len() == 3
-        && close.len() == 3
-        && frame.body_start > close.end
-        && !frame.yaml.of(&document.text).contains("---")
-}
 
 pub fn check(loader: &mut Loader) {
     let (file, framing) = (loader.file, &loader.client.framing);
     let (document, top) = (file.document, file.first_line);
     if let Some((outcome, fact)) = unreadable(loader) {
-        loader.has_ended = true;
+        loader.is_finished = true;
         return loader.note(outcome, Cause::Unreadable, top, || fact.into());
     }
-    super::place::check(loader);
+    super::location::check(loader);
     if file.stored.has_byte_order_mark() || document.has_byte_order_mark() {
         loader.note(framing.byte_order_mark, Cause::ByteOrderMark, top, || {
             "a byte order mark".into()
@@ -32,13 +22,13 @@ pub fn check(loader: &mut Loader) {
     }
     let line_end = &document.text[top.end..];
     if document.frame().is_some() && line_end.starts_with('\r') && !line_end.starts_with("\r\n") {
-        loader.note(framing.lone_return, Cause::LineEnds, top, || {
+        loader.note(framing.lone_cr, Cause::LineEnds, top, || {
             "lines that end in a carriage return alone".into()
         });
     }
     if file.is_regular {
         loader.block = document.yaml_span();
-    } else if !loader.has_ended {
+    } else if !loader.is_finished {
         cut_irregular(loader);
     }
 }
@@ -62,7 +52,7 @@ fn unreadable(loader: &Loader) -> Option<(Outcome, &'static str)> {
 
 fn cut_irregular(loader: &mut Loader) {
     let (file, framing) = (loader.file, &loader.client.framing);
-    let (text, own) = (&file.document.text, file.document.yaml_span());
+    let (text, our_block) = (&file.document.text, file.document.yaml_span());
     let cut = cut(text, framing);
     let culprit = culprit(file, cut);
     let is_unknown = match culprit.cause {
@@ -76,16 +66,17 @@ fn cut_irregular(loader: &mut Loader) {
     match cut {
         Cut::Block(block) => {
             loader.block = Some(block);
-            let is_short = own.is_some_and(|own| block.end < own.end);
+            let is_short = our_block.is_some_and(|our_block| block.end < our_block.end);
             if culprit.cause == Cause::DashesInValue && is_short {
                 loader.loss = Some((Loses("the frontmatter ends there"), culprit.clone()));
             }
-            // An indented fence leaves its line's indentation out of our block, and no more.
-            let is_same = own.is_some_and(|own| {
-                own.start == block.start && own.of(text).trim_end() == block.of(text).trim_end()
+            // With an indented closing fence, the two blocks differ only by that indentation.
+            let is_same = our_block.is_some_and(|our_block| {
+                our_block.start == block.start
+                    && our_block.of(text).trim_end() == block.of(text).trim_end()
             });
             if is_same {
-                loader.block = own;
+                loader.block = our_block;
                 return;
             }
         }
@@ -95,17 +86,17 @@ fn cut_irregular(loader: &mut Loader) {
         }
         Cut::Unclosed(_) | Cut::Unopened => {
             loader.blame(framing.absent, &culprit);
-            // The client's other objections are still worth knowing.
-            loader.block = own.filter(|_| culprit.cause == Cause::FenceSpace);
-            loader.has_ended |= loader.block.is_none();
+            // Keep going, to report the client's other reasons too.
+            loader.block = our_block.filter(|_| culprit.cause == Cause::FenceSpace);
+            loader.is_finished |= loader.block.is_none();
             return;
         }
     }
     loader.culprit = Some(culprit);
 }
 
-/// What about the file's fences explains that a client cuts as it does.
-fn culprit(file: &File, cut: Cut) -> Culprit {
+/// The irregularity in the fences that explains the client's `cut`.
+fn culprit(file: &ParsedSkill, cut: Cut) -> Culprit {
     let text = &file.document.text;
     let at_top = |fact| Culprit::new(Cause::NoFrontmatter, file.first_line, fact);
     let Some(frame) = file.document.frame() else { return at_top("no frontmatter") };

@@ -1,10 +1,10 @@
-//! A parser that never fails. It is known only by what it keeps of some faults, so it works from
-//! our own recovered tree, and any other fault gives `unknown`.
+//! Models a parser that never fails. Its behaviour is known for only some faults, so the model
+//! starts from our recovered tree, and any other fault gives `unknown`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Loader;
-use crate::spec::client::Outcome::Unknown;
+use super::state::Loader;
+use crate::spec::outcome::Outcome::Unknown;
 use crate::syntax::loading::Fields;
 use crate::syntax::loading::repair::Reading;
 use crate::syntax::yaml::{Fault, FaultKind};
@@ -18,7 +18,7 @@ pub fn read<'a>(loader: &mut Loader<'a>) -> Reading<'a> {
     }
     let mut values = FxHashMap::default();
     for (fault, culprit) in yaml.faults.iter().zip(&file.faults) {
-        let value = kept(fault, text).unwrap_or_else(|| {
+        let value = kept_value(fault, text).unwrap_or_else(|| {
             loader.blame(Unknown, culprit);
             fault.value.of(text)
         });
@@ -34,7 +34,7 @@ pub fn read<'a>(loader: &mut Loader<'a>) -> Reading<'a> {
     Reading { fields: Some(Fields::new(text.into(), entries, dialect)), is_second_try: true }
 }
 
-fn kept<'a>(fault: &Fault, text: &'a str) -> Option<&'a str> {
+fn kept_value<'a>(fault: &Fault, text: &'a str) -> Option<&'a str> {
     let value = fault.value.of(text);
     let first_line = value.split(['\n', '\r']).next().unwrap_or(value);
     match fault.kind {

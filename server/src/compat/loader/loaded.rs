@@ -1,68 +1,56 @@
-//! What a client holds of a skill once it has found and read the file.
+//! The result of one client loading a skill file.
 
-use std::sync::Arc;
-
-use super::field::{Seen, see};
+use super::field_value::{FieldValue, field_value};
 use super::fields::listed_systems;
-use super::{Cause, File, Loader, Reason, meaning, required};
-use crate::document::Document;
-use crate::spec::client::{Client, Outcome};
+use super::state::Loader;
+use super::{altered, required};
+use crate::compat::verdict::{Cause, Reason};
 use crate::spec::clients::FROM_BODY;
+use crate::spec::outcome::Outcome;
 use crate::text::{Edit, apply_edits};
-use crate::workspace::{Skill, Workspace};
 
 pub struct Loaded {
-    /// What the content of the file gives rise to. Its name, its place and its body are left out.
+    /// Only reasons from the frontmatter, and not from the file's name, location or body.
     pub reasons: Vec<Reason>,
     /// `None` if the client gets none from the frontmatter.
     pub name: Option<String>,
-    /// Before any limit cuts it. `None` if the client gets none from the frontmatter.
+    /// Before truncation. `None` if the client gets no description from the frontmatter.
     pub description: Option<String>,
-    /// The text of the body that the client lists for want of a description.
-    pub stand_in: Option<String>,
-    /// The operating systems that the client takes it to be for. Empty for all.
+    /// The text of the body that the client lists when there is no description.
+    pub fallback_description: Option<String>,
+    /// The operating systems that the client limits the skill to. Empty for all.
     pub systems: Vec<String>,
-    /// Whether the file, or `agents/openai.yaml`, keeps it out of this client's list for the model.
+    /// Whether the frontmatter or `agents/openai.yaml` asks that only a person starts the skill.
     pub is_manual_only: bool,
     /// False where the client gets no field at all, whether or not it loads the skill.
     pub has_fields: bool,
-    /// It loads, but is left out of the model's list for another reason than `is_manual_only`.
+    /// The skill loads but is not listed for the model, for a reason other than `is_manual_only`.
     pub is_hidden: bool,
 }
 
-/// One result for each of `clients`.
-pub fn load(
-    workspace: &Workspace,
-    document: &Arc<Document>,
-    skill: &Skill,
-    clients: &[&'static Client],
-) -> Vec<Loaded> {
-    let file = File::new(*workspace, document, skill);
-    let mut all = Vec::new();
-    for client in clients {
-        let mut loader = file.load(client);
-        loader.reasons.retain(|reason| !matches!(reason.cause, Cause::FileName | Cause::Place));
-        all.push(Loaded {
+impl Loaded {
+    pub(super) fn new(mut loader: Loader) -> Self {
+        loader.reasons.retain(|reason| !matches!(reason.cause, Cause::FileName | Cause::Location));
+        Self {
             name: name(&loader),
             description: description(&loader),
-            stand_in: stand_in(&loader),
+            fallback_description: fallback_description(&loader),
             systems: systems(&loader).unwrap_or_default(),
             is_manual_only: loader.is_manual_only,
             has_fields: loader.fields.is_some(),
             is_hidden: loader.is_hidden,
             reasons: loader.reasons,
-        });
+        }
     }
-    all
 }
 
 /// A field's text, given what the client does with other scalars and with collections.
 fn text(loader: &Loader, key: &str, not_text: Outcome, collection: Outcome) -> Option<String> {
     let fields = loader.fields.as_ref()?;
-    match see(fields, key) {
-        Seen::Text(text) => Some(text.into()),
-        Seen::NotText(_, text) if not_text == Outcome::Loads => Some(text.into()),
-        Seen::Collection(_) if collection == Outcome::Loads => {
+    match field_value(fields, key) {
+        FieldValue::Text(text) => Some(text.into()),
+        FieldValue::NotText(_, text) if not_text == Outcome::Loads => Some(text.into()),
+        FieldValue::Collection(_) if collection == Outcome::Loads => {
             Some(fields.text(fields.get(key)?).into())
         }
         _ => None,
@@ -81,10 +69,10 @@ fn description(loader: &Loader) -> Option<String> {
     if matches!(rules.tag, Outcome::Loses(_)) {
         text = apply_edits(&text, &required::tags(&text).map(Edit::delete).collect::<Vec<_>>());
     }
-    Some(meaning::tidied(&text, rules.tidy))
+    Some(altered::normalized(&text, rules.normalization))
 }
 
-fn stand_in(loader: &Loader) -> Option<String> {
+fn fallback_description(loader: &Loader) -> Option<String> {
     let is_from_body = match loader.fields {
         None => loader.client.description.missing == FROM_BODY,
         Some(_) => {

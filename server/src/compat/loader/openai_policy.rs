@@ -1,6 +1,6 @@
 //! What `agents/openai.yaml` asks of a client.
 
-use super::Loader;
+use super::state::Loader;
 use crate::document::shape_check::{self, MismatchKind, Reader};
 use crate::spec::openai_yaml;
 use crate::syntax::yaml::Node;

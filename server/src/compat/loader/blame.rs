@@ -1,17 +1,19 @@
-//! Which things in the file to name when a client's parse goes wrong. A verdict never depends on this.
+//! Picks the parts of the file to report when a client's parse fails. Verdicts never depend on this
+//! choice.
 
-use super::{Cause, Culprit, Loader, parsing};
+use super::state::{Culprit, Loader};
+use crate::compat::verdict::Cause;
 use crate::spec::dialect::Oddity;
 use crate::syntax::loading::OLD_LINE_BREAKS;
 use crate::syntax::loading::oddities::STRUCT_FIELDS;
 use crate::syntax::loading::repair::read;
-use crate::syntax::yaml::{Entry, Fault, FaultKind};
+use crate::syntax::yaml::Entry;
 use crate::text::Span;
 use crate::text::lines::line_at;
 use crate::text::words::code;
 
-/// With more suspects than this, all are named without a trial of each.
-const MOST_TRIED: usize = 8;
+/// With more suspects than this, all are reported without being parsed one by one.
+const MAX_TRIALS: usize = 8;
 
 /// Everything that may have failed the client's first parse.
 pub fn suspects(loader: &Loader) -> Vec<Culprit> {
@@ -31,8 +33,8 @@ pub fn suspects(loader: &Loader) -> Vec<Culprit> {
         else {
             continue;
         };
-        if file.swallowed.iter().any(|(_, part)| *part == span) {
-            all.push(head(span.of(text), span));
+        if file.dropped_parts.iter().any(|(_, part)| *part == span) {
+            all.push(tag_or_anchor(span.of(text), span));
         } else if !yaml.faults.iter().any(|fault| fault.span.covers(span)) {
             all.push(Culprit::new(Cause::Parser, span, fact));
         }
@@ -45,8 +47,8 @@ pub fn suspects(loader: &Loader) -> Vec<Culprit> {
     all
 }
 
-/// The suspects that the client fails on even in an entry of their own. If there are none, the
-/// failure takes several of them, or one and a sound line that the repair breaks.
+/// The suspects whose entry fails to parse on its own. If there are none, returns all suspects: the
+/// failure then needs several, or the client's repair breaks a valid line.
 pub fn for_failure(loader: &Loader) -> Vec<Culprit> {
     let document = loader.file.document;
     let all = suspects(loader);
@@ -56,12 +58,13 @@ pub fn for_failure(loader: &Loader) -> Vec<Culprit> {
             None => Culprit::new(Cause::Parser, loader.file.first_line, "YAML that is refused"),
         }];
     }
-    if all.len() == 1 || all.len() > MOST_TRIED {
+    if all.len() == 1 || all.len() > MAX_TRIALS {
         return all;
     }
-    let mut sure = all.clone();
-    sure.retain(|culprit| culprit.cause == Cause::DuplicateKey || fails_alone(loader, culprit));
-    if sure.is_empty() { all } else { sure }
+    let mut confirmed = all.clone();
+    confirmed
+        .retain(|culprit| culprit.cause == Cause::DuplicateKey || fails_alone(loader, culprit));
+    if confirmed.is_empty() { all } else { confirmed }
 }
 
 fn fails_alone(loader: &Loader, culprit: &Culprit) -> bool {
@@ -72,8 +75,10 @@ fn fails_alone(loader: &Loader, culprit: &Culprit) -> bool {
     let start_of = |entry: &Entry| line_at(text, entry.key_span.start).start;
     let start = entries[..next].last().map_or(block.start, start_of);
     let end = entries.get(next).map_or(block.end, start_of);
-    let Some(piece) = text.get(start..end).filter(|piece| !piece.is_empty()) else { return true };
-    read(&file.blocks, piece, dialect, parsing::repair(loader)).fields.is_none()
+    let Some(entry_text) = text.get(start..end).filter(|entry_text| !entry_text.is_empty()) else {
+        return true;
+    };
+    read(&file.blocks, entry_text, dialect, loader.repair()).fields.is_none()
 }
 
 pub fn duplicate(later: &Entry) -> Culprit {
@@ -81,11 +86,11 @@ pub fn duplicate(later: &Entry) -> Culprit {
 }
 
 /// A first word that YAML takes for a tag or an anchor.
-pub fn head(word: &str, span: Span) -> Culprit {
+pub fn tag_or_anchor(word: &str, span: Span) -> Culprit {
     Culprit::new(Cause::Comment, span, format!("{} at the start of a value", code(word)))
 }
 
-/// `None` for those that are a fault or a duplicate, and are named as such.
+/// `None` for quirks that are already reported as a syntax fault or a duplicate key.
 fn describe_oddity(oddity: Oddity) -> Option<&'static str> {
     Some(match oddity {
         Oddity::Unindented
@@ -106,28 +111,4 @@ fn describe_oddity(oddity: Oddity) -> Option<&'static str> {
         Oddity::CollectionAsKey => "brackets that YAML reads as a key",
         Oddity::QuestionMarkInFlow | Oddity::ColonInFlow => "an unquoted `?` or `:` in brackets",
     })
-}
-
-pub fn fault(fault: &Fault) -> Culprit {
-    let what = match &fault.kind {
-        FaultKind::Colon => "an unquoted `: `".to_string(),
-        FaultKind::TwoKeys(key) | FaultKind::IndentedKey(key) => format!("a misplaced `{key}:`"),
-        FaultKind::TextAfterQuote => "text after the closing quote".into(),
-        FaultKind::UnclosedQuote => "an unclosed quote".into(),
-        FaultKind::BadEscape => "an unknown escape".into(),
-        FaultKind::Reserved('`') => "a leading backtick".into(),
-        FaultKind::Reserved(character) => format!("a leading `{character}`"),
-        FaultKind::Brackets => "unquoted brackets".into(),
-        FaultKind::Tab => "a tab as indentation".into(),
-        FaultKind::UnindentedContinuation => "an unindented line".into(),
-        FaultKind::MergeConflict => "a merge conflict".into(),
-        FaultKind::NoSpaceAfterColon
-        | FaultKind::MissingColon
-        | FaultKind::StrayText
-        | FaultKind::Indentation
-        | FaultKind::Other(_) => "invalid YAML".into(),
-    };
-    let key = &fault.place.key;
-    let fact = if key.is_empty() { what } else { format!("{what} in {}", code(key)) };
-    Culprit::new(Cause::Syntax, fault.span, fact)
 }

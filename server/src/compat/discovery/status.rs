@@ -1,9 +1,9 @@
-//! What becomes of one skill in one client.
+//! The status of one skill in one client.
 
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum State {
+pub enum Availability {
     Offered,
     Manual,
     Rejected,
@@ -13,7 +13,7 @@ pub enum State {
     Unseen,
 }
 
-impl State {
+impl Availability {
     pub const ALL: [Self; 7] = [
         Self::Offered,
         Self::Manual,
@@ -37,34 +37,34 @@ impl State {
     }
 }
 
-pub struct Sighting {
-    /// What the client calls it.
+pub struct SkillStatus {
+    /// The name that the client uses.
     pub name: String,
-    /// Its folder's name and its `name`, either of which a person may call it by.
+    /// The folder's name and the `name` field. A user may ask for the skill by either.
     pub aliases: Vec<String>,
-    /// As the client comes upon it.
+    /// The path through which the client finds the file.
     pub file: PathBuf,
-    pub real_file: PathBuf,
-    pub state: State,
-    /// A sentence without its full stop. Empty for a skill that is offered whole.
+    pub canonical_file: PathBuf,
+    pub state: Availability,
+    /// A sentence without its full stop. Empty for a skill that is offered without loss.
     pub reason: String,
-    /// Words that it shares with other skills, where `reason` has a path of its own.
-    pub common_reason: Option<String>,
-    /// The budget of the list costs it its description or its place.
+    /// A form of `reason` without this skill's details, for grouping skills in a summary.
+    pub group_reason: Option<String>,
+    /// The listing's budget drops the skill or its description.
     pub is_over_budget: bool,
     pub remedy: Option<Remedy>,
 }
 
 #[derive(PartialEq)]
 pub enum Remedy {
-    /// There is no command for it.
-    Words(String),
+    /// A fix that no shell command expresses.
+    Advice(String),
     Move {
         from: PathBuf,
         to: PathBuf,
     },
     Link {
-        /// What the link is to hold.
+        /// The symlink's target.
         target: PathBuf,
         to: PathBuf,
     },
@@ -80,22 +80,22 @@ pub enum Remedy {
     RemoveLink(PathBuf),
     /// The file has a fault that `check` shows.
     Check,
-    /// The namesake to compare it with.
+    /// The other skill of the same name.
     Compare(PathBuf),
 }
 
-impl Sighting {
-    /// Its state, or "over budget".
+impl SkillStatus {
+    /// The state's name, or "over budget".
     pub fn label(&self) -> &'static str {
         if self.is_over_budget { "over budget" } else { self.state.name() }
     }
 
-    pub(super) fn set(&mut self, state: State, reason: String, remedy: Remedy) {
+    pub(super) fn set(&mut self, state: Availability, reason: String, remedy: Remedy) {
         (self.state, self.reason, self.remedy) = (state, reason, Some(remedy));
     }
 
-    /// Whether the client has loaded it, and nothing has been found against it so far.
+    /// Whether the skill has loaded, and no step so far has ruled it out.
     pub(super) fn is_loaded(&self) -> bool {
-        matches!(self.state, State::Offered | State::Manual)
+        matches!(self.state, Availability::Offered | Availability::Manual)
     }
 }

@@ -1,15 +1,16 @@
-//! One field as a client got it, and reasons about it placed in the file.
+//! A field's value as a client parsed it, and helpers that report reasons at the field's span.
 
 use std::borrow::Cow;
 
-use super::{Cause, Loader, describe_limit, excess};
-use crate::spec::client::{Limit, Outcome};
+use super::state::Loader;
+use crate::compat::verdict::Cause;
+use crate::spec::outcome::{Limit, Outcome};
 use crate::syntax::loading::{Fields, Kind};
 use crate::syntax::yaml::scalar::Type;
 use crate::syntax::yaml::{Entry, Node};
 use crate::text::Span;
 
-pub enum Seen<'a> {
+pub enum FieldValue<'a> {
     Missing,
     Null,
     Empty,
@@ -20,15 +21,15 @@ pub enum Seen<'a> {
     Collection(Kind),
 }
 
-pub fn see<'a>(fields: &'a Fields, key: &str) -> Seen<'a> {
-    let Some(value) = fields.get(key) else { return Seen::Missing };
+pub fn field_value<'a>(fields: &'a Fields, key: &str) -> FieldValue<'a> {
+    let Some(value) = fields.get(key) else { return FieldValue::Missing };
     match (fields.kind(value), fields.text(value)) {
-        (Kind::Null, _) => Seen::Null,
-        (kind @ (Kind::List | Kind::Map), _) => Seen::Collection(kind),
-        (Kind::Text, text) if text.trim_matches('\n').is_empty() => Seen::Empty,
-        (Kind::Text, text) if text.trim().is_empty() => Seen::Blank,
-        (Kind::Text, text) => Seen::Text(text),
-        (kind, text) => Seen::NotText(kind, text),
+        (Kind::Null, _) => FieldValue::Null,
+        (kind @ (Kind::List | Kind::Map), _) => FieldValue::Collection(kind),
+        (Kind::Text, text) if text.trim_matches('\n').is_empty() => FieldValue::Empty,
+        (Kind::Text, text) if text.trim().is_empty() => FieldValue::Blank,
+        (Kind::Text, text) => FieldValue::Text(text),
+        (kind, text) => FieldValue::NotText(kind, text),
     }
 }
 
@@ -45,7 +46,7 @@ impl Loader<'_> {
     pub(super) fn in_source(&self, key: &str, text: &str, part: Span) -> Span {
         let source = &self.file.document.text;
         match self.file.entry(key).map(|entry| &entry.value) {
-            Some(value) if value.text().is_some_and(|own| own.starts_with(text)) => {
+            Some(value) if value.text().is_some_and(|written| written.starts_with(text)) => {
                 value.source_span(source, part)
             }
             Some(value) if value.span.of(source).starts_with(text) => {
@@ -57,19 +58,19 @@ impl Loader<'_> {
 
     pub(super) fn as_bool(&self, fields: &Fields, value: &Node) -> Option<bool> {
         let rules = &self.client.fields;
-        let is_read = match value.text()? {
+        let is_accepted = match value.text()? {
             _ if fields.kind(value) == Kind::Bool => true,
             "true" | "false" => rules.quoted_booleans,
             _ => rules.worded_booleans,
         };
-        value.lenient_bool().filter(|_| is_read)
+        value.lenient_bool().filter(|_| is_accepted)
     }
 
     pub(super) fn is_on(&self, fields: &Fields, key: &str) -> bool {
         fields.get(key).is_some_and(|value| self.as_bool(fields, value) == Some(true))
     }
 
-    /// The field may be in the file all the same, where the client did not get to it.
+    /// Also covers a field that is written in the file but that the client failed to read.
     pub(super) fn missing(&mut self, key: &'static str, outcome: Outcome) {
         let yaml = self.file.document.yaml();
         let written = yaml.get(key).filter(|value| !value.is_null());
@@ -90,7 +91,7 @@ impl Loader<'_> {
     pub(super) fn wrong_type(&mut self, key: &'static str, kind: Kind, outcome: Outcome) {
         let written = self.file.entry(key).map(|entry| &entry.value);
         let fact = || format!("{} as `{key}`", kind.describe());
-        // A repair can turn a sound map into text.
+        // A repair can turn a valid map into text.
         let is_changed = written.is_some_and(|value| value.is_broken() || value.is_map());
         if let Some(culprit) = self.culprit.clone().filter(|_| is_changed && kind == Kind::Text) {
             return self.blame(outcome, &culprit);
@@ -102,11 +103,11 @@ impl Loader<'_> {
     }
 
     pub(super) fn length(&mut self, key: &'static str, text: &str, limit: Option<Limit>) {
-        let Some(limit) = limit.filter(|limit| limit.beyond != Outcome::Loads) else { return };
-        let Some(at) = excess(&limit, text) else { return };
+        let Some(limit) = limit.filter(|limit| limit.if_exceeded != Outcome::Loads) else { return };
+        let Some(at) = limit.exceeded_at(text) else { return };
         let span = self.in_source(key, text, Span::new(at, text.len()));
-        self.note(limit.beyond, Cause::Length(key), span, || {
-            format!("a `{key}` over {}", describe_limit(&limit))
+        self.note(limit.if_exceeded, Cause::Length(key), span, || {
+            format!("a `{key}` over {}", limit.describe())
         });
     }
 }

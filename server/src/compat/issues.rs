@@ -1,30 +1,30 @@
-//! Assessments turned around: for each thing about a skill file, the clients that stumble over it.
+//! Assessments grouped by cause: for each issue in a skill file, the clients that it affects.
 
 use rustc_hash::FxHashMap;
 
-use super::{Assessment, Cause, Reason, Verdict};
+use super::verdict::{Assessment, Cause, Reason, Verdict};
 use crate::text::Span;
-use crate::text::words::some_of;
+use crate::text::words::join_truncated;
 use crate::workspace::settings::Settings;
 
 #[derive(Default)]
-pub struct Obstacles {
-    all: Vec<Obstacle>,
-    by_key: FxHashMap<Key, usize>,
+pub struct ClientIssues {
+    all: Vec<ClientIssue>,
+    by_key: FxHashMap<IssueKey, usize>,
 }
 
 #[derive(Default)]
-pub struct Obstacle {
+pub struct ClientIssue {
     /// A client's id, whether it is a target, and its reason. Targets come first.
     pub clients: Vec<(&'static str, bool, Reason)>,
 }
 
 /// Equal for all reasons and findings that are about the same thing in a file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(Cause, usize);
+pub struct IssueKey(Cause, usize);
 
-impl Key {
-    /// Only causes that can occur more than once in a file are told apart by their place.
+impl IssueKey {
+    /// Only causes that can occur more than once in a file are distinguished by their offset.
     pub fn new(cause: Cause, span: Span) -> Self {
         use Cause::{Comment, DuplicateKey, ExtraField, MetadataValue, Parser, Syntax};
         let repeats =
@@ -33,9 +33,9 @@ impl Key {
     }
 }
 
-impl Obstacles {
+impl ClientIssues {
     pub fn new(mut assessments: Vec<Assessment>, settings: &Settings) -> Self {
-        let mut obstacles = Self::default();
+        let mut issues = Self::default();
         assessments.retain(|assessment| !assessment.reasons.is_empty());
         assessments.sort_by_key(|assessment| !settings.has_target(assessment.client.id));
         for assessment in assessments {
@@ -44,28 +44,28 @@ impl Obstacles {
                 if reason.verdict == Verdict::Unknown {
                     continue;
                 }
-                let key = Key::new(reason.cause, reason.span);
-                let index = *obstacles.by_key.entry(key).or_insert(obstacles.all.len());
-                if index == obstacles.all.len() {
-                    obstacles.all.push(Obstacle::default());
+                let key = IssueKey::new(reason.cause, reason.span);
+                let index = *issues.by_key.entry(key).or_insert(issues.all.len());
+                if index == issues.all.len() {
+                    issues.all.push(ClientIssue::default());
                 }
-                obstacles.all[index].clients.push((id, settings.has_target(id), reason));
+                issues.all[index].clients.push((id, settings.has_target(id), reason));
             }
         }
-        obstacles
+        issues
     }
 
-    pub fn all(&self) -> &[Obstacle] {
+    pub fn all(&self) -> &[ClientIssue] {
         &self.all
     }
 
-    pub fn get(&self, key: Key) -> Option<&Obstacle> {
+    pub fn get(&self, key: IssueKey) -> Option<&ClientIssue> {
         Some(&self.all[*self.by_key.get(&key)?])
     }
 }
 
-impl Obstacle {
-    /// "rejected by a and b; degraded in c". If targets are among them, only those.
+impl ClientIssue {
+    /// "rejected by a and b; degraded in c". If any target is affected, only targets are named.
     pub fn describe(&self) -> String {
         let has_target = self.clients.iter().any(|(_, is_target, _)| *is_target);
         let mut parts = Vec::new();
@@ -79,7 +79,7 @@ impl Obstacle {
                 }
             }
             if !ids.is_empty() {
-                parts.push(format!("{verb} {}", some_of(&ids)));
+                parts.push(format!("{verb} {}", join_truncated(&ids)));
             }
         }
         parts.join("; ")

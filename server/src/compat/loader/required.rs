@@ -1,39 +1,42 @@
 //! What a client makes of `name` and `description`.
 
-use super::field::{Seen, see};
-use super::{Cause, Loader, describe_limit, excess};
-use crate::spec::client::Outcome;
+use super::field_value::{FieldValue, field_value};
+use super::state::Loader;
+use crate::compat::verdict::Cause;
 use crate::spec::fields::name_fault;
+use crate::spec::outcome::Outcome;
 use crate::syntax::loading::{Fields, Kind};
 use crate::text::Span;
 use crate::text::words::code;
 
 pub fn name(loader: &mut Loader, fields: &Fields) {
     let rules = &loader.client.name;
-    let name = match see(fields, "name") {
-        Seen::Null if rules.missing == Outcome::Loads && rules.not_text == Outcome::Skips => {
+    let name = match field_value(fields, "name") {
+        FieldValue::Null if rules.missing == Outcome::Loads && rules.not_text == Outcome::Skips => {
             return loader.empty("name", Outcome::Skips);
         }
-        Seen::Missing | Seen::Null => return loader.missing("name", rules.missing),
-        Seen::Empty | Seen::Blank => return loader.empty("name", rules.empty),
-        Seen::Collection(kind) => return loader.wrong_type("name", kind, rules.collection),
-        // The folder's name stands in, which loses nothing if it is the same.
-        Seen::NotText(_, name)
+        FieldValue::Missing | FieldValue::Null => return loader.missing("name", rules.missing),
+        FieldValue::Empty | FieldValue::Blank => return loader.empty("name", rules.empty),
+        FieldValue::Collection(kind) => return loader.wrong_type("name", kind, rules.collection),
+        // The client falls back to the folder's name, which loses nothing if the two are equal.
+        FieldValue::NotText(_, name)
             if matches!(rules.not_text, Outcome::Loses(_))
                 && name == loader.file.skill.folder_name() =>
         {
             name
         }
-        Seen::NotText(kind, _) if rules.not_text != Outcome::Loads => {
+        FieldValue::NotText(kind, _) if rules.not_text != Outcome::Loads => {
             return loader.wrong_type("name", kind, rules.not_text);
         }
-        Seen::Text(name) | Seen::NotText(_, name) => name,
+        FieldValue::Text(name) | FieldValue::NotText(_, name) => name,
     };
     let (name, span) = (name.trim_end(), loader.mark("name"));
     if rules.irregular != Outcome::Loads && (!name.is_ascii() || name_fault(name).is_some()) {
         let fact = || "a name that is not ASCII lowercase words joined by hyphens".into();
         loader.note(rules.irregular, Cause::NameForm, span, fact);
-    } else if let Some(character) = rules.punctuation.and_then(|own| refused_character(name, own)) {
+    } else if let Some(character) =
+        rules.punctuation.and_then(|allowed| refused_character(name, allowed))
+    {
         let fact = || format!("{} in the name", code(&character.to_string()));
         loader.note(Outcome::Skips, Cause::NameForm, span, fact);
     } else if name != loader.file.skill.folder_name() {
@@ -56,17 +59,17 @@ pub fn description(loader: &mut Loader, fields: &Fields) {
     const KEY: &str = "description";
     let rules = &loader.client.description;
     let is_optional = || rules.optional_with.iter().any(|key| loader.is_on(fields, key));
-    let text = match see(fields, KEY) {
-        Seen::Missing | Seen::Null | Seen::Empty if is_optional() => return,
-        Seen::Missing => return loader.missing(KEY, rules.missing),
-        Seen::Null => return loader.missing(KEY, rules.null.unwrap_or(rules.missing)),
-        Seen::Empty => return loader.empty(KEY, rules.empty),
-        Seen::Blank => return loader.empty(KEY, rules.blank.unwrap_or(rules.empty)),
-        Seen::Collection(kind) => return loader.wrong_type(KEY, kind, rules.collection),
-        Seen::NotText(kind, _) if rules.not_text != Outcome::Loads => {
+    let text = match field_value(fields, KEY) {
+        FieldValue::Missing | FieldValue::Null | FieldValue::Empty if is_optional() => return,
+        FieldValue::Missing => return loader.missing(KEY, rules.missing),
+        FieldValue::Null => return loader.missing(KEY, rules.null.unwrap_or(rules.missing)),
+        FieldValue::Empty => return loader.empty(KEY, rules.empty),
+        FieldValue::Blank => return loader.empty(KEY, rules.blank.unwrap_or(rules.empty)),
+        FieldValue::Collection(kind) => return loader.wrong_type(KEY, kind, rules.collection),
+        FieldValue::NotText(kind, _) if rules.not_text != Outcome::Loads => {
             return loader.wrong_type(KEY, kind, rules.not_text);
         }
-        Seen::Text(text) | Seen::NotText(_, text) => text,
+        FieldValue::Text(text) | FieldValue::NotText(_, text) => text,
     };
     let text = text.trim_end();
     let addition = rules.joined_with.and_then(|key| {
@@ -74,11 +77,10 @@ pub fn description(loader: &mut Loader, fields: &Fields) {
         Some((key, fields.text(more)))
     });
     match (addition, rules.limit) {
-        (Some((key, more)), Some(limit)) if excess(&limit, text).is_none() => {
-            if excess(&limit, &format!("{text} - {}", more.trim())).is_some() {
-                let fact =
-                    || format!("`{KEY}` and `{key}` together over {}", describe_limit(&limit));
-                loader.note(limit.beyond, Cause::Length(key), loader.key_span(key), fact);
+        (Some((key, more)), Some(limit)) if limit.exceeded_at(text).is_none() => {
+            if limit.exceeded_at(&format!("{text} - {}", more.trim())).is_some() {
+                let fact = || format!("`{KEY}` and `{key}` together over {}", limit.describe());
+                loader.note(limit.if_exceeded, Cause::Length(key), loader.key_span(key), fact);
             }
         }
         _ => loader.length(KEY, text, rules.limit),

@@ -1,45 +1,47 @@
 //! Where each client looks, as data. Most of it was seen in runs of the client on Linux. For
 //! VS Code, Goose and Zed it comes from their source.
 
-use super::client::LengthUnit::Bytes;
-use super::client::Outcome::{Skips, Unknown};
-use super::client_settings::{ClientSettings, ExtraFolders, Language, Switch};
-use super::clients::limit;
-use super::listing::{Count, Cut, Listing};
-use super::place::Base::{self, Home, Parents, Start};
-use super::place::{Links, LooseFiles, Namesakes, Place, Root, RootFile, Scan};
+use super::discovery::RootBase::{self, Home, Parents, Start};
+use super::discovery::{ClientSettings, DisableSyntax, ExtraFolders, SettingsFormat};
+use super::discovery::{
+    CollisionPolicy, DiscoveryRules, LooseFiles, RootFile, RootRule, ScanRules, SymlinkPolicy,
+};
+use super::listing::{CountLimit, ListingRules, Truncation};
+use super::outcome::Outcome::{Skips, Unknown};
+use super::outcome::limit;
+use crate::text::Unit::Bytes;
 
 /// Where Codex keeps its own skills, in its root in the home folder.
 pub const BUILT_IN_FOLDER: &str = ".system";
 
-const fn root(base: Base, path: &'static str) -> Root {
-    Root { base, path, loose_files: LooseFiles::None }
+const fn root(base: RootBase, path: &'static str) -> RootRule {
+    RootRule { base, path, loose_files: LooseFiles::None }
 }
 
 // What most clients do. An entry states only where it differs.
 
-const SCAN: Scan = Scan {
+const SCAN: ScanRules = ScanRules {
     depth: None,
     enters_skills: false,
     enters_dot_folders: false,
     skipped_folders: &[],
     skipped_in_skills: &[],
     root_file: RootFile::Loads,
-    linked_folders: Links::Followed,
-    linked_files: Links::Followed,
+    symlinked_folders: SymlinkPolicy::Followed,
+    symlinked_files: SymlinkPolicy::Followed,
     ignore_files: &[],
 };
-const DIRECT_CHILDREN: Scan =
-    Scan { depth: Some(1), enters_dot_folders: true, root_file: RootFile::Ignored, ..SCAN };
+const DIRECT_CHILDREN: ScanRules =
+    ScanRules { depth: Some(1), enters_dot_folders: true, root_file: RootFile::Ignored, ..SCAN };
 const SETTINGS: ClientSettings = ClientSettings {
     files: &[],
-    language: Language::LooseJson,
-    switch: None,
-    main_switch: None,
+    format: SettingsFormat::LooseJson,
+    disable_key: None,
+    enable_all_key: None,
     extra_folders: None,
     needs_trust: false,
 };
-const LISTING: Listing = Listing {
+const LISTING: ListingRules = ListingRules {
     entry: "<skill>\n  <name>{name}</name>\n  <location>{path}</location>\n</skill>\n",
     description_markup: "  <description></description>\n",
     is_xml: true,
@@ -49,11 +51,11 @@ const LISTING: Listing = Listing {
     setting: None,
     variable: None,
     names_only_unless: None,
-    cut: Cut::LaterEntries,
-    most_listed: None,
-    most_loaded_per_root: None,
+    truncation: Truncation::LaterEntries,
+    max_listed: None,
+    max_loaded_per_root: None,
 };
-const PLACE: Place = Place {
+const DISCOVERY: DiscoveryRules = DiscoveryRules {
     own_folders: &[],
     plugin_manifest: None,
     markers: &[],
@@ -61,7 +63,7 @@ const PLACE: Place = Place {
     home_variable: None,
     source_depth: None,
     scan: SCAN,
-    namesakes: Namesakes::FirstByName,
+    name_collisions: CollisionPolicy::FirstByName,
     reserved_folder: None,
     reserved_in_project: &[],
     miscased_file: Skips,
@@ -74,17 +76,17 @@ const PLACE: Place = Place {
 };
 const NEEDS_TRUST: Option<&str> = Some("A project's skills load only once its folder is trusted.");
 
-pub static CLAUDE_CODE: Place = Place {
+pub static CLAUDE_CODE: DiscoveryRules = DiscoveryRules {
     own_folders: &[".claude"],
     plugin_manifest: Some(".claude-plugin/plugin.json"),
     markers: &[".claude"],
     roots: &[
         root(Home, ".claude/skills"),
         root(Parents, ".claude/skills"),
-        Root { loose_files: LooseFiles::Commands, ..root(Start, ".claude/commands") },
+        RootRule { loose_files: LooseFiles::Commands, ..root(Start, ".claude/commands") },
     ],
     scan: DIRECT_CHILDREN,
-    namesakes: Namesakes::FirstByFolder,
+    name_collisions: CollisionPolicy::FirstByFolder,
     reserved_folder: Some("synced"),
     reserved_in_project: &["claude-api", "workflow-authoring"],
     path_fields: &["paths"],
@@ -94,11 +96,11 @@ pub static CLAUDE_CODE: Place = Place {
             (Start, ".claude/settings.json"),
             (Start, ".claude/settings.local.json"),
         ],
-        language: Language::Json,
-        switch: Some(("skillOverrides", Switch::Overrides)),
+        format: SettingsFormat::Json,
+        disable_key: Some(("skillOverrides", DisableSyntax::Overrides)),
         ..SETTINGS
     },
-    listing: Some(Listing {
+    listing: Some(ListingRules {
         entry: "- {name}\n",
         description_markup: ": ",
         is_xml: false,
@@ -107,15 +109,15 @@ pub static CLAUDE_CODE: Place = Place {
         small_model: Some(("Haiku 4.5", 8_000)),
         setting: Some(("skillListingBudgetFraction", 3_000_000.0)),
         variable: Some("SLASH_COMMAND_TOOL_CHAR_BUDGET"),
-        cut: Cut::Descriptions,
+        truncation: Truncation::Descriptions,
         ..LISTING
     }),
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static CLAUDE_AI: Place = PLACE;
+pub static CLAUDE_AI: DiscoveryRules = DISCOVERY;
 
-pub static CODEX: Place = Place {
+pub static CODEX: DiscoveryRules = DiscoveryRules {
     own_folders: &[".codex"],
     plugin_manifest: Some(".codex-plugin/plugin.json"),
     markers: &[".codex"],
@@ -126,15 +128,20 @@ pub static CODEX: Place = Place {
         root(Home, ".codex/skills"),
     ],
     home_variable: Some(("CODEX_HOME", ".codex")),
-    scan: Scan { depth: Some(6), enters_skills: true, linked_files: Links::Ignored, ..SCAN },
-    namesakes: Namesakes::AllListed,
+    scan: ScanRules {
+        depth: Some(6),
+        enters_skills: true,
+        symlinked_files: SymlinkPolicy::Ignored,
+        ..SCAN
+    },
+    name_collisions: CollisionPolicy::AllListed,
     settings: ClientSettings {
         files: &[(Home, ".codex/config.toml")],
-        language: Language::Toml,
-        switch: Some(("skills.config", Switch::Tables)),
+        format: SettingsFormat::Toml,
+        disable_key: Some(("skills.config", DisableSyntax::Tables)),
         ..SETTINGS
     },
-    listing: Some(Listing {
+    listing: Some(ListingRules {
         entry: "- {name}: (file: r0/{path in root})\n",
         description_markup: " ",
         is_xml: false,
@@ -142,13 +149,13 @@ pub static CODEX: Place = Place {
         built_in: 850,
         setting: Some(("skills.max_context_tokens", 4.0)),
         names_only_unless: Some("features.omit_skill_descriptions"),
-        cut: Cut::Evenly(1024),
+        truncation: Truncation::Evenly(1024),
         ..LISTING
     }),
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static VSCODE: Place = Place {
+pub static VSCODE: DiscoveryRules = DiscoveryRules {
     own_folders: &[".github", ".copilot"],
     markers: &[".github/skills", ".copilot/skills"],
     roots: &[
@@ -160,13 +167,13 @@ pub static VSCODE: Place = Place {
         root(Home, ".claude/skills"),
     ],
     scan: DIRECT_CHILDREN,
-    namesakes: Namesakes::FirstByFolder,
+    name_collisions: CollisionPolicy::FirstByFolder,
     listing: Some(LISTING),
     caveat: Some("Folders that VS Code's own settings add are not covered."),
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static GEMINI: Place = Place {
+pub static GEMINI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".gemini"],
     markers: &[".gemini"],
     roots: &[
@@ -175,18 +182,18 @@ pub static GEMINI: Place = Place {
         root(Home, ".agents/skills"),
         root(Home, ".gemini/skills"),
     ],
-    scan: Scan { depth: Some(1), skipped_folders: &["node_modules"], ..SCAN },
+    scan: ScanRules { depth: Some(1), skipped_folders: &["node_modules"], ..SCAN },
     settings: ClientSettings {
         files: &[(Home, ".gemini/settings.json"), (Start, ".gemini/settings.json")],
-        switch: Some(("skills.disabled", Switch::NamesInAnyCase)),
-        main_switch: Some("skills.enabled"),
+        disable_key: Some(("skills.disabled", DisableSyntax::NamesInAnyCase)),
+        enable_all_key: Some("skills.enabled"),
         ..SETTINGS
     },
     caveat: NEEDS_TRUST,
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static CURSOR: Place = Place {
+pub static CURSOR: DiscoveryRules = DiscoveryRules {
     own_folders: &[".cursor"],
     plugin_manifest: Some(".cursor-plugin/plugin.json"),
     markers: &[".cursor"],
@@ -202,19 +209,19 @@ pub static CURSOR: Place = Place {
         root(Home, ".grok/skills"),
         root(Home, ".agents/skills"),
     ],
-    scan: Scan {
+    scan: ScanRules {
         depth: Some(10),
         enters_skills: true,
         skipped_folders: &["node_modules", "__pycache__", "dist", "build"],
         ..SCAN
     },
-    namesakes: Namesakes::SamePath,
+    name_collisions: CollisionPolicy::SamePath,
     path_fields: &["paths", "globs"],
     caveat: Some("It reads `.claude`, `.codex` and `.grok` only with third-party import on."),
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static OPENCODE: Place = Place {
+pub static OPENCODE: DiscoveryRules = DiscoveryRules {
     own_folders: &[".opencode"],
     markers: &[".opencode", ".config/opencode"],
     roots: &[
@@ -228,8 +235,8 @@ pub static OPENCODE: Place = Place {
         root(Home, ".claude/skills"),
         root(Home, ".agents/skills"),
     ],
-    scan: Scan { enters_skills: true, enters_dot_folders: true, ..SCAN },
-    namesakes: Namesakes::Undefined,
+    scan: ScanRules { enters_skills: true, enters_dot_folders: true, ..SCAN },
+    name_collisions: CollisionPolicy::Undefined,
     settings: ClientSettings {
         files: &[
             (Home, ".config/opencode/opencode.json"),
@@ -237,7 +244,7 @@ pub static OPENCODE: Place = Place {
             (Parents, "opencode.json"),
             (Parents, "opencode.jsonc"),
         ],
-        switch: Some(("permission.skill", Switch::Permissions)),
+        disable_key: Some(("permission.skill", DisableSyntax::Permissions)),
         extra_folders: Some(ExtraFolders {
             key: "skills.paths",
             expands_tilde: true,
@@ -245,10 +252,10 @@ pub static OPENCODE: Place = Place {
         }),
         ..SETTINGS
     },
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static SKILLS_CLI: Place = Place {
+pub static SKILLS_CLI: DiscoveryRules = DiscoveryRules {
     roots: &[
         root(Start, "skills"),
         root(Start, ".agents/skills"),
@@ -261,26 +268,26 @@ pub static SKILLS_CLI: Place = Place {
         root(Start, ".pi/skills"),
     ],
     source_depth: Some(5),
-    scan: Scan {
+    scan: ScanRules {
         depth: Some(3),
         skipped_folders: &["node_modules"],
-        linked_folders: Links::Ignored,
+        symlinked_folders: SymlinkPolicy::Ignored,
         ..DIRECT_CHILDREN
     },
     caveat: Some("This is what it would install from here, apart from what plugin manifests add."),
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static PI: Place = Place {
+pub static PI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".pi"],
     markers: &[".pi"],
     roots: &[
-        Root { loose_files: LooseFiles::AtTop, ..root(Start, ".pi/skills") },
-        Root { loose_files: LooseFiles::BelowTop, ..root(Parents, ".agents/skills") },
-        Root { loose_files: LooseFiles::AtTop, ..root(Home, ".pi/agent/skills") },
-        Root { loose_files: LooseFiles::BelowTop, ..root(Home, ".agents/skills") },
+        RootRule { loose_files: LooseFiles::AtTop, ..root(Start, ".pi/skills") },
+        RootRule { loose_files: LooseFiles::BelowTop, ..root(Parents, ".agents/skills") },
+        RootRule { loose_files: LooseFiles::AtTop, ..root(Home, ".pi/agent/skills") },
+        RootRule { loose_files: LooseFiles::BelowTop, ..root(Home, ".agents/skills") },
     ],
-    scan: Scan {
+    scan: ScanRules {
         skipped_folders: &["node_modules"],
         root_file: RootFile::HidesTheRest,
         ignore_files: &[".gitignore", ".ignore", ".fdignore"],
@@ -288,8 +295,8 @@ pub static PI: Place = Place {
     },
     settings: ClientSettings {
         files: &[(Home, ".pi/agent/settings.json"), (Start, ".pi/settings.json")],
-        language: Language::Json,
-        switch: Some(("skills", Switch::Exclusions)),
+        format: SettingsFormat::Json,
+        disable_key: Some(("skills", DisableSyntax::Exclusions)),
         extra_folders: Some(ExtraFolders {
             key: "skills",
             expands_tilde: true,
@@ -298,10 +305,10 @@ pub static PI: Place = Place {
         ..SETTINGS
     },
     caveat: NEEDS_TRUST,
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static OPENCLAW: Place = Place {
+pub static OPENCLAW: DiscoveryRules = DiscoveryRules {
     own_folders: &[".openclaw"],
     markers: &[".openclaw"],
     roots: &[
@@ -310,20 +317,20 @@ pub static OPENCLAW: Place = Place {
         root(Home, ".agents/skills"),
         root(Home, ".openclaw/skills"),
     ],
-    scan: Scan {
+    scan: ScanRules {
         depth: Some(6),
         skipped_folders: &["node_modules"],
         root_file: RootFile::HidesTheRest,
-        linked_folders: Links::Confined,
-        linked_files: Links::Confined,
+        symlinked_folders: SymlinkPolicy::Confined,
+        symlinked_files: SymlinkPolicy::Confined,
         ..SCAN
     },
-    namesakes: Namesakes::LastByName,
+    name_collisions: CollisionPolicy::LastByName,
     file_limit: limit(256_000, Bytes, Skips),
     requirements: &["openclaw", "clawdbot"],
     settings: ClientSettings {
         files: &[(Home, ".openclaw/openclaw.json")],
-        switch: Some(("skills.entries", Switch::Entries)),
+        disable_key: Some(("skills.entries", DisableSyntax::Entries)),
         extra_folders: Some(ExtraFolders {
             key: "skills.load.extraDirs",
             expands_tilde: true,
@@ -331,40 +338,40 @@ pub static OPENCLAW: Place = Place {
         }),
         ..SETTINGS
     },
-    listing: Some(Listing {
+    listing: Some(ListingRules {
         budget: 18_000,
         built_in: 500,
         setting: Some(("skills.limits.maxSkillsPromptChars", 1.0)),
-        cut: Cut::Evenly(220),
-        most_listed: Some(Count { default: 150, setting: "skills.limits.maxSkillsInPrompt" }),
-        most_loaded_per_root: Some(Count {
+        truncation: Truncation::Evenly(220),
+        max_listed: Some(CountLimit { default: 150, setting: "skills.limits.maxSkillsInPrompt" }),
+        max_loaded_per_root: Some(CountLimit {
             default: 200,
             setting: "skills.limits.maxSkillsLoadedPerSource",
         }),
         ..LISTING
     }),
     caveat: Some("This folder is taken to be its workspace."),
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static HERMES: Place = Place {
+pub static HERMES: DiscoveryRules = DiscoveryRules {
     own_folders: &[".hermes"],
     markers: &[".hermes"],
     roots: &[root(Home, ".hermes/skills")],
     home_variable: Some(("HERMES_HOME", ".hermes")),
-    scan: Scan {
+    scan: ScanRules {
         enters_skills: true,
         enters_dot_folders: true,
         skipped_folders: &["node_modules"],
         skipped_in_skills: &["references"],
         ..SCAN
     },
-    namesakes: Namesakes::StrongerRoot,
+    name_collisions: CollisionPolicy::StrongerRoot,
     miscased_file: Unknown,
     settings: ClientSettings {
         files: &[(Home, ".hermes/config.yaml")],
-        language: Language::Yaml,
-        switch: Some(("skills.disabled", Switch::Names)),
+        format: SettingsFormat::Yaml,
+        disable_key: Some(("skills.disabled", DisableSyntax::Names)),
         extra_folders: Some(ExtraFolders {
             key: "skills.external_dirs",
             expands_tilde: true,
@@ -372,10 +379,10 @@ pub static HERMES: Place = Place {
         }),
         ..SETTINGS
     },
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static GOOSE: Place = Place {
+pub static GOOSE: DiscoveryRules = DiscoveryRules {
     own_folders: &[".goose"],
     markers: &[".goose", ".config/goose"],
     roots: &[
@@ -387,24 +394,24 @@ pub static GOOSE: Place = Place {
         root(Home, ".claude/skills"),
         root(Home, ".config/agents/skills"),
     ],
-    scan: Scan { enters_skills: true, enters_dot_folders: true, ..SCAN },
-    ..PLACE
+    scan: ScanRules { enters_skills: true, enters_dot_folders: true, ..SCAN },
+    ..DISCOVERY
 };
 
-pub static ZED: Place = Place {
+pub static ZED: DiscoveryRules = DiscoveryRules {
     roots: &[root(Start, ".agents/skills"), root(Home, ".agents/skills")],
     scan: DIRECT_CHILDREN,
     miscased_file: Unknown,
     file_limit: limit(100 << 10, Bytes, Skips),
     caveat: NEEDS_TRUST,
-    ..PLACE
+    ..DISCOVERY
 };
 
-pub static ADK: Place = Place { miscased_file: Unknown, ..PLACE };
+pub static ADK: DiscoveryRules = DiscoveryRules { miscased_file: Unknown, ..DISCOVERY };
 
-pub static SKILL_GATE: Place = PLACE;
+pub static SKILL_GATE: DiscoveryRules = DISCOVERY;
 
-pub static COPILOT_CLI: Place = Place {
+pub static COPILOT_CLI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".copilot"],
     markers: &[".copilot", ".github/skills"],
     roots: &[
@@ -413,12 +420,12 @@ pub static COPILOT_CLI: Place = Place {
         root(Parents, ".claude/skills"),
         root(Home, ".copilot/skills"),
         root(Home, ".agents/skills"),
-        Root { loose_files: LooseFiles::Commands, ..root(Start, ".claude/commands") },
+        RootRule { loose_files: LooseFiles::Commands, ..root(Start, ".claude/commands") },
     ],
-    scan: Scan { root_file: RootFile::HidesTheRest, ..SCAN },
+    scan: ScanRules { root_file: RootFile::HidesTheRest, ..SCAN },
     settings: ClientSettings {
         files: &[(Home, ".copilot/settings.json"), (Start, ".github/copilot/settings.json")],
-        switch: Some(("disabledSkills", Switch::Names)),
+        disable_key: Some(("disabledSkills", DisableSyntax::Names)),
         extra_folders: Some(ExtraFolders {
             key: "skillDirectories",
             expands_tilde: false,
@@ -427,10 +434,10 @@ pub static COPILOT_CLI: Place = Place {
         needs_trust: true,
         ..SETTINGS
     },
-    listing: Some(Listing {
+    listing: Some(ListingRules {
         entry: "<skill>\n  <name>{name}</name>\n  <location>project</location>\n</skill>\n",
         variable: Some("SKILL_CHAR_BUDGET"),
         ..LISTING
     }),
-    ..PLACE
+    ..DISCOVERY
 };

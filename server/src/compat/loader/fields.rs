@@ -2,19 +2,22 @@
 
 use std::borrow::Cow;
 
-use super::field::{Seen, see};
-use super::{Cause, Loader, policy, required};
-use crate::spec::client::{Outcome, Wanted};
+use super::field_value::{FieldValue, field_value};
+use super::state::Loader;
+use super::{openai_policy, required};
+use crate::compat::verdict::Cause;
+use crate::spec::client::FieldType;
 use crate::spec::client_fields::{GUARDS, MANUAL_ONLY, TRIGGER_TEXT};
 use crate::spec::fields::field;
 use crate::spec::openai_yaml;
+use crate::spec::outcome::Outcome;
 use crate::spec::systems::{SYSTEMS, is_platform};
 use crate::syntax::loading::{Fields, Kind};
 use crate::syntax::yaml::{Entry, Node};
 use crate::text::words::code;
 
 /// Aliases can make each item of a list as long as the whole block.
-const MOST_SYSTEMS: usize = 64;
+const MAX_SYSTEMS: usize = 64;
 
 pub fn check(loader: &mut Loader) {
     let Some(fields) = &loader.fields.clone() else { return };
@@ -26,7 +29,7 @@ pub fn check(loader: &mut Loader) {
     systems(loader, fields);
     other_fields(loader, fields);
     trigger_text(loader, fields);
-    let policy = policy::read(loader);
+    let policy = openai_policy::read(loader);
     loader.is_manual_only = policy.is_manual_only
         || (loader.client.reads(MANUAL_ONLY) && loader.is_on(fields, MANUAL_ONLY));
     if !policy.is_manual_only {
@@ -41,13 +44,13 @@ pub fn check(loader: &mut Loader) {
 fn compatibility(loader: &mut Loader, fields: &Fields) {
     const KEY: &str = "compatibility";
     let Some(limit) = loader.client.fields.compatibility_limit else { return };
-    match see(fields, KEY) {
-        Seen::Text(text) => loader.length(KEY, text.trim_end(), Some(limit)),
-        Seen::NotText(kind, _) | Seen::Collection(kind) => {
-            loader.wrong_type(KEY, kind, limit.beyond)
+    match field_value(fields, KEY) {
+        FieldValue::Text(text) => loader.length(KEY, text.trim_end(), Some(limit)),
+        FieldValue::NotText(kind, _) | FieldValue::Collection(kind) => {
+            loader.wrong_type(KEY, kind, limit.if_exceeded)
         }
-        Seen::Empty if !loader.client.only_validates => loader.empty(KEY, limit.beyond),
-        Seen::Empty | Seen::Blank | Seen::Null | Seen::Missing => {}
+        FieldValue::Empty if !loader.client.only_validates => loader.empty(KEY, limit.if_exceeded),
+        FieldValue::Empty | FieldValue::Blank | FieldValue::Null | FieldValue::Missing => {}
     }
 }
 
@@ -93,7 +96,7 @@ fn metadata(loader: &mut Loader, fields: &Fields) {
     }
 }
 
-/// As Python has it.
+/// Python's truthiness.
 fn is_falsy(fields: &Fields, value: &Node) -> bool {
     match fields.kind(value) {
         Kind::Null => true,
@@ -107,15 +110,15 @@ fn typed_fields(loader: &mut Loader, fields: &Fields) {
     for &(key, wanted) in loader.client.fields.typed {
         let Some(value) = fields.get(key).filter(|value| !value.is_broken()) else { continue };
         match (wanted, fields.kind(value)) {
-            (Wanted::Text | Wanted::TextOrList, Kind::Text)
-            | (Wanted::TextOrList, Kind::List)
-            | (Wanted::Bool, Kind::Bool) => {}
+            (FieldType::Text | FieldType::TextOrList, Kind::Text)
+            | (FieldType::TextOrList, Kind::List)
+            | (FieldType::Bool, Kind::Bool) => {}
             (_, kind) => loader.wrong_type(key, kind, Outcome::Skips),
         }
     }
 }
 
-/// Whether a real system is the one at hand is a matter of the machine, and is not judged here.
+/// Only checks that some known system is listed. Discovery compares the list with the host.
 fn systems(loader: &mut Loader, fields: &Fields) {
     let Some(key) = loader.client.fields.systems else { return };
     let Some(value) = fields.get(key) else { return };
@@ -124,7 +127,7 @@ fn systems(loader: &mut Loader, fields: &Fields) {
     if listed.is_empty() || listed.iter().any(is_system) {
         return;
     }
-    // Read line by line, a sound list is one unknown name.
+    // A line-by-line fallback parser reads a valid list as one unknown name.
     let was_list = loader.file.entry(key).is_some_and(|entry| entry.value.is_list());
     match loader.culprit.clone().filter(|_| was_list && !value.is_list()) {
         Some(culprit) => loader.blame(Outcome::Skips, &culprit),
@@ -140,7 +143,7 @@ pub fn listed_systems<'n>(fields: &'n Fields, value: &'n Node) -> Vec<Cow<'n, st
         return Vec::new();
     }
     let items = if value.items().is_empty() { std::slice::from_ref(value) } else { value.items() };
-    items.iter().take(MOST_SYSTEMS).map(|item| fields.text(item)).collect()
+    items.iter().take(MAX_SYSTEMS).map(|item| fields.text(item)).collect()
 }
 
 fn other_fields(loader: &mut Loader, fields: &Fields) {
@@ -159,8 +162,9 @@ fn other_fields(loader: &mut Loader, fields: &Fields) {
 
 fn trigger_text(loader: &mut Loader, fields: &Fields) {
     let Some(text) = loader.file.document.field_text(TRIGGER_TEXT) else { return };
-    let is_repeated = fields.get("description").is_some_and(|own| fields.text(own).contains(text));
-    if !loader.client.reads(TRIGGER_TEXT) && !loader.client.passes_it_on && !is_repeated {
+    let is_repeated =
+        fields.get("description").is_some_and(|value| fields.text(value).contains(text));
+    if !loader.client.reads(TRIGGER_TEXT) && !loader.client.is_intermediary && !is_repeated {
         let outcome = Outcome::Loses("its trigger text is lost");
         loader.note(outcome, Cause::ExtraField, loader.key_span(TRIGGER_TEXT), || {
             format!("`{TRIGGER_TEXT}`, which the client ignores")
@@ -179,7 +183,7 @@ fn guards(loader: &mut Loader, fields: &Fields) {
         let fact = if !loader.client.reads(guard.field) {
             format!("`{}`, which the client ignores", guard.field)
         } else if !is_refused
-            && fields.get(guard.field).is_some_and(|own| loader.as_bool(fields, own).is_none())
+            && fields.get(guard.field).is_some_and(|value| loader.as_bool(fields, value).is_none())
         {
             format!("`{}` spelled other than `{}`", guard.field, guard.value)
         } else {

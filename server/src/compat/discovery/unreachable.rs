@@ -1,0 +1,153 @@
+//! The skills that a client does not reach, each with the reason and a remedy.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::client_scan::{Candidate, Discovery};
+use super::inventory::FoundFile;
+use super::remedies::Remedies;
+use super::roots::ResolvedRoot;
+use super::scan::FileKind;
+use super::status::{Availability, Remedy, SkillStatus};
+use crate::spec::fields::SKILL_FILE;
+use crate::text::paths;
+use crate::text::words::code;
+
+impl Discovery<'_> {
+    /// The skills in the inventory that are not among the client's `candidates` by any path.
+    pub fn unreachable(&self, candidates: &[Candidate]) -> Vec<SkillStatus> {
+        let mut files: FxHashSet<&Path> =
+            candidates.iter().map(|candidate| &*candidate.found.canonical_file).collect();
+        let loaded: FxHashSet<&str> = candidates
+            .iter()
+            .filter(|candidate| candidate.status.is_loaded())
+            .map(|candidate| &*candidate.status.name)
+            .collect();
+        let mut statuses = Vec::new();
+        if self.roots.is_empty() {
+            return statuses;
+        }
+        let remedies =
+            Remedies::new(self.workspace, self.machine, self.client(), self.roots, self.inventory);
+        let client_root = |path: &Path| self.roots.iter().find(|root| root.path == path);
+        let mut roots: Vec<_> =
+            self.inventory.roots.iter().filter(|root| !root.holds_commands).collect();
+        roots.sort_by_key(|root| client_root(&root.path).is_none());
+        let in_roots =
+            roots.iter().flat_map(|root| root.files.iter().map(|found| (Some(&*root.path), found)));
+        for (root, found) in in_roots.chain(self.inventory.others.iter().map(|found| (None, found)))
+        {
+            let own_root = root.and_then(client_root);
+            if !is_meant_as_skill(found, own_root.is_some()) || !files.insert(&found.canonical_file)
+            {
+                continue;
+            }
+            let mut skill = self.status(found);
+            let (reason, remedy) = match own_root {
+                Some(root) => self.explain_skipped(root, found, &remedies),
+                None => {
+                    let folder = root.unwrap_or(paths::parent(paths::parent(&found.file)));
+                    if root.is_none() {
+                        skill.group_reason =
+                            Some("It lies outside the skills folders of all clients".into());
+                    }
+                    let how = if client_root(folder).is_some_and(ResolvedRoot::holds_commands) {
+                        "looks only for flat files"
+                    } else {
+                        "does not look"
+                    };
+                    let reason = format!(
+                        "It lies in {}, where this client {how}",
+                        self.machine.quote(folder)
+                    );
+                    (reason, remedies.install(found, folder))
+                }
+            };
+            skill.set(Availability::Unseen, reason, remedy);
+            // Many repositories keep a copy for each client.
+            if own_root.is_none() && loaded.contains(&*skill.name) {
+                skill.group_reason = Some("It lies elsewhere, but a namesake is loaded".into());
+                skill.remedy = None;
+            }
+            statuses.push(skill);
+        }
+        statuses
+    }
+
+    /// Why the client skips a file in one of its own roots.
+    fn explain_skipped(
+        &self,
+        root: &ResolvedRoot,
+        found: &FoundFile,
+        remedies: &Remedies,
+    ) -> (String, Remedy) {
+        let name = paths::file_name(&found.file);
+        match (found.kind, self.skip_reason(root, found)) {
+            (FileKind::DeadLink, _) => (
+                "It is a symlink that leads nowhere".into(),
+                Remedy::RemoveLink(found.file.clone()),
+            ),
+            (FileKind::Loose, _) if name.eq_ignore_ascii_case(SKILL_FILE) => (
+                format!("Its file is called {}, not `{SKILL_FILE}`", code(name)),
+                remedies.move_into_root(found, root, true),
+            ),
+            (FileKind::Loose, _) => (
+                format!("It is a flat file, not `NAME/{SKILL_FILE}`"),
+                remedies.move_into_root(found, root, true),
+            ),
+            (_, Some(reason)) => (
+                reason.as_sentence(&self.machine.show(&root.path)),
+                remedies.for_skipped(&reason, root, found),
+            ),
+            (_, None) => match self
+                .client()
+                .discovery
+                .listing
+                .as_ref()
+                .and_then(|rules| rules.max_loaded_per_root)
+            {
+                Some(max) => {
+                    let reason = format!(
+                        "Only the first {} skills in {} are loaded",
+                        self.settings.count(max),
+                        self.machine.quote(&root.path)
+                    );
+                    (reason, Remedy::Advice(format!("Raise `{}`", max.setting)))
+                }
+                None => {
+                    let file = self.machine.quote(&self.machine.start().join(SKILL_FILE));
+                    (
+                        format!("The search ends at {file}"),
+                        Remedy::Advice(format!("Move {file} into a folder of its own")),
+                    )
+                }
+            },
+        }
+    }
+}
+
+/// Tells a misplaced skill from a page of notes, and from a dependency's files.
+fn is_meant_as_skill(found: &FoundFile, is_in_own_root: bool) -> bool {
+    let name = paths::file_name(&found.file);
+    match found.kind {
+        FileKind::SkillFile => {
+            is_in_own_root || found.skill_path.folders.iter().all(|name| name != "node_modules")
+        }
+        FileKind::DeadLink => is_in_own_root,
+        FileKind::Loose if name.eq_ignore_ascii_case(SKILL_FILE) => true,
+        FileKind::Loose => {
+            let is_in_client_folder = is_in_own_root
+                && found
+                    .file
+                    .ancestors()
+                    .nth(2)
+                    .is_some_and(|folder| paths::file_name(folder).starts_with('.'));
+            let is_named_as_notes =
+                paths::split_extension(name).0.chars().all(|c| !c.is_lowercase());
+            found.skill_path.folders.is_empty()
+                && (found.has_description || is_in_client_folder && !is_named_as_notes)
+                && !name.eq_ignore_ascii_case("README.md")
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Why a valid skill does not reach the model on this machine.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::compat::discovery::{self, Availability, Machine, SearchScope};
+use crate::compat::installation::{Installation, installations};
+use crate::document::Role;
+use crate::workspace::Subject;
+
+pub struct DiscoveryIssue {
+    /// "shadowed", "disabled" or "over budget".
+    pub label: &'static str,
+    pub client: &'static str,
+    pub reason: String,
+}
+
+/// `home` is `None` if the home folder must not be read.
+pub fn of(
+    subject: &Subject,
+    home: Option<PathBuf>,
+    variables: BTreeMap<String, String>,
+) -> Vec<DiscoveryIssue> {
+    let (workspace, mut issues) = (&subject.workspace, Vec::new());
+    let Some(skill) = subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile) else {
+        return issues;
+    };
+    // A client is started in the project that holds its folder, or else in the workspace.
+    let installations = installations(workspace, skill);
+    let mut projects = installations.iter().map(Installation::project);
+    let start = projects.find(|project| workspace.root_of(project).is_some());
+    let start =
+        start.or(workspace.root_of(&skill.file)).or(workspace.roots.first().map(PathBuf::as_path));
+    let fallback = installations.first().map_or(&*skill.root, Installation::project);
+    let mut machine = Machine::new(workspace, start.unwrap_or(fallback), home, variables);
+    machine.shorten_paths(true);
+
+    let mut clients = machine.clients(workspace);
+    for target in subject.settings.targets() {
+        if clients.iter().all(|client| client.id != target.id) {
+            clients.push(target);
+        }
+    }
+    let canonical_file = workspace.files.real_path(&skill.file);
+    for report in discovery::discover(workspace, &machine, &clients, SearchScope::OwnRoots) {
+        if let Some(status) = report
+            .skills
+            .into_iter()
+            .find(|status| Some(&status.canonical_file) == canonical_file.as_ref())
+            && (status.is_over_budget
+                || matches!(status.state, Availability::Shadowed | Availability::Disabled))
+        {
+            issues.push(DiscoveryIssue {
+                label: status.label(),
+                client: report.client.id,
+                reason: status.reason,
+            });
+        }
+    }
+    issues
+}
