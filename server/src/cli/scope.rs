@@ -292,5 +292,5 @@ fn folder_meant_as_skill(project: &Project, file: &Path) -> Option<PathBuf> {
 
 fn is_guideline(workspace: &Workspace, path: &Path) -> bool {
     let settings = Settings::load(workspace, path, None);
-    guideline::is_declared(workspace, &settings, path) && !settings.excludes(path)
+    guideline::is_declared(workspace, &settings, path, None) && !settings.excludes(path)
 }

@@ -1,11 +1,18 @@
-use globset::{Glob, GlobBuilder, GlobSet};
+//! Glob patterns over relative paths with `/` as the separator.
 
-/// Patterns over relative paths, in the manner of `.gitignore`: one that matches a folder matches
-/// all in it, and one without a slash matches at any depth.
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use globset::{Glob, GlobBuilder, GlobSet};
+use rustc_hash::FxHashMap;
+
+/// Patterns in the manner of `.gitignore`: a pattern that matches a folder matches everything in
+/// that folder, and a pattern without a slash matches at any depth. Cheap to clone.
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
-    patterns: Vec<String>,
-    set: GlobSet,
+    patterns: Arc<[String]>,
+    /// `None` if there are no patterns.
+    set: Option<Arc<GlobSet>>,
 }
 
 impl PartialEq for Globs {
@@ -15,20 +22,22 @@ impl PartialEq for Globs {
 }
 
 impl Globs {
-    /// Patterns that do not compile are left out; `glob` says why.
+    /// Invalid patterns are left out; `glob` returns their errors.
     pub fn new(patterns: &[String]) -> Self {
-        let anywhere = |pattern: &String| {
+        Self::compile(patterns, |pattern| {
             let has_folder = pattern.trim_end_matches('/').contains(['/', '\\']);
-            if has_folder { glob(pattern).ok() } else { glob(&format!("**/{pattern}")).ok() }
-        };
-        let set = GlobSet::new(patterns.iter().filter_map(anywhere)).unwrap_or_default();
-        Self { patterns: patterns.to_vec(), set }
+            if has_folder { glob(pattern) } else { glob(&format!("**/{pattern}")) }
+        })
     }
 
-    /// Patterns that match only from the start.
+    /// Patterns that match only from the start of a path.
     pub fn anchored(patterns: &[String]) -> Self {
-        let set = GlobSet::new(patterns.iter().filter_map(|pattern| glob(pattern).ok()));
-        Self { patterns: patterns.to_vec(), set: set.unwrap_or_default() }
+        Self::compile(patterns, glob)
+    }
+
+    fn compile(patterns: &[String], parse: fn(&str) -> Result<Glob, globset::Error>) -> Self {
+        let set = GlobSet::new(patterns.iter().filter_map(|pattern| parse(pattern).ok())).ok();
+        Self { patterns: patterns.into(), set: set.filter(|set| !set.is_empty()).map(Arc::new) }
     }
 
     pub fn patterns(&self) -> &[String] {
@@ -36,13 +45,49 @@ impl Globs {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.set.is_empty()
+        self.set.is_none()
     }
 
     pub fn matches(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-        !self.is_empty() && folders.chain([path]).any(|part| self.set.is_match(part))
+        self.set.as_ref().is_some_and(|set| folders.chain([path]).any(|part| set.is_match(part)))
     }
+}
+
+/// Many lists of patterns. A lookup tries only the lists that share a segment with the path, so
+/// a config with an override for each skill does not take quadratic time.
+#[derive(Debug, Default)]
+pub(super) struct GlobIndex {
+    lists: Vec<Globs>,
+    /// Each pattern's list, under the pattern's rarest literal segment, or under "" if it has none.
+    by_segment: FxHashMap<String, Vec<usize>>,
+}
+
+impl GlobIndex {
+    pub fn new<'a>(lists: impl Iterator<Item = &'a [String]>) -> Self {
+        let mut index = Self { lists: lists.map(Globs::new).collect(), ..Self::default() };
+        for (list, globs) in index.lists.iter().enumerate() {
+            for pattern in globs.patterns() {
+                let uses = |segment: &&str| index.by_segment.get(*segment).map_or(0, Vec::len);
+                let segment = literal_segments(pattern).min_by_key(uses).unwrap_or_default();
+                index.by_segment.entry(segment.into()).or_default().push(list);
+            }
+        }
+        index
+    }
+
+    /// The positions of the lists that match `path`, in ascending order.
+    pub fn matching(&self, path: &str) -> BTreeSet<usize> {
+        let candidates = path.split('/').chain([""]).filter_map(|key| self.by_segment.get(key));
+        candidates.flatten().copied().filter(|&list| self.lists[list].matches(path)).collect()
+    }
+}
+
+/// Segments that every path that matches `pattern` has.
+fn literal_segments(pattern: &str) -> impl Iterator<Item = &str> {
+    // An alternation or a class may contain a slash.
+    let segments = pattern.split(['/', '\\']).take_while(|part| !part.contains(['{', '[']));
+    segments.filter(|part| !matches!(*part, "" | ".") && !part.contains(['*', '?']))
 }
 
 pub fn glob(pattern: &str) -> Result<Glob, globset::Error> {
@@ -50,4 +95,34 @@ pub fn glob(pattern: &str) -> Result<Glob, globset::Error> {
     GlobBuilder::new(pattern.trim_start_matches("./").trim_matches('/'))
         .literal_separator(true)
         .build()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_index_finds_the_same_lists_as_trying_each() {
+        let patterns = [
+            "skills/a/**",
+            "skills/b",
+            "./skills/a/",
+            "/skills",
+            "skills\\b\\*.md",
+            "a",
+            "*.md",
+            "**/b/**",
+            "skills/{a/x,b}/*",
+            "skills/[ab]/SKILL.md",
+            "s?ills/*",
+            "**",
+            "[",
+        ];
+        let lists = patterns.map(|pattern| vec![pattern.to_string()]);
+        let index = GlobIndex::new(lists.iter().map(Vec::as_slice));
+        for path in ["skills/a/SKILL.md", "skills/b/SKILL.md", "skills/a/x/y.py", "x/a", "c.txt"] {
+            let expected = (0..lists.len()).filter(|&at| Globs::new(&lists[at]).matches(path));
+            assert_eq!(index.matching(path), expected.collect(), "{path}");
+        }
+    }
 }

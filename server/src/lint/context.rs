@@ -32,7 +32,7 @@ pub struct SkillContext<'a> {
 
 pub struct FolderContext<'a> {
     pub workspace: &'a Workspace<'a>,
-    pub settings: &'a Settings<'a>,
+    pub settings: &'a Settings,
     pub path: &'a Path,
     /// It is the `skills/` folder itself.
     pub is_skills_folder: bool,
@@ -43,7 +43,7 @@ pub struct Context<'a> {
     pub workspace: &'a Workspace<'a>,
     pub document: &'a Document,
     pub text: &'a str,
-    pub settings: &'a Settings<'a>,
+    pub settings: &'a Settings,
     pub skill: Option<&'a Skill>,
     pub reach: &'a Reach,
     pub resolver: Resolver<'a>,

@@ -135,7 +135,7 @@ fn settle(context: &Context, findings: &mut Vec<Finding>) -> usize {
     circumstances::excuse(context, findings);
     apply_levels(context.settings, findings);
     let mut suppressed = Vec::new();
-    if !context.workspace.options.selection.ignores_suppressions {
+    if !context.settings.selection.ignores_suppressions {
         let suppressions = Suppressions::of(context.document);
         suppressed.extend(findings.extract_if(.., |finding| suppressions.covers(finding)));
     }

@@ -54,7 +54,7 @@ impl Rule {
         if !is_selected {
             return Some(Level::Off);
         }
-        let is_switched_on = self.level == Level::Off && settings.has_select_flag();
+        let is_switched_on = self.level == Level::Off && !settings.selection.select.is_empty();
         settings.level(self.name, aliases).or(is_switched_on.then_some(Level::Warning))
     }
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Folder;
-use super::Workspace;
 use super::settings::Settings;
+use super::{Skill, Workspace};
 use crate::document::Document;
 use crate::spec::forma;
 use crate::syntax::markdown::Heading;
@@ -15,11 +15,16 @@ use crate::text::{Span, paths};
 /// The id of the skill that ships inside the program.
 pub const BUILT_IN_ID: &str = "skill-lsp-authoring";
 
-pub fn is_declared(workspace: &Workspace, settings: &Settings, path: &Path) -> bool {
+pub fn is_declared(
+    workspace: &Workspace,
+    settings: &Settings,
+    path: &Path,
+    skill: Option<&Skill>,
+) -> bool {
     let globs =
         settings.config_file().map(|file| &file.guidelines).filter(|globs| !globs.is_empty());
     globs.is_some_and(|globs| globs.matches(&paths::relative(&settings.base, path)))
-        || forma_file(workspace, settings.skill().map_or(path, |skill| &skill.file))
+        || forma_file(workspace, skill.map_or(path, |skill| &skill.file))
             .is_some_and(|forma| listed_in(&forma).any(|listed| listed == path))
 }
 

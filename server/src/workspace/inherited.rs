@@ -99,7 +99,7 @@ impl Inherited {
     /// Whether the config's `exclude` matches, or that of the command line.
     pub fn excludes(&self, workspace: &Workspace, path: &Path) -> bool {
         (self.config.is_some() || !workspace.options.selection.exclude.is_empty())
-            && Settings::from_file(workspace, self.config.clone(), path, None).excludes(path)
+            && Settings::of_config(workspace, self.config.clone(), path).excludes(path)
     }
 
     fn has_rule_against(&self, path: &Path, is_folder: bool) -> bool {

@@ -14,12 +14,13 @@ use crate::spec::manifests::{MARKETPLACE_FILE, PROMPT_FOLDERS};
 use crate::syntax::mentions::Mention;
 use crate::text::paths;
 
+#[derive(Clone)]
 pub struct Subject<'a> {
     pub workspace: Workspace<'a>,
     pub document: Arc<Document>,
     pub role: Role,
     pub skill: Option<Skill>,
-    pub settings: Settings<'a>,
+    pub settings: Settings,
 }
 
 impl<'a> Workspace<'a> {
@@ -41,7 +42,9 @@ impl<'a> Workspace<'a> {
             _ if format == Format::Manifest && self.is_manifest(path, skill.as_ref()) => {
                 Role::Manifest
             }
-            _ if format == Format::Markdown && guideline::is_declared(self, &settings, path) => {
+            _ if format == Format::Markdown
+                && guideline::is_declared(self, &settings, path, skill.as_ref()) =>
+            {
                 Role::Guideline
             }
             Some(skill) => format.role_in_skill(path, &skill.root),
@@ -113,8 +116,7 @@ impl Subject<'_> {
     /// The same file with other text, as a fix would leave it.
     pub fn with_text(&self, text: String) -> Self {
         let document = Arc::new(Document::new(self.document.path.clone(), text));
-        let settings = Settings::load(&self.workspace, &document.path, self.skill.as_ref());
-        Self { document, settings, skill: self.skill.clone(), ..*self }
+        Self { document, settings: self.settings.clone(), skill: self.skill.clone(), ..*self }
     }
 
     /// The folder that is trusted when the document lies outside every root.

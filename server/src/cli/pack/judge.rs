@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::contents::Contents;
 use super::outcome::Outcome;
 use super::unpacked::Unpacked;
@@ -12,58 +10,56 @@ use crate::cli::Status;
 use crate::cli::diagnostic::Diagnostic;
 use crate::cli::project::Project;
 use crate::cli::report::Report;
-use crate::config::file::ConfigFile;
-use crate::config::{CONFIG_FILE, Config, Level, Options, Selection};
+use crate::config::{Level, Options, Selection};
 use crate::document::Document;
 use crate::lint::driver::{self, Unit};
-use crate::lint::{Finding, FixScope, portable};
+use crate::lint::{self, Finding, FixScope, portable};
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Index, Plan, Skill, Snapshot};
+use crate::workspace::{Index, Plan, Skill, Snapshot, Subject, Workspace};
 
-pub fn rewrite_and_check(outcome: &mut Outcome, source: &Skill, settings: &Settings) {
+pub fn rewrite_and_check(outcome: &mut Outcome, source: &Skill, workspace: &Workspace) {
     // Far from the source, so that no path works only because of where the skill lies now.
     let folder = source.root.ancestors().last().unwrap_or(&source.root).join("unpacked");
     let file_name = paths::file_name(&source.file);
     let skill = Skill::at(&paths::join(&folder, &outcome.contents.in_zip(file_name)));
-    let config = config_text(settings, source, &outcome.contents);
+    let target = outcome.target;
+    let settings_for = |packed: &Path| {
+        let path = paths::after_move(packed, &skill.root, &source.root);
+        Settings::load(workspace, &path, Some(source)).for_packing(target)
+    };
 
     let mut lost_guards = Vec::new();
-    let original = unpack(outcome, &folder, &config);
+    let original = unpack(&outcome.contents, &folder);
     if let Some(subject) = original.workspace().subject_in(&skill.file, Some(skill.clone()))
         && subject.document.unreadable.is_none()
     {
-        let portable = portable::rewrite(&subject, outcome.target);
+        let portable = portable::rewrite(&subject, target);
         outcome.contents.replace(file_name, portable.text);
         (outcome.moved, outcome.made_strings) = (portable.moved, portable.made_strings);
         outcome.voided_signature = portable.voided_signature;
         lost_guards = portable.lost_guards;
     }
 
-    let mut project = unpack(outcome, &folder, &config);
-    let mut found = check(&project, &skill, &outcome.contents);
-    let workspace = project.workspace();
+    let project = unpack(&outcome.contents, &folder);
+    let mut found = check(&project, &skill, &outcome.contents, settings_for);
+    let unpacked = project.workspace();
     found.extend(Diagnostic::all(
         &project,
-        &workspace,
-        &workspace.document(&skill.file),
+        &unpacked,
+        &unpacked.document(&skill.file),
         lost_guards,
     ));
     outcome.report = Report::new(1, found);
 
     // A level or a comment can silence a finding, but the target would still refuse the zip.
     if outcome.report.status() == Status::Passed {
-        let options = Arc::make_mut(&mut project.snapshot.options);
-        options.config_file = None;
-        options.selection = Selection {
-            select: vec!["client-rejects".into()],
-            is_isolated: true,
-            ignores_suppressions: true,
-            ..Selection::default()
-        };
-        let mut found = check(&project, &skill, &outcome.contents);
-        // Under a milder level, the first check has the same fault at the same place.
+        let mut rejections_only = Settings::default().for_packing(target);
+        rejections_only.selection.select = vec!["client-rejects".into()];
+        rejections_only.selection.ignores_suppressions = true;
+        let mut found = check(&project, &skill, &outcome.contents, |_| rejections_only.clone());
+        // The first check may have reported the same fault at a lower level.
         outcome.report.diagnostics.retain(|milder| {
             !found
                 .iter()
@@ -74,64 +70,36 @@ pub fn rewrite_and_check(outcome: &mut Outcome, source: &Skill, settings: &Setti
     }
 }
 
-fn unpack(outcome: &Outcome, folder: &Path, config: &str) -> Project {
-    let config = Document::new(folder.join(CONFIG_FILE), config.into());
-    let targets = Some(vec![outcome.target.id.into()]);
-    let options = Options {
-        flags: Config { strict: Some(true), targets, ..Config::default() },
-        config_file: Some(config.path.clone()),
-        ..Options::default()
-    };
-    let files = Arc::new(Unpacked::new(&outcome.contents, folder));
-    let snapshot = Snapshot::new(files, vec![folder.into()], options);
-    let mut project = Project { folder: folder.into(), snapshot };
-    project.add_buffer(config);
+/// A project that has only the zip's files. A config file among them has no effect.
+fn unpack(contents: &Contents, folder: &Path) -> Project {
+    let selection = Selection { is_isolated: true, ..Selection::default() };
+    let files = Arc::new(Unpacked::new(contents, folder));
+    let mut snapshot =
+        Snapshot::new(files, vec![folder.into()], Options { selection, ..Options::default() });
     let plan = Plan { checked: vec![folder.into()], ..Plan::default() };
-    project.snapshot.index = Arc::new(Index::build(&project.workspace(), &plan));
-    project
+    snapshot.index = Arc::new(Index::build(&snapshot.workspace(), &plan));
+    Project { folder: folder.into(), snapshot }
 }
 
-/// The part of the source's config that holds for the zip too. Each override names the packed
-/// files whose sources it matches.
-fn config_text(settings: &Settings, source: &Skill, contents: &Contents) -> String {
-    let Some(ConfigFile { config, override_paths, .. }) = settings.config_file() else {
-        return String::new();
-    };
-    let mut overrides = Vec::new();
-    for (item, globs) in config.overrides.iter().zip(override_paths) {
-        let mut packed = Vec::new();
-        for file in &contents.files {
-            let path = paths::join(&source.root, &file.path);
-            if globs.matches(&paths::relative(&settings.base, &path)) {
-                packed.push(globset::escape(&contents.in_zip(&file.path)));
-            }
-        }
-        if !packed.is_empty() {
-            overrides.push(json!({ "paths": packed, "rules": item.rules }));
-        }
-    }
-    let kept = json!({
-        "ignore-references": config.ignore_references,
-        "rules": config.rules,
-        "overrides": overrides,
-    });
-    toml::to_string(&kept).unwrap_or_default()
-}
-
-/// The errors and warnings.
-fn check(project: &Project, skill: &Skill, contents: &Contents) -> Vec<Diagnostic> {
+/// The errors and warnings in the unpacked skill.
+fn check(
+    project: &Project,
+    skill: &Skill,
+    contents: &Contents,
+    settings_for: impl Fn(&Path) -> Settings,
+) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    let unit = Unit::Skill(skill.clone());
-    driver::check(&project.workspace(), &unit, FixScope::None, |workspace, mut checked| {
-        for finding in &mut checked.findings {
-            if let Some(document) = &checked.document
-                && let Some(message) = left_out_target(finding, document, skill, contents)
-            {
+    driver::for_each_subject(&project.workspace(), &Unit::Skill(skill.clone()), |file, reach| {
+        let document = &file.document;
+        let file = Subject { settings: settings_for(&document.path), ..file.clone() };
+        let mut findings = lint::check(&file, reach, FixScope::None);
+        for finding in &mut findings {
+            if let Some(message) = left_out_target(finding, document, skill, contents) {
                 (finding.level, finding.message) = (Level::Error, message);
             }
         }
-        checked.findings.retain(|finding| finding.level >= Level::Warning);
-        found.extend(Diagnostic::of_checked(project, workspace, checked));
+        findings.retain(|finding| finding.level >= Level::Warning);
+        found.extend(Diagnostic::all(project, &file.workspace, document, findings));
     });
     found
 }

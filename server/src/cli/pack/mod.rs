@@ -48,7 +48,7 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
         report: Report::new(1, Vec::new()),
     };
     if outcome.contents.refusals.is_empty() {
-        judge::rewrite_and_check(&mut outcome, &skill, &settings);
+        judge::rewrite_and_check(&mut outcome, &skill, &project.workspace());
     }
     outcome.report.conclude()?;
     if outcome.status() == Status::Passed {

@@ -7,7 +7,7 @@ use crate::compat::verdict::Cause;
 use crate::spec::outcome::{Limit, Outcome};
 use crate::syntax::loading::{Fields, Kind};
 use crate::syntax::yaml::scalar::Type;
-use crate::syntax::yaml::{Entry, Node};
+use crate::syntax::yaml::{Entry, Node, SourceMap};
 use crate::text::Span;
 
 pub enum FieldValue<'a> {
@@ -47,7 +47,7 @@ impl Loader<'_> {
         let source = &self.file.document.text;
         match self.file.entry(key).map(|entry| &entry.value) {
             Some(value) if value.text().is_some_and(|written| written.starts_with(text)) => {
-                value.source_span(source, part)
+                SourceMap::new(source, value).span(part)
             }
             Some(value) if value.span.of(source).starts_with(text) => {
                 part.shifted(value.span.start)

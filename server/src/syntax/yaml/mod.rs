@@ -5,11 +5,13 @@ mod indentation;
 mod reader;
 mod recovery;
 pub mod scalar;
+mod source_map;
 mod tree;
 
 pub use diagnosis::{Fault, FaultKind};
 pub(crate) use indentation::misindented;
 pub use recovery::split_key;
+pub use source_map::SourceMap;
 pub use tree::{Entry, Node, Scalar, Style, Value};
 
 use rustc_hash::FxHashMap;

@@ -2,8 +2,6 @@
 
 use std::fmt::Write;
 
-use super::{Scalar, Style};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Text,
@@ -130,33 +128,4 @@ pub fn quote_readably(text: &str) -> String {
 fn needs_escape(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// Maps an offset in the decoded text back to `raw`. Folding only touches white space, so the
-/// other characters can be counted off one by one.
-pub(super) fn source_offset(raw: &str, scalar: &Scalar, offset: usize) -> usize {
-    let (before, after) = scalar.text.split_at(offset);
-    let mut left = before.chars().filter(|c| !c.is_whitespace()).count();
-    let mut at = match scalar.style {
-        Style::Plain => 0,
-        Style::Quoted => 1,
-        Style::Block => raw.find(['\n', '\r']).unwrap_or(raw.len()),
-    };
-    let quote = raw.chars().next().filter(|_| scalar.style == Style::Quoted);
-    while let Some(character) = raw[at..].chars().next() {
-        let (len, is_space) = match (quote, &raw.as_bytes()[at..]) {
-            (Some('\''), [b'\'', b'\'', ..]) => (2, false),
-            (Some('"'), [b'\\', b'x', ..]) => (4, false),
-            (Some('"'), [b'\\', b'u', ..]) => (6, false),
-            (Some('"'), [b'\\', b'U', ..]) => (10, false),
-            (Some('"'), [b'\\', next, ..]) => (2, b"ntrvf \t\r\nN_LP".contains(next)),
-            _ => (character.len_utf8(), character.is_whitespace()),
-        };
-        if left == 0 && (!is_space || after.is_empty() || after.starts_with(char::is_whitespace)) {
-            break;
-        }
-        left -= usize::from(!is_space);
-        at = raw.ceil_char_boundary(at + len);
-    }
-    at
 }

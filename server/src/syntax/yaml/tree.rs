@@ -180,17 +180,6 @@ impl Node {
         Some(Span::sized(self.span.start + start, text.len()))
     }
 
-    /// Where `part` of the scalar's decoded text is written. For an alias, the alias.
-    pub fn source_span(&self, source: &str, part: Span) -> Span {
-        let Value::Scalar(scalar) = &self.value else { return self.span };
-        let raw = self.span.of(source);
-        let [start, end] = [part.start, part.end].map(|at| scalar::source_offset(raw, scalar, at));
-        let span = Span::new(start, end.max(start)).shifted(self.span.start).trim_end(source);
-        // White space that is written as a line break has no character of its own to mark.
-        let last = source.floor_char_boundary(self.span.end.saturating_sub(1));
-        if span.is_empty() { Span::new(last.min(span.start), self.span.end) } else { span }
-    }
-
     /// "a list", "a number" and so on.
     pub fn describe(&self) -> &'static str {
         match self.resolved() {

@@ -1,6 +1,6 @@
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::split_tools;
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::{Node, SourceMap};
 use crate::text::words::did_you_mean;
 
 pub static RULE: Rule = Rule {
@@ -34,9 +34,9 @@ fn check(context: &Context, out: &mut Findings) {
         };
         let is_balanced = count('(') == count(')');
         for (node, text) in parts.iter().filter_map(|node| Some((node, node.string()?))) {
+            let mut source_map = SourceMap::new(context.text, node);
             for tool in split_tools(text) {
-                let span =
-                    node.source_span(context.text, Span::locate(text, tool).unwrap_or_default());
+                let span = source_map.span(Span::locate(text, tool).unwrap_or_default());
                 check_tool(context, tool, span, is_balanced, out);
             }
         }

@@ -1,5 +1,6 @@
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::FIELDS;
+use crate::syntax::yaml::SourceMap;
 use crate::text::Unit;
 use crate::text::words::thousands;
 
@@ -29,9 +30,8 @@ fn check(context: &Context, out: &mut Findings) {
                     (entry.mark(), format!("`{key}` must not be blank"), Cause::Missing(key))
                 }
                 Some(unit) => {
-                    let excess = entry
-                        .value
-                        .source_span(context.text, Span::new(unit.offset(text, limit), text.len()));
+                    let excess = SourceMap::new(context.text, &entry.value)
+                        .span(Span::new(unit.offset(text, limit), text.len()));
                     let (length, label) = (thousands(unit.count(text)), unit.label());
                     (
                         excess,

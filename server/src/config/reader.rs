@@ -1,0 +1,139 @@
+//! Reads TOML values into settings, and records a problem for each wrong key or value.
+
+use std::collections::BTreeMap;
+
+use toml::Spanned;
+use toml::de::DeValue;
+
+use super::globs::glob;
+use super::level::Level;
+use crate::spec::clients::{client, client_ids};
+use crate::text::words::{self, code};
+use crate::text::{Span, typos};
+
+#[derive(Debug)]
+pub struct Problem {
+    pub span: Span,
+    pub message: String,
+    /// What to write at `span` instead.
+    pub replacement: Option<String>,
+}
+
+pub(super) type Value<'a> = Spanned<DeValue<'a>>;
+
+#[derive(Default)]
+pub(super) struct Reader {
+    pub problems: Vec<Problem>,
+    pub rule_names: Vec<(String, Span)>,
+}
+
+impl Reader {
+    pub(super) fn rules(&mut self, value: &Value) -> BTreeMap<String, Level> {
+        let mut levels = BTreeMap::new();
+        for (key, value) in
+            self.expect(value, value.get_ref().as_table(), "a table of rules").into_iter().flatten()
+        {
+            // Unquoted, the alias `skills.duplicateId` is a table in TOML.
+            let dotted = value.get_ref().as_table().into_iter().flatten().map(|(last, value)| {
+                (format!("{}.{}", key.get_ref(), last.get_ref()), last.span(), value)
+            });
+            let plain = (!value.get_ref().is_table())
+                .then(|| (key.get_ref().to_string(), key.span(), value));
+            for (name, span, value) in dotted.chain(plain) {
+                self.rule_names.push((name.clone(), span.into()));
+                levels.extend(self.level(value).map(|level| (name, level)));
+            }
+        }
+        levels
+    }
+
+    fn level(&mut self, value: &Value) -> Option<Level> {
+        let expected = "\"off\", \"hint\", \"info\", \"warning\" or \"error\"";
+        let name = self.expect(value, value.get_ref().as_str(), expected)?;
+        let level = Level::from_name(name);
+        if level.is_none() {
+            self.unknown("level", name, value.span().into(), &Level::ALL.map(Level::name), true);
+        }
+        level
+    }
+
+    pub(super) fn targets(&mut self, value: &Value) -> Option<Vec<String>> {
+        let targets = self.strings(value, |reader, id, span| {
+            if client(id).is_none() {
+                reader.unknown("target", id, span, &client_ids().collect::<Vec<_>>(), true);
+            }
+            client(id).is_some()
+        });
+        value.get_ref().is_array().then_some(targets)
+    }
+
+    pub(super) fn globs(&mut self, value: &Value) -> Vec<String> {
+        self.strings(value, |reader, pattern, span| {
+            let report = |error: &globset::Error| {
+                reader.problem(span, format!("This is not a valid glob: {}", error.kind()), None)
+            };
+            glob(pattern).inspect_err(report).is_ok()
+        })
+    }
+
+    pub(super) fn words(&mut self, value: &Value) -> Vec<String> {
+        self.strings(value, |_, _, _| true)
+    }
+
+    fn strings(
+        &mut self,
+        value: &Value,
+        accept: impl Fn(&mut Self, &str, Span) -> bool,
+    ) -> Vec<String> {
+        let items = self.expect(
+            value,
+            value.get_ref().as_array(),
+            "a list of strings, as in `[\"a\", \"b\"]`",
+        );
+        let read =
+            |item: &Value| self.string(item).filter(|text| accept(self, text, item.span().into()));
+        items.into_iter().flatten().filter_map(read).collect()
+    }
+
+    pub(super) fn string(&mut self, value: &Value) -> Option<String> {
+        self.expect(value, value.get_ref().as_str(), "a string").map(str::to_string)
+    }
+
+    pub(super) fn boolean(&mut self, value: &Value) -> Option<bool> {
+        self.expect(value, value.get_ref().as_bool(), "`true` or `false`")
+    }
+
+    pub(super) fn expect<T>(
+        &mut self,
+        value: &Value,
+        read: Option<T>,
+        expected: &str,
+    ) -> Option<T> {
+        if read.is_none() {
+            let message = format!("Expected {expected}, not this {}", value.get_ref().type_str());
+            self.problem(value.span().into(), message, None);
+        }
+        read
+    }
+
+    pub(super) fn unknown_key(&mut self, key: &str, span: Span, known: &[&str]) {
+        self.unknown("key", key, span, known, false);
+    }
+
+    fn unknown(&mut self, what: &str, word: &str, span: Span, known: &[&str], is_value: bool) {
+        let completion =
+            || known.iter().copied().find(|known| word.len() > 2 && known.starts_with(word));
+        let suggestion = typos::nearest(word, known.iter().copied()).or_else(completion);
+        let advice = match suggestion {
+            Some(_) => words::did_you_mean(suggestion),
+            None => format!("; expected {}", words::join(known, "or")),
+        };
+        let replacement =
+            suggestion.map(|word| if is_value { format!("\"{word}\"") } else { word.into() });
+        self.problem(span, format!("Unknown {what} {}{advice}", code(word)), replacement);
+    }
+
+    pub(super) fn problem(&mut self, span: Span, message: String, replacement: Option<String>) {
+        self.problems.push(Problem { span, message, replacement });
+    }
+}
