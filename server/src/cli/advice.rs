@@ -1,20 +1,20 @@
 //! The one or two commands that help most after a long report.
 
-use super::args::Check;
+use super::args::CheckArgs;
 use super::report::Report;
 use crate::config::Level;
 
-const MOST_COMMANDS: usize = 2;
-const MOST_WORDS_REPEATED: usize = 8;
+const MAX_COMMANDS: usize = 2;
+const MAX_ARGUMENTS_ECHOED: usize = 8;
 
-pub fn commands(report: &Report, args: &Check) -> Vec<(String, &'static str)> {
+pub fn commands(report: &Report, args: &CheckArgs) -> Vec<(String, &'static str)> {
     if !report.is_long() || args.stdin_filename.is_some() {
         return Vec::new();
     }
     let errors = report.count(Level::Error);
     let has_safe_fix =
         report.diagnostics.iter().any(|found| found.fix.as_ref().is_some_and(|fix| fix.is_safe));
-    let commonest = report
+    let most_frequent = report
         .statistics()
         .into_iter()
         .max_by_key(|(level, _, count)| (*level >= Level::Warning, *count));
@@ -25,7 +25,7 @@ pub fn commands(report: &Report, args: &Check) -> Vec<(String, &'static str)> {
     if has_safe_fix && !args.fix {
         flags.push(("--fix".into(), "To apply the safe fixes"));
     }
-    if let Some((_, rule, _)) = commonest.filter(|_| args.filters.select.is_empty()) {
+    if let Some((_, rule, _)) = most_frequent.filter(|_| args.filters.select.is_empty()) {
         flags.push((format!("--select {rule}"), "To work through one rule"));
     }
     if report.in_baseline.is_none()
@@ -40,20 +40,21 @@ pub fn commands(report: &Report, args: &Check) -> Vec<(String, &'static str)> {
     let command = this_command();
     flags
         .into_iter()
-        .take(MOST_COMMANDS)
+        .take(MAX_COMMANDS)
         .map(|(flags, purpose)| (format!("{command} {flags}"), purpose))
         .collect()
 }
 
-/// The command as it was given, if that is short and needs no quotes in any shell.
+/// The current command line, if it is short and needs no quoting in any shell.
 fn this_command() -> String {
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let words: Vec<String> = words.filter(|word| word != "--statistics").collect();
-    let is_plain = |word: &String| {
-        word != "--" && word.chars().all(|c| c.is_alphanumeric() || "-_./,=:".contains(c))
+    let arguments =
+        std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let arguments: Vec<String> = arguments.filter(|argument| argument != "--statistics").collect();
+    let is_plain = |argument: &String| {
+        argument != "--" && argument.chars().all(|c| c.is_alphanumeric() || "-_./,=:".contains(c))
     };
-    if words.len() <= MOST_WORDS_REPEATED && words.iter().all(is_plain) {
-        format!("skill-lsp {}", words.join(" "))
+    if arguments.len() <= MAX_ARGUMENTS_ECHOED && arguments.iter().all(is_plain) {
+        format!("skill-lsp {}", arguments.join(" "))
     } else {
         "skill-lsp check …".into()
     }

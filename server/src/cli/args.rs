@@ -25,12 +25,12 @@ pub struct Args {
     #[arg(long)]
     pub stdio: bool,
     #[command(flatten)]
-    pub global: Global,
+    pub global: GlobalArgs,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
-pub struct Global {
+pub struct GlobalArgs {
     /// The folder to work in, which paths in the output start from [default: the current one]
     #[arg(long, global = true, value_name = "DIR")]
     pub workspace: Option<PathBuf>,
@@ -48,27 +48,27 @@ pub struct Global {
 #[derive(Subcommand)]
 pub enum Command {
     /// Report what is wrong with skills, and fix it
-    Check(Box<Check>),
+    Check(Box<CheckArgs>),
     /// Show which client loads which skill
-    Compat(Compat),
+    Compat(CompatArgs),
     /// Tell which skills each client offers here, and why not the rest
-    Doctor(Doctor),
+    Doctor(DoctorArgs),
     /// Create a skill
-    New(New),
+    New(NewArgs),
     /// Rename a skill, with all that refers to it
-    Rename(Rename),
+    Rename(RenameArgs),
     /// Move a skill, or a file or folder of one, with all that refers to it
-    Mv(Move),
+    Mv(MoveArgs),
     /// Move a section of a skill to a file under references/
-    Extract(Extract),
+    Extract(ExtractArgs),
     /// List the skills of the workspace
-    List(List),
+    List(ListArgs),
     /// Print one skill as an agent should read it
-    Get(Get),
+    Get(GetArgs),
     /// List the rules, or explain one
-    Rule(Rule),
+    Rule(RuleArgs),
     /// Write the zip of a skill that claude.ai and the Claude API take
-    Pack(Pack),
+    Pack(PackArgs),
     /// Check the skill that an agent has just written to, given its event on standard input
     #[command(after_help = "Exit status: 0 with nothing to tell, 2 with errors or warnings for \
                             the agent, 1 if the command could not do its job.")]
@@ -76,7 +76,7 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Repositories, skill folders or files of skills [default: the workspace]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -165,11 +165,11 @@ impl Filters {
     }
 }
 
-fn rule_name(word: &str) -> Result<String, String> {
-    let word = word.trim();
-    match (rules::called(word).next(), rules::nearest_name(word)) {
-        (Some(_), _) => Ok(word.into()),
-        (None, Some(meant)) => Err(format!("there is no such rule; did you mean `{meant}`?")),
+fn rule_name(argument: &str) -> Result<String, String> {
+    let argument = argument.trim();
+    match (rules::called(argument).next(), rules::nearest_name(argument)) {
+        (Some(_), _) => Ok(argument.into()),
+        (None, Some(nearest)) => Err(format!("there is no such rule; did you mean `{nearest}`?")),
         (None, None) => Err("there is no such rule; `skill-lsp rule` lists them".into()),
     }
 }
@@ -187,19 +187,19 @@ pub struct Targets {
 }
 
 #[derive(clap::Args)]
-pub struct Compat {
+pub struct CompatArgs {
     /// Repositories, skill folders or files of skills [default: the workspace]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// How to print the verdicts
     #[arg(long, default_value = "human")]
-    pub format: Format,
+    pub format: OutputFormat,
     #[command(flatten)]
     pub targets: Targets,
 }
 
 #[derive(clap::Args)]
-pub struct Doctor {
+pub struct DoctorArgs {
     /// Explain only this skill: its name, its folder's name, or its path
     pub name: Option<String>,
     /// A client to report on; repeat it, or separate by commas [default: those with a folder here]
@@ -211,11 +211,11 @@ pub struct Doctor {
     pub home: Option<PathBuf>,
     /// How to print the report
     #[arg(long, default_value = "human")]
-    pub format: Format,
+    pub format: OutputFormat,
 }
 
 #[derive(clap::Args)]
-pub struct New {
+pub struct NewArgs {
     /// The name of the skill and of its folder
     pub name: String,
     /// The folder to create it in [default: where the other skills are, or skills]
@@ -227,7 +227,7 @@ pub struct New {
 }
 
 #[derive(clap::Args)]
-pub struct Rename {
+pub struct RenameArgs {
     /// The skill's name, or its path
     pub skill: String,
     /// The name that it and its folder get
@@ -237,7 +237,7 @@ pub struct Rename {
 }
 
 #[derive(clap::Args)]
-pub struct Move {
+pub struct MoveArgs {
     /// A skill's folder, or a file or folder in one
     pub from: PathBuf,
     /// The new path, or a folder to move it into
@@ -247,7 +247,7 @@ pub struct Move {
 }
 
 #[derive(clap::Args)]
-pub struct Extract {
+pub struct ExtractArgs {
     /// The skill's name, or its path
     pub skill: String,
     /// The section's title or its anchor
@@ -264,14 +264,14 @@ pub struct Preview {
 }
 
 #[derive(clap::Args)]
-pub struct List {
+pub struct ListArgs {
     /// How to print the catalogue
     #[arg(long, default_value = "human")]
-    pub format: Format,
+    pub format: OutputFormat,
 }
 
 #[derive(clap::Args)]
-pub struct Get {
+pub struct GetArgs {
     /// An id from `list`, or the skill's `sourcePath`
     pub id: String,
     /// How to print the skill
@@ -280,16 +280,16 @@ pub struct Get {
 }
 
 #[derive(clap::Args)]
-pub struct Rule {
+pub struct RuleArgs {
     /// A rule's name, or another tool's id for it
     pub name: Option<String>,
     /// How to print the rules
     #[arg(long, default_value = "human")]
-    pub format: Format,
+    pub format: OutputFormat,
 }
 
 #[derive(clap::Args)]
-pub struct Pack {
+pub struct PackArgs {
     /// The skill's name, or its path
     pub skill: String,
     /// The client that must take the zip
@@ -311,7 +311,7 @@ pub enum CheckFormat {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     Human,
     Json,
 }
@@ -322,41 +322,47 @@ pub enum GetFormat {
     Json,
 }
 
-/// Whether `name` is the command, in a command line that has not been parsed.
-pub fn has_command(words: &[OsString], name: &str) -> bool {
+/// Whether `name` is the subcommand of a command line that has not been parsed yet.
+pub fn has_command(arguments: &[OsString], name: &str) -> bool {
     let command = Args::command();
-    let first = words.iter().skip(1).find(|word| command.find_subcommand(word).is_some());
-    first.is_some_and(|word| word == name)
+    let first =
+        arguments.iter().skip(1).find(|argument| command.find_subcommand(argument).is_some());
+    first.is_some_and(|argument| argument == name)
 }
 
 /// Turns `--target a b` into `--target a --target b`, while `--target a PATH` keeps its meaning.
-/// `pack` has one target, so the next word is its skill.
-pub fn spread_targets(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let mut spread: Vec<OsString> = Vec::new();
-    for word in words {
-        let follows_target = spread.len() > 1 && spread[spread.len() - 2] == "--target";
-        if follows_target && client_ids().any(|id| word == id) && !has_command(&spread, "pack") {
-            spread.push("--target".into());
+/// `pack` has one target, so the next argument is its skill.
+pub fn expand_target_lists(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut expanded: Vec<OsString> = Vec::new();
+    for argument in arguments {
+        let follows_target = expanded.len() > 1 && expanded[expanded.len() - 2] == "--target";
+        if follows_target
+            && client_ids().any(|id| argument == id)
+            && !has_command(&expanded, "pack")
+        {
+            expanded.push("--target".into());
         }
-        spread.push(word);
+        expanded.push(argument);
     }
-    spread
+    expanded
 }
 
-/// pre-commit passes the names of files as they are, and one may start with a dash.
-pub fn protect_paths(words: &mut [OsString]) {
-    let Some(start) = words.iter().position(|word| word == "check") else { return };
+/// Prefixes `./` to existing paths that start with a dash, since pre-commit passes file names
+/// unescaped.
+pub fn escape_dash_paths(arguments: &mut [OsString]) {
+    let Some(start) = arguments.iter().position(|argument| argument == "check") else { return };
     let is_flag = |name: &str| {
         let command = Args::command();
-        let own =
+        let check_flags =
             command.find_subcommand("check").into_iter().flat_map(|check| check.get_arguments());
-        let mut longs = own.chain(command.get_arguments()).filter_map(|flag| flag.get_long());
+        let mut longs =
+            check_flags.chain(command.get_arguments()).filter_map(|flag| flag.get_long());
         matches!(name, "-" | "--") || longs.any(|long| name.strip_prefix("--") == Some(long))
     };
-    for word in &mut words[start..] {
-        let Some(name) = word.to_str().filter(|name| name.starts_with('-')) else { continue };
+    for argument in &mut arguments[start..] {
+        let Some(name) = argument.to_str().filter(|name| name.starts_with('-')) else { continue };
         if host::read_item(Path::new(name)).is_some() && !is_flag(name) {
-            *word = format!("./{name}").into();
+            *argument = format!("./{name}").into();
         }
     }
 }

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::Serialize;
 
-use super::args::{CheckFormat, Global};
+use super::args::{CheckFormat, GlobalArgs};
 use super::diagnostic::Diagnostic;
 use super::project::Project;
 use super::report::{self, Report};
-use super::scope::Scope;
+use super::scope::CheckScope;
 use super::{Result, parallel};
 use crate::config::{Config, Level};
 use crate::document::{Document, Role};
@@ -26,17 +26,17 @@ use crate::workspace::reach::Reach;
 
 pub const BUILT_IN_TEXT: &str = include_str!("../../builtin/skill-lsp-authoring/SKILL.md");
 
-pub struct Catalog {
+pub struct SkillCatalog {
     pub project: Project,
     /// By `order`, then by id.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<CatalogEntry>,
     /// The faults that make an entry wrong or ambiguous.
     pub report: Report,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Entry {
+pub struct CatalogEntry {
     pub id: String,
     pub title: String,
     pub description: String,
@@ -59,25 +59,26 @@ pub enum Source {
     BuiltIn,
 }
 
-impl Catalog {
-    pub fn read(global: &Global, format: CheckFormat) -> Result<Self> {
+impl SkillCatalog {
+    pub fn read(global: &GlobalArgs, format: CheckFormat) -> Result<Self> {
         let mut project = Project::open(global, Config::default())?;
-        let scope = Scope::of(&mut project, &[])?.without_bundled_files(&project);
-        report::refuse_bad_config(&project, &scope, format)?;
+        let scope = CheckScope::of(&mut project, &[])?.without_bundled_files(&project);
+        report::require_valid_config(&project, &scope, format)?;
         let results = parallel::visit(&project, &scope.units, "Reading", |subject, reach| {
-            Some(examine(&project, subject, reach))
+            Some(read_entry(&project, subject, reach))
         });
         let (entries, diagnostics): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        let mut entries: Vec<Entry> = entries.into_iter().flatten().chain([built_in()]).collect();
-        // Of identical mirrors, the one outside the clients' dot folders is the original.
+        let mut entries: Vec<CatalogEntry> =
+            entries.into_iter().flatten().chain([built_in()]).collect();
+        // Among identical copies, keep the copy outside the clients' dot folders.
         entries.sort_by_cached_key(|entry| {
-            let place = (
+            let preference = (
                 entry.source != Source::BuiltIn,
                 entry.source_path.starts_with('.'),
                 entry.source_path.len(),
                 entry.source_path.clone(),
             );
-            (entry.order.is_none(), entry.order, entry.id.clone(), place)
+            (entry.order.is_none(), entry.order, entry.id.clone(), preference)
         });
         let mut seen = FxHashSet::default();
         entries.retain(|entry| seen.insert((entry.id.clone(), entry.text_hash)));
@@ -91,13 +92,13 @@ impl Catalog {
     }
 }
 
-fn examine(
+fn read_entry(
     project: &Project,
     subject: &Subject,
     reach: &Reach,
-) -> (Option<Entry>, Vec<Diagnostic>) {
+) -> (Option<CatalogEntry>, Vec<Diagnostic>) {
     let mut findings = lint::check(subject, reach, FixScope::None);
-    findings.retain(|finding| subject.role != Role::SkillFile || spoils_entry(finding));
+    findings.retain(|finding| subject.role != Role::SkillFile || invalidates_entry(finding));
     let (document, source_path) = (&subject.document, project.display(&subject.document.path));
     let entry = match subject.role {
         Role::SkillFile if document.unreadable.is_none() => {
@@ -113,21 +114,21 @@ fn examine(
     (entry, Diagnostic::all(project, &subject.workspace, &subject.document, findings))
 }
 
-/// The skill's id or description cannot be read, or its id is taken.
-fn spoils_entry(finding: &Finding) -> bool {
-    let marks = ["skill-structure", "skills.duplicateId", "E_SKILL_MANIFEST_INVALID"];
+/// Whether the finding means that the skill's id or description is unreadable, or its id is taken.
+fn invalidates_entry(finding: &Finding) -> bool {
+    let aliases = ["skill-structure", "skills.duplicateId", "E_SKILL_MANIFEST_INVALID"];
     finding.rule == lint::rules::INTERNAL_ERROR
         || finding.level == Level::Error
-            && (finding.aliases.iter().any(|alias| marks.contains(alias))
+            && (finding.aliases.iter().any(|alias| aliases.contains(alias))
                 || finding.rule == lint::rules::LIMIT_EXCEEDED)
 }
 
-fn built_in() -> Entry {
+fn built_in() -> CatalogEntry {
     let document = Document::new([BUILT_IN_ID, SKILL_FILE].iter().collect(), BUILT_IN_TEXT.into());
     of_skill(&document, Source::BuiltIn, format!("builtin:{BUILT_IN_ID}"))
 }
 
-fn of_skill(document: &Document, source: Source, source_path: String) -> Entry {
+fn of_skill(document: &Document, source: Source, source_path: String) -> CatalogEntry {
     let id = document
         .field_text("name")
         .unwrap_or_else(|| paths::file_name(document.folder()))
@@ -137,7 +138,7 @@ fn of_skill(document: &Document, source: Source, source_path: String) -> Entry {
         .headings
         .iter()
         .find(|heading| heading.level == 1 && !heading.title.trim().is_empty());
-    Entry {
+    CatalogEntry {
         title: heading.map_or_else(|| id.clone(), |heading| one_line(&heading.title)),
         id,
         description: document.field_text("description").unwrap_or_default().to_string(),
@@ -150,10 +151,10 @@ fn of_skill(document: &Document, source: Source, source_path: String) -> Entry {
     }
 }
 
-fn of_guideline(document: &Document, source_path: String) -> Option<Entry> {
+fn of_guideline(document: &Document, source_path: String) -> Option<CatalogEntry> {
     let block = guideline::block(document)?;
     let text = |key| Some(block.get(key)?.text()?.trim().to_string());
-    Some(Entry {
+    Some(CatalogEntry {
         id: text("id")?,
         title: text("title")?,
         description: text("description")?,

@@ -2,13 +2,14 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::args::{Check, CheckFormat, Global};
+use super::args::{CheckArgs, CheckFormat, GlobalArgs};
 use super::baseline::Baseline;
 use super::diagnostic::Diagnostic;
 use super::project::Project;
 use super::report::{self, Detail, Report};
-use super::scope::Scope;
+use super::scope::CheckScope;
 use super::{Result, Status, advice, fix, output, parallel, settings};
 use crate::config::{Config, Level};
 use crate::document::Document;
@@ -16,9 +17,8 @@ use crate::host::describe_error;
 use crate::lint::{FixScope, Safety, rules};
 use crate::spec::limits::FILE_BYTES;
 use crate::text::words::count;
-use std::sync::Arc;
 
-pub fn run(global: &Global, args: &Check) -> Result<Status> {
+pub fn run(global: &GlobalArgs, args: &CheckArgs) -> Result<Status> {
     let format = if global.json { CheckFormat::Json } else { args.format };
     let mut project = open(global, args)?;
     let buffer = args
@@ -27,15 +27,15 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         .map(|path| read_stdin(&mut project, path, &args.paths))
         .transpose()?;
     let mut scope = match &buffer {
-        Some(path) => Scope::of_buffer(&mut project, path),
-        None => Scope::of(&mut project, &args.paths)?,
+        Some(path) => CheckScope::of_buffer(&mut project, path),
+        None => CheckScope::of(&mut project, &args.paths)?,
     };
-    report::refuse_bad_config(&project, &scope, format)?;
+    report::require_valid_config(&project, &scope, format)?;
     if args.show_settings {
         let path = buffer.as_ref().or(args.paths.first());
         return settings::print(&project, path, format == CheckFormat::Json);
     }
-    let baselines = Baseline::in_force(&project, &scope, args)?;
+    let baselines = Baseline::applicable(&project, &scope, args)?;
 
     if scope.is_empty()
         && args.paths.is_empty()
@@ -58,8 +58,8 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         && let Some(path) = &buffer
     {
         applied = fix::print_fixed(&mut project, path, safety)?;
-        project.forget_disk();
-        scope = Scope::of_buffer(&mut project, path);
+        project.clear_caches();
+        scope = CheckScope::of_buffer(&mut project, path);
     } else if args.fix {
         applied = fix::write(&mut project, &mut scope, &args.paths, safety)?;
     }
@@ -74,19 +74,19 @@ pub fn run(global: &Global, args: &Check) -> Result<Status> {
         (true, _) => {}
         // Standard output has the fixed text.
         (_, true) if matches!(format, CheckFormat::Human | CheckFormat::Concise) => {
-            output::aside(&report.render(format)?)
+            output::eprint_styled(&report.render(format)?)
         }
-        (_, true) => output::aside_exact(&report.render(format)?),
+        (_, true) => output::eprint_exact(&report.render(format)?),
         _ => report.print(format)?,
     }
     // The process is about to end, and freeing the index piece by piece takes time.
     std::mem::forget(project);
     applied.into_result()?;
-    let status = report.conclude()?;
+    let status = report.exit_status()?;
     Ok(if args.exit_zero && !report.is_refused_as_empty() { Status::Passed } else { status })
 }
 
-fn open(global: &Global, args: &Check) -> Result<Project> {
+fn open(global: &GlobalArgs, args: &CheckArgs) -> Result<Project> {
     if args.filters.isolated && global.config.is_some() {
         return Err("--isolated uses no config file; give either it or --config".into());
     }
@@ -99,8 +99,8 @@ fn open(global: &Global, args: &Check) -> Result<Project> {
 
 fn make_report(
     project: &Project,
-    scope: &Scope,
-    args: &Check,
+    scope: &CheckScope,
+    args: &CheckArgs,
     mut baselines: Vec<Baseline>,
 ) -> Result<Report> {
     let shows_fixes = !args.diff && args.write_baseline.is_none();

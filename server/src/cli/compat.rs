@@ -2,23 +2,23 @@
 
 use serde_json::{Map, Value, json};
 
-use super::args::{CheckFormat, Compat, Format, Global};
+use super::args::{CheckFormat, CompatArgs, GlobalArgs, OutputFormat};
 use super::diagnostic::Diagnostic;
 use super::project::Project;
 use super::report::json::envelope;
-use super::report::verdicts::Assessed;
+use super::report::verdicts::AssessedSkill;
 use super::report::{self, Report, verdicts};
-use super::scope::Scope;
+use super::scope::CheckScope;
 use super::{Result, Status, output, parallel};
 use crate::compat::{self, Reason};
 use crate::document::Role;
 use crate::lint::{self, Finding, FixScope};
 
-pub fn run(global: &Global, args: &Compat) -> Result<Status> {
-    let is_json = global.json || args.format == Format::Json;
+pub fn run(global: &GlobalArgs, args: &CompatArgs) -> Result<Status> {
+    let is_json = global.json || args.format == OutputFormat::Json;
     let mut project = Project::open(global, args.targets.as_flags())?;
-    let scope = Scope::of(&mut project, &args.paths)?.without_bundled_files(&project);
-    report::refuse_bad_config(
+    let scope = CheckScope::of(&mut project, &args.paths)?.without_bundled_files(&project);
+    report::require_valid_config(
         &project,
         &scope,
         if is_json { CheckFormat::Json } else { CheckFormat::Human },
@@ -29,13 +29,13 @@ pub fn run(global: &Global, args: &Compat) -> Result<Status> {
             .into_iter()
             .filter(Finding::concerns_loading)
             .collect();
-        let assessed = Assessed {
+        let assessed = AssessedSkill {
             path: project.display(&skill.file),
             clients: compat::assess(subject, skill),
         };
         Some((assessed, Diagnostic::all(&project, &subject.workspace, &subject.document, findings)))
     });
-    let (mut skills, diagnostics): (Vec<Assessed>, Vec<_>) = results.into_iter().unzip();
+    let (mut skills, diagnostics): (Vec<AssessedSkill>, Vec<_>) = results.into_iter().unzip();
     skills.sort_by(|a, b| a.path.cmp(&b.path));
     let report = Report::new(skills.len(), diagnostics.into_iter().flatten().collect());
     if is_json {
@@ -52,10 +52,10 @@ pub fn run(global: &Global, args: &Compat) -> Result<Status> {
         }
         output::print_styled(&verdicts::render(&skills, &report))?;
     }
-    report.conclude()
+    report.exit_status()
 }
 
-fn as_json(skill: &Assessed) -> Value {
+fn as_json(skill: &AssessedSkill) -> Value {
     let clients = skill.clients.iter().map(|assessment| {
         let reasons: Value = assessment.reasons.iter().map(Reason::describe).collect();
         (

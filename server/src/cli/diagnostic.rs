@@ -1,4 +1,4 @@
-//! A finding with lines and columns, which no longer needs its document.
+//! A finding converted to lines and columns, so that its document can be dropped.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -15,10 +15,11 @@ use crate::text::words::{is_unprintable, one_line, printable, shorten};
 use crate::text::{self, Span};
 use crate::workspace::Workspace;
 
-const EXCERPT_LINES: usize = 4;
-/// Bytes of an excerpt before the marked text, in it, and after it.
-const EXCERPT_BYTES: [usize; 3] = [2000, 400, 80];
-const IDENTITY_CHARACTERS: usize = 80;
+const MAX_EXCERPT_LINES: usize = 4;
+const MAX_BYTES_BEFORE_MARK: usize = 2000;
+const MAX_BYTES_MARKED: usize = 400;
+const MAX_BYTES_AFTER_MARK: usize = 80;
+const MAX_IDENTITY_CHARACTERS: usize = 80;
 
 pub struct Diagnostic {
     pub path: String,
@@ -26,39 +27,39 @@ pub struct Diagnostic {
     pub aliases: &'static [&'static str],
     pub level: Level,
     pub message: String,
-    pub region: Region,
-    pub related: Vec<(String, Region, &'static str)>,
-    pub fix: Option<Fix>,
+    pub region: LineRange,
+    pub related: Vec<(String, LineRange, &'static str)>,
+    pub fix: Option<FixSummary>,
     pub excerpt: Option<Excerpt>,
-    /// What it is about, in words that stay the same when lines move.
+    /// Identifies the finding in baselines and SARIF. Unchanged when lines move.
     pub identity: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Region {
-    pub start: Position,
-    pub end: Position,
+pub struct LineRange {
+    pub start: LineColumn,
+    pub end: LineColumn,
 }
 
 /// Counted from 1, the column in code points.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Position {
+pub struct LineColumn {
     pub line: usize,
     pub column: usize,
 }
 
-pub struct Fix {
+pub struct FixSummary {
     pub title: String,
     pub is_safe: bool,
     pub voids_signature: bool,
-    pub edits: Vec<(Region, String)>,
+    pub edits: Vec<(LineRange, String)>,
 }
 
 /// Text that is safe to print, from the finding's first line on.
 pub struct Excerpt {
     pub text: String,
     pub marked: Range<usize>,
-    /// The start of its first line is left out.
+    /// Whether the start of the first line is omitted.
     pub is_cut: bool,
 }
 
@@ -87,8 +88,8 @@ impl Diagnostic {
     }
 
     /// As in `skills/tides/SKILL.md:2:7`.
-    pub fn place(&self) -> String {
-        let Position { line, column } = self.region.start;
+    pub fn location(&self) -> String {
+        let LineColumn { line, column } = self.region.start;
         format!("{}:{line}:{column}", printable(&self.path))
     }
 
@@ -115,20 +116,24 @@ impl Diagnostic {
                 } else {
                     workspace.document(&related.path)
                 };
-                (project.display(&related.path), Region::of(&other, related.span), related.message)
+                (
+                    project.display(&related.path),
+                    LineRange::of(&other, related.span),
+                    related.message,
+                )
             });
-            let fix = finding.automatic_fix().map(|fix| Fix {
+            let fix = finding.automatic_fix().map(|fix| FixSummary {
                 title: fix.title.clone(),
                 is_safe: fix.safety == Safety::Safe,
                 voids_signature: fix.voids_signature,
                 edits: text::merge_edits(fix.edits.clone())
                     .into_iter()
-                    .map(|edit| (Region::of(document, edit.span), edit.text))
+                    .map(|edit| (LineRange::of(document, edit.span), edit.text))
                     .collect(),
             });
             Self {
                 path: path.clone(),
-                region: Region::of(document, finding.span),
+                region: LineRange::of(document, finding.span),
                 related: related.collect(),
                 fix,
                 excerpt: may_show.then(|| Excerpt::of(document, finding.span)),
@@ -156,16 +161,16 @@ fn identity(document: &Document, finding: &Finding) -> String {
         Some(topic) => topic.into(),
         None if is_about_file => String::new(),
         None => shorten(
-            &one_line(&shorten(finding.span.of(&document.text), 4 * IDENTITY_CHARACTERS)),
-            IDENTITY_CHARACTERS,
+            &one_line(&shorten(finding.span.of(&document.text), 4 * MAX_IDENTITY_CHARACTERS)),
+            MAX_IDENTITY_CHARACTERS,
         )
         .into(),
     }
 }
 
-impl Region {
+impl LineRange {
     fn of(document: &Document, span: Span) -> Self {
-        let place = |offset: usize| {
+        let convert = |offset: usize| {
             let position = document.lines().position(
                 &document.text,
                 document.text.floor_char_boundary(offset),
@@ -175,9 +180,9 @@ impl Region {
             let mark = usize::from(
                 position.line == 0 && position.column > 0 && document.has_byte_order_mark(),
             );
-            Position { line: position.line + 1, column: position.column + 1 - mark }
+            LineColumn { line: position.line + 1, column: position.column + 1 - mark }
         };
-        Self { start: place(span.start), end: place(span.end) }
+        Self { start: convert(span.start), end: convert(span.end) }
     }
 }
 
@@ -185,28 +190,29 @@ impl Excerpt {
     fn of(document: &Document, span: Span) -> Self {
         let (text, lines) = (&document.text, document.lines());
         let first = lines.line_of(span.start);
-        let last = lines.line_of(span.trim_end(text).end).min(first + EXCERPT_LINES - 1);
+        let last = lines.line_of(span.trim_end(text).end).min(first + MAX_EXCERPT_LINES - 1);
         let whole = Span::new(lines.line_span(text, first).start, lines.line_span(text, last).end);
         let marked_start = span.start.min(whole.end);
         let marked_end =
-            text.floor_char_boundary(marked_start + EXCERPT_BYTES[1]).min(span.end).min(whole.end);
-        let start =
-            text.ceil_char_boundary(marked_start.saturating_sub(EXCERPT_BYTES[0])).max(whole.start);
-        let end = text.floor_char_boundary(marked_end + EXCERPT_BYTES[2]).min(whole.end);
+            text.floor_char_boundary(marked_start + MAX_BYTES_MARKED).min(span.end).min(whole.end);
+        let start = text
+            .ceil_char_boundary(marked_start.saturating_sub(MAX_BYTES_BEFORE_MARK))
+            .max(whole.start);
+        let end = text.floor_char_boundary(marked_end + MAX_BYTES_AFTER_MARK).min(whole.end);
         let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
         let before =
-            format!("{}{}", ellipsis(start > whole.start), harmless(&text[start..marked_start]));
-        let marked = harmless(&text[marked_start..marked_end]);
+            format!("{}{}", ellipsis(start > whole.start), sanitize(&text[start..marked_start]));
+        let marked = sanitize(&text[marked_start..marked_end]);
         Self {
             is_cut: start > whole.start,
             marked: before.len()..before.len() + marked.len(),
-            text: [&before, &marked, &harmless(&text[marked_end..end]), ellipsis(end < whole.end)]
+            text: [&before, &marked, &sanitize(&text[marked_end..end]), ellipsis(end < whole.end)]
                 .concat(),
         }
     }
 }
 
-fn harmless(text: &str) -> String {
+fn sanitize(text: &str) -> String {
     let replace = |character| match character {
         '\r' => '\n',
         '\n' | '\t' => character,

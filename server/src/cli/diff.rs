@@ -13,7 +13,7 @@ use crate::refactor::Change;
 use crate::text::words::printable;
 use crate::text::{apply_edits, paths};
 
-/// A pipe gets the exact text. A terminal gets colours, and escapes spelled out.
+/// A pipe gets the exact text. A terminal gets colours, with control characters escaped.
 pub fn print(patch: &str) -> Result<()> {
     if !output::has_color() && !std::io::stdout().is_terminal() {
         return output::print_exact(patch);
@@ -21,7 +21,7 @@ pub fn print(patch: &str) -> Result<()> {
     output::print_styled(&patch.split_inclusive('\n').map(styled).collect::<String>())
 }
 
-/// Its paths start from `base`.
+/// Paths in the patch are relative to `base`.
 pub fn patch(project: &Project, change: &Change, base: &Path) -> Result<String> {
     // By each file's path: its new path, and its old and new text if it is edited.
     let mut files: BTreeMap<PathBuf, (PathBuf, _)> = BTreeMap::new();
@@ -40,7 +40,7 @@ pub fn patch(project: &Project, change: &Change, base: &Path) -> Result<String> 
     let name = |side: &str, path: &Path| quoted(&format!("{side}{}", paths::relative(base, path)));
     let mut patch = String::new();
     for (from, (to, texts)) in &files {
-        // After one such header, git needs it for every file.
+        // Once a patch has one `diff --git` header, git requires the header for every file.
         if change.has_file_operations() {
             patch += &format!("diff --git {} {}\n", name("a/", from), name("b/", to));
         }
@@ -62,7 +62,8 @@ pub fn patch(project: &Project, change: &Change, base: &Path) -> Result<String> 
     Ok(patch)
 }
 
-/// For git only a line feed ends a line. The library would end one at a carriage return too.
+/// Splits lines itself: git ends a line only at a line feed, and `similar` at a carriage return
+/// too.
 fn hunks(old: &str, new: &str, from: &str, to: &str) -> String {
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut text = String::new();
@@ -81,7 +82,7 @@ fn hunks(old: &str, new: &str, from: &str, to: &str) -> String {
     text
 }
 
-/// The file itself, or all that a folder holds. A link counts as a file.
+/// `path` itself, or every file under it if it is a folder. A symlink counts as a file.
 fn files_at(project: &Project, path: &Path) -> Vec<PathBuf> {
     let files = &project.snapshot.files;
     let is_folder = files.probe(path).is_some_and(|item| item.is_folder && !item.is_symlink);
@@ -93,7 +94,7 @@ fn files_at(project: &Project, path: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// As git writes a name with a control character, a quote or a backslash.
+/// Quotes a name with a control character, a quote or a backslash, as git does.
 fn quoted(name: &str) -> String {
     let is_special = |character: char| character.is_ascii_control() || "\"\\".contains(character);
     if !name.contains(is_special) {
@@ -112,6 +113,6 @@ fn styled(line: &str) -> String {
         Some('-') => AnsiColor::Red.on_default(),
         _ => Style::new(),
     };
-    let harmless = content.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-    format!("{style}{harmless}{style:#}{}", &line[content.len()..])
+    let escaped = content.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    format!("{style}{escaped}{style:#}{}", &line[content.len()..])
 }

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::args::{self, Format, Global};
+use super::args::{GlobalArgs, OutputFormat, RuleArgs};
 use super::output::{self, BOLD};
 use super::{Result, Status};
 use crate::lint::{Rule, manual, rules};
 use crate::text::words::{code, did_you_mean};
 
-pub fn run(global: &Global, args: &args::Rule) -> Result<Status> {
+pub fn run(global: &GlobalArgs, args: &RuleArgs) -> Result<Status> {
     let chosen: Vec<&Rule> = args
         .name
         .as_deref()
@@ -21,7 +21,7 @@ pub fn run(global: &Global, args: &args::Rule) -> Result<Status> {
                 did_you_mean(rules::nearest_name(name))
             ));
         }
-        _ if global.json || args.format == Format::Json => {
+        _ if global.json || args.format == OutputFormat::Json => {
             output::print_json(
                 &json!({ "schemaVersion": 1, "rules": chosen.into_iter().map(as_json).collect::<Value>() }),
             )?;

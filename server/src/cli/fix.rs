@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use super::project::Project;
-use super::scope::Scope;
+use super::scope::CheckScope;
 use super::{Result, diff, output, parallel, report};
 use crate::document::Document;
 use crate::host::write;
@@ -18,22 +18,22 @@ use crate::text::words::count;
 use crate::workspace::Subject;
 use crate::workspace::reach::Reach;
 
-/// A round moves a file once, and it may need both another name and another folder.
-const MOST_ROUNDS: usize = 3;
+/// A round moves each file once, and a file may need both a new name and a new folder.
+const MAX_ROUNDS: usize = 3;
 
 #[derive(Default)]
 pub struct Applied {
     pub fixes: usize,
     renamed: Vec<(PathBuf, PathBuf)>,
-    /// Why each file that could not be fixed was left as it was.
+    /// One message for each file that could not be fixed.
     failures: Vec<String>,
     /// For `--diff`.
     changes: Vec<Change>,
 }
 
 impl Applied {
-    /// What a path from the command line is called now.
-    fn follow(&self, project: &Project, written: &Path) -> PathBuf {
+    /// A path from the command line, after the renames.
+    fn renamed_path(&self, project: &Project, written: &Path) -> PathBuf {
         let path = project.locate(written).unwrap_or_default();
         let renamed = self.renamed.iter().find(|(from, _)| paths::is_within(&path, from));
         renamed.map_or(written.into(), |(from, to)| paths::after_move(&path, from, to))
@@ -58,8 +58,8 @@ impl Applied {
         self.failures.push(format!("cannot fix {}: {cause}", project.display(path)));
     }
 
-    /// What is in a folder comes before the folder. Of two that want one place, one stays.
-    fn in_order(
+    /// Renames children before their folder, and skips a second rename to the same path.
+    fn order_renames(
         &mut self,
         project: &Project,
         mut renamed: Vec<(PathBuf, PathBuf)>,
@@ -73,7 +73,7 @@ impl Applied {
         renamed
     }
 
-    /// Works out a file's fixes, and says so if some had to be left.
+    /// Computes a file's fixes, and reports any that could not be applied.
     fn fixes_for(
         &mut self,
         project: &Project,
@@ -95,19 +95,20 @@ impl Applied {
     }
 }
 
-/// Leaves `project` and `scope` as the disk is afterwards. `paths` are those that `scope` is of.
+/// Applies the fixes, and reloads `project` and `scope` from the disk. `scope` was built from
+/// `paths`.
 pub fn write(
     project: &mut Project,
-    scope: &mut Scope,
+    scope: &mut CheckScope,
     paths: &[PathBuf],
     safety: Safety,
 ) -> Result<Applied> {
     let (mut applied, mut paths) = (Applied::default(), paths.to_vec());
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let round = write_once(project, scope, safety);
-        paths = paths.iter().map(|path| round.follow(project, path)).collect();
-        project.forget_disk();
-        *scope = Scope::of(project, &paths)?;
+        paths = paths.iter().map(|path| round.renamed_path(project, path)).collect();
+        project.clear_caches();
+        *scope = CheckScope::of(project, &paths)?;
         let is_last = round.renamed.is_empty() || !round.failures.is_empty();
         applied.add(round);
         if is_last {
@@ -117,7 +118,7 @@ pub fn write(
     Ok(applied)
 }
 
-fn write_once(project: &Project, scope: &Scope, safety: Safety) -> Applied {
+fn write_once(project: &Project, scope: &CheckScope, safety: Safety) -> Applied {
     let mut applied = for_each_fixed(project, scope, safety, |subject, mut fixed, applied| {
         let path = &subject.document.path;
         if !stays_inside(subject, &fixed.change) {
@@ -134,13 +135,13 @@ fn write_once(project: &Project, scope: &Scope, safety: Safety) -> Applied {
     });
     // Files move only once all are fixed.
     let renamed = std::mem::take(&mut applied.renamed);
-    let renamed = applied.in_order(project, renamed);
-    let Some(whole) = with_all_referrers(project, &renamed) else { return applied };
-    let mut change = moves::edits_for(&whole.workspace(), &renamed);
+    let renamed = applied.order_renames(project, renamed);
+    let Some(repository) = with_all_referrers(project, &renamed) else { return applied };
+    let mut change = moves::edits_for(&repository.workspace(), &renamed);
     change.renamed = renamed;
     match write::apply(&change) {
         Ok(()) => {
-            output::aside(&report::change::leftovers(project, &change));
+            output::eprint_styled(&report::change::leftovers(project, &change));
             applied.renamed = change.renamed;
         }
         Err(failure) => {
@@ -151,13 +152,14 @@ fn write_once(project: &Project, scope: &Scope, safety: Safety) -> Applied {
     applied
 }
 
-/// The project with everything that may refer to what is renamed, whatever part of it is checked.
+/// The project indexed from its repository's root, since a file outside the checked paths may refer
+/// to a renamed file.
 fn with_all_referrers(project: &Project, renamed: &[(PathBuf, PathBuf)]) -> Option<Project> {
     let (first, _) = renamed.first()?;
     let roots = project.snapshot.roots.iter().map(PathBuf::as_path);
     let root =
         [project.repository()].into_iter().chain(roots).find(|root| paths::is_within(first, root));
-    Some(project.reaching(root.unwrap_or(paths::parent(first))))
+    Some(project.reindexed_from(root.unwrap_or(paths::parent(first))))
 }
 
 fn stays_inside(subject: &Subject, change: &Change) -> bool {
@@ -165,7 +167,7 @@ fn stays_inside(subject: &Subject, change: &Change) -> bool {
         && change.renamed.iter().all(|(_, to)| subject.confines(paths::parent(to)))
 }
 
-/// Prints the buffer at `path` with its fixes, and keeps it so.
+/// Prints the buffer at `path` with its fixes applied, and replaces the buffer with that text.
 pub fn print_fixed(project: &mut Project, path: &Path, safety: Safety) -> Result<Applied> {
     let document = project.workspace().document(path);
     if document.unreadable.is_some() {
@@ -185,7 +187,7 @@ pub fn print_fixed(project: &mut Project, path: &Path, safety: Safety) -> Result
     Ok(applied)
 }
 
-pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Applied> {
+pub fn print_diff(project: &Project, scope: &CheckScope, safety: Safety) -> Result<Applied> {
     let mut applied = for_each_fixed(project, scope, safety, |subject, fixed, applied| {
         if stays_inside(subject, &fixed.change) {
             applied.fixes += fixed.count;
@@ -197,15 +199,17 @@ pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Ap
     for change in applied.changes.drain(..) {
         all.add(change);
     }
-    all.renamed = applied.in_order(project, all.renamed);
+    all.renamed = applied.order_renames(project, all.renamed);
     let mut base = &*project.folder;
-    if let Some(whole) = with_all_referrers(project, &all.renamed) {
-        for (document, edits) in moves::edits_for(&whole.workspace(), &all.renamed).into_edits() {
+    if let Some(repository) = with_all_referrers(project, &all.renamed) {
+        for (document, edits) in
+            moves::edits_for(&repository.workspace(), &all.renamed).into_edits()
+        {
             for edit in edits {
                 all.edit_if_free(&document, edit);
             }
         }
-        // With a rename in it, git takes the paths to start from the repository.
+        // `git apply` reads the paths of a patch with renames relative to the repository's root.
         base = project.git_root().unwrap_or(base);
     }
     diff::print(&diff::patch(project, &all, base)?)?;
@@ -217,10 +221,10 @@ pub fn print_diff(project: &Project, scope: &Scope, safety: Safety) -> Result<Ap
     Ok(applied)
 }
 
-/// Calls `use_fixes` for each file that has any.
+/// Calls `use_fixes` for each file that has fixes.
 fn for_each_fixed(
     project: &Project,
-    scope: &Scope,
+    scope: &CheckScope,
     safety: Safety,
     use_fixes: impl Fn(&Subject, Fixed, &mut Applied) + Sync,
 ) -> Applied {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::args::{CheckFormat, Get, GetFormat, Global};
-use super::catalog::{BUILT_IN_TEXT, Catalog, Entry, Source};
+use super::args::{CheckFormat, GetArgs, GetFormat, GlobalArgs};
+use super::catalog::{BUILT_IN_TEXT, CatalogEntry, SkillCatalog, Source};
 use super::project::Project;
 use super::report::json::envelope;
 use super::report::{Report, human};
@@ -15,12 +15,12 @@ use crate::text::paths;
 use crate::text::words::{code, join};
 use crate::workspace::guideline;
 
-const IDS_SUGGESTED: usize = 3;
+const MAX_SUGGESTIONS: usize = 3;
 
-pub fn run(global: &Global, args: &Get) -> Result<Status> {
+pub fn run(global: &GlobalArgs, args: &GetArgs) -> Result<Status> {
     let is_json = global.json || args.format == GetFormat::Json;
-    let Catalog { project, entries, mut report } =
-        Catalog::read(global, if is_json { CheckFormat::Json } else { CheckFormat::Human })?;
+    let SkillCatalog { project, entries, mut report } =
+        SkillCatalog::read(global, if is_json { CheckFormat::Json } else { CheckFormat::Human })?;
     let entry = choose(&entries, &args.id)?;
     report.diagnostics.retain(|diagnostic| diagnostic.path == entry.source_path);
     let report = Report::new(1, report.diagnostics);
@@ -31,13 +31,13 @@ pub fn run(global: &Global, args: &Get) -> Result<Status> {
         output::print_json(&envelope(&report, json!({ "skill": skill })))?;
     } else {
         output::print_content(&content)?;
-        output::aside(&human::findings(&report));
+        output::eprint_styled(&human::findings(&report));
     }
-    report.conclude()
+    report.exit_status()
 }
 
-fn choose<'a>(entries: &'a [Entry], id: &str) -> Result<&'a Entry> {
-    let matching: Vec<&Entry> =
+fn choose<'a>(entries: &'a [CatalogEntry], id: &str) -> Result<&'a CatalogEntry> {
+    let matching: Vec<&CatalogEntry> =
         entries.iter().filter(|entry| entry.id == id || entry.source_path == id).collect();
     match matching[..] {
         [entry] => Ok(entry),
@@ -53,15 +53,17 @@ fn choose<'a>(entries: &'a [Entry], id: &str) -> Result<&'a Entry> {
     }
 }
 
-fn nearest_ids(entries: &[Entry], id: &str) -> String {
+fn nearest_ids(entries: &[CatalogEntry], id: &str) -> String {
     let id = id.to_lowercase();
     let mut ids: Vec<&str> = entries.iter().map(|entry| entry.id.as_str()).collect();
-    ids.sort_by_cached_key(|own| (!own.contains(&id), strsim::osa_distance(&id, own), *own));
+    ids.sort_by_cached_key(|candidate| {
+        (!candidate.contains(&id), strsim::osa_distance(&id, candidate), *candidate)
+    });
     ids.dedup();
-    join(ids.into_iter().take(IDS_SUGGESTED).map(code), "and")
+    join(ids.into_iter().take(MAX_SUGGESTIONS).map(code), "and")
 }
 
-fn content(project: &Project, entry: &Entry) -> Result<String> {
+fn content(project: &Project, entry: &CatalogEntry) -> Result<String> {
     if entry.source == Source::BuiltIn {
         return Ok(BUILT_IN_TEXT.into());
     }

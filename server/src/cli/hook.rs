@@ -9,12 +9,12 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::args::Global;
+use super::args::GlobalArgs;
 use super::baseline::Baseline;
 use super::diagnostic::Diagnostic;
 use super::project::{Project, absolute};
 use super::report::{self, Report};
-use super::scope::{self, Scope};
+use super::scope::{self, CheckScope};
 use super::{Result, output};
 use crate::config::{Config, Level};
 use crate::document::Role;
@@ -27,17 +27,17 @@ use crate::workspace::files::SKIPPED_FOLDERS;
 use crate::workspace::settings::Settings;
 use crate::workspace::{Index, Plan, Skill, Workspace};
 
-const NOTHING_TO_TELL: u8 = 0;
+const NO_FINDINGS: u8 = 0;
 pub const COULD_NOT_CHECK: u8 = 1;
-/// With this status, the agent is given standard error as a fault in what it wrote.
-const FAULTS_FOUND: u8 = 2;
+/// With this status, Claude Code shows standard error to the agent as feedback on its write.
+const HAS_FINDINGS: u8 = 2;
 
 const WRITING_TOOLS: [&str; 3] = ["Write", "Edit", "MultiEdit"];
-/// A skill anywhere in the workspace can clear a finding of these rules.
-const NEED_EVERY_SKILL: [&str; 2] = ["unknown-skill", "misplaced-skill"];
+/// A finding of these rules can be a false alarm until every skill of the workspace is indexed.
+const RULES_NEEDING_FULL_INDEX: [&str; 2] = ["unknown-skill", "misplaced-skill"];
 /// The output goes into the agent's context.
-const MOST_SHOWN: usize = 20;
-const MESSAGE_CHARACTERS: usize = 400;
+const MAX_FINDINGS: usize = 20;
+const MAX_MESSAGE_CHARACTERS: usize = 400;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object")]
@@ -52,28 +52,28 @@ struct Event {
 #[derive(Default, Deserialize)]
 #[serde(expecting = "an object")]
 struct ToolInput {
-    /// Another tool may mean anything by it.
+    /// Not typed as a path, since other tools may put any value here.
     #[serde(default)]
     file_path: Value,
 }
 
-pub fn run(global: Global) -> u8 {
+pub fn run(global: GlobalArgs) -> u8 {
     let failure = |_| Err("skill-lsp failed, so the file was not checked".into());
-    match catch_unwind(AssertUnwindSafe(|| faults(global))).unwrap_or_else(failure) {
-        Ok(None) => NOTHING_TO_TELL,
+    match catch_unwind(AssertUnwindSafe(|| feedback(global))).unwrap_or_else(failure) {
+        Ok(None) => NO_FINDINGS,
         Ok(Some(text)) => {
-            output::aside(&text);
-            FAULTS_FOUND
+            output::eprint_styled(&text);
+            HAS_FINDINGS
         }
         Err(message) => {
-            output::error(&shorten(&message, MESSAGE_CHARACTERS));
+            output::error(&shorten(&message, MAX_MESSAGE_CHARACTERS));
             COULD_NOT_CHECK
         }
     }
 }
 
 /// What to tell the agent, if anything.
-fn faults(global: Global) -> Result<Option<String>> {
+fn feedback(global: GlobalArgs) -> Result<Option<String>> {
     let event = read_event()?;
     if event.tool_name.as_deref().is_some_and(|tool| !WRITING_TOOLS.contains(&tool)) {
         return Ok(None);
@@ -86,7 +86,7 @@ fn faults(global: Global) -> Result<Option<String>> {
     if absolute(&cwd).ok().and_then(|cwd| host::read_item(&cwd)).is_none() {
         cwd = paths::parent(&path).into();
     }
-    let global = Global { workspace: global.workspace.or(Some(cwd)), ..global };
+    let global = GlobalArgs { workspace: global.workspace.or(Some(cwd)), ..global };
     let mut project = Project::open(&global, Config::default())?;
     let Some(unit) = unit_of(&project.workspace(), &path) else { return Ok(None) };
 
@@ -96,14 +96,14 @@ fn faults(global: Global) -> Result<Option<String>> {
         return Ok(None);
     }
     // From inside the skill's folder, a relative path would not say which skill it is.
-    let mut place = project.display(unit.path());
+    let mut shown_path = project.display(unit.path());
     if paths::strip_folder(unit.path(), &project.folder).is_none() {
-        place = unit.path().display().to_string();
+        shown_path = unit.path().display().to_string();
         for diagnostic in &mut found {
             diagnostic.path = paths::join(&project.folder, &diagnostic.path).display().to_string();
         }
     }
-    Ok(Some(describe(found, &place)))
+    Ok(Some(describe(found, &shown_path)))
 }
 
 fn read_event() -> Result<Event> {
@@ -121,7 +121,7 @@ fn read_event() -> Result<Event> {
     }
 }
 
-/// What to check after a write to `path`. Only the folders above it are looked at.
+/// What to check after a write to `path`. Reads only the ancestors of `path`.
 fn unit_of(workspace: &Workspace, path: &Path) -> Option<Unit> {
     if !workspace.is_file(path) {
         return None;
@@ -129,15 +129,16 @@ fn unit_of(workspace: &Workspace, path: &Path) -> Option<Unit> {
     let subject = workspace.subject(&workspace.real_place(path))?;
     let path = &subject.document.path;
     let Some(skill) = subject.skill.clone() else {
-        let is_ours = matches!(subject.role, Role::Flat | Role::Guideline);
-        return is_ours.then(|| Unit::File(path.clone(), None));
+        let is_checked = matches!(subject.role, Role::Flat | Role::Guideline);
+        return is_checked.then(|| Unit::File(path.clone(), None));
     };
-    let is_own = is_own_file(workspace, &skill, path) && !subject.settings.excludes(&skill.file);
-    is_own.then_some(Unit::Skill(skill))
+    let is_checked =
+        belongs_to_skill(workspace, &skill, path) && !subject.settings.excludes(&skill.file);
+    is_checked.then_some(Unit::Skill(skill))
 }
 
-/// Installed packages and other repositories may lie in a skill's folder, and are no part of it.
-fn is_own_file(workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
+/// False for files of installed packages and nested repositories inside the skill's folder.
+fn belongs_to_skill(workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
     let mut between = path.ancestors().skip(1).take_while(|folder| *folder != skill.root);
     !between.any(|folder| {
         SKIPPED_FOLDERS.contains(&paths::file_name(folder))
@@ -145,7 +146,8 @@ fn is_own_file(workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
     })
 }
 
-/// As a rule, it indexes only the skill, its siblings and the clients' folders above it.
+/// Indexes only the skill, its siblings and the clients' folders above it, unless a finding needs
+/// the full index.
 fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
     let mut file = unit.path();
     if let Unit::Skill(skill) = unit {
@@ -156,39 +158,39 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
         let plan = Plan { checked: vec![skill.root.clone()], ..Plan::default() };
         project.snapshot.index = Arc::new(Index::build(&project.workspace(), &plan));
     }
-    let scope = Scope::of_config(&Settings::load(&project.workspace(), file, None));
-    if let Some((reason, _)) = report::bad_config(project, &scope) {
+    let scope = CheckScope::of_config(&Settings::load(&project.workspace(), file, None));
+    if let Some((reason, _)) = report::config_error(project, &scope) {
         return Err(reason);
     }
     let mut found = Diagnostic::of_unit(project, unit, FixScope::None);
-    let is_in_doubt = |found: &Diagnostic| {
-        found.level >= Level::Warning && NEED_EVERY_SKILL.contains(&found.rule.name)
+    let needs_full_index = |found: &Diagnostic| {
+        found.level >= Level::Warning && RULES_NEEDING_FULL_INDEX.contains(&found.rule.name)
     };
-    if found.iter().any(is_in_doubt) {
+    if found.iter().any(needs_full_index) {
         scope::index_as_for_check(project, &[file.to_path_buf()])?;
         found = Diagnostic::of_unit(project, unit, FixScope::None);
     }
     let mut report = Report::new(1, found);
-    report.conclude()?;
+    report.exit_status()?;
     Baseline::apply(Baseline::of_configs(project, &scope)?, project, &scope, &mut report);
     Ok(report.diagnostics)
 }
 
-fn describe(mut found: Vec<Diagnostic>, place: &str) -> String {
+fn describe(mut found: Vec<Diagnostic>, shown_path: &str) -> String {
     found.sort_by_key(|diagnostic| Reverse(diagnostic.level));
-    let place = printable(place);
-    let mut text = format!("skill-lsp found {} in {place}:\n", count(found.len(), "problem"));
-    for diagnostic in found.iter().take(MOST_SHOWN) {
+    let shown_path = printable(shown_path);
+    let mut text = format!("skill-lsp found {} in {shown_path}:\n", count(found.len(), "problem"));
+    for diagnostic in found.iter().take(MAX_FINDINGS) {
         text += &format!(
             "{}: {}[{}]: {}\n",
-            diagnostic.place(),
+            diagnostic.location(),
             diagnostic.level.name(),
             diagnostic.rule.name,
-            printable(&shorten(&diagnostic.message, MESSAGE_CHARACTERS))
+            printable(&shorten(&diagnostic.message, MAX_MESSAGE_CHARACTERS))
         );
     }
-    if found.len() > MOST_SHOWN {
-        text += &format!("And {} more; `skill-lsp check` lists all.\n", found.len() - MOST_SHOWN);
+    if found.len() > MAX_FINDINGS {
+        text += &format!("And {} more; `skill-lsp check` lists all.\n", found.len() - MAX_FINDINGS);
     }
     text + "`skill-lsp rule NAME` explains a rule.\n"
 }

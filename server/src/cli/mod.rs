@@ -24,6 +24,7 @@ mod refactor;
 mod report;
 mod scope;
 mod settings;
+mod status;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -32,6 +33,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::args::{Args, Command};
+use self::status::{Result, Status};
 
 pub enum Outcome {
     /// No command was given, so the caller is an editor.
@@ -41,22 +43,12 @@ pub enum Outcome {
     Exit(ExitCode),
 }
 
-/// How a command that did its job ends.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Passed = 0,
-    Failed = 1,
-}
-
-/// The error says why the command could not do its job.
-type Result<T> = std::result::Result<T, String>;
-
 pub fn run() -> Outcome {
-    let mut words = args::spread_targets(std::env::args_os());
-    args::protect_paths(&mut words);
-    let Args { command, global, stdio } = match Args::try_parse_from(&words) {
+    let mut arguments = args::expand_target_lists(std::env::args_os());
+    args::escape_dash_paths(&mut arguments);
+    let Args { command, global, stdio } = match Args::try_parse_from(&arguments) {
         Ok(args) => args,
-        Err(error) if error.use_stderr() && args::has_command(&words, "hook") => {
+        Err(error) if error.use_stderr() && args::has_command(&arguments, "hook") => {
             let _ = error.print();
             return Outcome::Exit(ExitCode::from(hook::COULD_NOT_CHECK));
         }

@@ -9,6 +9,7 @@ use super::Result;
 use crate::config::Level;
 use crate::host::describe_error;
 use crate::text::words::{is_unprintable, printable, printable_lines};
+use crate::text::{Edit, Span, apply_edits};
 
 pub const WIDTH: usize = 80;
 pub const BOLD: Style = Style::new().bold();
@@ -35,7 +36,7 @@ pub fn style_of(level: Level) -> Style {
 
 /// Prints our own text. Its styles are dropped where there is no colour.
 pub fn print_styled(text: &str) -> Result<()> {
-    let text = &without_commands(text);
+    let text = &escape_ci_commands(text);
     if has_color() {
         write(anstream::stdout().lock(), text)
     } else {
@@ -47,7 +48,7 @@ pub fn print_exact(text: &str) -> Result<()> {
     write(io::stdout().lock(), text)
 }
 
-/// Prints a skill's text: exactly for a program, and with escapes spelled out for a terminal.
+/// Prints a skill's text: unchanged to a pipe, and with control characters escaped to a terminal.
 pub fn print_content(text: &str) -> Result<()> {
     if io::stdout().is_terminal() { print_exact(&printable_lines(text)) } else { print_exact(text) }
 }
@@ -59,21 +60,18 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 /// Characters that would act on a terminal or on a CI runner are escaped.
 pub fn to_json(value: &impl serde::Serialize) -> Result<String> {
     let json = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
-    let mut safe = String::with_capacity(json.len() + 1);
-    for character in json.replace("##[", "#\\u0023[").chars() {
-        if character > '~' && is_unprintable(character) {
-            safe.extend(
-                character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
-            );
-        } else {
-            safe.push(character);
-        }
-    }
-    Ok(safe + "\n")
+    let json = json.replace("##[", "#\\u0023[");
+    // serde_json has already escaped the ASCII control characters inside strings.
+    let unprintable = json.match_indices(|character| character > '~' && is_unprintable(character));
+    let escapes = unprintable.map(|(at, character)| {
+        let units = character.encode_utf16().map(|unit| format!("\\u{unit:04x}"));
+        Edit::replace(Span::sized(at, character.len()), units.collect::<String>())
+    });
+    Ok(apply_edits(&json, &escapes.collect::<Vec<_>>()) + "\n")
 }
 
 /// CI runners obey a line that starts with `::`, and `##[` anywhere. Both can come from a skill.
-fn without_commands(text: &str) -> String {
+fn escape_ci_commands(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
         let is_command = line.contains("::")
@@ -83,22 +81,22 @@ fn without_commands(text: &str) -> String {
     safe.replace("##[", "##\\[")
 }
 
-/// Prints to standard error, where a failure to print has nowhere to go.
-pub fn aside(text: &str) {
-    aside_exact(&without_commands(text));
+/// Prints to standard error, and ignores a failure to print.
+pub fn eprint_styled(text: &str) {
+    eprint_exact(&escape_ci_commands(text));
 }
 
-pub fn aside_exact(text: &str) {
+pub fn eprint_exact(text: &str) {
     let _ = write(anstream::stderr().lock(), text);
 }
 
 pub fn note(message: &str) {
-    aside(&format!("{}\n", printable(message)));
+    eprint_styled(&format!("{}\n", printable(message)));
 }
 
 pub fn error(message: &str) {
     let style = style_of(Level::Error);
-    aside(&format!("{style}error{style:#}: {}\n", printable(message)));
+    eprint_styled(&format!("{style}error{style:#}: {}\n", printable(message)));
 }
 
 /// `text` in lines that fit the width, the first after `first` and the rest after as many spaces.
@@ -113,7 +111,7 @@ pub fn wrapped(first: &str, text: &str) -> String {
 
 fn write(mut stream: impl Write, text: &str) -> Result<()> {
     match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
-        // The reader has seen enough, as `head` does.
+        // A broken pipe is no error: a reader such as `head` has all it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write the output: {}", describe_error(&error)))
         }

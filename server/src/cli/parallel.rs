@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::progress::Progress;
+use super::progress::TerminalProgress;
 use super::project::Project;
 use crate::document::Role;
 use crate::lint::driver::{self, Unit};
@@ -15,7 +15,7 @@ pub fn map<T: Send>(
     verb: &'static str,
     work: impl Fn(&Unit) -> T + Sync,
 ) -> Vec<T> {
-    let progress = Progress::new(verb, units.len());
+    let progress = TerminalProgress::new(verb, units.len());
     let run = |unit| {
         let result = work(unit);
         progress.advance();
@@ -24,7 +24,7 @@ pub fn map<T: Send>(
     units.par_iter().with_max_len(4).map(run).collect()
 }
 
-/// Like `map`, for each file that is ours but the config files.
+/// Like `map`, for each checked file except config files.
 pub fn visit<T: Send>(
     project: &Project,
     units: &[Unit],

@@ -8,7 +8,7 @@ use super::output;
 
 const DELAY: Duration = Duration::from_millis(300);
 
-pub struct Progress {
+pub struct TerminalProgress {
     verb: &'static str,
     steps: usize,
     done: AtomicUsize,
@@ -16,7 +16,7 @@ pub struct Progress {
     shown_from: Option<Instant>,
 }
 
-impl Progress {
+impl TerminalProgress {
     pub fn new(verb: &'static str, steps: usize) -> Self {
         let shown_from = std::io::stderr().is_terminal().then(|| Instant::now() + DELAY);
         Self { verb, steps, done: AtomicUsize::new(0), shown_from }
@@ -26,7 +26,7 @@ impl Progress {
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
         let percent = 100 * done / self.steps;
         if percent > 100 * (done - 1) / self.steps && self.is_shown() {
-            output::aside(&format!("{} {percent}%\r", self.verb));
+            output::eprint_styled(&format!("{} {percent}%\r", self.verb));
         }
     }
 
@@ -35,10 +35,10 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for TerminalProgress {
     fn drop(&mut self) {
         if self.is_shown() {
-            output::aside(&format!("{}\r", " ".repeat(self.verb.len() + " 100%".len())));
+            output::eprint_styled(&format!("{}\r", " ".repeat(self.verb.len() + " 100%".len())));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Result;
-use super::args::{Global, Targets};
+use super::args::{GlobalArgs, Targets};
 use crate::config::{Config, Options};
 use crate::document::{Document, Unreadable};
 use crate::host::{self, Disk};
@@ -21,7 +21,7 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn open(global: &Global, flags: Config) -> Result<Self> {
+    pub fn open(global: &GlobalArgs, flags: Config) -> Result<Self> {
         let folder = absolute(global.workspace.as_deref().unwrap_or(Path::new(".")))?;
         let options = Options { flags, config_file: config_file(global)?, ..Options::default() };
         let snapshot = Snapshot::new(Arc::new(Disk::default()), vec![folder.clone()], options);
@@ -35,8 +35,8 @@ impl Project {
         self.snapshot.workspace()
     }
 
-    /// For after files have been written.
-    pub fn forget_disk(&mut self) {
+    /// Call after writing files.
+    pub fn clear_caches(&mut self) {
         self.snapshot.files = Arc::new(Disk::default());
         self.snapshot.index = Arc::default();
     }
@@ -63,8 +63,8 @@ impl Project {
             .unwrap_or(&self.folder)
     }
 
-    /// The same project as the disk is now, with all of `root` in its index.
-    pub fn reaching(&self, root: &Path) -> Self {
+    /// A copy with empty caches, whose only root is `root`, fully indexed.
+    pub fn reindexed_from(&self, root: &Path) -> Self {
         let options = Options::clone(&self.snapshot.options);
         let mut snapshot = Snapshot::new(Arc::new(Disk::default()), vec![root.into()], options);
         let plan = Plan { checked: vec![root.into()], ..Plan::default() };
@@ -72,7 +72,7 @@ impl Project {
         Self { folder: self.folder.clone(), snapshot }
     }
 
-    /// Lets text that is in no file stand in for one.
+    /// Adds text that is not on disk, such as standard input, as a file.
     pub fn add_buffer(&mut self, document: Document) {
         let buffer = Buffer { document: Arc::new(document), origin: Origin::Unsaved };
         Arc::make_mut(&mut self.snapshot.buffers).insert(buffer.document.path.clone(), buffer);
@@ -111,7 +111,7 @@ impl Targets {
     }
 }
 
-pub fn config_file(global: &Global) -> Result<Option<PathBuf>> {
+pub fn config_file(global: &GlobalArgs) -> Result<Option<PathBuf>> {
     let Some(path) = &global.config else { return Ok(None) };
     match host::read_document(path, Extent::Whole).unreadable {
         Some(Unreadable::Io(cause)) => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::args::{Extract, Global, Move, New, Rename};
+use super::args::{ExtractArgs, GlobalArgs, MoveArgs, NewArgs, RenameArgs};
 use super::project::Project;
 use super::report::json::envelope;
 use super::report::{Report, change};
@@ -21,17 +21,17 @@ use crate::text::words::{code, did_you_mean, join, only};
 use crate::workspace::settings::Settings;
 use crate::workspace::{Skill, Subject};
 
-pub fn new(global: &Global, args: &New) -> Result<Status> {
+pub fn new(global: &GlobalArgs, args: &NewArgs) -> Result<Status> {
     run(global, false, |project| {
         let folder = match &args.folder {
             Some(folder) => project.locate_new(folder)?,
-            None => usual_folder(project),
+            None => default_parent(project),
         };
         new_skill::create(&project.workspace(), &folder, &args.name, args.description.as_deref())
     })
 }
 
-pub fn rename(global: &Global, args: &Rename) -> Result<Status> {
+pub fn rename(global: &GlobalArgs, args: &RenameArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
         let skill = editable(project, &args.skill)?;
         rename::rename_skill(
@@ -42,18 +42,18 @@ pub fn rename(global: &Global, args: &Rename) -> Result<Status> {
     })
 }
 
-pub fn move_path(global: &Global, args: &Move) -> Result<Status> {
+pub fn move_path(global: &GlobalArgs, args: &MoveArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
         let (workspace, from) = (project.workspace(), project.locate(&args.from)?);
         let mut to = project.locate_new(&args.to)?;
         if workspace.is_free(&from) {
             return Err(format!("{} does not exist", args.from.display()));
         }
-        let [from_is_marked, to_is_marked] = [&args.from, &args.to]
+        let [from_has_slash, to_has_slash] = [&args.from, &args.to]
             .map(|path| path.to_string_lossy().ends_with(std::path::is_separator));
         // `a/ b/` renames, and `a b/` moves into.
         if (workspace.is_folder(&to) && !workspace.is_same(&from, &to))
-            || (to_is_marked && !from_is_marked)
+            || (to_has_slash && !from_has_slash)
         {
             to.push(from.file_name().unwrap_or_default());
         }
@@ -79,7 +79,7 @@ pub fn move_path(global: &Global, args: &Move) -> Result<Status> {
     })
 }
 
-pub fn extract(global: &Global, args: &Extract) -> Result<Status> {
+pub fn extract(global: &GlobalArgs, args: &ExtractArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
         let subject = editable(project, &args.skill)?;
         let section = section_called(&subject, &args.heading)?;
@@ -92,15 +92,15 @@ pub fn extract(global: &Global, args: &Extract) -> Result<Status> {
     })
 }
 
-/// Unless a workspace is named, the whole repository is searched, from wherever in it we are.
+/// Without `--workspace`, searches the whole repository and not just the current folder.
 fn run(
-    global: &Global,
+    global: &GlobalArgs,
     is_preview: bool,
     work: impl FnOnce(&Project) -> Result<Change>,
 ) -> Result<Status> {
     let opened = Project::open(global, Config::default())?;
     let root = if global.workspace.is_some() { &opened.folder } else { opened.repository() };
-    let project = opened.reaching(root);
+    let project = opened.reindexed_from(root);
     let outcome = work(&project).and_then(|change| {
         if is_preview {
             return Ok((Some(diff::patch(&project, &change, root)?), change));
@@ -130,7 +130,7 @@ fn run(
                 output::note(&format!("The patch is for `git apply` in {}.", root.display()));
             }
             change.renamed.clear();
-            output::aside(&change::leftovers(&project, &change));
+            output::eprint_styled(&change::leftovers(&project, &change));
         }
         None => output::print_exact(
             &(change::summary(&project, &change) + &change::leftovers(&project, &change)),
@@ -149,9 +149,9 @@ fn describe(project: &Project, failure: &Failure) -> String {
     format!("cannot change {}: {}. {state}", project.display(&failure.path), failure.cause)
 }
 
-/// The SKILL.md of the skill that `word` means.
-fn editable<'a>(project: &'a Project, word: &str) -> Result<Subject<'a>> {
-    let (workspace, file) = (project.workspace(), named_skill::find(project, word)?.file);
+/// The SKILL.md of the named skill, if it may be edited.
+fn editable<'a>(project: &'a Project, name_or_path: &str) -> Result<Subject<'a>> {
+    let (workspace, file) = (project.workspace(), named_skill::find(project, name_or_path)?.file);
     let shown = code(&project.display(&file));
     if !workspace.confines(&file, &project.folder) {
         return Err(format!(
@@ -166,8 +166,9 @@ fn editable<'a>(project: &'a Project, word: &str) -> Result<Subject<'a>> {
     Ok(subject)
 }
 
-/// The configured folder, or the one that holds all skills below the current one, or `skills`.
-fn usual_folder(project: &Project) -> PathBuf {
+/// Where a new skill goes: the configured folder, or the common parent of all skills below the
+/// current folder, or `skills`.
+fn default_parent(project: &Project) -> PathBuf {
     let workspace = project.workspace();
     let settings = Settings::load(&workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
     let configured = paths::join(
@@ -175,17 +176,17 @@ fn usual_folder(project: &Project) -> PathBuf {
         settings.skills_folder(),
     );
     let skills = workspace.catalog.checked_skills().iter();
-    let holders: BTreeSet<&Path> = skills
+    let parents: BTreeSet<&Path> = skills
         .map(Skill::parent)
-        .filter(|holder| paths::is_within(holder, &project.folder))
+        .filter(|parent| paths::is_within(parent, &project.folder))
         .collect();
-    let around = Skill::holding(&workspace, &project.folder);
-    if let Some(skill) = around.filter(|skill| skill.root != project.repository()) {
+    let enclosing = Skill::holding(&workspace, &project.folder);
+    if let Some(skill) = enclosing.filter(|skill| skill.root != project.repository()) {
         return skill.parent().into();
     } else if paths::file_name(&project.folder) == DEFAULT_SKILLS_FOLDER {
         return project.folder.clone();
     }
-    only(holders).filter(|_| !workspace.is_folder(&configured)).map_or(configured, PathBuf::from)
+    only(parents).filter(|_| !workspace.is_folder(&configured)).map_or(configured, PathBuf::from)
 }
 
 fn section_called<'a>(subject: &'a Subject, heading: &str) -> Result<Section<'a>> {
@@ -199,19 +200,19 @@ fn section_called<'a>(subject: &'a Subject, heading: &str) -> Result<Section<'a>
         !is_anchor
             && [section.heading.title.trim(), section.heading.title_span.of(subject.text())]
                 .iter()
-                .any(|own| own.to_lowercase() == title.to_lowercase())
+                .any(|written| written.to_lowercase() == title.to_lowercase())
     };
     let titled: Vec<&Section> = sections.iter().filter(has_title).collect();
     match (&titled[..], sections.iter().find(|section| anchor_of(section) == title)) {
         ([section], _) => Ok(**section),
         ([], Some(section)) => Ok(*section),
         ([], None) => {
-            let meant =
+            let suggestion =
                 nearest(title, sections.iter().map(|section| section.heading.title.as_ref()));
             Err(format!(
                 "the skill has no section {} with text in it{}",
                 code(title),
-                did_you_mean(meant)
+                did_you_mean(suggestion)
             ))
         }
         _ => {

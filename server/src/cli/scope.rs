@@ -1,4 +1,4 @@
-//! What the paths on a command line stand for.
+//! Turns the paths on a command line into the units to check.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use crate::workspace::dependencies::Changes;
 use crate::workspace::settings::Settings;
 use crate::workspace::{Plan, Skill, Workspace, guideline};
 
-pub struct Scope {
+pub struct CheckScope {
     pub units: Vec<Unit>,
     /// The number of skills. Excluded ones are left out.
     pub skills: usize,
@@ -27,7 +27,7 @@ pub struct Scope {
 
 /// The paths on a command line, sorted by kind.
 #[derive(Default)]
-struct Named {
+struct PathArguments {
     folders: Vec<PathBuf>,
     /// Skills that were named by one of their files.
     skills: BTreeSet<Skill>,
@@ -35,14 +35,14 @@ struct Named {
     files: Vec<(PathBuf, Option<Skill>)>,
 }
 
-impl Scope {
+impl CheckScope {
     /// Also adds the named folders to the project's roots, and fills its index.
     pub fn of(project: &mut Project, paths: &[PathBuf]) -> Result<Self> {
-        let mut named = Named::default();
+        let mut named = PathArguments::default();
         if paths.is_empty() {
             named.folders.push(project.folder.clone());
         }
-        // Thousands may be named, and this fills the cache for what follows.
+        // There may be thousands of paths, so warm the cache in parallel for the loop below.
         paths.par_iter().for_each(|path| {
             if let Ok(path) = project.locate(path) {
                 project.snapshot.files.probe(&path.join(SKILL_FILE));
@@ -55,7 +55,7 @@ impl Scope {
             } else if !workspace.exists(&path) {
                 return Err(format!("{} does not exist", written.display()));
             } else if paths::file_name(&path) == CONFIG_FILE {
-                // It bears on every skill below it.
+                // A config file affects every skill below it.
                 named.folders.push(paths::parent(&path).into());
             } else if let Some(skill) = Skill::owning(&workspace, &path) {
                 named.skills.insert(skill);
@@ -72,13 +72,13 @@ impl Scope {
         }
         named.folders.sort();
         named.folders.dedup();
-        Ok(Self::of_named(project, named))
+        Ok(Self::of_arguments(project, named))
     }
 
     /// One file whose text came from standard input.
     pub fn of_buffer(project: &mut Project, path: &Path) -> Self {
         let file = (path.to_path_buf(), Skill::owning(&project.workspace(), path));
-        Self::of_named(project, Named { files: vec![file], ..Named::default() })
+        Self::of_arguments(project, PathArguments { files: vec![file], ..PathArguments::default() })
     }
 
     /// Only the config file of these settings, if they have one.
@@ -87,11 +87,11 @@ impl Scope {
         Self { units, skills: 0, has_guidelines: false, has_skills: false }
     }
 
-    fn of_named(project: &mut Project, mut named: Named) -> Self {
+    fn of_arguments(project: &mut Project, mut named: PathArguments) -> Self {
         Arc::make_mut(&mut project.snapshot.roots).extend(named.folders.iter().cloned());
         let mut plan = named.plan(project);
         fill_index(project, &plan);
-        named.add_skills_around_folders(&project.workspace());
+        named.add_enclosing_skills(&project.workspace());
         project.snapshot.roots = Arc::new(named.roots(project));
         let scope = Self::collect(&project.workspace(), named);
         // A guideline's id must be unique in the whole workspace.
@@ -102,7 +102,7 @@ impl Scope {
         scope
     }
 
-    fn collect(workspace: &Workspace, named: Named) -> Self {
+    fn collect(workspace: &Workspace, named: PathArguments) -> Self {
         let mut units = driver::units(workspace);
         let mut skills = workspace.catalog.checked_skills().len();
         let mut add = |unit: Unit, path: &Path| {
@@ -111,7 +111,7 @@ impl Scope {
             let is_config = settings.file.as_ref().is_some_and(|file| file.path == path);
             !is_config && !settings.excludes(path) && units.insert(unit)
         };
-        // Of several names for one skill, its real place comes first.
+        // If several paths name one skill, prefer the canonical path.
         let mut named_skills: Vec<Skill> = named.skills.into_iter().collect();
         named_skills.sort_by_cached_key(|skill| skill.at_real_place(workspace).is_some());
         let mut seen = BTreeSet::new();
@@ -134,7 +134,8 @@ impl Scope {
         Self { units: units.into_iter().collect(), skills, has_guidelines, has_skills }
     }
 
-    /// Whether a finding for this path would have been found. `units` are in order.
+    /// Whether this run checks `path`, so that a missing finding is really gone. `units` must be
+    /// sorted.
     pub fn covers(&self, workspace: &Workspace, path: &Path) -> bool {
         let has = |unit: Unit| self.units.binary_search(&unit).is_ok();
         if has(Unit::Config(path.into())) {
@@ -154,11 +155,11 @@ impl Scope {
         {
             return true;
         }
-        // The nearest folder that was read shows whether the walk passed over the path.
-        for (entry, holder) in path.ancestors().zip(path.ancestors().skip(1)) {
-            if let Some(folder) = index.folder(holder)
-                && (index.is_checked(holder)
-                    || skill.as_ref().is_some_and(|skill| skill.contains(holder)))
+        // The nearest indexed ancestor shows whether the walk skipped the path.
+        for (entry, parent) in path.ancestors().zip(path.ancestors().skip(1)) {
+            if let Some(folder) = index.folder(parent)
+                && (index.is_checked(parent)
+                    || skill.as_ref().is_some_and(|skill| skill.contains(parent)))
             {
                 return workspace.is_free(path)
                     || folder.files.iter().any(|name| Some(&**name) == entry.file_name())
@@ -207,15 +208,16 @@ impl Scope {
     }
 }
 
-impl Named {
+impl PathArguments {
     fn plan(&self, project: &Project) -> Plan {
         let workspace = project.workspace();
         let in_files = self.files.iter().filter_map(|(_, skill)| skill.clone());
-        let around_folders =
-            self.folders.iter().filter_map(|folder| skill_around(&workspace, folder));
-        let skills = self.skills.iter().cloned().chain(in_files).chain(around_folders);
+        let enclosing =
+            self.folders.iter().filter_map(|folder| enclosing_skill(&workspace, folder));
+        let skills = self.skills.iter().cloned().chain(in_files).chain(enclosing);
         let mut context: Vec<PathBuf> = skills.map(|skill| skill.root).collect();
-        // A link anywhere in a repository can give a skill a target. Other folders may be vast.
+        // A symlink anywhere in the repository can give a skill a target. Outside a repository the
+        // folder may be huge, so it is not walked.
         if project.git_root().is_some()
             && self
                 .folders
@@ -229,9 +231,9 @@ impl Named {
     }
 
     /// A folder such as `references/` stands for its skill.
-    fn add_skills_around_folders(&mut self, workspace: &Workspace) {
+    fn add_enclosing_skills(&mut self, workspace: &Workspace) {
         for folder in &self.folders {
-            if let Some(skill) = skill_around(workspace, folder)
+            if let Some(skill) = enclosing_skill(workspace, folder)
                 && workspace.folders_under(folder).iter().all(|inner| inner.skill.is_none())
             {
                 self.skills.insert(skill);
@@ -239,7 +241,8 @@ impl Named {
         }
     }
 
-    /// The workspace and what was named, without the skills that really lie in the workspace.
+    /// The workspace and the named folders, without skills whose canonical path is already inside
+    /// the workspace.
     fn roots(&self, project: &Project) -> Vec<PathBuf> {
         let workspace = project.workspace();
         let real = workspace.files.real_path(&project.folder).unwrap_or_default();
@@ -258,7 +261,7 @@ impl Named {
 
 /// Fills the project's index as a check of these paths would.
 pub fn index_as_for_check(project: &mut Project, paths: &[PathBuf]) -> Result<()> {
-    Scope::of(project, paths).map(drop)
+    CheckScope::of(project, paths).map(drop)
 }
 
 fn fill_index(project: &mut Project, plan: &Plan) {
@@ -267,7 +270,7 @@ fn fill_index(project: &mut Project, plan: &Plan) {
 }
 
 /// The skill that a folder lies in, unless the folder is a skill itself.
-fn skill_around(workspace: &Workspace, folder: &Path) -> Option<Skill> {
+fn enclosing_skill(workspace: &Workspace, folder: &Path) -> Option<Skill> {
     if workspace.is_file(&folder.join(SKILL_FILE)) {
         None
     } else {
@@ -275,13 +278,14 @@ fn skill_around(workspace: &Workspace, folder: &Path) -> Option<Skill> {
     }
 }
 
-/// The folder directly in `skills/` that holds a file of no skill.
+/// The child of `skills/` that contains `file`, which belongs to no skill. Its SKILL.md may be
+/// missing.
 fn folder_meant_as_skill(project: &Project, file: &Path) -> Option<PathBuf> {
     let workspace = project.workspace();
     let settings = Settings::load(&workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
-    let holder = paths::join(&project.folder, settings.skills_folder());
-    let folder = file.ancestors().skip(1).find(|folder| folder.parent() == Some(&holder))?;
-    // A folder that groups skills is not checked whole for the sake of its README.
+    let parent = paths::join(&project.folder, settings.skills_folder());
+    let folder = file.ancestors().skip(1).find(|folder| folder.parent() == Some(&parent))?;
+    // Naming the README of a grouping folder must not check every skill in the group.
     let listing = workspace.files.listing(folder)?;
     let is_group = listing
         .entries()

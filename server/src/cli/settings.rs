@@ -1,4 +1,4 @@
-//! `check --show-settings`: what applies to one path, after flags, overrides and its place.
+//! `check --show-settings`: the settings for one path, after flags, overrides and inferred targets.
 
 use std::path::PathBuf;
 

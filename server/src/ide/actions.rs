@@ -10,12 +10,12 @@ use crate::text::{Edit, Span};
 use crate::workspace::Subject;
 use crate::workspace::reach::Reach;
 
-const FINDINGS_SERVED: usize = 50;
+const MAX_FINDINGS: usize = 50;
 
 pub struct Action {
     pub title: String,
     pub kind: Kind,
-    /// The finding that it answers.
+    /// The finding that the action fixes or suppresses.
     pub finding: Option<Finding>,
     pub is_preferred: bool,
     pub work: Work,
@@ -30,7 +30,7 @@ pub enum Kind {
 
 pub enum Work {
     Ready(Change),
-    /// It needs a search of the workspace, which should wait until the action is chosen.
+    /// Needs a search of the workspace, which waits until the user picks the action.
     Deferred(Refactoring),
 }
 
@@ -40,20 +40,20 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
         subject.document.line_at(range.end).end.max(range.end),
     );
     let findings = lint::check(subject, &Reach::default(), FixScope::Touching(lines));
-    // A finding can be one character wide, so beside all of them the whole line counts.
+    // A finding can be one character wide, so if the range touches none, use its whole lines.
     let range =
         if findings.iter().any(|finding| finding.span.touches(range)) { range } else { lines };
     let unknown_fields =
         findings.iter().filter(|finding| finding.aliases == rules::UNKNOWN_FIELD.aliases).count();
     let touched =
-        || findings.iter().filter(|finding| finding.span.touches(range)).take(FINDINGS_SERVED);
+        || findings.iter().filter(|finding| finding.span.touches(range)).take(MAX_FINDINGS);
     let mut actions = Vec::new();
     for finding in touched() {
         for (index, fix) in finding.fixes.iter().enumerate() {
             let is_preferred = index == 0 && fix.safety != Safety::Manual;
             actions.push(Action {
                 is_preferred,
-                ..answer(finding, fix.title.clone(), work_of(subject, fix))
+                ..quick_fix(finding, fix.title.clone(), work_of(subject, fix))
             });
         }
     }
@@ -62,7 +62,7 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
         let fixed = move_unknown_fields(subject);
         if fixed.count > 1 {
             let title = "Move all unknown fields under `metadata`".into();
-            actions.push(answer(finding, title, Work::Ready(fixed.change)));
+            actions.push(quick_fix(finding, title, Work::Ready(fixed.change)));
         }
     }
     let mut offered = FxHashSet::default();
@@ -81,13 +81,14 @@ pub fn fix_everything(subject: &Subject) -> (Option<Action>, Option<Stalled>) {
     (Some(Action { title, kind: Kind::FixAll, finding: None, is_preferred: false, work }), stalled)
 }
 
-/// The section whose heading the range touches or, if the user asked for it, the one around the cursor.
+/// Offers to extract the section whose heading the range touches or, on an explicit request, the
+/// section around the cursor.
 pub fn extraction(subject: &Subject, range: Span, is_asked_for: bool) -> Option<Action> {
     let sections = extract::sections(subject);
     let by_heading = sections.iter().find(|section| section.heading.span.touches(range));
     let around =
         || sections.iter().rfind(|section| is_asked_for && section.span.has_cursor(range.start));
-    let (title, refactoring) = extract::offer(subject, *by_heading.or_else(around)?)?;
+    let (title, refactoring) = Refactoring::extracting(subject, *by_heading.or_else(around)?)?;
     let work = Work::Deferred(refactoring);
     Some(Action { title, kind: Kind::Extract, finding: None, is_preferred: false, work })
 }
@@ -100,13 +101,13 @@ fn suppressions(subject: &Subject, finding: &Finding) -> Vec<Action> {
     {
         return Vec::new();
     }
-    // Its line changes with every edit above it.
+    // `body-size` is reported on a line that moves with every edit above it.
     let here =
         suppress::ignore_here(document, finding).filter(|_| finding.rule != rules::BODY_SIZE);
-    let action = |(place, edit): (&str, Option<Edit>)| {
-        Some(answer(
+    let action = |(scope, edit): (&str, Option<Edit>)| {
+        Some(quick_fix(
             finding,
-            format!("Ignore `{}` {place}", finding.rule.name),
+            format!("Ignore `{}` {scope}", finding.rule.name),
             Work::Ready(Change::editing(document, vec![edit?])),
         ))
     };
@@ -116,7 +117,7 @@ fn suppressions(subject: &Subject, finding: &Finding) -> Vec<Action> {
         .collect()
 }
 
-fn answer(finding: &Finding, title: String, work: Work) -> Action {
+fn quick_fix(finding: &Finding, title: String, work: Work) -> Action {
     Action {
         title,
         kind: Kind::QuickFix,

@@ -1,4 +1,4 @@
-//! What the cursor is on.
+//! Finds the symbol at the cursor: a skill, a file or an anchor.
 
 use std::path::{Path, PathBuf};
 
@@ -9,13 +9,13 @@ use crate::text::lines::lines_in;
 use crate::text::{Location, Span};
 use crate::workspace::{Skill, Subject};
 
-pub struct Pointed {
-    /// The text under the cursor that names it.
+pub struct SymbolAtCursor {
+    /// The text under the cursor that refers to the definition.
     pub span: Span,
-    pub thing: Thing,
+    pub definition: Definition,
 }
 
-pub enum Thing {
+pub enum Definition {
     Skill(Skill),
     File {
         path: PathBuf,
@@ -27,7 +27,7 @@ pub enum Thing {
     Anchor(Location),
 }
 
-pub fn thing_at(subject: &Subject, offset: usize) -> Option<Pointed> {
+pub fn symbol_at(subject: &Subject, offset: usize) -> Option<SymbolAtCursor> {
     subject
         .document
         .reference_at(offset)
@@ -36,7 +36,7 @@ pub fn thing_at(subject: &Subject, offset: usize) -> Option<Pointed> {
         .or_else(|| heading(&subject.document, offset))
 }
 
-/// The reference under the cursor, or the one that the link under the cursor leads by.
+/// The reference under the cursor, or the destination of the link whose label is under the cursor.
 pub fn reference_or_link_at(document: &Document, offset: usize) -> Option<(Span, &Reference)> {
     let markdown = document.markdown();
     let by_link = || {
@@ -61,8 +61,8 @@ pub fn destination(subject: &Subject, reference: &Reference) -> Option<Location>
         if target.is_folder { skill_file_in(subject, &target.path)? } else { target.path.clone() };
     let anchor =
         subject.anchor_of(reference, &path).or_else(|| lines_of(subject, reference, &path));
-    let is_own_dead_anchor = anchor.is_none() && reference.path.is_empty();
-    (!is_own_dead_anchor).then(|| Location { path, span: anchor.unwrap_or_default() })
+    let is_dead_local_anchor = anchor.is_none() && reference.path.is_empty();
+    (!is_dead_local_anchor).then(|| Location { path, span: anchor.unwrap_or_default() })
 }
 
 /// The lines that `#L20` or `#L20-L30` names. Past the end of the file, that is its last line.
@@ -88,7 +88,7 @@ fn skill_file_in(subject: &Subject, folder: &Path) -> Option<PathBuf> {
     Some(folder.join(SKILL_FILE)).filter(|file| subject.workspace.is_file(file))
 }
 
-fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option<Pointed> {
+fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option<SymbolAtCursor> {
     let resolver = subject.resolver();
     let resolution = resolver.resolve(reference);
     let target = resolution.target()?;
@@ -98,50 +98,59 @@ fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option
     {
         Some(span) => {
             let anchor = subject.anchor_of(reference, &target.path)?;
-            Some(Pointed {
+            Some(SymbolAtCursor {
                 span,
-                thing: Thing::Anchor(Location { path: target.path.clone(), span: anchor }),
+                definition: Definition::Anchor(Location {
+                    path: target.path.clone(),
+                    span: anchor,
+                }),
             })
         }
         None => {
-            let thing = Thing::File {
+            let definition = Definition::File {
                 path: target.path.clone(),
                 is_folder: target.is_folder,
                 base: target.base.to_path_buf(),
             };
-            Some(Pointed { span: reference.path, thing })
+            Some(SymbolAtCursor { span: reference.path, definition })
         }
     }
 }
 
-fn named_skill(subject: &Subject, offset: usize) -> Option<Pointed> {
+fn named_skill(subject: &Subject, offset: usize) -> Option<SymbolAtCursor> {
     let document = &subject.document;
-    let own_name = if subject.role == Role::SkillFile {
+    let declared_name = if subject.role == Role::SkillFile {
         document.yaml().entry("name")
     } else {
         document.evals().skill_entry()
     };
-    if let Some(entry) =
-        own_name.filter(|entry| entry.span().has_cursor(offset) && entry.value.text().is_some())
+    if let Some(entry) = declared_name
+        .filter(|entry| entry.span().has_cursor(offset) && entry.value.text().is_some())
     {
         let span = entry.value.text_span(&document.text).unwrap_or(entry.value.span);
-        return Some(Pointed { span, thing: Thing::Skill(subject.skill.clone()?) });
+        return Some(SymbolAtCursor {
+            span,
+            definition: Definition::Skill(subject.skill.clone()?),
+        });
     }
     let mention = document
         .mentions()
         .iter()
         .find(|mention| Span::new(mention.sign, mention.name.end).has_cursor(offset))?;
-    Some(Pointed {
+    Some(SymbolAtCursor {
         span: mention.name,
-        thing: Thing::Skill(Skill::at(&subject.mentioned_skill(mention)?.file)),
+        definition: Definition::Skill(Skill::at(&subject.mentioned_skill(mention)?.file)),
     })
 }
 
-fn heading(document: &Document, offset: usize) -> Option<Pointed> {
+fn heading(document: &Document, offset: usize) -> Option<SymbolAtCursor> {
     let heading =
         document.markdown().headings.iter().find(|heading| heading.span.has_cursor(offset))?;
-    Some(Pointed {
+    Some(SymbolAtCursor {
         span: heading.title_span,
-        thing: Thing::Anchor(Location { path: document.path.clone(), span: heading.span }),
+        definition: Definition::Anchor(Location {
+            path: document.path.clone(),
+            span: heading.span,
+        }),
     })
 }

@@ -25,7 +25,8 @@ pub fn of(
     let Some(skill) = subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile) else {
         return issues;
     };
-    // A client is started in the project that holds its folder, or else in the workspace.
+    // Assume that the client starts in the project that has the skill installed, or else in the
+    // workspace.
     let installations = installations(workspace, skill);
     let mut projects = installations.iter().map(Installation::project);
     let start = projects.find(|project| workspace.root_of(project).is_some());

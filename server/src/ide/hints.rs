@@ -49,7 +49,7 @@ fn of_frontmatter(subject: &Subject) -> Vec<Hint> {
     hints
 }
 
-/// The size of what every conversation carries of a skill.
+/// The size of the name and the description, which an agent loads in every conversation.
 pub(crate) fn listed_bytes(document: &Document) -> usize {
     let values = ["name", "description"].into_iter().filter_map(|key| document.yaml().get(key));
     values.map(|value| value.text().map_or(value.span.len(), str::len)).sum()
@@ -80,7 +80,7 @@ fn of_references(subject: &Subject, range: Span) -> Vec<Hint> {
     hint.collect()
 }
 
-/// The bytes of a file that may be shown, as it stands in the editor.
+/// A file's size in bytes, from its open buffer if any. `None` outside the workspace.
 pub(super) fn size_of(subject: &Subject, path: &Path) -> Option<usize> {
     let open = subject.workspace.buffers.get(path).map(|buffer| buffer.document.text.len());
     open.or_else(|| {

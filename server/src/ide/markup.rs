@@ -9,7 +9,8 @@ pub fn escape(text: &str) -> String {
     printable(&one_line(text)).chars().flat_map(escaped).flatten().collect()
 }
 
-/// One of our own messages, whose code spans may hold a skill's text, backticks included.
+/// Escapes one of our messages only if needed: its code spans may hold a skill's text, backticks
+/// included.
 pub fn message(text: &str) -> String {
     let is_balanced = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
     let is_prose_plain = text

@@ -1,6 +1,6 @@
 //! Go to definition, and document links.
 
-use super::cursor::{self, Thing};
+use super::cursor::{self, Definition};
 use crate::text::{Location, Span};
 use crate::workspace::{Skill, Subject, Workspace};
 
@@ -12,9 +12,9 @@ pub fn definition(subject: &Subject, offset: usize) -> Option<(Span, Location)> 
         document.reference_at(offset).map(|reference| (reference.span, reference)).and_then(follow)
     };
     cursor::reference_or_link_at(document, offset).and_then(follow).or_else(by_path).or_else(|| {
-        let pointed = cursor::thing_at(subject, offset)?;
-        let Thing::Skill(skill) = pointed.thing else { return None };
-        Some((pointed.span, name_of(&subject.workspace, &skill)))
+        let symbol = cursor::symbol_at(subject, offset)?;
+        let Definition::Skill(skill) = symbol.definition else { return None };
+        Some((symbol.span, name_of(&subject.workspace, &skill)))
     })
 }
 

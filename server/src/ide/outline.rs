@@ -10,7 +10,7 @@ use crate::text::words::{one_line, printable, shorten};
 use crate::workspace::Workspace;
 use crate::workspace::catalog::Summary;
 
-const MOST_SKILLS_FOUND: usize = 1000;
+const MAX_WORKSPACE_SYMBOLS: usize = 1000;
 
 pub struct Symbol {
     pub name: String,
@@ -104,11 +104,17 @@ pub fn skills_matching(workspace: &Workspace, query: &str) -> Vec<Arc<Summary>> 
         let mut letters = skill.id().chars().flat_map(char::to_lowercase);
         !skill.is_excluded && query.chars().all(|wanted| letters.any(|letter| letter == wanted))
     };
-    let is_in_view = |skill: &&Arc<Summary>| {
+    let is_checked_or_open = |skill: &&Arc<Summary>| {
         workspace.catalog.is_checked(skill.root()) || workspace.buffers.contains_key(&skill.file)
     };
-    let mut found: Vec<_> =
-        workspace.skills().skills().iter().filter(is_match).filter(is_in_view).cloned().collect();
+    let mut found: Vec<_> = workspace
+        .skills()
+        .skills()
+        .iter()
+        .filter(is_match)
+        .filter(is_checked_or_open)
+        .cloned()
+        .collect();
     found.sort_by_cached_key(|skill| {
         (
             skill.id() != query,
@@ -117,6 +123,6 @@ pub fn skills_matching(workspace: &Workspace, query: &str) -> Vec<Arc<Summary>> 
             skill.file.clone(),
         )
     });
-    found.truncate(MOST_SKILLS_FOUND);
+    found.truncate(MAX_WORKSPACE_SYMBOLS);
     found
 }

@@ -1,6 +1,6 @@
 //! Find references.
 
-use super::cursor::{self, Thing};
+use super::cursor::{self, Definition};
 use super::navigation;
 use crate::refactor::usages;
 use crate::text::Location;
@@ -9,13 +9,13 @@ use crate::workspace::Subject;
 /// The references to what the cursor is on, or else to the document itself.
 pub fn find(subject: &Subject, offset: usize, include_declaration: bool) -> Vec<Location> {
     let workspace = &subject.workspace;
-    let thing = cursor::thing_at(subject, offset).map(|pointed| pointed.thing);
-    let (mut found, declaration) = match thing {
-        Some(Thing::Skill(skill)) => {
+    let definition = cursor::symbol_at(subject, offset).map(|symbol| symbol.definition);
+    let (mut found, declaration) = match definition {
+        Some(Definition::Skill(skill)) => {
             (usages::of_skill(workspace, &skill), Some(navigation::name_of(workspace, &skill)))
         }
-        Some(Thing::Anchor(anchor)) => (usages::of_anchor(workspace, &anchor), Some(anchor)),
-        Some(Thing::File { path, .. }) => (usages::of_path(workspace, &path), None),
+        Some(Definition::Anchor(anchor)) => (usages::of_anchor(workspace, &anchor), Some(anchor)),
+        Some(Definition::File { path, .. }) => (usages::of_path(workspace, &path), None),
         None => (usages::of_path(workspace, &subject.document.path), None),
     };
     if include_declaration {

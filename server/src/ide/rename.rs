@@ -1,6 +1,6 @@
 //! Rename, for whatever the cursor is on.
 
-use super::cursor::{self, Thing};
+use super::cursor::{self, Definition};
 use crate::document::Role;
 use crate::refactor::rename::{
     heading_index, owner_of_bundled, rename_file, rename_heading, rename_skill,
@@ -15,25 +15,25 @@ pub struct Renamable {
     pub moves_files: bool,
 }
 
-/// `None` if there is nothing of ours under the cursor.
+/// `None` if there is no symbol under the cursor, or another Markdown server should rename it.
 pub fn prepare(subject: &Subject, offset: usize) -> Result<Option<Renamable>> {
-    let Some(pointed) = cursor::thing_at(subject, offset) else { return Ok(None) };
-    let current = match &pointed.thing {
-        Thing::Skill(_) => pointed.span.of(subject.text()).to_string(),
-        Thing::Anchor(anchor)
+    let Some(symbol) = cursor::symbol_at(subject, offset) else { return Ok(None) };
+    let current = match &symbol.definition {
+        Definition::Skill(_) => symbol.span.of(subject.text()).to_string(),
+        Definition::Anchor(anchor)
             if matches!(subject.role, Role::Instructions | Role::Prose)
                 && anchor.path == subject.document.path =>
         {
             return Ok(None);
         }
-        Thing::Anchor(anchor) => {
+        Definition::Anchor(anchor) => {
             let document = subject.workspace.document(&anchor.path);
             document.markdown().headings[heading_index(&document, anchor)?]
                 .title_span
                 .of(&document.text)
                 .to_string()
         }
-        Thing::File { path, .. } => {
+        Definition::File { path, .. } => {
             owner_of_bundled(subject, path)?;
             subject
                 .document
@@ -43,22 +43,22 @@ pub fn prepare(subject: &Subject, offset: usize) -> Result<Option<Renamable>> {
         }
     };
     Ok(Some(Renamable {
-        span: pointed.span,
+        span: symbol.span,
         current,
-        moves_files: !matches!(pointed.thing, Thing::Anchor(_)),
+        moves_files: !matches!(symbol.definition, Definition::Anchor(_)),
     }))
 }
 
 pub fn rename(subject: &Subject, offset: usize, new: &str) -> Result<Change> {
-    let pointed = cursor::thing_at(subject, offset)
+    let symbol = cursor::symbol_at(subject, offset)
         .ok_or("There is no skill, file or heading here to rename.")?;
-    match pointed.thing {
-        Thing::Skill(skill) => {
+    match symbol.definition {
+        Definition::Skill(skill) => {
             rename_skill(&subject.workspace, &skill, new.trim().trim_start_matches(['/', '$']))
         }
-        Thing::File { path, is_folder, base } => {
+        Definition::File { path, is_folder, base } => {
             rename_file(subject, &path, is_folder, &base, new.trim())
         }
-        Thing::Anchor(anchor) => rename_heading(subject, &anchor, new.trim()),
+        Definition::Anchor(anchor) => rename_heading(subject, &anchor, new.trim()),
     }
 }

@@ -15,17 +15,17 @@ pub fn anchor_in(from: &Subject, reference: &Reference, file: &Path) -> Option<S
     from.anchor_of(reference, file)
 }
 
-/// Gives the reference another fragment, if it needs one.
+/// Sets the reference's fragment to `slug`, unless it already matches.
 pub fn with_fragment(text: &str, reference: &Reference, slug: &str) -> Option<Edit> {
     let is_same = reference.decoded_fragment(text)?.to_lowercase() == slug.to_lowercase();
     reference.fragment.filter(|_| !is_same).map(|fragment| Edit::replace(fragment, slug))
 }
 
-/// Points a reference, which will stand in the file `own`, at `slug` in `file`.
+/// Points a reference at `slug` in `file`. The reference itself will be in `source_file`.
 pub fn repoint(
     from: &Subject,
     reference: &Reference,
-    own: &Path,
+    source_file: &Path,
     file: &Path,
     slug: &str,
 ) -> Vec<Edit> {
@@ -34,8 +34,8 @@ pub fn repoint(
     let is_from_document = reference.is_link() && reference.path.start == reference.span.start;
     let path = match base.filter(|_| !is_from_document) {
         Some(base) => paths::relative(&base, file),
-        None if own == file => String::new(),
-        None => paths::relative(paths::parent(own), file),
+        None if source_file == file => String::new(),
+        None => paths::relative(paths::parent(source_file), file),
     };
     [respell(text, reference, &path)]
         .into_iter()

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Result;
 use crate::document::Document;
 use crate::text::words::code;
 use crate::text::{Edit, Span, first_overlap, merge_edits, paths};
+
+/// The error is a sentence for the user.
+pub type Result<T> = std::result::Result<T, String>;
 
 /// Changes to several files. They apply in the order of the fields, so edits use the old paths.
 #[derive(Clone, Debug, Default)]
@@ -17,18 +19,19 @@ pub struct Change {
     pub edits: BTreeMap<PathBuf, Vec<Edit>>,
     /// Files or folders, from and to.
     pub renamed: Vec<(PathBuf, PathBuf)>,
-    /// Places that may mean what is renamed, and that `edits` leave as they are. In order.
+    /// Doubtful matches of the old name, which `edits` leave unchanged. Sorted by path and offset.
     pub leftovers: Vec<Leftover>,
-    /// The text that each file's edits were computed from. They must not be applied to another.
+    /// The documents that the edits were computed from. Edits must not be applied to any other
+    /// text.
     sources: BTreeMap<PathBuf, Arc<Document>>,
 }
 
-/// The user is always told of these.
+/// Text that may refer to a renamed item but is not edited. Always reported to the user.
 #[derive(Clone, Debug)]
 pub struct Leftover {
     pub document: Arc<Document>,
     pub span: Span,
-    /// What to put there, if the user confirms it. `None` in a file that we never edit.
+    /// The new text, if the user confirms the edit. `None` in a file that we never edit.
     pub replacement: Option<String>,
 }
 
@@ -62,7 +65,7 @@ impl Change {
         }
     }
 
-    /// Leaves the edit out if another one has its place.
+    /// Skips the edit if it overlaps an existing edit.
     pub fn edit_if_free(&mut self, document: &Arc<Document>, edit: Edit) {
         if !self.is_edited(&document.path, edit.span) {
             self.edit(document, [edit]);

@@ -1,9 +1,11 @@
-//! Refactorings that are offered by name, since their search should wait until one is chosen.
+//! Refactorings that are offered without their edits, which are computed once the user picks one.
 
 use std::path::Path;
 
+use super::extract::Section;
 use super::{Change, Result, copy, extract, moves, rename};
 use crate::text::paths;
+use crate::text::words::{code, one_line, printable, shorten};
 use crate::workspace::Subject;
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -12,7 +14,7 @@ pub enum Refactoring {
     Extract(usize),
     CopyIntoSkill(usize),
     RenameFolder,
-    /// From and to, both from the document's folder.
+    /// The old and the new path, relative to the document's folder.
     Move(String, String),
 }
 
@@ -20,6 +22,18 @@ impl Refactoring {
     pub fn moving(subject: &Subject, from: &Path, to: &Path) -> Self {
         let [from, to] = [from, to].map(|path| paths::relative(subject.document.folder(), path));
         Self::Move(from, to)
+    }
+
+    /// The extraction of `section` and its title, if the extraction is possible.
+    pub fn extracting(subject: &Subject, section: Section) -> Option<(String, Self)> {
+        let path = paths::relative(subject.home(), &extract::destination(subject, section).ok()?);
+        let heading = one_line(&section.heading.title);
+        let mut title =
+            format!("Extract “{}” to {}", printable(&shorten(&heading, 60)), code(&path));
+        if extract::has_substitutions(subject, section) {
+            title += " (Claude Code replaces no variables there)";
+        }
+        Some((title, Self::Extract(section.span.start)))
     }
 
     pub fn run(&self, subject: &Subject) -> Result<Change> {
@@ -30,7 +44,8 @@ impl Refactoring {
                 rename::rename_skill(&subject.workspace, skill, name)
             }
             (Self::Move(from, to), ..) => {
-                let [from, to] = [from, to].map(|way| paths::join(subject.document.folder(), way));
+                let [from, to] =
+                    [from, to].map(|relative| paths::join(subject.document.folder(), relative));
                 moves::move_path(&subject.workspace, &from, &to, subject.home())
             }
             (Self::RenameFolder, ..) => Err("The skill has no name.".into()),

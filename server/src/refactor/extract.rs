@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Refactoring;
 use super::leftovers::{self, Sought};
 use super::rebase::Rebase;
 use super::{Change, Result, anchors, new_file, usages};
@@ -15,14 +14,14 @@ use crate::syntax::markdown::Heading;
 use crate::syntax::slug::unique_slugs;
 use crate::syntax::substitutions::{dollars, injections};
 use crate::text::lines::{line_at, line_ending};
-use crate::text::words::{code, join, one_line, printable, shorten};
+use crate::text::words::join;
 use crate::text::{Edit, Span, apply_edits, paths};
 use crate::workspace::Subject;
 
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
     pub heading: &'a Heading,
-    /// From the heading to the last text before the next one of its level.
+    /// From the heading to the last text before the next heading of the same or a higher level.
     pub span: Span,
 }
 
@@ -41,25 +40,14 @@ pub fn sections<'a>(subject: &'a Subject) -> Vec<Section<'a>> {
 }
 
 /// The largest sections, leaving out a title that heads the whole file.
-pub fn largest<'a>(subject: &'a Subject, most: usize) -> Vec<Section<'a>> {
+pub fn largest<'a>(subject: &'a Subject, max: usize) -> Vec<Section<'a>> {
     let mut sections = sections(subject);
     if sections.len() > 1 && sections.iter().all(|section| sections[0].span.covers(section.span)) {
         sections.remove(0);
     }
     sections.sort_by_key(|section| std::cmp::Reverse(section.span.len()));
-    sections.truncate(most);
+    sections.truncate(max);
     sections
-}
-
-/// The title under which to offer the extraction, if it can be made.
-pub fn offer(subject: &Subject, section: Section) -> Option<(String, Refactoring)> {
-    let path = paths::relative(subject.home(), &destination(subject, section).ok()?);
-    let heading = one_line(&section.heading.title);
-    let mut title = format!("Extract “{}” to {}", printable(&shorten(&heading, 60)), code(&path));
-    if has_substitutions(subject, section) {
-        title += " (Claude Code replaces no variables there)";
-    }
-    Some((title, Refactoring::Extract(section.span.start)))
 }
 
 /// Whether the section has something that Claude Code replaces or runs only in SKILL.md.
@@ -71,7 +59,7 @@ pub fn has_substitutions(subject: &Subject, section: Section) -> bool {
         || injections(text, section.span.start).next().is_some()
 }
 
-fn destination(subject: &Subject, section: Section) -> Result<PathBuf> {
+pub(super) fn destination(subject: &Subject, section: Section) -> Result<PathBuf> {
     let stem = Some(to_legal_name(&section.heading.title.replace(['\'', '’'], "")))
         .filter(|stem| !stem.is_empty());
     new_file::free_path(subject, stem.as_deref().unwrap_or("section"), ".md")
@@ -84,29 +72,31 @@ pub fn extract(subject: &Subject, offset: usize) -> Result<Change> {
         .find(|section| section.span.start == offset)
         .ok_or("There is no section here.")?;
     let extraction = Extraction::new(subject, section, destination(subject, section)?);
-    let own = &subject.document.path;
+    let source_file = &subject.document.path;
     let mut change = Change::default();
-    for from in usages::referrers(&subject.workspace, &[own], &[])
+    for from in usages::referrers(&subject.workspace, &[source_file], &[])
         .iter()
-        .filter(|from| from.document.path != *own)
+        .filter(|from| from.document.path != *source_file)
         .chain([subject])
     {
-        let staying = from.document.references().iter().filter(|reference| {
-            from.document.path != *own || !extraction.moved.covers(reference.span)
+        let remaining = from.document.references().iter().filter(|reference| {
+            from.document.path != *source_file || !extraction.moved.covers(reference.span)
         });
         change.edit(
             &from.document,
-            staying.flat_map(|reference| {
+            remaining.flat_map(|reference| {
                 extraction.follow_anchor(from, reference, &from.document.path)
             }),
         );
     }
-    change.edit(&subject.document, [Edit::replace(extraction.moved, extraction.left_behind())]);
+    change
+        .edit(&subject.document, [Edit::replace(extraction.moved, extraction.replacement_text())]);
     change.created.push((extraction.file.clone(), extraction.new_text()));
     let markdown = subject.document.markdown();
     let headings = markdown.headings.iter().zip(markdown.slugs());
-    let going = headings.filter(|(heading, _)| extraction.moved.covers(heading.span));
-    let sought: Vec<Sought> = going.map(|(_, slug)| Sought::Anchor(own, slug, None)).collect();
+    let extracted = headings.filter(|(heading, _)| extraction.moved.covers(heading.span));
+    let sought: Vec<Sought> =
+        extracted.map(|(_, slug)| Sought::Anchor(source_file, slug, None)).collect();
     leftovers::add(&subject.workspace, &sought, &mut change);
     Ok(change)
 }
@@ -115,7 +105,7 @@ struct Extraction<'a, 's> {
     subject: &'a Subject<'s>,
     document: &'a Document,
     section: Section<'a>,
-    /// The section without its heading, which stands in both files.
+    /// The section without its heading. The heading appears in both files.
     moved: Span,
     file: PathBuf,
     /// The anchor that each heading will have.
@@ -134,19 +124,24 @@ impl<'a, 's> Extraction<'a, 's> {
                     .map(|heading| heading.title.as_ref()),
             )
         };
-        let mut going = slugs_of(&|span| section.span.covers(span)).into_iter().skip(1);
-        let mut staying = slugs_of(&|span| !moved.covers(span)).into_iter();
+        let mut extracted = slugs_of(&|span| section.span.covers(span)).into_iter().skip(1);
+        let mut remaining = slugs_of(&|span| !moved.covers(span)).into_iter();
         let slugs = headings
             .iter()
-            .filter_map(
-                |heading| if moved.covers(heading.span) { going.next() } else { staying.next() },
-            )
+            .filter_map(|heading| {
+                if moved.covers(heading.span) { extracted.next() } else { remaining.next() }
+            })
             .collect();
         Self { subject, document: &subject.document, section, moved, file, slugs }
     }
 
-    /// The edits for a reference to one of SKILL.md's anchors, if it will stand in the file `own`.
-    fn follow_anchor(&self, from: &Subject, reference: &Reference, own: &Path) -> Vec<Edit> {
+    /// The edits for a reference to an anchor of SKILL.md. The reference will be in `source_file`.
+    fn follow_anchor(
+        &self,
+        from: &Subject,
+        reference: &Reference,
+        source_file: &Path,
+    ) -> Vec<Edit> {
         let Some(anchor) = anchors::anchor_in(from, reference, &self.document.path) else {
             return Vec::new();
         };
@@ -157,19 +152,19 @@ impl<'a, 's> Extraction<'a, 's> {
             .heading_starting(anchor.start)
             .map_or(html_id, |index| &self.slugs[index]);
         let file = if self.moved.covers(anchor) { &self.file } else { &self.document.path };
-        if *file == self.document.path && own == from.document.path {
+        if *file == self.document.path && source_file == from.document.path {
             return anchors::with_fragment(from.text(), reference, slug).into_iter().collect();
         }
-        anchors::repoint(from, reference, own, file, slug)
+        anchors::repoint(from, reference, source_file, file, slug)
     }
 
-    /// The text of `span` as it must read in the file `own`.
-    fn carried(&self, span: Span, own: &Path) -> String {
-        let rebase = Rebase::new(self.subject, own.to_path_buf(), &[]);
+    /// The text of `span`, with its references rewritten to work from `source_file`.
+    fn rebased_text(&self, span: Span, source_file: &Path) -> String {
+        let rebase = Rebase::new(self.subject, source_file.to_path_buf(), &[]);
         let references =
             self.document.references().iter().filter(|reference| span.covers(reference.span));
         let edits = references.flat_map(|reference| {
-            match self.follow_anchor(self.subject, reference, own) {
+            match self.follow_anchor(self.subject, reference, source_file) {
                 edits if edits.is_empty() => rebase.edit(reference).into_iter().collect(),
                 edits => edits,
             }
@@ -182,8 +177,9 @@ impl<'a, 's> Extraction<'a, 's> {
         apply_edits(span.of(&self.document.text), &edits)
     }
 
-    /// The link definitions outside `part` that are used inside it, for the file `own`.
-    fn definitions_for(&self, is_in_part: impl Fn(Span) -> bool, own: &Path) -> String {
+    /// The link definitions that are used inside the part but defined outside it, rewritten for
+    /// `source_file`.
+    fn definitions_for(&self, is_in_part: impl Fn(Span) -> bool, source_file: &Path) -> String {
         let uses = self.document.markdown().definition_uses.iter();
         let needed: BTreeSet<Span> = uses
             .filter(|(used, defined)| is_in_part(*used) && !is_in_part(*defined))
@@ -193,7 +189,10 @@ impl<'a, 's> Extraction<'a, 's> {
         needed
             .into_iter()
             .map(|span| {
-                format!("{ending}{ending}{}", self.carried(span.trim_end(&self.document.text), own))
+                format!(
+                    "{ending}{ending}{}",
+                    self.rebased_text(span.trim_end(&self.document.text), source_file)
+                )
             })
             .collect()
     }
@@ -201,22 +200,23 @@ impl<'a, 's> Extraction<'a, 's> {
     fn new_text(&self) -> String {
         let definitions =
             self.definitions_for(|span| self.section.span.contains(span.start), &self.file);
-        self.carried(self.section.span, &self.file)
+        self.rebased_text(self.section.span, &self.file)
             + &definitions
             + line_ending(&self.document.text)
     }
 
-    fn left_behind(&self) -> String {
+    fn replacement_text(&self) -> String {
         let link = |file: &Path| {
             let path = paths::relative(self.document.folder(), file);
             format!("[{}]({})", path.replace('[', "\\[").replace(']', "\\]"), encode_link(&path))
         };
-        let further = join(self.named_only_here().iter().map(|file| link(file)), "and");
+        let further = join(self.files_referenced_only_here().iter().map(|file| link(file)), "and");
         let further = if further.is_empty() { further } else { format!(" It draws on {further}.") };
         let (text, ending) = (&self.document.text, line_ending(&self.document.text));
         let definitions =
             self.definitions_for(|span| !self.moved.contains(span.start), &self.document.path);
-        // A setext heading right below would take the line for its title.
+        // Without a blank line, a setext heading right below would absorb the new line into its
+        // title.
         let next = line_at(text, line_at(text, self.moved.end).next);
         let gap = if next.start > self.moved.end && !next.is_blank() { ending } else { "" };
         format!(
@@ -225,10 +225,11 @@ impl<'a, 's> Extraction<'a, 's> {
         )
     }
 
-    /// The Markdown files and folders that SKILL.md would no longer name, which would put them two steps away.
-    fn named_only_here(&self) -> Vec<PathBuf> {
+    /// The Markdown files and folders that only this section refers to. SKILL.md keeps a link to
+    /// each, so that they stay one step away.
+    fn files_referenced_only_here(&self) -> Vec<PathBuf> {
         let resolver = self.subject.resolver();
-        let (mut going, mut staying) =
+        let (mut extracted, mut remaining) =
             (BTreeSet::new(), BTreeSet::from([self.document.path.clone()]));
         for reference in self.document.references() {
             let resolution = resolver.resolve_nearby(reference);
@@ -247,10 +248,10 @@ impl<'a, 's> Extraction<'a, 's> {
                 && target.path != self.subject.home()
                 && (!target.is_folder || holds_markdown())
             {
-                if self.moved.covers(reference.span) { &mut going } else { &mut staying }
+                if self.moved.covers(reference.span) { &mut extracted } else { &mut remaining }
                     .insert(target.path.clone());
             }
         }
-        going.difference(&staying).cloned().collect()
+        extracted.difference(&remaining).cloned().collect()
     }
 }

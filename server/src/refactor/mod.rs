@@ -10,12 +10,10 @@ pub mod moves;
 mod names;
 mod new_file;
 pub mod new_skill;
+pub mod preconditions;
 mod rebase;
 pub mod rename;
 pub mod usages;
 
-pub use change::{Change, Leftover};
+pub use change::{Change, Leftover, Result};
 pub use deferred::Refactoring;
-
-/// The error is a sentence for the user.
-pub type Result<T> = std::result::Result<T, String>;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::leftovers::{self, Sought};
+use super::preconditions::{check_name, check_untaken, why_folder_must_stay};
 use super::rebase::{Rebase, moved};
-use super::rename::{check_name, check_untaken, why_folder_must_stay};
 use super::{Change, Result, names, usages};
 use crate::document::Role;
 use crate::document::reference::Reference;
@@ -16,19 +16,19 @@ use crate::workspace::catalog::Summary;
 use crate::workspace::files::SKIPPED_FOLDERS;
 use crate::workspace::{Skill, Subject, Workspace};
 
-/// Moves a file or a folder, with all that refers to it. Messages give paths from `home`, which is
-/// also trusted if it lies outside the workspace.
-pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, home: &Path) -> Result<Change> {
+/// Moves a file or a folder, and updates all references to it. Messages show paths relative to
+/// `base`, which may also be written if it is outside the workspace.
+pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, base: &Path) -> Result<Change> {
     if to == from {
         return Ok(Change::default());
     }
-    let shown = code(&paths::relative(home, to));
+    let shown = code(&paths::relative(base, to));
     let is_case_change = to.as_os_str().eq_ignore_ascii_case(from) && workspace.is_same(to, from);
     let skill = Skill::holding(workspace, from);
     let is_skill_file = skill.as_ref().is_some_and(|skill| skill.file == from);
     let is_named_as_skill_file = paths::file_name(to).eq_ignore_ascii_case(SKILL_FILE);
-    if !workspace.confines(paths::parent(from), home)
-        || !workspace.confines(paths::parent(to), home)
+    if !workspace.confines(paths::parent(from), base)
+        || !workspace.confines(paths::parent(to), base)
     {
         return Err(format!("{shown}, or what is to move there, is outside the workspace."));
     } else if !workspace.is_free(to) && !is_case_change {
@@ -39,7 +39,7 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, home: &Path) -> 
         return Err(format!("{shown} would be inside a file, or inside itself."));
     } else if let Some(name) = SKIPPED_FOLDERS
         .iter()
-        .find(|name| Path::new(&paths::relative(home, to)).iter().any(|own| own == **name))
+        .find(|name| Path::new(&paths::relative(base, to)).iter().any(|part| part == **name))
     {
         return Err(format!("{shown} would be in `{name}`, where no skill is looked for."));
     } else if is_named_as_skill_file && skill.is_some() && !is_skill_file {
@@ -62,7 +62,7 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, home: &Path) -> 
     Ok(change)
 }
 
-/// The edits for `moves`, which have not happened yet. The moves themselves are not part of it.
+/// The edits for `moves`, which have not happened yet. The result does not include the moves.
 pub fn edits_for(workspace: &Workspace, moves: &[(PathBuf, PathBuf)]) -> Change {
     let moves = &moves
         .iter()
@@ -114,13 +114,13 @@ pub(super) fn edits_with_names(
         moves.iter().filter(concerns_skills).map(|(from, to)| Sought::Path(from, to)).collect();
     for from in &documents {
         let (path, resolver) = (&from.document.path, from.resolver());
-        let is_ours = |reference: &&Reference| {
+        let may_edit = |reference: &&Reference| {
             from.role != Role::Prose
                 || !sought.is_empty()
                 || resolver.resolve(reference).target().is_some()
         };
         let rebase = Rebase::new(from, moved(workspace, path, moves), moves);
-        for reference in from.document.references().iter().filter(is_ours) {
+        for reference in from.document.references().iter().filter(may_edit) {
             match rebase.edit(reference) {
                 Some(edit) if rebase.leaves_plugin(reference, &edit) => {
                     change.leave(&from.document, reference.path, None)
@@ -139,16 +139,16 @@ pub(super) fn edits_with_names(
         }
     }
     for (skill, name) in new_names {
-        for own in documents.iter().filter(|subject| subject.skill.as_ref() == Some(skill)) {
-            let rebased = change.edits.get(&own.document.path).cloned().unwrap_or_default();
-            let mut edits = installed_paths(own, skill.folder_name(), name);
+        for file in documents.iter().filter(|subject| subject.skill.as_ref() == Some(skill)) {
+            let rebased = change.edits.get(&file.document.path).cloned().unwrap_or_default();
+            let mut edits = installed_paths(file, skill.folder_name(), name);
             edits.retain(|edit| !rebased.iter().any(|other| other.span.touches(edit.span)));
-            change.edit(&own.document, edits);
+            change.edit(&file.document, edits);
         }
-        if let Some(own) = usages::among(&documents, &skill.file)
-            && let Some(span) = own.document.name_span()
+        if let Some(file) = usages::among(&documents, &skill.file)
+            && let Some(span) = file.document.name_span()
         {
-            change.edit(&own.document, rewrite_name(own.text(), span, name));
+            change.edit(&file.document, rewrite_name(file.text(), span, name));
         }
         for from in &documents {
             for usage in names::in_document(from, skill) {
@@ -170,7 +170,7 @@ pub(super) fn edits_with_names(
     change
 }
 
-/// The skill at `from`, if `plugin:name` will no longer mean it.
+/// The skill at `from`, if the move takes it out of its plugin, so that `plugin:name` breaks.
 fn leaving_its_plugin(workspace: &Workspace, from: &Path, to: &Path) -> Option<Skill> {
     let skill = Skill::holding(workspace, from).filter(|skill| skill.root == from)?;
     let plugin = skill.plugin_root(workspace).filter(|plugin| *plugin != from)?;
@@ -178,26 +178,27 @@ fn leaving_its_plugin(workspace: &Workspace, from: &Path, to: &Path) -> Option<S
         .then_some(skill.clone())
 }
 
-/// A skill may name its own files by where it will be installed: `~/.claude/skills/NAME/scripts/`.
-fn installed_paths(own: &Subject, folder: &str, name: &str) -> Vec<Edit> {
-    let (written, resolver) = (format!("/skills/{folder}/"), own.resolver());
-    let spans = own
+/// Renames the folder in paths that assume an install location, such as
+/// `~/.claude/skills/NAME/scripts/`.
+fn installed_paths(file: &Subject, folder: &str, name: &str) -> Vec<Edit> {
+    let (written, resolver) = (format!("/skills/{folder}/"), file.resolver());
+    let spans = file
         .text()
         .match_indices(&written)
         .map(|(at, _)| Span::sized(at + "/skills/".len(), folder.len()));
-    let is_elsewhere = |span: &Span| {
-        let word = own.text()[..span.start]
+    let is_install_path = |span: &Span| {
+        let word = file.text()[..span.start]
             .rsplit(|c: char| c.is_whitespace() || "`\"'(".contains(c))
             .next();
         let is_followed = |reference: &Reference| {
             reference.is_link()
-                || reference.path.of(own.text()).starts_with("..")
+                || reference.path.of(file.text()).starts_with("..")
                 || resolver.resolve(reference).target().is_some()
         };
         !word.is_some_and(|word| word.contains("://"))
-            && !own.document.reference_at(span.start).is_some_and(is_followed)
+            && !file.document.reference_at(span.start).is_some_and(is_followed)
     };
-    spans.filter(is_elsewhere).map(|span| Edit::replace(span, name)).collect()
+    spans.filter(is_install_path).map(|span| Edit::replace(span, name)).collect()
 }
 
 fn rewrite_name(text: &str, span: Span, name: &str) -> Option<Edit> {

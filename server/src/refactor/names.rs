@@ -1,4 +1,4 @@
-//! Where a document calls a skill by name, and whether that can mean anything else.
+//! Finds where a document refers to a skill by name, and whether each match is certain.
 
 use crate::document::Role;
 use crate::spec::manifests::PROMPT_FOLDERS;
@@ -8,8 +8,8 @@ use crate::text::{Span, paths};
 use crate::workspace::catalog::Summary;
 use crate::workspace::{Skill, Subject};
 
-/// Next to `/name`, these make it an address or a place on a disk.
-const PLACE_WORDS: [&str; 30] = [
+/// Next to `/name`, these words suggest a URL route or a file path.
+const ROUTE_WORDS: [&str; 30] = [
     "api",
     "apis",
     "curl",
@@ -43,7 +43,7 @@ const PLACE_WORDS: [&str; 30] = [
 ];
 const PREPOSITIONS: [&str; 7] = ["at", "from", "in", "into", "on", "to", "under"];
 /// Routes and folders that many projects have.
-const COMMON_PLACES: [&str; 40] = [
+const COMMON_ROUTES: [&str; 40] = [
     "about",
     "account",
     "admin",
@@ -85,12 +85,12 @@ const COMMON_PLACES: [&str; 40] = [
     "version",
     "workspace",
 ];
-/// Before `/name`, these make it a call.
+/// Before `/name`, these words suggest a skill invocation.
 const CALL_WORDS: [&str; 16] = [
     "follow", "invoke", "invokes", "invoking", "load", "ran", "rerun", "run", "running", "runs",
     "see", "try", "type", "use", "using", "via",
 ];
-/// On the line of a one-word name, these make it doubtful.
+/// Near a one-word name, these words suggest an HTTP endpoint.
 const SERVER_WORDS: [&str; 12] = [
     "200",
     "404",
@@ -105,40 +105,42 @@ const SERVER_WORDS: [&str; 12] = [
     "server",
     "url",
 ];
-/// Next to it, these make it a call.
+/// Next to a one-word name, these words confirm a skill invocation.
 const SKILL_WORDS: [&str; 6] = ["skill", "command", "技能", "命令", "スキル", "コマンド"];
 
-pub struct Usage {
+pub struct NameUsage {
     pub span: Span,
     pub is_sure: bool,
 }
 
-pub fn in_document(from: &Subject, skill: &Skill) -> Vec<Usage> {
+pub fn in_document(from: &Subject, skill: &Skill) -> Vec<NameUsage> {
     let (workspace, document, text) = (&from.workspace, &from.document, from.text());
     let summary = Summary::of(&workspace.document(&skill.file));
-    let means_it = |span: Span, plugin| {
+    let resolves_to_skill = |span: Span, plugin| {
         summary.answers_to(span.of(text))
             && from
                 .skill_called(span.of(text), plugin)
                 .is_some_and(|found| workspace.is_same(&found.file, &skill.file))
     };
-    let is_own = from.skill.as_ref().is_some_and(|own| workspace.is_same(&own.root, &skill.root));
-    let is_ambiguous = has_prompt_of_its_name(from, skill) || is_history(from);
+    let is_in_same_skill =
+        from.skill.as_ref().is_some_and(|owner| workspace.is_same(&owner.root, &skill.root));
+    let is_ambiguous = has_prompt_with_same_name(from, skill) || is_changelog(from);
     let mut usages = Vec::new();
 
-    let is_plain =
-        |mention: &&Mention| mention.sign + 1 == mention.name.start && means_it(mention.name, None);
+    let is_plain = |mention: &&Mention| {
+        mention.sign + 1 == mention.name.start && resolves_to_skill(mention.name, None)
+    };
     let mentions: Vec<&Mention> = document.mentions().iter().filter(is_plain).collect();
-    let names_a_place = mentions.iter().any(|mention| reads_as_place(text, mention));
+    let has_route_mention = mentions.iter().any(|mention| reads_as_route(text, mention));
     for mention in mentions {
         let is_call = if mention.name.of(text).contains('-') {
-            !names_a_place || follows_call_word(text, mention)
+            !has_route_mention || follows_call_word(text, mention)
         } else {
-            reads_as_call(from, mention, is_own, names_a_place)
+            reads_as_call(from, mention, is_in_same_skill, has_route_mention)
         };
         let is_sure =
-            is_call && !reads_as_place(text, mention) && from.role != Role::Prose && !is_ambiguous;
-        usages.push(Usage { span: mention.name, is_sure });
+            is_call && !reads_as_route(text, mention) && from.role != Role::Prose && !is_ambiguous;
+        usages.push(NameUsage { span: mention.name, is_sure });
     }
     let mut words = vec![summary.id(), summary.folder_name()];
     words.dedup();
@@ -149,24 +151,26 @@ pub fn in_document(from: &Subject, skill: &Skill) -> Vec<Usage> {
     {
         let before = &text[..span.start];
         if let Some(plugin) = plugin_before(text, span) {
-            if means_it(span, Some(plugin)) {
-                usages.push(Usage { span, is_sure: !is_ambiguous });
+            if resolves_to_skill(span, Some(plugin)) {
+                usages.push(NameUsage { span, is_sure: !is_ambiguous });
             }
         } else if (before.trim_end_matches(['"', '\'']).ends_with("Skill(")
             || is_preloaded(from, span))
-            && means_it(span, None)
+            && resolves_to_skill(span, None)
         {
-            usages.push(Usage { span, is_sure: from.role != Role::Prose });
+            usages.push(NameUsage { span, is_sure: from.role != Role::Prose });
         }
     }
     let in_evals = document.evals().skill_entry().and_then(|entry| entry.value.text_span(text));
-    if let Some(span) = in_evals.filter(|span| is_own && summary.answers_to(span.of(text))) {
-        usages.push(Usage { span, is_sure: true });
+    if let Some(span) =
+        in_evals.filter(|span| is_in_same_skill && summary.answers_to(span.of(text)))
+    {
+        usages.push(NameUsage { span, is_sure: true });
     }
     usages
 }
 
-/// The places of `word` that are not part of a longer name.
+/// The occurrences of `word` that are not part of a longer name.
 pub fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = Span> + 'a {
     let is_part = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
     let spans = text.match_indices(word).map(move |(at, _)| Span::sized(at, word.len()));
@@ -191,22 +195,22 @@ pub fn plugin_before(text: &str, name: Span) -> Option<&str> {
     Some(&before[rest.len()..]).filter(|plugin| !plugin.is_empty() && !is_longer)
 }
 
-/// An agent lists the skills that it starts with under `skills`.
+/// Whether `name` is in the `skills` field of a subagent, which lists the skills to preload.
 fn is_preloaded(from: &Subject, name: Span) -> bool {
     from.role == Role::Instructions
         && !from.text()[..name.start].ends_with('/')
         && from.document.yaml().get("skills").is_some_and(|list| list.span.covers(name))
 }
 
-/// A command or an agent of the same plugin or project answers to the name too.
-fn has_prompt_of_its_name(from: &Subject, skill: &Skill) -> bool {
-    let holder = skill.plugin_root(&from.workspace).unwrap_or(paths::parent(skill.parent()));
+/// Whether a command or a subagent in the same plugin or project has the skill's name.
+fn has_prompt_with_same_name(from: &Subject, skill: &Skill) -> bool {
+    let project = skill.plugin_root(&from.workspace).unwrap_or(paths::parent(skill.parent()));
     let file = format!("{}.md", skill.folder_name());
-    PROMPT_FOLDERS.iter().any(|folder| from.workspace.is_file(&holder.join(folder).join(&file)))
+    PROMPT_FOLDERS.iter().any(|folder| from.workspace.is_file(&project.join(folder).join(&file)))
 }
 
-/// It tells what things were called at the time.
-fn is_history(from: &Subject) -> bool {
+/// A changelog records old names on purpose.
+fn is_changelog(from: &Subject) -> bool {
     let name = paths::file_name(&from.document.path).to_lowercase();
     ["change", "history", "release"].iter().any(|start| name.starts_with(start))
         && from.role != Role::Instructions
@@ -214,12 +218,13 @@ fn is_history(from: &Subject) -> bool {
 
 /// The words before a mention on its line, the nearest first, and those after it.
 fn words_around(text: &str, mention: &Mention) -> [Vec<String>; 2] {
-    const REACH: usize = 60;
+    const CONTEXT_BYTES: usize = 60;
     let line = line_at(text, mention.sign);
-    let before = &text
-        [text.ceil_char_boundary(mention.sign.saturating_sub(REACH)).max(line.start)..mention.sign];
-    let after =
-        &text[mention.name.end..text.floor_char_boundary(mention.name.end + REACH).min(line.end())];
+    let before = &text[text
+        .ceil_char_boundary(mention.sign.saturating_sub(CONTEXT_BYTES))
+        .max(line.start)..mention.sign];
+    let after = &text[mention.name.end
+        ..text.floor_char_boundary(mention.name.end + CONTEXT_BYTES).min(line.end())];
     let [mut before, after]: [Vec<String>; 2] = [before, after].map(|part| {
         part.split(|c: char| !c.is_alphanumeric() && c != '-')
             .filter(|word| word.len() > 1)
@@ -230,16 +235,16 @@ fn words_around(text: &str, mention: &Mention) -> [Vec<String>; 2] {
     [before, after]
 }
 
-fn reads_as_place(text: &str, mention: &Mention) -> bool {
+fn reads_as_route(text: &str, mention: &Mention) -> bool {
     let [before, after] = words_around(text, mention);
-    let is_place = |word: &String| PLACE_WORDS.contains(&word.as_str());
+    let is_route_word = |word: &String| ROUTE_WORDS.contains(&word.as_str());
     let is_called = before.first().is_some_and(|word| CALL_WORDS.contains(&word.as_str()));
     let is_noun = |word: &String| {
-        is_place(word) && !matches!(word.as_str(), "get" | "put" | "post" | "delete" | "patch")
+        is_route_word(word) && !matches!(word.as_str(), "get" | "put" | "post" | "delete" | "patch")
     };
     text[mention.sign..].starts_with('/')
         && (after.first().is_some_and(is_noun)
-            || (!is_called && before.iter().take(2).any(is_place)))
+            || (!is_called && before.iter().take(2).any(is_route_word)))
 }
 
 fn follows_call_word(text: &str, mention: &Mention) -> bool {
@@ -250,26 +255,33 @@ fn follows_call_word(text: &str, mention: &Mention) -> bool {
         .is_some_and(|word| CALL_WORDS.contains(&word.as_str()))
 }
 
-/// A name of one word is as often a route, a folder or a variable, so it takes evidence.
-fn reads_as_call(from: &Subject, mention: &Mention, is_own: bool, names_a_place: bool) -> bool {
+/// A one-word name is as often a route, a folder or a variable, so it needs evidence to count as an
+/// invocation.
+fn reads_as_call(
+    from: &Subject,
+    mention: &Mention,
+    is_in_same_skill: bool,
+    has_route_mention: bool,
+) -> bool {
     let text = from.text();
     let [before, after] = words_around(text, mention);
     let is_among = |word: &String, known: &[&str]| known.iter().any(|known| word.contains(known));
     if before.iter().take(2).chain(after.iter().take(2)).any(|word| is_among(word, &SKILL_WORDS)) {
         return true;
     }
-    // Nobody runs an endpoint.
+    // "run" and "invoke" are not said of an endpoint.
     let is_run = before.first().is_some_and(|word| word == "run" || word == "invoke");
     let speaks_of_servers =
         !is_run && before.iter().chain(&after).any(|word| is_among(word, &SERVER_WORDS));
     let is_variable =
         text[mention.sign..].starts_with('$') && text[mention.name.end..].starts_with('`');
     // A skill's own usage lines start with its name.
-    let is_usage = is_own && (before.is_empty() || !from.document.format.is_markdown());
+    let is_usage = is_in_same_skill && (before.is_empty() || !from.document.format.is_markdown());
     let follows_preposition =
         before.first().is_some_and(|word| PREPOSITIONS.contains(&word.as_str()));
-    let is_distinct =
-        !COMMON_PLACES.contains(&mention.name.of(text)) && !follows_preposition && !names_a_place;
+    let is_distinct = !COMMON_ROUTES.contains(&mention.name.of(text))
+        && !follows_preposition
+        && !has_route_mention;
     !speaks_of_servers
         && !is_variable
         && (is_usage || is_distinct || follows_call_word(text, mention))

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::rename::{check_name, check_untaken};
+use super::preconditions::{check_name, check_untaken};
 use super::{Change, Result};
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits;

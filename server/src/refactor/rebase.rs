@@ -1,4 +1,4 @@
-//! Rewrites one reference so that it leads to the same thing after files have moved.
+//! Rewrites one reference so that it keeps its target after files have moved.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use crate::workspace::{Skill, Subject};
 pub struct Rebase<'a, 's> {
     from: &'a Subject<'s>,
     resolver: Resolver<'a>,
-    /// Where the text that has the reference will be.
+    /// The path of the referring file after the change.
     new_path: PathBuf,
     moves: &'a [(PathBuf, PathBuf)],
 }
@@ -40,10 +40,10 @@ impl<'a, 's> Rebase<'a, 's> {
                 && self.from.workspace.exists(&nearer)
                 && self.moved(&nearer) == nearer
         };
-        // A path in another letter case is not ours to correct here.
-        let is_same_way = paths::join(&new_base, &written) == new_target
+        // Leave a miscased path as it is: fixing its case is not part of the move.
+        let is_unchanged = paths::join(&new_base, &written) == new_target
             || paths::relative(&new_base, &new_target) == paths::relative(base, &target);
-        if is_same_way && !is_shadowed(&written) {
+        if is_unchanged && !is_shadowed(&written) {
             return None;
         }
         if is_shadowed(&paths::relative(&new_base, &new_target)) {
@@ -64,8 +64,7 @@ impl<'a, 's> Rebase<'a, 's> {
         Some(self.spell(reference, &written, path))
     }
 
-    /// Whether the edit would lead out of the plugin that the path starts from, where clients do
-    /// not follow it.
+    /// Whether the edited path would leave its plugin. Clients do not follow such a path.
     pub fn leaves_plugin(&self, reference: &Reference, edit: &Edit) -> bool {
         matches!(reference.base, Base::Plugin | Base::Listed(_))
             && edit.text.starts_with("..")
@@ -79,13 +78,16 @@ impl<'a, 's> Rebase<'a, 's> {
         })
     }
 
-    /// The base and the target. A link, a pattern or a `../` path follows even if it leads to nothing yet.
+    /// The base and the target. A link, a pattern or a `../` path is rewritten even if its target
+    /// does not exist.
     fn locate(&self, reference: &Reference, written: &str) -> Option<(&'a Path, PathBuf)> {
         if let Some(target) = self.resolver.resolve(reference).target() {
-            // Found from a folder above, a path outside every skill means the user's project.
+            // A path that resolves only from an ancestor, to a file outside every skill, refers to
+            // the user's project.
             let is_nearby = self.resolver.bases(reference.base).any(|base| base == target.base);
-            let is_ours = is_nearby || Skill::holding(&self.from.workspace, &target.path).is_some();
-            return is_ours.then(|| (target.base, target.path.clone()));
+            let should_follow =
+                is_nearby || Skill::holding(&self.from.workspace, &target.path).is_some();
+            return should_follow.then(|| (target.base, target.path.clone()));
         }
         let first = written
             .trim_start_matches("./")
@@ -138,7 +140,7 @@ impl<'a, 's> Rebase<'a, 's> {
     }
 }
 
-/// Puts `path` in the reference's place, with whatever it takes to keep a space inside it.
+/// Replaces the reference's path with `path`, adding quotes or encoding if `path` has a space.
 pub fn respell(text: &str, reference: &Reference, path: &str) -> Edit {
     let is_delimited = text[..reference.span.start].ends_with(['"', '\'', '`']);
     let delimiter = match reference.form {
@@ -159,7 +161,8 @@ pub fn respell(text: &str, reference: &Reference, path: &str) -> Edit {
     }
 }
 
-/// Where `path` will be after the moves. One that leads through a symlink goes on doing so if it can.
+/// Where `path` will be after the moves. A path through a symlink keeps going through it if
+/// possible.
 pub fn moved(workspace: &Workspace, path: &Path, moves: &[(PathBuf, PathBuf)]) -> PathBuf {
     let applying = moves.iter().filter(|(from, _)| paths::is_within(path, from));
     if let Some((from, to)) = applying.max_by_key(|(from, _)| from.as_os_str().len()) {
@@ -169,14 +172,14 @@ pub fn moved(workspace: &Workspace, path: &Path, moves: &[(PathBuf, PathBuf)]) -
         one.file_name() == other.file_name()
             && workspace.without_links_above(one) == workspace.without_links_above(other)
     };
-    for holder in path.ancestors() {
-        if let Some((from, to)) = moves.iter().find(|(from, _)| is_same(holder, from)) {
-            let beside =
-                paths::join(paths::parent(holder), &paths::relative(paths::parent(from), to));
+    for ancestor in path.ancestors() {
+        if let Some((from, to)) = moves.iter().find(|(from, _)| is_same(ancestor, from)) {
+            let through_link =
+                paths::join(paths::parent(ancestor), &paths::relative(paths::parent(from), to));
             return paths::after_move(
                 path,
-                holder,
-                if is_same(&beside, to) { &beside } else { to },
+                ancestor,
+                if is_same(&through_link, to) { &through_link } else { to },
             );
         }
     }

@@ -64,8 +64,8 @@ fn references_in(
     found
 }
 
-/// The documents that may refer to one of `targets`, lie in one, or have one of `words` in them.
-/// Each real file is there once, and none lies outside the workspace by way of a symlink.
+/// The documents that may refer to one of `targets`, are inside one, or contain one of `words`.
+/// Each file appears once, however many links lead to it, and all are inside the workspace.
 pub(super) fn referrers<'a>(
     workspace: &Workspace<'a>,
     targets: &[&Path],
@@ -113,7 +113,7 @@ pub(super) fn referrers<'a>(
             by_real_path.insert(real, subject);
         }
     }
-    // Of the hard links of one file, one is edited: that which is open, or else that in a target's skill.
+    // Keep one hard link of each file: the open one, or else the one in a target's skill.
     let mut subjects: Vec<Subject> = by_real_path.into_values().collect();
     subjects.sort_by_key(|subject| {
         let path = &subject.document.path;
@@ -129,9 +129,9 @@ pub(super) fn referrers<'a>(
     subjects
 }
 
-/// The one of the `referrers` that is this file, whichever link it is known by.
+/// The referrer that is `file`, under any symlink or hard link.
 pub(super) fn among<'s, 'a>(referrers: &'s [Subject<'a>], file: &Path) -> Option<&'s Subject<'a>> {
-    referrers.iter().find(|own| own.workspace.is_one_file(&own.document.path, file))
+    referrers.iter().find(|referrer| referrer.workspace.is_one_file(&referrer.document.path, file))
 }
 
 /// Every file that might refer to one of `targets`.

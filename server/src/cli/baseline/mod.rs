@@ -2,18 +2,18 @@
 //!
 //! A finding is known by its file, its rule and what it is about, never by its line or its message.
 
-mod places;
+mod base_folder;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::args::Check;
+use super::args::CheckArgs;
 use super::diagnostic::Diagnostic;
 use super::project::{Project, absolute};
 use super::report::Report;
-use super::scope::Scope;
+use super::scope::CheckScope;
 use super::{Result, output};
 use crate::config::Selection;
 use crate::host::{self, write};
@@ -21,25 +21,25 @@ use crate::lint::rules;
 use crate::text::paths;
 
 const VERSION: u64 = 1;
-const PATHS_TRIED: usize = 1000;
+const MAX_PATHS_TRIED: usize = 1000;
 
 pub struct Baseline {
-    /// How often each path, rule and identity is known.
+    /// The number of recorded findings for each path, rule and identity.
     counts: BTreeMap<(String, String, String), usize>,
     /// The folder that the paths start from.
     base: PathBuf,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct File {
+struct BaselineFile {
     version: u64,
-    /// The way from the file's folder to the one that the paths start from. It may be left out.
+    /// The folder that the paths start from, relative to the baseline's folder. Optional.
     base: Option<String>,
-    findings: Vec<Entry>,
+    findings: Vec<BaselineEntry>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct BaselineEntry {
     path: String,
     rule: String,
     about: String,
@@ -47,43 +47,53 @@ struct Entry {
 }
 
 impl Baseline {
-    /// The one that the flag names, or else those of the config files.
-    pub fn in_force(project: &Project, scope: &Scope, args: &Check) -> Result<Vec<Self>> {
+    /// The baseline that `--baseline` names, or else those that config files name.
+    pub fn applicable(
+        project: &Project,
+        scope: &CheckScope,
+        args: &CheckArgs,
+    ) -> Result<Vec<Self>> {
         match (&args.baseline, &args.write_baseline) {
             (_, Some(_)) => Ok(Vec::new()),
             (Some(written), _) => {
-                let (file, path) = (File::read(written)?, absolute(written)?);
-                let configured = places::configured(project, scope).remove(&path);
+                let (file, path) = (BaselineFile::read(written)?, absolute(written)?);
+                let configured = base_folder::configured(project, scope).remove(&path);
                 Ok(vec![Self::new(project, file, &path, configured)])
             }
             (None, None) => Self::of_configs(project, scope),
         }
     }
 
-    pub fn of_configs(project: &Project, scope: &Scope) -> Result<Vec<Self>> {
+    pub fn of_configs(project: &Project, scope: &CheckScope) -> Result<Vec<Self>> {
         let advise = |error| format!("{error}. A config file names it; --write-baseline makes it");
         let mut baselines = Vec::new();
-        for (path, base) in places::configured(project, scope) {
-            let file = File::read(&path).map_err(advise)?;
+        for (path, base) in base_folder::configured(project, scope) {
+            let file = BaselineFile::read(&path).map_err(advise)?;
             baselines.push(Self::new(project, file, &path, Some(base)));
         }
         Ok(baselines)
     }
 
-    /// `configured` is where the paths start by a config file that names `path`.
-    fn new(project: &Project, file: File, path: &Path, configured: Option<PathBuf>) -> Self {
-        let known = file.findings.iter().take(PATHS_TRIED);
+    /// `configured` is the base folder implied by a config file that names this baseline.
+    fn new(
+        project: &Project,
+        file: BaselineFile,
+        path: &Path,
+        configured: Option<PathBuf>,
+    ) -> Self {
+        let known = file.findings.iter().take(MAX_PATHS_TRIED);
         let known: Vec<&str> = known.map(|entry| entry.path.as_str()).collect();
-        // It may have been written from another folder, before the config named it.
-        let is_plausible =
-            |base: &PathBuf| known.is_empty() || places::count_found(project, base, &known) > 0;
+        // The baseline may have been written from another folder, before the config named it.
+        let is_plausible = |base: &PathBuf| {
+            known.is_empty() || base_folder::count_existing(project, base, &known) > 0
+        };
         let base = file
             .base
-            .and_then(|way| places::recorded_base(project, path, &way, &known))
+            .and_then(|relative| base_folder::recorded_base(project, path, &relative, &known))
             .or(configured.filter(is_plausible))
-            .unwrap_or_else(|| places::likely_base(project, path, &known));
+            .unwrap_or_else(|| base_folder::likely_base(project, path, &known));
         let mut counts = BTreeMap::new();
-        for Entry { path, rule, about, count } in file.findings {
+        for BaselineEntry { path, rule, about, count } in file.findings {
             let known: &mut usize = counts.entry((path, rule, about)).or_default();
             *known = known.saturating_add(count);
         }
@@ -92,35 +102,35 @@ impl Baseline {
 
     pub fn write(
         project: &Project,
-        scope: &Scope,
+        scope: &CheckScope,
         written: &Path,
         diagnostics: &[Diagnostic],
     ) -> Result<Self> {
         let (workspace, path) = (project.workspace(), absolute(written)?);
-        let mut old = File::default();
+        let mut old = BaselineFile::default();
         if host::is_regular_file(&path) && workspace.files.size(&path) != Some(0) {
-            match File::read(written) {
+            match BaselineFile::read(written) {
                 Ok(file) => old = file,
                 Err(error) => output::note(&format!(
                     "warning: {error}. The new one has only the findings of this run."
                 )),
             }
         }
-        let configured = places::configured(project, scope).remove(&path);
+        let configured = base_folder::configured(project, scope).remove(&path);
         let Self { counts: old_counts, base } = Self::new(project, old, &path, configured);
         let mut counts = BTreeMap::new();
         for diagnostic in diagnostics.iter().filter(|found| found.rule != rules::INTERNAL_ERROR) {
             *counts.entry(key(project, &base, diagnostic)).or_default() += 1;
         }
-        // What this run did not look at stays known.
+        // Keep the recorded findings of files that this run did not check.
         for (key, count) in old_counts {
             let known = paths::join(&base, &key.0);
             if !scope.covers(&workspace, &known) && !workspace.is_free(&known) {
                 counts.entry(key).or_insert(count);
             }
         }
-        let entry = |((path, rule, about), count)| Entry { path, rule, about, count };
-        let file = File {
+        let entry = |((path, rule, about), count)| BaselineEntry { path, rule, about, count };
+        let file = BaselineFile {
             version: VERSION,
             base: Some(paths::relative(paths::parent(&path), &base)),
             findings: counts.clone().into_iter().map(entry).collect(),
@@ -130,8 +140,14 @@ impl Baseline {
         Ok(Self { counts, base })
     }
 
-    /// Takes the known findings out of the report. One that two baselines know is stale in neither.
-    pub fn apply(mut baselines: Vec<Self>, project: &Project, scope: &Scope, report: &mut Report) {
+    /// Removes the recorded findings from the report. A finding in two baselines is counted against
+    /// both.
+    pub fn apply(
+        mut baselines: Vec<Self>,
+        project: &Project,
+        scope: &CheckScope,
+        report: &mut Report,
+    ) {
         if baselines.is_empty() {
             return;
         }
@@ -139,8 +155,8 @@ impl Baseline {
         report.diagnostics.retain(|diagnostic| {
             let mut is_new = true;
             for Self { counts, base } in &mut baselines {
-                if let Some(left @ 1..) = counts.get_mut(&key(project, base, diagnostic)) {
-                    *left -= 1;
+                if let Some(remaining @ 1..) = counts.get_mut(&key(project, base, diagnostic)) {
+                    *remaining -= 1;
                     is_new = false;
                 }
             }
@@ -154,16 +170,16 @@ impl Baseline {
         }
         let workspace = project.workspace();
         for Self { counts, base } in baselines {
-            for ((path, ..), left) in counts {
-                if left > 0 && scope.covers(&workspace, &paths::join(&base, &path)) {
-                    report.stale_in_baseline = report.stale_in_baseline.saturating_add(left);
+            for ((path, ..), remaining) in counts {
+                if remaining > 0 && scope.covers(&workspace, &paths::join(&base, &path)) {
+                    report.stale_in_baseline = report.stale_in_baseline.saturating_add(remaining);
                 }
             }
         }
     }
 }
 
-impl File {
+impl BaselineFile {
     fn read(path: &Path) -> Result<Self> {
         let refuse =
             |cause: String| format!("cannot read the baseline {}: {cause}", path.display());

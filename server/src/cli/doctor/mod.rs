@@ -2,14 +2,14 @@
 
 mod overview;
 mod remedy;
-mod story;
+mod single_skill;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::args::{Doctor, Format, Global};
+use super::args::{DoctorArgs, GlobalArgs, OutputFormat};
 use super::project::{Project, absolute};
 use super::report::Report;
 use super::report::json::envelope;
@@ -24,8 +24,8 @@ use crate::text::typos::nearest;
 use crate::text::words::{code, did_you_mean};
 use crate::workspace::{Index, Plan, Workspace};
 
-pub fn run(global: &Global, args: &Doctor) -> Result<Status> {
-    let is_json = global.json || args.format == Format::Json;
+pub fn run(global: &GlobalArgs, args: &DoctorArgs) -> Result<Status> {
+    let is_json = global.json || args.format == OutputFormat::Json;
     let project = Project::open(global, Config::default())?;
     let workspace = &project.workspace();
     let mut machine = machine(&project, args)?;
@@ -48,23 +48,28 @@ pub fn run(global: &Global, args: &Doctor) -> Result<Status> {
     }
 
     if is_json {
-        let files: BTreeSet<&PathBuf> =
-            reports.iter().flat_map(|own| &own.skills).map(|skill| &skill.canonical_file).collect();
-        let clients: Map<_, _> =
-            reports.iter().map(|own| (own.client.id.into(), as_json(&machine, own))).collect();
+        let files: BTreeSet<&PathBuf> = reports
+            .iter()
+            .flat_map(|report| &report.skills)
+            .map(|skill| &skill.canonical_file)
+            .collect();
+        let clients: Map<_, _> = reports
+            .iter()
+            .map(|report| (report.client.id.into(), as_json(&machine, report)))
+            .collect();
         output::print_json(&envelope(
             &Report::new(files.len(), Vec::new()),
             json!({ "clients": clients }),
         ))?;
     } else if args.name.is_some() {
-        output::print_styled(&story::render(&machine, &reports))?;
+        output::print_styled(&single_skill::render(&machine, &reports))?;
     } else {
         output::print_styled(&overview::render(&machine, &reports, others.len()))?;
     }
     Ok(Status::Passed)
 }
 
-fn machine(project: &Project, args: &Doctor) -> Result<Machine> {
+fn machine(project: &Project, args: &DoctorArgs) -> Result<Machine> {
     let (mut home, mut variables) = (environment::home_folder(), environment::variables());
     if let Some(folder) = &args.home {
         let folder = absolute(folder)?;
@@ -72,7 +77,7 @@ fn machine(project: &Project, args: &Doctor) -> Result<Machine> {
             return Err(format!("the home folder {} is not a folder", folder.display()));
         }
         home = Some(folder);
-        // These would lead back to the real one.
+        // These variables would point back into the user's real home folder.
         for (name, _) in CLIENTS.iter().filter_map(|client| client.discovery.home_variable) {
             variables.remove(name);
         }
@@ -90,23 +95,23 @@ fn skills_of_project(workspace: &Workspace, machine: &Machine) -> Vec<PathBuf> {
     Index::build(workspace, &plan).checked_skills().iter().map(|skill| skill.file.clone()).collect()
 }
 
-/// Keeps the files that any client calls by `name`, or that it is the path of.
+/// Keeps only the skills whose name, folder name or path is `name`.
 fn keep_only(project: &Project, name: &str, reports: &mut [ClientReport]) -> Result<()> {
     let path = project.workspace().files.real_path(&project.locate(Path::new(name))?);
-    let word = name.trim_start_matches(['/', '$']);
-    let all = || reports.iter().flat_map(|own| &own.skills);
-    let is_meant = |skill: &&SkillStatus| {
-        skill.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(word))
+    let bare_name = name.trim_start_matches(['/', '$']);
+    let all = || reports.iter().flat_map(|report| &report.skills);
+    let is_match = |skill: &&SkillStatus| {
+        skill.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(bare_name))
             || path.as_ref().is_some_and(|path| {
                 *path == skill.canonical_file || path == paths::parent(&skill.canonical_file)
             })
     };
     let files: BTreeSet<PathBuf> =
-        all().filter(is_meant).map(|skill| skill.canonical_file.clone()).collect();
-    if files.is_empty() && reports.iter().any(|own| !own.roots.is_empty()) {
-        let meant = did_you_mean(nearest(word, all().map(|skill| skill.name.as_str())));
+        all().filter(is_match).map(|skill| skill.canonical_file.clone()).collect();
+    if files.is_empty() && reports.iter().any(|report| !report.roots.is_empty()) {
+        let suggestion = did_you_mean(nearest(bare_name, all().map(|skill| skill.name.as_str())));
         return Err(format!(
-            "no skill called {} lies in this project or in a client's folder, and installed plugins are not searched{meant}",
+            "no skill called {} lies in this project or in a client's folder, and installed plugins are not searched{suggestion}",
             code(name)
         ));
     }
@@ -124,7 +129,7 @@ fn as_json(machine: &Machine, report: &ClientReport) -> Value {
             "path": skill.file.to_string_lossy(),
             "state": skill.state.name(),
             "reason": skill.reason,
-            "advice": advice.as_ref().map(|advice| &advice.words),
+            "advice": advice.as_ref().map(|advice| &advice.sentence),
             "command": advice.as_ref().and_then(|advice| advice.command.as_ref()),
         })
     };

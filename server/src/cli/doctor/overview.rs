@@ -11,10 +11,9 @@ use crate::compat::discovery::{Availability, ClientReport, Machine};
 use crate::text::words::{count, join_truncated, printable, shorten, thousands};
 
 const BAR_WIDTH: usize = 24;
-/// How many reasons all the clients get together, and each of them at least.
-const REASONS_SHOWN: usize = 18;
-const FEWEST_REASONS: usize = 2;
-const LONGEST_NAME: usize = 64;
+const MAX_REASONS_IN_ALL: usize = 18;
+const MIN_REASONS_PER_CLIENT: usize = 2;
+const MAX_NAME_CHARACTERS: usize = 64;
 
 /// `skills_here` is the number of skills in the project, wherever they lie.
 pub fn render(machine: &Machine, reports: &[ClientReport], skills_here: usize) -> String {
@@ -26,10 +25,10 @@ pub fn render(machine: &Machine, reports: &[ClientReport], skills_here: usize) -
         );
         return wrapped("", &text);
     }
-    let most = (REASONS_SHOWN / reports.len()).max(FEWEST_REASONS);
+    let max = (MAX_REASONS_IN_ALL / reports.len()).max(MIN_REASONS_PER_CLIENT);
     let mut text = String::new();
     for report in reports {
-        text += &of_client(machine, report, most);
+        text += &of_client(machine, report, max);
         text.push('\n');
     }
     text + &wrapped(
@@ -38,7 +37,7 @@ pub fn render(machine: &Machine, reports: &[ClientReport], skills_here: usize) -
     )
 }
 
-fn of_client(machine: &Machine, report: &ClientReport, most_reasons: usize) -> String {
+fn of_client(machine: &Machine, report: &ClientReport, max_reasons: usize) -> String {
     let mut counts = Vec::new();
     for state in Availability::ALL {
         if state == Availability::Offered || report.count(state) > 0 {
@@ -58,7 +57,7 @@ fn of_client(machine: &Machine, report: &ClientReport, most_reasons: usize) -> S
     {
         text += &budget(usage);
     }
-    text + &reasons(report, most_reasons) + &notes(report)
+    text + &reasons(report, max_reasons) + &notes(report)
 }
 
 fn budget(usage: &ListingUsage) -> String {
@@ -79,7 +78,7 @@ fn budget(usage: &ListingUsage) -> String {
     text
 }
 
-fn reasons(report: &ClientReport, most: usize) -> String {
+fn reasons(report: &ClientReport, max: usize) -> String {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for skill in report.skills.iter().filter(|skill| !skill.reason.is_empty()) {
         let reason = skill.group_reason.as_ref().unwrap_or(&skill.reason);
@@ -97,8 +96,9 @@ fn reasons(report: &ClientReport, most: usize) -> String {
         )
     });
     let mut text = String::new();
-    for ((state, is_over_budget, reason), skills) in groups.iter().take(most) {
-        let names: Vec<_> = skills.iter().map(|skill| shorten(&skill.name, LONGEST_NAME)).collect();
+    for ((state, is_over_budget, reason), skills) in groups.iter().take(max) {
+        let names: Vec<_> =
+            skills.iter().map(|skill| shorten(&skill.name, MAX_NAME_CHARACTERS)).collect();
         let reason = if let [only] = skills[..] { &only.reason } else { *reason };
         let label = skills[0].label();
         let style = style_of(*state, *is_over_budget);
@@ -108,9 +108,9 @@ fn reasons(report: &ClientReport, most: usize) -> String {
             &printable(&format!("{names}. {reason}.")),
         );
     }
-    let rest: usize = groups.iter().skip(most).map(|(_, skills)| skills.len()).sum();
+    let rest: usize = groups.iter().skip(max).map(|(_, skills)| skills.len()).sum();
     if rest > 0 {
-        let flag = if most == REASONS_SHOWN {
+        let flag = if max == MAX_REASONS_IN_ALL {
             "--json".into()
         } else {
             format!("--target {}", report.client.id)
@@ -124,7 +124,7 @@ pub fn heading(report: &ClientReport) -> String {
     format!("{BOLD}{}{BOLD:#} ({})", report.client.title, report.client.id)
 }
 
-/// What could not be read, and what we cannot know.
+/// Files that could not be read, and conditions that cannot be checked.
 pub fn notes(report: &ClientReport) -> String {
     let mut text: String =
         report.problems.iter().map(|problem| labelled("problem", &format!("{problem}."))).collect();

@@ -9,64 +9,69 @@ use crate::text::words::is_unprintable;
 
 pub struct Advice {
     /// A sentence without its full stop.
-    pub words: String,
+    pub sentence: String,
     pub command: Option<String>,
 }
 
 pub fn advise(machine: &Machine, client: &Client, skill: &SkillStatus) -> Option<Advice> {
-    let word = |path: &Path| shell_word(&machine.show(path));
-    let place = |path: &Path| format!("`{}`", machine.show(path));
-    let into =
-        |to: &Path, command: String| format!("mkdir -p {} && {command}", word(paths::parent(to)));
-    let link = |target: &Path, to: &Path| {
-        format!("ln -s {} {}", shell_word(&target.to_string_lossy()), word(to))
+    let argument = |path: &Path| shell_quote(&machine.show(path));
+    let quoted = |path: &Path| format!("`{}`", machine.show(path));
+    let into = |to: &Path, command: String| {
+        format!("mkdir -p {} && {command}", argument(paths::parent(to)))
     };
-    let (words, command) = match skill.remedy.as_ref()? {
-        Remedy::Advice(words) => return Some(Advice { words: words.clone(), command: None }),
+    let link = |target: &Path, to: &Path| {
+        format!("ln -s {} {}", shell_quote(&target.to_string_lossy()), argument(to))
+    };
+    let (sentence, command) = match skill.remedy.as_ref()? {
+        Remedy::Advice(sentence) => {
+            return Some(Advice { sentence: sentence.clone(), command: None });
+        }
         Remedy::Check => {
-            let command = format!("skill-lsp check --target {} {}", client.id, word(&skill.file));
+            let command =
+                format!("skill-lsp check --target {} {}", client.id, argument(&skill.file));
             ("Mend the file. `check` shows where, and `--fix` repairs what it can".into(), command)
         }
         Remedy::Move { from, to } => (
-            format!("Move it to {}", place(to)),
-            into(to, format!("mv {} {}", word(from), word(to))),
+            format!("Move it to {}", quoted(to)),
+            into(to, format!("mv {} {}", argument(from), argument(to))),
         ),
         Remedy::Copy { from, to } => (
-            format!("Copy it to {}", place(to)),
-            into(to, format!("cp -RL {} {}", word(from), word(to))),
+            format!("Copy it to {}", quoted(to)),
+            into(to, format!("cp -RL {} {}", argument(from), argument(to))),
         ),
         Remedy::Link { target, to } => {
-            (format!("Link it as {}", place(to)), into(to, link(target, to)))
+            (format!("Link it as {}", quoted(to)), into(to, link(target, to)))
         }
         Remedy::LinkFolder { folder, target } => (
             "Link the folder in place of the file".into(),
-            // `rmdir` refuses a folder that holds more, and the first test keeps the link then.
+            // The `ls` test keeps the symlink if the folder has other files, which would make
+            // `rmdir` fail.
             format!(
                 "[ \"$(ls -A {0})\" = SKILL.md ] && rm {1} && rmdir {0} && {2}",
-                word(folder),
-                word(&skill.file),
+                argument(folder),
+                argument(&skill.file),
                 link(target, folder)
             ),
         ),
         Remedy::RemoveLink(path) => {
-            ("Restore what it led to, or remove it".into(), format!("rm {}", word(path)))
+            ("Restore what it led to, or remove it".into(), format!("rm {}", argument(path)))
         }
         Remedy::Compare(other) => (
             "Compare the two, then remove or rename one".into(),
-            format!("diff {} {}", word(other), word(&skill.file)),
+            format!("diff {} {}", argument(other), argument(&skill.file)),
         ),
     };
-    // A control character could not be shown as it must be typed.
+    // A command with a control character cannot be displayed so that it can be copied.
     let is_usable = cfg!(unix) && !command.contains(is_unprintable);
-    Some(Advice { words, command: is_usable.then_some(command) })
+    Some(Advice { sentence, command: is_usable.then_some(command) })
 }
 
-fn shell_word(text: &str) -> String {
-    let (lead, rest) = match text.strip_prefix("~/") {
+fn shell_quote(text: &str) -> String {
+    let (prefix, rest) = match text.strip_prefix("~/") {
         Some(rest) => ("~/", rest),
         None if text.starts_with('-') => ("./", text),
         None => ("", text),
     };
     // Only a NUL cannot be quoted, and no path has one.
-    format!("{lead}{}", shlex::try_quote(rest).unwrap_or_default())
+    format!("{prefix}{}", shlex::try_quote(rest).unwrap_or_default())
 }

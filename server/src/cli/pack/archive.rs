@@ -22,7 +22,7 @@ pub fn is_pack_of(file: &Path, skill: &Skill) -> bool {
     if !host::is_regular_file(file) {
         return false;
     }
-    // The limit is for the files, and a zip has their names too.
+    // Twice the limit on contents, to allow for the zip's headers.
     let bytes = host::read_at_most(file, 2 * PACKED_BYTES).unwrap_or_default();
     let entry = format!("{}/{}", skill.folder_name(), paths::file_name(&skill.file));
     ZipArchive::new(Cursor::new(bytes)).is_ok_and(|zip| zip.index_for_name(&entry).is_some())

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::leave_out::Rules;
+use super::exclusions::Exclusions;
 use crate::cli::Result;
 use crate::cli::project::Project;
 use crate::host;
@@ -13,7 +13,7 @@ use crate::text::words::{code, join_truncated, thousands};
 use crate::workspace::{Skill, Workspace};
 
 /// Links between folders can make a small skill hold any number of entries.
-const MOST_ENTRIES: usize = 65_000;
+const MAX_ENTRIES: usize = 65_000;
 
 /// Paths start from the skill's folder, and have `/` between their parts.
 #[derive(Default)]
@@ -21,13 +21,13 @@ pub struct Contents {
     /// The one folder at the top of the zip.
     pub folder: String,
     /// Sorted by path.
-    pub files: Vec<File>,
+    pub files: Vec<PackedFile>,
     pub left_out: Vec<LeftOut>,
     /// Why these files cannot be packed. If there is a reason, none has been read.
     pub refusals: Vec<String>,
 }
 
-pub struct File {
+pub struct PackedFile {
     pub path: String,
     pub size: u64,
     pub is_executable: bool,
@@ -51,7 +51,7 @@ impl Contents {
         let workspace = Workspace { roots: &roots, ..project.workspace() };
         let mut walk = Walk {
             workspace,
-            rules: Rules::new(workspace, &root, output),
+            rules: Exclusions::new(workspace, &root, output),
             skill_file: paths::file_name(&skill.file),
             open_folders: Vec::new(),
             entries: 0,
@@ -61,9 +61,9 @@ impl Contents {
         let Walk { mut contents, entries, skill_file, .. } = walk;
         contents.files.sort_by(|a, b| a.path.cmp(&b.path));
         contents.left_out.sort_by(|a, b| a.path.cmp(&b.path));
-        if entries > MOST_ENTRIES {
-            let most = thousands(MOST_ENTRIES);
-            contents.refusals.push(format!("the skill has over {most} files and folders"));
+        if entries > MAX_ENTRIES {
+            let max = thousands(MAX_ENTRIES);
+            contents.refusals.push(format!("the skill has over {max} files and folders"));
         } else {
             contents.refuse_unless_one_skill(skill_file);
             contents.refuse_if_too_large();
@@ -90,11 +90,11 @@ impl Contents {
     }
 
     fn refuse_unless_one_skill(&mut self, skill_file: &str) {
-        if let Some(own) = self.left_out.iter().find(|entry| entry.path == skill_file) {
-            self.refusals.push(format!("{skill_file} cannot be packed: {}", own.reason));
+        if let Some(entry) = self.left_out.iter().find(|entry| entry.path == skill_file) {
+            self.refusals.push(format!("{skill_file} cannot be packed: {}", entry.reason));
         }
         let mut others = Vec::new();
-        for File { path, .. } in self.files.iter().filter(|file| file.path != skill_file) {
+        for PackedFile { path, .. } in self.files.iter().filter(|file| file.path != skill_file) {
             if path.eq_ignore_ascii_case(SKILL_FILE) || path.rsplit('/').next() == Some(SKILL_FILE)
             {
                 others.push(code(path));
@@ -140,7 +140,7 @@ impl Contents {
 
 struct Walk<'a> {
     workspace: Workspace<'a>,
-    rules: Rules<'a>,
+    rules: Exclusions<'a>,
     skill_file: &'a str,
     /// The real paths of the folders on the way to the current one.
     open_folders: Vec<PathBuf>,
@@ -157,14 +157,14 @@ impl Walk<'_> {
         self.open_folders.push(real.to_path_buf());
         for (name, item) in listing.everything() {
             self.entries += 1;
-            if self.entries > MOST_ENTRIES {
+            if self.entries > MAX_ENTRIES {
                 break;
             }
             let (path, is_folder) = (format!("{prefix}{}", name.to_string_lossy()), item.is_folder);
             match self.source(real.join(name), &path, item.is_symlink) {
                 Err(reason) => self.contents.left_out.push(LeftOut { path, is_folder, reason }),
                 Ok(real) if is_folder => self.add_folder(&real, &format!("{path}/"))?,
-                Ok(real) => self.contents.files.push(File {
+                Ok(real) => self.contents.files.push(PackedFile {
                     path,
                     size: self.workspace.files.size(&real).unwrap_or(0),
                     is_executable: self.workspace.files.is_executable(&real),

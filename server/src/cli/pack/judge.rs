@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::contents::Contents;
-use super::outcome::Outcome;
+use super::outcome::PackResult;
 use super::unpacked::Unpacked;
 use crate::cli::Status;
 use crate::cli::diagnostic::Diagnostic;
@@ -19,7 +19,7 @@ use crate::text::words::code;
 use crate::workspace::settings::Settings;
 use crate::workspace::{Index, Plan, Skill, Snapshot, Subject, Workspace};
 
-pub fn rewrite_and_check(outcome: &mut Outcome, source: &Skill, workspace: &Workspace) {
+pub fn rewrite_and_check(outcome: &mut PackResult, source: &Skill, workspace: &Workspace) {
     // Far from the source, so that no path works only because of where the skill lies now.
     let folder = source.root.ancestors().last().unwrap_or(&source.root).join("unpacked");
     let file_name = paths::file_name(&source.file);

@@ -2,19 +2,19 @@
 
 mod archive;
 mod contents;
+mod exclusions;
 mod judge;
-mod leave_out;
 mod outcome;
 mod unpacked;
 
 use std::path::{Path, PathBuf};
 
 use self::contents::Contents;
-use self::outcome::Outcome;
-use super::args::{CheckFormat, Global, Pack};
+use self::outcome::PackResult;
+use super::args::{CheckFormat, GlobalArgs, PackArgs};
 use super::project::{Project, absolute};
 use super::report::{self, Report};
-use super::scope::{self, Scope};
+use super::scope::{self, CheckScope};
 use super::{Result, Status, named_skill};
 use crate::config::Config;
 use crate::host::write;
@@ -23,7 +23,7 @@ use crate::text::paths;
 use crate::workspace::Skill;
 use crate::workspace::settings::Settings;
 
-pub fn run(global: &Global, args: &Pack) -> Result<Status> {
+pub fn run(global: &GlobalArgs, args: &PackArgs) -> Result<Status> {
     let target = client(&args.target).ok_or("there is no such client")?;
     let mut project = Project::open(global, Config::default())?;
     let skill = find_skill(&mut project, &args.skill)?;
@@ -33,12 +33,12 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
     }
     let settings = Settings::load(&project.workspace(), &skill.file, Some(&skill));
     let format = if global.json { CheckFormat::Json } else { CheckFormat::Human };
-    report::refuse_bad_config(&project, &Scope::of_config(&settings), format)?;
+    report::require_valid_config(&project, &CheckScope::of_config(&settings), format)?;
 
     let output = output_path(args, name)?;
     refuse_bad_output(&project, &skill, &output)?;
 
-    let mut outcome = Outcome {
+    let mut outcome = PackResult {
         target,
         output: project.display(&output),
         contents: Contents::of(&project, &skill, &output)?,
@@ -50,7 +50,7 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
     if outcome.contents.refusals.is_empty() {
         judge::rewrite_and_check(&mut outcome, &skill, &project.workspace());
     }
-    outcome.report.conclude()?;
+    outcome.report.exit_status()?;
     if outcome.status() == Status::Passed {
         let saved = archive::zip(&outcome.contents).and_then(|zip| write::save(&output, &zip));
         saved.map_err(|cause| format!("cannot write {}: {cause}", outcome.output))?;
@@ -59,17 +59,17 @@ pub fn run(global: &Global, args: &Pack) -> Result<Status> {
     Ok(outcome.status())
 }
 
-/// A path needs no walk of the workspace.
-fn find_skill(project: &mut Project, word: &str) -> Result<Skill> {
-    if let Ok(skill) = named_skill::find(project, word) {
+/// Indexes the workspace only if the argument is a name and not a path.
+fn find_skill(project: &mut Project, name_or_path: &str) -> Result<Skill> {
+    if let Ok(skill) = named_skill::find(project, name_or_path) {
         return Ok(skill);
     }
     scope::index_as_for_check(project, &[])?;
-    named_skill::find(project, word)
+    named_skill::find(project, name_or_path)
 }
 
 /// A path that ends in a separator is the folder to put the zip in.
-fn output_path(args: &Pack, name: &str) -> Result<PathBuf> {
+fn output_path(args: &PackArgs, name: &str) -> Result<PathBuf> {
     let default = PathBuf::from(format!("{name}.zip"));
     let Some(written) = &args.output else { return absolute(&default) };
     if written.to_string_lossy().ends_with(std::path::is_separator) {
@@ -78,7 +78,7 @@ fn output_path(args: &Pack, name: &str) -> Result<PathBuf> {
     absolute(written)
 }
 
-/// It may replace an earlier pack of the skill, or a zip that belongs to no skill.
+/// The output may overwrite only an earlier pack of the skill, or a zip outside every skill.
 fn refuse_bad_output(project: &Project, skill: &Skill, output: &Path) -> Result<()> {
     let (workspace, shown) = (project.workspace(), project.display(output));
     if workspace.is_folder(output) {

@@ -13,7 +13,7 @@ use crate::lint::rules;
 use crate::spec::client::Client;
 use crate::text::words::{code, count, join, printable, thousands};
 
-pub struct Outcome {
+pub struct PackResult {
     pub target: &'static Client,
     /// The zip's path, as it is shown.
     pub output: String,
@@ -24,7 +24,7 @@ pub struct Outcome {
     pub report: Report,
 }
 
-impl Outcome {
+impl PackResult {
     pub fn status(&self) -> Status {
         if self.contents.refusals.is_empty() { self.report.status() } else { Status::Failed }
     }
@@ -108,9 +108,9 @@ impl Outcome {
         }
         text += &human::findings(&self.report);
         text += &format!("{BOLD}{}{BOLD:#}\n", self.headline());
-        let is_own_field =
+        let is_client_field =
             |found: &Diagnostic| found.level == Level::Error && found.rule == rules::CLIENT_FIELD;
-        if self.report.diagnostics.iter().any(is_own_field) {
+        if self.report.diagnostics.iter().any(is_client_field) {
             text += "To pack the fields that only some clients read, put `client-field = \"info\"` \
                      under `[rules]` in skill-lsp.toml.\n";
         }

@@ -1,4 +1,4 @@
-//! What a refactoring did, and what it left.
+//! Reports what a refactoring changed, and the doubtful matches that it left unedited.
 
 use std::path::{Path, PathBuf};
 
@@ -11,8 +11,8 @@ use crate::text::words::{count, one_line, printable, shorten};
 use crate::text::{Span, paths};
 
 const EXCERPT_CHARACTERS: usize = 100;
-/// Further places in the file are given by their line alone.
-const EXCERPTS_PER_FILE: usize = 3;
+/// Further matches in a file are listed by line number only.
+const MAX_EXCERPTS_PER_FILE: usize = 3;
 
 pub fn summary(project: &Project, change: &Change) -> String {
     let show = |path: &Path| printable(&project.display(path)).into_owned();
@@ -24,23 +24,23 @@ pub fn summary(project: &Project, change: &Change) -> String {
         text += &format!("Moved {} to {}\n", show(from), show(to));
     }
     for path in change.edits.keys() {
-        text += &format!("Edited {}\n", show(&place_after(change, path)));
+        text += &format!("Edited {}\n", show(&path_after(change, path)));
     }
     if text.is_empty() { "Nothing needs to change.\n".into() } else { text }
 }
 
-/// By their paths after the change.
+/// Lists the unedited matches, under the paths that their files have after the change.
 pub fn leftovers(project: &Project, change: &Change) -> String {
     if change.leftovers.is_empty() {
         return String::new();
     }
     let (mut text, mut line_count) = (String::new(), 0);
     for same_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
-        let path = project.display(&place_after(change, &same_file[0].document.path));
+        let path = project.display(&path_after(change, &same_file[0].document.path));
         let mut lines: Vec<&Leftover> = same_file.iter().collect();
         lines.dedup_by_key(|leftover| leftover.line());
         line_count += lines.len();
-        let (shown, rest) = lines.split_at(lines.len().min(EXCERPTS_PER_FILE));
+        let (shown, rest) = lines.split_at(lines.len().min(MAX_EXCERPTS_PER_FILE));
         for leftover in shown {
             text += &format!(
                 "  {}:{}: {}\n",
@@ -59,12 +59,12 @@ pub fn leftovers(project: &Project, change: &Change) -> String {
 }
 
 pub fn as_json(project: &Project, change: &Change) -> Value {
-    let after = |path: &Path| project.display(&place_after(change, path));
+    let after = |path: &Path| project.display(&path_after(change, path));
     let moved = change
         .renamed
         .iter()
         .map(|(from, to)| json!({ "from": project.display(from), "to": project.display(to) }));
-    let unedited = change.leftovers.iter().map(|own| json!({ "path": after(&own.document.path), "line": own.line(), "text": excerpt(own) }));
+    let unedited = change.leftovers.iter().map(|leftover| json!({ "path": after(&leftover.document.path), "line": leftover.line(), "text": excerpt(leftover) }));
     json!({
         "created": change.created.iter().map(|(path, _)| project.display(path)).collect::<Value>(),
         "moved": moved.collect::<Value>(),
@@ -73,7 +73,7 @@ pub fn as_json(project: &Project, change: &Change) -> Value {
     })
 }
 
-fn place_after(change: &Change, path: &Path) -> PathBuf {
+fn path_after(change: &Change, path: &Path) -> PathBuf {
     change
         .renamed
         .iter()

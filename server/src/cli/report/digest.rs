@@ -1,4 +1,5 @@
-//! A long report for people. A repeated finding is said once, and errors come last, where the eye is.
+//! A long report for people. Findings with the same message are grouped, and errors come last, so
+//! that they stay on screen.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,7 +9,7 @@ use crate::cli::diagnostic::Diagnostic;
 use crate::config::Level;
 use crate::text::words::{count, thousands};
 
-const PLACES_NAMED: usize = 3;
+const MAX_OTHER_LOCATIONS: usize = 3;
 
 pub fn findings(report: &Report) -> String {
     let mut by_rule: BTreeMap<(Level, &str), BTreeMap<&str, Vec<&Diagnostic>>> = BTreeMap::new();
@@ -45,9 +46,9 @@ fn messages_shown(detail: Detail, level: Level) -> usize {
 fn repeats(group: &[&Diagnostic]) -> Option<String> {
     let others = group.get(1..).filter(|others| !others.is_empty())?;
     let mut lines = vec![format!("{} times in all; also at", thousands(group.len()))];
-    lines.extend(others.iter().take(PLACES_NAMED).map(|other| other.place()));
-    if others.len() > PLACES_NAMED {
-        lines.push(format!("and {} more", thousands(others.len() - PLACES_NAMED)));
+    lines.extend(others.iter().take(MAX_OTHER_LOCATIONS).map(|other| other.location()));
+    if others.len() > MAX_OTHER_LOCATIONS {
+        lines.push(format!("and {} more", thousands(others.len() - MAX_OTHER_LOCATIONS)));
     }
     Some(lines.join("\n"))
 }

@@ -1,7 +1,7 @@
 //! Workflow commands that GitHub Actions turns into annotations.
 
 use super::Report;
-use crate::cli::diagnostic::{Diagnostic, Region};
+use crate::cli::diagnostic::{Diagnostic, LineRange};
 use crate::config::Level;
 use crate::text::words::printable;
 
@@ -15,7 +15,7 @@ fn annotation(diagnostic: &Diagnostic) -> String {
         Level::Warning => "warning",
         _ => "notice",
     };
-    let Region { start, end } = diagnostic.region;
+    let LineRange { start, end } = diagnostic.region;
     // GitHub takes columns only within one line.
     let columns = if start.line == end.line {
         format!(",col={},endColumn={}", start.column, end.column)
@@ -24,7 +24,7 @@ fn annotation(diagnostic: &Diagnostic) -> String {
     };
     let file = escape(&diagnostic.path).replace(':', "%3A").replace(',', "%2C");
     // The runner keeps ten annotations of a level, and logs only the message of the others.
-    let message = escape(&format!("{}: {}", diagnostic.place(), diagnostic.message));
+    let message = escape(&format!("{}: {}", diagnostic.location(), diagnostic.message));
     let rule = diagnostic.rule.name;
     format!(
         "::{command} file={file},line={},endLine={}{columns},title={rule}::{message}\n",

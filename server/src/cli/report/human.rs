@@ -18,7 +18,7 @@ pub fn concise(report: &Report) -> String {
         let (style, level) = (output::style_of(found.level), found.level.name());
         format!(
             "{}: {style}{level}[{}]{style:#}: {}\n",
-            found.place(),
+            found.location(),
             found.rule.name,
             found.message
         )
@@ -26,7 +26,7 @@ pub fn concise(report: &Report) -> String {
     report.diagnostics.iter().map(line).collect()
 }
 
-/// `repeats` says where else it is.
+/// `repeats` lists other locations with the same message.
 pub(super) fn finding(diagnostic: &Diagnostic, repeats: Option<String>) -> String {
     use annotate_snippets::Level as Label;
     let label = match diagnostic.level {

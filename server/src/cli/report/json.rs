@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Detail, Report};
 use crate::cli::Status;
-use crate::cli::diagnostic::Position;
+use crate::cli::diagnostic::LineColumn;
 use crate::config::Level;
 
 const SCHEMA_VERSION: u32 = 1;
@@ -14,15 +14,15 @@ const SCHEMA_VERSION: u32 = 1;
 pub struct Envelope<'a, T> {
     schema_version: u32,
     status: &'static str,
-    summary: Summary,
-    diagnostics: Vec<Diagnostic<'a>>,
+    summary: JsonSummary,
+    diagnostics: Vec<JsonDiagnostic<'a>>,
     /// What the command adds.
     #[serde(flatten)]
     extra: T,
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct JsonSummary {
     skills: usize,
     errors: usize,
     warnings: usize,
@@ -46,21 +46,21 @@ struct RuleCount {
 }
 
 #[derive(Serialize)]
-struct Diagnostic<'a> {
+struct JsonDiagnostic<'a> {
     path: &'a str,
     rule: &'static str,
     aliases: &'static [&'static str],
     severity: &'static str,
     message: &'a str,
-    start: Position,
-    end: Position,
+    start: LineColumn,
+    end: LineColumn,
     fix: &'static str,
 }
 
 pub fn envelope<T>(report: &Report, extra: T) -> Envelope<'_, T> {
     let [errors, warnings, infos, hints] =
         [Level::Error, Level::Warning, Level::Info, Level::Hint].map(|level| report.count(level));
-    let diagnostics = report.diagnostics.iter().map(|diagnostic| Diagnostic {
+    let diagnostics = report.diagnostics.iter().map(|diagnostic| JsonDiagnostic {
         path: &diagnostic.path,
         rule: diagnostic.rule.name,
         aliases: diagnostic.aliases,
@@ -77,11 +77,11 @@ pub fn envelope<T>(report: &Report, extra: T) -> Envelope<'_, T> {
         schema_version: SCHEMA_VERSION,
         status: match report.status() {
             Status::Failed => "failed",
-            _ if report.conclude().is_err() => "failed",
+            _ if report.exit_status().is_err() => "failed",
             Status::Passed if warnings > 0 => "warning",
             Status::Passed => "passed",
         },
-        summary: Summary {
+        summary: JsonSummary {
             skills: report.skills,
             errors,
             warnings,

@@ -6,7 +6,7 @@ use percent_encoding::utf8_percent_encode;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::cli::diagnostic::{Diagnostic, Fix, Region};
+use crate::cli::diagnostic::{Diagnostic, FixSummary, LineRange};
 use crate::config::Level;
 use crate::lint::{Rule, manual, rules};
 use crate::syntax::frame::BYTE_ORDER_MARK;
@@ -28,7 +28,7 @@ pub fn log(report: &Report) -> Value {
     })
 }
 
-/// Code scanning follows a finding by its fingerprint, so that holds no line number.
+/// Code scanning tracks a finding by its fingerprint, so the fingerprint has no line number.
 fn results(report: &Report) -> Value {
     let mut repeats: BTreeMap<_, usize> = BTreeMap::new();
     let mut results = Vec::new();
@@ -73,14 +73,14 @@ fn result(diagnostic: &Diagnostic) -> Value {
         });
         result["relatedLocations"] = related.collect();
     }
-    if let Some(own) = diagnostic.fix.as_ref().filter(|fix| !fix.edits.is_empty()) {
-        result["fixes"] = json!([fix(&diagnostic.path, own)]);
+    if let Some(summary) = diagnostic.fix.as_ref().filter(|fix| !fix.edits.is_empty()) {
+        result["fixes"] = json!([fix(&diagnostic.path, summary)]);
     }
     result
 }
 
-fn fix(path: &str, fix: &Fix) -> Value {
-    let replacement = |(at, text): &(Region, String)| {
+fn fix(path: &str, fix: &FixSummary) -> Value {
+    let replacement = |(at, text): &(LineRange, String)| {
         // A byte order mark has no column, so only its bytes can name it.
         let is_mark = at.start == at.end && text.is_empty();
         let deleted = if is_mark {
@@ -118,7 +118,7 @@ fn level(level: Level) -> &'static str {
     }
 }
 
-fn location(path: &str, at: Region) -> Value {
+fn location(path: &str, at: LineRange) -> Value {
     json!({ "artifactLocation": artifact(path), "region": region(at) })
 }
 
@@ -126,6 +126,6 @@ fn artifact(path: &str) -> Value {
     json!({ "uri": utf8_percent_encode(path, ENCODED_IN_URI).to_string() })
 }
 
-fn region(Region { start, end }: Region) -> Value {
+fn region(LineRange { start, end }: LineRange) -> Value {
     json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
 }

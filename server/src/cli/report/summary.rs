@@ -1,7 +1,7 @@
 //! The end of a report for people: counts, and what to do next.
 
 use super::Report;
-use crate::cli::diagnostic::Fix;
+use crate::cli::diagnostic::FixSummary;
 use crate::cli::output::{self, BOLD};
 use crate::config::Level;
 use crate::text::words::{count, join, thousands};
@@ -22,7 +22,7 @@ pub fn by_rule(report: &Report) -> String {
 
 pub fn totals(report: &Report) -> String {
     let mut text = format!("{BOLD}{}{BOLD:#}\n", headline(report));
-    let fixable = |is_counted: fn(&Fix) -> bool| {
+    let fixable = |is_counted: fn(&FixSummary) -> bool| {
         let fixes = report.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
         fixes.filter(|fix| is_counted(fix)).count()
     };
@@ -32,8 +32,8 @@ pub fn totals(report: &Report) -> String {
     } else {
         "in signed skills need --unsafe-fixes, since a fix voids the signature"
     };
-    let fails_unseen = report.denies_warnings && report.below_level.contains(&Level::Warning);
-    let below_level = if fails_unseen {
+    let fails_on_hidden = report.denies_warnings && report.below_level.contains(&Level::Warning);
+    let below_level = if fails_on_hidden {
         "left out by --level; --deny-warnings still counts warnings"
     } else {
         "left out by --level"

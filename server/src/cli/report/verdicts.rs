@@ -8,8 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::Report;
 use crate::cli::output::{BOLD, WIDTH, wrapped};
-use crate::compat::Assessment;
-use crate::compat::{self, Verdict};
+use crate::compat::{self, Assessment, Verdict};
 use crate::config::Level;
 use crate::text::words::{count, printable};
 
@@ -17,12 +16,12 @@ const ROWS_BETWEEN_HEADERS: usize = 30;
 const VERDICTS: [Verdict; 4] =
     [Verdict::Loads, Verdict::Degraded, Verdict::Rejected, Verdict::Unknown];
 
-pub struct Assessed {
+pub struct AssessedSkill {
     pub path: String,
     pub clients: Vec<Assessment>,
 }
 
-pub fn render(skills: &[Assessed], report: &Report) -> String {
+pub fn render(skills: &[AssessedSkill], report: &Report) -> String {
     let mut text = match skills {
         [] => return "No skills found.\n".into(),
         [skill] => one_skill(skill),
@@ -34,14 +33,14 @@ pub fn render(skills: &[Assessed], report: &Report) -> String {
     text
 }
 
-fn one_skill(skill: &Assessed) -> String {
+fn one_skill(skill: &AssessedSkill) -> String {
     let mut text = format!(
         "{BOLD}{}{BOLD:#}\n{}\n\n",
         printable(&skill.path),
         compat::headline(&skill.clients)
     );
     for assessment in &skill.clients {
-        let (symbol, style) = look(assessment.verdict);
+        let (symbol, style) = symbol_and_style(assessment.verdict);
         text += &format!(
             "  {:<12} {style}{symbol} {}{style:#}\n",
             assessment.client.id,
@@ -54,21 +53,21 @@ fn one_skill(skill: &Assessed) -> String {
     text
 }
 
-fn table(skills: &[Assessed]) -> String {
+fn table(skills: &[AssessedSkill]) -> String {
     let widest = skills.iter().map(|skill| label(skill).width()).max().unwrap_or(0);
     let columns = &skills[0].clients;
     let width = widest.min(WIDTH - 3 * columns.len());
     let abbreviations: String =
-        columns.iter().map(|own| format!(" {}", own.client.abbreviation)).collect();
-    let row = |skill: &Assessed| {
+        columns.iter().map(|column| format!(" {}", column.client.abbreviation)).collect();
+    let row = |skill: &AssessedSkill| {
         let cells = skill
             .clients
             .iter()
-            .map(|assessment| look(assessment.verdict))
+            .map(|assessment| symbol_and_style(assessment.verdict))
             .map(|(symbol, style)| format!("  {style}{symbol}{style:#}"));
         format!("{}{}\n", fitted(&label(skill), width), cells.collect::<String>())
     };
-    let page = |rows: &[Assessed]| {
+    let page = |rows: &[AssessedSkill]| {
         format!(
             "{:width$}{BOLD}{abbreviations}{BOLD:#}\n{}\n",
             "",
@@ -79,16 +78,17 @@ fn table(skills: &[Assessed]) -> String {
 }
 
 fn legend(columns: &[Assessment]) -> String {
-    let symbols = VERDICTS.map(|verdict| format!("{} {}", look(verdict).0, verdict.name()));
+    let symbols =
+        VERDICTS.map(|verdict| format!("{} {}", symbol_and_style(verdict).0, verdict.name()));
     let clients: Vec<String> = columns
         .iter()
-        .map(|own| format!("{}={}", own.client.abbreviation, own.client.id))
+        .map(|column| format!("{}={}", column.client.abbreviation, column.client.id))
         .collect();
     wrapped("", &symbols.join("   ")) + &wrapped("", &clients.join("  "))
 }
 
 /// Each reason once, with the skills that it applies to.
-fn shared_reasons(skills: &[Assessed]) -> String {
+fn shared_reasons(skills: &[AssessedSkill]) -> String {
     let mut groups: BTreeMap<_, Vec<String>> = BTreeMap::new();
     for skill in skills {
         for group in compat::grouped_reasons(&skill.clients) {
@@ -107,13 +107,13 @@ fn shared_reasons(skills: &[Assessed]) -> String {
 }
 
 fn reason(verdict: Verdict, text: &str, clients: &[&str]) -> String {
-    let (symbol, style) = look(verdict);
+    let (symbol, style) = symbol_and_style(verdict);
     wrapped(&format!("{style}{symbol}{style:#} "), &printable(text))
         + &wrapped(&format!("    {}: ", verdict.name()), &clients.join(", "))
 }
 
 /// The skill's folder.
-fn label(skill: &Assessed) -> String {
+fn label(skill: &AssessedSkill) -> String {
     printable(skill.path.rsplit_once('/').map_or(".", |(folder, _)| folder)).into()
 }
 
@@ -132,7 +132,7 @@ fn fitted(text: &str, width: usize) -> String {
     format!("{cut}{}", " ".repeat(width.saturating_sub(cut.width())))
 }
 
-fn look(verdict: Verdict) -> (char, Style) {
+fn symbol_and_style(verdict: Verdict) -> (char, Style) {
     match verdict {
         Verdict::Loads => ('✓', AnsiColor::Green.on_default()),
         Verdict::Degraded => ('~', AnsiColor::Yellow.on_default()),

@@ -10,7 +10,7 @@ use crate::text::Span;
 use crate::text::words::join_truncated;
 use crate::workspace::Subject;
 
-/// The line to show it on, and "Loads in 12 of 16 clients".
+/// The code lens: its line, and a text such as "Loads in 12 of 16 clients".
 pub(crate) fn headline(
     subject: &Subject,
     discovery_issues: &[DiscoveryIssue],
@@ -22,21 +22,21 @@ pub(crate) fn headline(
 pub(crate) fn breakdown(subject: &Subject, discovery_issues: &[DiscoveryIssue]) -> Option<String> {
     let assessments = assess(subject)?;
     let mut text = format!("**{}**\n", summary(subject, &assessments, discovery_issues));
-    for (lead, rest) in lines(&assessments, discovery_issues) {
-        text += &format!("\n- **{lead}** {}", message(&rest));
+    for (heading, rest) in lines(&assessments, discovery_issues) {
+        text += &format!("\n- **{heading}** {}", message(&rest));
     }
     Some(text)
 }
 
-/// The same without markup, for a message box.
+/// Like `breakdown`, without markup, for a message box.
 pub(crate) fn plain_breakdown(
     subject: &Subject,
     discovery_issues: &[DiscoveryIssue],
 ) -> Option<String> {
     let assessments = assess(subject)?;
     let mut text = summary(subject, &assessments, discovery_issues) + ".";
-    for (lead, rest) in lines(&assessments, discovery_issues) {
-        text += &format!("\n{lead} {rest}.");
+    for (heading, rest) in lines(&assessments, discovery_issues) {
+        text += &format!("\n{heading} {rest}.");
     }
     Some(text)
 }
@@ -70,21 +70,21 @@ fn assess(subject: &Subject) -> Option<Vec<Assessment>> {
 }
 
 fn lines(assessments: &[Assessment], discovery_issues: &[DiscoveryIssue]) -> Vec<(String, String)> {
-    const MOST_REASONS: usize = 12;
+    const MAX_REASONS: usize = 12;
     let mut lines = Vec::new();
     for DiscoveryIssue { label, client, reason } in discovery_issues {
         lines.push((format!("On this machine, {label} in"), format!("{client}: {reason}")));
     }
-    for group in compat::grouped_reasons(assessments).into_iter().take(MOST_REASONS) {
+    for group in compat::grouped_reasons(assessments).into_iter().take(MAX_REASONS) {
         lines.push((
             group.verdict.heading().into(),
             format!("{}: {}", group.clients.join(", "), group.reason),
         ));
     }
-    let whole = assessments.iter().filter(|assessment| assessment.verdict == Verdict::Loads);
-    let whole: Vec<&str> = whole.map(|assessment| assessment.client.id).collect();
-    if !whole.is_empty() {
-        lines.push((Verdict::Loads.heading().into(), whole.join(", ")));
+    let loading = assessments.iter().filter(|assessment| assessment.verdict == Verdict::Loads);
+    let loading: Vec<&str> = loading.map(|assessment| assessment.client.id).collect();
+    if !loading.is_empty() {
+        lines.push((Verdict::Loads.heading().into(), loading.join(", ")));
     }
     lines
 }

@@ -4,7 +4,7 @@ pub mod compatibility;
 pub(super) mod field;
 mod reference;
 
-use super::cursor::{self, Thing};
+use super::cursor::{self, Definition};
 use super::markup::escape;
 use crate::document::{Role, arguments};
 use crate::spec::claude_code::{ARGUMENTS, ARGUMENTS_DOC, VARIABLES};
@@ -13,7 +13,7 @@ use crate::text::words::shorten;
 use crate::text::{Span, paths};
 use crate::workspace::Subject;
 
-const DESCRIPTION_SHOWN: usize = 1024;
+const MAX_DESCRIPTION_CHARACTERS: usize = 1024;
 
 pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     if let Some(fence) = opening_fence_at(subject, offset) {
@@ -25,7 +25,7 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
         .or_else(|| field::at(subject, offset))
 }
 
-/// The hover there tells which clients load the skill.
+/// The opening `---`, if the cursor is on it. Its hover shows which clients load the skill.
 pub(crate) fn opening_fence_at(subject: &Subject, offset: usize) -> Option<Span> {
     let fence = subject.document.frame()?.open;
     (subject.role == Role::SkillFile && fence.has_cursor(offset)).then_some(fence)
@@ -52,9 +52,9 @@ fn variable(subject: &Subject, offset: usize) -> Option<(Span, String)> {
 }
 
 fn mention(subject: &Subject, offset: usize) -> Option<(Span, String)> {
-    let pointed = cursor::thing_at(subject, offset)?;
-    let Thing::Skill(skill) = pointed.thing else { return None };
-    let is_mention = subject.document.mentions().iter().any(|mention| mention.name == pointed.span);
+    let symbol = cursor::symbol_at(subject, offset)?;
+    let Definition::Skill(skill) = symbol.definition else { return None };
+    let is_mention = subject.document.mentions().iter().any(|mention| mention.name == symbol.span);
     if !is_mention || !subject.workspace.confines(&skill.file, &skill.root) {
         return None;
     }
@@ -62,11 +62,11 @@ fn mention(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     let name = escape(document.field_text("name").unwrap_or(skill.folder_name()));
     let description = escape(&shorten(
         document.field_text("description").unwrap_or("No description."),
-        DESCRIPTION_SHOWN,
+        MAX_DESCRIPTION_CHARACTERS,
     ));
-    let place = escape(&paths::relative(
+    let path = escape(&paths::relative(
         subject.workspace.root_of(&skill.file).unwrap_or(skill.parent()),
         &skill.file,
     ));
-    Some((pointed.span, format!("**{name}** · {place}\n\n{description}")))
+    Some((symbol.span, format!("**{name}** · {path}\n\n{description}")))
 }

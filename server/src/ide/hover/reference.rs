@@ -7,8 +7,8 @@ use crate::text::words::{count, shorten};
 use crate::text::{Span, paths};
 use crate::workspace::Subject;
 
-const LINES_SHOWN: usize = 16;
-const CHARACTERS_SHOWN: usize = 200;
+const MAX_PREVIEW_LINES: usize = 16;
+const MAX_LINE_CHARACTERS: usize = 200;
 
 pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     let (span, reference) = cursor::reference_or_link_at(&subject.document, offset)?;
@@ -54,8 +54,8 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
 }
 
 fn preview(language: &str, text: &str) -> String {
-    let mut lines = text.lines().map(|line| shorten(line, CHARACTERS_SHOWN));
-    let mut shown: Vec<_> = lines.by_ref().take(LINES_SHOWN).collect();
+    let mut lines = text.lines().map(|line| shorten(line, MAX_LINE_CHARACTERS));
+    let mut shown: Vec<_> = lines.by_ref().take(MAX_PREVIEW_LINES).collect();
     shown.extend(lines.next().map(|_| "…".into()));
     code_block(language, &shown.join("\n"))
 }

@@ -1,5 +1,5 @@
 use crate::lint::rules::prelude::*;
-use crate::refactor::extract;
+use crate::refactor::{Refactoring, extract};
 use crate::spec::limits::{BYTES_PER_TOKEN, SKILL_LINES, SKILL_TOKENS, estimate_tokens};
 use crate::text::lines::lines_in;
 use crate::text::words::thousands;
@@ -59,7 +59,8 @@ fn check(context: &Context, out: &mut Findings) {
 
 fn extractions(context: &Context) -> Vec<Fix> {
     let sections = extract::largest(context.subject, SECTIONS_OFFERED);
-    let offers =
-        sections.into_iter().filter_map(|section| extract::offer(context.subject, section));
+    let offers = sections
+        .into_iter()
+        .filter_map(|section| Refactoring::extracting(context.subject, section));
     offers.map(|(title, refactoring)| Fix::refactoring(title, refactoring)).collect()
 }

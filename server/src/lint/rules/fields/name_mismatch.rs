@@ -1,5 +1,5 @@
 use crate::lint::rules::prelude::*;
-use crate::refactor::{Refactoring, rename};
+use crate::refactor::{Refactoring, preconditions};
 use crate::spec::fields::{name_fault, normalize_name};
 use crate::text::words::invisible_difference;
 use crate::workspace::client_folders::clients_searching;
@@ -38,7 +38,7 @@ fn check(context: &Context, out: &mut Findings) {
         .cause(Cause::NameMismatch)
         .fix(|| super::use_folder_name(context, entry).filter(|_| has_own_folder))
         .manual_fixes(|| {
-            rename::new_skill_folder(context.workspace, skill, name)
+            preconditions::new_skill_folder(context.workspace, skill, name)
                 .ok()
                 .filter(|_| has_own_folder)?;
             Some(Fix::refactoring(

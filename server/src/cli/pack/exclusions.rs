@@ -18,10 +18,10 @@ const CACHES: [&str; 8] = [
     ".ruff_cache",
     ".tox",
 ];
-const LITTER: [&str; 4] = [".ds_store", "__macosx", "desktop.ini", "thumbs.db"];
+const OS_METADATA: [&str; 4] = [".ds_store", "__macosx", "desktop.ini", "thumbs.db"];
 
 /// All paths here are real ones, so that no link gets a file past these rules.
-pub struct Rules<'a> {
+pub struct Exclusions<'a> {
     workspace: Workspace<'a>,
     /// Only for the ignore rules of each folder.
     index: Index,
@@ -30,7 +30,7 @@ pub struct Rules<'a> {
     output: PathBuf,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> Exclusions<'a> {
     pub fn new(workspace: Workspace<'a>, root: &'a Path, output: &Path) -> Self {
         let plan = Plan { checked: vec![root.to_path_buf()], ..Plan::default() };
         let output = workspace.files.real_path(output).unwrap_or_else(|| output.to_path_buf());
@@ -46,8 +46,8 @@ impl<'a> Rules<'a> {
         let is_at_top = paths::parent(path) == self.root;
         let is_ignored = || {
             let is_plain_folder = is_folder && item.is_some_and(|item| !item.is_symlink);
-            let holder = self.index.folder(paths::parent(path));
-            holder.is_some_and(|holder| self.outer.ignore(workspace, holder, path, is_plain_folder))
+            let parent = self.index.folder(paths::parent(path));
+            parent.is_some_and(|parent| self.outer.ignore(workspace, parent, path, is_plain_folder))
         };
         if path == self.output {
             Some("it is the zip itself")
@@ -71,8 +71,10 @@ impl<'a> Rules<'a> {
         if !paths::is_within(target, self.root) {
             return Some("it is a link that leaves the skill");
         }
-        let mut way = target.ancestors().take_while(|part| *part != self.root);
-        way.any(|part| self.reason(part).is_some()).then_some("it is a link to what stays out")
+        let mut ancestors = target.ancestors().take_while(|part| *part != self.root);
+        ancestors
+            .any(|part| self.reason(part).is_some())
+            .then_some("it is a link to what stays out")
     }
 }
 
@@ -92,7 +94,7 @@ fn reason_by_name(name: &str) -> Option<&'static str> {
         Some("it is a cache")
     } else if SKIPPED_FOLDERS.contains(&name) {
         Some("it holds installed packages")
-    } else if LITTER.contains(&name) || name.starts_with("._") {
+    } else if OS_METADATA.contains(&name) || name.starts_with("._") {
         Some("the operating system left it")
     } else {
         None

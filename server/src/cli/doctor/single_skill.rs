@@ -33,18 +33,17 @@ pub fn render(machine: &Machine, reports: &[ClientReport]) -> String {
                 has_more |= skill.remedy.is_some();
                 continue;
             }
-            // Of several copies that the client does not see, it needs one.
+            // The client needs only one of several unseen copies, so advise on the first.
             if skill.state == Availability::Unseen && std::mem::replace(&mut has_unseen, true) {
                 continue;
             }
             let Some(advice) = advise(machine, report.client, skill) else { continue };
-            match steps
-                .iter_mut()
-                .find(|(words, command, _)| *words == advice.words && *command == advice.command)
-            {
+            match steps.iter_mut().find(|(sentence, command, _)| {
+                *sentence == advice.sentence && *command == advice.command
+            }) {
                 Some((.., clients)) if clients.contains(&report.client.id) => {}
                 Some((.., clients)) => clients.push(report.client.id),
-                None => steps.push((advice.words, advice.command, vec![report.client.id])),
+                None => steps.push((advice.sentence, advice.command, vec![report.client.id])),
             }
         }
         text += &notes(report);
@@ -61,10 +60,12 @@ pub fn render(machine: &Machine, reports: &[ClientReport]) -> String {
             );
     }
     text += &format!("{BOLD}What to do{BOLD:#}\n");
-    for (words, command, clients) in steps {
+    for (sentence, command, clients) in steps {
         let end = if command.is_some() { ':' } else { '.' };
-        text +=
-            &wrapped("  ", &format!("{} (for {}){end}", printable(&words), join(clients, "and")));
+        text += &wrapped(
+            "  ",
+            &format!("{} (for {}){end}", printable(&sentence), join(clients, "and")),
+        );
         if let Some(command) = command {
             text += &format!("    {}\n", printable(&command));
         }

@@ -1,0 +1,93 @@
+//! The results of a run, independent of the output format.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::cli::diagnostic::Diagnostic;
+use crate::cli::{Result, Status};
+use crate::config::Level;
+use crate::lint::rules;
+
+#[derive(Default)]
+pub struct Report {
+    pub skills: usize,
+    /// Sorted by path and position.
+    pub diagnostics: Vec<Diagnostic>,
+    pub fixed: usize,
+    pub denies_warnings: bool,
+    /// The number of findings left out, if there is a baseline.
+    pub in_baseline: Option<usize>,
+    /// The number of findings that a baseline records, and that are gone.
+    pub stale_in_baseline: usize,
+    /// The number of findings that comments suppress.
+    pub suppressed: usize,
+    /// The level of each finding that `--level` leaves out. They still count for the status.
+    pub below_level: Vec<Level>,
+    /// There was no skill and no guideline to check.
+    pub is_empty: bool,
+    pub fails_if_empty: bool,
+    pub detail: Detail,
+    /// Commands to run next, each with what it is for.
+    pub advice: Vec<(String, &'static str)>,
+}
+
+/// How much a report for people says.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Detail {
+    Counts,
+    /// A long report has only the commonest messages of each rule.
+    Digest,
+    #[default]
+    EveryMessage,
+}
+
+/// A report with more findings than this groups those with the same message.
+const MAX_LISTED_IN_FULL: usize = 40;
+
+impl Report {
+    pub fn new(skills: usize, mut diagnostics: Vec<Diagnostic>) -> Self {
+        Diagnostic::sort(&mut diagnostics);
+        Self { skills, diagnostics, ..Self::default() }
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.diagnostics.len() > MAX_LISTED_IN_FULL
+    }
+
+    pub fn is_refused_as_empty(&self) -> bool {
+        self.fails_if_empty && self.is_empty
+    }
+
+    /// The number of findings of each rule at each level, the most severe level first.
+    pub fn statistics(&self) -> Vec<(Level, &'static str, usize)> {
+        let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+        for diagnostic in &self.diagnostics {
+            *counts.entry((Reverse(diagnostic.level), diagnostic.rule.name)).or_default() += 1;
+        }
+        counts.into_iter().map(|((level, rule), count)| (level.0, rule, count)).collect()
+    }
+
+    pub fn count(&self, level: Level) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.level == level).count()
+    }
+
+    pub fn status(&self) -> Status {
+        let lowest_failing = if self.denies_warnings { Level::Warning } else { Level::Error };
+        if self.is_refused_as_empty()
+            || self.below_level.iter().any(|level| *level >= lowest_failing)
+            || self.diagnostics.iter().any(|diagnostic| diagnostic.level >= lowest_failing)
+        {
+            Status::Failed
+        } else {
+            Status::Passed
+        }
+    }
+
+    /// The status to exit with, or an error if a file could not be checked.
+    pub fn exit_status(&self) -> Result<Status> {
+        match self.diagnostics.iter().find(|diagnostic| diagnostic.rule == rules::INTERNAL_ERROR) {
+            Some(failure) => Err(format!("{}: {}", failure.path, failure.message)),
+            None => Ok(self.status()),
+        }
+    }
+}

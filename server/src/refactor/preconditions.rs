@@ -1,0 +1,107 @@
+//! Whether a skill may take a name, and whether its folder may move.
+
+use std::path::{Path, PathBuf};
+
+use super::Result;
+use crate::spec::clients::CLIENTS;
+use crate::spec::fields::{SKILL_FILE, is_legal_name, name_fault};
+use crate::spec::limits;
+use crate::text::paths;
+use crate::text::words::code;
+use crate::workspace::catalog::Summary;
+use crate::workspace::{Skill, Workspace};
+
+pub fn check_name(name: &str) -> Result<()> {
+    if is_legal_name(name) {
+        return Ok(());
+    }
+    Err(match name_fault(name) {
+        Some(fault) => format!("The name {} {fault}.", code(name)),
+        None => format!("A name must have 1 to {} characters.", limits::NAME),
+    })
+}
+
+/// Refuses `folder` for a skill if a sibling of `folder` already has that name.
+pub fn check_untaken(workspace: &Workspace, folder: &Path, current_folder: &Path) -> Result<()> {
+    let name = paths::file_name(folder);
+    for other in
+        workspace.skills().answering_to(name).filter(|other| other.root() != current_folder)
+    {
+        if workspace.is_same(paths::parent(other.root()), paths::parent(folder)) {
+            return Err(taken(name, other));
+        }
+    }
+    Ok(())
+}
+
+fn taken(name: &str, sibling: &Summary) -> String {
+    let folder = format!("../{}", sibling.folder_name());
+    format!("The name {} is taken by the skill in {}.", code(name), code(&folder))
+}
+
+/// The folder that the skill would have under this name, or why it cannot have the name.
+pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Result<PathBuf> {
+    check_name(name)?;
+    let folder = skill.root.with_file_name(name);
+    let siblings = workspace.siblings(skill);
+    let conflict = siblings.others_answering_to(name).next();
+    let is_case_change =
+        name.eq_ignore_ascii_case(skill.folder_name()) && workspace.is_same(&folder, &skill.root);
+    match conflict {
+        Some(other) => Err(taken(name, other)),
+        None if folder == skill.root => Ok(folder),
+        None if !is_case_change && !workspace.is_free(&folder) => {
+            Err(format!("The name {} is taken: that folder already exists.", code(name)))
+        }
+        None => why_folder_must_stay(workspace, skill).map_or(Ok(folder), Err),
+    }
+}
+
+pub fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> {
+    if workspace.roots.contains(&skill.root) {
+        return Some("The skill's folder is the workspace. Open the folder above it first.".into());
+    } else if !workspace.confines(&skill.file, &skill.root) {
+        return Some("A symlink leads this skill out of the workspace.".into());
+    }
+    // An edit cannot retarget a symlink, and a client would silently lose a skill behind a broken
+    // one.
+    let (files, root) = (workspace.files, workspace.root_of(&skill.root).unwrap_or(skill.parent()));
+    let client_folders = CLIENTS.iter().flat_map(|client| client.discovery.searched_folders());
+    let install_paths = client_folders
+        .map(|client_folder| root.join(client_folder).join("skills").join(skill.folder_name()));
+    let is_link_here = |path: &PathBuf| {
+        files.probe(path).is_some_and(|item| item.is_symlink)
+            && files.real_path(path) == files.real_path(&skill.root)
+    };
+    if let Some(hard_link) = hard_linked_skill(workspace, skill) {
+        return Some(format!(
+            "{} is a hard link to this skill's file, so its name would change too.",
+            code(&paths::relative(root, hard_link))
+        ));
+    }
+    let real = files.real_path(&skill.root);
+    let mut links: Vec<PathBuf> =
+        install_paths.chain([skill.root.clone()]).filter(is_link_here).collect();
+    // A link inside the skill moves with it.
+    let is_outside = |path: &PathBuf| !workspace.leads_into(paths::parent(path), &skill.root);
+    for path in workspace.other_places(skill).into_iter().filter(is_outside) {
+        if is_link_here(&path) {
+            links.push(path);
+        } else if files.real_path(&path) != real {
+            links.push(path.join(SKILL_FILE));
+        }
+    }
+    let link = links.first()?;
+    Some(format!(
+        "The symlink {} would break. Remove it first, and make it again afterwards.",
+        code(&paths::relative(root, link))
+    ))
+}
+
+fn hard_linked_skill<'a>(workspace: &Workspace<'a>, skill: &Skill) -> Option<&'a Path> {
+    workspace.files.shared_identity(&skill.file)?;
+    let mut files = workspace.skills().skills().iter().map(|other| other.file.as_path());
+    files.find(|file| {
+        workspace.is_one_file(file, &skill.file) && !workspace.is_same(file, &skill.file)
+    })
+}
