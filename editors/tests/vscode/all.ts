@@ -1,4 +1,5 @@
 // One process for all the tests, so that they share the packed extension, code-server and the browser's cache.
+import "./completion.test";
 import "./editing.test";
 import "./extension.test";
 import "./leftovers.test";

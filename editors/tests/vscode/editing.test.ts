@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { eventually } from "../support/eventually";
 import * as tides from "../support/tides";
 import { windowTest } from "./windowTest";
 
@@ -42,58 +41,17 @@ const WITH_SCRIPT = {
 };
 
 windowTest(
-  "suggestions are listed once and never stale, and a link leads to its line",
+  "a heading is listed once, and a link leads to its line",
   { files: WITH_SCRIPT, open: tides.SKILL },
   async (code) => {
-    const expectOnce = async (label: RegExp): Promise<void> => {
-      const entries = code.suggestions.locator(".label-name", { hasText: label });
-      await eventually(async () => {
-        try {
-          await entries.first().waitFor({ timeout: 5000 });
-        } catch (error) {
-          // On a busy machine, keys can outrun the list and leave it closed.
-          await code.press("Escape");
-          await code.press("Control+Space");
-          throw error;
-        }
-        assert.equal(await entries.count(), 1);
-      });
-    };
     await code.waitForServer();
-    await code.goTo(3, 1);
-    await code.press("Control+Enter");
-    await code.type("licen");
-    await expectOnce(/^license$/);
-    await code.type("se: ");
-    // Otherwise the list that the space opened stays on show while VS Code waits for the new one.
-    await code.press("Escape");
-    await code.suggestions.first().waitFor({ state: "hidden" });
-    await code.press("Control+Space");
-    await expectOnce(/^MIT$/);
-    await code.page.keyboard.type("Apa\n");
-    await code.waitForLine("license: Apache-2.0");
-
-    // Enter after a whole value ends the line.
-    await code.press("Control+Enter");
-    await code.type("allowed-tools: Ba");
-    await expectOnce(/^Bash$/);
-    await code.type("sh");
-    await code.suggestions.first().waitFor({ state: "hidden" });
-
-    await code.press("Control+End");
-    await code.type("[a](references/");
-    await expectOnce(/^tables\.md$/);
-    await code.type("tables.md#");
-    await expectOnce(/^#?heights$/);
-    await code.press("Escape");
-
     await code.press("Control+Shift+O");
     const headings = code.page.locator(".quick-input-list .label-name", { hasText: "Reporting" });
     await headings.first().waitFor();
     assert.equal(await headings.count(), 1);
     await code.press("Escape");
 
-    await code.goTo(20, 20);
+    await code.pointAt(tides.SKILL, "scripts/run.py");
     await code.press("F12");
     await code.activeTab.filter({ hasText: "run.py" }).waitFor();
     await code.waitForStatusBar("Ln 20,");

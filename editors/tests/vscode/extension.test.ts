@@ -31,11 +31,11 @@ windowTest(
   { ...faulty, serverPath: "~/no-such-server" },
   async (code) => {
     await expectOneError(code, /no-such-server" was not found\. Correct the skillLsp\.path setting/);
-    await expectStatus(code, /skill-lsp.*stopped/);
+    await code.waitForServerStatus("stopped");
 
     await code.changeSettings({ "skillLsp.path": "" });
     await code.expectFindings(["unknown-field"]);
-    await expectStatus(code, /skill-lsp.*running/);
+    await code.waitForServerStatus("running");
   },
 );
 
@@ -120,22 +120,6 @@ windowTest(
   },
 );
 
-windowTest(
-  "as Markdown, a field is completed unprompted",
-  { files: tides.PROJECT, open: tides.SKILL, settings: { "files.associations": { "SKILL.md": "markdown" } } },
-  async (code) => {
-    await code.waitForServer();
-    await code.waitForStatusBar("Markdown");
-    await code.goTo(3, 1);
-    await code.press("Control+Enter");
-    await code.type("compat");
-    await code.suggestions.filter({ hasText: "compatibility" }).click();
-    await code.expectSaved((workspace) => {
-      assert.match(workspace.read(tides.SKILL), /\ncompatibility: ?\n---\n/);
-    });
-  },
-);
-
 /** Opens the list of all notifications, since their pop-ups fade. */
 async function showNotifications(code: Workbench): Promise<void> {
   await code.runCommand("Notifications: Show Notifications");
@@ -148,15 +132,6 @@ async function expectOneError(code: Workbench, message: RegExp): Promise<void> {
   const errors = code.notifications.filter({ has: code.page.locator(".codicon-error") });
   assert.equal(await errors.count(), 1);
   await code.runCommand("Notifications: Clear All Notifications");
-}
-
-async function expectStatus(code: Workbench, state: RegExp): Promise<void> {
-  await eventually(async () => {
-    assert.match(
-      (await code.page.locator('[id="status.languageStatus"]').getAttribute("aria-label")) ?? "",
-      state,
-    );
-  });
 }
 
 /** Waits until the log says that the server was started this many times. */

@@ -10,33 +10,23 @@ const FAILURES = path.join(REPOSITORY, ".tools/failures");
 const launcher = await Launcher.start();
 after(() => launcher.stop());
 
-/**
- * A test in a window of its own, which leaves a screenshot when it fails.
- * On a busy machine the browser can lose a click, so a failure is reported and tried once more in a new window.
- */
+/** A test in a window of its own, which leaves a screenshot when it fails. */
 export function windowTest(
   name: string,
   options: WindowOptions,
   body: (code: Workbench) => Promise<void>,
 ): void {
-  test(name, async (t) => {
-    const attempt = (): Promise<void> =>
-      launcher.withWindow(options, async (code) => {
-        try {
-          await body(code);
-        } catch (error) {
-          const screenshot = path.join(FAILURES, `${name.replace(/\W+/g, "-")}.png`);
-          mkdirSync(FAILURES, { recursive: true });
-          await code.page.screenshot({ path: screenshot });
-          t.diagnostic(`The window at the failure: ${screenshot}`);
-          throw error;
-        }
-      });
-    try {
-      await attempt();
-    } catch (error) {
-      t.diagnostic(`The first attempt failed: ${String(error)}`);
-      await attempt();
-    }
-  });
+  test(name, (t) =>
+    launcher.withWindow(options, async (code) => {
+      try {
+        await body(code);
+      } catch (error) {
+        const screenshot = path.join(FAILURES, `${name.replace(/\W+/g, "-")}.png`);
+        mkdirSync(FAILURES, { recursive: true });
+        await code.page.screenshot({ path: screenshot });
+        t.diagnostic(`The window at the failure: ${screenshot}`);
+        throw error;
+      }
+    }),
+  );
 }

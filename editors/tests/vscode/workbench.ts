@@ -43,6 +43,16 @@ export class Workbench {
     await this.page.keyboard.type(text, { delay: 30 });
   }
 
+  suggestion(label: string): Locator {
+    return this.suggestions.filter({ has: this.page.getByText(label, { exact: true }) }).first();
+  }
+
+  /** Presses Enter once the list of suggestions has selected `label`. */
+  async acceptSuggestion(label: string): Promise<void> {
+    await this.suggestion(label).and(this.page.locator(".focused")).waitFor();
+    await this.press("Enter");
+  }
+
   /** Picks a command from the palette, by its full title. */
   async runCommand(title: string): Promise<void> {
     await this.pickFromPalette(`>${title}`, this.paletteEntries.getByText(title, { exact: true }));
@@ -72,6 +82,10 @@ export class Workbench {
   /** The server's code lens shows that it has the open SKILL.md. */
   async waitForServer(): Promise<void> {
     await this.page.locator(".codelens-decoration", { hasText: /Loads\sin/ }).waitFor();
+  }
+
+  async waitForServerStatus(state: "running" | "stopped"): Promise<void> {
+    await this.page.locator(`[id="status.languageStatus"][aria-label*="${state}"]`).waitFor();
   }
 
   /** Opens the Skills view from its icon, and picks the client that it shows. */

@@ -8,7 +8,6 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { lensOpensHover } from "./compatibilityLens";
-import { completionMiddleware } from "./completion";
 import { SERVED_DOCUMENTS } from "./documents";
 import { outlineWithoutRepeats } from "./outline";
 import type { Refactorings } from "./refactorings";
@@ -43,7 +42,6 @@ export class SkillClient extends LanguageClient {
         initializationFailedHandler: () => false,
         middleware: {
           provideCodeLenses: lensOpensHover,
-          provideCompletionItem: completionMiddleware,
           provideDocumentSymbols: outlineWithoutRepeats,
           ...refactorings.middleware,
         },

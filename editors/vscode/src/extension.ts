@@ -5,6 +5,12 @@ import { newSkill } from "./newSkill";
 import { Server } from "./server";
 import { SkillsView } from "./skillsView";
 
+/**
+ * Makes `Apache-2.0` and `style-guide.md` one word each. VS Code stops updating a list of suggestions
+ * when a new word starts, and Enter would then accept a stale entry.
+ */
+const WORD_PATTERN = /[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*/u;
+
 let server: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -32,6 +38,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         await started.sendSettings();
       }
     }),
+    vscode.languages.setLanguageConfiguration("skill", { wordPattern: WORD_PATTERN }),
     offerMarkdownMode(context.globalState),
   );
 

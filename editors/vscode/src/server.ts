@@ -2,8 +2,6 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
 import { SkillClient } from "./client";
-import { closeFinishedLists } from "./completion";
-import { suggestWhileTyping } from "./markdownCompletion";
 import { reasonOf } from "./plainText";
 import { Refactorings } from "./refactorings";
 import { locateServer } from "./serverLocation";
@@ -102,7 +100,6 @@ export class Server implements vscode.Disposable {
     } catch (cause) {
       throw new Error(`"${command}" did not answer as a language server. ${advice}`, { cause });
     }
-    this.clientSubscriptions.push(suggestWhileTyping(client), closeFinishedLists(client));
   }
 
   private async stopClient(): Promise<void> {

@@ -38,7 +38,7 @@ pub fn offered(client: &Client) -> ServerCapabilities {
             ..Default::default()
         })),
         completion_provider: Some(CompletionOptions {
-            trigger_characters: Some(["(", "/", "#", "`", "$", "{"].map(String::from).into()),
+            trigger_characters: Some(["(", "/", "#", "\""].map(String::from).into()),
             ..Default::default()
         }),
         hover_provider: Some(true.into()),

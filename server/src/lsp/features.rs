@@ -80,12 +80,21 @@ impl Request<'_> {
         found.iter().filter_map(|location| self.location(location)).collect()
     }
 
-    pub fn completion(&self, position: Position) -> Option<CompletionResponse> {
-        let completions = completion::at(&self.subject, self.offset(position));
-        // Values and skills depend on what has been typed, so the editor must ask again.
-        let is_incomplete = completions
-            .iter()
-            .any(|completion| matches!(completion.kind, Kind::Value | Kind::Skill));
+    pub fn completion(
+        &self,
+        position: Position,
+        context: Option<&CompletionContext>,
+    ) -> Option<CompletionResponse> {
+        let offset = self.offset(position);
+        let trigger = context.map(|context| context.trigger_kind);
+        if trigger == Some(CompletionTriggerKind::TRIGGER_CHARACTER)
+            && !completion::opens_on_trigger_character(&self.subject, offset)
+        {
+            return None;
+        }
+        let completions = completion::at(&self.subject, offset);
+        // The editor must ask again on each letter, so that the list closes on a complete word.
+        let is_incomplete = completions.iter().any(|completion| completion.kind != Kind::Field);
         let items = completions
             .into_iter()
             .enumerate()

@@ -46,7 +46,10 @@ impl Call<'_> {
         let document = || parse::<Uri>(params["textDocument"]["uri"].clone());
         match method {
             "textDocument/completion" => {
-                self.at_cursor(parse(params)?, |request, at| Ok(request.completion(at)))
+                let CompletionParams { text_document_position, context, .. } = parse(params)?;
+                self.at_cursor(text_document_position, move |request, at| {
+                    Ok(request.completion(at, context.as_ref()))
+                })
             }
             "textDocument/hover" => {
                 let params: TextDocumentPositionParams = parse(params)?;
@@ -133,7 +136,7 @@ impl Call<'_> {
     fn at_cursor<T: Serialize + 'static>(
         self,
         params: TextDocumentPositionParams,
-        answer: fn(&Request, Position) -> refactor::Result<Option<T>>,
+        answer: impl Fn(&Request, Position) -> refactor::Result<Option<T>> + Send + 'static,
     ) -> Handled {
         let (view, position) = (self.view_from(&params.text_document.uri), params.position);
         let has_index = {

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Editor, SKILL, TABLES, apply_text_edits, named_skill, skill};
 
+const EVALS: &str = "skills/tides/evals/evals.json";
 const NONE: [&str; 0] = [];
 
 fn editor() -> Editor {
@@ -30,8 +31,11 @@ fn labels(editor: &mut Editor, path: &str, marked: &str) -> Vec<String> {
 }
 
 fn accept(editor: &mut Editor, marked: &str, label: &str) -> String {
-    let item =
-        items(editor, SKILL, marked).into_iter().find(|item| item["label"] == label).unwrap();
+    accept_in(editor, SKILL, marked, label)
+}
+
+fn accept_in(editor: &mut Editor, path: &str, marked: &str, label: &str) -> String {
+    let item = items(editor, path, marked).into_iter().find(|item| item["label"] == label).unwrap();
     apply_text_edits(&marked.replace('█', ""), &json!([item["textEdit"]]))
 }
 
@@ -89,7 +93,7 @@ fn paths_and_anchors() {
     let editor = &mut editor();
     for body in [
         "[a](references/█)",
-        "See `references/t█",
+        "See `references/t█`",
         "```sh\ncat ${CLAUDE_SKILL_DIR}/references/█\n```",
         "[a]: ./references/█",
     ] {
@@ -165,8 +169,75 @@ fn eval_and_config_files() {
         ["a b.md", "tables.md"]
     );
     assert_eq!(
-        labels(editor, "skills/tides/evals/evals.json", "{ \"evals\": [{ \"id\": 1, \"█\" }] }"),
+        labels(editor, EVALS, "{ \"evals\": [{ \"id\": 1, \"█\" }] }"),
         ["prompt", "expected_output", "assertions", "files"]
     );
     assert_eq!(labels(editor, "skill-lsp.toml", "[rules]\nbody-size = \"█\"")[0], "off");
+}
+
+/// The labels in the list that the character before the cursor opens by itself.
+fn triggered_labels(editor: &mut Editor, path: &str, marked: &str) -> Vec<String> {
+    let position = editor.open_with(path, marked);
+    let mut params = editor.at_position(path, position);
+    let character = marked.split('█').next().unwrap().chars().last();
+    params["context"] = json!({ "triggerKind": 2, "triggerCharacter": character });
+    let list = editor.request("textDocument/completion", params);
+    let items = list["items"].as_array().into_iter().flatten();
+    items.map(|item| item["label"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_list_opens_by_itself_only_in_a_link_or_a_field() {
+    let editor = &mut editor();
+    for body in ["Call GET /█", "See references/█", "Run `/█", "```sh\nls references/█\n```"]
+    {
+        assert_eq!(triggered_labels(editor, SKILL, &skill("", body)), NONE, "{body}");
+        assert_ne!(labels(editor, SKILL, &skill("", body)), NONE, "{body}, when asked");
+    }
+    for body in ["[a](references/█", "[a]: references/█", "See `references/█"] {
+        let labels = triggered_labels(editor, SKILL, &skill("", body));
+        assert_eq!(labels, ["a b.md", "tables.md"], "{body}");
+    }
+    assert_eq!(triggered_labels(editor, SKILL, &skill("allowed-tools: \"Read\"█", "")), NONE);
+    assert_eq!(triggered_labels(editor, EVALS, "{ \"█\" }"), ["skill_name", "evals"]);
+}
+
+#[test]
+fn a_complete_word_gets_no_list() {
+    let editor = &mut editor();
+    for body in [
+        "Run /berth-plans█",
+        "Use $ARGUMENTS█",
+        "See references/tables.md█",
+        "[a](references/a%20b.md█)",
+        "[a](references/tables.md#heights█)",
+        "```sh\ncd ./references█\n```",
+    ] {
+        assert_eq!(labels(editor, SKILL, &skill("", body)), NONE, "{body}");
+    }
+    assert_eq!(labels(editor, "skill-lsp.toml", "strict = true█"), NONE);
+}
+
+#[test]
+fn the_last_word_of_a_line_is_only_extended() {
+    let editor = &mut editor();
+    let in_block = |word: &str| skill("", &format!("```sh\ncat references/{word}█\n```"));
+    assert_eq!(labels(editor, SKILL, &in_block("tab")), ["tables.md"]);
+    assert_eq!(labels(editor, SKILL, &in_block("table.md")), NONE);
+    assert_eq!(labels(editor, SKILL, &skill("license: Ask for it at MI█", "")), NONE);
+    assert_eq!(labels(editor, SKILL, &skill("license: MIT OR apache-2█", "")), ["Apache-2.0"]);
+}
+
+#[test]
+fn a_json_key_is_replaced_whole_and_gets_one_colon() {
+    let editor = &mut editor();
+    let case = |entry: &str| format!("{{ \"evals\": [{{ {entry} }}] }}");
+    for (before, after) in [
+        (r#""█""#, r#""prompt": "#),
+        (r#""pr█"#, r#""prompt": "#),
+        (r#""prom█pt""#, r#""prompt": "#),
+        (r#""prom█pt": "a""#, r#""prompt": "a""#),
+    ] {
+        assert_eq!(accept_in(editor, EVALS, &case(before), "prompt"), case(after), "{before}");
+    }
 }

@@ -1,4 +1,4 @@
-//! Completion in Markdown: paths, anchors, other skills and variables. Prose gets none.
+//! Completion in Markdown: paths, anchors, other skills and variables.
 
 use std::collections::BTreeMap;
 
@@ -16,31 +16,31 @@ use crate::workspace::Subject;
 
 const MOST_SKILLS_OFFERED: usize = 2000;
 
+/// The Markdown construct that the cursor is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Context {
+    Prose,
+    InlineCode,
+    CodeBlock,
+}
+
 pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
-    let text = subject.text();
-    let before = &text[subject.document.line_at(offset).start..offset];
+    let (text, before) = (subject.text(), line_before_cursor(subject, offset));
     let ending_here = |typed: &str| Span::new(offset - typed.len(), offset);
-    let region =
-        subject.document.markdown().region_at(offset.saturating_sub(1)).map(|region| region.kind);
-    let is_in_block = matches!(region, Some(RegionKind::ShellBlock | RegionKind::OtherBlock));
-    let is_in_code = !is_in_block && before.matches('`').count() % 2 == 1;
+    let context = context_at(subject, offset);
     let offers_paths = subject.role != Role::Instructions;
     if let Some(typed) =
-        link_destination(before).filter(|_| offers_paths && !is_in_block && !is_in_code)
+        link_destination(before).filter(|_| offers_paths && context == Context::Prose)
     {
         return paths::complete(subject, ending_here(typed), Writing::Link);
     }
-    let word = before
-        .rsplit(|c: char| c.is_whitespace() || "`\"'([=|*，。：".contains(c))
-        .next()
-        .unwrap_or(before);
+    let word = last_word(before);
     let span = ending_here(word);
-    let starts_code = is_in_code && text[..span.start].ends_with('`');
+    let starts_code = context == Context::InlineCode && text[..span.start].ends_with('`');
     match word.split_at_checked(1) {
         Some((sign @ ("/" | "$"), name)) if !name.contains('/') => {
             let mut completions = if sign == "$" { variables(subject, span) } else { Vec::new() };
-            if !is_in_block
-                && (!is_in_code || starts_code)
+            if (context == Context::Prose || starts_code)
                 && mentions::can_start_at(text, span.start)
                 && name.chars().all(mentions::is_name_character)
             {
@@ -53,6 +53,36 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Whether the cursor is in a link's destination, or after a folder of a path in backticks.
+pub fn is_in_reference(subject: &Subject, offset: usize) -> bool {
+    let before = line_before_cursor(subject, offset);
+    match context_at(subject, offset) {
+        Context::Prose => link_destination(before).is_some(),
+        Context::InlineCode => last_word(before).rfind('/').is_some_and(|slash| slash > 0),
+        Context::CodeBlock => false,
+    }
+}
+
+fn context_at(subject: &Subject, offset: usize) -> Context {
+    let region = subject.document.markdown().region_at(offset.saturating_sub(1));
+    match region.map(|region| region.kind) {
+        Some(RegionKind::ShellBlock | RegionKind::OtherBlock) => Context::CodeBlock,
+        // The closing backtick may not have been typed yet, so the parser cannot tell.
+        _ if line_before_cursor(subject, offset).matches('`').count() % 2 == 1 => {
+            Context::InlineCode
+        }
+        _ => Context::Prose,
+    }
+}
+
+fn line_before_cursor<'a>(subject: &'a Subject, offset: usize) -> &'a str {
+    &subject.text()[subject.document.line_at(offset).start..offset]
+}
+
+fn last_word(text: &str) -> &str {
+    text.rsplit(|c: char| c.is_whitespace() || "`\"'([=|*，。：".contains(c)).next().unwrap_or(text)
 }
 
 /// What has been typed of the destination in `[text](…` or `[label]: …`.

@@ -22,8 +22,10 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
         let absent = schema::keys_under(&subject.document, subject.role, &path)
             .into_iter()
             .filter(|key| !innermost.keys.contains(&key.name));
+        let (span, suffix) = key_replacement(subject.text(), span);
         return absent
             .map(|key| Completion {
+                text: format!("{}{suffix}", key.name),
                 documentation: Some(key.doc.into()),
                 ..Completion::new(Kind::Field, span, key.name)
             })
@@ -37,6 +39,16 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
             .collect(),
         ["evals", "files"] => paths::entries(subject, Base::Skill, span, paths::Writing::Plain),
         _ => Vec::new(),
+    }
+}
+
+/// The span that a key replaces, given its `typed` start, and the text to add after the key.
+fn key_replacement(text: &str, typed: Span) -> (Span, &'static str) {
+    let rest = text[typed.end..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let up_to = |rest: &str| Span::new(typed.start, text.len() - rest.len());
+    match rest.strip_prefix('"') {
+        Some(after) if after.trim_start().starts_with(':') => (up_to(rest), ""),
+        after => (up_to(after.unwrap_or(rest)), "\": "),
     }
 }
 

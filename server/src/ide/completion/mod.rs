@@ -17,7 +17,6 @@ use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};
 use crate::workspace::Subject;
 
-/// In the order in which they should be listed.
 pub struct Completion {
     pub label: String,
     pub kind: Kind,
@@ -61,8 +60,48 @@ impl Completion {
     }
 }
 
+/// The completions at `offset`, in the order in which to list them.
+///
+/// Enter accepts the first entry of an open list. So a word that is already complete gets no list,
+/// and at the end of a line no entry replaces a word that it does not start with.
 pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
-    let offset = offset.min(subject.document.line_at(offset).end).max(text_start(subject.text()));
+    let (text, offset) = (subject.text(), clamp_to_line(subject, offset));
+    let typed = |completion: &Completion| &text[completion.span.start..offset];
+    let mut completions = candidates(subject, offset);
+    if completions.iter().any(|own| own.text.trim_end_matches('/') == typed(own)) {
+        return Vec::new();
+    }
+    if offset == subject.document.line_at(offset).end {
+        completions.retain(|own| {
+            matches!(own.kind, Kind::Field | Kind::Skill | Kind::Snippet)
+                || own.label.to_lowercase().starts_with(&typed(own).to_lowercase())
+                || own.text.starts_with(typed(own))
+        });
+    }
+    completions
+}
+
+/// Whether the trigger character before `offset` should open a list that nobody asked for.
+/// It should only in a field or a link.
+pub fn opens_on_trigger_character(subject: &Subject, offset: usize) -> bool {
+    let offset = clamp_to_line(subject, offset);
+    match subject.role {
+        Role::Evals | Role::Manifest => true,
+        _ if is_in_body(subject, offset) => body::is_in_reference(subject, offset),
+        _ => subject.text()[..offset].ends_with('/'),
+    }
+}
+
+/// Moves an offset out of a line ending or a byte order mark.
+fn clamp_to_line(subject: &Subject, offset: usize) -> usize {
+    offset.min(subject.document.line_at(offset).end).max(text_start(subject.text()))
+}
+
+fn is_in_body(subject: &Subject, offset: usize) -> bool {
+    subject.document.format.is_markdown() && offset >= subject.document.body_start()
+}
+
+fn candidates(subject: &Subject, offset: usize) -> Vec<Completion> {
     match subject.role {
         Role::Config => config::complete(subject, offset),
         Role::Evals => json::complete(subject, offset),
@@ -77,11 +116,7 @@ pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
                 .into_iter()
                 .chain(values::complete(subject, &place))
                 .collect(),
-            None if offset >= subject.document.body_start()
-                && subject.document.format.is_markdown() =>
-            {
-                body::complete(subject, offset)
-            }
+            None if is_in_body(subject, offset) => body::complete(subject, offset),
             None => Vec::new(),
         },
     }

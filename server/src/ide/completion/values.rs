@@ -29,7 +29,9 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
         (Role::SkillFile, ["name"]) | (Role::Cases, ["skill"]) => {
             folder_name(subject, place.typed).into_iter().collect()
         }
-        (Role::SkillFile, ["license"]) => licenses(subject, word),
+        (Role::SkillFile, ["license"]) if starts_license(&text[place.typed.start..word.start]) => {
+            licenses(subject, word)
+        }
         (Role::SkillFile, ["allowed-tools" | "disallowed-tools"]) => tools(text, place.typed, word),
         _ if key.shape.is_path() => {
             paths::entries(subject, Base::Skill, word, paths::Writing::Plain)
@@ -42,10 +44,6 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
             .map(|label| Completion::new(Kind::Value, word, label))
             .collect(),
     };
-    // An open list would swallow the Enter that ends a finished value.
-    if completions.iter().any(|completion| completion.text == completion.span.of(text)) {
-        return Vec::new();
-    }
     if text[..place.typed.start].ends_with(':') {
         completions.iter_mut().for_each(|completion| completion.text.insert(0, ' '));
     }
@@ -63,6 +61,12 @@ fn folder_name(subject: &Subject, typed: Span) -> Option<Completion> {
         detail: Some("the folder's name".into()),
         ..Completion::new(Kind::Value, span, name)
     })
+}
+
+/// Whether a licence is next after `before`. The field may also hold a sentence.
+fn starts_license(before: &str) -> bool {
+    let previous = before.split([' ', '[', '"', '\'']).rfind(|word| !word.is_empty());
+    previous.is_none_or(|word| matches!(word, "OR" | "AND") || word.ends_with(','))
 }
 
 fn licenses(subject: &Subject, word: Span) -> Vec<Completion> {
