@@ -3,6 +3,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -47,6 +48,16 @@ export class Workspace {
 
   read(name: string): string {
     return readFileSync(this.path(name), "utf8");
+  }
+
+  /** The text of every file outside `.git`, by its path. */
+  files(): Files {
+    const entries = readdirSync(this.root, { recursive: true, withFileTypes: true });
+    const names = entries
+      .filter((entry) => entry.isFile())
+      .map((entry) => path.relative(this.root, path.join(entry.parentPath, entry.name)))
+      .filter((name) => !name.startsWith(".git/"));
+    return Object.fromEntries(names.map((name) => [name, this.read(name)]));
   }
 
   write(name: string, text: string): void {

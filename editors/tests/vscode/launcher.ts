@@ -20,6 +20,7 @@ const QUIET_WORKBENCH = {
   "workbench.enableExperiments": false,
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.reduceMotion": "on",
   "security.workspace.trust.startupPrompt": "never",
   "files.autoSave": "off",

@@ -3,33 +3,20 @@ import * as vscode from "vscode";
 import {
   CloseAction,
   type ErrorHandler,
+  type InitializeParams,
   LanguageClient,
+  type Middleware,
   RevealOutputChannelOn,
-  type StaticFeature,
 } from "vscode-languageclient/node";
-import { lensOpensHover } from "./compatibilityLens";
 import { SERVED_DOCUMENTS } from "./documents";
-import { outlineWithoutRepeats } from "./outline";
-import type { Refactorings } from "./refactorings";
-import { serverSettings } from "./settings";
-
-/** Has the server hand over what a refactoring did not edit, in place of a message about it. */
-const LISTS_LEFTOVERS: StaticFeature = {
-  fillClientCapabilities: (capabilities) => {
-    capabilities.experimental = { listsLeftovers: true };
-  },
-  initialize: () => undefined,
-  getState: () => ({ kind: "static" }),
-  clear: () => undefined,
-};
 
 /** The language client, without the library's pop-ups: it shows up to four for one failure. */
 export class SkillClient extends LanguageClient {
   constructor(
     command: string,
     log: vscode.LogOutputChannel,
-    refactorings: Refactorings,
-    private readonly onGivenUp: () => void,
+    middleware: Middleware,
+    private readonly onRestartsExhausted: () => void,
   ) {
     super(
       "skillLsp",
@@ -38,18 +25,20 @@ export class SkillClient extends LanguageClient {
       { command, args: ["--stdio"], options: { cwd: homedir() } },
       {
         documentSelector: SERVED_DOCUMENTS,
-        initializationOptions: serverSettings,
+        initializationOptions: () => vscode.workspace.getConfiguration().get("skillLsp"),
+        synchronize: { configurationSection: "skillLsp" },
         initializationFailedHandler: () => false,
-        middleware: {
-          provideCodeLenses: lensOpensHover,
-          provideDocumentSymbols: outlineWithoutRepeats,
-          ...refactorings.middleware,
-        },
+        middleware,
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
       },
     );
-    this.registerFeature(LISTS_LEFTOVERS);
+  }
+
+  /** Each fork of VS Code sends a name of its own, and the server must recognise them all. */
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.clientInfo = { name: "skill-lsp-vscode", version: vscode.version };
   }
 
   override error(message: string, data?: unknown): void {
@@ -63,7 +52,7 @@ export class SkillClient extends LanguageClient {
       closed: async () => {
         const result = await restarting.closed();
         if (result.action === CloseAction.DoNotRestart) {
-          this.onGivenUp();
+          this.onRestartsExhausted();
         }
         return result;
       },

@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
-import { SHOW_HOVER_COMMAND, showHoverAt } from "./compatibilityLens";
+import { lensOpensHover, SHOW_HOVER_COMMAND, showHoverAt } from "./compatibilityLens";
 import { offerMarkdownMode, stopTreatingAsMarkdown, treatAsMarkdown } from "./markdownMode";
 import { newSkill } from "./newSkill";
+import { outlineWithoutRepeats } from "./outline";
+import { Renames } from "./renames";
 import { Server } from "./server";
 import { SkillsView } from "./skillsView";
 
@@ -15,11 +17,17 @@ let server: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("Skill LSP", { log: true });
-  const started = new Server(context.extensionPath, log);
+  const renames = new Renames(context.extensionUri);
+  const started = new Server(context.extensionPath, log, {
+    ...renames.middleware,
+    provideCodeLenses: lensOpensHover,
+    provideDocumentSymbols: outlineWithoutRepeats,
+  });
   server = started;
 
   context.subscriptions.push(
     log,
+    renames,
     started,
     new SkillsView(started, context.workspaceState),
     vscode.commands.registerCommand("skillLsp.restart", () => started.restart()),
@@ -34,8 +42,6 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("skillLsp.path")) {
         await started.restart();
-      } else if (change.affectsConfiguration("skillLsp")) {
-        await started.sendSettings();
       }
     }),
     vscode.languages.setLanguageConfiguration("skill", { wordPattern: WORD_PATTERN }),

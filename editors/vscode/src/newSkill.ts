@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { type Range, RequestType } from "vscode-languageclient/node";
-import { plainText, reasonOf } from "./plainText";
+import { plainText, errorMessage } from "./plainText";
 import type { Server } from "./server";
 
 interface Template {
@@ -34,7 +34,7 @@ export async function newSkill(server: Server, chosenFolder?: unknown): Promise<
     validateInput: (value) =>
       askFor(value).then(
         () => undefined,
-        (error: unknown) => plainText(reasonOf(error)),
+        (error: unknown) => plainText(errorMessage(error)),
       ),
   });
   if (name === undefined) {

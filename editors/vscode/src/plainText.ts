@@ -3,6 +3,6 @@ export function plainText(text: string): string {
   return text.replace(/([\]$])\(/g, "$1\u200b(");
 }
 
-export function reasonOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,22 +1,21 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
+import { type Middleware, State } from "vscode-languageclient/node";
 import { SkillClient } from "./client";
-import { reasonOf } from "./plainText";
-import { Refactorings } from "./refactorings";
+import { errorMessage } from "./plainText";
 import { locateServer } from "./serverLocation";
-import { configuredServerPath, serverSettings } from "./settings";
+import { SKILLS_CHANGED } from "./skillsRequest";
 import { StatusItem } from "./statusItem";
+
+const ADVICE = 'See the log, then run "Skill LSP: Restart Server".';
 
 /** Starts and stops the server, and tells the user when it cannot run. */
 export class Server implements vscode.Disposable {
   private readonly status = new StatusItem();
-  private readonly updated = new vscode.EventEmitter<void>();
-  /** The server has started, or has other settings. */
-  readonly onDidUpdate = this.updated.event;
-  private readonly refactorings: Refactorings;
+  private readonly skillsChanged = new vscode.EventEmitter<void>();
+  /** The server has started, or says that its list of skills may have changed. */
+  readonly onDidChangeSkills = this.skillsChanged.event;
   private client: SkillClient | undefined;
-  private readonly clientSubscriptions: { dispose(): unknown }[] = [];
   private failureShown = false;
   /** Starts and stops run one after another, so that two quick restarts leave one process. */
   private queue: Promise<void> = Promise.resolve();
@@ -24,9 +23,8 @@ export class Server implements vscode.Disposable {
   constructor(
     private readonly extensionFolder: string,
     private readonly log: vscode.LogOutputChannel,
-  ) {
-    this.refactorings = new Refactorings(() => this.running(), log);
-  }
+    private readonly middleware: Middleware,
+  ) {}
 
   restart(): Promise<void> {
     this.queue = this.stop().then(() => this.startClient());
@@ -36,17 +34,6 @@ export class Server implements vscode.Disposable {
   stop(): Promise<void> {
     this.queue = this.queue.then(() => this.stopClient());
     return this.queue;
-  }
-
-  async sendSettings(): Promise<void> {
-    await this.queue;
-    // A client that is not running reads the settings when it next starts.
-    if (this.client?.isRunning()) {
-      await this.client.sendNotification(DidChangeConfigurationNotification.type, {
-        settings: serverSettings(),
-      });
-      this.updated.fire();
-    }
   }
 
   /** The client, once any start has ended. Throws if the server is not running then. */
@@ -59,8 +46,7 @@ export class Server implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.refactorings.dispose();
-    this.updated.dispose();
+    this.skillsChanged.dispose();
     this.status.dispose();
   }
 
@@ -73,41 +59,38 @@ export class Server implements vscode.Disposable {
       this.log.info(`Starting ${command}, version ${version}`);
       await this.connect(command, version);
     } catch (error) {
-      this.reportFailure(`The skill-lsp server cannot start: ${reasonOf(error)}`);
+      this.reportFailure(`The skill-lsp server cannot start: ${errorMessage(error)}`);
     }
   }
 
   private async connect(command: string, version: string): Promise<void> {
-    const advice = 'See the log, then run "Skill LSP: Restart Server".';
-    const client = new SkillClient(command, this.log, this.refactorings, () => {
-      this.reportFailure(`The skill-lsp server keeps stopping. ${advice}`);
+    const client = new SkillClient(command, this.log, this.middleware, () => {
+      this.reportFailure(`The skill-lsp server keeps stopping. ${ADVICE}`);
     });
     this.client = client;
-    this.clientSubscriptions.push(
-      client.onDidChangeState(({ newState }) => {
-        if (newState === State.Running) {
-          this.status.showRunning(version);
-          this.updated.fire();
-        } else if (newState === State.Starting) {
-          this.status.showStarting();
-        } else {
-          this.status.showStopped();
-        }
-      }),
-    );
+    client.onNotification(SKILLS_CHANGED, () => {
+      this.skillsChanged.fire();
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) {
+        this.status.showRunning(version);
+        this.skillsChanged.fire();
+      } else if (newState === State.Starting) {
+        this.status.showStarting();
+      } else {
+        this.status.showStopped();
+      }
+    });
     try {
       await client.start();
     } catch (cause) {
-      throw new Error(`"${command}" did not answer as a language server. ${advice}`, { cause });
+      throw new Error(`"${command}" did not answer as a language server. ${ADVICE}`, { cause });
     }
   }
 
   private async stopClient(): Promise<void> {
     const client = this.client;
     this.client = undefined;
-    for (const subscription of this.clientSubscriptions.splice(0)) {
-      subscription.dispose();
-    }
     try {
       await client?.dispose();
     } catch (error) {
@@ -132,4 +115,10 @@ export class Server implements vscode.Disposable {
       this.log.show();
     }
   }
+}
+
+/** `skillLsp.path`, or an empty string. Its scope is the machine, so a repository cannot set it. */
+function configuredServerPath(): string {
+  const value = vscode.workspace.getConfiguration("skillLsp").get<unknown>("path");
+  return typeof value === "string" ? value.trim() : "";
 }

@@ -1,4 +1,4 @@
-import { type Range, RequestType } from "vscode-languageclient/node";
+import { NotificationType0, type Range, RequestType } from "vscode-languageclient/node";
 
 export interface Skills {
   clients: { id: string; title: string; hasFolder: boolean }[];
@@ -42,3 +42,5 @@ export interface Listing {
 export const SKILLS_REQUEST = new RequestType<{ client: string | undefined }, Skills, void>(
   "skill-lsp/skills",
 );
+
+export const SKILLS_CHANGED = new NotificationType0("skill-lsp/skillsChanged");

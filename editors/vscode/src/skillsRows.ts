@@ -1,5 +1,4 @@
 import * as vscode from "vscode";
-import { asRange } from "./locations";
 import type { Finding, Item, Listing, Skills } from "./skillsRequest";
 
 export const CHOOSE_CLIENT = "skillLsp.chooseClient";
@@ -119,8 +118,8 @@ function iconOf({ errors, warnings, state }: Item): vscode.ThemeIcon {
   return state === null || state === "offered" ? ICONS.fine : ICONS.withheld;
 }
 
-function findingRow({ severity, rule, message, uri, range }: Finding): Row {
-  const selection = asRange(range);
+function findingRow({ severity, rule, message, uri, range: { start, end } }: Finding): Row {
+  const selection = new vscode.Range(start.line, start.character, end.line, end.character);
   return { label: message, description: rule, iconPath: ICONS[severity], ...opening(uri, { selection }) };
 }
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { plainText, reasonOf } from "./plainText";
+import { plainText, errorMessage } from "./plainText";
 import type { Server } from "./server";
 import { SKILLS_REQUEST, type Skills } from "./skillsRequest";
 import { CHOOSE_CLIENT, describeCounts, REPORT_ALL, type Row, rowsOf, totals } from "./skillsRows";
@@ -49,7 +49,8 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
       // The badge must stay right while the view is hidden.
       ...[skillFiles.onDidChange, skillFiles.onDidCreate, skillFiles.onDidDelete].map((on) => on(soon)),
       ...[anyFiles.onDidChange, anyFiles.onDidCreate, anyFiles.onDidDelete].map((on) => on(ifShown)),
-      server.onDidUpdate(() => void this.refresh()),
+      server.onDidChangeSkills(() => void this.refresh()),
+      vscode.workspace.onDidChangeConfiguration(soon),
       vscode.workspace.onDidChangeWorkspaceFolders(soon),
       vscode.workspace.onDidRenameFiles(soon),
       vscode.workspace.onDidDeleteFiles(soon),
@@ -109,7 +110,7 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
       }
     } catch (error) {
       if (!token.isCancellationRequested) {
-        this.view.message = `This list may be out of date: ${plainText(reasonOf(error))}`;
+        this.view.message = `This list may be out of date: ${plainText(errorMessage(error))}`;
       }
     }
   }

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::capabilities::{APPLY_EDIT, FIX_ALL, NAME_LEFTOVERS, OPEN_FILE, REFACTOR};
 use super::client::Client;
 use super::features::Request;
-use super::leftovers::Place;
 use super::view::View;
 use super::workspace_edit::CANNOT_MOVE_FILES;
 use super::{transport, uri};
@@ -34,15 +33,6 @@ impl Deferred {
     pub fn of(action: &CodeAction) -> Option<Self> {
         Self::deserialize(action.data.as_ref()?).ok()
     }
-}
-
-/// An edit, and what it leaves for an editor that lists that itself.
-#[derive(Serialize)]
-pub struct Proposal {
-    #[serde(flatten)]
-    edit: WorkspaceEdit,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    leftovers: Vec<Place>,
 }
 
 /// Gives each deferred action a command that makes its edit, or leaves it out if that cannot work.
@@ -80,14 +70,18 @@ pub fn as_bare_commands(actions: Vec<CodeAction>, client: &Client) -> Vec<Comman
 impl View {
     pub fn resolve(&self, mut action: CodeAction, changes: &mut Vec<Change>) -> Result<CodeAction> {
         if let Some(deferred) = Deferred::of(&action) {
-            (action.edit, action.data) = (Some(self.run_deferred(&deferred, changes)?.edit), None);
+            (action.edit, action.data) = (Some(self.run_deferred(&deferred, changes)?), None);
             action.command =
                 changes.last().and_then(|change| self.command_to_name_leftovers(change));
         }
         Ok(action)
     }
 
-    pub fn run_deferred(&self, deferred: &Deferred, changes: &mut Vec<Change>) -> Result<Proposal> {
+    pub fn run_deferred(
+        &self,
+        deferred: &Deferred,
+        changes: &mut Vec<Change>,
+    ) -> Result<WorkspaceEdit> {
         let request = self.request().ok_or(NOT_OURS)?;
         if text_hash(&request.subject) != deferred.text {
             return Err("The file has changed since this action was offered.".into());
@@ -95,7 +89,11 @@ impl View {
         self.propose(deferred.refactoring.run(&request.subject)?, changes)
     }
 
-    pub fn rename(&self, params: &RenameParams, changes: &mut Vec<Change>) -> Result<Proposal> {
+    pub fn rename(
+        &self,
+        params: &RenameParams,
+        changes: &mut Vec<Change>,
+    ) -> Result<WorkspaceEdit> {
         let request = self.request().ok_or(NOT_OURS)?;
         let offset = request.offset(params.text_document_position.position);
         self.propose(rename::rename(&request.subject, offset, &params.new_name)?, changes)
@@ -105,7 +103,7 @@ impl View {
         &self,
         params: &RenameFilesParams,
         changes: &mut Vec<Change>,
-    ) -> Result<Option<Proposal>> {
+    ) -> Result<Option<WorkspaceEdit>> {
         let renames = params
             .files
             .iter()
@@ -121,23 +119,14 @@ impl View {
         let edit = self.workspace_edit(&change)?;
         // The editor makes the moves, but leftovers are named where they will then be.
         change.renamed = renames;
-        Ok(Some(self.with_leftovers(edit, change, changes)))
-    }
-
-    fn propose(&self, change: Change, changes: &mut Vec<Change>) -> Result<Proposal> {
-        Ok(self.with_leftovers(self.workspace_edit(&change)?, change, changes))
-    }
-
-    fn with_leftovers(
-        &self,
-        edit: WorkspaceEdit,
-        change: Change,
-        changes: &mut Vec<Change>,
-    ) -> Proposal {
-        let leftovers =
-            if self.client.lists_leftovers { self.leftovers(&change) } else { Vec::new() };
         changes.push(change);
-        Proposal { edit, leftovers }
+        Ok(Some(edit))
+    }
+
+    fn propose(&self, change: Change, changes: &mut Vec<Change>) -> Result<WorkspaceEdit> {
+        let edit = self.workspace_edit(&change)?;
+        changes.push(change);
+        Ok(edit)
     }
 }
 

@@ -25,8 +25,6 @@ pub struct Client {
     pub confirms_edits: bool,
     /// Neovim makes all the edits of a step or none, even if only one needs confirming.
     pub confirms_whole_steps: bool,
-    /// Our VS Code extension shows them itself, and takes them as a property of the edit.
-    pub lists_leftovers: bool,
     pub shows_documents: bool,
     pub watches_files: bool,
     pub answers_configuration: bool,
@@ -82,7 +80,6 @@ impl Client {
             confirms_edits: capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"]
                 .is_object(),
             confirms_whole_steps: name == "neovim",
-            lists_leftovers: has("/experimental/listsLeftovers"),
             shows_documents: has("/window/showDocument/support"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             answers_configuration: has("/workspace/configuration"),

@@ -109,7 +109,7 @@ fn run(shared: &Shared, mut job: Job, mut disk: Arc<Disk>) {
         });
 
         let mut unedited = Vec::new();
-        if job.delivery != Delivery::Offer && !job.view.client.lists_leftovers {
+        if job.delivery != Delivery::Offer {
             unedited.extend(changes.iter().flat_map(|change| job.view.leftovers(change)));
         }
 

@@ -1,6 +1,6 @@
 //! A `Change` in the form that this editor can apply.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,13 +9,13 @@ use ls_types::*;
 use super::uri;
 use super::view::View;
 use crate::document::Document;
-use crate::refactor::{Change, Result};
+use crate::refactor::{Change, Leftover, Result};
+use crate::text::words::printable;
 use crate::text::{Edit, Span, apply_edits, merge_edits, paths};
 
 pub const CANNOT_MOVE_FILES: &str =
     "This editor cannot create or rename files for a language server.";
 const NO_URI: &str = "A path is not Unicode, so the editor cannot be told of it.";
-const DOUBTFUL: &str = "doubtful";
 
 /// A rename that we proposed, with each document that it edits as it was, and one of the edits.
 pub struct Offer {
@@ -59,14 +59,7 @@ impl View {
         for (path, edits) in edited {
             steps.push(self.edit_step(path, edits)?);
         }
-        let change_annotations = (!doubtful.is_empty()).then(|| {
-            let annotation = ChangeAnnotation {
-                label: "May mean something else".into(),
-                needs_confirmation: Some(true),
-                description: Some("Confirm those that mean what is renamed".into()),
-            };
-            [(DOUBTFUL.into(), annotation)].into_iter().collect()
-        });
+        let change_annotations = (!doubtful.is_empty()).then(|| annotations(change));
         for (path, edits) in doubtful {
             self.add_doubtful(&mut steps, path, edits)?;
         }
@@ -91,8 +84,8 @@ impl View {
     }
 
     /// The leftovers that this editor can ask about, by file.
-    fn doubtful_edits<'a>(&self, change: &'a Change) -> BTreeMap<&'a Path, Vec<TextEdit>> {
-        let mut by_file: BTreeMap<&Path, Vec<TextEdit>> = BTreeMap::new();
+    fn doubtful_edits<'a>(&self, change: &'a Change) -> BTreeMap<&'a Path, Vec<AnnotatedTextEdit>> {
+        let mut by_file: BTreeMap<&Path, Vec<AnnotatedTextEdit>> = BTreeMap::new();
         if !self.client.confirms_edits {
             return by_file;
         }
@@ -106,7 +99,10 @@ impl View {
             for leftover in in_file {
                 let Some(text) = leftover.replacement.clone() else { continue };
                 let range = self.converter().range(&document, after_edits(leftover.span, earlier));
-                by_file.entry(&before.path).or_default().push(TextEdit::new(range, text));
+                by_file.entry(&before.path).or_default().push(AnnotatedTextEdit {
+                    annotation_id: annotation_label(leftover, &text),
+                    text_edit: TextEdit::new(range, text),
+                });
             }
         }
         by_file
@@ -117,14 +113,11 @@ impl View {
         &self,
         steps: &mut Vec<DocumentChangeOperation>,
         path: &Path,
-        edits: Vec<TextEdit>,
+        edits: Vec<AnnotatedTextEdit>,
     ) -> Result<()> {
         let uri = self.uri_of(path).ok_or(NO_URI)?;
         let mut version = self.editors.get(path).map(|editor| editor.version);
-        let annotate = |text_edit| {
-            OneOf::Right(AnnotatedTextEdit { text_edit, annotation_id: DOUBTFUL.into() })
-        };
-        let edits: Vec<_> = edits.into_iter().map(annotate).collect();
+        let edits: Vec<_> = edits.into_iter().map(OneOf::Right).collect();
         for step in steps.iter_mut() {
             let DocumentChangeOperation::Edit(step) = step else { continue };
             if step.text_document.uri != uri {
@@ -205,6 +198,22 @@ impl View {
             offer.renamed.contains(rename) && offer.edited.iter().any(is_edited)
         })
     }
+}
+
+/// One annotation for each pair of old and new text. Its label is also its id.
+fn annotations(change: &Change) -> HashMap<String, ChangeAnnotation> {
+    let annotation = |leftover: &Leftover| {
+        let label = annotation_label(leftover, leftover.replacement.as_ref()?);
+        let description = Some("Here it may mean something else".into());
+        let needs_confirmation = Some(true);
+        Some((label.clone(), ChangeAnnotation { label, description, needs_confirmation }))
+    };
+    change.leftovers.iter().filter_map(annotation).collect()
+}
+
+fn annotation_label(leftover: &Leftover, replacement: &str) -> String {
+    let old = leftover.span.of(&leftover.document.text);
+    format!("Also change “{}” to “{}”", printable(old), printable(replacement))
 }
 
 pub fn document_after(document: &Arc<Document>, edits: &[Edit]) -> Arc<Document> {

@@ -151,7 +151,7 @@ fn steps_for_ship(edit: &Value) -> Vec<&Value> {
 fn a_rename_names_what_it_leaves() {
     let mut editor = with_leftovers(|_| {});
     let edit = editor.rename(SKILL, "health", "wellness").unwrap();
-    assert!(edit["changeAnnotations"].is_null() && edit["leftovers"].is_null());
+    assert!(edit["changeAnnotations"].is_null());
     assert_eq!(
         shown(&mut editor),
         [
@@ -185,25 +185,12 @@ fn doubtful_edits_ask_for_confirmation() {
         assert!(edits[0]["annotationId"].is_null());
         let id = edits[1]["annotationId"].as_str().unwrap();
         assert_eq!(edit["changeAnnotations"][id]["needsConfirmation"], true);
+        assert_eq!(edit["changeAnnotations"][id]["label"], "Also change “health” to “wellness”");
         assert!(shown(&mut editor)[0].starts_with("Not edited, unless you confirmed it: "));
         editor.apply(&edit);
         let renamed = DOUBTFUL_LINE.replace("health", "wellness");
         assert_eq!(editor.project.read("skills/ship/SKILL.md"), skill("ship", &renamed));
     }
-}
-
-#[test]
-fn an_editor_that_lists_leftovers_gets_them_with_the_edit() {
-    let mut editor = with_leftovers(|params| {
-        confirm_edits(params);
-        params["capabilities"]["experimental"] = json!({ "listsLeftovers": true });
-    });
-    let leftovers = editor.rename(SKILL, "health", "wellness").unwrap()["leftovers"].take();
-    let column = DOUBTFUL_LINE.replacen("health", "wellness", 1).find("health").unwrap();
-    assert_eq!(leftovers[0]["range"]["start"], json!({ "line": 5, "character": column }));
-    assert_eq!(leftovers[0]["replacement"], "wellness");
-    assert_eq!(leftovers[1]["path"], SCRIPT);
-    assert!(shown(&mut editor).is_empty());
 }
 
 #[test]
