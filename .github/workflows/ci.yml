@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -24,7 +24,7 @@ jobs:
           init-shell: none
       - uses: Swatinem/rust-cache@v2
       - run: rustup target add x86_64-pc-windows-gnu
-      # Installs Wine, MinGW and the other system packages, then runs scripts/test.
+      # Installs Wine, MinGW and the other system packages, then runs scripts/test --all.
       - run: .ci/run
         env:
           CHROMIUM: /usr/bin/google-chrome

@@ -60,6 +60,6 @@ source_list() (
   while IFS= read -r file; do
     files+=("$file")
   done < <(find Cargo.toml Cargo.lock .cargo/*.toml server/Cargo.toml server/*.rs server/src server/builtin \
-    -type f ! -name .DS_Store | LC_ALL=C sort)
+    -type f ! -name .DS_Store ! -path 'server/src/tests/*' | LC_ALL=C sort)
   checksums "${files[@]}"
 )

@@ -50,6 +50,6 @@ function markdownMode(): string {
   }
   const debian = "/usr/share/emacs/site-lisp/elpa-src";
   const folder = readdirSync(debian).find((name) => name.startsWith("markdown-mode-"));
-  assert.ok(folder, "markdown-mode is not installed. See docs/install.md.");
+  assert.ok(folder, "markdown-mode is not installed. See CONTRIBUTING.md.");
   return path.join(debian, folder, "markdown-mode.el");
 }

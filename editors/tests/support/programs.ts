@@ -21,7 +21,7 @@ export function findProgram(...names: string[]): string {
     .flatMap((name) => folders.map((folder) => path.resolve(folder, name)))
     .find(isExecutable);
   if (found === undefined) {
-    throw new Error(`${names.join(" or ")} is not installed. See docs/install.md.`);
+    throw new Error(`${names.join(" or ")} is not installed. See CONTRIBUTING.md.`);
   }
   return found;
 }
