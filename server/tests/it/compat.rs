@@ -1,10 +1,11 @@
-//! Verdicts. In a row, `+` loads, `~` degraded, `x` rejected and `?` unknown.
+//! Each client's verdict on a skill, and how `compat`, `check` and the code lens show it.
 
-use serde_json::Value;
+use crate::support::{
+    Editor, Project, SKILL, assert_verdicts, assert_verdicts_in, described, frontmatter,
+    named_skill, with_fields,
+};
 
-use crate::support::{Project, SKILL, described, frontmatter, named_skill, with_fields};
-
-const FIRST_TEN: [&str; 10] = [
+const MAIN_CLIENTS: [&str; 10] = [
     "claude-code",
     "claude-ai",
     "codex",
@@ -16,142 +17,156 @@ const FIRST_TEN: [&str; 10] = [
     "pi",
     "openclaw",
 ];
-const THE_REST: [&str; 5] = ["hermes", "goose", "zed", "adk", "skillgate"];
-
-fn assess(files: &[(&str, &str)]) -> Value {
-    Project::new(files).run("compat --json").json()["skills"][0]["clients"].take()
-}
-
-fn row(clients: &Value, ids: &[&str]) -> String {
-    let symbol = |id: &&str| {
-        let verdict = clients[id]["verdict"].as_str().unwrap();
-        assert_eq!(clients[id]["reasons"].as_array().unwrap().is_empty(), verdict == "loads");
-        ["+", "~", "x", "?"][["loads", "degraded", "rejected", "unknown"]
-            .iter()
-            .position(|name| *name == verdict)
-            .unwrap()]
-    };
-    ids.iter().map(symbol).collect()
-}
-
-#[track_caller]
-pub fn assert_rows(ids: &[&str], cases: &[(String, &str)]) {
-    let wrong = cases
-        .iter()
-        .map(|(text, expected)| (text, expected, row(&assess(&[(SKILL, text)]), ids)))
-        .filter(|(_, expected, found)| found != **expected);
-    assert_eq!(wrong.collect::<Vec<_>>(), []);
-}
+const OTHER_CLIENTS: [&str; 5] = ["hermes", "goose", "zed", "adk", "skillgate"];
 
 #[test]
 fn framing() {
-    assert_rows(
-        &FIRST_TEN,
+    assert_verdicts(
+        &MAIN_CLIENTS,
         &[
-            (with_fields("").replace('\n', "\r\n"), "++++++++++"),
-            (format!("\u{feff}{}", with_fields("")), "+xx?x+++++"),
-            (format!("\n{}", with_fields("")), "~xx~xxxxxx"),
-            (with_fields("").replace("---", "--- "), "+x++x++x++"),
-            (with_fields("").replace("\n---", "\n"), "~xx~xxxxxx"),
-            ("# Tides\n".into(), "~xx~xxxxxx"),
+            (with_fields("").replace('\n', "\r\n"), "loads"),
+            (
+                format!("\u{feff}{}", with_fields("")),
+                "unknown: vscode; rejected: claude-ai codex gemini; else loads",
+            ),
+            (format!("\n{}", with_fields("")), "degraded: claude-code vscode; else rejected"),
+            (
+                with_fields("").replace("---", "--- "),
+                "rejected: claude-ai gemini skills-cli; else loads",
+            ),
+            (with_fields("").replace("\n---", "\n"), "degraded: claude-code vscode; else rejected"),
+            ("# Tides\n".into(), "degraded: claude-code vscode; else rejected"),
         ],
     );
 }
 
 #[test]
 fn yaml() {
-    assert_rows(
-        &FIRST_TEN,
+    assert_verdicts(
+        &MAIN_CLIENTS,
         &[
-            (described("Good for: landings"), "+x+++x+xx+"),
-            (described("Good for: landings\n  at night"), "~xx++x+xxx"),
-            (described("Reads tables\n  for these: ports"), "~xx~+xxxxx"),
-            (described("\"Spring\" tides"), "~xx~+xxxx+"),
-            (described("`tide` wrapper"), "+x+++xxxx+"),
-            (described("Reads table #4 aloud"), "~+~~~~~~~~"),
-            (described("Ebb --- flood"), "~+++++++++"),
-            (described("[later]"), "~xx~+xxxx+"),
-            (with_fields("description: Again."), "~+x~~xxxxx"),
-            (with_fields("metadata:\n\tport: Dover"), "+xx++++xxx"),
-            (with_fields("argument-hint: [port]"), "+x++++++++"),
-            (with_fields("argument-hint: [port] [day]"), "+x+++xxxxx"),
+            (
+                described("Good for: landings"),
+                "rejected: claude-ai cursor skills-cli pi; else loads",
+            ),
+            (
+                described("Good for: landings\n  at night"),
+                "loads: vscode gemini opencode; degraded: claude-code; else rejected",
+            ),
+            (
+                described("Reads tables\n  for these: ports"),
+                "loads: gemini; degraded: claude-code vscode; else rejected",
+            ),
+            (
+                described("\"Spring\" tides"),
+                "loads: gemini openclaw; degraded: claude-code vscode; else rejected",
+            ),
+            (
+                described("`tide` wrapper"),
+                "rejected: claude-ai cursor opencode skills-cli pi; else loads",
+            ),
+            (described("Reads table #4 aloud"), "loads: claude-ai; else degraded"),
+            (described("Ebb --- flood"), "degraded: claude-code; else loads"),
+            (
+                described("[later]"),
+                "loads: gemini openclaw; degraded: claude-code vscode; else rejected",
+            ),
+            (
+                with_fields("description: Again."),
+                "loads: claude-ai; degraded: claude-code vscode gemini; else rejected",
+            ),
+            (
+                with_fields("metadata:\n\tport: Dover"),
+                "rejected: claude-ai codex skills-cli pi openclaw; else loads",
+            ),
+            (with_fields("argument-hint: [port]"), "rejected: claude-ai; else loads"),
+            (
+                with_fields("argument-hint: [port] [day]"),
+                "loads: claude-code codex vscode gemini; else rejected",
+            ),
         ],
     );
 }
 
 #[test]
 fn fields() {
-    assert_rows(
-        &FIRST_TEN,
+    assert_verdicts(
+        &MAIN_CLIENTS,
         &[
-            (with_fields("harbour: Dover"), "+x++++++++"),
-            (with_fields("allowed-tools: [Write, Glob]"), "++++++++++"),
-            (with_fields("metadata:\n  a: {b: c}\n  d: [e]\n  f: 3"), "++++++++++"),
-            (with_fields("metadata: plain"), "++x+++++++"),
-            (frontmatter("description: Reads."), "+x++x+xx++"),
-            (named_skill("waves", "", ""), "++++++++++"),
-            (named_skill("Tide_Tables", "", ""), "+x++++++++"),
-            (named_skill("365", "", ""), "+x++++xx~+"),
-            (named_skill(&"t".repeat(65), "", ""), "+xx+++++++"),
-            (frontmatter("name: tides"), "~xx~xx~xxx"),
-            (described(&"tide ".repeat(400)), "~x+~+~++++"),
-            (described("Reads <i> tables"), "+x+~++++++"),
+            (with_fields("harbour: Dover"), "rejected: claude-ai; else loads"),
+            (with_fields("allowed-tools: [Write, Glob]"), "loads"),
+            (with_fields("metadata:\n  a: {b: c}\n  d: [e]\n  f: 3"), "loads"),
+            (with_fields("metadata: plain"), "rejected: codex; else loads"),
+            (
+                frontmatter("description: Reads."),
+                "rejected: claude-ai gemini opencode skills-cli; else loads",
+            ),
+            (named_skill("waves", "", ""), "loads"),
+            (named_skill("Tide_Tables", "", ""), "rejected: claude-ai; else loads"),
+            (
+                named_skill("365", "", ""),
+                "degraded: pi; rejected: claude-ai opencode skills-cli; else loads",
+            ),
+            (named_skill(&"t".repeat(65), "", ""), "rejected: claude-ai codex; else loads"),
+            (frontmatter("name: tides"), "degraded: claude-code vscode opencode; else rejected"),
+            (
+                described(&"tide ".repeat(400)),
+                "degraded: claude-code vscode cursor; rejected: claude-ai; else loads",
+            ),
+            (described("Reads <i> tables"), "degraded: vscode; rejected: claude-ai; else loads"),
         ],
     );
 }
 
 #[test]
 fn file_name_and_place() {
-    assert_eq!(
-        row(&assess(&[("skills/tides/skill.md", &with_fields(""))]), &FIRST_TEN),
-        "xxxxxxxxxx"
-    );
+    assert_verdicts_in(&[("skills/tides/skill.md", &with_fields(""))], &MAIN_CLIENTS, "rejected");
     for (folder, client, expected) in [
-        (".claude", "claude-code", "x"),
-        (".agents", "codex", "+"),
-        (".github", "vscode", "x"),
-        (".gemini", "gemini", "x"),
-        (".cursor", "cursor", "+"),
+        (".claude", "claude-code", "rejected"),
+        (".agents", "codex", "loads"),
+        (".github", "vscode", "rejected"),
+        (".gemini", "gemini", "rejected"),
+        (".cursor", "cursor", "loads"),
     ] {
-        assert_eq!(
-            row(
-                &assess(&[(&format!("{folder}/skills/sea/tides/SKILL.md"), &with_fields(""))]),
-                &[client]
-            ),
+        assert_verdicts_in(
+            &[(&format!("{folder}/skills/sea/tides/SKILL.md"), &with_fields(""))],
+            &[client],
             expected,
-            "{client}"
         );
     }
 }
 
 #[test]
 fn the_other_five_clients() {
-    assert_rows(
-        &THE_REST,
+    assert_verdicts(
+        &OTHER_CLIENTS,
         &[
-            (with_fields(""), "+++++"),
-            (format!("\u{feff}{}", with_fields("")), "+??+x"),
-            ("# Tides\n".into(), "~xx~x"),
-            (described("Good for: landings"), "+xxxx"),
-            (described("Ebb --- flood"), "+~+++"),
-            (described(&"a".repeat(61)), "~++++"),
-            (described(&"字".repeat(342)), "~+x++"),
-            (frontmatter("name: tides"), "~+xxx"),
-            (named_skill("waves", "", ""), "++++x"),
-            (named_skill("a/b", "", ""), "+xx+x"),
-            (with_fields("metadata:\n  a: [b]"), "++++x"),
+            (with_fields(""), "loads"),
+            (
+                format!("\u{feff}{}", with_fields("")),
+                "unknown: goose zed; rejected: skillgate; else loads",
+            ),
+            ("# Tides\n".into(), "degraded: hermes adk; else rejected"),
+            (described("Good for: landings"), "loads: hermes; else rejected"),
+            (described("Ebb --- flood"), "degraded: goose; else loads"),
+            (described(&"a".repeat(61)), "degraded: hermes; else loads"),
+            (described(&"字".repeat(342)), "degraded: hermes; rejected: zed; else loads"),
+            (frontmatter("name: tides"), "loads: goose; degraded: hermes; else rejected"),
+            (named_skill("waves", "", ""), "rejected: skillgate; else loads"),
+            (named_skill("a/b", "", ""), "loads: hermes adk; else rejected"),
+            (with_fields("metadata:\n  a: [b]"), "rejected: skillgate; else loads"),
         ],
     );
 }
 
 #[test]
 fn limits_count_in_each_clients_unit() {
-    assert_rows(
+    assert_verdicts(
         &["claude-ai", "vscode"],
         &[
-            (described(&"😀".repeat(512)), "++"),
-            (described(&"😀".repeat(513)), "+~"),
-            (described(&"😀".repeat(1025)), "x~"),
+            (described(&"😀".repeat(512)), "loads"),
+            (described(&"😀".repeat(513)), "loads: claude-ai; degraded: vscode"),
+            (described(&"😀".repeat(1025)), "degraded: vscode; rejected: claude-ai"),
         ],
     );
 }
@@ -159,22 +174,20 @@ fn limits_count_in_each_clients_unit() {
 #[test]
 fn guards_and_policies() {
     let guarded = with_fields("disable-model-invocation: true");
-    assert_eq!(row(&assess(&[(SKILL, &guarded)]), &FIRST_TEN), "+x~+~+~~++");
-    let codex = |policy: &str| {
-        row(
-            &assess(&[
-                (SKILL, &guarded),
-                ("skills/tides/agents/openai.yaml", &format!("policy: {{ {policy} }}")),
-            ]),
-            &["codex"],
-        )
-    };
-    let policies = [
-        "allow_implicit_invocation: false",
-        "allow_implicit_invocation: false, products: [vim]",
-        "products: [chatgpt]",
-    ];
-    assert_eq!(policies.map(codex), ["+", "~", "x"]);
+    assert_verdicts_in(
+        &[(SKILL, &guarded)],
+        &MAIN_CLIENTS,
+        "degraded: codex gemini opencode skills-cli; rejected: claude-ai; else loads",
+    );
+    for (policy, expected) in [
+        ("allow_implicit_invocation: false", "loads"),
+        ("allow_implicit_invocation: false, products: [vim]", "degraded"),
+        ("products: [chatgpt]", "rejected"),
+    ] {
+        let policy = format!("policy: {{ {policy} }}");
+        let files = [(SKILL, &*guarded), ("skills/tides/agents/openai.yaml", &policy)];
+        assert_verdicts_in(&files, &["codex"], expected);
+    }
 }
 
 #[test]
@@ -263,7 +276,7 @@ fn the_code_lens_leads_with_the_targets() {
         (SKILL, &*named_skill("tides", "a: b", "")),
         ("skill-lsp.toml", "targets = [\"claude-ai\", \"codex\"]"),
     ];
-    let lenses = crate::support::Editor::new(&files).ask("codeLens", SKILL, "name");
+    let lenses = Editor::new(&files).ask("codeLens", SKILL, "name");
     assert!(
         lenses[0]["command"]["title"].as_str().unwrap().starts_with("Rejected by claude-ai · ")
     );

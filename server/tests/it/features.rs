@@ -130,14 +130,15 @@ fn symbols_and_folds() {
         .map(|fold| json!([fold["startLine"], fold["endLine"]]))
         .collect();
     assert_eq!(folds, json!([[0, 5], [6, 11], [7, 10], [8, 10]]));
-    // The scan runs in the background, and a request waits for it only briefly.
-    let found = (0..600)
-        .map(|_| editor.request("workspace/symbol", json!({ "query": "brth" })))
-        .find(|found| {
-            std::thread::sleep(std::time::Duration::from_millis(50));
-            *found != json!([])
-        });
-    assert_eq!(found.unwrap()[0]["name"], "berths");
+}
+
+#[test]
+fn a_workspace_symbol_matches_by_some_of_its_letters() {
+    let project = Project::new(&[(BERTHS, &named_skill("berths", "a: b", ""))]);
+    let mut editor = Editor::reporting(project);
+    // A finding in a closed file shows that the scan has reached that file.
+    editor.wait_for_rules(BERTHS, &["unknown-field"]);
+    assert_eq!(editor.request("workspace/symbol", json!({ "query": "brth" }))[0]["name"], "berths");
 }
 
 #[test]

@@ -1,9 +1,10 @@
-//! Each client's framing, dialect and repair. In a row, `+` loads, `~` degraded, `x` rejected and
-//! `?` unknown.
+//! Each client's framing, dialect and repair.
 
-use crate::support::{Project, SKILL, described, frontmatter, named_skill, with_fields};
+use crate::support::{
+    Project, SKILL, assert_verdicts, described, frontmatter, named_skill, with_fields,
+};
 
-const IDS: [&str; 12] = [
+const CLIENTS: [&str; 12] = [
     "claude-code",
     "claude-ai",
     "codex",
@@ -17,11 +18,6 @@ const IDS: [&str; 12] = [
     "skillgate",
     "copilot-cli",
 ];
-
-#[track_caller]
-fn assert_rows(cases: &[(String, &str)]) {
-    crate::compat::assert_rows(&IDS, cases);
-}
 
 fn messages(text: &str, arguments: &str) -> Vec<String> {
     let report = Project::new(&[(SKILL, text)]).run(&format!("check --json {arguments}")).json();
@@ -41,45 +37,99 @@ fn assert_fixed(text: &str, arguments: &str, finding: &str, fixed: &str) {
 #[test]
 fn each_client_cuts_the_block_by_its_own_rule() {
     let text = described("Reads.");
-    assert_rows(&[
-        (text.replace('\n', "\r"), "~+xxxxx++++x"),
-        (text.replacen("---", "---yaml", 1), "~xxx++xxx+xx"),
-        (text.replacen("---", "--- # tides", 1), "~xxxxxx+x+xx"),
-        (text.replace("\n---\n", "\n----\n"), "++x+++++x~xx"),
-        (text.replace("\n---\n", "\n--- \n"), "++++++++++++"),
-        (text.replace("\nBody.\n", ""), "+++++++++~++"),
-        (format!("  {text}"), "~x+xxxxxx~xx"),
-        (described("|\n  Ebb\n  ---\n  flood"), "~+~+++++++++"),
-    ]);
+    assert_verdicts(
+        &CLIENTS,
+        &[
+            (
+                text.replace('\n', "\r"),
+                "loads: claude-ai pi openclaw hermes skillgate; degraded: claude-code; else rejected",
+            ),
+            (
+                text.replacen("---", "---yaml", 1),
+                "loads: cursor opencode hermes; degraded: claude-code; else rejected",
+            ),
+            (
+                text.replacen("---", "--- # tides", 1),
+                "loads: pi hermes; degraded: claude-code; else rejected",
+            ),
+            (
+                text.replace("\n---\n", "\n----\n"),
+                "degraded: hermes; rejected: codex openclaw skillgate copilot-cli; else loads",
+            ),
+            (text.replace("\n---\n", "\n--- \n"), "loads"),
+            (text.replace("\nBody.\n", ""), "degraded: hermes; else loads"),
+            (format!("  {text}"), "loads: codex; degraded: claude-code hermes; else rejected"),
+            (described("|\n  Ebb\n  ---\n  flood"), "degraded: claude-code codex; else loads"),
+        ],
+    );
 }
 
 #[test]
 fn each_parser_has_its_dialect() {
-    assert_rows(&[
-        (described("\"Ebb\nflood\""), "~+++++xxx+++"),
-        (with_fields("metadata: {\n  port: Dover\n}"), "++++++++++++"),
-        (with_fields("metadata: {\n\t\"port\": \"Dover\"\n}"), "~x++++xxx+x+"),
-        (described("Ebb\tflood"), "+x++++++++x+"),
-        (described("6:45"), "+x++xx++++x+"),
-        (described("\"Ebb \\ud83c\\udf0a\""), "++x++++++~+x"),
-        (with_fields("license: 2026-02-30"), "+x++++++++x+"),
-        (with_fields("license: {{license}}"), "+x++++++++x+"),
-        (described("Ebb \u{1} flood"), "+xx+xx++++xx"),
-        (described("~"), "~xx+xxxx+~xx"),
-        (frontmatter("name: tides\n<<: {description: Reads.}"), "++x+++xxx++~"),
-    ]);
+    assert_verdicts(
+        &CLIENTS,
+        &[
+            (
+                described("\"Ebb\nflood\""),
+                "degraded: claude-code; rejected: skills-cli pi openclaw; else loads",
+            ),
+            (with_fields("metadata: {\n  port: Dover\n}"), "loads"),
+            (
+                with_fields("metadata: {\n\t\"port\": \"Dover\"\n}"),
+                "degraded: claude-code; rejected: claude-ai skills-cli pi openclaw skillgate; else loads",
+            ),
+            (described("Ebb\tflood"), "rejected: claude-ai skillgate; else loads"),
+            (described("6:45"), "rejected: claude-ai cursor opencode skillgate; else loads"),
+            (
+                described("\"Ebb \\ud83c\\udf0a\""),
+                "degraded: hermes; rejected: codex copilot-cli; else loads",
+            ),
+            (with_fields("license: 2026-02-30"), "rejected: claude-ai skillgate; else loads"),
+            (with_fields("license: {{license}}"), "rejected: claude-ai skillgate; else loads"),
+            (
+                described("Ebb \u{1} flood"),
+                "rejected: claude-ai codex cursor opencode skillgate copilot-cli; else loads",
+            ),
+            (
+                described("~"),
+                "loads: gemini openclaw; degraded: claude-code hermes; else rejected",
+            ),
+            (
+                frontmatter("name: tides\n<<: {description: Reads.}"),
+                "degraded: copilot-cli; rejected: codex skills-cli pi openclaw; else loads",
+            ),
+        ],
+    );
 }
 
 #[test]
 fn a_repair_rereads_the_whole_block() {
     let hint = "\nargument-hint: [port] [day]";
-    assert_rows(&[
-        (described(&format!(">-\n  Reads.{hint}")), "~x+~xxxxx~xx"),
-        (described(&format!("'Reads.'{hint}")), "+x+~xxxxx+xx"),
-        (described("For: landings\nmetadata: {port: Dover}"), "+xx+x+xx++xx"),
-        (described("For: table #4"), "+x~+x+xx++xx"),
-        (format!("\u{feff}{}", described("For: landings")), "+xxxxxxx++xx"),
-    ]);
+    assert_verdicts(
+        &CLIENTS,
+        &[
+            (
+                described(&format!(">-\n  Reads.{hint}")),
+                "loads: codex; degraded: claude-code gemini hermes; else rejected",
+            ),
+            (
+                described(&format!("'Reads.'{hint}")),
+                "loads: claude-code codex hermes; degraded: gemini; else rejected",
+            ),
+            (
+                described("For: landings\nmetadata: {port: Dover}"),
+                "loads: claude-code gemini opencode openclaw hermes; else rejected",
+            ),
+            (
+                described("For: table #4"),
+                "loads: claude-code gemini opencode openclaw hermes; degraded: codex; else rejected",
+            ),
+            (
+                format!("\u{feff}{}", described("For: landings")),
+                "loads: claude-code openclaw hermes; else rejected",
+            ),
+        ],
+    );
 }
 
 #[test]
@@ -96,16 +146,16 @@ fn each_fault_names_only_the_clients_that_fail_on_it() {
 #[test]
 fn copilot_cli_wants_the_right_types() {
     let cases = [
-        (with_fields("argument-hint: [port]"), "x"),
-        (with_fields("user-invocable: \"false\""), "x"),
-        (with_fields("allowed-tools: [Read]\nmetadata: 1\nharbour: Dover"), "+"),
-        (named_skill("Tide tables:v1.2", "", ""), "+"),
-        (named_skill("_tides", "", ""), "x"),
-        (described(&"🌊".repeat(512)), "+"),
-        (described(&"🌊".repeat(513)), "x"),
-        (frontmatter("name: tides"), "~"),
+        (with_fields("argument-hint: [port]"), "rejected"),
+        (with_fields("user-invocable: \"false\""), "rejected"),
+        (with_fields("allowed-tools: [Read]\nmetadata: 1\nharbour: Dover"), "loads"),
+        (named_skill("Tide tables:v1.2", "", ""), "loads"),
+        (named_skill("_tides", "", ""), "rejected"),
+        (described(&"🌊".repeat(512)), "loads"),
+        (described(&"🌊".repeat(513)), "rejected"),
+        (frontmatter("name: tides"), "degraded"),
     ];
-    crate::compat::assert_rows(&["copilot-cli"], &cases);
+    assert_verdicts(&["copilot-cli"], &cases);
     let (target, finding) = ("--target copilot-cli", "client-rejects error");
     assert_fixed(&cases[0].0, target, finding, &with_fields("argument-hint: \"[port]\""));
     assert_fixed(&cases[1].0, target, finding, &with_fields("user-invocable: false"));
@@ -113,10 +163,16 @@ fn copilot_cli_wants_the_right_types() {
 
 #[test]
 fn hermes_needs_an_operating_system_among_the_platforms() {
+    let cases = [
+        ("[web, ios]", "rejected"),
+        ("[web, macOS]", "loads"),
+        ("linux", "loads"),
+        ("[]", "loads"),
+        ("mac", "rejected"),
+    ];
     let cases =
-        [("[web, ios]", "x"), ("[web, macOS]", "+"), ("linux", "+"), ("[]", "+"), ("mac", "x")];
-    let cases = cases.map(|(value, row)| (with_fields(&format!("platforms: {value}")), row));
-    crate::compat::assert_rows(&["hermes"], &cases);
+        cases.map(|(value, verdict)| (with_fields(&format!("platforms: {value}")), verdict));
+    assert_verdicts(&["hermes"], &cases);
 }
 
 #[test]
@@ -146,9 +202,9 @@ fn trigger_text_that_a_target_ignores_is_folded_into_the_description() {
     let folded = described("Reads tables. Use before a landing.");
     assert_fixed(&text, "--target codex", "client-degrades warning", &folded);
     assert_eq!(messages(&text, "--target claude-code"), [""; 0]);
-    crate::compat::assert_rows(
+    assert_verdicts(
         &["codex", "skills-cli", "adk", "skillgate"],
-        &[(text.clone(), "~+++")],
+        &[(text.clone(), "degraded: codex; else loads")],
     );
     let long = text.replace("Reads", &"a".repeat(1000));
     for (text, arguments) in [(&text, ""), (&long, "--target codex")] {
@@ -193,6 +249,9 @@ fn a_formatters_work_is_told_from_the_body() {
 
 #[test]
 fn a_number_is_printed_in_the_clients_language() {
-    let cases = [(described("1.0"), "~+"), (described("1.50"), "~~")];
-    crate::compat::assert_rows(&["claude-code", "hermes"], &cases);
+    let cases = [
+        (described("1.0"), "loads: hermes; degraded: claude-code"),
+        (described("1.50"), "degraded"),
+    ];
+    assert_verdicts(&["claude-code", "hermes"], &cases);
 }

@@ -1,10 +1,18 @@
 //! How fixes and refactorings write files: whole or not at all, and with their attributes.
 
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::time::Duration;
 
+use notify::{RecursiveMode, Watcher};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use crate::support::{Project, SKILL, named_skill, skill};
+
+/// Only a failing test waits this long.
+const TIMEOUT: Duration = Duration::from_secs(300);
 
 #[test]
 fn fix_keeps_the_mode_and_leaves_a_read_only_file() {
@@ -81,11 +89,7 @@ fn a_fix_keeps_extended_attributes() {
 }
 
 #[test]
-fn an_interrupt_leaves_no_draft() {
-    use std::os::unix::process::ExitStatusExt;
-
-    use rustix::process::{Pid, Signal, kill_process};
-
+fn an_interrupt_leaves_no_temporary_file() {
     let project = Project::new(&[]);
     // No pipe holds a report of all these, so the child cannot end before it is signalled.
     let links: String = (0..20).map(|number| format!("[a](references/{number}.md)\n")).collect();
@@ -95,12 +99,13 @@ fn an_interrupt_leaves_no_draft() {
             named_skill(&format!("s{number}"), "port: Dover", &links),
         );
     }
-    let mut child = project.command("check --fix --json").spawn().unwrap();
-    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(300);
-    while !project.read("s/s0/SKILL.md").contains("metadata") {
-        assert!(child.try_wait().unwrap().is_none() && std::time::Instant::now() < deadline);
-        std::thread::sleep(std::time::Duration::from_millis(1));
-    }
+    let (sender, events) = std::sync::mpsc::channel();
+    let mut watcher = notify::recommended_watcher(sender).unwrap();
+    watcher.watch(&project.path("s/s0"), RecursiveMode::NonRecursive).unwrap();
+    let child = project.command("check --fix --json").spawn().unwrap();
+    // The signal follows the creation of the first temporary file.
+    let is_temporary = |path: &PathBuf| path.to_string_lossy().contains(".skill-lsp-");
+    while !events.recv_timeout(TIMEOUT).unwrap().unwrap().paths.iter().any(is_temporary) {}
     kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
     assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(Signal::TERM.as_raw()));
     assert!(project.files().iter().all(|file| file.ends_with("/SKILL.md")));

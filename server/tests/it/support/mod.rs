@@ -3,12 +3,14 @@ mod project;
 mod run;
 mod seeded;
 mod texts;
+mod verdicts;
 
 pub use editor::{Editor, apply_text_edits};
 pub use project::Project;
 pub use run::Run;
 pub use seeded::for_all;
 pub use texts::*;
+pub use verdicts::{assert_verdicts, assert_verdicts_in};
 
 /// A skill in each of the folders. `folder=name` gives it another name than its folder's.
 pub fn machine(folders: &str) -> Project {
