@@ -4,14 +4,19 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+
+use crate::inputs;
+use crate::measure::milliseconds;
 
 pub struct Client {
     server: Child,
     output: BufReader<ChildStdout>,
     is_incremental: bool,
     has_scanned: bool,
-    pub is_searching: bool,
+    last_request: i64,
+    last_response: i64,
 }
 
 /// The end of a line in an open file.
@@ -24,21 +29,53 @@ pub struct Cursor {
     column: usize,
 }
 
+impl Cursor {
+    /// Parameters that suit any request about the first `needle` in the file.
+    pub fn params_at(&self, needle: &str) -> Value {
+        self.params_at_offset(self.text.find(needle).unwrap())
+    }
+
+    pub fn params_at_offset(&self, offset: usize) -> Value {
+        let (line, character) = line_and_column(&self.text, offset);
+        let position = json!({ "line": line, "character": character });
+        json!({
+            "textDocument": { "uri": self.uri },
+            "position": position,
+            "range": { "start": position, "end": position },
+            "context": { "diagnostics": [], "includeDeclaration": true, "triggerKind": 1 },
+        })
+    }
+}
+
 impl Client {
-    pub fn start(program: &Path, root: &Path, settings: Value) -> Self {
-        let mut server = Command::new(program)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
+    /// Returns once the server has answered `initialize`.
+    pub fn start(mut command: Command, root: &Path, settings: Value) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client =
-            Self { server, output, is_incremental: false, has_scanned: false, is_searching: false };
-        let params = json!({ "rootUri": uri(root), "capabilities": { "window": { "workDoneProgress": true } }, "initializationOptions": settings });
-        client.send(json!({ "id": 1, "method": "initialize", "params": params }));
-        let sync = &client.wait_for(|message| message["result"].is_object())["result"]["capabilities"]
-            ["textDocumentSync"];
+        let mut client = Self {
+            server,
+            output,
+            is_incremental: false,
+            has_scanned: false,
+            last_request: 0,
+            last_response: 0,
+        };
+        let edits = json!({ "documentChanges": true, "resourceOperations": ["create", "rename"] });
+        let actions = json!({
+            "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } },
+            "resolveSupport": { "properties": ["edit"] },
+        });
+        let capabilities = json!({
+            "window": { "workDoneProgress": true },
+            "workspace": { "workspaceEdit": edits },
+            "textDocument": { "codeAction": actions },
+        });
+        let params = json!({
+            "rootUri": uri(root),
+            "capabilities": capabilities,
+            "initializationOptions": settings,
+        });
+        let sync = &client.request("initialize", params)["capabilities"]["textDocumentSync"];
         client.is_incremental = *sync == 2 || sync["change"] == 2;
         client.send(json!({ "method": "initialized", "params": {} }));
         client
@@ -50,19 +87,17 @@ impl Client {
 
     /// Opens a file with the cursor in the middle of its text.
     pub fn open(&mut self, file: &Path) -> Cursor {
-        self.open_at(file, |text| text.ceil_char_boundary(text.len() / 2))
+        let text = inputs::read(file);
+        self.open_with(file, &text, text.ceil_char_boundary(text.len() / 2))
     }
 
-    /// Opens a file with the cursor at the end of the line that `find` picks.
-    pub fn open_at(&mut self, file: &Path, find: impl Fn(&str) -> usize) -> Cursor {
-        let text = std::fs::read_to_string(file).unwrap();
-        let offset = find(&text) + text[find(&text)..].find(['\r', '\n']).unwrap_or(0);
-        let (line, column) = (
-            text[..offset].matches('\n').count(),
-            text[..offset].rsplit('\n').next().unwrap().encode_utf16().count(),
-        );
-        let cursor = Cursor { uri: uri(file), text, version: 1, offset, line, column };
-        let document = json!({ "uri": cursor.uri, "languageId": "markdown", "version": 1, "text": cursor.text });
+    /// Opens a file with this text, and the cursor at the end of the line that has `offset`.
+    pub fn open_with(&mut self, file: &Path, text: &str, offset: usize) -> Cursor {
+        let offset = offset + text[offset..].find(['\r', '\n']).unwrap_or(0);
+        let (line, column) = line_and_column(text, offset);
+        let cursor = Cursor { uri: uri(file), text: text.into(), version: 1, offset, line, column };
+        let document =
+            json!({ "uri": cursor.uri, "languageId": "markdown", "version": 1, "text": text });
         self.send(
             json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }),
         );
@@ -71,22 +106,39 @@ impl Client {
     }
 
     pub fn close(&mut self, file: &Path) {
-        self.send(json!({ "method": "textDocument/didClose", "params": { "textDocument": { "uri": uri(file) } } }));
+        let params = json!({ "textDocument": { "uri": uri(file) } });
+        self.send(json!({ "method": "textDocument/didClose", "params": params }));
     }
 
     pub fn type_key(&mut self, cursor: &mut Cursor, key: char) {
         self.edit(cursor, 0, &key.to_string());
     }
 
-    pub fn erase_key(&mut self, cursor: &mut Cursor) {
+    /// Milliseconds for typing one key, which is then erased.
+    pub fn keystroke(&mut self, cursor: &mut Cursor) -> f64 {
+        let time = milliseconds(|| self.type_key(cursor, 'x'));
         self.edit(cursor, 1, "");
+        time
     }
 
-    /// Asks for the references to the skill's name, without waiting for them.
-    pub fn start_search(&mut self, cursor: &Cursor) {
-        let params = json!({ "textDocument": { "uri": cursor.uri }, "position": { "line": 1, "character": 7 }, "context": { "includeDeclaration": true } });
-        self.is_searching = true;
-        self.send(json!({ "id": "search", "method": "textDocument/references", "params": params }));
+    /// The result. An error ends the benchmark, since its time would mean nothing.
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = self.start_request(method, params);
+        self.wait_for(|message| response_id(message) == Some(id))["result"].take()
+    }
+
+    pub fn start_request(&mut self, method: &str, params: Value) -> i64 {
+        self.last_request += 1;
+        let mut request = json!({ "id": self.last_request, "method": method });
+        if !params.is_null() {
+            request["params"] = params;
+        }
+        self.send(request);
+        self.last_request
+    }
+
+    pub fn is_awaiting_response(&self) -> bool {
+        self.last_response < self.last_request
     }
 
     pub fn wait_for_scan(&mut self) {
@@ -126,7 +178,8 @@ impl Client {
         loop {
             let message = self.read();
             self.has_scanned |= message["params"]["value"]["kind"] == "end";
-            self.is_searching &= message["id"] != "search";
+            assert!(message["error"].is_null(), "{message}");
+            self.last_response = response_id(&message).unwrap_or(self.last_response);
             if is_wanted(&message) {
                 return message;
             } else if message["method"].is_string() && !message["id"].is_null() {
@@ -164,32 +217,17 @@ impl Drop for Client {
     }
 }
 
-/// A figure from `/proc`; not a number on other systems.
-pub fn memory_mb(process: u32, key: &str) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kilobytes = status
-        .split(key)
-        .nth(1)
-        .and_then(|rest| rest.split_whitespace().nth(1)?.parse::<f64>().ok());
-    kilobytes.map_or(f64::NAN, |kilobytes| kilobytes / 1024.0)
+fn response_id(message: &Value) -> Option<i64> {
+    message["id"].as_i64().filter(|_| message["method"].is_null())
 }
 
-/// How often the threads of a process have gone to sleep, on Linux.
-pub fn wake_ups(process: u32) -> f64 {
-    let tasks = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    let count = |task: std::fs::DirEntry| {
-        let status = std::fs::read_to_string(task.path().join("status")).ok()?;
-        status
-            .split("\nvoluntary_ctxt_switches:")
-            .nth(1)?
-            .split_whitespace()
-            .next()?
-            .parse::<f64>()
-            .ok()
-    };
-    tasks.filter_map(count).sum()
+fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..offset];
+    (before.matches('\n').count(), before.rsplit('\n').next().unwrap().encode_utf16().count())
 }
 
-fn uri(path: &Path) -> String {
-    format!("file://{}", path.display())
+pub fn uri(path: &Path) -> String {
+    const ENCODED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+    format!("file://{}", utf8_percent_encode(path.to_str().unwrap(), ENCODED))
 }

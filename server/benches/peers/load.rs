@@ -1,44 +1,70 @@
-//! Typing and `check` under load: many open files, a search, and many faults.
+//! Typing under load: many open files, a search, and a large workspace.
 
-use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::client::{Client, Cursor, wake_ups};
+use crate::client::{Client, Cursor};
 use crate::inputs::{self, Size};
-use crate::{KEYSTROKES, OURS, best_of, compare, cost, median};
+use crate::measure::{
+    best_of, isolated, median, memory_mb, milliseconds, print_header, print_ratio, wake_ups,
+};
 
+const KEYSTROKES: usize = 300;
 const OPEN_FILES: usize = 100;
 const SEARCHED_SKILLS: usize = 8000;
+const MANY_SKILLS: usize = 20_000;
 const IDLE: Duration = Duration::from_secs(10);
 
-pub fn typing() {
-    println!("\n| Under load | Without the load | With it | Ratio |\n|---|--:|--:|--:|");
+/// The cost of starting a server, opening a file and typing in it.
+pub struct Session {
+    /// Milliseconds from the start of the process.
+    first_diagnostics: f64,
+    /// The median, in milliseconds.
+    pub keystroke: f64,
+    pub peak_memory: f64,
+}
+
+impl Session {
+    pub fn run(server: &Path, root: &Path, file: &Path, settings: Value) -> Self {
+        let (command, started) = (isolated(server), Instant::now());
+        let mut client = Client::start(command, root, settings);
+        let mut cursor = client.open(file);
+        let first_diagnostics = started.elapsed().as_secs_f64() * 1000.0;
+        let keys = " the tide turns".chars().cycle().take(KEYSTROKES);
+        let times = keys.map(|key| milliseconds(|| client.type_key(&mut cursor, key))).collect();
+        let peak_memory = memory_mb(client.id(), "VmHWM");
+        Self { first_diagnostics, keystroke: median(times), peak_memory }
+    }
+}
+
+pub fn typing(server: &Path) {
+    print_header(&["Under load", "Without the load", "With it", "Ratio"]);
     let root = inputs::workspace(OPEN_FILES, Size::TYPICAL);
     let files = inputs::skill_files(root.path());
     let start = |others: usize| {
-        let mut client = Client::start(Path::new(OURS), root.path(), Value::Null);
-        let cursor = client.open_at(&files[0], |text| text.find("description").unwrap());
+        let mut client = Client::start(isolated(server), root.path(), Value::Null);
+        let text = inputs::read(&files[0]);
+        let cursor = client.open_with(&files[0], &text, text.find("description").unwrap());
         for file in &files[1..=others] {
             client.open(file);
         }
         client.wait_for_scan();
+        // Open files are rechecked after the scan, and no message marks the end of that.
         std::thread::sleep(Duration::from_millis(500));
         (client, cursor)
     };
     let [one, all] = [0, OPEN_FILES - 1].map(|others| {
         let run = || {
             let (mut client, mut cursor) = start(others);
-            median((0..KEYSTROKES).map(|_| keystroke(&mut client, &mut cursor)).collect())
+            median((0..KEYSTROKES).map(|_| client.keystroke(&mut cursor)).collect())
         };
         best_of(3, run, |time| *time)
     });
-    compare(&format!("Keystroke in `description`, {OPEN_FILES} files open (ms)"), one, Some(all));
-    behind_a_search();
+    print_ratio(&format!("Keystroke in `description`, {OPEN_FILES} files open (ms)"), one, all);
+    during_a_search(server);
 
     let (client, _) = start(OPEN_FILES - 1);
     let before = wake_ups(client.id());
@@ -47,90 +73,61 @@ pub fn typing() {
     println!("| Wake-ups a second, idle with {OPEN_FILES} files open | | {rate:.1} | |");
 }
 
-fn behind_a_search() {
+fn during_a_search(server: &Path) {
     let root = inputs::workspace(SEARCHED_SKILLS, Size::TYPICAL);
-    let mut client = Client::start(Path::new(OURS), root.path(), Value::Null);
+    let mut client = Client::start(isolated(server), root.path(), Value::Null);
     let mut cursor = client.open(&inputs::first_skill(root.path()));
     client.wait_for_scan();
     let paced = |client: &mut Client, cursor: &mut Cursor| {
         std::thread::sleep(Duration::from_millis(2));
-        keystroke(client, cursor)
+        client.keystroke(cursor)
     };
     let alone = median((0..KEYSTROKES).map(|_| paced(&mut client, &mut cursor)).collect());
     let mut during = Vec::new();
     for _ in 0..5 {
-        client.start_search(&cursor);
-        while client.is_searching {
+        client.start_request("textDocument/references", cursor.params_at("tides-0"));
+        while client.is_awaiting_response() {
             during.push(paced(&mut client, &mut cursor));
         }
     }
     let label = format!("Keystroke during find-references in {SEARCHED_SKILLS} skills (ms)");
-    compare(&label, alone, Some(median(during)));
+    print_ratio(&label, alone, median(during));
 }
 
-/// Milliseconds for a key that is erased again.
-fn keystroke(client: &mut Client, cursor: &mut Cursor) -> f64 {
-    let started = Instant::now();
-    client.type_key(cursor, 'x');
-    let took = started.elapsed();
-    client.erase_key(cursor);
-    took.as_secs_f64() * 1000.0
-}
-
-/// Adds fault `number` to a skill, given its folder, its fields and its body.
-type Fault = fn(usize, &Path, &mut String, &mut String);
-
-pub fn faults() {
-    let faults: [(&str, usize, Fault); 4] = [
-        ("broken links, beside as many files", 100, |number, folder, _, body| {
-            fs::write(folder.join(format!("references/on-{}.md", word(2 * number))), "x\n")
-                .unwrap();
-            *body += &format!("[x](references/on-{}.md)\n\n", word(2 * number + 1));
-        }),
-        ("broken anchors, beside as many headings", 100, |number, _, _, body| {
-            *body +=
-                &format!("## On {}\n\n[x](#on-{})\n\n", word(2 * number), word(2 * number + 1));
-        }),
-        ("unknown fields", 100, |number, _, fields, _| {
-            *fields += &format!("{}: x\n", word(number))
-        }),
-        ("siblings that mention unknown skills", 1000, |number, folder, _, _| {
-            let body = format!("Run /{}-now.\n", word(2 * number + 1));
-            write_skill(&folder.with_file_name(word(2 * number)), "", &body);
-        }),
-    ];
-    for (label, few, add) in faults {
-        let [small, large] = [few, 10 * few].map(|count| {
-            let root = TempDir::with_prefix("bench").unwrap();
-            let folder = root.path().join("skills/tides");
-            fs::create_dir_all(folder.join("references")).unwrap();
-            let (mut fields, mut body) = (String::new(), String::new());
-            for number in 0..count {
-                add(number, &folder, &mut fields, &mut body);
-            }
-            write_skill(&folder, &fields, &body);
-            cost(Command::new(OURS).current_dir(root.path()).arg("check"))
+pub fn large_workspace(server: &Path) {
+    print_header(&["Skills in the workspace", "1", &MANY_SKILLS.to_string(), "Ratio"]);
+    let workspaces = [1, MANY_SKILLS].map(|skills| inputs::workspace(skills, Size::TYPICAL));
+    let reporting = json!({ "workspaceDiagnostics": true });
+    for (label, settings) in [("", &Value::Null), (", reporting on all", &reporting)] {
+        let sessions = workspaces.each_ref().map(TempDir::path).map(|root| {
+            [(); 7]
+                .map(|()| Session::run(server, root, &inputs::first_skill(root), settings.clone()))
         });
-        println!(
-            "| {label} ({few} to {}) | {:.1} times | {:.1} times |",
-            10 * few,
-            large.0 / small.0,
-            large.1 / small.1
-        );
+        let print = |title: &str, pick: fn(&Session) -> f64| {
+            let [one, many] = sessions.each_ref().map(|own| median(own.iter().map(pick).collect()));
+            print_ratio(&format!("{title}{label} (ms)"), one, many);
+        };
+        print("First diagnostics", |session| session.first_diagnostics);
+        print("Keystroke during the first scan", |session| session.keystroke);
     }
-}
 
-fn write_skill(folder: &Path, fields: &str, body: &str) {
-    let name = folder.file_name().unwrap().display();
-    let text = format!(
-        "---\nname: {name}\ndescription: Reads the tables of {name}.\n{fields}---\n\n{body}"
-    );
-    fs::create_dir_all(folder).unwrap();
-    fs::write(folder.join("SKILL.md"), text).unwrap();
-}
-
-/// Ten letters that look random, and are the same in every run.
-fn word(number: usize) -> String {
-    let bits = (number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (0..10).map(|place| char::from(b'a' + (bits / 26u64.pow(place + 3) % 26) as u8)).collect()
+    let root = workspaces[1].path();
+    let mut client = Client::start(isolated(server), root, reporting);
+    let files = inputs::skill_files(root);
+    let mut cursor = client.open(&files[0]);
+    client.wait_for_scan();
+    print_header(&[&format!("Memory with {MANY_SKILLS} skills"), "MB"]);
+    println!("| After the first scan | {:.1} |", memory_mb(client.id(), "VmRSS"));
+    for round in 1..=2 {
+        for _ in 0..25_000 {
+            client.keystroke(&mut cursor);
+        }
+        for file in &files[round * 500..][..500] {
+            client.open(file);
+            client.close(file);
+        }
+        let label = format!("After {} edits and {} opens and closes", round * 50_000, round * 500);
+        println!("| {label} | {:.1} |", memory_mb(client.id(), "VmRSS"));
+    }
+    println!("| Peak | {:.1} |", memory_mb(client.id(), "VmHWM"));
 }
