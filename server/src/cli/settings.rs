@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::project::Project;
 use super::{Result, Status, output};
 use crate::config::Config;
-use crate::lint::rules;
+use crate::lint::{levels, rules};
 use crate::text::words::printable;
 use crate::workspace::Skill;
 use crate::workspace::settings::Settings;
@@ -40,7 +40,8 @@ pub fn print(project: &Project, written: Option<&PathBuf>, as_json: bool) -> Res
         ("baseline", json!(config.baseline)),
         ("suppressions", json!(!selection.ignores_suppressions)),
     ];
-    let levels = rules::ALL.iter().map(|rule| (rule.name, json!(rule.level_in(&settings).name())));
+    let levels =
+        rules::ALL.iter().map(|rule| (rule.name, json!(levels::of_rule(rule, &settings).name())));
     if as_json {
         let mut all: Map<String, Value> =
             rows.into_iter().map(|(key, value)| (key.into(), value)).collect();

@@ -83,6 +83,10 @@ impl<'a> Context<'a> {
         self.document.yaml()
     }
 
+    pub fn is_read_by_a_target(&self, key: &str) -> bool {
+        self.settings.targets().iter().any(|target| target.reads(key))
+    }
+
     pub fn is_skill_file(&self) -> bool {
         self.subject.role == Role::SkillFile
     }

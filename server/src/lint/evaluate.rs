@@ -1,13 +1,15 @@
 //! Runs the rules on one file or folder, and settles levels, suppression, order and limits.
 
+use std::cell::LazyCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::circumstances;
 use super::context::{Context, FolderContext, SkillContext};
 use super::finding::{Finding, Findings, FixScope};
-use super::rule::Scope;
+use super::heuristics::templates::downgrade_for_templates;
+use super::rule::{Rule, Scope};
 use super::suppress::Suppressions;
-use super::{merge, rules};
+use super::{levels, merge, rules, signature};
+use crate::compat::issues::ClientIssue;
 use crate::config::Level;
 use crate::document::{Role, Unreadable};
 use crate::spec::limits::FINDINGS_PER_FILE;
@@ -42,7 +44,7 @@ pub(super) fn check_without_cap(
 ) -> (Vec<Finding>, usize) {
     let context = Context::new(subject, reach);
     let (mut findings, failed_rule) = run_rules(&context, fixes);
-    let suppressed = if findings.is_empty() { 0 } else { settle(&context, &mut findings) };
+    let suppressed = finalize(&context, &mut findings);
     if let Some(name) = failed_rule {
         findings.push(failure(subject.document.first_line(), &format!("in the rule `{name}`")));
     }
@@ -57,7 +59,7 @@ pub(super) fn check_folder(context: &FolderContext, unreadable: Option<&str>) ->
         let message = format!("This folder cannot be read: {}", printable(cause));
         findings.push(Finding::new(rules::UNREADABLE_FILE, Span::at(0), message));
     } else {
-        for rule in rules::ALL.iter().filter(|rule| !rule.is_off(context.settings)) {
+        for rule in rules::ALL.iter().filter(|rule| !levels::is_off(rule, context.settings)) {
             if let Scope::Workspace(check) = rule.scope {
                 check(
                     context,
@@ -88,16 +90,20 @@ fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'stat
     let fixes = if document.unreadable.is_some() { FixScope::None } else { fixes };
     let bundled_in = context.skill.filter(|_| matches!(role, Role::Bundled | Role::Asset));
     let whole = document.first_line();
+    // A rule that is off still lends its message and its fixes to a target's issue with the
+    // same cause, so it runs if there is such an issue.
+    let has_target_issue = LazyCell::new(|| context.obstacles().all().iter().any(affects_a_target));
+    let should_run = |rule: &Rule| {
+        !levels::is_off(rule, context.settings) || (rule.level != Level::Off && *has_target_issue)
+    };
     let (mut all, mut failed_rule) = (Vec::new(), None);
     for rule in if has_text { rules::ALL } else { rules::FOR_UNREADABLE } {
         let out = &mut Findings::new(rule, fixes, whole, &mut all);
         let run = || match (&rule.scope, bundled_in) {
-            (Scope::File(roles, check), _)
-                if roles.contains(&role) && !rule.is_off(context.settings) =>
-            {
+            (Scope::File(roles, check), _) if roles.contains(&role) && should_run(rule) => {
                 check(context, out)
             }
-            (Scope::Skill(check), Some(skill)) if !rule.is_off(context.settings) => {
+            (Scope::Skill(check), Some(skill)) if should_run(rule) => {
                 let Context { workspace, reach, .. } = *context;
                 check(&SkillContext { workspace, skill, reach, path: &document.path }, out);
             }
@@ -107,32 +113,22 @@ fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'stat
             failed_rule = failed_rule.or(Some(rule.name));
         }
     }
-    consult_silenced_rules(context, fixes, &mut all);
     (all, failed_rule)
 }
 
-/// A rule that is off still has the words and the fixes for a target's obstacle, so it runs once
-/// there is one that no other rule explains. `apply_levels` drops its own findings.
-fn consult_silenced_rules(context: &Context, fixes: FixScope, findings: &mut Vec<Finding>) {
-    if !merge::has_unexplained(findings) || context.settings.targets().is_empty() {
-        return;
-    }
-    for rule in rules::ALL.iter().filter(|rule| rule.is_off(context.settings)) {
-        if let Scope::File(roles, check) = rule.scope
-            && roles.contains(&context.subject.role)
-        {
-            check(
-                context,
-                &mut Findings::new(rule, fixes, context.document.first_line(), findings),
-            );
-        }
-    }
+fn affects_a_target(issue: &ClientIssue) -> bool {
+    issue.clients.iter().any(|(_, is_target, _)| *is_target)
 }
 
-/// Returns the number of findings that comments suppress.
-fn settle(context: &Context, findings: &mut Vec<Finding>) -> usize {
+/// Applies levels and suppressions, leaves one finding for each cause, and names the clients that
+/// each cause affects. Returns the number of findings that comments suppress.
+fn finalize(context: &Context, findings: &mut Vec<Finding>) -> usize {
+    findings.retain(|finding| levels::exists_in_mode(finding, context.settings));
+    if findings.is_empty() {
+        return 0;
+    }
     merge::align(findings);
-    circumstances::excuse(context, findings);
+    downgrade_for_templates(context, findings);
     apply_levels(context.settings, findings);
     let mut suppressed = Vec::new();
     if !context.settings.selection.ignores_suppressions {
@@ -141,25 +137,20 @@ fn settle(context: &Context, findings: &mut Vec<Finding>) -> usize {
     }
     merge::keep_gravest(&mut suppressed);
     merge::keep_gravest(findings);
-    circumstances::hold_back_if_signed(context, findings);
+    signature::mark_fixes_unsafe(context, findings);
     for finding in findings {
-        if let Some(obstacle) = finding.obstacle_key().and_then(|key| context.obstacles().get(key))
-        {
-            finding.message += &format!(" ({})", obstacle.describe());
+        if let Some(issue) = finding.obstacle_key().and_then(|key| context.obstacles().get(key)) {
+            finding.message += &format!(" ({})", issue.describe());
         }
     }
     suppressed.len()
 }
 
 fn apply_levels(settings: &Settings, findings: &mut Vec<Finding>) {
-    for finding in findings.iter_mut() {
-        if let Some(level) = finding.rule.level_set(settings, finding.aliases) {
-            finding.level = level;
-        } else if finding.fails_strict && settings.strict() {
-            finding.level = Level::Error;
-        }
-    }
-    findings.retain(|finding| finding.level != Level::Off);
+    findings.retain_mut(|finding| {
+        finding.level = levels::decide(finding, settings);
+        finding.level != Level::Off
+    });
 }
 
 /// Keeps the gravest findings, so that the cap never hides why a run failed.

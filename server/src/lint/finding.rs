@@ -16,6 +16,7 @@ pub struct Finding {
     pub rule: &'static Rule,
     /// Those of the rule's aliases that fit this finding.
     pub aliases: &'static [&'static str],
+    /// The level that the rule gave it, until `levels::decide` replaces that with the final level.
     pub level: Level,
     pub span: Span,
     /// One line.
@@ -25,7 +26,12 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
     /// What tells it from its rule's other findings, where the marked text does not.
     pub topic: Option<&'static str>,
-    pub(super) fails_strict: bool,
+    /// The level in strict mode, if that differs.
+    pub(super) strict_level: Option<Level>,
+    /// Only strict mode reports the finding.
+    pub(super) is_strict_only: bool,
+    /// The skill is a template or a sample in which the finding is expected.
+    pub(super) is_downgraded: bool,
     /// Ties the finding to the clients that it affects.
     pub(super) cause: Option<Cause>,
     /// It comes from a client's verdict, and another rule may have better words for it.
@@ -61,7 +67,9 @@ impl Finding {
             related: Vec::new(),
             fixes: Vec::new(),
             topic: None,
-            fails_strict: false,
+            strict_level: None,
+            is_strict_only: false,
+            is_downgraded: false,
             cause: None,
             is_general: false,
             merged_with: None,
@@ -147,13 +155,23 @@ impl Draft<'_> {
         self
     }
 
-    /// Strict mode makes it an error.
+    pub fn strict_level(self, level: Level) -> Self {
+        self.finding.strict_level = Some(level);
+        self
+    }
+
+    /// Strict mode makes the finding an error.
     pub fn fails_strict(self) -> Self {
-        self.fails_strict_if(true)
+        self.strict_level(Level::Error)
     }
 
     pub fn fails_strict_if(self, condition: bool) -> Self {
-        self.finding.fails_strict = condition;
+        if condition { self.fails_strict() } else { self }
+    }
+
+    /// If `condition` holds, only strict mode reports the finding.
+    pub fn strict_only_if(self, condition: bool) -> Self {
+        self.finding.is_strict_only = condition;
         self
     }
 

@@ -12,7 +12,7 @@ use crate::workspace::settings::Settings;
 
 #[derive(Clone, Copy, Debug)]
 pub enum KeyKind {
-    /// In the specification, or wanted by the config or by every target.
+    /// In the specification, or allowed by the config.
     Accepted,
     Client(&'static Key),
     /// A slip for this key, which is absent.
@@ -40,9 +40,6 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyK
         }
         if let Some(field) = client_field(key) {
             return KeyKind::Client(field);
-        }
-        if !settings.strict() && settings.targets().iter().any(|target| target.reads(key)) {
-            return KeyKind::Accepted;
         }
         match meant_key(key, settings) {
             Some(meant) if present.insert(meant) => KeyKind::Misspelled(meant),

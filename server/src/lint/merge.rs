@@ -14,7 +14,7 @@ pub fn align(findings: &mut [Finding]) {
             rule,
             level,
             is_general: true,
-            fails_strict: false,
+            strict_level: None,
             ..findings[original].clone()
         };
     }
@@ -31,12 +31,6 @@ pub fn keep_gravest(findings: &mut Vec<Finding>) {
     }
     let mut is_kept = is_kept.into_iter();
     findings.retain(|_| is_kept.next() == Some(true));
-}
-
-/// Whether some general finding repeats no other.
-pub fn has_unexplained(findings: &[Finding]) -> bool {
-    let general = findings.iter().filter(|finding| finding.is_general).count();
-    general > 0 && pairs(findings).len() < general
 }
 
 /// The index of each general finding that repeats another, with the index of that one.

@@ -1,7 +1,6 @@
 //! The evaluator. Rules say what is wrong, `evaluate` settles their findings, and `driver` runs it
 //! all over a workspace.
 
-mod circumstances;
 mod context;
 pub mod driver;
 mod edits;
@@ -10,12 +9,15 @@ pub mod example;
 mod finding;
 mod fix;
 pub mod fix_all;
+mod heuristics;
 mod keys;
+pub mod levels;
 pub mod manual;
 mod merge;
 pub(crate) mod portable;
 mod rule;
 pub mod rules;
+mod signature;
 mod skim;
 pub mod suppress;
 

@@ -1,10 +1,9 @@
 //! A SKILL.md rewritten to have only the specification's fields, and those that one client reads.
 
 use super::Finding;
-use super::circumstances::signature;
 use super::context::Context;
 use super::edits::{as_string, move_under_metadata, remove_field, replace_value};
-use super::rules;
+use super::{rules, signature};
 use crate::spec::client::Client;
 use crate::spec::client_fields::GUARDS;
 use crate::spec::fields::field;
@@ -55,7 +54,7 @@ pub fn rewrite(original: &Subject, client: &Client) -> Portable {
     }
     let is_changed = subject.text() != original.text();
     Portable {
-        voided_signature: signature(&Context::new(original, &reach)).filter(|_| is_changed),
+        voided_signature: signature::find(&Context::new(original, &reach)).filter(|_| is_changed),
         lost_guards: moved.iter().filter_map(|entry| lost_guard(&subject, entry, client)).collect(),
         moved: moved.iter().map(|entry| entry.key.clone()).collect(),
         made_strings,

@@ -3,7 +3,6 @@ use super::example::Example;
 use super::finding::Findings;
 use crate::config::Level;
 use crate::document::Role;
-use crate::workspace::settings::Settings;
 
 /// One kind of fault: its documentation and its check.
 pub struct Rule {
@@ -35,29 +34,6 @@ pub(super) enum Scope {
 }
 
 impl Rule {
-    /// Whether the settings silence all its findings. Each finding has only some of the aliases.
-    pub(super) fn is_off(&self, settings: &Settings) -> bool {
-        let is_off = |aliases| self.level_set(settings, aliases) == Some(Level::Off);
-        is_off(&[]) && self.aliases.chunks(1).all(is_off)
-    }
-
-    /// Its usual level under these settings.
-    pub(crate) fn level_in(&self, settings: &Settings) -> Level {
-        self.level_set(settings, self.aliases).unwrap_or(self.level)
-    }
-
-    /// The level that the user gave to its findings with these aliases, if any.
-    pub(super) fn level_set(&self, settings: &Settings, aliases: &[&str]) -> Option<Level> {
-        // With a faulty config, the selected findings would be in doubt too.
-        let is_selected =
-            settings.selects(self.name, aliases) || self == super::rules::INVALID_CONFIG;
-        if !is_selected {
-            return Some(Level::Off);
-        }
-        let is_switched_on = self.level == Level::Off && !settings.selection.select.is_empty();
-        settings.level(self.name, aliases).or(is_switched_on.then_some(Level::Warning))
-    }
-
     pub fn answers_to(&self, word: &str) -> bool {
         self.name == word || self.aliases.contains(&word)
     }

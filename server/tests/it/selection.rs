@@ -79,6 +79,8 @@ fn settings_are_shown_as_they_apply_to_a_path() {
         (&shown["strict"], &shown["targets"][0], &shown["rules"]["body-size"]),
         (&true.into(), &"codex".into(), &"off".into())
     );
+    let gated = project.run("check --show-settings --json --target skillgate").json();
+    assert_eq!(gated["rules"]["missing-host-tool"], "warning");
     assert!(project.run("check --show-settings").stdout.contains("strict = false\n"));
 }
 

@@ -4,6 +4,7 @@ use super::as_string;
 use super::move_proof::Proof;
 use super::value::comment_lines;
 use crate::lint::context::Context;
+use crate::lint::heuristics::fields::may_be_prose;
 use crate::lint::{Fix, Safety};
 use crate::syntax::yaml::Entry;
 use crate::syntax::yaml::scalar::{self, Type};
@@ -60,14 +61,6 @@ pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
     let is_single = yaml.entries().iter().filter(|other| other.key == entry.key).count() == 1;
     let frame = context.document.frame().filter(|_| is_plain && is_single)?;
     Proof::new(context, entry, frame.yaml).holds_for_removal(&edits).then_some(edits)
-}
-
-/// `Use when: …` below a description, or a paragraph inside a block that was closed too late.
-fn may_be_prose(text: &str, entry: &Entry) -> bool {
-    let follows_gap = line_before(text, line_at(text, entry.key_span.start).start)
-        .is_some_and(|line| line.is_blank());
-    entry.key_span.of(text).starts_with(char::is_uppercase)
-        && (entry.key.contains(' ') || follows_gap)
 }
 
 struct Field<'a, 'c> {

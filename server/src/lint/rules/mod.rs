@@ -11,7 +11,6 @@ mod links;
 mod repository;
 mod workspace;
 
-pub(super) use self::fields::placeholder_description::has_placeholder_fields;
 use super::Rule;
 use crate::text::typos;
 
@@ -35,6 +34,7 @@ pub(crate) static CLIENT_FIELD: &Rule = &clients::client_field::RULE;
 pub static INTERNAL_ERROR: &Rule = &file::internal_error::RULE;
 pub static INVALID_CONFIG: &Rule = &workspace::invalid_config::RULE;
 pub static LIMIT_EXCEEDED: &Rule = &file::limit_exceeded::RULE;
+pub static MISSING_HOST_TOOL: &Rule = &evals::missing_host_tool::RULE;
 pub static UNKNOWN_FIELD: &Rule = &fields::unknown_field::RULE;
 pub(super) static YAML_SYNTAX: &Rule = &frontmatter::yaml_syntax::RULE;
 pub static UNREADABLE_FILE: &Rule = &file::unreadable_file::RULE;
@@ -43,8 +43,8 @@ pub static UNREADABLE_FILE: &Rule = &file::unreadable_file::RULE;
 pub(super) static FOR_UNREADABLE: &[&Rule] =
     &[UNREADABLE_FILE, &file::invalid_encoding::RULE, LIMIT_EXCEEDED, &file::file_name_case::RULE];
 
-/// With the rules about loading, these say what is only to be expected of a template.
-pub(super) static EXCUSED_IN_TEMPLATES: &[&Rule] = &[
+/// Rules that a template is expected to break, besides those about loading.
+pub(super) static EXPECTED_IN_TEMPLATES: &[&Rule] = &[
     YAML_SYNTAX,
     &fields::duplicate_name::RULE,
     &fields::placeholder_description::RULE,
@@ -113,7 +113,7 @@ pub static ALL: &[&Rule] = &[
     &evals::eval_duplicate_id::RULE,
     &evals::eval_missing_file::RULE,
     &evals::eval_nothing_pinned::RULE,
-    &evals::missing_host_tool::RULE,
+    MISSING_HOST_TOOL,
     &guidelines::guideline_metadata::RULE,
     &guidelines::guideline_duplicate_id::RULE,
     &guidelines::guideline_section::RULE,

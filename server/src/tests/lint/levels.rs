@@ -136,3 +136,14 @@ fn what_is_plainly_meant_is_no_warning() {
         findings_in(&[(SKILL, &skill("metadata:\n  openclaw: {a: b}\n  hosts: [a]", ""))]);
     assert_eq!(beside_block[1], "metadata-value info: [a]");
 }
+
+#[test]
+fn a_level_does_not_bring_out_what_only_strict_mode_reports() {
+    let text = skill("", "See [the text](link).");
+    let level = "[rules]\nbroken-reference = 'hint'";
+    assert_eq!(configured(level, &text), NONE);
+    assert_eq!(
+        configured(&format!("strict = true\n{level}"), &text),
+        ["broken-reference hint: link"]
+    );
+}

@@ -1,3 +1,4 @@
+use crate::lint::heuristics::dollars::{is_own_path, is_price, is_program_variable, line_before};
 use crate::lint::rules::prelude::*;
 use crate::spec::claude_code::ARGUMENTS;
 use crate::spec::clients::CLAUDE_CODE;
@@ -25,9 +26,6 @@ pub static RULE: Rule = Rule {
     ),
     scope: Scope::File(&[Role::SkillFile], check),
 };
-
-/// How far back on its line a `$1` is looked at.
-const REACH: usize = 120;
 
 fn check(context: &Context, out: &mut Findings) {
     let (text, start) = (context.text, context.document.body_start());
@@ -86,16 +84,6 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// `$0` as a shell script's own path, which no argument can stand in for.
-fn is_own_path(context: &Context, dollar: &Dollar) -> bool {
-    const SIGNS: [&str; 6] =
-        ["dirname", "basename", "realpath", "readlink", "usage:", "bash_source"];
-    let before = || line_before(context.text, dollar).to_lowercase();
-    dollar.name == "0"
-        && context.document.markdown().region_at(dollar.span.start).is_some()
-        && SIGNS.iter().any(|sign| before().contains(sign))
-}
-
 /// A shell reads `${1}` as `$1`, and Claude Code leaves it alone. Programs in single quotes do not.
 fn in_braces(context: &Context, dollar: &Dollar, kind: RegionKind) -> Option<Fix> {
     let is_shell =
@@ -112,45 +100,4 @@ fn is_replaced(text: &str, dollar: &Dollar) -> bool {
         .strip_prefix(['.', ','])
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     dollar.position().is_some_and(|position| position < 10) && !is_number && !after.starts_with('}')
-}
-
-fn is_price(text: &str, dollar: &Dollar) -> bool {
-    const PERIODS: [&str; 16] = [
-        "mo", "yr", "year", "day", "week", "hour", "hr", "night", "min", "user", "seat", "gb",
-        "m ", "1", "mtok", "unit",
-    ];
-    const AFTER: [&str; 9] =
-        [" per ", " a month", " a day", " each", " million", " billion", " usd", "+", "–"];
-    const BEFORE: [&str; 9] =
-        ["cost", "costs", "cost:", "price:", "pay", "under", "about", "~", "only"];
-    let after =
-        text[dollar.span.end..text.floor_char_boundary(dollar.span.end + 12)].to_lowercase();
-    let before = line_before(text, dollar).trim_end().to_lowercase();
-    after
-        .strip_prefix('/')
-        .is_some_and(|unit| PERIODS.iter().any(|period| unit.starts_with(period)))
-        || AFTER.iter().any(|word| after.starts_with(word))
-        || after.strip_prefix('-').is_some_and(|rest| {
-            rest.trim_start_matches('$').starts_with(|c: char| c.is_ascii_digit())
-        })
-        || BEFORE.iter().any(|word| before.ends_with(word))
-}
-
-/// A parameter of a script, a query or a pattern. In `gh issue view $1` it may well be meant.
-fn is_program_variable(context: &Context, dollar: &Dollar) -> bool {
-    let before = line_before(context.text, dollar);
-    match context.document.markdown().region_at(dollar.span.start).map(|region| region.kind) {
-        Some(RegionKind::OtherBlock) => true,
-        Some(RegionKind::InlineCode | RegionKind::ShellBlock) => {
-            before.trim_end_matches([' ', '"']).ends_with('=')
-                || ["awk ", "case ", "[ "].iter().any(|word| before.contains(word))
-        }
-        _ => false,
-    }
-}
-
-fn line_before<'a>(text: &'a str, dollar: &Dollar) -> &'a str {
-    let window =
-        &text[text.ceil_char_boundary(dollar.span.start.saturating_sub(REACH))..dollar.span.start];
-    window.rsplit(['\n', '\r']).next().unwrap_or(window)
 }

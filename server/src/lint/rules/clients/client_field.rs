@@ -1,6 +1,7 @@
 use crate::compat::Verdict;
 use crate::lint::edits::{fold_trigger_text, move_under_metadata};
 use crate::lint::keys::KeyKind;
+use crate::lint::levels;
 use crate::lint::rules::fields::metadata_value::non_strings;
 use crate::lint::rules::prelude::*;
 use crate::spec::client_fields::TRIGGER_TEXT;
@@ -26,36 +27,33 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut Findings) {
     for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Client(_))) {
         let readers = readers(&entry.key);
-        if is_worth_a_word(context, &readers) && !is_lost_guard(context, entry.key_span) {
-            out.add(entry.key_span, describe(context, &entry.key, &readers))
-                .fails_strict()
-                .cause(Cause::ExtraField)
-                .fix(|| fold_trigger_text(context, entry.key_span))
-                .manual_fixes(|| {
-                    let fix = move_under_metadata(context, entry)?;
-                    Some(fix.held_back("switches it off").by_hand())
-                });
-        }
+        out.add(entry.key_span, describe(context, &entry.key, &readers))
+            .fails_strict()
+            .strict_only_if(
+                covers_all_targets(context, &readers) || is_lost_guard(context, entry.key_span),
+            )
+            .cause(Cause::ExtraField)
+            .fix(|| fold_trigger_text(context, entry.key_span))
+            .manual_fixes(|| {
+                let fix = move_under_metadata(context, entry)?;
+                Some(fix.held_back("switches it off").by_hand())
+            });
     }
     for entry in non_strings(context) {
         let readers = metadata_readers(&entry.key);
-        if !readers.is_empty() && is_worth_a_word(context, &readers) {
-            out.add(
-                entry.key_span,
-                describe(context, &format!("metadata.{}", entry.key), &readers)
-                    + "; it is not a string",
-            )
-            .aliases(&[])
-            .fails_strict();
+        if !readers.is_empty() {
+            let message = describe(context, &format!("metadata.{}", entry.key), &readers);
+            out.add(entry.key_span, message + "; it is not a string")
+                .aliases(&[])
+                .fails_strict()
+                .strict_only_if(covers_all_targets(context, &readers));
         }
     }
 }
 
-fn is_worth_a_word(context: &Context, readers: &[&str]) -> bool {
+fn covers_all_targets(context: &Context, readers: &[&str]) -> bool {
     let targets = context.settings.targets();
-    context.settings.strict()
-        || targets.is_empty()
-        || targets.iter().any(|target| !readers.contains(&target.id))
+    !targets.is_empty() && targets.iter().all(|target| readers.contains(&target.id))
 }
 
 /// `client-degrades` has more to say about it, unless the key itself is refused.
@@ -66,8 +64,7 @@ fn is_lost_guard(context: &Context, key: Span) -> bool {
             .filter(|(_, is_target, reason)| *is_target && reason.span == key)
             .map(|(.., reason)| reason)
     };
-    !context.settings.strict()
-        && !super::client_degrades::RULE.is_off(context.settings)
+    !levels::is_off(&super::client_degrades::RULE, context.settings)
         && reasons().any(|reason| reason.cause == Cause::LostGuard)
         && reasons().all(|reason| reason.verdict != Verdict::Rejected)
 }

@@ -27,7 +27,7 @@ fn check(context: &Context, out: &mut Findings) {
     let targets = context.settings.targets();
     for (entry, kind) in context.keys() {
         let KeyKind::Client(field) = kind else { continue };
-        let is_read = targets.is_empty() || targets.iter().any(|target| target.reads(field.name));
+        let is_read = targets.is_empty() || context.is_read_by_a_target(field.name);
         if !is_read
             || context.yaml().swallowed_tail(context.text, entry).is_some()
             || entry.value.is_null()

@@ -1,6 +1,7 @@
 use crate::document::shape_check::{self, MismatchKind, Reader};
+use crate::lint::heuristics::path_suggestion::meant_path;
 use crate::lint::rules::frontmatter::yaml_syntax;
-use crate::lint::rules::links;
+use crate::lint::rules::links::repairs;
 use crate::lint::rules::prelude::*;
 use crate::spec::openai_yaml::OPENAI_FILE;
 use crate::spec::shape::Shape;
@@ -118,10 +119,10 @@ fn icons(context: &Context, out: &mut Findings) {
                 "An icon must be under the skill's `assets/`, or Codex drops it",
             );
         } else if matches!(resolution, Resolution::Missing | Resolution::Miscased(..)) {
-            let meant = links::meant_path(context, reference);
-            let advice = links::advice(context, reference, meant.as_deref());
+            let meant = meant_path(context, reference);
+            let advice = repairs::advice(context, reference, meant.as_deref());
             out.add(reference.path, format!("The icon {} does not exist{advice}", code(path)))
-                .fix(|| Some(links::use_path(context, reference, &meant?)));
+                .fix(|| Some(repairs::use_path(context, reference, &meant?)));
         }
     }
 }

@@ -4,6 +4,7 @@ use crate::compat::SkipReason;
 use crate::compat::discovery::Machine;
 use crate::compat::installation::{Installation, installations, skip_reason};
 use crate::lint::example::Sample;
+use crate::lint::heuristics::file_names::is_parking_place;
 use crate::lint::rules::prelude::*;
 use crate::lint::rules::workspace::flat_skill_file::move_into_folder;
 use crate::spec::discovery::RootFile;
@@ -99,12 +100,4 @@ fn root_file(context: &Context, installation: &Installation, out: &mut Findings)
         let name = context.document.field_text("name").filter(|name| is_legal_name(name))?;
         move_into_folder(context, name)
     });
-}
-
-/// People put a skill there to turn it off.
-fn is_parking_place(folder: &str) -> bool {
-    const WORDS: [&str; 6] = ["archive", "backup", "deprecated", "disabled", "draft", "old"];
-    let folder = folder.to_lowercase();
-    (folder.starts_with(['.', '_']) && folder != ".")
-        || WORDS.iter().any(|word| folder.starts_with(word))
 }

@@ -21,5 +21,5 @@ const TARGET_CLAUDE_CODE: (&str, &str) = ("skill-lsp.toml", "targets = [\"claude
 /// The top-level field, unless there are targets and none of them reads it.
 fn field_in_use<'a>(context: &Context<'a>, key: &str) -> Option<&'a Entry> {
     let (entry, targets) = (context.yaml().entry(key)?, context.settings.targets());
-    (targets.is_empty() || targets.iter().any(|target| target.reads(key))).then_some(entry)
+    (targets.is_empty() || context.is_read_by_a_target(key)).then_some(entry)
 }

@@ -163,9 +163,7 @@ fn suit_parser(context: &Context, span: Span) -> Option<Fix> {
 
 fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
     let targets = context.settings.targets();
-    if entry.value.span.of(context.text) != "true"
-        && targets.iter().any(|target| target.reads(&entry.key))
-    {
+    if entry.value.span.of(context.text) != "true" && context.is_read_by_a_target(&entry.key) {
         return Some(Fix::new(
             Safety::Unsafe,
             "Change to `true`",

@@ -1,4 +1,5 @@
-use crate::lint::rules::links;
+use crate::lint::heuristics::path_suggestion::meant_path;
+use crate::lint::rules::links::repairs;
 use crate::lint::rules::prelude::*;
 use crate::spec::skill_gate::{GOLDENS_FOLDER, TRUE_TEXTS};
 use crate::syntax::paths::{has_known_extension, has_placeholder};
@@ -100,14 +101,14 @@ fn is_file(context: &Context, path: &str) -> bool {
 
 fn report_missing(context: &Context, node: &Node, what: &str, out: &mut Findings) {
     let reference = context.reference_in(node.span);
-    let meant = reference.and_then(|reference| links::meant_path(context, reference));
+    let meant = reference.and_then(|reference| meant_path(context, reference));
     let path = code(node.text().unwrap_or_default());
     out.add(
         node.span,
         format!("The {what} {path} does not exist{}", did_you_mean(meant.as_deref())),
     )
     .level(super::level(context))
-    .fix(|| Some(links::use_path(context, reference?, &meant?)));
+    .fix(|| Some(repairs::use_path(context, reference?, &meant?)));
 }
 
 fn is_true(node: &Node) -> bool {

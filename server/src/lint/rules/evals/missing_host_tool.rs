@@ -1,6 +1,5 @@
 use crate::lint::edits::set_text;
 use crate::lint::rules::prelude::*;
-use crate::spec::clients::SKILL_GATE;
 use crate::spec::limits;
 use crate::spec::skill_gate::{HOST_TOOLS, SCRIPT_CHARACTERS_READ, SCRIPT_EXTENSIONS};
 use crate::text::lines::{line_at, line_ending};
@@ -21,9 +20,6 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    if RULE.level_in(context.settings) == Level::Off && !context.settings.has_target(SKILL_GATE) {
-        return;
-    }
     let noted = context.document.field_text("compatibility").unwrap_or_default().to_lowercase();
     let lower = context.text.to_ascii_lowercase();
     for (tool, words) in HOST_TOOLS.iter().filter(|(tool, _)| !noted.contains(tool)) {
@@ -33,7 +29,6 @@ fn check(context: &Context, out: &mut Findings) {
         let Some((span, who)) = in_skill().or_else(in_script) else { continue };
         if !context.workspace.files.has_program(tool) {
             out.add(span, format!("{who} calls for `{tool}`, which is not on PATH"))
-                .level(Level::Warning)
                 .fix(|| note(context, tool));
         }
     }

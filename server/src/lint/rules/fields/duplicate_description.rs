@@ -1,5 +1,5 @@
-use super::placeholder_description::says_nothing;
 use crate::lint::example::Sample;
+use crate::lint::heuristics::placeholders::{is_placeholder, only_repeats_name};
 use crate::lint::rules::prelude::*;
 use crate::workspace::catalog::Feature;
 
@@ -37,7 +37,8 @@ fn check(context: &Context, out: &mut Findings) {
         .filter(|other| !other.is_excluded && other.name.as_deref() != name)
         .take(super::SIBLINGS_NAMED)
         .collect();
-    if others.is_empty() || says_nothing(context.document, entry.value.text().unwrap_or_default()) {
+    let text = entry.value.text().unwrap_or_default();
+    if others.is_empty() || is_placeholder(text) || only_repeats_name(context.document, text) {
         return;
     }
     let folders = super::sibling_folders(&others);

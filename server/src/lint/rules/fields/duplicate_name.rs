@@ -31,23 +31,24 @@ fn check(context: &Context, out: &mut Findings) {
     let Some(((entry, name), siblings)) = super::sound_name(context).zip(context.siblings()) else {
         return;
     };
-    let fold = |name: &str| {
-        if context.settings.strict() {
-            normalize_name(name).to_lowercase()
-        } else {
-            normalize_name(name)
-        }
+    let others_with = |fold: fn(&str) -> String| -> Vec<_> {
+        let has_name = |other: &&Arc<Summary>| {
+            !other.is_excluded
+                && other.name.as_deref().is_some_and(|other| fold(other) == fold(name))
+        };
+        siblings.others_answering_to(name).filter(has_name).take(super::SIBLINGS_NAMED).collect()
     };
-    let has_name = |other: &&Arc<Summary>| {
-        !other.is_excluded && other.name.as_deref().is_some_and(|other| fold(other) == fold(name))
-    };
-    let others: Vec<_> =
-        siblings.others_answering_to(name).filter(has_name).take(super::SIBLINGS_NAMED).collect();
+    let mut others = others_with(normalize_name);
+    let differs_in_case = others.is_empty();
+    if differs_in_case {
+        others = others_with(|name| normalize_name(name).to_lowercase());
+    }
     if others.is_empty() {
         return;
     }
     let folders = super::sibling_folders(&others);
-    let finding =
-        out.add(entry.mark(), format!("The name {} is also used in {folders}", code(name)));
+    let finding = out
+        .add(entry.mark(), format!("The name {} is also used in {folders}", code(name)))
+        .strict_only_if(differs_in_case);
     super::relate_siblings(context, finding, &others, "name", "Also used here");
 }

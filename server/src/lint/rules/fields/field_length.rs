@@ -23,24 +23,23 @@ fn check(context: &Context, out: &mut Findings) {
         let empty_optional = (entry.value.is_null() && !field.required).then_some("");
         let Some(text) = entry.value.string().or(empty_optional) else { continue };
         let text = if key == "name" { text.trim_end() } else { text };
-        let units = [Some(Unit::CodePoints), context.settings.strict().then_some(Unit::Utf16)];
-        let (span, message, cause) =
-            match units.into_iter().flatten().find(|unit| unit.count(text) > limit) {
-                _ if text.trim().is_empty() => {
-                    (entry.mark(), format!("`{key}` must not be blank"), Cause::Missing(key))
-                }
-                Some(unit) => {
-                    let excess = SourceMap::new(context.text, &entry.value)
-                        .span(Span::new(unit.offset(text, limit), text.len()));
-                    let (length, label) = (thousands(unit.count(text)), unit.label());
-                    (
-                        excess,
-                        format!("`{key}` has {length} {label}; the limit is {}", thousands(limit)),
-                        Cause::Length(key),
-                    )
-                }
-                None => continue,
-            };
+        let exceeded_in =
+            [Unit::CodePoints, Unit::Utf16].into_iter().find(|unit| unit.count(text) > limit);
+        let (span, message, cause) = match exceeded_in {
+            _ if text.trim().is_empty() => {
+                (entry.mark(), format!("`{key}` must not be blank"), Cause::Missing(key))
+            }
+            Some(unit) => {
+                let excess = Span::new(unit.offset(text, limit), text.len());
+                let (length, label) = (thousands(unit.count(text)), unit.label());
+                (
+                    SourceMap::new(context.text, &entry.value).span(excess),
+                    format!("`{key}` has {length} {label}; the limit is {}", thousands(limit)),
+                    Cause::Length(key),
+                )
+            }
+            None => continue,
+        };
         let aliases: &[&str] = match key {
             "name" => &["skill-name"],
             "description" => &["skill-description"],
@@ -49,6 +48,7 @@ fn check(context: &Context, out: &mut Findings) {
         out.add(span, message)
             .aliases(aliases)
             .cause(cause)
+            .strict_only_if(exceeded_in == Some(Unit::Utf16))
             .fix(|| super::use_folder_name(context, entry).filter(|_| key == "name"));
     }
 }

@@ -1,10 +1,10 @@
 use super::readers::Readers;
 use crate::lint::edits::{as_string, replace_value};
+use crate::lint::heuristics::fields::is_for_a_program;
 use crate::lint::rules::prelude::*;
 use crate::spec::clients::metadata_readers;
 use crate::syntax::yaml::scalar::{self, Type};
 use crate::syntax::yaml::{Entry, Node};
-use crate::workspace::catalog::Feature;
 
 pub static RULE: Rule = Rule {
     name: "metadata-value",
@@ -43,21 +43,6 @@ fn check(context: &Context, out: &mut Findings) {
             Some(if is_meant { fix.by_hand() } else { fix })
         });
     }
-}
-
-/// A list or a map that declares requirements, or that several siblings share, is most likely the
-/// input of a tool that we cannot see. Lists of words that describe a skill are not.
-fn is_for_a_program(context: &Context, entry: &Entry) -> bool {
-    const DESCRIBING: [&str; 6] =
-        ["tags", "keywords", "categories", "topics", "authors", "related"];
-    let is_shared = || {
-        let others =
-            context.siblings().map(|all| all.others_with(Feature::NestedMetadata(&entry.key)));
-        others.is_some_and(|mut others| others.nth(1).is_some())
-    };
-    entry.key == "requires"
-        || entry.value.get("requires").is_some()
-        || (!DESCRIBING.contains(&entry.key.as_str()) && is_shared())
 }
 
 pub fn non_strings<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Entry> + use<'a> {

@@ -33,6 +33,7 @@ fn check(context: &Context, out: &mut Findings) {
         )
         .aliases(aliases)
         .fails_strict()
+        .strict_only_if(context.is_read_by_a_target(&entry.key))
         .cause(if is_required { Cause::Missing(meant) } else { Cause::ExtraField })
         .fix(|| {
             Some(Fix::guess(format!("Rename to `{meant}`"), Edit::replace(entry.key_span, meant)))

@@ -1,7 +1,5 @@
-use crate::document::Document;
+use crate::lint::heuristics::placeholders::{is_placeholder, only_repeats_name};
 use crate::lint::rules::prelude::*;
-use crate::text::typos::letters;
-use crate::text::words::one_line;
 
 pub static RULE: Rule = Rule {
     name: "placeholder-description",
@@ -18,24 +16,6 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-/// The letters of a whole description.
-const WHOLE: &str = "todo tbd fixme na none null undefined description placeholder nodescription \
-                     nodescriptionprovided nodescriptionavailable skilldescription descriptionhere \
-                     yourdescription yourdescriptionhere yourskilldescription \
-                     yourskilldescriptionhere descriptiongoeshere myskill anewskill \
-                     待补充 待填写 暂无描述";
-/// The letters that a description starts with, after any "a", "brief", "short" or "clear".
-const STARTS: &str = "descriptionofwhatthisskilldoes descriptionofwhattheskilldoes \
-                      descriptionofyourskill descriptionofthisskill replacewithdescription \
-                      replacewithadescription replacethiswith whatthisskilldoesandwhen \
-                      whattheskilldoesandwhen saywhatthisskilldoes describewhatthisskilldoes \
-                      describewhattheskilldoes describewhatyourskilldoes loremipsumdolor \
-                      completeandinformativeexplanation";
-
-/// What follows `TODO` in a note to oneself.
-const AFTER_MARK: [&str; 11] =
-    [":", "：", ". ", "]", " - ", " — ", " add ", " fill ", " write ", " describe ", " replace "];
-
 fn check(context: &Context, out: &mut Findings) {
     let Some(entry) = context.yaml().entry("description") else { return };
     let Some(description) = entry.value.string() else { return };
@@ -47,68 +27,4 @@ fn check(context: &Context, out: &mut Findings) {
         return;
     };
     out.add(entry.mark(), message).topic("description").fails_strict();
-}
-
-pub fn says_nothing(document: &Document, description: &str) -> bool {
-    is_placeholder(description) || only_repeats_name(document, description)
-}
-
-/// Whether the name or the description is still to be filled in.
-pub fn has_placeholder_fields(document: &Document) -> bool {
-    const NAMES: [&str; 7] = [
-        "myskill",
-        "yourskill",
-        "skillname",
-        "yourskillname",
-        "templateskill",
-        "exampleskill",
-        "myskillname",
-    ];
-    let is_unfilled = |key| {
-        let Some(node) = document.yaml().get(key) else { return false };
-        let written = node.string().unwrap_or(node.span.of(&document.text));
-        is_placeholder(written)
-            || (key == "name" && written.contains("{{"))
-            || NAMES.contains(&letters(written).as_str())
-    };
-    is_unfilled("name") || is_unfilled("description")
-}
-
-fn is_placeholder(description: &str) -> bool {
-    /// The longest phrase and the words before it.
-    const START_BYTES: usize = 80;
-    let text = description.trim();
-    let is_bracketed =
-        [("[", ']'), ("<", '>'), ("{", '}'), ("${", '}')].iter().any(|(open, close)| {
-            text.starts_with(open)
-                && text
-                    .split_once(*close)
-                    .is_some_and(|(_, rest)| rest.chars().all(|c| c == *close))
-        });
-    let start = one_line(&text[..text.floor_char_boundary(START_BYTES)]);
-    // "TODO list manager" and "Todo: manage tasks" are descriptions.
-    let opening = start.trim_start_matches(['[', '<', '(']);
-    let lower = opening.to_lowercase();
-    let rest = ["todo", "tbd", "fixme"].iter().find_map(|mark| lower.strip_prefix(mark));
-    let is_marked = !opening.starts_with("Todo")
-        && rest.is_some_and(|rest| AFTER_MARK.iter().any(|next| rest.starts_with(next)));
-    let start = letters(&start);
-    let phrase = ["a", "brief", "short", "clear"]
-        .iter()
-        .fold(start.as_str(), |rest, word| rest.strip_prefix(word).unwrap_or(rest));
-    is_bracketed
-        || is_marked
-        || (start.is_empty() && !text.is_empty() && text.len() < 4 && text.is_ascii())
-        || WHOLE.split(' ').any(|whole| start == whole)
-        || STARTS.split(' ').any(|known| phrase.starts_with(known))
-}
-
-fn only_repeats_name(document: &Document, description: &str) -> bool {
-    let Some(name) = document.field_text("name").filter(|name| description.len() < name.len() + 16)
-    else {
-        return false;
-    };
-    let (name, description) = (letters(name), letters(description));
-    !name.is_empty()
-        && description.strip_prefix(&name).is_some_and(|rest| matches!(rest, "" | "skill"))
 }

@@ -2,13 +2,10 @@
 
 use crate::lint::edits::allow_field;
 use crate::lint::finding::Draft;
+use crate::lint::heuristics::fields::{client_in_use, is_on_clawhub, may_be_read_elsewhere};
 use crate::lint::rules::prelude::*;
-use crate::spec::clawhub;
-use crate::spec::client::Client;
 use crate::spec::client_fields::tool_that_reads;
-use crate::spec::clients::CLIENTS;
 use crate::syntax::yaml::Entry;
-use crate::workspace::catalog::Feature;
 use crate::workspace::readers::Reading;
 
 pub struct Readers<'a, 'c> {
@@ -50,17 +47,6 @@ impl<'a, 'c> Readers<'a, 'c> {
         }
     }
 
-    /// Scanners look for what a skill declares that it may do, and publishing tools for its address.
-    fn may_be_read_elsewhere(&self) -> bool {
-        match self.key.as_str() {
-            "permissions" | "capabilities" | "slug" => true,
-            key if clawhub::FIELDS.contains(&key) => {
-                is_on_clawhub(self.context) || is_among_clawhub_skills(self.context)
-            }
-            _ => false,
-        }
-    }
-
     /// Gives the finding its level and its fixes. `change` is the fix that a reader would notice.
     pub fn finish(&self, mut finding: Draft, change: impl FnOnce() -> Option<Fix>) {
         let allow = || allow_field(self.context, &self.key);
@@ -78,39 +64,11 @@ impl<'a, 'c> Readers<'a, 'c> {
                 Reading::Unknown => {
                     change()?.held_back("too many scripts to tell whether one reads it")
                 }
-                Reading::Nobody if self.may_be_read_elsewhere() => {
+                Reading::Nobody if may_be_read_elsewhere(self.context, &self.key) => {
                     change()?.held_back("a tool outside the repository may read it")
                 }
                 Reading::Nobody | Reading::By(_) => change()?,
             })
         });
     }
-}
-
-/// The registry reads these blocks and leaves these files, and its authors add a `slug`.
-fn is_on_clawhub(context: &Context) -> bool {
-    let has = |name: &str| context.workspace.exists(&context.document.folder().join(name));
-    let has_block =
-        |key| context.yaml().get("metadata").is_some_and(|map| map.entry(key).is_some());
-    clawhub::BLOCKS.into_iter().any(has_block)
-        || context.yaml().entry("slug").is_some()
-        || clawhub::FILES.into_iter().any(has)
-}
-
-fn is_among_clawhub_skills(context: &Context) -> bool {
-    let Some(siblings) = context.siblings() else { return false };
-    let mut others = clawhub::BLOCKS
-        .into_iter()
-        .flat_map(|key| siblings.others_with(Feature::NestedMetadata(key)));
-    others.nth(1).is_some()
-}
-
-/// A client that reads the key, and that is no target but has a script or a block of its own here.
-fn client_in_use(context: &Context, key: &str) -> Option<&'static str> {
-    let (skill, metadata) = (context.skill?, context.yaml().get("metadata"));
-    let is_in_use = |client: &&Client| {
-        metadata.is_some_and(|map| map.entry(client.id).is_some())
-            || context.workspace.has_script_for(skill, client.id)
-    };
-    Some(CLIENTS.iter().filter(|client| client.reads(key)).find(is_in_use)?.title)
 }

@@ -46,7 +46,11 @@ fn check(context: &Context, out: &mut Findings) {
             }
             (None, Some(_)) => format!("Unknown field {key}, which is also under `metadata`"),
         };
-        let mut finding = out.add(entry.key_span, message).fails_strict().cause(Cause::ExtraField);
+        let mut finding = out
+            .add(entry.key_span, message)
+            .fails_strict()
+            .strict_only_if(context.is_read_by_a_target(&entry.key))
+            .cause(Cause::ExtraField);
         if let Some(twin) = twin {
             finding = finding.related(&context.document.path, twin.key_span, "Also here");
         }

@@ -3,9 +3,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::broken_reference::is_pattern_for_output;
 use crate::document::Document;
 use crate::document::reference::Reference;
+use crate::lint::heuristics::file_names::is_pattern_for_output;
 use crate::lint::rules::prelude::*;
 use crate::syntax::slug::slug;
 use crate::text::lines::lines_in;

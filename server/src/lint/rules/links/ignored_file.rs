@@ -1,7 +1,8 @@
 use rustc_hash::FxHashSet;
 
-use super::intent::Surroundings;
 use crate::lint::example::Sample;
+use crate::lint::heuristics::file_names::is_user_supplied;
+use crate::lint::heuristics::path_cues::Surroundings;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::syntax::script;
@@ -31,9 +32,6 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-/// Words in the names of files that each user is meant to supply.
-const USERS_OWN: [&str; 6] = ["config", "secret", "credential", "local", "cache", "token"];
-
 fn check(context: &Context, out: &mut Findings) {
     let Some(skill) = context.skill.filter(|skill| context.workspace.may_have_ignored_files(skill))
     else {
@@ -57,8 +55,7 @@ fn check(context: &Context, out: &mut Findings) {
         {
             continue;
         }
-        let is_users_own =
-            !is_run && USERS_OWN.iter().any(|word| paths::file_name(&target.path).contains(word));
+        let is_users_own = !is_run && is_user_supplied(paths::file_name(&target.path));
         if !is_users_own
             && !around.is_created()
             && !around.is_conditional()

@@ -2,6 +2,9 @@ use std::path::Path;
 
 use memchr::memmem;
 
+use crate::lint::heuristics::commands::is_about_installing;
+use crate::lint::heuristics::file_names::is_for_agent;
+use crate::lint::heuristics::placeholders::is_placeholder_user;
 use crate::lint::rules::prelude::*;
 use crate::spec::clients::CLAUDE_CODE;
 use crate::syntax::markdown::RegionKind;
@@ -32,15 +35,9 @@ pub static RULE: Rule = Rule {
 
 const LONGEST_PATH: usize = 300;
 const HOMES: [&str; 5] = ["~/", "$HOME/", "${HOME}/", "%USERPROFILE%/", "$env:USERPROFILE/"];
-/// Stand-ins for the reader's name, and the users of containers.
-const ANY_USER: &str = "user username you me name yourname your-name your_name your-username \
-                        your_username youruser example xxx claude node app agent runner ubuntu vscode";
-/// Words of a line that installs the skill, looks whether it is installed, or sets up a shell.
-const SET_UP_WORDS: &str = "cp ln mv rm git mkdir chmod curl rsync ls head stat test [ [[ alias export \
-                            install installed installation";
 
 fn check(context: &Context, out: &mut Findings) {
-    let is_for_agent = super::is_for_agent(context);
+    let is_for_agent = is_for_agent(context);
     let Some(skill) = context.skill.filter(|skill| is_for_agent && !skill.folder_name().is_empty())
     else {
         return;
@@ -109,10 +106,7 @@ impl FullPath {
             .or(self.holder.strip_prefix("/mnt/c/"))
             .or(self.holder.strip_prefix('/'))?;
         let user = path.strip_prefix("Users/").or(path.strip_prefix("home/"))?.split('/').next()?;
-        let is_stand_in = user.contains(['$', '{', '%'])
-            || user.starts_with('.')
-            || ANY_USER.split(' ').any(|known| user.eq_ignore_ascii_case(known));
-        (!is_stand_in).then_some(user)
+        (!is_placeholder_user(user)).then_some(user)
     }
 }
 
@@ -154,21 +148,6 @@ fn judge(context: &Context, skill: &Skill, found: &FullPath) -> Option<(Level, &
         Some(_) => (Level::Warning, "does not exist when the skill is installed with its plugin"),
         None => (Level::Info, "works only if the skill is installed just there"),
     })
-}
-
-fn is_about_installing(text: &str, path: Span) -> bool {
-    let before =
-        &text[text.ceil_char_boundary(path.start.saturating_sub(LONGEST_PATH))..path.start];
-    let after = &text[path.end..text.floor_char_boundary(path.end + LONGEST_PATH)];
-    let mut lines = before.rsplit('\n');
-    let line = lines.next().unwrap_or(before).to_lowercase();
-    let is_set_up = |word: &str| SET_UP_WORDS.split(' ').any(|known| known == word);
-    let is_under_comment = lines
-        .next()
-        .is_some_and(|above| above.starts_with("# ") && above.to_lowercase().contains("install"));
-    is_under_comment
-        || line.split([' ', '`', '\t', '*', ':', '(', ')']).any(is_set_up)
-        || after.lines().next().is_some_and(|rest| rest.contains("||"))
 }
 
 fn make_portable(context: &Context, found: &FullPath, file: &Path) -> Option<Fix> {

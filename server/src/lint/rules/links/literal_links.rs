@@ -1,11 +1,15 @@
 //! Strict mode's part of `broken-reference`. Purview takes every `[label](target)` literally, with no
 //! variables and no patterns, and also in code, unless it stands in an unindented backtick fence.
 
+use std::cell::LazyCell;
+
+use memchr::memmem;
+
 use crate::document::Document;
 use crate::document::reference::{Base, Form};
 use crate::lint::rules::prelude::*;
 use crate::syntax::markdown::LinkKind;
-use crate::text::lines::lines_in;
+use crate::text::lines::line_at;
 use crate::text::paths;
 use crate::workspace::resolve::Resolution;
 
@@ -21,7 +25,8 @@ pub fn check(context: &Context, out: &mut Findings) {
                 reference.span,
                 "In strict mode a link cannot have a variable or a placeholder",
             )
-            .fails_strict();
+            .fails_strict()
+            .strict_only_if(true);
         }
     }
     let folder = context.document.folder();
@@ -36,7 +41,7 @@ pub fn check(context: &Context, out: &mut Findings) {
                 "{} is not in the skill, and strict mode checks all that looks like a link",
                 code(path)
             );
-            out.add(span, message).fails_strict();
+            out.add(span, message).fails_strict().strict_only_if(true);
         }
     }
 }
@@ -50,13 +55,20 @@ fn shaped_like_links(document: &Document) -> Vec<Span> {
             .get(first)
             .is_some_and(|reference| reference.is_link() && target.contains(reference.span.start))
     };
-    let mut in_fence = false;
-    let outside_fences =
-        lines_in(text, Span::new(document.body_start(), text.len())).filter(|line| {
-            in_fence ^= line.text.starts_with("```");
-            !in_fence
-        });
-    let shaped = outside_fences.flat_map(|line| {
+    let (body, start) = (document.body().as_bytes(), document.body_start());
+    let fences = LazyCell::new(|| {
+        let marks = memmem::find_iter(body, "```");
+        marks.filter(|&at| at == 0 || matches!(body[at - 1], b'\n' | b'\r')).collect::<Vec<_>>()
+    });
+    let is_in_fence =
+        |target: &Span| fences.partition_point(|at| start + at < target.start) % 2 == 1;
+    let mut next_line = 0;
+    let lines_with_links = memmem::find_iter(body, "](").filter_map(|at| {
+        let line = (start + at >= next_line).then(|| line_at(text, start + at))?;
+        next_line = line.next;
+        Some(line)
+    });
+    let shaped = lines_with_links.flat_map(|line| {
         let first_label = line.text.find('[').unwrap_or(line.text.len());
         let after_labels = line.text[first_label..].split("](").skip(1);
         after_labels
@@ -70,5 +82,5 @@ fn shaped_like_links(document: &Document) -> Vec<Span> {
     };
     let checked =
         shaped.filter(|target| !is_exempt(target)).filter_map(|target| Span::locate(text, target));
-    checked.filter(|target| !is_real_link(target)).collect()
+    checked.filter(|target| !is_real_link(target) && !is_in_fence(target)).collect()
 }

@@ -1,6 +1,7 @@
 use unicode_normalization::is_nfc;
 
 use crate::document::reference::{Form, Reference};
+use crate::lint::heuristics::file_names::is_well_known;
 use crate::lint::rules::prelude::*;
 use crate::text::words::invisible_difference;
 use crate::workspace::resolve::Resolution;
@@ -20,19 +21,6 @@ pub static RULE: Rule = Rule {
     ),
     scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
-
-/// Without a folder these name the convention, or a file of the user's project.
-const WELL_KNOWN: [&str; 9] = [
-    "skill",
-    "readme",
-    "agents",
-    "claude",
-    "gemini",
-    "changelog",
-    "contributing",
-    "security",
-    "license",
-];
 
 fn check(context: &Context, out: &mut Findings) {
     for (reference, resolution) in context.references() {
@@ -68,11 +56,7 @@ fn check(context: &Context, out: &mut Findings) {
 }
 
 fn is_other_file(context: &Context, reference: &Reference, written: &str) -> bool {
-    let stem = written.split('.').next().unwrap_or(written);
     let is_in_block = matches!(reference.form, Form::ShellBlock | Form::OtherBlock);
     let is_bare = !written.contains('/') && reference.form != Form::Field;
-    is_bare
-        && (is_in_block
-            || !context.is_skill_file()
-            || WELL_KNOWN.iter().any(|name| name.eq_ignore_ascii_case(stem)))
+    is_bare && (is_in_block || !context.is_skill_file() || is_well_known(written))
 }

@@ -1,4 +1,5 @@
 use crate::document::reference::Base;
+use crate::lint::heuristics::file_names::is_for_agent;
 use crate::lint::rules::prelude::*;
 use crate::refactor::{Refactoring, copy};
 use crate::text::paths;
@@ -38,11 +39,9 @@ fn check(context: &Context, out: &mut Findings) {
         }
         let is_in_plugin =
             context.resolver.plugin_root().is_some_and(|plugin| paths::is_within(&outside, plugin));
-        let is_see_also = || {
-            !context.settings.strict()
-                && !skill.contains(&target.path)
-                && is_about_other_skills(context, skill, target)
-        };
+        let is_needed = is_for_agent(context) && !is_in_plugin;
+        let is_see_also =
+            || !skill.contains(&target.path) && is_about_other_skills(context, skill, target);
         let way = if skill.contains(&target.path) { "is a symlink out of" } else { "is outside" };
         let consequence = if is_in_plugin {
             "works only with the whole plugin"
@@ -53,11 +52,8 @@ fn check(context: &Context, out: &mut Findings) {
             reference.path,
             format!("{} {way} the skill's folder, and {consequence}", code(&written)),
         )
-        .level(if super::is_for_agent(context) && !is_in_plugin && !is_see_also() {
-            Level::Warning
-        } else {
-            Level::Info
-        })
+        .level(if is_needed && !is_see_also() { Level::Warning } else { Level::Info })
+        .strict_level(if is_needed { Level::Warning } else { Level::Info })
         .fails_strict_if(context.is_skill_file())
         .manual_fixes(|| copy_in(context, reference.path.start));
     }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
-use super::suggestion::base_of;
 use crate::document::reference::Reference;
+use crate::lint::heuristics::path_suggestion::base_of;
 use crate::lint::rules::prelude::*;
 use crate::refactor::Change;
 use crate::syntax::markdown;

@@ -1,3 +1,4 @@
+use crate::lint::heuristics::file_names::is_for_people;
 use crate::lint::rules::prelude::*;
 use crate::text::paths;
 
@@ -24,10 +25,8 @@ fn check(context: &SkillContext, out: &mut Findings) {
     if !own.starts_with("references/") {
         return;
     }
-    let name = paths::file_name(path).to_lowercase();
-    let is_for_people = own.contains("/.")
-        || ["readme", "license", "licence", "notice"].iter().any(|stem| name.starts_with(stem));
-    if !is_for_people
+    if !own.contains("/.")
+        && !is_for_people(paths::file_name(path))
         && workspace.document(&skill.file).unreadable.is_none()
         && !reach.is_reached(workspace, skill, path)
         && !reach.is_named_by_script(workspace, skill, path)

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::document::reference::{Base, Form, Reference};
+use crate::document::reference::Form;
+use crate::lint::heuristics::commands::{command_before, is_plainly_run};
 use crate::lint::rules::prelude::*;
-use crate::text::lines::line_at;
 use crate::text::paths;
 use crate::workspace::resolve::Resolution;
 
@@ -26,8 +26,6 @@ pub static RULE: Rule = Rule {
     ),
     scope: Scope::File(&[Role::SkillFile], check),
 };
-
-const LOOKED_AROUND: usize = 600;
 
 /// The places where a file is run directly, and those where a shell is given it.
 #[derive(Default)]
@@ -114,55 +112,4 @@ fn interpreter(text: &str) -> Option<String> {
 fn may_be_script(path: &Path) -> bool {
     let extension = paths::split_extension(paths::file_name(path)).1;
     matches!(extension, "" | "sh" | "bash" | "zsh" | "py" | "js" | "mjs" | "ts" | "rb" | "pl")
-}
-
-/// The program before the path in its command, and where the path starts with its quote.
-fn command_before<'a>(context: &Context<'a>, reference: &Reference) -> Option<(&'a str, usize)> {
-    let (text, at) = (context.text, reference.span.start);
-    let region = context.document.markdown().region_at(at)?.span;
-    let before =
-        &text[text.ceil_char_boundary(at.saturating_sub(LOOKED_AROUND)).max(region.start)..at];
-    let (above, line) = before.rsplit_once('\n').unwrap_or(("", before));
-    let command = line.trim_end_matches('"').rsplit(['&', '|', ';', '(']).next()?;
-    let mut words =
-        command.split_whitespace().filter(|word| *word != "$" && !word.starts_with('-'));
-    let is_assignment = |word: &&str| word.contains('=') && command.ends_with(' ');
-    let program = words.find(|word| !is_assignment(word)).unwrap_or("");
-    let is_aside = line.contains('#') || (line.contains('(') && !line.contains("$("));
-    let is_data = above.contains("<<") || above.contains("=(");
-    let is_argument =
-        above.trim_end().ends_with(['\\', ',', '^']) || above.trim_end().ends_with(" `");
-    let after = &text[at..text.floor_char_boundary(at + LOOKED_AROUND).min(region.end)];
-    let is_case_arm = !line.contains('(') && after.split(['\n', '(', '#']).next()?.contains(')');
-    let head = &text[region.start..text.floor_char_boundary(region.start + LOOKED_AROUND).min(at)];
-    let has_prompt = |line: &str| line.trim_start().starts_with("$ ");
-    let is_output = !has_prompt(line) && head.lines().any(has_prompt);
-    if is_aside || is_data || is_argument || is_case_arm || is_output || words.next().is_some() {
-        return None;
-    }
-    let start = at - usize::from(line.ends_with('"'));
-    Some((program, start))
-}
-
-/// A path alone in a block without a language may be an item of a list of files.
-fn is_plainly_run(context: &Context, reference: &Reference) -> bool {
-    let (text, at) = (context.text, reference.span.start);
-    let is_anchored = reference.base != Base::Relative || reference.span.of(text).starts_with("./");
-    let has_arguments =
-        text[reference.span.end..].trim_start_matches('"').strip_prefix(' ').is_some_and(|rest| {
-            rest.starts_with(|c: char| c.is_alphanumeric() || "\"'$<[./".contains(c))
-                || rest.starts_with("--")
-        });
-    let has_language = || {
-        let region = context.document.markdown().region_at(at);
-        region.is_some_and(|region| {
-            line_at(text, region.span.start).text.trim_end().ends_with(char::is_alphabetic)
-        })
-    };
-    match reference.form {
-        Form::ShellBlock => has_language() || (is_anchored && has_arguments),
-        _ if text[..at].trim_end_matches('"').ends_with("!`") => true,
-        Form::Command => is_anchored && has_arguments,
-        _ => is_anchored && super::intent::Surroundings::of(text, reference).is_told_to_run(),
-    }
 }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use crate::document::reference::{Base, Reference};
 use crate::lint::rules::links::broken_anchor::document_without_anchor;
-use crate::lint::rules::links::use_path;
+use crate::lint::rules::links::repairs::use_path;
 use crate::lint::rules::prelude::*;
 use crate::lint::skim;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};

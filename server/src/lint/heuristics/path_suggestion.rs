@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::broken_reference::is_pattern_for_output;
+use super::file_names::{is_common, is_pattern_for_output};
 use crate::document::reference::{Base, Reference};
-use crate::lint::rules::prelude::*;
+use crate::lint::context::Context;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::text::paths;
 use crate::text::typos::{is_typo_of, letters};
 use crate::text::words::only;
 use crate::workspace::resolve::Resolution;
 
-/// Nearly every folder has one of these, so the name alone identifies nothing.
-const COMMON_STEMS: [&str; 6] = ["skill", "readme", "index", "main", "license", "changelog"];
 /// More files of nearly one name than this leave no single best one.
 const MOST_CANDIDATES: usize = 64;
 
@@ -209,8 +207,4 @@ impl Search<'_, '_> {
             _ => None,
         }
     }
-}
-
-fn is_common(name: &str) -> bool {
-    COMMON_STEMS.contains(&paths::split_extension(name).0.to_lowercase().as_str())
 }

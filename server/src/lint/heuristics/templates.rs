@@ -1,68 +1,40 @@
-//! What a skill as a whole changes about its findings: being signed, or not being an ordinary skill.
+//! Recognises skills that are not meant to load as they stand: templates, samples and sub-skills.
 
 use std::path::Path;
 
-use super::context::Context;
-use super::rules::{self, has_placeholder_fields};
-use super::{Finding, Safety};
+use super::placeholders::has_placeholder_fields;
 use crate::compat::{Cause, Verdict};
-use crate::config::Level;
+use crate::lint::context::Context;
+use crate::lint::finding::Finding;
+use crate::lint::rules;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
-use crate::text::words::code;
 use crate::workspace::Skill;
 
-const SIGNATURE_ENDS: [&str; 5] = [".sig", ".asc", ".minisig", ".sigstore", ".sigstore.json"];
 const TEMPLATE_WORDS: [&str; 6] =
     ["template", "templates", "skeleton", "boilerplate", "scaffold", "starter"];
 
-/// A signature covers every byte, so no fix of a signed skill is safe.
-pub fn hold_back_if_signed(context: &Context, findings: &mut [Finding]) {
-    let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
-    let mut safe = fixes.filter(|fix| fix.safety == Safety::Safe).peekable();
-    let Some(signature) = safe.peek().and_then(|_| signature(context)) else { return };
-    for fix in safe {
-        *fix = fix.clone().held_back(&format!("voids the signature in {}", code(&signature)));
-        fix.voids_signature = true;
-    }
-}
-
-pub(super) fn signature(context: &Context) -> Option<String> {
-    let listing = context.workspace.files.listing(&context.skill?.root)?;
-    let is_signature = |name: &&String| {
-        let name = name.to_lowercase();
-        // A file such as `.env.asc` is encrypted text.
-        let is_hidden = name.starts_with('.') && !name.ends_with(".asc");
-        (name.starts_with("skill.") || name.starts_with("model.") || is_hidden)
-            && SIGNATURE_ENDS.iter().any(|end| name.ends_with(end))
-    };
-    listing.entries().iter().map(|entry| &entry.name).find(is_signature).cloned()
-}
-
-/// Unless strict, makes infos of the findings that the skill's circumstances explain, and leaves
-/// their fixes to an editor.
-pub fn excuse(context: &Context, findings: &mut [Finding]) {
+/// Marks the findings that are expected in such a skill, and makes their fixes manual.
+pub fn downgrade_for_templates(context: &Context, findings: &mut [Finding]) {
     let Some(skill) = context.skill else { return };
     let is_unfinished = is_template(context, skill) || is_sample(context, skill);
-    let (is_borrowed, is_part) = (is_borrowed(context), is_named_as_part(context, skill));
+    let (is_shared_file, is_sub_skill) =
+        (links_to_other_file_kind(context), is_sub_skill(context, skill));
     for finding in findings {
-        let is_about_form = finding.cause.is_some() || finding.rule == rules::BODY_SIZE;
-        let is_excused = if is_unfinished {
-            is_about_form || rules::EXCUSED_IN_TEMPLATES.contains(&finding.rule)
-        } else if is_borrowed {
-            is_about_form && finding.rule != rules::YAML_SYNTAX
+        let is_about_format = finding.cause.is_some() || finding.rule == rules::BODY_SIZE;
+        let is_expected = if is_unfinished {
+            is_about_format || rules::EXPECTED_IN_TEMPLATES.contains(&finding.rule)
+        } else if is_shared_file {
+            is_about_format && finding.rule != rules::YAML_SYNTAX
         } else {
-            is_part && finding.cause == Some(Cause::NameMismatch)
+            is_sub_skill && finding.cause == Some(Cause::NameMismatch)
         };
-        if !is_excused {
+        if !is_expected {
             continue;
         }
-        // A target still refuses a skill that is meant to load.
-        let is_refused =
-            !is_unfinished && (finding.is_general || is_refused_by_target(context, finding));
-        if !context.settings.strict() && !is_refused {
-            finding.level = finding.level.min(Level::Info);
-        }
+        // A skill that is meant to load must still load in its targets.
+        finding.is_downgraded =
+            is_unfinished || !(finding.is_general || is_refused_by_target(context, finding));
         for fix in &mut finding.fixes {
             *fix = fix.clone().by_hand();
         }
@@ -106,7 +78,7 @@ fn is_sample(context: &Context, skill: &Skill) -> bool {
 }
 
 /// It is a symlink to a file of another kind, such as an agent's, whose fields serve that use too.
-fn is_borrowed(context: &Context) -> bool {
+fn links_to_other_file_kind(context: &Context) -> bool {
     let (files, path) = (context.workspace.files, &context.document.path);
     context.is_skill_file()
         && files.probe(path).is_some_and(|item| item.is_symlink)
@@ -117,7 +89,7 @@ fn is_borrowed(context: &Context) -> bool {
 }
 
 /// It lies inside another skill, and has a prefix before its folder's name to stay unique.
-fn is_named_as_part(context: &Context, skill: &Skill) -> bool {
+fn is_sub_skill(context: &Context, skill: &Skill) -> bool {
     let name = if context.is_skill_file() { context.document.field_text("name") } else { None };
     let prefix = name.and_then(|name| name.strip_suffix(skill.folder_name()));
     let holders = skill.root.ancestors().skip(1).take(3);

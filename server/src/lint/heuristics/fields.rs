@@ -1,0 +1,71 @@
+//! Guesses what a frontmatter field is for, and which tool outside the repository reads it.
+
+use crate::lint::context::Context;
+use crate::spec::clawhub;
+use crate::spec::client::Client;
+use crate::spec::clients::CLIENTS;
+use crate::syntax::yaml::Entry;
+use crate::text::lines::{line_at, line_before};
+use crate::workspace::catalog::Feature;
+
+/// `Use when: …` below a description, or a paragraph inside a block that was closed too late.
+pub fn may_be_prose(text: &str, entry: &Entry) -> bool {
+    let follows_gap = line_before(text, line_at(text, entry.key_span.start).start)
+        .is_some_and(|line| line.is_blank());
+    entry.key_span.of(text).starts_with(char::is_uppercase)
+        && (entry.key.contains(' ') || follows_gap)
+}
+
+/// A list or a map that declares requirements, or that several siblings share, is most likely the
+/// input of a tool that we cannot see. Lists of words that describe a skill are not.
+pub fn is_for_a_program(context: &Context, entry: &Entry) -> bool {
+    const DESCRIBING: [&str; 6] =
+        ["tags", "keywords", "categories", "topics", "authors", "related"];
+    let is_shared = || {
+        let others =
+            context.siblings().map(|all| all.others_with(Feature::NestedMetadata(&entry.key)));
+        others.is_some_and(|mut others| others.nth(1).is_some())
+    };
+    entry.key == "requires"
+        || entry.value.get("requires").is_some()
+        || (!DESCRIBING.contains(&entry.key.as_str()) && is_shared())
+}
+
+/// Security scanners read what a skill declares that it may do, and publishing tools its address.
+pub fn may_be_read_elsewhere(context: &Context, key: &str) -> bool {
+    match key {
+        "permissions" | "capabilities" | "slug" => true,
+        _ if clawhub::FIELDS.contains(&key) => {
+            is_on_clawhub(context) || is_among_clawhub_skills(context)
+        }
+        _ => false,
+    }
+}
+
+/// The registry reads these blocks and leaves these files, and its authors add a `slug`.
+pub fn is_on_clawhub(context: &Context) -> bool {
+    let has = |name: &str| context.workspace.exists(&context.document.folder().join(name));
+    let has_block =
+        |key| context.yaml().get("metadata").is_some_and(|map| map.entry(key).is_some());
+    clawhub::BLOCKS.into_iter().any(has_block)
+        || context.yaml().entry("slug").is_some()
+        || clawhub::FILES.into_iter().any(has)
+}
+
+fn is_among_clawhub_skills(context: &Context) -> bool {
+    let Some(siblings) = context.siblings() else { return false };
+    let mut others = clawhub::BLOCKS
+        .into_iter()
+        .flat_map(|key| siblings.others_with(Feature::NestedMetadata(key)));
+    others.nth(1).is_some()
+}
+
+/// A client that reads the key, and that is no target but has a script or a block of its own here.
+pub fn client_in_use(context: &Context, key: &str) -> Option<&'static str> {
+    let (skill, metadata) = (context.skill?, context.yaml().get("metadata"));
+    let is_in_use = |client: &&Client| {
+        metadata.is_some_and(|map| map.entry(client.id).is_some())
+            || context.workspace.has_script_for(skill, client.id)
+    };
+    Some(CLIENTS.iter().filter(|client| client.reads(key)).find(is_in_use)?.title)
+}

@@ -1,0 +1,135 @@
+//! How likely it is that a path which leads nowhere was meant to name a file of the skill.
+
+use super::file_names::is_pattern_for_output;
+use super::path_cues::{self, Surroundings};
+use crate::document::reference::{Base, Form, Reference};
+use crate::lint::context::Context;
+use crate::spec::fields::CONVENTIONAL_FOLDERS;
+use crate::syntax::markdown::LinkKind;
+use crate::syntax::paths::has_known_extension;
+use crate::text::paths;
+
+#[derive(Clone, Copy)]
+pub enum Confidence {
+    High,
+    Medium,
+    Low,
+    /// The reader is told to open a bundled file outside `references/`.
+    ToldToRead,
+    /// The reader is told to run a script, which may be the project's.
+    ToldToRun,
+}
+
+/// `None` if the path is most likely an example, an output or a file of the user's project.
+pub fn confidence(context: &Context, reference: &Reference) -> Option<Confidence> {
+    let path = reference.path.of(context.text).trim_start_matches("./");
+    let folder = path.split_once(['/', '\\']).map_or("", |(folder, _)| folder);
+    match reference.form {
+        Form::Link(kind) => of_link(context, reference, kind, path, folder),
+        Form::Field => None,
+        _ if !context.is_skill_file() || !has_known_extension(path) => None,
+        _ => of_mention(context, reference, path, folder),
+    }
+}
+
+fn of_link(
+    context: &Context,
+    reference: &Reference,
+    kind: LinkKind,
+    path: &str,
+    folder: &str,
+) -> Option<Confidence> {
+    let is_conventional = CONVENTIONAL_FOLDERS.contains(&folder);
+    // `[text](link)` and `[1,2](MON)` are no paths.
+    if !has_known_extension(path) && !path.ends_with('/') && !is_conventional {
+        return None;
+    }
+    if context.is_skill_file() {
+        let is_certain = is_conventional || folder == ".." || reference.base == Base::Skill;
+        return match kind {
+            LinkKind::Html => is_conventional.then_some(Confidence::Medium),
+            _ => Some(if is_certain { Confidence::High } else { Confidence::Medium }),
+        };
+    }
+    let own = context.path_in_skill().to_lowercase();
+    match kind {
+        LinkKind::Html => None,
+        _ if is_pattern_for_output(&own) => None,
+        LinkKind::Image if !is_conventional && folder != ".." => Some(Confidence::Medium),
+        _ => Some(if own.starts_with("reference") { Confidence::High } else { Confidence::Medium }),
+    }
+}
+
+fn of_mention(
+    context: &Context,
+    reference: &Reference,
+    path: &str,
+    folder: &str,
+) -> Option<Confidence> {
+    let is_conventional = CONVENTIONAL_FOLDERS.contains(&folder);
+    let is_about_skill = is_conventional || folder == ".." || reference.base == Base::Skill;
+    if !(is_about_skill || is_missing_once_installed(context, path)) || path_cues::is_stand_in(path)
+    {
+        return None;
+    }
+    let around = Surroundings::of(context.text, reference);
+    let is_not_bundled = || {
+        around.is_example()
+            || around.is_created()
+            || around.is_conditional()
+            || around.has_possessive()
+            || belongs_to_other_skill(context, reference)
+    };
+    let confidence = match reference.form {
+        Form::OtherBlock if is_programs_own(context.text, reference) => return None,
+        Form::ShellBlock | Form::OtherBlock if reference.base == Base::Skill => {
+            return Some(Confidence::High);
+        }
+        _ if reference.base == Base::Skill => Confidence::High,
+        Form::ShellBlock => {
+            return (path.contains("scripts/") && around.is_run()).then_some(Confidence::ToldToRun);
+        }
+        Form::Command if path.contains("scripts/") && around.is_run() => Confidence::ToldToRun,
+        Form::Code | Form::Prose if folder == ".." => {
+            path.ends_with(".md").then_some(Confidence::Low)?
+        }
+        Form::Code | Form::Prose if folder.starts_with("reference") => {
+            if around.has_cue() {
+                Confidence::High
+            } else {
+                Confidence::Low
+            }
+        }
+        Form::Code | Form::Prose if around.has_cue() => Confidence::ToldToRead,
+        Form::Code | Form::Prose if folder == "scripts" && around.is_told_to_run() => {
+            Confidence::ToldToRun
+        }
+        _ => return None,
+    };
+    (!is_not_bundled()).then_some(confidence)
+}
+
+/// `${baseDir}/a.txt` in JavaScript, or `f"{baseDir}/a.txt"` in Python.
+fn is_programs_own(text: &str, reference: &Reference) -> bool {
+    let (before, written) = (&text[..reference.span.start], reference.span.of(text));
+    written.starts_with("${baseDir}")
+        || (written.starts_with('{') && (before.ends_with("f\"") || before.ends_with("f'")))
+}
+
+/// A script named by the place where the skill will be, as in `.claude/skills/NAME/scripts/run.py`.
+fn is_missing_once_installed(context: &Context, path: &str) -> bool {
+    let Some(((before, script), skill)) = path.split_once("/scripts/").zip(context.skill) else {
+        return false;
+    };
+    before.rsplit('/').next() == Some(skill.folder_name())
+        && context.resolver.follow(&skill.root, &format!("scripts/{script}")).target().is_none()
+}
+
+/// This line or the one before names a sibling skill that has the file.
+fn belongs_to_other_skill(context: &Context, reference: &Reference) -> bool {
+    let Some(siblings) = context.siblings() else { return false };
+    let path = reference.path.of(context.text);
+    let mut named = path_cues::names_near(context.text, reference.span)
+        .flat_map(|word| siblings.others_answering_to(word));
+    named.any(|other| context.workspace.is_file(&paths::join(other.root(), path)))
+}
