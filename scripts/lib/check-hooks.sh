@@ -9,8 +9,8 @@ write_skill() {
   echo "# Knots" >"$1/references/list.md"
 }
 
-# Usage: stand_in FOLDER PROGRAM CODE
-stand_in() {
+# Usage: write_stub FOLDER PROGRAM CODE
+write_stub() {
   mkdir -p "$1"
   printf '#!/usr/bin/env bash\n%s\n' "$3" >"$1/$2"
   chmod +x "$1/$2"
@@ -23,7 +23,7 @@ serve_release() {
   site=$work/site
   assets=$site/owner/skill-lsp/releases/download/v$version
   # A script in the archive, since compressing a debug build takes seconds.
-  stand_in "$work" released "exec $(printf %q "$server") \"\$@\""
+  write_stub "$work" released "exec $(printf %q "$server") \"\$@\""
   "$source/scripts/package-archive" "$assets" "$work/released" "$(host_platform)"
   "$source/scripts/write-checksums" "$assets"
 
@@ -33,7 +33,7 @@ serve_release() {
   trap 'kill "$web_server"' EXIT
   read -r address <"$work/address"
 
-  stand_in "$work/bin" cargo 'exit 42'
+  write_stub "$work/bin" cargo 'exit 42'
   export PATH=$work/bin:$PATH no_proxy=127.0.0.1
 }
 
@@ -53,7 +53,7 @@ check_download() {
   expect 1 'must be an http' first_use SKILL_LSP_REPOSITORY=owner/skill-lsp
 
   # This curl only tells what it was asked for.
-  stand_in "$work/offline" curl "echo \"asked for \${*: -1}\" >&2; exit 22"
+  write_stub "$work/offline" curl "echo \"asked for \${*: -1}\" >&2; exit 22"
   for origin in git@host.invalid:a/b.git ssh://git@host.invalid:22/a/b https://me:secret@host.invalid/a/b.git/; do
     git -C "$clone" remote set-url origin "$origin"
     expect 42 "asked for https://host.invalid/a/b/releases/download/v$version/SHA256SUMS" \
@@ -74,13 +74,13 @@ check_download() {
     git -C "$clone" checkout --quiet -- "$file"
   done
 
-  stand_in "$work/windows" uname "[[ \$1 == -s ]] && echo MINGW64_NT-10.0 || echo x86_64"
+  write_stub "$work/windows" uname "[[ \$1 == -s ]] && echo MINGW64_NT-10.0 || echo x86_64"
   expect 42 'no binary for win32-x64' first_use PATH="$work/windows:$PATH"
   "$source/scripts/package-archive" "$assets" "$work/released" win32-x64
   "$source/scripts/write-checksums" "$assets"
   expect 0 "$works" first_use PATH="$work/windows:$PATH"
 
-  stand_in "$work" other "touch $(printf %q "$work/ran")"
+  write_stub "$work" other "touch $(printf %q "$work/ran")"
   "$source/scripts/package-archive" "$assets" "$work/other" "$(host_platform)"
   expect 1 'but SHA256SUMS says' first_use
   [[ ! -e $work/ran && ! -e $work/prefix ]] || fail "a binary with a wrong checksum was run or kept"

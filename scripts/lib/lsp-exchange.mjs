@@ -1,5 +1,5 @@
 // Opens a broken skill in the server that the arguments start, and fails unless its finding arrives and the server
-// then ends well. With STOP_WITH set to a signal, that ends it instead, and must leave no process behind.
+// then exits cleanly. With STOP_WITH set, that signal stops the server instead, and must leave no process behind.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";

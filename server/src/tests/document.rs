@@ -49,9 +49,9 @@ fn parsing_only_the_edited_section_gives_what_parsing_all_gives() {
         };
         let mut document =
             Document::new(SKILL.into(), skill("license: LICENSE", &paragraphs.join("\n\n")));
-        for (place, length, typed) in edits {
+        for (position, length, typed) in edits {
             document.references();
-            let (mut text, start) = (document.text.clone(), place.index(document.text.len()));
+            let (mut text, start) = (document.text.clone(), position.index(document.text.len()));
             text.replace_range(start..(start + length).min(text.len()), typed);
             document = document.edited(text.clone());
             assert_eq!(describe(&document), describe(&Document::new(SKILL.into(), text)));

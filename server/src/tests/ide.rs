@@ -7,7 +7,7 @@ use crate::document::Document;
 use crate::ide::actions::{self, Work};
 use crate::ide::{completion, hints, hover, navigation, outline, references, rename};
 use crate::lint::{self, FixScope};
-use crate::tests::support::{Project, SKILL, cursor_places, load};
+use crate::tests::support::{Project, SKILL, cursor_offsets, load};
 use crate::text::Span;
 use crate::workspace::reach::Reach;
 use crate::workspace::{Buffer, Origin, Subject};
@@ -62,7 +62,7 @@ fn every_feature_gives_spans_inside_the_text_for_every_prefix_of_every_fixture()
         for (path, text) in
             project.files().iter().map(|path| (project.path(path), project.read(path)))
         {
-            for prefix in cursor_places(&text).into_iter().map(|end| &text[..end]) {
+            for prefix in cursor_offsets(&text).into_iter().map(|end| &text[..end]) {
                 let document = Arc::new(Document::new(path.clone(), prefix.into()));
                 let buffer = Buffer { document, origin: Origin::Editor };
                 Arc::make_mut(&mut loaded.buffers).insert(path.clone(), buffer);
@@ -74,7 +74,7 @@ fn every_feature_gives_spans_inside_the_text_for_every_prefix_of_every_fixture()
                     );
                     *has_answered.entry(feature).or_default() |= !spans.is_empty();
                 }
-                for offset in cursor_places(prefix) {
+                for offset in cursor_offsets(prefix) {
                     actions::extraction(&subject, Span::at(offset), true);
                     for (feature, span) in spans_at_cursor(&subject, offset) {
                         // A cursor on the key `name` or on a heading's marks stands for the text after it.

@@ -9,9 +9,9 @@ use crate::refactor::extract;
 use crate::tests::support::{PROSE, Project, SKILL, TABLES, for_all, load, skill};
 
 /// How many references resolve with their anchor, how many do not, and all the Markdown.
-fn survey(project: &Project) -> (usize, usize, String) {
+fn count_references(project: &Project) -> (usize, usize, String) {
     let loaded = load(project);
-    let (mut whole, mut broken, mut text) = (0, 0, String::new());
+    let (mut resolved, mut broken, mut text) = (0, 0, String::new());
     for subject in
         project.files().iter().filter_map(|path| loaded.workspace().subject(&project.path(path)))
     {
@@ -23,14 +23,14 @@ fn survey(project: &Project) -> (usize, usize, String) {
                 })
             };
             *(if resolution.target().is_some_and(|target| has_anchor(&target.path)) {
-                &mut whole
+                &mut resolved
             } else {
                 &mut broken
             }) += 1;
         }
         text += subject.text();
     }
-    (whole, broken, text)
+    (resolved, broken, text)
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
         any::<bool>(),
     );
     let applied = std::cell::Cell::new(0);
-    for_all(96, inputs, |(paragraphs, place, name, extracts)| {
+    for_all(96, inputs, |(paragraphs, choice, name, extracts)| {
         let body = format!(
             "# Tides\n\n{}\n\n## End\n\n[d]: references/tables.md\n",
             paragraphs.join("\n\n")
@@ -60,40 +60,40 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             ("skills/tides/scripts/run.py", ""),
             ("skills/tides/assets/a b.png", ""),
         ]);
-        let (whole, broken, before) = survey(&project);
+        let (resolved, broken, before) = count_references(&project);
         let loaded = load(&project);
         let subject = loaded.workspace().subject(&project.path(SKILL)).unwrap();
         let document = &subject.document;
         let change = if extracts {
-            extract::extract(&subject, place.get(&extract::sections(&subject)).span.start)
+            extract::extract(&subject, choice.get(&extract::sections(&subject)).span.start)
         } else {
             let references = document
                 .references()
                 .iter()
                 .flat_map(|reference| [reference.span.start, reference.span.end]);
-            let places: Vec<usize> =
+            let offsets: Vec<usize> =
                 references.chain([document.text.find("tides").unwrap()]).collect();
-            let place = *place.get(&places);
-            let found = match rename::prepare(&subject, place) {
+            let offset = *choice.get(&offsets);
+            let found = match rename::prepare(&subject, offset) {
                 Err(refusal) => return assert!(refusal.contains("an HTML id"), "{refusal}"),
                 Ok(found) => found,
             };
             if found.is_none() {
                 // Only a link to an anchor that is not there names nothing.
-                assert!(document.reference_at(place).unwrap().fragment.is_some());
+                assert!(document.reference_at(offset).unwrap().fragment.is_some());
                 return;
             }
             let current = found.as_ref().map_or("", |found| &found.current);
             let is_folder = current == "tides" || current.ends_with('/');
             let name = if is_folder { "currents" } else { name };
             let is_heading = found.is_some_and(|found| !found.moves_files);
-            rename::rename(&subject, place, if is_heading { "Use" } else { name })
+            rename::rename(&subject, offset, if is_heading { "Use" } else { name })
         };
         let change = change.unwrap();
         applied.set(applied.get() + usize::from(!change.is_empty()));
         crate::host::write::apply(&change).unwrap();
-        let (whole_after, broken_after, after) = survey(&project);
-        assert!(whole_after >= whole && broken_after <= broken, "{after}");
+        let (resolved_after, broken_after, after) = count_references(&project);
+        assert!(resolved_after >= resolved && broken_after <= broken, "{after}");
         for words in ["Text.", "More.", "# no heading", "> quoted", "[c][d]", "now."] {
             assert_eq!(before.matches(words).count(), after.matches(words).count(), "{}", after);
         }

@@ -36,7 +36,7 @@ fn assert_passes_with_nothing_stale(run: Run) {
 }
 
 #[test]
-fn an_empty_one_starts_where_a_new_one_would() {
+fn an_empty_baseline_gets_the_base_of_a_new_baseline() {
     let project = faulty(&[SKILL]);
     project.write("k.json", json!({ "version": 1, "findings": [] }).to_string());
     project.run_in("skills/tides", "check --write-baseline ../../k.json");
@@ -62,7 +62,7 @@ fn the_same_path_from_another_folder_is_another_file() {
 }
 
 #[test]
-fn one_that_was_written_in_a_package_starts_there() {
+fn a_baseline_written_in_a_package_has_that_package_as_its_base() {
     let project = faulty(&[SKILL, TWIN]);
     project.run_in("pkg", "check --write-baseline k.json");
     assert_eq!(
@@ -72,7 +72,7 @@ fn one_that_was_written_in_a_package_starts_there() {
 }
 
 #[test]
-fn it_may_be_moved_or_come_from_another_checkout() {
+fn a_baseline_may_be_moved_or_come_from_another_checkout() {
     let project = faulty(&[SKILL, "../main/skills/tides/SKILL.md"]);
     project.write("../main/.git/", "");
     project.run_in("../main", "check --write-baseline k.json");
@@ -83,7 +83,7 @@ fn it_may_be_moved_or_come_from_another_checkout() {
 }
 
 #[test]
-fn what_the_walk_leaves_out_stays_known() {
+fn entries_for_ignored_and_excluded_files_are_kept() {
     let all = ["build/b/SKILL.md", SKILL, "skills/waves/SKILL.md"];
     let project = faulty(&all);
     project.write(".gitignore", "build/\n");
@@ -94,12 +94,12 @@ fn what_the_walk_leaves_out_stays_known() {
         assert_eq!(known(&project), all, "{flags}");
     }
     std::fs::remove_dir_all(project.path("skills/waves")).unwrap();
-    // Its name was wrong, and also that of a sibling.
+    // The removed skill had two entries: a wrong name, which a sibling also had.
     assert_eq!(project.run("check --json --baseline k.json").json()["summary"]["stale"], 2);
 }
 
 #[test]
-fn that_of_an_outer_config_applies_whatever_is_named() {
+fn the_baseline_of_an_outer_config_applies_to_any_path() {
     let project = faulty(&[SKILL, TWIN]);
     project.write("skill-lsp.toml", "baseline = 'k.json'");
     project.run_in("pkg", "check --write-baseline own.json");
@@ -115,7 +115,7 @@ fn that_of_an_outer_config_applies_whatever_is_named() {
 }
 
 #[test]
-fn a_damaged_one_is_replaced_with_a_warning() {
+fn a_damaged_baseline_is_replaced_with_a_warning() {
     let project = faulty(&[SKILL]);
     project.write("k.json", "<<<<<<< HEAD\n");
     let run = project.run("check --write-baseline k.json skills/tides");
@@ -166,4 +166,36 @@ fn a_baseline_works_from_any_folder_and_keeps_what_was_not_checked() {
         !project.read("ci/known.json").contains("tides")
             && project.read("ci/known.json").contains("waves")
     );
+}
+
+#[test]
+fn a_baseline_survives_moved_lines_and_lets_new_findings_through() {
+    let long = |fields: &str, start: &str| {
+        skill(
+            fields,
+            &format!(
+                "{start}[a](references/a.md)\n{}",
+                (0..600).map(|line| format!("{line}\n")).collect::<String>()
+            ),
+        )
+    };
+    let project = Project::new(&[(SKILL, &long("a: b", ""))]);
+    assert_eq!(project.run("check --strict --write-baseline known.json").status, 0);
+    project.write(SKILL, long("license: MIT\na: c", "Intro.\n\n"));
+    assert_eq!(project.run("check --strict --baseline known.json").status, 0);
+    project.write(SKILL, long("a: b\nz: y", "[again](references/a.md)\n"));
+    let rules = ["unknown-field", "broken-reference"].map(|rule| format!("{SKILL} {rule} error"));
+    assert_eq!(project.run("check --strict --json --baseline known.json").findings(), rules);
+}
+
+#[test]
+fn baselines_of_version_1_stay_readable_and_later_ones_are_refused() {
+    let known = |version| {
+        json!({ "version": version, "findings": [{ "path": SKILL, "rule": "unknown-field", "about": "a", "count": 1 }] }).to_string()
+    };
+    let project =
+        Project::new(&[(SKILL, &skill("a: b", "")), ("1.json", &known(1)), ("2.json", &known(2))]);
+    assert_eq!(project.run("check --strict --baseline 1.json").status, 0);
+    let later = project.run("check --baseline 2.json");
+    assert!(later.status == 2 && later.stderr.contains("version 2"), "{later:?}");
 }

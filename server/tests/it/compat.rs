@@ -119,7 +119,7 @@ fn fields() {
 }
 
 #[test]
-fn file_name_and_place() {
+fn file_name_and_location() {
     assert_verdicts_in(&[("skills/tides/skill.md", &with_fields(""))], &MAIN_CLIENTS, "rejected");
     for (folder, client, expected) in [
         (".claude", "claude-code", "rejected"),
@@ -212,7 +212,7 @@ fn the_table_fits_80_columns_for_one_skill_and_for_many() {
 
 #[cfg(unix)]
 #[test]
-fn the_place_is_part_of_the_verdict() {
+fn the_location_is_part_of_the_verdict() {
     let verdict = |project: &Project, client: &str| {
         let skills = project.run("compat --json").json()["skills"].take();
         skills.as_array().unwrap().last().unwrap()["clients"][client]["verdict"].clone()

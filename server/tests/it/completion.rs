@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Editor, SKILL, TABLES, apply_text_edits, named_skill, skill};
+use crate::support::{Editor, NONE, SKILL, TABLES, apply_text_edits, named_skill, skill};
 
 const EVALS: &str = "skills/tides/evals/evals.json";
-const NONE: [&str; 0] = [];
 
 fn editor() -> Editor {
     let neighbour = named_skill("berth-plans", "", "");
@@ -239,5 +238,19 @@ fn a_json_key_is_replaced_whole_and_gets_one_colon() {
         (r#""prom█pt": "a""#, r#""prompt": "a""#),
     ] {
         assert_eq!(accept_in(editor, EVALS, &case(before), "prompt"), case(after), "{before}");
+    }
+}
+
+#[test]
+fn a_completed_config_key_gets_its_equals_sign() {
+    let mut editor = Editor::new(&[]);
+    for (typed, label, expected) in [
+        ("str█", "strict", "strict = "),
+        ("str█ = true", "strict", "strict = true"),
+        ("st█ri= true", "strict", "strict= true"),
+        ("[rules]\nbody█\n", "body-size", "[rules]\nbody-size = \n"),
+        ("[rules]\n\"body█\"", "body-size", "[rules]\n\"body-size\""),
+    ] {
+        assert_eq!(accept_in(&mut editor, "skill-lsp.toml", typed, label), expected);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Editor, LOCAL, Project, machine, named_skill};
+use crate::support::{CLAUDE_SKILL, Editor, Project, machine, named_skill};
 
 fn seen(project: &Project, client: &str, flags: &str) -> Value {
     project.run(&format!("doctor --json --target {client} {flags}")).json()["clients"][client]
@@ -100,7 +100,7 @@ fn depth_and_odd_folders() {
 }
 
 #[test]
-fn namesakes() {
+fn name_collisions() {
     let project = machine(
         ".agents/skills/a=x .agents/skills/b=x ../.agents/skills/a=x .claude/skills/y ../.claude/skills/y",
     );
@@ -180,7 +180,7 @@ fn settings_turn_skills_off_and_add_folders() {
 }
 
 #[test]
-fn a_skill_can_withhold_itself() {
+fn a_skills_own_fields_can_keep_it_from_the_model() {
     let project = Project::new(&[]);
     for (name, fields) in [
         ("guard", "disable-model-invocation: true"),
@@ -273,8 +273,8 @@ fn links_are_followed_as_each_client_does_and_loops_end() {
 
 #[cfg(unix)]
 #[test]
-fn the_command_at_the_end_of_a_story_mends_it() {
-    for (place, client) in [
+fn the_suggested_command_makes_the_skill_visible() {
+    for (path, client) in [
         ("../.agents/skills/tides/SKILL.md", "claude-code"),
         (".claude/skill/tides/SKILL.md", "claude-code"),
         (".claude/skills/it's a $group/tides/SKILL.md", "claude-code"),
@@ -291,23 +291,23 @@ fn the_command_at_the_end_of_a_story_mends_it() {
         ("SKILL.md", "claude-code"),
         ("../clone/tides/SKILL.md", "claude-code"),
     ] {
-        let project = Project::new(&[(place, &named_skill("tides", "", ""))]);
-        if place.starts_with("linked") {
+        let project = Project::new(&[(path, &named_skill("tides", "", ""))]);
+        if path.starts_with("linked") {
             project.link(".codex/skills/tides/SKILL.md", "../../../linked/tides/SKILL.md");
         }
-        if place.contains("clone") {
+        if path.contains("clone") {
             project.link("../.claude/skills/pack", "../../clone");
         }
-        let story = project.run(&format!("doctor tides --target {client}")).stdout;
+        let output = project.run(&format!("doctor tides --target {client}")).stdout;
         let mut shell = std::process::Command::new("sh");
         shell
-            .args(["-c", story.lines().last().unwrap()])
+            .args(["-c", output.lines().last().unwrap()])
             .current_dir(&project.root)
             .env("HOME", project.path(".."));
-        assert!(story.contains("unseen") && shell.status().unwrap().success(), "{story}");
+        assert!(output.contains("unseen") && shell.status().unwrap().success(), "{output}");
         let after = project.run(&format!("doctor tides --target {client}")).stdout;
-        assert!(after.contains("offered") && after.contains("Nothing here"), "{story}{after}");
-        assert!(!place.contains("clone") || project.path(place).exists());
+        assert!(after.contains("offered") && after.contains("Nothing here"), "{output}{after}");
+        assert!(!path.contains("clone") || project.path(path).exists());
     }
     let unknown = machine(".claude/skills/tides").run("doctor tidse");
     assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `tides`"));
@@ -323,8 +323,8 @@ fn no_remedy_takes_a_file_out_of_another_skill_or_a_dependency() {
         ("../.hermes/skills/sea/references/tides", "hermes"),
     ] {
         let project = machine(&format!(".agents/skills/sea ../.hermes/skills/sea {folder}"));
-        let story = project.run(&format!("doctor tides --target {client}")).stdout;
-        assert!(story.contains("Link it") && !story.contains("Move"), "{story}");
+        let output = project.run(&format!("doctor tides --target {client}")).stdout;
+        assert!(output.contains("Link it") && !output.contains("Move"), "{output}");
     }
 }
 
@@ -333,19 +333,22 @@ fn no_remedy_takes_a_file_out_of_another_skill_or_a_dependency() {
 fn no_remedy_overwrites_a_skill_file() {
     let project = machine(".claude/skills=waves");
     project.write(".claude/skills/skill.md", named_skill("tides", "", ""));
-    let story = project.run("doctor tides --target claude-code").stdout;
-    assert!(story.trim_end().ends_with(LOCAL), "{story}");
+    let output = project.run("doctor tides --target claude-code").stdout;
+    assert!(output.trim_end().ends_with(CLAUDE_SKILL), "{output}");
 }
 
 #[test]
 fn the_lens_and_the_hover_tell_of_this_machine_unless_that_is_turned_off() {
     let mut editor = Editor::with(machine(".claude/skills/tides ../.claude/skills/tides"), |_| {});
     let lens = |editor: &mut Editor| {
-        editor.ask("codeLens", LOCAL, "name")[0]["command"]["title"].to_string()
+        editor.ask("codeLens", CLAUDE_SKILL, "name")[0]["command"]["title"].to_string()
     };
     assert!(lens(&mut editor).contains("On this machine, shadowed in claude-code"));
     assert!(
-        editor.ask("hover", LOCAL, "---").to_string().contains("`~/.claude/skills/tides/SKILL.md`")
+        editor
+            .ask("hover", CLAUDE_SKILL, "---")
+            .to_string()
+            .contains("`~/.claude/skills/tides/SKILL.md`")
     );
     editor.project.write("../.claude/settings.json", r#"{"skillOverrides": {"tides": "off"}}"#);
     assert!(lens(&mut editor).contains("disabled in claude-code"));
@@ -413,12 +416,13 @@ fn hermes_matches_the_platforms_that_it_parsed() {
 #[test]
 fn the_budget_counts_the_text_that_the_client_lists() {
     let size = |fields: &str, body: &str| {
-        let project = Project::new(&[(LOCAL, &format!("---\nname: tides\n{fields}\n---\n{body}"))]);
+        let project =
+            Project::new(&[(CLAUDE_SKILL, &format!("---\nname: tides\n{fields}\n---\n{body}"))]);
         seen(&project, "claude-code", "")["listing"]["size"].as_u64().unwrap()
     };
     let described = |text: &str| size(&format!("description: {text}"), "");
     assert_eq!(size("", "\n# Tide tables\n\nMore.\n"), described("Tide tables"));
-    // Each takes two of the 1,536 UTF-16 units.
+    // Each emoji takes two of the 1,536 UTF-16 units.
     assert_eq!(described(&"🌊".repeat(1000)), described(&"x".repeat(768 + 1)));
 }
 

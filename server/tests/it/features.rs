@@ -18,11 +18,11 @@ fn editor(fields: &str, body: &str) -> Editor {
     )
 }
 
-fn places(editor: &Editor, locations: &Value) -> Vec<String> {
-    let place = |location: &Value| {
+fn lines_of(editor: &Editor, locations: &Value) -> Vec<String> {
+    let describe = |location: &Value| {
         format!("{}:{}", editor.path_of(&location["uri"]), location["range"]["start"]["line"])
     };
-    locations.as_array().into_iter().flatten().map(place).collect()
+    locations.as_array().into_iter().flatten().map(describe).collect()
 }
 
 fn hover(editor: &mut Editor, needle: &str) -> String {
@@ -42,7 +42,7 @@ fn every_form_of_reference_leads_to_its_file() {
     ] {
         let mut editor = editor("", body);
         let found = editor.ask("definition", SKILL, needle);
-        assert_eq!(places(&editor, &found), [format!("{}:{line}", TABLES.0)], "{body}");
+        assert_eq!(lines_of(&editor, &found), [format!("{}:{line}", TABLES.0)], "{body}");
         let links = editor.ask("documentLink", SKILL, needle);
         assert_eq!(
             editor.path_of(&links[0]["target"]),
@@ -57,7 +57,7 @@ fn the_licence_and_mentions_lead_somewhere_too() {
     let found = [(SKILL, "LICENSE"), (SKILL, "berths"), (SKILL, "tmp"), ("AGENTS.md", "tides")]
         .map(|(path, needle)| editor.ask("definition", path, needle));
     assert_eq!(
-        found.map(|found| places(&editor, &found).concat()),
+        found.map(|found| lines_of(&editor, &found).concat()),
         ["skills/tides/LICENSE:0", "skills/berths/SKILL.md:1", "", "skills/tides/SKILL.md:1"]
     );
 }
@@ -68,7 +68,7 @@ fn references_to_a_file_a_heading_and_a_skill() {
     let found = [(SKILL, "tables.md"), (TABLES.0, "Heights"), (SKILL, "tides")]
         .map(|(path, needle)| editor.ask("references", path, needle));
     assert_eq!(
-        found.map(|found| places(&editor, &found).join(" ")),
+        found.map(|found| lines_of(&editor, &found).join(" ")),
         [format!("{SKILL}:4 {SKILL}:5"), format!("{SKILL}:5"), format!("AGENTS.md:0 {BERTHS}:4")]
     );
 }
@@ -211,24 +211,28 @@ fn fix_all_applies_only_safe_fixes() {
 }
 
 #[test]
-fn a_missing_file_can_be_created_by_editors_that_can() {
-    let text = skill("", "[a](assets/new/logo.svg)");
-    let editor = &mut Editor::new(&[(SKILL, &text)]);
-    editor.act(SKILL, "logo", "Create `assets/new/logo.svg`");
-    editor.wait_for_rules(SKILL, &[]);
-    let plain = &mut Editor::with(Project::new(&[(SKILL, &text)]), |params| {
-        params["capabilities"] =
-            json!({ "textDocument": { "codeAction": { "codeActionLiteralSupport": {} } } })
-    });
-    let actions = plain.ask("codeAction", SKILL, "logo");
-    assert_eq!(
-        (&actions[0]["title"], actions[0]["edit"]["changes"].is_object()),
-        (&json!("Ignore `broken-reference` here"), true)
-    );
-}
-
-#[test]
 fn a_setext_heading_of_two_lines_is_one_symbol() {
     let mut editor = Editor::new(&[(SKILL, &skill("", "Spring\ntides\n=====\n"))]);
     assert!(editor.ask("documentSymbol", SKILL, "name").to_string().contains("Spring tides"));
+}
+
+#[test]
+fn a_link_to_a_line_leads_there() {
+    let script = "pass\n".repeat(30);
+    for (fragment, first, last) in [
+        ("L20", 19, 19),
+        ("L20-L30", 19, 29),
+        ("L20C2-L21C3", 19, 20),
+        ("L1", 0, 0),
+        ("L99", 29, 29),
+        ("L0", 0, 0),
+    ] {
+        let source = skill("", &format!("See [it](run.py#{fragment})."));
+        let mut editor = Editor::new(&[(SKILL, &source), ("skills/tides/run.py", &script)]);
+        let range = editor.ask("definition", SKILL, "run.py")[0]["range"].take();
+        assert_eq!([&range["start"]["line"], &range["end"]["line"]], [first, last], "{fragment}");
+        let target = editor.ask("documentLink", SKILL, "run.py")[0]["target"].take();
+        let end = if fragment == "L0" { "run.py".into() } else { format!("run.py#L{}", first + 1) };
+        assert!(target.as_str().unwrap().ends_with(&end), "{target}");
+    }
 }

@@ -1,6 +1,6 @@
 //! What `check --fix` rewrites, and what it leaves.
 
-use crate::support::{FOR_CLAUDE, Project, SKILL, TABLES, skill};
+use crate::support::{FOR_CLAUDE, Project, SKILL, TABLES, named_skill, skill};
 
 #[test]
 fn an_install_path_is_replaced_whole_or_not_at_all() {
@@ -74,4 +74,41 @@ fn code_is_not_escaped_in_bulk() {
     let left = project.run("check --json --fix --unsafe-fixes").findings();
     assert_eq!(left, [format!("{SKILL} accidental-substitution warning")]);
     assert_eq!(project.read(SKILL), text);
+}
+
+#[test]
+fn fix_applies_safe_fixes_and_diff_only_shows_them() {
+    let before = named_skill("waves", "a: b", "");
+    let project = Project::new(&[(SKILL, &before)]);
+    let diff = project.run("check --diff").stdout;
+    assert!(
+        diff.starts_with(&format!("--- a/{SKILL}\n+++ b/{SKILL}\n"))
+            && diff.contains("-a: b\n+metadata:\n+  a: b\n"),
+        "{diff}"
+    );
+    assert_eq!(project.read(SKILL), before);
+    assert_eq!(project.run("check --fix").status, 1);
+    assert_eq!(project.read(SKILL), named_skill("waves", "metadata:\n  a: b", ""));
+    assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
+    assert_eq!(project.files(), [SKILL]);
+}
+
+#[test]
+fn an_unsafe_fix_renames_a_miscased_file() {
+    let project = Project::new(&[("skills/tides/skill.md", &skill("a: b", ""))]);
+    assert_eq!(project.run("check --fix --unsafe-fixes skills/tides/skill.md").status, 0);
+    assert_eq!(
+        (project.files(), project.read(SKILL)),
+        (vec![SKILL.to_string()], skill("metadata:\n  a: b", ""))
+    );
+}
+
+#[test]
+fn one_run_gives_a_file_both_its_name_and_its_folder() {
+    for path in ["", ".agents/skill/tides/skill.md"] {
+        let project = Project::new(&[(".agents/skill/tides/skill.md", &skill("", ""))]);
+        let run = project.run(&format!("check --fix --unsafe-fixes {path}"));
+        assert!(run.stdout.contains("2 findings fixed"), "{run:?}");
+        assert_eq!(project.files(), [".agents/skills/tides/SKILL.md"]);
+    }
 }

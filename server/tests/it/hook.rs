@@ -34,7 +34,7 @@ fn manifest(path: &str) -> Value {
 }
 
 #[test]
-fn a_fault_is_told_with_its_folder_from_anywhere() {
+fn a_finding_is_reported_with_its_folder_from_any_working_folder() {
     let project = Project::new(&[(SKILL, &misnamed()), ("elsewhere/", "")]);
     for (cwd, tool, file) in [
         (".", "Write", SKILL),
@@ -77,7 +77,7 @@ fn other_files_other_tools_and_sound_skills_get_silence() {
 }
 
 #[test]
-fn a_mention_of_a_distant_skill_is_no_slip() {
+fn a_mention_of_a_distant_skill_is_not_a_typo() {
     let project = Project::new(&[
         ("skill-lsp.toml", "rules.unknown-skill = 'warning'"),
         (SKILL, &skill("", "Run /moon-phase first.\n")),
@@ -101,7 +101,7 @@ fn the_config_is_honoured() {
 }
 
 #[test]
-fn our_own_trouble_is_never_the_agents_fault() {
+fn a_failure_of_the_hook_is_not_reported_to_the_agent() {
     let project = Project::new(&[(SKILL, &misnamed())]);
     let good = event(&project.root, "Write", SKILL.as_ref());
     let mut runs = Vec::new();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Editor, LOCAL, NONE, Project, SKILL, TABLES, skill};
+use crate::support::{CLAUDE_SKILL, Editor, NONE, Project, SKILL, TABLES, skill};
 
 #[test]
 fn ignore_files_count_only_inside_their_repository() {
@@ -12,13 +12,13 @@ fn ignore_files_count_only_inside_their_repository() {
         ("../.gitignore", ".claude/\n"),
         (".gitignore", "\u{feff}build/\r\nskills/*\r\n!skills/tides\r\n"),
         ("vendor/sea/.git/", ""),
-        (LOCAL, &text),
+        (CLAUDE_SKILL, &text),
         (SKILL, &text),
         (nested, &text),
         ("skills/old/SKILL.md", &text),
         ("build/tides/SKILL.md", &text),
     ]);
-    assert_eq!(project.skill_paths(), [LOCAL, SKILL, nested]);
+    assert_eq!(project.skill_paths(), [CLAUDE_SKILL, SKILL, nested]);
     // The ignored copy is no duplicate, however the other one is named.
     for path in ["", "skills", "skills/tides", SKILL] {
         assert_eq!(project.run(&format!("check --json {path}")).findings(), [""; 0], "{path}");
@@ -30,18 +30,18 @@ fn what_git_tracks_is_not_ignored() {
     for (init, index_version) in [("init", 2), ("init", 4), ("init --object-format=sha256", 3)] {
         let project = Project::new(&[
             (".gitignore", ".claude/\n"),
-            (LOCAL, &skill("", "")),
+            (CLAUDE_SKILL, &skill("", "")),
             (".claude/skills/tide/SKILL.md", ""),
             (".claude/skills/tides-2/SKILL.md", ""),
         ]);
         project.git(init);
         assert_eq!(project.skill_paths(), [""; 0]);
         project.git("add .gitignore");
-        project.git(&format!("add --force --intent-to-add {LOCAL}"));
+        project.git(&format!("add --force --intent-to-add {CLAUDE_SKILL}"));
         project.git(&format!("update-index --index-version {index_version}"));
-        assert_eq!(project.skill_paths(), [LOCAL], "{init}, version {index_version}");
+        assert_eq!(project.skill_paths(), [CLAUDE_SKILL], "{init}, version {index_version}");
         project.git("update-index --split-index");
-        assert_eq!(project.skill_paths(), [LOCAL], "{init}, version {index_version}, split");
+        assert_eq!(project.skill_paths(), [CLAUDE_SKILL], "{init}, version {index_version}, split");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Editor, LOCAL, Project, SKILL, named_skill, skill};
+use crate::support::{CLAUDE_SKILL, Editor, Project, SKILL, named_skill, skill};
 
 const BERTHS: &str = "skills/berths/SKILL.md";
 
@@ -42,13 +42,13 @@ fn a_skill_file_with_another_name_still_gets_its_new_name() {
 }
 
 #[test]
-fn a_hard_link_elsewhere_does_not_take_the_place_of_the_skills_own_file() {
+fn a_hard_link_elsewhere_is_not_mistaken_for_the_skills_own_file() {
     let project = Project::new(&[(SKILL, &skill("", "[a](a.md)")), ("skills/tides/a.md", "")]);
     std::fs::create_dir_all(project.path(".claude/skills/tides")).unwrap();
-    std::fs::hard_link(project.path(SKILL), project.path(LOCAL)).unwrap();
+    std::fs::hard_link(project.path(SKILL), project.path(CLAUDE_SKILL)).unwrap();
     assert_eq!(project.run("mv skills/tides/a.md skills/tides/b.md").status, 0);
     assert!(project.run("rename skills/tides ebb").stderr.contains("is a hard link"));
-    std::fs::rename(project.path(LOCAL), project.path("README.md")).unwrap();
+    std::fs::rename(project.path(CLAUDE_SKILL), project.path("README.md")).unwrap();
     assert_eq!(project.run("rename skills/tides ebb").status, 0);
     assert_eq!(project.read("skills/ebb/SKILL.md"), skill("", "[a](b.md)").replace("tides", "ebb"));
 }
@@ -121,9 +121,12 @@ fn a_rename_reaches_every_spelling_from_every_spelling() {
         |name: &str| named_skill("berths", "", &format!("/{name} [a](../{name}/SKILL.md)"));
     let agents =
         |name: &str| format!("[a](skills/{name}/SKILL.md) [b](.claude/skills/{name}/SKILL.md)");
-    for (other, from) in
-        [(linked_berths, SKILL), (BERTHS, LOCAL), (linked_berths, LOCAL), (SKILL, LOCAL)]
-    {
+    for (other, from) in [
+        (linked_berths, SKILL),
+        (BERTHS, CLAUDE_SKILL),
+        (linked_berths, CLAUDE_SKILL),
+        (SKILL, CLAUDE_SKILL),
+    ] {
         let project = Project::new(&[
             (SKILL, &skill("", "")),
             (BERTHS, &berths("tides")),

@@ -90,10 +90,7 @@ fn each_parser_has_its_dialect() {
                 described("Ebb \u{1} flood"),
                 "rejected: claude-ai codex cursor opencode skillgate copilot-cli; else loads",
             ),
-            (
-                described("~"),
-                "loads: gemini openclaw; degraded: claude-code hermes; else rejected",
-            ),
+            (described("~"), "loads: gemini openclaw; degraded: claude-code hermes; else rejected"),
             (
                 frontmatter("name: tides\n<<: {description: Reads.}"),
                 "degraded: copilot-cli; rejected: codex skills-cli pi openclaw; else loads",

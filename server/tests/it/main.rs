@@ -3,11 +3,10 @@
 mod baseline;
 mod capabilities;
 mod catalog;
-mod cli;
+mod check;
 mod compat;
 mod completion;
 mod doctor;
-mod editing;
 mod failures;
 mod features;
 mod fixes;
@@ -15,19 +14,21 @@ mod freshness;
 mod hook;
 mod ignore_rules;
 mod layers;
+mod leftovers;
 mod limits;
 #[cfg(unix)]
 mod linked_renames;
 mod loaders;
 mod manifests;
 mod misplaced;
+mod new_files;
 mod pack;
 mod protocol;
-mod readers;
 mod refactor;
 mod refactor_commands;
 mod reports;
 mod requests;
+mod safe_fixes;
 #[cfg(unix)]
 mod scripts;
 mod selection;

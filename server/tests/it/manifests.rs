@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Editor, MARKET, PLUGIN, Project, README, SKILL, skill};
+use crate::support::{Editor, MARKETPLACE, PLUGIN, Project, README, SKILL, skill};
 
 #[test]
 fn a_source_under_the_plugin_root_stays_a_bare_name() {
@@ -11,9 +11,9 @@ fn a_source_under_the_plugin_root_stays_a_bare_name() {
             .to_string()
     };
     for source in ["tidse", "tides/SKILL.md"] {
-        let project = Project::new(&[(SKILL, &skill("", "")), (MARKET, &market(source))]);
+        let project = Project::new(&[(SKILL, &skill("", "")), (MARKETPLACE, &market(source))]);
         project.run("check --fix --unsafe-fixes");
-        assert_eq!(project.read(MARKET), market("tides"));
+        assert_eq!(project.read(MARKETPLACE), market("tides"));
     }
 }
 
@@ -33,16 +33,19 @@ fn a_manifest_has_definitions_and_path_completion() {
     let mut editor = Editor::new(&[
         ("sea/skills/tides/SKILL.md", &skill("", "")),
         ("sea/skills/a.txt", ""),
-        (MARKET, ""),
+        (MARKETPLACE, ""),
     ]);
-    let position = editor.open_with(MARKET, text);
-    let list = editor.request("textDocument/completion", editor.at_position(MARKET, position));
+    let position = editor.open_with(MARKETPLACE, text);
+    let list = editor.request("textDocument/completion", editor.at_position(MARKETPLACE, position));
     assert_eq!(
         list["items"].as_array().unwrap().iter().map(|item| &item["label"]).collect::<Vec<_>>(),
         ["tides/"]
     );
     assert!(
-        editor.ask("definition", MARKET, "tides").to_string().contains("sea/skills/tides/SKILL.md")
+        editor
+            .ask("definition", MARKETPLACE, "tides")
+            .to_string()
+            .contains("sea/skills/tides/SKILL.md")
     );
 }
 

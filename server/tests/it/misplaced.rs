@@ -1,9 +1,9 @@
 //! The fix that moves a skill to where its client looks.
 
-use crate::support::{Editor, LOCAL, machine, named_skill};
+use crate::support::{CLAUDE_SKILL, Editor, machine, named_skill};
 
 #[test]
-fn check_offers_the_move_that_mends_a_place() {
+fn check_offers_to_move_a_skill_to_where_its_client_looks() {
     for (from, to) in [
         (".claude/skill/tides", ".claude/skills/tides"),
         (".agents/skils/tides", ".agents/skills/tides"),
@@ -35,16 +35,16 @@ fn check_offers_the_move_that_mends_a_place() {
     let mut editor = Editor::with(machine(".claude/skills/sea/tides"), |_| {});
     editor.project.write("CLAUDE.md", "See [it](.claude/skills/sea/tides/SKILL.md).");
     editor.act(".claude/skills/sea/tides/SKILL.md", "---", "Move it to");
-    assert_eq!(editor.project.read("CLAUDE.md"), format!("See [it]({LOCAL})."));
-    assert!(editor.project.read(LOCAL).contains("tides"));
+    assert_eq!(editor.project.read("CLAUDE.md"), format!("See [it]({CLAUDE_SKILL})."));
+    assert!(editor.project.read(CLAUDE_SKILL).contains("tides"));
 }
 
 #[test]
-fn no_fix_renames_a_root_file_or_moves_a_parked_skill_or_one_of_two_namesakes() {
+fn no_fix_renames_a_root_file_or_moves_a_disabled_skill_or_causes_a_name_collision() {
     let project = machine(
         ".claude/skills=tides .claude/skills/.off/old .claude/skills/a/twin .claude/skills/b/twin",
     );
     assert_eq!(project.run("check --fix --unsafe-fixes").status, 1);
-    assert_eq!(project.read(LOCAL), named_skill("tides", "", ""));
+    assert_eq!(project.read(CLAUDE_SKILL), named_skill("tides", "", ""));
     assert_eq!(project.files().iter().filter(|file| file.matches('/').count() == 4).count(), 3);
 }

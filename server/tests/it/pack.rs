@@ -18,7 +18,7 @@ fn packed_text(project: &Project, path: &str) -> String {
     text
 }
 
-/// The paths in the skill that one list of the JSON has.
+/// The paths in one list of the JSON report, relative to the skill.
 fn listed(run: &Run, list: &str) -> Vec<String> {
     let mut paths = Vec::new();
     for entry in run.json()["pack"][list].as_array().unwrap() {
@@ -123,7 +123,7 @@ fn refused_fields_move_in_the_zip_only() {
 }
 
 #[test]
-fn a_change_to_a_signed_skill_is_told() {
+fn a_change_to_a_signed_skill_is_reported() {
     let project = Project::new(&[("skills/tides/skill.oms.sig", "")]);
     for (fields, voided) in [("author: x", Some("skill.oms.sig")), ("", None)] {
         project.write(SKILL, skill(fields, "Body.\n"));
@@ -137,7 +137,7 @@ fn a_change_to_a_signed_skill_is_told() {
 }
 
 #[test]
-fn the_packed_set_is_what_is_judged() {
+fn only_the_packed_files_are_checked() {
     let project =
         Project::new(&[(SKILL, &skill("", "Read [it](references/tables.md).\n")), TABLES]);
     project.write(".gitignore", "references/\n");

@@ -48,16 +48,16 @@ fn repository(name: &str) -> Vec<(String, String)> {
 
 #[test]
 fn a_skill_is_renamed_from_its_name_a_mention_or_the_explorer() {
-    let ways: [fn(&mut Editor); 3] = [
+    let triggers: [fn(&mut Editor); 3] = [
         |editor| rename(editor, SKILL, "tides", "currents"),
         |editor| rename(editor, BERTHS, "tides", "currents"),
         |editor| move_in_explorer(editor, "skills/tides", "skills/currents"),
     ];
-    for way in ways {
+    for trigger in triggers {
         let editor = &mut Editor::new(
             &repository("tides").iter().map(|(path, text)| (&**path, &**text)).collect::<Vec<_>>(),
         );
-        way(editor);
+        trigger(editor);
         assert_eq!(
             editor
                 .project
@@ -133,7 +133,7 @@ fn every_form_follows_a_moved_file_and_so_do_its_own_links() {
 }
 
 #[test]
-fn a_space_in_the_new_name_is_held_together() {
+fn a_space_in_the_new_name_is_quoted_or_escaped() {
     let editor = &mut Editor::new(&[
         (
             SKILL,

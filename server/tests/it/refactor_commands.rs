@@ -1,11 +1,11 @@
 //! `new`, `rename`, `mv` and `extract`.
 
-use crate::support::{Editor, MARKET, Project, Run, SKILL, named_skill, skill};
+use crate::support::{Editor, MARKETPLACE, Project, Run, SKILL, named_skill, skill};
 
 /// `«name»` is what a rename of `health` must edit, and `‹name›` what it must name and leave.
 const POINTERS: [(&str, &str); 11] = [
     (
-        MARKET,
+        MARKETPLACE,
         "{\"plugins\": [{\"name\": \"sea\", \"source\": \"./p\", \"skills\": [\"./skills/«health»/\"]}]}",
     ),
     (
@@ -164,7 +164,7 @@ fn links_follow_a_skill_file_that_is_renamed() {
 fn a_move_out_of_a_plugin_names_what_cannot_follow() {
     let project = Project::new(&[
         (
-            MARKET,
+            MARKETPLACE,
             r#"{"metadata": {"pluginRoot": "./all"}, "plugins": [{"name": "a", "source": "a"}]}"#,
         ),
         ("all/a/.claude-plugin/plugin.json", r#"{"name": "a", "skills": ["./skills/tides"]}"#),
@@ -176,7 +176,7 @@ fn a_move_out_of_a_plugin_names_what_cannot_follow() {
     command.args(["all/a/skills/tides/é b.md", "all/a/skills/tides/c.md"]);
     assert!(Run::of(command, b"").stdout.contains("README.md:2"));
     project.run("mv all/a other/");
-    assert!(project.read(MARKET).contains(r#""source": "./other/a""#));
+    assert!(project.read(MARKETPLACE).contains(r#""source": "./other/a""#));
     let moved = project.run("mv other/a/skills/tides lib/").stdout;
     assert!(
         moved.contains("to lib/tides\n")

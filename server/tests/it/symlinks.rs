@@ -1,13 +1,13 @@
 //! Checking skills that are reached through symlinks.
 
-use crate::support::{Editor, LOCAL, Project, SKILL, named_skill, skill};
+use crate::support::{CLAUDE_SKILL, Editor, Project, SKILL, named_skill, skill};
 
 #[test]
-fn a_skill_is_one_thing_and_has_the_targets_of_all_its_places() {
+fn a_linked_skill_has_the_targets_of_every_path_to_it() {
     let links: [&[(&str, &str)]; 5] = [
         &[(".claude/skills", "../skills")],
         &[(".claude/skills/tides", "../../skills/tides")],
-        &[(LOCAL, "../../../skills/tides/SKILL.md")],
+        &[(CLAUDE_SKILL, "../../../skills/tides/SKILL.md")],
         &[("apps/web/.claude/skills/tides", "../../../../skills/tides")],
         &[(".claude/skills", "../.agents/skills"), (".agents/skills/tides", "../../skills/tides")],
     ];
@@ -31,27 +31,27 @@ fn a_skill_is_one_thing_and_has_the_targets_of_all_its_places() {
 }
 
 #[test]
-fn a_file_that_is_open_through_a_link_is_checked_at_its_real_place() {
+fn a_file_that_is_open_through_a_link_is_checked_at_its_canonical_path() {
     let project = Project::new(&[(SKILL, &skill("", "[a](../../NOTES.md)")), ("NOTES.md", "")]);
     project.link(".claude/skills", "../skills");
     let editor = &mut Editor::with(project, |_| {});
-    editor.open(LOCAL);
-    editor.wait_for_rules(LOCAL, &["reference-outside-skill"]);
+    editor.open(CLAUDE_SKILL);
+    editor.wait_for_rules(CLAUDE_SKILL, &["reference-outside-skill"]);
     editor.open_with(SKILL, &skill("a: b", ""));
     editor.wait_for_rules(SKILL, &["unknown-field"]);
-    assert_eq!(editor.ask("definition", LOCAL, "NOTES")[0]["uri"], editor.uri("NOTES.md"));
+    assert_eq!(editor.ask("definition", CLAUDE_SKILL, "NOTES")[0]["uri"], editor.uri("NOTES.md"));
 }
 
 #[test]
 fn a_link_that_the_index_lacks_still_counts_for_the_file_opened_through_it() {
     let files = [(SKILL, &*skill("argument-hint: a port\na: b", "")), (".gitignore", ".claude/\n")];
     let project = Project::new(&files);
-    project.link(LOCAL.trim_end_matches("/SKILL.md"), "../../skills/tides");
+    project.link(CLAUDE_SKILL.trim_end_matches("/SKILL.md"), "../../skills/tides");
     project.link(".claude/skills/other", "../../skills/tides");
     let editor = &mut Editor::with(project, |_| {});
-    editor.open(LOCAL);
-    editor.wait_for_rules(LOCAL, &["unknown-field"]);
-    assert!(editor.rename(LOCAL, "tides", "ebb").unwrap_err().contains("symlink"));
+    editor.open(CLAUDE_SKILL);
+    editor.wait_for_rules(CLAUDE_SKILL, &["unknown-field"]);
+    assert!(editor.rename(CLAUDE_SKILL, "tides", "ebb").unwrap_err().contains("symlink"));
     let other = ".claude/skills/other/SKILL.md";
     editor.open(other);
     editor.wait_for_rules(other, &["name-mismatch", "unknown-field"]);

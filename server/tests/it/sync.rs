@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use crate::support::{Editor, Project, SKILL, TABLES, cursor_places, for_all, skill};
+use crate::support::{Editor, Project, SKILL, TABLES, cursor_offsets, for_all, skill};
 
 const TYPED: &[&str] = &[
     "",
@@ -44,10 +44,10 @@ fn the_server_after_any_edits_agrees_with_a_string_and_with_check() {
             params["capabilities"]["general"] = json!({ "positionEncodings": [encoding] })
         });
         editor.open(SKILL);
-        for (place, length, typed) in edits {
-            let places = cursor_places(&text);
-            let first = place.index(places.len());
-            let (start, end) = (places[first], places[(first + length).min(places.len() - 1)]);
+        for (choice, length, typed) in edits {
+            let offsets = cursor_offsets(&text);
+            let first = choice.index(offsets.len());
+            let (start, end) = (offsets[first], offsets[(first + length).min(offsets.len() - 1)]);
             let range = json!({ "start": position(&text, start, width), "end": position(&text, end, width) });
             text.replace_range(start..end, typed);
             editor.change(SKILL, json!({ "range": range, "text": typed }), text.clone());
@@ -55,11 +55,11 @@ fn the_server_after_any_edits_agrees_with_a_string_and_with_check() {
         let live = editor.diagnostics(SKILL);
         editor.project.write(SKILL, &text);
         let checked = editor.project.run("check --json").json()["diagnostics"].take();
-        let as_position = |place: &Value| {
-            let wanted = json!({ "line": place["line"].as_u64().unwrap() - 1, "character": place["column"].as_u64().unwrap() - 1 });
+        let as_position = |reported: &Value| {
+            let wanted = json!({ "line": reported["line"].as_u64().unwrap() - 1, "character": reported["column"].as_u64().unwrap() - 1 });
             position(
                 &text,
-                cursor_places(&text)
+                cursor_offsets(&text)
                     .into_iter()
                     .find(|&at| position(&text, at, |_| 1) == wanted)
                     .unwrap(),

@@ -1,12 +1,12 @@
 //! The rules that apply only when a client is a target.
 
 use super::configured;
-use crate::tests::support::{FOR_CLAUDE, LOCAL, NONE, SKILL, findings, findings_in, skill};
+use crate::tests::support::{CLAUDE_SKILL, FOR_CLAUDE, NONE, SKILL, findings, findings_in, skill};
 
 #[test]
-fn targets_come_from_the_place_or_the_config() {
+fn targets_come_from_the_location_or_the_config() {
     let text = skill("model: inherit\neffort: hihg", "");
-    assert_eq!(findings_in(&[(LOCAL, &text)]), ["client-field-value warning: hihg"]);
+    assert_eq!(findings_in(&[(CLAUDE_SKILL, &text)]), ["client-field-value warning: hihg"]);
     assert_eq!(
         findings_in(&[(SKILL, &text), (".claude-plugin/plugin.json", "{}")]),
         ["client-field-value warning: hihg"]
@@ -39,7 +39,7 @@ fn a_guard_that_a_target_ignores_is_pointed_out() {
 
 #[test]
 fn substitutions() {
-    let claude = |fields: &str, body: &str| findings_in(&[(LOCAL, &skill(fields, body))]);
+    let claude = |fields: &str, body: &str| findings_in(&[(CLAUDE_SKILL, &skill(fields, body))]);
     assert_eq!(
         claude("", "It is $5/month.\n\n```sql\nWHERE id = $1\n```"),
         ["accidental-substitution warning: $5", "accidental-substitution warning: $1"]

@@ -123,7 +123,7 @@ fn the_specifications_eval_file() {
 }
 
 #[test]
-fn a_slip_in_the_keys_of_evals_json() {
+fn a_typo_in_the_keys_of_evals_json() {
     let with = |json: &str| {
         findings_in(&[(SKILL, &skill("", "")), ("skills/tides/evals/evals.json", json)])
     };

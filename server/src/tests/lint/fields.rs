@@ -3,7 +3,7 @@
 use super::{in_fields, rule_levels};
 use crate::lint::Safety::Unsafe;
 use crate::tests::support::{
-    LOCAL, NONE, SKILL, findings, findings_in, fixed, frontmatter, named_skill, skill,
+    CLAUDE_SKILL, NONE, SKILL, findings, findings_in, fixed, frontmatter, named_skill, skill,
 };
 
 #[test]
@@ -56,7 +56,7 @@ fn names() {
 #[test]
 fn only_siblings_are_duplicates() {
     let text = skill("", "");
-    assert_eq!(findings_in(&[(SKILL, &text), (LOCAL, &text)]), NONE);
+    assert_eq!(findings_in(&[(SKILL, &text), (CLAUDE_SKILL, &text)]), NONE);
     assert_eq!(
         findings_in(&[
             (SKILL, &text),

@@ -144,7 +144,7 @@ fn yaml_repairs_keep_the_text() {
 }
 
 #[test]
-fn slips_of_the_keyboard_lose_no_text() {
+fn repairs_of_typing_errors_lose_no_text() {
     assert_fixed(
         Safe,
         "license：许可\ncompatibility:\u{a0}git",
@@ -305,9 +305,9 @@ const METADATA: &[&str] = &[
 #[test]
 fn every_fix_of_any_mix_of_fields_is_sound() {
     let inputs = (proptest::sample::subsequence(FIELDS, 1..5), select(METADATA), any::<Index>());
-    for_all(96, inputs, |(fields, metadata, place)| {
+    for_all(96, inputs, |(fields, metadata, position)| {
         let mut lines = fields.clone();
-        lines.insert(place.index(lines.len() + 1), metadata);
+        lines.insert(position.index(lines.len() + 1), metadata);
         let found = findings(&skill(&lines.join("\n"), "Body.\n"));
         assert!(!found.iter().any(|finding| finding.contains(" error")), "{found:?}");
     });

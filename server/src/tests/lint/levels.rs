@@ -38,7 +38,7 @@ fn levels_come_from_overrides_then_rules_then_strict() {
 }
 
 #[test]
-fn a_wrong_config_is_marked_at_its_place() {
+fn a_wrong_config_is_marked_at_the_wrong_key_or_value() {
     for (config, marked) in [
         ("strct = true", "strct"),
         ("strict = \"yes\"", "\"yes\""),
@@ -111,7 +111,7 @@ fn another_skills_sample_may_be_faulty() {
 }
 
 #[test]
-fn what_is_plainly_meant_is_no_warning() {
+fn evident_conventions_are_not_warnings() {
     let part = "skills/tides/ebb/SKILL.md";
     let nested = |name| findings_in(&[(SKILL, &skill("", "")), (part, &named_skill(name, "", ""))]);
     assert_eq!(nested("tides-ebb"), ["name-mismatch info: tides-ebb"]);

@@ -4,7 +4,7 @@ use super::{configured, in_body, rule_levels};
 use crate::tests::support::{NONE, SCRIPT, SKILL, TABLES, findings_in, named_skill, skill};
 
 #[test]
-fn missing_files_by_tier() {
+fn the_level_of_a_missing_file_follows_the_evidence() {
     for (body, expected) in [
         ("[a](references/gone.md)", "warning: references/gone.md"),
         ("![a](assets/gone%20now.png)", "warning: assets/gone%20now.png"),
@@ -58,7 +58,7 @@ fn paths_that_are_not_the_skills_own_are_left_alone() {
 }
 
 #[test]
-fn case_anchors_and_the_way_out() {
+fn letter_case_anchors_and_links_out_of_the_skill() {
     assert_eq!(
         in_body("[a](References/Tables.md)"),
         ["reference-case warning: References/Tables.md"]
@@ -119,7 +119,7 @@ fn a_variable_of_a_program_is_not_the_skills_folder() {
 #[test]
 fn a_bundled_file_is_named_from_the_skill() {
     let plugin = (".claude-plugin/plugin.json", "{}");
-    for (holder, alone, in_plugin) in [
+    for (prefix, alone, in_plugin) in [
         ("/Users/marlow/work/skills", "warning", "warning"),
         ("C:\\Users\\marlow\\.claude\\skills", "warning", "warning"),
         ("~/.claude/skills", "info", "warning"),
@@ -134,19 +134,19 @@ fn a_bundled_file_is_named_from_the_skill() {
         ("head ~/.claude/skills", "", ""),
         ("https://example.org/home/marlow/skills", "", ""),
     ] {
-        let text = skill("", &format!("Use `{holder}/tides/references/tables.md`."));
+        let text = skill("", &format!("Use `{prefix}/tides/references/tables.md`."));
         let expected = |level: &str| {
             Vec::from_iter((!level.is_empty()).then(|| format!("install-path {level}")))
         };
         assert_eq!(
             rule_levels(findings_in(&[(SKILL, &text), TABLES])),
             expected(alone),
-            "{holder}"
+            "{prefix}"
         );
         assert_eq!(
             rule_levels(findings_in(&[(SKILL, &text), TABLES, plugin])),
             expected(in_plugin),
-            "{holder}"
+            "{prefix}"
         );
     }
     let local = skill("", "Use `.claude/skills/tides/a.md`.");

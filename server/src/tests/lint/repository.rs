@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::tests::support::{MARKET, PLUGIN, README, SKILL, findings_in, skill};
+use crate::tests::support::{MARKETPLACE, PLUGIN, README, SKILL, findings_in, skill};
 
 #[track_caller]
 fn marked(path: &str, text: &str) -> Vec<String> {
@@ -48,13 +48,13 @@ fn the_paths_of_a_manifest_are_checked() {
         { "source": "./skills", "skills": ["./tides", "./ebb"] },
     ] });
     assert_eq!(
-        marked(MARKET, &market.to_string()),
+        marked(MARKETPLACE, &market.to_string()),
         ["./gone", "./lost", "./ebb"].map(|path| format!("broken-manifest-path warning: {path}"))
     );
 }
 
 #[test]
-fn only_links_into_skills_are_our_business_in_a_readme() {
+fn only_links_into_skills_are_checked_in_a_readme() {
     let dead =
         ["skills/ebb/", "skills/tides/a.md", "old/skills/x/SKILL.md", "skills/tides/SKILL.md#no"];
     assert_eq!(

@@ -1,4 +1,5 @@
 mod editor;
+mod messages;
 mod project;
 mod run;
 mod seeded;

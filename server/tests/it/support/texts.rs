@@ -1,9 +1,9 @@
 //! Texts and paths that many tests share. The tests inside the crate include this file too.
 
 pub const SKILL: &str = "skills/tides/SKILL.md";
-pub const LOCAL: &str = ".claude/skills/tides/SKILL.md";
+pub const CLAUDE_SKILL: &str = ".claude/skills/tides/SKILL.md";
 pub const PLUGIN: &str = ".claude-plugin/plugin.json";
-pub const MARKET: &str = ".claude-plugin/marketplace.json";
+pub const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 pub const NONE: [&str; 0] = [];
 pub const FOR_CLAUDE: (&str, &str) = ("skill-lsp.toml", "targets = [\"claude-code\"]");
 #[cfg(unix)]
@@ -50,7 +50,7 @@ pub fn script(use_of_key: &str) -> String {
 }
 
 /// Every offset where an editor can put the cursor.
-pub fn cursor_places(text: &str) -> Vec<usize> {
+pub fn cursor_offsets(text: &str) -> Vec<usize> {
     (0..=text.len())
         .filter(|&at| {
             text.is_char_boundary(at)

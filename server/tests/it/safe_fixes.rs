@@ -55,7 +55,7 @@ fn a_signed_skill_gets_no_safe_fix_and_the_report_says_why() {
 }
 
 #[test]
-fn moving_all_fields_leaves_out_what_is_held_back() {
+fn moving_all_fields_leaves_out_the_unsafe_moves() {
     let text = skill("a: b\nc: d\npermissions: all", "");
     let editor = &mut Editor::new(&[(SKILL, &text)]);
     editor.act(SKILL, "a: b", "Move all");
@@ -69,7 +69,7 @@ fn moving_all_fields_leaves_out_what_is_held_back() {
 }
 
 #[test]
-fn a_template_is_excused_only_if_folder_and_text_both_say_so() {
+fn a_template_is_downgraded_only_if_folder_and_text_both_show_a_template() {
     let unfilled = "---\nname: my-skill\ndescription: [TODO]\n---\n";
     for (folder, text, errors) in [
         ("skill-template", unfilled, 0),

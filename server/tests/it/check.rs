@@ -1,4 +1,4 @@
-//! `check` and `rule`, through the built program.
+//! `check` and `rule`: paths, configs, JSON and exit statuses.
 
 use serde_json::json;
 
@@ -6,12 +6,12 @@ use crate::support::{
     Project, Run, SKILL, TABLES, documented_config, frontmatter, named_skill, skill,
 };
 
-/// In the checkout, where this project's own scripts could pass for readers of the demo's fields.
+/// Runs in the checkout, where this project's scripts could be mistaken for readers of the fields.
 #[test]
 fn the_first_command_of_the_readme_shows_the_move_under_metadata() {
     let mut command = Project::new(&[]).command("check fixtures/demo");
     command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    let run = crate::support::Run::of(command, b"");
+    let run = Run::of(command, b"");
     assert_eq!(run.stdout.matches("= fix: Move").count(), 2, "{run:?}");
 }
 
@@ -202,43 +202,6 @@ fn each_of_purviews_rules_fails_strict_under_its_alias() {
 }
 
 #[test]
-fn fix_applies_safe_fixes_and_diff_only_shows_them() {
-    let before = named_skill("waves", "a: b", "");
-    let project = Project::new(&[(SKILL, &before)]);
-    let diff = project.run("check --diff").stdout;
-    assert!(
-        diff.starts_with(&format!("--- a/{SKILL}\n+++ b/{SKILL}\n"))
-            && diff.contains("-a: b\n+metadata:\n+  a: b\n"),
-        "{diff}"
-    );
-    assert_eq!(project.read(SKILL), before);
-    assert_eq!(project.run("check --fix").status, 1);
-    assert_eq!(project.read(SKILL), named_skill("waves", "metadata:\n  a: b", ""));
-    assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
-    assert_eq!(project.files(), [SKILL]);
-}
-
-#[test]
-fn an_unsafe_fix_renames_a_miscased_file() {
-    let project = Project::new(&[("skills/tides/skill.md", &skill("a: b", ""))]);
-    assert_eq!(project.run("check --fix --unsafe-fixes skills/tides/skill.md").status, 0);
-    assert_eq!(
-        (project.files(), project.read(SKILL)),
-        (vec![SKILL.to_string()], skill("metadata:\n  a: b", ""))
-    );
-}
-
-#[test]
-fn one_run_gives_a_file_both_its_name_and_its_folder() {
-    for path in ["", ".agents/skill/tides/skill.md"] {
-        let project = Project::new(&[(".agents/skill/tides/skill.md", &skill("", ""))]);
-        let run = project.run(&format!("check --fix --unsafe-fixes {path}"));
-        assert!(run.stdout.contains("2 findings fixed"), "{run:?}");
-        assert_eq!(project.files(), [".agents/skills/tides/SKILL.md"]);
-    }
-}
-
-#[test]
 fn standard_input_stands_in_for_a_file() {
     let project = Project::new(&[TABLES]);
     let text = skill("a: b", "[a](references/tables.md)");
@@ -251,38 +214,6 @@ fn standard_input_stands_in_for_a_file() {
     assert_eq!(run("--json").findings(), [format!("{SKILL} unknown-field warning")]);
     assert_eq!(run("--fix").stdout, text.replace("a: b", "metadata:\n  a: b"));
     assert_eq!(project.files(), [TABLES.0]);
-}
-
-#[test]
-fn a_baseline_survives_moved_lines_and_lets_new_findings_through() {
-    let long = |fields: &str, start: &str| {
-        skill(
-            fields,
-            &format!(
-                "{start}[a](references/a.md)\n{}",
-                (0..600).map(|line| format!("{line}\n")).collect::<String>()
-            ),
-        )
-    };
-    let project = Project::new(&[(SKILL, &long("a: b", ""))]);
-    assert_eq!(project.run("check --strict --write-baseline known.json").status, 0);
-    project.write(SKILL, long("license: MIT\na: c", "Intro.\n\n"));
-    assert_eq!(project.run("check --strict --baseline known.json").status, 0);
-    project.write(SKILL, long("a: b\nz: y", "[again](references/a.md)\n"));
-    let rules = ["unknown-field", "broken-reference"].map(|rule| format!("{SKILL} {rule} error"));
-    assert_eq!(project.run("check --strict --json --baseline known.json").findings(), rules);
-}
-
-#[test]
-fn baselines_of_version_1_stay_readable_and_later_ones_are_refused() {
-    let known = |version| {
-        json!({ "version": version, "findings": [{ "path": SKILL, "rule": "unknown-field", "about": "a", "count": 1 }] }).to_string()
-    };
-    let project =
-        Project::new(&[(SKILL, &skill("a: b", "")), ("1.json", &known(1)), ("2.json", &known(2))]);
-    assert_eq!(project.run("check --strict --baseline 1.json").status, 0);
-    let later = project.run("check --baseline 2.json");
-    assert!(later.status == 2 && later.stderr.contains("version 2"), "{later:?}");
 }
 
 #[test]
