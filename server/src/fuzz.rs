@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use serde_yaml::Mapping;
+use tower_lsp_server::jsonrpc::{Request, Response};
 
 use crate::config::{Config, Options};
 use crate::document::Document;
-use crate::host::Disk;
+use crate::host;
 use crate::ide::{actions, completion, hints, hover, navigation, outline};
 use crate::lint::fix_all::fix_all;
 use crate::lint::{self, FixScope, Safety};
@@ -15,7 +16,7 @@ use crate::lsp::guard::Guard;
 use crate::refactor::extract;
 use crate::text::{Span, apply_edits, paths};
 use crate::workspace::reach::Reach;
-use crate::workspace::{Buffer, Buffers, Origin, Subject, Workspace};
+use crate::workspace::{Buffer, Buffers, FileCache, Origin, Snapshot, Subject};
 
 /// Any text, as a skill file and as a case pack.
 pub fn frontmatter(text: &str) {
@@ -114,13 +115,13 @@ pub fn fixes(fields: &str) {
 pub fn guard(bytes: &[u8]) {
     let framed = [format!("Content-Length: {}\r\n\r\n", bytes.len()).as_bytes(), bytes].concat();
     for mut input in [bytes, &framed] {
-        Guard::default().pump(&mut input, |verdict| {
-            let Ok(frame) = verdict else { return };
+        let mut guard = Guard::default();
+        while let Some(frame) = guard.next_frame(&mut input) {
             let (header, body) =
                 std::str::from_utf8(&frame).unwrap().split_once("\r\n\r\n").unwrap();
             assert_eq!(header, format!("Content-Length: {}", body.len()));
-            assert_eq!(serde_json::from_str::<serde_json::Value>(body).unwrap()["jsonrpc"], "2.0");
-        });
+            assert!(body.parse::<Request>().is_ok() || body.parse::<Response>().is_ok(), "{body}");
+        }
     }
 }
 
@@ -132,7 +133,7 @@ fn values(document: &Document) -> Option<Mapping> {
     .ok()
 }
 
-static DISK: LazyLock<Disk> = LazyLock::new(Disk::default);
+static FILES: LazyLock<Arc<FileCache>> = LazyLock::new(|| Arc::new(host::files()));
 
 /// Lays a text over the `valid` fixture, as an editor's buffer would.
 /// The text's length picks the settings, so that the fuzzer gets to try each.
@@ -147,14 +148,12 @@ fn with_subject(file: &str, text: String, run: impl FnOnce(&Subject)) {
     };
     let buffer =
         Buffer { document: Arc::new(Document::new(path.clone(), text)), origin: Origin::Unsaved };
-    let workspace = Workspace {
-        files: &*DISK,
-        buffers: &Buffers::from_iter([(path.clone(), buffer)]),
-        roots: &roots,
-        catalog: &Default::default(),
-        options: &Options { flags, ..Options::default() },
+    let snapshot = Snapshot {
+        files: FILES.clone(),
+        buffers: Arc::new(Buffers::from_iter([(path.clone(), buffer)])),
+        ..host::snapshot(roots.into(), Options { flags, ..Options::default() })
     };
-    run(&workspace.subject(&path).unwrap());
+    run(&snapshot.workspace().subject(&path).unwrap());
 }
 
 /// Each finding must have one line of message and spans inside the text.

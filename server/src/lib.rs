@@ -6,6 +6,7 @@ mod cli;
 mod compat;
 mod config;
 mod document;
+mod fs;
 #[cfg(any(test, feature = "fuzz"))]
 pub mod fuzz;
 mod host;

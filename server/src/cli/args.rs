@@ -8,7 +8,8 @@ use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::config::Selection;
 use crate::config::globs::{Globs, glob};
-use crate::host;
+use crate::fs::FileSystem;
+use crate::host::Disk;
 use crate::lint::rules;
 use crate::spec::clients::client_ids;
 use crate::text::paths;
@@ -361,7 +362,7 @@ pub fn escape_dash_paths(arguments: &mut [OsString]) {
     };
     for argument in &mut arguments[start..] {
         let Some(name) = argument.to_str().filter(|name| name.starts_with('-')) else { continue };
-        if host::read_item(Path::new(name)).is_some() && !is_flag(name) {
+        if Disk.metadata(Path::new(name)).is_ok() && !is_flag(name) {
             *argument = format!("./{name}").into();
         }
     }

@@ -13,7 +13,7 @@ use super::scope::CheckScope;
 use super::{Result, Status, advice, fix, output, parallel, settings};
 use crate::config::{Config, Level};
 use crate::document::Document;
-use crate::host::describe_error;
+use crate::fs::describe_error;
 use crate::lint::{FixScope, Safety, rules};
 use crate::spec::limits::FILE_BYTES;
 use crate::text::words::count;
@@ -155,4 +155,34 @@ fn read_stdin(project: &mut Project, written: &Path, others: &[PathBuf]) -> Resu
     read.map_err(|error| format!("cannot read standard input: {}", describe_error(&error)))?;
     project.add_buffer(Document::from_bytes(path.clone(), bytes));
     Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+    use crate::tests::support::{self, FaultyFs, SKILL, TABLES, skill};
+    use crate::workspace::Snapshot;
+
+    #[test]
+    fn a_panic_in_a_rule_fails_the_run_even_if_it_is_suppressed() {
+        let body =
+            "<!-- skill-lsp: ignore-file internal-error -->\n[a](references/tables.md#heights)";
+        let files = support::Project::new(&[(SKILL, &skill("", body)), TABLES]);
+        let fs = FaultyFs::panicking(&files, TABLES.0);
+        let snapshot = Snapshot::new(fs, vec![files.root.clone()], Default::default());
+        let mut project = Project { folder: files.root.clone(), snapshot };
+        let matches = CheckArgs::augment_args(GlobalArgs::augment_args(Command::new("check")))
+            .get_matches_from(["check"]);
+        let args = CheckArgs::from_arg_matches(&matches).unwrap();
+        let scope = CheckScope::of(&mut project, &[]).unwrap();
+        let report = make_report(&project, &scope, &args, Vec::new()).unwrap();
+        assert_eq!(serde_json::json!(report::json::envelope(&report, ()))["status"], "failed");
+        let error = report.exit_status().err().unwrap();
+        assert!(
+            error.contains("rule `broken-anchor`") && error.contains("please report it"),
+            "{error}"
+        );
+    }
 }

@@ -83,7 +83,7 @@ fn feedback(global: GlobalArgs) -> Result<Option<String>> {
     let mut cwd = event.cwd.filter(|cwd| !cwd.as_os_str().is_empty()).unwrap_or(".".into());
     let path = absolute(&cwd.join(written))?;
     // The agent may have removed the folder that it was in.
-    if absolute(&cwd).ok().and_then(|cwd| host::read_item(&cwd)).is_none() {
+    if absolute(&cwd).ok().and_then(|cwd| host::files().probe(&cwd)).is_none() {
         cwd = paths::parent(&path).into();
     }
     let global = GlobalArgs { workspace: global.workspace.or(Some(cwd)), ..global };

@@ -7,7 +7,7 @@ use clap::builder::styling::{AnsiColor, Style};
 
 use super::Result;
 use crate::config::Level;
-use crate::host::describe_error;
+use crate::fs::describe_error;
 use crate::text::words::{is_unprintable, printable, printable_lines};
 use crate::text::{Edit, Span, apply_edits};
 

@@ -7,7 +7,8 @@ use super::Result;
 use super::args::{GlobalArgs, Targets};
 use crate::config::{Config, Options};
 use crate::document::{Document, Unreadable};
-use crate::host::{self, Disk};
+use crate::fs::describe_error;
+use crate::host;
 use crate::spec::fields::SKILLS_FOLDER;
 use crate::spec::manifests::COMMON_FOLDER;
 use crate::text::paths;
@@ -24,7 +25,7 @@ impl Project {
     pub fn open(global: &GlobalArgs, flags: Config) -> Result<Self> {
         let folder = absolute(global.workspace.as_deref().unwrap_or(Path::new(".")))?;
         let options = Options { flags, config_file: config_file(global)?, ..Options::default() };
-        let snapshot = Snapshot::new(Arc::new(Disk::default()), vec![folder.clone()], options);
+        let snapshot = host::snapshot(vec![folder.clone()], options);
         if !snapshot.workspace().is_folder(&folder) {
             return Err(format!("the workspace {} is not a folder", folder.display()));
         }
@@ -37,7 +38,7 @@ impl Project {
 
     /// Call after writing files.
     pub fn clear_caches(&mut self) {
-        self.snapshot.files = Arc::new(Disk::default());
+        self.snapshot.files = Arc::new(host::files());
         self.snapshot.index = Arc::default();
     }
 
@@ -66,7 +67,7 @@ impl Project {
     /// A copy with empty caches, whose only root is `root`, fully indexed.
     pub fn reindexed_from(&self, root: &Path) -> Self {
         let options = Options::clone(&self.snapshot.options);
-        let mut snapshot = Snapshot::new(Arc::new(Disk::default()), vec![root.into()], options);
+        let mut snapshot = host::snapshot(vec![root.into()], options);
         let plan = Plan { checked: vec![root.into()], ..Plan::default() };
         snapshot.index = Arc::new(Index::build(&snapshot.workspace(), &plan));
         Self { folder: self.folder.clone(), snapshot }
@@ -113,7 +114,7 @@ impl Targets {
 
 pub fn config_file(global: &GlobalArgs) -> Result<Option<PathBuf>> {
     let Some(path) = &global.config else { return Ok(None) };
-    match host::read_document(path, Extent::Whole).unreadable {
+    match host::files().read(path, Extent::Whole).unreadable {
         Some(Unreadable::Io(cause)) => {
             Err(format!("cannot read the config file {}: {cause}", path.display()))
         }
@@ -123,7 +124,7 @@ pub fn config_file(global: &GlobalArgs) -> Result<Option<PathBuf>> {
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {
     let absolute = std::path::absolute(path).map_err(|error| {
-        format!("cannot locate `{}`: {}", path.display(), host::describe_error(&error))
+        format!("cannot locate `{}`: {}", path.display(), describe_error(&error))
     })?;
     Ok(paths::normalize(&absolute))
 }

@@ -12,9 +12,8 @@ use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER};
 use crate::lint::driver::{self, Unit};
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
-use crate::workspace::dependencies::Changes;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Plan, Skill, Workspace, guideline};
+use crate::workspace::{ChangedPaths, Plan, Skill, Workspace, guideline};
 
 pub struct CheckScope {
     pub units: Vec<Unit>,
@@ -227,7 +226,7 @@ impl PathArguments {
         {
             context.push(project.folder.clone());
         }
-        Plan { checked: self.folders.clone(), context, is_quick: false }
+        Plan { checked: self.folders.clone(), context, max_folders: None }
     }
 
     /// A folder such as `references/` stands for its skill.
@@ -265,7 +264,7 @@ pub fn index_as_for_check(project: &mut Project, paths: &[PathBuf]) -> Result<()
 }
 
 fn fill_index(project: &mut Project, plan: &Plan) {
-    let index = project.snapshot.index.update(&project.workspace(), plan, &Changes::default());
+    let index = project.snapshot.index.update(&project.workspace(), plan, &ChangedPaths::default());
     project.snapshot.index = Arc::new(index);
 }
 

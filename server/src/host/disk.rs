@@ -1,231 +1,80 @@
-//! The disk behind a cache. Each answer is read once, and stands until it is forgotten.
+//! The operating system's file system.
 
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
+use unicode_normalization::UnicodeNormalization;
 
-use super::ledger::{Fingerprint, Ledger, Query};
-use super::read::{
-    self, has_more_entries_than, is_on_path, read_described, read_item, read_listing,
-};
-use super::watch::Waker;
-use crate::document::Document;
-use crate::text::paths;
-use crate::workspace::dependencies::Aspect;
-use crate::workspace::files::{Extent, Files, Item, LARGE_FOLDER, Listing};
-use crate::workspace::readers::{Survey, Surveys};
-use crate::workspace::tracked::Tracked;
+use crate::fs::{FileSystem, FileType, Metadata};
 
-#[derive(Default)]
-pub struct Disk {
-    listings: Cache<Result<Arc<Listing>, Arc<str>>>,
-    items: Cache<Option<Item>>,
-    documents: Cache<Arc<Document>>,
-    real_paths: Cache<Option<PathBuf>>,
-    sizes: Cache<Option<u64>>,
-    tracked: Cache<Arc<Tracked>>,
-    programs: Cache<bool>,
-    executables: Cache<bool>,
-    large_folders: Cache<bool>,
-    surveys: Arc<Surveys>,
-    /// The thread that makes surveys, where the reader of this disk must not wait for one.
-    surveyor: Option<Waker>,
-    /// Told of each answer, so that it can say when one is stale.
-    ledger: Option<Arc<Ledger>>,
-    is_cancelled: AtomicBool,
-    drops_listings: bool,
-}
+pub struct Disk;
 
-/// Keyed by the path's bytes, which hash much faster than its components.
-struct Cache<T>(DashMap<OsString, T, FxBuildHasher>);
-
-impl<T> Default for Cache<T> {
-    fn default() -> Self {
-        Self(DashMap::with_hasher_and_shard_amount(FxBuildHasher, 16))
-    }
-}
-
-impl<T: Clone> Cache<T> {
-    fn get(&self, path: &Path) -> Option<T> {
-        Some(self.0.get(path.as_os_str())?.clone())
+impl FileSystem for Disk {
+    fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+        let file = File::open(path)?;
+        // The spare byte lets the second read see the end without growing the buffer.
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(max_bytes) as usize + 1);
+        file.take(max_bytes).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
-    fn insert(&self, path: &Path, value: T) -> T {
-        self.0.insert(path.into(), value.clone());
-        value
-    }
-
-    fn remove(&self, path: &Path) {
-        self.0.remove(path.as_os_str());
-    }
-}
-
-impl Disk {
-    pub(crate) fn with_ledger(ledger: Arc<Ledger>, surveys: Arc<Surveys>) -> Self {
-        Self { ledger: Some(ledger), surveys, ..Self::default() }
-    }
-
-    pub(crate) fn leaving_surveys_to(self, surveyor: Waker) -> Self {
-        Self { surveyor: Some(surveyor), ..self }
-    }
-
-    /// For a walk, which lists each folder once. All listings together would outweigh its index.
-    pub(crate) fn dropping_listings(self) -> Self {
-        Self { drops_listings: true, ..self }
-    }
-
-    pub(crate) fn cancel(&self) {
-        self.is_cancelled.store(true, Ordering::Relaxed);
-    }
-
-    pub(crate) fn forget(&self, (aspect, path): &Query) {
-        match aspect {
-            Aspect::Item => self.items.remove(path),
-            Aspect::RealPath => self.real_paths.remove(path),
-            Aspect::Program => self.programs.remove(path),
-            Aspect::Content => {
-                self.listings.remove(path);
-                self.documents.remove(path);
-                self.sizes.remove(path);
-                self.executables.remove(path);
-                self.tracked.remove(path);
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileType)>> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            match entry.file_type() {
+                // The entry was deleted after the folder was opened.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                own_type => entries.push((composed(entry.file_name()), file_type(own_type?))),
             }
         }
+        Ok(entries)
     }
 
-    /// What a listing that has been read says of `path`, if one does. With a ledger, the listing
-    /// could be older than the fingerprint that is recorded for the answer.
-    fn listed_item(&self, path: &Path) -> Option<Option<Item>> {
-        let name = paths::file_name(path);
-        // Windows has other spellings of a name too.
-        if self.ledger.is_some() || name.is_empty() || cfg!(windows) {
-            return None;
-        }
-        let folder = paths::parent(path);
-        let Some(Ok(listing)) = self.listings.get(folder) else {
-            return (self.items.get(folder) == Some(None)).then_some(None);
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        let own = fs::symlink_metadata(path)?;
+        let is_symlink = own.is_symlink();
+        let target = if is_symlink { fs::metadata(path).unwrap_or(own) } else { own };
+        #[cfg(unix)]
+        let (is_executable, hard_link_id) = {
+            use std::os::unix::fs::MetadataExt;
+            (target.mode() & 0o111 != 0, (target.nlink() > 1).then(|| (target.dev(), target.ino())))
         };
-        match listing.find(name) {
-            Some(entry) if entry.name != name => None,
-            entry => Some(entry.map(|entry| entry.item)),
-        }
+        #[cfg(not(unix))]
+        let (is_executable, hard_link_id) = (true, None);
+        let file_type = file_type(target.file_type());
+        Ok(Metadata { file_type, is_symlink, len: target.len(), is_executable, hard_link_id })
     }
 
-    /// The ledger is told last, so that no answer is ever cached without its knowing.
-    fn answer<T: Clone>(
-        &self,
-        cache: &Cache<T>,
-        aspect: Aspect,
-        path: &Path,
-        read: impl FnOnce() -> T,
-    ) -> T {
-        if let Some(known) = cache.get(path) {
-            return known;
-        }
-        let Some(ledger) = &self.ledger else { return cache.insert(path, read()) };
-        let before = Fingerprint::settled(aspect, path);
-        let value = cache.insert(path, read());
-        ledger.record(aspect, path, before);
-        value
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::read_link(path)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        let canonical = fs::canonicalize(path)?;
+        let Some(text) = canonical.to_str().filter(|_| cfg!(windows)) else { return Ok(canonical) };
+        // Paths are compared without the `\\?\` prefix, which the standard library adds back when needed.
+        // The crate `dunce` keeps it on a long path, which would then not lie within its short parent.
+        let share = text.strip_prefix(r"\\?\UNC\").map(|rest| format!(r"\\{rest}"));
+        Ok(share.as_deref().or(text.strip_prefix(r"\\?\")).unwrap_or(text).into())
     }
 }
 
-impl Files for Disk {
-    fn list(&self, folder: &Path) -> Result<Arc<Listing>, Arc<str>> {
-        let listing = self.answer(&self.listings, Aspect::Content, folder, || {
-            let listing = read_listing(folder)?;
-            if let Some(ledger) = &self.ledger {
-                for (name, _) in listing.everything().filter(|(_, item)| item.is_symlink) {
-                    ledger.record_link(&folder.join(name));
-                }
-            }
-            Ok(Arc::new(listing))
-        });
-        if self.drops_listings {
-            self.listings.remove(folder);
-        }
-        listing
+fn file_type(own: fs::FileType) -> FileType {
+    match own {
+        _ if own.is_symlink() => FileType::Symlink,
+        _ if own.is_dir() => FileType::Folder,
+        _ if own.is_file() => FileType::File,
+        _ => FileType::Special,
     }
+}
 
-    fn probe(&self, path: &Path) -> Option<Item> {
-        self.answer(&self.items, Aspect::Item, path, || {
-            self.listed_item(path).unwrap_or_else(|| read_item(path))
-        })
-    }
-
-    fn document(&self, path: &Path) -> Arc<Document> {
-        self.answer(&self.documents, Aspect::Content, path, || {
-            Arc::new(read::read_document(path, Extent::Whole))
-        })
-    }
-
-    fn read(&self, path: &Path, extent: Extent) -> Document {
-        let metadata = fs::metadata(path);
-        if let Some(ledger) = &self.ledger {
-            ledger.record(
-                Aspect::Content,
-                path,
-                Fingerprint::settled_content(metadata.as_ref().ok()),
-            );
-        }
-        read_described(path, extent, &metadata)
-    }
-
-    fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        self.answer(&self.real_paths, Aspect::RealPath, path, || read::real_path(path))
-    }
-
-    fn size(&self, path: &Path) -> Option<u64> {
-        self.answer(&self.sizes, Aspect::Content, path, || Some(fs::metadata(path).ok()?.len()))
-    }
-
-    fn tracked(&self, git_index: &Path) -> Arc<Tracked> {
-        self.answer(&self.tracked, Aspect::Content, git_index, || {
-            let bytes = if git_index.is_file() { read::read_whole(git_index).ok() } else { None };
-            Arc::new(Tracked::parse(&bytes.unwrap_or_default()))
-        })
-    }
-
-    fn survey(&self, folder: &Path, make: &dyn Fn() -> Survey) -> Option<Arc<Survey>> {
-        let Some(surveyor) = &self.surveyor else {
-            return Some(self.surveys.get_or_make(folder, make));
-        };
-        let survey = self.surveys.get_or_want(folder);
-        if survey.is_none() {
-            surveyor.wake();
-        }
-        survey
-    }
-
-    fn is_executable(&self, path: &Path) -> bool {
-        self.answer(&self.executables, Aspect::Content, path, || read::is_executable(path))
-    }
-
-    fn has_program(&self, name: &str) -> bool {
-        let name = Path::new(name);
-        self.answer(&self.programs, Aspect::Program, name, || is_on_path(name))
-    }
-
-    fn is_dangling(&self, path: &Path) -> bool {
-        path.is_symlink() && !path.exists()
-    }
-
-    fn shared_identity(&self, path: &Path) -> Option<(u64, u64)> {
-        read::shared_identity(path)
-    }
-
-    fn is_large(&self, folder: &Path) -> bool {
-        let read =
-            || self.large_folders.insert(folder, has_more_entries_than(folder, LARGE_FOLDER));
-        self.large_folders.get(folder).unwrap_or_else(read)
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Ordering::Relaxed)
+/// Git on macOS commits a name in its composed form, and the file opens by that name too.
+fn composed(name: OsString) -> OsString {
+    match name.to_str() {
+        Some(name) if cfg!(target_os = "macos") => name.nfc().collect::<String>().into(),
+        _ => name,
     }
 }

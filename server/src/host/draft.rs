@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::read::shared_identity;
+use super::Disk;
+use crate::fs::FileSystem;
 use crate::text::paths;
 
 pub struct Draft {
@@ -40,7 +41,7 @@ impl Draft {
     }
 
     pub fn replace(self) -> io::Result<()> {
-        if shared_identity(&self.path).is_some() {
+        if Disk.metadata(&self.path).is_ok_and(|metadata| metadata.hard_link_id.is_some()) {
             return overwrite(&self.path, &fs::read(&self.file)?);
         }
         self.file.persist(self.path).map_err(|error| error.error)

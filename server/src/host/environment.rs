@@ -20,3 +20,8 @@ pub fn variables() -> BTreeMap<String, String> {
     let text = |word: std::ffi::OsString| word.to_string_lossy().into_owned();
     std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect()
 }
+
+/// Whether a program of this name is on `PATH`.
+pub fn is_on_path(name: &str) -> bool {
+    which::which(name).is_ok()
+}

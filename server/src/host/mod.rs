@@ -1,21 +1,33 @@
-//! Everything that touches the disk: reading, watching, and applying a `Change`.
+//! Everything that touches the machine: the disk, its events, atomic writes and the environment.
 
 mod disk;
 mod draft;
 pub(crate) mod environment;
 mod interrupt;
-mod ledger;
 mod log;
-mod read;
-pub mod watch;
+mod watch;
 pub mod write;
 
 pub use disk::Disk;
-pub(crate) use ledger::{Ledger, Query};
 pub(crate) use log::warn;
-pub(crate) use read::{
-    describe_error, is_regular_file, read_at_most, read_document, read_item, read_whole,
-};
+pub(crate) use watch::{WatchEvent, Watcher};
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::config::Options;
+use crate::workspace::{FileCache, Snapshot};
+
+/// A workspace on this machine's disk, with its `PATH`.
+pub fn snapshot(roots: Vec<PathBuf>, options: Options) -> Snapshot {
+    let is_on_path = environment::is_on_path;
+    Snapshot { is_on_path, ..Snapshot::new(Arc::new(Disk), roots, options) }
+}
+
+/// The disk as it is now.
+pub fn files() -> FileCache {
+    FileCache::new(Arc::new(Disk))
+}
 
 /// Lets other threads go first. Only Linux keeps a priority for each thread.
 pub(crate) fn lower_thread_priority() {

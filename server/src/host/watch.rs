@@ -1,245 +1,266 @@
-//! Waits until something in a `Ledger` is stale. Events come from the editor and from our own
-//! watches; what neither would announce is found by looking at everything now and then.
+//! Watches the paths that are read, and tells which file events concern them.
+//!
+//! A folder is watched before it is read, so no change falls between the read and the watch.
 
+use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-use parking_lot::{Condvar, Mutex, MutexGuard};
-use rustc_hash::FxHashSet;
+use dashmap::DashMap;
+use notify::{
+    Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
+};
+use parking_lot::Mutex;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::ledger::{Ledger, Query};
+use super::log;
+use crate::fs::{FileSystem, FileType, Metadata};
+use crate::text::paths;
+use crate::workspace::ChangedPaths;
 
-/// Far below any system's allowance, whatever the size of the workspace.
-const MOST_WATCHES: usize = 512;
-/// Paths that may be folders to watch. With more, there are too many folders in any case.
-const MOST_CANDIDATES: usize = 8 * MOST_WATCHES;
-/// Lets a burst of events, such as a checkout, cause one update.
-const SETTLE: Duration = Duration::from_millis(25);
-/// Between sweeps while events are to be expected. A network mount may send none.
-const SLOW_SWEEP: Duration = Duration::from_secs(5);
-/// The pause after a sweep is at least this many times as long as the sweep.
-const REST_WITH_EVENTS: u32 = 200;
-const REST_WITHOUT_EVENTS: u32 = 40;
+/// The limit of Linux, which ends a loop of symlinks.
+const MAX_SYMLINK_HOPS: usize = 40;
+/// Linux needs a watch for each folder. Windows cannot rename a folder above a watch, and macOS
+/// allows few watches, so those two get a recursive watch on each outermost folder.
+const IS_RECURSIVE: bool = !cfg!(target_os = "linux");
 
-pub(crate) struct Monitor {
-    pub ledger: Arc<Ledger>,
-    waker: Waker,
-    watches: Watches,
-    /// Between sweeps while they are the only way to see some changes.
-    fast_sweep: Duration,
-    last_sweep: Instant,
-    sweep_took: Duration,
+pub enum WatchEvent {
+    /// Canonical paths.
+    Changed(Vec<PathBuf>),
+    /// The system has dropped events, so anything may have changed.
+    Overflow,
 }
 
-/// How other threads reach a `Monitor`.
-#[derive(Clone, Default)]
-pub(crate) struct Waker(Arc<(Mutex<Inbox>, Condvar)>);
-
-#[derive(Default)]
-struct Inbox {
-    is_woken: bool,
-    events: FxHashSet<PathBuf>,
-    wants_sweep: bool,
-    editor_watches: bool,
-}
-
-pub(crate) struct News {
-    events: FxHashSet<PathBuf>,
-    wants_sweep: bool,
-}
-
-impl Waker {
-    pub fn wake(&self) {
-        self.send(|_| {});
-    }
-
-    /// Something may have happened at these paths.
-    pub fn report(&self, paths: impl IntoIterator<Item = PathBuf>) {
-        self.send(|inbox| inbox.events.extend(paths));
-    }
-
-    /// Asks for a look at everything, at once.
-    pub fn sweep(&self) {
-        self.inbox().wants_sweep = true;
-        self.0.1.notify_one();
-    }
-
-    /// The editor has shown that it watches the disk, so sweeps can be rare.
-    pub fn trust_editor(&self) {
-        self.inbox().editor_watches = true;
-    }
-
-    fn send(&self, fill: impl FnOnce(&mut Inbox)) {
-        let mut inbox = self.inbox();
-        fill(&mut inbox);
-        if !std::mem::replace(&mut inbox.is_woken, true) {
-            self.0.1.notify_one();
-        }
-    }
-
-    fn inbox(&self) -> MutexGuard<'_, Inbox> {
-        self.0.0.lock()
-    }
-
-    fn wait_while(
-        &self,
-        timeout: Duration,
-        goes_on: impl FnMut(&mut Inbox) -> bool,
-    ) -> MutexGuard<'_, Inbox> {
-        let mut inbox = self.inbox();
-        self.0.1.wait_while_for(&mut inbox, goes_on, timeout);
-        inbox
-    }
-}
-
-impl Monitor {
-    pub fn new(ledger: Arc<Ledger>, waker: Waker, fast_sweep: Duration) -> Self {
-        let watches = Watches::new(waker.clone());
-        Self {
-            ledger,
-            waker,
-            watches,
-            fast_sweep,
-            last_sweep: Instant::now(),
-            sweep_took: Duration::ZERO,
-        }
-    }
-
-    /// Blocks until it is woken or a sweep is due, and then for `rest` unless a sweep is asked for.
-    pub fn wait(&mut self, rest: Duration) {
-        self.watches.follow(&self.ledger);
-        let until_sweep = self.sweep_due().saturating_duration_since(Instant::now());
-        if self
-            .waker
-            .wait_while(until_sweep, |inbox| !inbox.is_woken && !inbox.wants_sweep)
-            .is_woken
-        {
-            drop(self.waker.wait_while(rest.max(SETTLE), |inbox| !inbox.wants_sweep));
-        }
-    }
-
-    /// Empties the inbox, so that whatever comes later wakes the monitor again.
-    pub fn take_news(&self) -> News {
-        let mut inbox = self.waker.inbox();
-        inbox.is_woken = false;
-        News {
-            events: std::mem::take(&mut inbox.events),
-            wants_sweep: std::mem::take(&mut inbox.wants_sweep),
-        }
-    }
-
-    /// The answers that have gone stale, as far as the news or a sweep that is due can tell.
-    pub fn take_stale(&mut self, News { mut events, wants_sweep }: News) -> Vec<Query> {
-        self.watches.drop_within(&events);
-        events.extend(std::mem::take(&mut self.watches.added));
-        let started = Instant::now();
-        if !wants_sweep && started < self.sweep_due() {
-            return self.ledger.take_stale_near(&events);
-        }
-        let stale = self.ledger.take_stale(|_| true);
-        (self.last_sweep, self.sweep_took) = (Instant::now(), started.elapsed());
-        stale
-    }
-
-    fn sweep_due(&self) -> Instant {
-        if self.watches.is_complete || self.waker.inbox().editor_watches {
-            return self.last_sweep + SLOW_SWEEP.max(self.sweep_took * REST_WITH_EVENTS);
-        }
-        self.last_sweep + self.fast_sweep.max(self.sweep_took * REST_WITHOUT_EVENTS)
-    }
+pub struct Watcher {
+    fs: Arc<dyn FileSystem>,
+    observed: Arc<Observed>,
+    /// `None` if the system refuses to watch.
+    watches: Mutex<Option<Watches>>,
 }
 
 struct Watches {
-    watcher: Option<RecommendedWatcher>,
-    waker: Waker,
+    system: RecommendedWatcher,
     folders: FxHashSet<PathBuf>,
-    /// Newly watched, and so to be looked at once: a change may have come before the watch.
-    added: Vec<PathBuf>,
-    /// Every folder that matters is watched.
-    is_complete: bool,
-    /// The size of the ledger when it last had too many folders to watch.
-    too_many_at: Option<usize>,
 }
 
-impl Watches {
-    fn new(waker: Waker) -> Self {
-        let events = waker.clone();
-        let on_event = move |event: notify::Result<Event>| match event {
-            Ok(event) if !event.need_rescan() => events.report(event.paths),
-            _ => events.sweep(),
+/// What has been read, by the path with the symlinks above its last part followed.
+#[derive(Default)]
+struct Observed(DashMap<OsString, Observation, FxBuildHasher>);
+
+#[derive(Clone)]
+struct Observation {
+    interest: Interest,
+    link_target: Option<PathBuf>,
+    /// The highest limit under which a watch was tried.
+    max_watches: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Interest {
+    Itself,
+    /// A folder with an observed entry.
+    SomeEntries,
+    /// A folder that was listed.
+    AllEntries,
+}
+
+impl Watcher {
+    pub fn new(fs: Arc<dyn FileSystem>, on_event: impl Fn(WatchEvent) + Send + 'static) -> Self {
+        let observed = Arc::new(Observed::default());
+        let filter = observed.clone();
+        let handler = move |event: notify::Result<Event>| match event {
+            Ok(event) if !event.need_rescan() => {
+                let changed: Vec<_> =
+                    event.paths.iter().filter_map(|path| filter.find(path)).collect();
+                if !changed.is_empty() {
+                    on_event(WatchEvent::Changed(changed));
+                }
+            }
+            _ => on_event(WatchEvent::Overflow),
         };
         // Our own reads must not count as events.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        // Windows cannot rename a folder above a watch, and macOS allows few. There the editor's
-        // events and sweeps must do.
-        let start = || RecommendedWatcher::new(on_event, config).inspect_err(warn).ok();
-        let watcher = if cfg!(target_os = "linux") { start() } else { None };
-        Self {
-            watcher,
-            waker,
-            folders: FxHashSet::default(),
-            added: Vec::new(),
-            is_complete: false,
-            too_many_at: None,
-        }
+        let system = RecommendedWatcher::new(handler, config).inspect_err(warn).ok();
+        let watches = system.map(|system| Watches { system, folders: FxHashSet::default() });
+        Self { fs, observed, watches: Mutex::new(watches) }
     }
 
-    fn follow(&mut self, ledger: &Ledger) {
-        let Some(watcher) = &mut self.watcher else { return };
-        if self.too_many_at.is_some_and(|size| ledger.size() >= size) {
+    /// A file system that observes all that is read through it. It adds no watch past `max_watches`.
+    pub fn file_system(self: &Arc<Self>, max_watches: usize) -> Arc<dyn FileSystem> {
+        Arc::new(WatchedFs { watcher: self.clone(), max_watches })
+    }
+
+    /// The canonical form of an event's path, unless the event cannot change anything that was read.
+    pub fn find(&self, path: &Path) -> Option<PathBuf> {
+        self.observed.find(path)
+    }
+
+    /// A changed folder or symlink may have been replaced, so the next read observes it afresh.
+    pub fn forget(&self, changes: &ChangedPaths) {
+        if changes.iter().all(|path| self.observed.get(path).is_none()) {
             return;
         }
-        let mut wanted = ledger.folders(MOST_CANDIDATES);
-        self.is_complete = wanted.len() <= MOST_CANDIDATES;
-        // Folders such as `/tmp` are busy, and a config file seldom appears in one.
-        wanted.retain(|folder| {
-            self.is_complete
-                && folder.components().count() > 2
-                && (self.folders.contains(folder) || folder.is_dir())
-        });
-        if wanted.len() > MOST_WATCHES {
-            self.is_complete = false;
-            wanted.clear();
-        }
-        self.too_many_at = if self.is_complete { None } else { Some(ledger.size()) };
-        for folder in self.folders.extract_if(|folder| !wanted.contains(folder)) {
-            let _ = watcher.unwatch(&folder);
-        }
-        for folder in wanted {
-            if self.folders.contains(&folder) {
-                continue;
-            }
-            match watcher.watch(&folder, RecursiveMode::NonRecursive) {
-                Ok(()) => {
-                    self.added.push(folder.clone());
-                    self.folders.insert(folder);
-                }
-                Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => {
-                    warn(&error);
-                    (self.watcher, self.is_complete) = (None, false);
-                    return;
-                }
-                // It is gone again, or cannot be read.
-                Err(_) => {}
+        if let Some(Watches { system, folders }) = &mut *self.watches.lock() {
+            for folder in folders.extract_if(|folder| changes.cover(folder)) {
+                let _ = system.unwatch(&folder);
             }
         }
-        if !self.added.is_empty() {
-            self.waker.wake();
+        self.observed.0.retain(|path, _| !changes.cover(Path::new(path)));
+    }
+
+    /// Observes the path, the folders above it and the targets of the symlinks on the way.
+    /// Returns its canonical form.
+    fn observe(
+        &self,
+        path: &Path,
+        interest: Interest,
+        max_watches: usize,
+        hops: &mut usize,
+    ) -> PathBuf {
+        let is_enough =
+            |known: &Observation| known.interest >= interest && known.max_watches >= max_watches;
+        if self
+            .observed
+            .get(path)
+            .is_some_and(|known| is_enough(&known) && known.link_target.is_none())
+        {
+            return path.into();
+        }
+        let path = match path.parent().zip(path.file_name()) {
+            Some((parent, name)) => {
+                self.observe(parent, Interest::SomeEntries, max_watches, hops).join(name)
+            }
+            None => path.into(),
+        };
+        let known = self.observed.get(&path);
+        // An entry of a listed folder needs no record of its own, which saves one for each file.
+        let is_covered =
+            interest == Interest::Itself && self.observed.is_listed(paths::parent(&path));
+        let link_target = match &known {
+            Some(known) => known.link_target.clone(),
+            None => self
+                .fs
+                .read_link(&path)
+                .ok()
+                .map(|target| paths::normalize(&paths::parent(&path).join(target))),
+        };
+        if !known.as_ref().is_some_and(is_enough) && (!is_covered || link_target.is_some()) {
+            let interest = known.map_or(interest, |known| known.interest.max(interest));
+            if interest > Interest::Itself && link_target.is_none() {
+                self.watch(&path, interest, max_watches);
+            }
+            let new = Observation { interest, link_target: link_target.clone(), max_watches };
+            let mut entry = self.observed.0.entry(path.clone().into()).or_insert(new);
+            (entry.interest, entry.max_watches) =
+                (entry.interest.max(interest), entry.max_watches.max(max_watches));
+        }
+        match link_target {
+            Some(target) if *hops < MAX_SYMLINK_HOPS => {
+                *hops += 1;
+                self.observe(&target, interest, max_watches, hops)
+            }
+            _ => path,
         }
     }
 
-    /// A folder that an event names may have been replaced, which its old watch knows nothing of.
-    fn drop_within(&mut self, events: &FxHashSet<PathBuf>) {
-        let Some(watcher) = &mut self.watcher else { return };
-        let is_named = |folder: &Path| folder.ancestors().any(|holder| events.contains(holder));
-        for folder in self.folders.extract_if(|folder| is_named(folder)) {
-            let _ = watcher.unwatch(&folder);
+    fn watch(&self, folder: &Path, interest: Interest, max_watches: usize) {
+        let mut watches = self.watches.lock();
+        let Some(Watches { system, folders }) = &mut *watches else { return };
+        let is_wanted = match IS_RECURSIVE {
+            true => {
+                interest == Interest::AllEntries
+                    && !folder.ancestors().any(|outer| folders.contains(outer))
+            }
+            false => folders.len() < max_watches && !folders.contains(folder),
+        };
+        if !is_wanted {
+            return;
         }
+        let mode =
+            if IS_RECURSIVE { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        if IS_RECURSIVE {
+            for inner in folders.extract_if(|inner| paths::is_within(inner, folder)) {
+                let _ = system.unwatch(&inner);
+            }
+        }
+        match system.watch(folder, mode) {
+            Ok(()) => _ = folders.insert(folder.into()),
+            Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => {
+                // Other programs of the user need the watches too, so give them all back.
+                warn(&error);
+                *watches = None;
+            }
+            // The folder is absent or unreadable. The watch on its parent sees that change.
+            Err(_) => {}
+        }
+    }
+}
+
+impl Observed {
+    fn get(&self, path: &Path) -> Option<Observation> {
+        Some(self.0.get(path.as_os_str())?.clone())
+    }
+
+    fn is_listed(&self, folder: &Path) -> bool {
+        self.get(folder).is_some_and(|known| known.interest == Interest::AllEntries)
+    }
+
+    fn find(&self, path: &Path) -> Option<PathBuf> {
+        let parent = self.follow_links(path.parent()?, &mut 0)?;
+        let path = parent.join(path.file_name()?);
+        (self.is_listed(&parent) || self.get(&path).is_some()).then_some(path)
+    }
+
+    /// The canonical form of an observed folder, found without reading the disk.
+    fn follow_links(&self, folder: &Path, hops: &mut usize) -> Option<PathBuf> {
+        let Some((parent, name)) = folder.parent().zip(folder.file_name()) else {
+            return Some(folder.into());
+        };
+        let folder = self.follow_links(parent, hops)?.join(name);
+        let Some(target) = self.get(&folder)?.link_target else { return Some(folder) };
+        *hops += 1;
+        if *hops > MAX_SYMLINK_HOPS { None } else { self.follow_links(&target, hops) }
+    }
+}
+
+struct WatchedFs {
+    watcher: Arc<Watcher>,
+    max_watches: usize,
+}
+
+impl WatchedFs {
+    fn observing(&self, path: &Path, interest: Interest) -> &dyn FileSystem {
+        self.watcher.observe(path, interest, self.max_watches, &mut 0);
+        &*self.watcher.fs
+    }
+}
+
+impl FileSystem for WatchedFs {
+    fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+        self.observing(path, Interest::Itself).read(path, max_bytes)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, FileType)>> {
+        self.observing(folder, Interest::AllEntries).list(folder)
+    }
+
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        self.observing(path, Interest::Itself).metadata(path)
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        self.observing(path, Interest::Itself).read_link(path)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        self.observing(path, Interest::Itself).canonicalize(path)
     }
 }
 
 fn warn(error: &notify::Error) {
-    super::warn(&format!("cannot watch files ({error}); polling instead"));
+    log::warn(&format!(
+        "Files cannot be watched ({error}). Changes by other programs will show when the editor \
+         reports them, or when a file is opened or saved."
+    ));
 }

@@ -6,9 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
-use super::interrupt;
-use super::read::{describe_error, is_listed};
+use super::{Disk, interrupt};
 use crate::document::Document;
+use crate::fs::{FileSystem, describe_error};
 use crate::refactor::Change;
 use crate::text::{apply_edits, paths};
 
@@ -130,4 +130,10 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Draft::new(path, bytes)?.replace()
+}
+
+/// Whether the path's folder has an entry that is spelled exactly so.
+fn is_listed(path: &Path) -> bool {
+    let entries = Disk.list(paths::parent(path)).unwrap_or_default();
+    entries.iter().any(|(name, _)| Some(&**name) == path.file_name())
 }

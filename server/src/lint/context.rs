@@ -52,7 +52,7 @@ pub struct Context<'a> {
     path_in_skill: OnceCell<String>,
     skill_files: OnceCell<Vec<PathBuf>>,
     obstacles: OnceCell<ClientIssues>,
-    siblings: OnceCell<Option<Siblings<'a>>>,
+    siblings: OnceCell<Option<Siblings>>,
     file_stems: OnceCell<FuzzyIndex>,
     named_files: OnceCell<FxHashSet<PathBuf>>,
 }
@@ -192,7 +192,7 @@ impl<'a> Context<'a> {
         self.file_stems.get_or_init(|| FuzzyIndex::new(self.skill_files().iter().map(stem)))
     }
 
-    pub fn siblings(&self) -> Option<&Siblings<'a>> {
+    pub fn siblings(&self) -> Option<&Siblings> {
         self.siblings.get_or_init(|| Some(self.workspace.siblings(self.skill?))).as_ref()
     }
 

@@ -14,7 +14,7 @@ use crate::text::{Span, paths};
 use crate::workspace::client_folders::clients_searching;
 use crate::workspace::reach::Reach;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Folder, Scoped, Skill, Subject, Workspace};
+use crate::workspace::{Folder, Skill, Subject, Workspace};
 
 /// A piece of work that needs no other to be done first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -169,8 +169,6 @@ fn for_each_file(
         Unit::Config(path) => return visit(workspace, path, None, &Reach::default()),
         Unit::SkillsFolder(_) | Unit::Folder(_) => return,
     };
-    let own_folder =
-        skill.map_or_else(|| paths::parent(&files[0]).to_path_buf(), |skill| skill.root.clone());
     // A config file that applies is a unit of its own. One deeper in a skill is only data.
     if matches!(unit, Unit::Skill(_)) {
         files.retain(|path| {
@@ -178,9 +176,13 @@ fn for_each_file(
                 && workspace.options.config_file.as_ref() != Some(path)
         });
     }
-    let (scoped, reach) = (Scoped::new(workspace.files, &own_folder), Reach::default());
+    let reach = Reach::default();
     for path in &files {
-        visit(&Workspace { files: &scoped, ..*workspace }, path, skill, &reach);
+        visit(workspace, path, skill, &reach);
+    }
+    // The memory of a long run then depends on the largest skill, not on all of them.
+    for path in &files {
+        workspace.files.evict_document(path);
     }
 }
 

@@ -170,7 +170,7 @@ mod tests {
     /// No real rule is known to stall, so the finding is made by hand.
     fn settle_with(edit: Edit) -> Fixed {
         let snapshot =
-            Snapshot::new(Arc::new(crate::host::Disk::default()), Vec::new(), Default::default());
+            Snapshot::new(Arc::new(crate::fs::MemoryFs::default()), Vec::new(), Default::default());
         let document = Arc::new(Document::new("SKILL.md".into(), "---\na: b\n---\n".into()));
         let workspace = snapshot.workspace();
         let settings = Settings::load(&workspace, &document.path, None);

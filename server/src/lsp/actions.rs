@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::capabilities::{APPLY_EDIT, FIX_ALL, NAME_LEFTOVERS, OPEN_FILE, REFACTOR};
 use super::client::Client;
 use super::features::Request;
+use super::uri;
 use super::view::View;
 use super::workspace_edit::CANNOT_MOVE_FILES;
-use super::{transport, uri};
 use crate::ide::actions::{self, Action, Kind, Work};
 use crate::ide::rename;
 use crate::lint::Finding;
@@ -178,7 +178,7 @@ impl Request<'_> {
             let (action, stalled) = actions::fix_everything(subject);
             found.extend(action);
             if let Some(stalled) = stalled.filter(|_| is_asked_for(&FIX_ALL)) {
-                transport::show_message(
+                self.view.outbox.show_message(
                     MessageType::WARNING,
                     format!("In this file, {}.", stalled.describe()),
                 );

@@ -94,17 +94,9 @@ pub fn offered(client: &Client) -> ServerCapabilities {
     offered
 }
 
-/// Our own watches cover a small workspace. In a large one, the editor's events spare us polling.
 pub fn file_watchers() -> Registration {
-    let watcher = |glob: &str, kind| FileSystemWatcher {
-        glob_pattern: GlobPattern::String(glob.into()),
-        kind: Some(kind),
-    };
-    let watchers = vec![
-        watcher("**/*", WatchKind::Create | WatchKind::Delete),
-        watcher("**/*.{md,MD,markdown,toml,yaml,json}", WatchKind::Change),
-        watcher("**/.gitignore", WatchKind::Change),
-    ];
+    let glob_pattern = GlobPattern::String("**/*".into());
+    let watchers = vec![FileSystemWatcher { glob_pattern, kind: None }];
     Registration {
         id: "files".into(),
         method: "workspace/didChangeWatchedFiles".into(),

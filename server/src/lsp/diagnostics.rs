@@ -1,121 +1,113 @@
-//! Pushes findings to the editor. They are sent under the state's lock, so none overtakes another.
+//! Publishes findings. They are queued under the state's lock, so none overtakes another.
 
 use std::hash::BuildHasher;
 use std::path::Path;
 
+use ls_types::Diagnostic;
+use ls_types::notification::{Notification, PublishDiagnostics};
 use rustc_hash::FxBuildHasher;
-use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
+use serde::{Deserialize, Serialize};
 
 use super::convert::Converter;
-use super::documents::Open;
+use super::documents::OpenDocument;
 use super::state::State;
+use super::uri;
 use super::view::View;
-use super::{transport, uri};
 use crate::lint::driver::{self, Checked};
-use crate::workspace::dependencies::Dependencies;
 
 /// Stands in `published_closed` for diagnostics that any new ones are to replace.
 const OUTDATED: u64 = 0;
 
-/// A file's diagnostics, ready to be sent.
-pub struct Diagnostics(Box<RawValue>);
-
-impl Diagnostics {
-    pub fn of(converter: Converter, checked: Checked) -> Self {
-        let document = checked.document_or_blank();
-        let all: Vec<_> = checked
-            .findings
-            .iter()
-            .map(|finding| converter.diagnostic(&document, finding))
-            .collect();
-        Self(to_raw_value(&all).unwrap_or_default())
-    }
-
-    pub fn none() -> Self {
-        Self(to_raw_value(&[(); 0]).unwrap_or_default())
-    }
-
-    fn is_empty(&self) -> bool {
-        self.0.get() == "[]"
-    }
-
-    fn hash(&self) -> u64 {
-        FxBuildHasher.hash_one(self.0.get())
-    }
-
-    /// The library's type for this would refuse a URI as some clients spell it.
-    fn send(&self, uri: &str, version: Option<i32>) {
-        #[derive(Serialize)]
-        struct Params<'a> {
-            uri: &'a str,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            version: Option<i32>,
-            diagnostics: &'a RawValue,
-        }
-        transport::notify(
-            "textDocument/publishDiagnostics",
-            Params { uri, version, diagnostics: &self.0 },
-        );
-    }
+/// One file's diagnostics.
+#[derive(Default)]
+pub struct Diagnostics {
+    items: Vec<Diagnostic>,
+    hash: u64,
 }
 
-/// Checks the document that the view is about.
-pub fn check(view: &View) -> (Diagnostics, Dependencies) {
-    Dependencies::of(&view.workspace(), |workspace| {
-        let converter = Converter { workspace: *workspace, unit: view.client.unit };
-        Diagnostics::of(converter, driver::check_file(workspace, &view.place))
-    })
+/// The library's type for this notification refuses a URI as some editors spell it.
+#[derive(Serialize, Deserialize)]
+struct Publish {
+    uri: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<i32>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Notification for Publish {
+    type Params = Self;
+    const METHOD: &str = PublishDiagnostics::METHOD;
+}
+
+impl Diagnostics {
+    pub fn of(converter: Converter, checked: &Checked) -> Self {
+        let document = checked.document_or_blank();
+        let findings = checked.findings.iter();
+        let items: Vec<_> =
+            findings.map(|finding| converter.diagnostic(&document, finding)).collect();
+        Self { hash: FxBuildHasher.hash_one(serde_json::to_vec(&items).ok()), items }
+    }
+
+    /// Checks the document that the view is about.
+    pub fn check(view: &View) -> Self {
+        Self::of(view.converter(), &driver::check_file(&view.workspace(), &view.place))
+    }
 }
 
 impl State {
-    /// Publishes an open document's diagnostics, changed or not, so that the client sees each version.
-    pub fn publish(&mut self, path: &Path) {
-        let (diagnostics, dependencies) = check(&self.view_from(path));
+    /// Checks and publishes, changed or not, so that the editor gets diagnostics for each version.
+    pub fn publish_open(&mut self, path: &Path) {
+        let view = self.view_from(path);
+        self.send_open(path, Diagnostics::check(&view));
+        if view.snapshot.index.has_pending_script_search() {
+            self.queue.push(|batch| batch.rechecks_open_files = true);
+        }
+    }
+
+    pub fn publish_open_if_changed(&mut self, path: &Path, diagnostics: Diagnostics) {
+        if self.open.get(path).is_some_and(|open| open.published != diagnostics.hash) {
+            self.send_open(path, diagnostics);
+        }
+    }
+
+    /// Does nothing if the file is open, or the editor has these diagnostics already.
+    pub fn publish_closed(&mut self, path: &Path, diagnostics: Diagnostics) {
+        if !self.view.editors.contains_key(path)
+            && self.published_closed.insert(path.into(), diagnostics.hash) != Some(diagnostics.hash)
+            && let Some(uri) = uri::from_path(path)
+        {
+            self.send(uri.as_str(), None, diagnostics);
+        }
+    }
+
+    /// Where closed files are checked, the diagnostics stay until that check replaces them.
+    pub fn publish_after_close(&mut self, path: &Path, closed: &OpenDocument) {
+        let is_checked = self.view.features.workspace_diagnostics && closed.document.path == path;
+        if is_checked {
+            self.published_closed.insert(path.into(), OUTDATED);
+        }
+        // That check uses our spelling of the URI, which an editor may take for another file's.
+        if !is_checked || uri::from_path(path).is_none_or(|own| own.as_str() != closed.raw_uri) {
+            self.send(&closed.raw_uri, None, Diagnostics::default());
+        }
+    }
+
+    pub fn clear_diagnostics(&mut self, closed: &Path) {
+        self.published_closed.remove(closed);
+        if let Some(uri) = uri::from_path(closed) {
+            self.send(uri.as_str(), None, Diagnostics::default());
+        }
+    }
+
+    fn send_open(&mut self, path: &Path, diagnostics: Diagnostics) {
         let Some(open) = self.open.get_mut(path) else { return };
-        diagnostics.send(&open.spelling, Some(open.version));
-        (open.published, open.dependencies) = (diagnostics.hash(), dependencies);
-        self.stale.remove(path);
+        open.published = diagnostics.hash;
+        let open = &self.open[path];
+        self.send(&open.raw_uri, Some(open.version), diagnostics);
     }
 
-    /// Publishes for a file of the workspace, unless it is open or the client knows already.
-    pub fn publish_closed(&mut self, path: &Path, diagnostics: &Diagnostics) {
-        if self.view.editors.contains_key(path) {
-            return;
-        }
-        let is_news = if diagnostics.is_empty() {
-            self.published_closed.remove(path).is_some()
-        } else {
-            self.published_closed.insert(path.to_path_buf(), diagnostics.hash())
-                != Some(diagnostics.hash())
-        };
-        if is_news && let Some(uri) = uri::from_path(path) {
-            diagnostics.send(uri.as_str(), None);
-        }
-    }
-}
-
-pub fn publish_if_changed(open: &mut Open, diagnostics: &Diagnostics) {
-    if std::mem::replace(&mut open.published, diagnostics.hash()) != diagnostics.hash() {
-        diagnostics.send(&open.spelling, Some(open.version));
-    }
-}
-
-/// Where closed files are reported on, the diagnostics stay until the report replaces them.
-pub fn publish_after_close(state: &mut State, path: &Path, open: &Open) {
-    let is_reported = state.view.features.workspace_diagnostics && open.document.path == path;
-    if is_reported {
-        state.published_closed.insert(path.to_path_buf(), OUTDATED);
-        state.for_indexer.closed.push(path.to_path_buf());
-    }
-    // The report uses our spelling of the URI, which a client may take for another file's.
-    if !is_reported || uri::from_path(path).is_none_or(|own| own.as_str() != open.spelling) {
-        Diagnostics::none().send(&open.spelling, None);
-    }
-}
-
-pub fn clear(path: &Path) {
-    if let Some(uri) = uri::from_path(path) {
-        Diagnostics::none().send(uri.as_str(), None);
+    fn send(&self, uri: &str, version: Option<i32>, diagnostics: Diagnostics) {
+        let params = Publish { uri: uri.into(), version, diagnostics: diagnostics.items };
+        self.view.outbox.notify::<Publish>(params);
     }
 }

@@ -1,5 +1,7 @@
 //! Requests that only read: each asks `ide`, and puts the answer in the protocol's terms.
 
+use std::sync::Arc;
+
 use ls_types::*;
 
 use super::capabilities::EXPLAIN_COMPATIBILITY;
@@ -141,9 +143,19 @@ impl Request<'_> {
         hover::opening_fence_at(&self.subject, self.offset(position))
     }
 
-    /// This reads the clients' folders, so it is for a worker.
-    pub fn discovery_issues(&self) -> Vec<DiscoveryIssue> {
-        discovery_issues::of(&self.subject, self.view.home_folder(), environment::variables())
+    /// Unless the result is cached, this reads the clients' folders and is for a worker.
+    pub fn discovery_issues(&self) -> Arc<[DiscoveryIssue]> {
+        let view = self.view;
+        if let Some(cached) = view.discovery_issues.get(&view.origin) {
+            return cached.clone();
+        }
+        let issues: Arc<[_]> =
+            discovery_issues::of(&self.subject, view.home_folder(), environment::variables())
+                .into();
+        if !view.workspace().is_cancelled() {
+            view.discovery_issues.insert(view.origin.clone(), issues.clone());
+        }
+        issues
     }
 
     pub fn hover(&self, position: Position) -> Option<Hover> {

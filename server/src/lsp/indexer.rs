@@ -1,141 +1,199 @@
-//! Keeps the index up to date on a thread of its own, and with it the report on closed files.
+//! The background thread. For each batch of changes it updates the index, rechecks the open
+//! files, and then works on the report on closed files.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::report::Report;
-use super::rounds::Rounds;
-use super::state::{IndexerWork, Shared};
-use super::view::View;
-use crate::host::watch::Monitor;
-use crate::host::{self, Disk};
-use crate::workspace::dependencies::{Changes, Dependency};
-use crate::workspace::{Index, Plan};
+use ls_types::MessageType;
+use rustc_hash::FxHashSet;
 
-/// For a workspace with too many folders to watch, whose editor sends no events.
-const FAST_SWEEP: Duration = Duration::from_secs(2);
-/// The report pauses this often to take in news.
-const SLICE: Duration = Duration::from_millis(50);
-/// A stream of changes keeps a core busy for at most one part in this many.
-const REST: u32 = 3;
+use super::diagnostics::Diagnostics;
+use super::queue::Batch;
+use super::report::Report;
+use super::state::SharedState;
+use super::view::View;
+use crate::document::Format;
+use crate::fs::FileSystem;
+use crate::host::{self, Watcher};
+use crate::text::paths;
+use crate::workspace::{ChangedPaths, FileCache, Index};
+
+/// Lets a burst of events, such as a checkout, make one batch.
+const MIN_DELAY: Duration = Duration::from_millis(25);
+const MAX_DELAY: Duration = Duration::from_secs(1);
+/// The delay is this many times the last batch's duration, so a stream of changes leaves the core mostly idle.
+const DELAY_FACTOR: u32 = 3;
+/// Parsers recurse on nested input, so the thread gets the main thread's stack size.
+const STACK_BYTES: usize = 8 << 20;
 
 struct Indexer {
-    shared: Shared,
-    monitor: Monitor,
-    index: Arc<Index>,
+    state: SharedState,
+    watcher: Arc<Watcher>,
+    fs: Arc<dyn FileSystem>,
     report: Report,
-    /// Set at first and after a panic: nothing that is known can be trusted.
-    must_restart: bool,
-    update_took: Duration,
 }
 
-pub fn start(shared: Shared) {
-    // The walk then runs on this one thread too, and leaves the other cores to the editor.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(8 << 20).build();
-    match pool {
-        Ok(pool) => pool.spawn(move || run(shared)),
-        Err(error) => host::warn(&format!("cannot index the workspace: {error}")),
-    }
-}
-
-fn run(shared: Shared) {
-    host::lower_thread_priority();
-    let waker = shared.lock().indexer.clone();
-    let monitor = Monitor::new(Arc::default(), waker, FAST_SWEEP);
-    let mut indexer = Indexer {
-        shared,
-        monitor,
-        index: Arc::default(),
-        report: Report::default(),
-        must_restart: true,
-        update_took: Duration::ZERO,
+pub fn start(state: SharedState) {
+    let (watcher, max_watches) = {
+        let state = state.lock();
+        (state.watcher.clone(), state.max_workspace_watches())
     };
-    let mut rounds = Rounds::default();
-    loop {
-        indexer.must_restart = !rounds.run("reading the workspace", || indexer.round());
-        if indexer.must_restart || indexer.report.is_done() {
-            indexer.shared.lock().end_progress();
-            indexer.monitor.wait(indexer.update_took * REST);
-        }
+    let fs = watcher.file_system(max_watches);
+    let indexer = Indexer { state, watcher, fs, report: Report::default() };
+    // In a pool of one, the parallel walk also stays on this thread and leaves the other cores free.
+    match rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.spawn(move || indexer.run()),
+        Err(error) => host::warn(&format!("The workspace cannot be indexed: {error}")),
     }
 }
 
 impl Indexer {
-    fn round(&mut self) {
-        let mut state = self.shared.lock();
-        let IndexerWork { mut changes, has_new_plan, must_restart, closed, waiters } =
-            std::mem::take(&mut state.for_indexer);
-        let must_restart = must_restart || self.must_restart;
-        let (mut view, surveys) = (state.view.clone(), state.surveys.clone());
-        let open_skills =
-            state.open.values().filter_map(|open| Some(open.skill.as_ref()?.root.clone()));
-        let plan = Plan {
-            checked: view.snapshot.roots.to_vec(),
-            context: open_skills.collect(),
-            is_quick: false,
-        };
-        if must_restart
-            && !plan.checked.is_empty()
-            && (!state.has_index || view.features.workspace_diagnostics)
-        {
-            state.begin_progress();
+    fn run(mut self) {
+        host::lower_thread_priority();
+        let queue = self.state.lock().queue.clone();
+        let (mut delay, mut has_failed) = (Duration::ZERO, false);
+        loop {
+            let batch = queue.pop(delay, self.report.next_deadline().filter(|_| !has_failed));
+            let round = || {
+                if let Some(mut batch) = batch {
+                    batch.rescans |= has_failed || !self.state.lock().has_index;
+                    let started = Instant::now();
+                    self.apply(batch);
+                    delay = (started.elapsed() * DELAY_FACTOR).clamp(MIN_DELAY, MAX_DELAY);
+                }
+                self.report.advance(&self.view(FileCache::new(self.fs.clone())), &self.state);
+            };
+            let has_panicked = catch_unwind(AssertUnwindSafe(round)).is_err();
+            if has_panicked {
+                self.report = Report::default();
+            }
+            if has_panicked && !has_failed {
+                let message = "skill-lsp failed while reading the workspace, so findings may be out \
+                               of date until the files change. Please report this, with its log.";
+                self.state.lock().view.outbox.show_message(MessageType::ERROR, message.into());
+            }
+            has_failed = has_panicked;
         }
-        // Under the same lock as the work, so that no wake-up for later work is used up.
-        let news = self.monitor.take_news();
-        drop(state);
-
-        if must_restart {
-            self.monitor.ledger = Arc::default();
-        }
-        changes.extend(
-            self.monitor
-                .take_stale(news)
-                .iter()
-                .map(|(aspect, path)| Dependency::on(*aspect, path)),
-        );
-        let ledger = self.monitor.ledger.clone();
-        let disk = || Disk::with_ledger(ledger.clone(), surveys.clone());
-        view.snapshot.index = self.index.clone();
-        let must_update = must_restart
-            || has_new_plan
-            || (!changes.is_empty() && self.index.is_touched_by(&changes));
-        self.update_took = Duration::ZERO;
-        if must_update {
-            let started = Instant::now();
-            view.snapshot.files = Arc::new(disk().dropping_listings());
-            self.update(&mut view, &plan, &mut changes, must_restart);
-            self.update_took = started.elapsed();
-        }
-        for waiter in waiters {
-            let _ = waiter.send(self.index.clone());
-        }
-
-        view.snapshot.files = Arc::new(disk());
-        let answered = surveys.update(&view.workspace(), &changes, must_restart);
-        if !answered.is_empty() {
-            changes.extend(&answered);
-            self.shared.lock().invalidate(Arc::new(answered), None);
-        }
-
-        if must_update {
-            self.report.replan(&view, must_restart);
-        }
-        self.report.invalidate(&changes, closed);
-        self.report.advance(&view, &self.shared, Instant::now() + SLICE);
     }
 
-    /// Adds the lookups that the new index answers otherwise to `changes`.
-    fn update(&mut self, view: &mut View, plan: &Plan, changes: &mut Changes, from_scratch: bool) {
+    fn apply(&mut self, mut batch: Batch) {
+        let is_disk_changed = batch.rescans || !batch.disk_changes.is_empty();
+        let disk_changes: ChangedPaths = batch.disk_changes.iter().cloned().collect();
+        if is_disk_changed {
+            self.watcher.forget(&disk_changes);
+            self.state.lock().clear_file_cache();
+            self.relocate_open_files();
+        }
+        let view = self.view(FileCache::new(self.fs.clone()).without_listings());
+        if batch.rescans {
+            self.report.start_scan(&view, self.state.lock().has_index);
+        }
+        let has_visible_change = is_disk_changed || !batch.visible_edits.is_empty();
+        let mut affects_all = batch.rescans
+            || !batch.visible_edits.is_empty()
+            || (view.checks_closed_files() && may_affect_other_units(&view, &disk_changes));
+        let mut changed = batch.disk_changes;
+        changed.extend(batch.visible_edits);
+        let mut index = view.snapshot.index.clone();
+        if has_visible_change {
+            let changes = changed.iter().cloned().collect();
+            let is_different;
+            (index, is_different) = self.update_index(view, &changes, batch.rescans);
+            affects_all |= is_different;
+            self.report.forget_discovery();
+        }
+        for request in batch.index_requests {
+            let _ = request.send(index.clone());
+        }
+        if has_visible_change || batch.rechecks_open_files {
+            self.recheck_open_files();
+        }
+        if is_disk_changed {
+            self.state.lock().refresh_hints_and_lenses();
+        }
+        changed.extend(batch.local_edits);
+        let view = self.view(FileCache::new(self.fs.clone()));
+        self.report.invalidate(&view, &changed.into_iter().collect(), affects_all);
+        self.report.add_requests(&mut batch.skills_requests);
+    }
+
+    /// Returns the new index, and whether it answers anything differently.
+    fn update_index(
+        &self,
+        mut view: View,
+        changes: &ChangedPaths,
+        rescans: bool,
+    ) -> (Arc<Index>, bool) {
+        let old = view.snapshot.index.clone();
         let workspace = view.workspace();
-        let index = Arc::new(if from_scratch {
-            Index::build(&workspace, plan)
-        } else {
-            self.index.update(&workspace, plan, changes)
+        let plan = view.index_plan();
+        let index = Arc::new(match rescans {
+            true => Index::build(&workspace, &plan),
+            false => old.update(&workspace, &plan, changes),
         });
-        let lookups = Arc::new(self.index.changes_to(&index));
-        changes.extend(lookups.iter());
-        let replaced = self.shared.lock().install(index.clone(), lookups);
-        drop(replaced);
-        (view.snapshot.index, self.index) = (index.clone(), index);
+        view.snapshot.index = index.clone();
+        let has_new_layout = rescans || !index.has_same_layout(&old);
+        let may_change_scripts = rescans || !changes.iter().all(paths::is_markdown);
+        let has_new_scripts = index.take_over_scripts(&view.workspace(), &old, may_change_scripts);
+
+        let mut state = self.state.lock();
+        state.view.snapshot.index = index.clone();
+        state.has_index = true;
+        if has_new_layout {
+            state.view.discovery_issues = Arc::default();
+        }
+        (index, has_new_layout || has_new_scripts)
     }
+
+    fn relocate_open_files(&self) {
+        let view = self.state.lock().view.clone();
+        let workspace = view.workspace();
+        for path in self.open_paths() {
+            let (target, is_on_disk) =
+                (workspace.real_place(&path), workspace.files.probe(&path).is_some());
+            self.state.lock().relocate(&path, target, is_on_disk);
+        }
+    }
+
+    fn recheck_open_files(&self) {
+        for path in self.open_paths() {
+            let mut view = self.state.lock().view_from(&path);
+            view.snapshot.is_interactive = false;
+            let Some(checked) = view.snapshot.buffers.get(&view.place) else { continue };
+            let diagnostics = Diagnostics::check(&view);
+            let mut state = self.state.lock();
+            // An edit since the snapshot has had a check of its own.
+            if state
+                .open
+                .get(&path)
+                .is_some_and(|open| Arc::ptr_eq(&open.document, &checked.document))
+            {
+                state.publish_open_if_changed(&path, diagnostics);
+            }
+        }
+    }
+
+    fn open_paths(&self) -> Vec<PathBuf> {
+        self.state.lock().open.keys().cloned().collect()
+    }
+
+    /// The whole workspace is read through a short-lived cache, which would otherwise hold all of it.
+    fn view(&self, files: FileCache) -> View {
+        let mut view = self.state.lock().view.clone();
+        view.snapshot.files = Arc::new(files);
+        view.snapshot.is_interactive = false;
+        view
+    }
+}
+
+/// Whether a change on disk can alter findings outside its own folder, even if the index stays the same.
+fn may_affect_other_units(view: &View, changes: &ChangedPaths) -> bool {
+    let affected = view.snapshot.index.folders_affected_by(changes);
+    let indexed: FxHashSet<&Path> =
+        affected.flat_map(|folder| [&*folder.path, &*folder.real]).collect();
+    // An open file counts by its edits, and other files count only if we parse them.
+    let mut closed = changes.iter().filter(|path| !view.editors.contains_key(*path));
+    closed.any(|path| Format::of(path) != Format::Other || !indexed.contains(paths::parent(path)))
 }

@@ -1,9 +1,10 @@
 //! Tells the user of the places that a refactoring did not edit.
 
+use ls_types::notification::LogMessage;
 use ls_types::{LogMessageParams, MessageType, Range, Uri};
 use serde::{Deserialize, Serialize};
 
-use super::transport;
+use super::outbox::Outbox;
 use super::view::View;
 use super::workspace_edit::{after_edits, document_after};
 use crate::refactor::Change;
@@ -62,7 +63,7 @@ impl View {
 }
 
 /// The first few in a message, and all of them in the log.
-pub fn tell(places: &[Place]) {
+pub fn tell(outbox: &Outbox, places: &[Place]) {
     if places.is_empty() {
         return;
     }
@@ -81,9 +82,9 @@ pub fn tell(places: &[Place]) {
     let summary = format!("{} may still have the old name", count(places.len(), "place"));
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let message = format!("Not edited{unless}: {}. {summary}.", join_truncated(&names));
-    transport::show_message(MessageType::WARNING, message);
-    transport::notify(
-        "window/logMessage",
-        LogMessageParams { typ: MessageType::WARNING, message: format!("{summary}:{log}") },
-    );
+    outbox.show_message(MessageType::WARNING, message);
+    outbox.notify::<LogMessage>(LogMessageParams {
+        typ: MessageType::WARNING,
+        message: format!("{summary}:{log}"),
+    });
 }

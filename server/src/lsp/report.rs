@@ -1,120 +1,192 @@
-//! The report on closed files. It runs the same units as `check`, and each again only when
-//! something that it depends on has changed.
+//! The report on closed files, for workspace diagnostics and the Skills view. It runs the same
+//! units as `check`: the touched ones at once, and all after a pause if they may be affected.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::convert::Converter;
 use super::diagnostics::Diagnostics;
-use super::state::Shared;
+use super::outbox::ProgressSender;
+use super::queue::SkillsRequest;
+use super::skills::{Discovery, Item, Skills, SkillsChanged};
+use super::state::SharedState;
 use super::view::View;
 use crate::lint::FixScope;
 use crate::lint::driver::{self, Unit};
-use crate::workspace::dependencies::{Changes, Dependencies};
+use crate::text::paths;
+use crate::workspace::ChangedPaths;
+
+/// The report stops this often, so that the indexer can take in new changes.
+const SLICE: Duration = Duration::from_millis(50);
+/// Between a change and the recheck of all units, or the notification to the Skills view.
+const PAUSE: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct Report {
-    units: BTreeMap<Unit, Outcome>,
-    due: BTreeSet<Unit>,
-    /// How many units have findings for each file. It is two while a file passes from one to another.
-    claims: FxHashMap<PathBuf, usize>,
-    /// Files to clear once nothing is due, unless a unit has findings for them by then.
-    released: Vec<PathBuf>,
+    units: BTreeMap<Unit, UnitReport>,
+    /// New and touched units, which go before those of a full pass.
+    touched: BTreeSet<Unit>,
+    /// What is left of the running pass over all units.
+    pass: Vec<Unit>,
+    needs_pass: bool,
+    pause_ends: Option<Instant>,
+    progress: Option<ProgressSender>,
+    /// Whether the units' reports have items for the Skills view.
+    has_items: bool,
+    is_view_outdated: bool,
+    discovery: Option<Discovery>,
+    requests: Vec<SkillsRequest>,
 }
 
 #[derive(Default)]
-struct Outcome {
-    dependencies: Dependencies,
+struct UnitReport {
     files_with_findings: Vec<PathBuf>,
+    item: Option<Box<Item>>,
 }
 
 impl Report {
-    pub fn is_done(&self) -> bool {
-        self.due.is_empty()
+    /// When `advance` has something to do.
+    pub fn next_deadline(&self) -> Option<Instant> {
+        let is_busy =
+            !self.touched.is_empty() || !self.pass.is_empty() || !self.requests.is_empty();
+        if is_busy { Some(Instant::now()) } else { self.pause_ends }
     }
 
-    /// Takes over the units of a new index.
-    pub fn replan(&mut self, view: &View, is_all_due: bool) {
-        let mut units = BTreeSet::new();
-        if view.features.workspace_diagnostics {
-            units = driver::units(&view.workspace());
+    /// Makes every unit count as new.
+    pub fn start_scan(&mut self, view: &View, has_index: bool) {
+        self.units.clear();
+        let is_slow =
+            !view.snapshot.roots.is_empty() && (!has_index || view.features.workspace_diagnostics);
+        if is_slow && view.client.shows_progress && self.progress.is_none() {
+            self.progress = Some(view.outbox.start_progress("Scanning skills"));
         }
-        let gone: Vec<_> = self.units.extract_if(.., |unit, _| !units.contains(unit)).collect();
-        for (unit, outcome) in gone {
-            self.due.remove(&unit);
-            for path in outcome.files_with_findings {
-                self.unclaim(&path);
-                self.released.push(path);
+    }
+
+    /// For after a change to what the clients would find.
+    pub fn forget_discovery(&mut self) {
+        self.is_view_outdated |= self.discovery.take().is_some();
+    }
+
+    pub fn add_requests(&mut self, requests: &mut Vec<SkillsRequest>) {
+        self.requests.append(requests);
+    }
+
+    pub fn invalidate(&mut self, view: &View, changes: &ChangedPaths, affects_all: bool) {
+        if std::mem::replace(&mut self.has_items, view.has_skills_view) != view.has_skills_view
+            || !view.checks_closed_files()
+        {
+            self.units.clear();
+        }
+        if view.checks_closed_files() {
+            self.needs_pass |= affects_all && !self.units.is_empty();
+            if affects_all || self.units.is_empty() {
+                self.replace_units(driver::units(&view.workspace()));
             }
+            self.add_touched(view, changes);
         }
+        if self.needs_pass || self.is_view_outdated {
+            self.pause_ends.get_or_insert(Instant::now() + PAUSE);
+        }
+    }
+
+    fn replace_units(&mut self, units: BTreeSet<Unit>) {
+        let mut old = std::mem::take(&mut self.units);
         for unit in units {
-            if is_all_due || !self.units.contains_key(&unit) {
-                self.units.entry(unit.clone()).or_default();
-                self.due.insert(unit);
+            let known = old.remove(&unit);
+            if known.is_none() {
+                self.touched.insert(unit.clone());
             }
+            self.units.insert(unit, known.unwrap_or_default());
         }
+        self.is_view_outdated |= old.values().any(|gone| gone.item.is_some());
     }
 
-    pub fn invalidate(&mut self, changes: &Changes, closed: Vec<PathBuf>) {
-        self.released.extend(closed);
-        if !changes.is_empty() {
-            let touched = self
-                .units
-                .iter()
-                .filter(|(_, outcome)| outcome.dependencies.are_touched_by(changes));
-            self.due.extend(touched.map(|(unit, _)| unit.clone()));
+    fn add_touched(&mut self, view: &View, changes: &ChangedPaths) {
+        if changes.is_empty() {
+            return;
         }
-    }
-
-    /// Checks the units that are due, until `deadline`.
-    pub fn advance(&mut self, view: &View, shared: &Shared, deadline: Instant) {
-        while let Some(unit) = self.due.pop_first() {
-            self.check(unit, view, shared);
-            if Instant::now() >= deadline {
-                break;
-            }
-        }
-        if !self.is_done() {
-            return shared
-                .lock()
-                .advance_progress(self.units.len() - self.due.len(), self.units.len());
-        }
-        for path in self.released.drain(..).filter(|path| !self.claims.contains_key(path)) {
-            shared.lock().publish_closed(&path, &Diagnostics::none());
-        }
-    }
-
-    fn check(&mut self, unit: Unit, view: &View, shared: &Shared) {
-        let mut files_with_findings = Vec::new();
-        let ((), dependencies) = Dependencies::of(&view.workspace(), |workspace| {
-            driver::check(workspace, &unit, FixScope::None, |workspace, checked| {
-                let path = checked.path.clone();
-                let diagnostics = Diagnostics::of(
-                    Converter { workspace: *workspace, unit: view.client.unit },
-                    checked,
-                );
-                shared.lock().publish_closed(&path, &diagnostics);
-                *self.claims.entry(path.clone()).or_default() += 1;
-                files_with_findings.push(path);
-            });
+        let affected = view.snapshot.index.folders_affected_by(changes);
+        let affected: FxHashSet<&Path> = affected.map(|folder| &*folder.path).collect();
+        let containing: FxHashSet<&Path> =
+            affected.iter().flat_map(|folder| folder.ancestors()).collect();
+        let touched = self.units.keys().filter(|unit| match unit {
+            Unit::Skill(skill) => containing.contains(&*skill.root),
+            _ => affected.contains(paths::parent(unit.path())) || changes.cover(unit.path()),
         });
-        let before = self.units.insert(unit, Outcome { dependencies, files_with_findings });
-        for path in before.unwrap_or_default().files_with_findings {
-            if self.unclaim(&path) {
-                shared.lock().publish_closed(&path, &Diagnostics::none());
+        self.touched.extend(touched.cloned());
+    }
+
+    /// Checks units for one slice of time. Once none is left, it brings the editor up to date.
+    pub fn advance(&mut self, view: &View, state: &SharedState) {
+        let started = Instant::now();
+        let has_paused =
+            self.pause_ends.is_some_and(|end| end <= started) || !self.requests.is_empty();
+        if has_paused && self.pass.is_empty() && std::mem::take(&mut self.needs_pass) {
+            self.pass = self.units.keys().cloned().collect();
+        }
+        while let Some(unit) = self.touched.pop_first().or_else(|| self.pass.pop()) {
+            self.check(&unit, view, state);
+            if started.elapsed() >= SLICE && !(self.touched.is_empty() && self.pass.is_empty()) {
+                let done = self.units.len().saturating_sub(self.touched.len() + self.pass.len());
+                self.progress
+                    .iter()
+                    .for_each(|progress| _ = progress.send((done, self.units.len())));
+                return;
             }
+        }
+        self.progress = None;
+        self.clear_fixed_files(view, state);
+        if has_paused {
+            self.pause_ends = None;
+            self.update_skills_view(view);
+        }
+        if self.needs_pass || self.is_view_outdated {
+            self.pause_ends.get_or_insert(Instant::now() + PAUSE);
         }
     }
 
-    /// Returns whether no unit has findings for the file any more.
-    fn unclaim(&mut self, path: &PathBuf) -> bool {
-        let claims = self.claims.remove(path).unwrap_or(1) - 1;
-        if claims > 0 {
-            self.claims.insert(path.clone(), claims);
+    fn check(&mut self, unit: &Unit, view: &View, state: &SharedState) {
+        let Some(report) = self.units.get_mut(unit) else { return };
+        let mut files = Vec::new();
+        driver::check(&view.workspace(), unit, FixScope::None, |_, checked| files.push(checked));
+        files.retain(|checked| !checked.findings.is_empty());
+        if self.has_items {
+            let item = Item::of(view, unit, &files).map(Box::new);
+            self.is_view_outdated |= std::mem::replace(&mut report.item, item) != report.item;
         }
-        claims == 0
+        report.files_with_findings.clear();
+        for checked in files.into_iter().filter(|_| view.features.workspace_diagnostics) {
+            let diagnostics = Diagnostics::of(view.converter(), &checked);
+            state.lock().publish_closed(&checked.path, diagnostics);
+            report.files_with_findings.push(checked.path);
+        }
+    }
+
+    /// Runs last, because a file may pass from one unit to another.
+    fn clear_fixed_files(&self, view: &View, state: &SharedState) {
+        let reports = self.units.values().filter(|_| view.features.workspace_diagnostics);
+        let faulty: FxHashSet<&PathBuf> =
+            reports.flat_map(|report| &report.files_with_findings).collect();
+        let mut state = state.lock();
+        let fixed = state.published_closed.keys().filter(|path| !faulty.contains(path));
+        for path in fixed.cloned().collect::<Vec<_>>() {
+            state.clear_diagnostics(&path);
+        }
+    }
+
+    fn update_skills_view(&mut self, view: &View) {
+        if std::mem::take(&mut self.is_view_outdated) && self.requests.is_empty() {
+            view.outbox.notify::<SkillsChanged>(());
+        }
+        for (client, answer) in std::mem::take(&mut self.requests) {
+            let items: Vec<&Item> =
+                self.units.values().filter_map(|report| report.item.as_deref()).collect();
+            self.discovery.take_if(|discovery| !discovery.is_for(client));
+            let discovery =
+                self.discovery.get_or_insert_with(|| Discovery::of(view, &items, client));
+            let _ = answer.send(Skills::of(&items, discovery));
+        }
     }
 }

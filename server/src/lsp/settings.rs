@@ -1,33 +1,109 @@
 //! The editor's `skillLsp` settings. A wrong one is reported, and the rest still apply.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ls_types::request::WorkspaceConfiguration;
+use ls_types::{ConfigurationItem, ConfigurationParams, MessageType};
 use serde_json::Value;
 
-use crate::config::{Config, Level};
+use super::state::{SharedState, State};
+use super::uri;
+use super::view::Features;
+use crate::config::{Config, Level, Options};
 use crate::lint::rules;
 use crate::spec::clients::{client, client_ids};
 use crate::text::typos::nearest;
 use crate::text::words::{code, did_you_mean};
 
-pub const SECTION: &str = "skillLsp";
-pub const KEYS: [&str; 7] =
+const SECTION: &str = "skillLsp";
+const KEYS: [&str; 7] =
     ["targets", "strict", "rules", "inlayHints", "codeLens", "workspaceDiagnostics", "readHome"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Features {
-    pub inlay_hints: bool,
-    pub code_lens: bool,
-    pub workspace_diagnostics: bool,
-    pub reads_home: bool,
-}
-
-pub struct EditorSettings {
+struct EditorSettings {
     pub config: Config,
     pub features: Features,
     pub problems: Vec<String>,
 }
 
+/// Asks the editor for the settings of the workspace and of each of its folders.
+pub fn pull(shared: &SharedState) {
+    let mut state = shared.lock();
+    if !state.view.client.answers_configuration {
+        return;
+    }
+    state.settings.pulls += 1;
+    let (shared, pull, roots) =
+        (shared.clone(), state.settings.pulls, state.view.snapshot.roots.clone());
+    let scopes = [None].into_iter().chain(roots.iter().map(|root| uri::from_path(root)));
+    let items =
+        scopes.map(|scope_uri| ConfigurationItem { scope_uri, section: Some(SECTION.into()) });
+    let params = ConfigurationParams { items: items.collect() };
+    state.view.outbox.request::<WorkspaceConfiguration>(params, move |answers| {
+        let mut state = shared.lock();
+        // Answers can be taken in out of order, and only the last one counts.
+        let Some((workspace, folders)) =
+            answers.split_first().filter(|_| pull == state.settings.pulls)
+        else {
+            return;
+        };
+        // Most editors have no settings by folder, and answer the same for each.
+        let folders =
+            roots.iter().zip(folders).filter(|(_, own)| own.is_object() && *own != workspace);
+        let workspace =
+            Some(workspace).filter(|section| !state.settings.were_pushed && section.is_object());
+        if state.apply_settings(workspace, Some(folders.collect())) {
+            state.rescan();
+        }
+    });
+}
+
+impl State {
+    /// Applies the settings that came with a message, if any did. Returns whether any has changed.
+    pub fn push_settings(&mut self, pushed: &Value) -> bool {
+        self.settings.were_pushed =
+            KEYS.iter().chain([&SECTION]).any(|key| pushed.get(key).is_some());
+        self.settings.were_pushed && self.apply_settings(Some(pushed), None)
+    }
+
+    /// `None` leaves those settings as they are. Returns whether any setting has changed.
+    fn apply_settings(
+        &mut self,
+        workspace: Option<&Value>,
+        folders: Option<Vec<(&PathBuf, &Value)>>,
+    ) -> bool {
+        let (mut options, mut features) =
+            (Options::clone(&self.view.snapshot.options), self.view.features);
+        let mut problems = Vec::new();
+        if let Some(settings) = workspace.map(read) {
+            (options.editor, features, problems) =
+                (settings.config, settings.features, settings.problems);
+        }
+        if let Some(folders) = folders {
+            options.editor_folders.clear();
+            for (folder, section) in folders {
+                let settings = read(section);
+                options.editor_folders.push((folder.clone(), settings.config));
+                problems.extend(settings.problems);
+            }
+        }
+        for problem in problems {
+            if self.settings.shown_problems.insert(problem.clone()) {
+                self.view.outbox.show_message(MessageType::WARNING, problem);
+            }
+        }
+        let has_changed = options != *self.view.snapshot.options || features != self.view.features;
+        (self.view.snapshot.options, self.view.features) = (Arc::new(options), features);
+        has_changed
+    }
+}
+
+pub fn default_features() -> Features {
+    read(&Value::Null).features
+}
+
 /// Reads the section itself, or an object that holds it.
-pub fn read(value: &Value) -> EditorSettings {
+fn read(value: &Value) -> EditorSettings {
     let section = value.get(SECTION).unwrap_or(value);
     let mut problems = Vec::new();
     let mut switch = |key: &str| {

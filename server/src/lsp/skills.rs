@@ -3,43 +3,55 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use ls_types::notification::Notification;
 use ls_types::{Range, Uri};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::convert::Converter;
 use super::view::View;
 use crate::compat::discovery::{self, Availability, Machine, SearchScope};
 use crate::config::Level;
 use crate::host::environment;
 use crate::ide::hints::listed_bytes;
-use crate::lint::FixScope;
-use crate::lint::driver::{self, Unit};
+use crate::lint::driver::{Checked, Unit};
 use crate::spec::client::Client;
 use crate::spec::limits::estimate_tokens;
 use crate::text::paths;
 use crate::text::words::{printable, shorten};
-use crate::workspace::Skill;
 use crate::workspace::files::Extent;
+use crate::workspace::{Skill, Workspace};
 
 /// For each skill, and for each other file.
-const MOST_FINDINGS: usize = 20;
-const LONGEST_NAME: usize = 100;
+const MAX_FINDINGS: usize = 20;
+const MAX_NAME_CHARS: usize = 100;
 
-#[derive(Default, Serialize)]
+/// Tells an editor that has asked for the skills that the answer has changed.
+pub enum SkillsChanged {}
+
+impl Notification for SkillsChanged {
+    type Params = ();
+    const METHOD: &str = "skill-lsp/skillsChanged";
+}
+
+#[derive(Deserialize)]
+pub struct SkillsParams {
+    /// The id of the client whose view of the skills is wanted.
+    pub client: Option<String>,
+}
+
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Skills {
-    /// Those that look for skills on their own.
+    /// The clients that look for skills on their own.
     clients: Vec<ClientChoice>,
-    /// The gravest first. A file or folder outside every skill is here only if it has findings.
+    /// The most severe first. A file or folder outside every skill is here only if it has findings.
     items: Vec<Item>,
     /// For the chosen client, one for each workspace folder.
     listings: Vec<Listing>,
     problems: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ClientChoice {
     id: &'static str,
@@ -47,9 +59,9 @@ struct ClientChoice {
     has_folder: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Item {
+pub struct Item {
     name: String,
     /// From the workspace folder.
     path: String,
@@ -67,14 +79,14 @@ struct Item {
     file: PathBuf,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Tokens {
     at_start: usize,
     on_activation: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 struct ItemFinding {
     severity: &'static str,
     rule: &'static str,
@@ -84,7 +96,7 @@ struct ItemFinding {
     range: Range,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Listing {
     folder: String,
     offered: usize,
@@ -95,29 +107,114 @@ struct Listing {
     notes: Vec<String>,
 }
 
-impl View {
-    pub fn skills(&self, chosen: Option<&'static Client>) -> Skills {
-        let workspace = &self.workspace();
-        let units: Vec<Unit> = driver::units(workspace).into_iter().collect();
-        let items = units
-            .par_iter()
-            .filter(|_| !workspace.files.is_cancelled())
-            .filter_map(|unit| self.item(unit));
-        let mut skills = Skills { items: items.collect(), ..Skills::default() };
-        skills.items.sort_by_cached_key(|item| {
+/// What the clients find on this machine. It reads the home folder, so it is kept until files change.
+#[derive(Default)]
+pub struct Discovery {
+    chosen: Option<&'static str>,
+    clients: Vec<ClientChoice>,
+    /// The state and its reason, by the skill's file.
+    states: FxHashMap<PathBuf, (&'static str, String)>,
+    listings: Vec<Listing>,
+    problems: Vec<String>,
+}
+
+impl Skills {
+    pub fn of(items: &[&Item], discovery: &Discovery) -> Self {
+        let with_state = |item: &&Item| {
+            let (state, reason) = discovery.states.get(&item.file).cloned().unzip();
+            Item { state, reason: reason.filter(|reason| !reason.is_empty()), ..Item::clone(item) }
+        };
+        let mut items: Vec<Item> = items.iter().map(with_state).collect();
+        items.sort_by_cached_key(|item| {
             (item.errors == 0, item.errors + item.warnings == 0, item.name.to_lowercase())
         });
-        if skills.items.is_empty() {
-            return skills;
+        Self {
+            clients: discovery.clients.clone(),
+            items,
+            listings: discovery.listings.clone(),
+            problems: discovery.problems.clone(),
         }
-        let mut present = Vec::new();
+    }
+}
+
+impl Item {
+    /// `None` for a unit that is no skill and has no findings to show.
+    pub fn of(view: &View, unit: &Unit, files: &[Checked]) -> Option<Self> {
+        let mut findings = Vec::new();
+        for checked in files {
+            let document = checked.document.as_ref();
+            for finding in checked.findings.iter().filter(|finding| finding.level >= Level::Info) {
+                let range = document.map(|document| view.converter().range(document, finding.span));
+                let shown = ItemFinding {
+                    severity: finding.level.name(),
+                    rule: finding.rule.name,
+                    uri: document.and_then(|document| view.uri_of(&document.path)),
+                    range: range.unwrap_or_default(),
+                    message: finding.message.clone(),
+                };
+                findings.push((finding.level, shown));
+            }
+        }
+        findings.sort_by_key(|(level, _)| Reverse(*level));
+        let mut item = match unit {
+            Unit::Skill(skill) => Self::of_skill(view, skill),
+            _ => Self {
+                name: printable(paths::file_name(unit.path())).into(),
+                path: path_in_root(view, unit.path()),
+                uri: findings.first()?.1.uri.clone(),
+                ..Self::default()
+            },
+        };
+        let count = |wanted| findings.iter().filter(|(level, _)| *level == wanted).count();
+        (item.errors, item.warnings) = (count(Level::Error), count(Level::Warning));
+        item.more_findings = findings.len().saturating_sub(MAX_FINDINGS);
+        item.findings =
+            findings.into_iter().take(MAX_FINDINGS).map(|(_, finding)| finding).collect();
+        Some(item)
+    }
+
+    fn of_skill(view: &View, skill: &Skill) -> Self {
+        let document = match view.snapshot.buffers.get(&skill.file) {
+            Some(buffer) => buffer.document.clone(),
+            None => view.snapshot.files.read(&skill.file, Extent::Whole).into(),
+        };
+        let name = document.field_text("name").unwrap_or(skill.folder_name());
+        Self {
+            name: printable(&shorten(name, MAX_NAME_CHARS)).into(),
+            path: path_in_root(view, &skill.root),
+            uri: view.uri_of(&skill.file),
+            tokens: Some(Tokens {
+                at_start: estimate_tokens(listed_bytes(&document)),
+                on_activation: estimate_tokens(document.body().len()),
+            }),
+            file: skill.file.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+fn path_in_root(view: &View, path: &Path) -> String {
+    let root = view.workspace().root_of(path).unwrap_or(paths::parent(path));
+    printable(&paths::relative(root, path)).into()
+}
+
+impl Discovery {
+    pub fn of(view: &View, items: &[&Item], chosen: Option<&'static Client>) -> Self {
+        let mut discovery = Self { chosen: chosen.map(|client| client.id), ..Self::default() };
+        if items.is_empty() {
+            return discovery;
+        }
+        let (workspace, mut present) = (&view.workspace(), Vec::new());
         for root in workspace.roots {
             let mut machine =
-                Machine::new(workspace, root, self.home_folder(), environment::variables());
+                Machine::new(workspace, root, view.home_folder(), environment::variables());
             machine.shorten_paths(true);
             present.extend(machine.clients(workspace).iter().map(|client| client.id));
             if let Some(client) = chosen {
-                self.add_states(&mut skills, &machine, client);
+                let in_root =
+                    items.iter().filter(|item| workspace.root_of(&item.file) == Some(root));
+                let files: Vec<PathBuf> = in_root.map(|item| item.file.clone()).collect();
+                discovery.add_states(workspace, &machine, client, &files);
             }
         }
         let choice = |client: &Client| ClientChoice {
@@ -125,97 +222,35 @@ impl View {
             title: client.title,
             has_folder: present.contains(&client.id),
         };
-        skills.clients = Machine::agents().map(choice).collect();
-        skills
+        discovery.clients = Machine::agents().map(choice).collect();
+        discovery
     }
 
-    fn item(&self, unit: &Unit) -> Option<Item> {
-        let (workspace, mut findings) = (&self.workspace(), Vec::new());
-        driver::check(workspace, unit, FixScope::None, |workspace, checked| {
-            let converter = Converter { workspace: *workspace, unit: self.client.unit };
-            for finding in
-                checked.findings.into_iter().filter(|finding| finding.level >= Level::Info)
-            {
-                let document = checked.document.as_ref();
-                let shown = ItemFinding {
-                    severity: finding.level.name(),
-                    rule: finding.rule.name,
-                    uri: document.and_then(|document| self.uri_of(&document.path)),
-                    range: document
-                        .map(|document| converter.range(document, finding.span))
-                        .unwrap_or_default(),
-                    message: finding.message,
-                };
-                findings.push((finding.level, shown));
-            }
-        });
-        findings.sort_by_key(|(level, _)| Reverse(*level));
-        let mut item = match unit {
-            Unit::Skill(skill) => self.of_skill(skill),
-            _ => Item {
-                name: printable(paths::file_name(unit.path())).into(),
-                path: self.path_in_root(unit.path()),
-                uri: findings.first()?.1.uri.clone(),
-                ..Item::default()
-            },
-        };
-        let count = |wanted| findings.iter().filter(|(level, _)| *level == wanted).count();
-        (item.errors, item.warnings) = (count(Level::Error), count(Level::Warning));
-        item.more_findings = findings.len().saturating_sub(MOST_FINDINGS);
-        item.findings =
-            findings.into_iter().take(MOST_FINDINGS).map(|(_, finding)| finding).collect();
-        Some(item)
+    pub fn is_for(&self, client: Option<&Client>) -> bool {
+        self.chosen == client.map(|client| client.id)
     }
 
-    fn of_skill(&self, skill: &Skill) -> Item {
-        let workspace = self.workspace();
-        let document = match workspace.buffers.get(&skill.file) {
-            Some(buffer) => buffer.document.clone(),
-            None => workspace.files.read(&skill.file, Extent::Whole).into(),
-        };
-        let name = document.field_text("name").unwrap_or(skill.folder_name());
-        Item {
-            name: printable(&shorten(name, LONGEST_NAME)).into(),
-            path: self.path_in_root(&skill.root),
-            uri: self.uri_of(&skill.file),
-            tokens: Some(Tokens {
-                at_start: estimate_tokens(listed_bytes(&document)),
-                on_activation: estimate_tokens(document.body().len()),
-            }),
-            file: skill.file.clone(),
-            ..Item::default()
-        }
-    }
-
-    fn path_in_root(&self, path: &Path) -> String {
-        let root = self.workspace().root_of(path).unwrap_or(paths::parent(path));
-        printable(&paths::relative(root, path)).into()
-    }
-
-    fn add_states(&self, skills: &mut Skills, machine: &Machine, client: &'static Client) {
-        let workspace = &self.workspace();
-        let is_here = |item: &Item| workspace.root_of(&item.file) == Some(machine.start());
-        let files: Vec<PathBuf> = skills
-            .items
-            .iter()
-            .filter(|item| is_here(item))
-            .map(|item| item.file.clone())
-            .collect();
+    fn add_states(
+        &mut self,
+        workspace: &Workspace,
+        machine: &Machine,
+        client: &'static Client,
+        files: &[PathBuf],
+    ) {
         for report in
-            discovery::discover(workspace, machine, &[client], SearchScope::Everywhere(&files))
+            discovery::discover(workspace, machine, &[client], SearchScope::Everywhere(files))
         {
             let by_file: FxHashMap<_, _> =
                 report.skills.iter().map(|skill| (&skill.canonical_file, skill)).collect();
-            for item in skills.items.iter_mut().filter(|item| is_here(item)) {
-                if let Some(seen) =
-                    workspace.files.real_path(&item.file).and_then(|real| by_file.get(&real))
+            for file in files {
+                if let Some(status) =
+                    workspace.files.real_path(file).and_then(|file| by_file.get(&file))
                 {
-                    item.state = Some(seen.label());
-                    item.reason = Some(seen.reason.clone()).filter(|reason| !reason.is_empty());
+                    self.states.insert(file.clone(), (status.label(), status.reason.clone()));
                 }
             }
             let usage = report.listing.as_ref();
-            skills.listings.push(Listing {
+            self.listings.push(Listing {
                 folder: paths::file_name(machine.start()).into(),
                 offered: report.count(Availability::Offered),
                 size: usage.map(|usage| usage.size),
@@ -223,7 +258,7 @@ impl View {
                 undescribed: usage.map_or(0, |usage| usage.undescribed.len()),
                 notes: usage.map(|usage| usage.sentences()).unwrap_or_default(),
             });
-            skills.problems.extend(report.problems);
+            self.problems.extend(report.problems);
         }
     }
 }

@@ -3,29 +3,45 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use dashmap::DashMap;
 use ls_types::Uri;
 use rustc_hash::FxHashMap;
 
 use super::client::Client;
 use super::convert::Converter;
-use super::settings::Features;
+use super::outbox::Outbox;
 use super::uri;
 use super::workspace_edit::Offer;
 use crate::host::environment;
+use crate::ide::discovery_issues::DiscoveryIssue;
 use crate::text::paths;
-use crate::workspace::{Skill, Snapshot, Workspace};
+use crate::workspace::{Plan, Skill, Snapshot, Workspace};
 
 #[derive(Clone)]
 pub struct View {
     pub snapshot: Snapshot,
     pub client: Client,
+    pub outbox: Outbox,
     pub features: Features,
+    /// The editor has asked for `skill-lsp/skills`, and is told when the answer changes.
+    pub has_skills_view: bool,
+    /// By `editor_path`. Replaced by an empty map when files change, so a late result is never seen.
+    pub discovery_issues: Arc<DashMap<PathBuf, Arc<[DiscoveryIssue]>>>,
     /// For each of the snapshot's buffers.
     pub editors: Arc<FxHashMap<PathBuf, InEditor>>,
     pub last_offer: Option<Arc<Offer>>,
     /// The file that the request is about, as the editor calls it and at its real place.
     pub origin: PathBuf,
     pub place: PathBuf,
+}
+
+/// The editor's settings that switch a feature on or off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Features {
+    pub inlay_hints: bool,
+    pub code_lens: bool,
+    pub workspace_diagnostics: bool,
+    pub reads_home: bool,
 }
 
 #[derive(Clone)]
@@ -36,12 +52,15 @@ pub struct InEditor {
 }
 
 impl View {
-    pub fn new(snapshot: Snapshot, client: Client, features: Features) -> Self {
+    pub fn new(snapshot: Snapshot, outbox: Outbox, features: Features) -> Self {
         let (origin, place) = Default::default();
         Self {
             snapshot,
-            client,
+            client: Client::of(&Default::default()),
+            outbox,
             features,
+            has_skills_view: false,
+            discovery_issues: Arc::default(),
             editors: Arc::default(),
             last_offer: None,
             origin,
@@ -51,6 +70,17 @@ impl View {
 
     pub fn workspace(&self) -> Workspace<'_> {
         self.snapshot.workspace()
+    }
+
+    /// The workspace folders, and the open skills with their siblings.
+    pub fn index_plan(&self) -> Plan {
+        let skills = self.editors.keys().filter_map(|path| Skill::owning(&self.workspace(), path));
+        let context = skills.map(|skill| skill.root).collect();
+        Plan { checked: self.snapshot.roots.to_vec(), context, max_folders: None }
+    }
+
+    pub fn checks_closed_files(&self) -> bool {
+        self.features.workspace_diagnostics || self.has_skills_view
     }
 
     /// `None` if the settings keep us out of it.

@@ -54,7 +54,7 @@ fn in_file(
     let mut found = Vec::new();
     // The file that a link leads to is searched at its own place.
     let is_link = || workspace.files.probe(file).is_some_and(|item| item.is_symlink);
-    if workspace.files.is_cancelled() || is_binary_format(paths::file_name(file)) || is_link() {
+    if workspace.is_cancelled() || is_binary_format(paths::file_name(file)) || is_link() {
         return found;
     }
     if let Some(identity) = workspace.files.shared_identity(file)

@@ -45,7 +45,7 @@ fn references_in(
     accept: impl Fn(&Subject, &Reference, &Path) -> bool,
 ) -> Vec<Location> {
     let mut found = Vec::new();
-    for from in documents.iter().take_while(|from| !from.workspace.files.is_cancelled()) {
+    for from in documents.iter().take_while(|from| !from.workspace.is_cancelled()) {
         let resolver = from.resolver();
         let is_accepted = |reference: &&Reference| {
             resolver
@@ -88,7 +88,7 @@ pub(super) fn referrers<'a>(
         candidates.extend(workspace.folders_under(target).into_iter().flat_map(Folder::file_paths));
     }
     let has_word = |path: &PathBuf| {
-        if Format::of(path) == Format::Other || workspace.files.is_cancelled() {
+        if Format::of(path) == Format::Other || workspace.is_cancelled() {
             return false;
         }
         let text = workspace.files.read(path, Extent::Whole).text;
@@ -98,7 +98,7 @@ pub(super) fn referrers<'a>(
 
     let subjects = candidates
         .iter()
-        .take_while(|_| !workspace.files.is_cancelled())
+        .take_while(|_| !workspace.is_cancelled())
         .filter(|path| Format::of(path) != Format::Other)
         .filter_map(|path| workspace.subject(path));
     let readable = subjects.filter(|subject| {

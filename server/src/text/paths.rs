@@ -82,6 +82,13 @@ pub fn parent(path: &Path) -> &Path {
     }
 }
 
+/// Like `Path::ancestors`, without the cost of `Path::components`.
+pub fn ancestors(path: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(path), |&path| {
+        Some(parent(path)).filter(|parent| parent.as_os_str() != path.as_os_str())
+    })
+}
+
 /// The last part of a path; empty if it has none or is not Unicode.
 pub fn file_name(path: &Path) -> &str {
     match split_last(path) {

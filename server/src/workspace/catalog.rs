@@ -148,7 +148,7 @@ impl Catalog {
     }
 }
 
-pub(super) fn fold(word: &str) -> Cow<'_, str> {
+fn fold(word: &str) -> Cow<'_, str> {
     if word.is_ascii() {
         words::ascii_lowercase(word)
     } else {

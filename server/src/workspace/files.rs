@@ -1,74 +1,36 @@
-//! What a workspace needs to know about the disk. `host` answers, and caches.
+//! Reads through a `FileSystem`, parsed and cached. To see later changes, make a new cache.
 
-use std::borrow::Cow;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
 
-use super::dependencies::Dependency;
-use super::readers::Survey;
+pub use super::listing::{Item, Listing};
 use super::tracked::Tracked;
-use crate::document::Document;
-use crate::text::words;
+use crate::document::{Document, Unreadable};
+use crate::fs::{FileSystem, FileType, Metadata, describe_error};
+use crate::spec::fields::SKILL_FILE;
+use crate::spec::limits::FILE_BYTES;
+use crate::text::paths;
 
 /// Folders that hold no skill of the author's, and that are too large to look into.
 pub const SKIPPED_FOLDERS: [&str; 7] =
     [".git", ".hg", ".jj", "node_modules", "__pycache__", ".venv", "site-packages"];
 
-/// A folder with more entries than this is not listed while somebody waits.
-pub const LARGE_FOLDER: usize = 48;
+/// Enough for nearly any frontmatter.
+const HEAD_BYTES: u64 = 4096;
 
-pub trait Files: Send + Sync {
-    /// The error is the cause in words. Nothing in such a folder is called missing.
-    fn list(&self, folder: &Path) -> Result<Arc<Listing>, Arc<str>>;
-
-    /// What is at `path`, found without listing a folder that may be huge.
-    fn probe(&self, path: &Path) -> Option<Item>;
-
-    /// The file as it is stored. Why it cannot be read is part of the document.
-    fn document(&self, path: &Path) -> Arc<Document>;
-
-    /// Like `document`, but never cached.
-    fn read(&self, path: &Path, extent: Extent) -> Document;
-
-    /// The path with every symlink followed, if it exists.
-    fn real_path(&self, path: &Path) -> Option<PathBuf>;
-
-    fn size(&self, path: &Path) -> Option<u64>;
-
-    /// What the git index at this path lists.
-    fn tracked(&self, git_index: &Path) -> Arc<Tracked>;
-
-    /// The survey of a folder, made if need be. `None` if the caller must not wait for that.
-    fn survey(&self, folder: &Path, make: &dyn Fn() -> Survey) -> Option<Arc<Survey>>;
-
-    /// Whether a file has an execute bit. True where the system has no such thing.
-    fn is_executable(&self, path: &Path) -> bool;
-
-    fn has_program(&self, name: &str) -> bool;
-
-    /// Whether `path` is a symlink that leads nowhere, which `probe` does not see. Never cached.
-    fn is_dangling(&self, path: &Path) -> bool;
-
-    /// Whether the folder has over `LARGE_FOLDER` entries. The answer may be old.
-    fn is_large(&self, folder: &Path) -> bool;
-
-    /// Equal for the hard links of one file, and `None` for any other. Never cached.
-    fn shared_identity(&self, path: &Path) -> Option<(u64, u64)>;
-
-    /// Notes something that the work at hand depends on, and that did not come from these files.
-    fn record(&self, _: Dependency) {}
-
-    /// Whether nobody waits for the work any more. A long search then ends early.
-    fn is_cancelled(&self) -> bool {
-        false
-    }
-
-    fn listing(&self, folder: &Path) -> Option<Arc<Listing>> {
-        self.list(folder).ok()
-    }
+pub struct FileCache {
+    fs: Arc<dyn FileSystem>,
+    listings: PathMap<Result<Arc<Listing>, Arc<str>>>,
+    metadata: PathMap<Option<Metadata>>,
+    documents: PathMap<Arc<Document>>,
+    canonical_paths: PathMap<Option<PathBuf>>,
+    git_indexes: PathMap<Arc<Tracked>>,
+    keeps_listings: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,87 +40,190 @@ pub enum Extent {
     Frontmatter,
 }
 
-/// A file or a folder. A symlink counts as what it leads to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Item {
-    pub is_folder: bool,
-    pub is_symlink: bool,
-}
-
-#[derive(Debug)]
-pub struct Named {
-    pub name: String,
-    pub item: Item,
-    /// Set if it differs from `name`.
-    folded: Option<Box<str>>,
-}
-
-#[derive(Debug, Default)]
-pub struct Listing {
-    entries: Vec<Named>,
-    /// What no reference can lead to: names that are not Unicode, and dangling symlinks.
-    others: Vec<(OsString, Item)>,
-}
-
-impl Named {
-    fn folded(&self) -> &str {
-        self.folded.as_deref().unwrap_or(&self.name)
+impl FileCache {
+    pub fn new(fs: Arc<dyn FileSystem>) -> Self {
+        Self {
+            fs,
+            listings: PathMap::new(),
+            metadata: PathMap::new(),
+            documents: PathMap::new(),
+            canonical_paths: PathMap::new(),
+            git_indexes: PathMap::new(),
+            keeps_listings: true,
+        }
     }
-}
 
-impl Listing {
-    /// A symlink that leads nowhere comes without an item.
-    pub fn new(items: impl Iterator<Item = (OsString, Option<Item>)>) -> Self {
-        let mut listing = Self::default();
-        for (name, item) in items {
-            let Some(item) = item else {
-                listing.others.push((name, Item { is_folder: false, is_symlink: true }));
-                continue;
-            };
-            match name.into_string() {
-                Ok(name) => {
-                    let folded = match fold(&name) {
-                        Cow::Owned(folded) => Some(folded.into()),
-                        Cow::Borrowed(_) => None,
-                    };
-                    listing.entries.push(Named { name, item, folded });
-                }
-                Err(name) => listing.others.push((name, item)),
+    /// For a walk, which lists each folder once. All listings together would outweigh its index.
+    pub fn without_listings(self) -> Self {
+        Self { keeps_listings: false, ..self }
+    }
+
+    /// The error is the cause, for a message.
+    pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, Arc<str>> {
+        let read = || {
+            let entries = self.fs.list(folder).map_err(|error| describe_error(&error))?;
+            let items = entries.into_iter().map(|(name, file_type)| {
+                let item = match file_type {
+                    FileType::Symlink => self.metadata(&folder.join(&name)).and_then(item_of),
+                    _ => Some(Item { is_folder: file_type == FileType::Folder, is_symlink: false }),
+                };
+                (name, item)
+            });
+            Ok(Arc::new(Listing::new(items)))
+        };
+        if self.keeps_listings { self.listings.get_or_read(folder, read) } else { read() }
+    }
+
+    pub fn listing(&self, folder: &Path) -> Option<Arc<Listing>> {
+        self.list(folder).ok()
+    }
+
+    /// What is at `path`, found without listing a folder that may be huge.
+    pub fn probe(&self, path: &Path) -> Option<Item> {
+        if let Some(known) = self.probe_in_cached_listing(path) {
+            return known;
+        }
+        let item = item_of(self.metadata(path)?)?;
+        // Where case is ignored, `docs/skill.md` must not make a skill of its folder.
+        let may_be_miscased = !cfg!(target_os = "linux") && paths::file_name(path) == SKILL_FILE;
+        (!may_be_miscased || self.listing(paths::parent(path))?.has(SKILL_FILE)).then_some(item)
+    }
+
+    /// Most probes are for manifests and configs that are absent, which a listing tells for free.
+    fn probe_in_cached_listing(&self, path: &Path) -> Option<Option<Item>> {
+        let (folder, name) = (paths::parent(path), paths::file_name(path));
+        // Windows has other spellings of a name too.
+        if name.is_empty() || cfg!(windows) {
+            return None;
+        }
+        let Some(Ok(listing)) = self.listings.get(folder) else {
+            let outer = self.listings.get(paths::parent(folder))?.ok()?;
+            let name = paths::file_name(folder);
+            return (!name.is_empty() && outer.find(name).is_none()).then_some(None);
+        };
+        match listing.find(name) {
+            Some(entry) if entry.name != name => None,
+            entry => Some(entry.map(|entry| entry.item)),
+        }
+    }
+
+    /// The file as it is stored. Why it cannot be read is part of the document.
+    pub fn document(&self, path: &Path) -> Arc<Document> {
+        self.documents.get_or_read(path, || Arc::new(self.read(path, Extent::Whole)))
+    }
+
+    /// Frees a document that is not needed again.
+    pub fn evict_document(&self, path: &Path) {
+        self.documents.0.remove(path.as_os_str());
+    }
+
+    /// Like `document`, but never cached.
+    pub fn read(&self, path: &Path, extent: Extent) -> Document {
+        let read_head = |max_bytes| match self.fs.read(path, max_bytes) {
+            Ok(bytes) => Document::from_bytes(path.into(), bytes),
+            Err(error) => Document::failed(path.into(), Unreadable::Io(describe_error(&error))),
+        };
+        let len = match self.regular_file_len(path) {
+            Err(cause) => return Document::failed(path.into(), Unreadable::Io(cause)),
+            Ok(len) if len > FILE_BYTES => {
+                return Document::failed(path.into(), Unreadable::TooLarge);
+            }
+            Ok(len) => len,
+        };
+        if extent == Extent::Frontmatter && len > HEAD_BYTES {
+            let head = read_head(HEAD_BYTES);
+            let frame = head.frame().filter(|frame| frame.close.is_some());
+            if frame.is_some_and(|frame| frame.body_start < head.text.len()) {
+                return head;
             }
         }
-        listing.entries.sort_unstable_by(|a, b| (a.folded(), &a.name).cmp(&(b.folded(), &b.name)));
-        listing.others.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        listing
+        read_head(FILE_BYTES + 1)
     }
 
-    /// The entries, and also those that no reference can lead to.
-    pub fn everything(&self) -> impl Iterator<Item = (&OsStr, Item)> {
-        let others = self.others.iter().map(|(name, item)| (name.as_os_str(), *item));
-        self.entries.iter().map(|entry| (entry.name.as_ref(), entry.item)).chain(others)
+    /// The first `max_bytes` of a regular file, or else the cause. Never cached.
+    pub fn read_bytes(&self, path: &Path, max_bytes: u64) -> Result<Vec<u8>, String> {
+        self.regular_file_len(path)?;
+        self.fs.read(path, max_bytes).map_err(|error| describe_error(&error))
     }
 
-    /// Whether an entry has exactly this name.
-    pub fn has(&self, name: &str) -> bool {
-        self.find(name).is_some_and(|entry| entry.name == name)
+    fn regular_file_len(&self, path: &Path) -> Result<u64, String> {
+        let metadata = self.fs.metadata(path).map_err(|error| describe_error(&error))?;
+        match metadata.file_type {
+            FileType::File => Ok(metadata.len),
+            FileType::Folder | FileType::Special => Err("it is not a regular file".into()),
+            FileType::Symlink => Err(match (self.fs.canonicalize(path), self.fs.read_link(path)) {
+                (Err(error), _) if error.kind() != ErrorKind::NotFound => describe_error(&error),
+                (_, target) => format!(
+                    "it is a symlink to `{}`, which does not exist",
+                    target.unwrap_or_default().display()
+                ),
+            }),
+        }
     }
 
-    pub fn entries(&self) -> &[Named] {
-        &self.entries
+    /// The path with every symlink followed, if it exists.
+    pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        self.canonical_paths.get_or_read(path, || self.fs.canonicalize(path).ok())
     }
 
-    /// The entry of that name, or else one that a case-insensitive file system would find.
-    pub fn find(&self, name: &str) -> Option<&Named> {
-        let folded = fold(name);
-        let first = self.entries.partition_point(|entry| entry.folded() < &*folded);
-        let mut alike = self.entries[first..].iter().take_while(|entry| entry.folded() == folded);
-        alike.clone().find(|entry| entry.name == name).or_else(|| alike.next())
+    /// What the git index at this path lists.
+    pub fn tracked(&self, git_index: &Path) -> Arc<Tracked> {
+        self.git_indexes.get_or_read(git_index, || {
+            Arc::new(Tracked::parse(&self.read_bytes(git_index, u64::MAX).unwrap_or_default()))
+        })
+    }
+
+    pub fn size(&self, path: &Path) -> Option<u64> {
+        Some(self.metadata(path).filter(|metadata| metadata.file_type != FileType::Symlink)?.len)
+    }
+
+    pub fn is_executable(&self, path: &Path) -> bool {
+        self.metadata(path).is_none_or(|metadata| metadata.is_executable)
+    }
+
+    /// False for a pipe, a socket or a device. Opening one of those may wait forever.
+    pub fn is_regular_file(&self, path: &Path) -> bool {
+        self.metadata(path).is_some_and(|metadata| metadata.file_type == FileType::File)
+    }
+
+    /// Whether `path` is a symlink that leads nowhere, which `probe` does not see.
+    pub fn is_dangling(&self, path: &Path) -> bool {
+        self.metadata(path).is_some_and(|metadata| metadata.file_type == FileType::Symlink)
+    }
+
+    /// Equal for the hard links of one file, and `None` for any other.
+    pub fn shared_identity(&self, path: &Path) -> Option<(u64, u64)> {
+        self.metadata(path)?.hard_link_id
+    }
+
+    fn metadata(&self, path: &Path) -> Option<Metadata> {
+        self.metadata.get_or_read(path, || self.fs.metadata(path).ok())
     }
 }
 
-fn fold(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() {
-        words::ascii_lowercase(name)
-    } else {
-        name.to_lowercase().nfc().collect::<String>().into()
+fn item_of(Metadata { file_type, is_symlink, .. }: Metadata) -> Option<Item> {
+    let item = Item { is_folder: file_type == FileType::Folder, is_symlink };
+    (file_type != FileType::Symlink).then_some(item)
+}
+
+/// Keyed by the path's bytes, which hash much faster than its components.
+struct PathMap<T>(DashMap<OsString, T, FxBuildHasher>);
+
+impl<T: Clone> PathMap<T> {
+    fn new() -> Self {
+        Self(DashMap::with_hasher_and_shard_amount(FxBuildHasher, 16))
+    }
+
+    fn get(&self, path: &Path) -> Option<T> {
+        Some(self.0.get(path.as_os_str())?.clone())
+    }
+
+    /// No lock is held during `read`, so a slow disk delays only its caller.
+    fn get_or_read(&self, path: &Path, read: impl FnOnce() -> T) -> T {
+        self.get(path).unwrap_or_else(|| {
+            let value = read();
+            self.0.insert(path.into(), value.clone());
+            value
+        })
     }
 }

@@ -3,14 +3,15 @@
 use std::ffi::OsStr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::catalog::Summary;
-use super::dependencies::Dependencies;
 use super::files::{Extent, Item, SKIPPED_FOLDERS};
 use super::inherited::Inherited;
-use super::{Skill, Workspace};
+use super::script::Script;
+use super::{ChangedPaths, Skill, Workspace};
 use crate::spec::fields::SKILL_FILE;
+use crate::syntax::script;
 use crate::text::paths;
 
 #[derive(Debug, Default)]
@@ -31,11 +32,13 @@ pub struct Folder {
     pub inner: Inherited,
     /// The fingerprint of what held in the folder above when it was read.
     pub(super) read_under: u64,
-    pub(super) dependencies: Dependencies,
+    /// The entries also depend on files elsewhere, such as a symlink's target or git's index.
+    has_outside_inputs: bool,
+    scripts: OnceLock<Box<[Arc<Script>]>>,
 }
 
 /// A symlink to a folder.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Link {
     pub path: PathBuf,
     pub real: PathBuf,
@@ -51,8 +54,7 @@ impl Folder {
         outer: &Inherited,
     ) -> Self {
         let mut folder = Self { path, real, read_under: outer.fingerprint, ..Self::default() };
-        folder.dependencies =
-            Dependencies::of(workspace, |workspace| folder.fill(workspace, outer)).1;
+        folder.fill(workspace, outer);
         // It is kept for as long as the server runs.
         folder.path.shrink_to_fit();
         folder.real.shrink_to_fit();
@@ -65,21 +67,33 @@ impl Folder {
         self.files.iter().map(|name| self.path.join(&**name))
     }
 
-    /// Whether it has the same files and folders, and is a skill if `other` is.
+    /// Whether reading the folder again could give another result.
+    pub fn is_affected_by(&self, changes: &ChangedPaths) -> bool {
+        (self.has_outside_inputs && !changes.is_empty())
+            || changes.affect(&self.path)
+            || (self.real.as_os_str() != self.path.as_os_str() && changes.affect(&self.real))
+    }
+
+    /// Whether both have the same entries, skills and inherited rules.
     pub(super) fn has_same_layout(&self, other: &Self) -> bool {
-        let links = |folder: &'_ Self| -> Vec<PathBuf> {
-            folder.links.iter().map(|link| link.path.clone()).collect()
-        };
-        (&self.files, &self.folders, &self.unreadable, self.hides_something, self.skill.is_some())
-            == (
-                &other.files,
-                &other.folders,
-                &other.unreadable,
-                other.hides_something,
-                other.skill.is_some(),
-            )
+        (&self.files, &self.folders, &self.links) == (&other.files, &other.folders, &other.links)
+            && (&self.skill, &self.unreadable) == (&other.skill, &other.unreadable)
+            && self.hides_something == other.hides_something
             && self.has_ignored_entries == other.has_ignored_entries
-            && links(self) == links(other)
+            && self.inner.fingerprint == other.inner.fingerprint
+    }
+
+    /// The scripts directly in the folder that read frontmatter. They are read on first use.
+    pub(super) fn scripts(&self, workspace: &Workspace) -> &[Arc<Script>] {
+        self.scripts.get_or_init(|| {
+            let paths = self.script_names().map(|name| self.path.join(name));
+            paths.filter_map(|path| Script::read(workspace.files, path)).map(Arc::new).collect()
+        })
+    }
+
+    pub(super) fn script_names(&self) -> impl Iterator<Item = &str> {
+        let names = self.files.iter().filter_map(|name| name.to_str());
+        names.filter(|name| script::is_script(paths::file_name(&self.path), name))
     }
 
     fn fill(&mut self, workspace: &Workspace, outer: &Inherited) {
@@ -108,9 +122,12 @@ impl Folder {
     fn add(&mut self, workspace: &Workspace, name: &OsStr, item: Item) {
         let is_skill_file = !item.is_folder && name.eq_ignore_ascii_case(SKILL_FILE);
         let is_plain_folder = item.is_folder && !item.is_symlink;
-        if self.inner.has_ignore_rules()
-            && self.inner.ignores(workspace, &self.path.join(name), is_plain_folder)
-        {
+        let matches_rule = self.inner.has_ignore_rules()
+            && self.inner.matches_ignore_rule(&self.path.join(name), is_plain_folder);
+        // A miscased skill file counts only if no folder above has a skill.
+        self.has_outside_inputs |=
+            item.is_symlink || matches_rule || (is_skill_file && name != SKILL_FILE);
+        if matches_rule && !self.inner.tracks(workspace, &self.path.join(name)) {
             self.hides_something |= item.is_folder || is_skill_file;
             self.has_ignored_entries = true;
         } else if is_plain_folder {

@@ -3,17 +3,24 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
+use dashmap::DashMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalog::{Catalog, Summary, fold};
-use super::dependencies::{Changes, Dependencies, Dependency, Lookup};
+use super::catalog::{Catalog, Summary};
 use super::folder::Folder;
-use super::walk::{Folders, Plan, Purpose, walk};
-use super::{Skill, Workspace};
+use super::script::ScriptIndex;
+use super::walk::{Folders, Plan, Purpose, folders_with_tools, walk};
+use super::{ChangedPaths, Skill, Workspace};
 use crate::spec::fields::SKILLS_FOLDER;
 use crate::text::paths;
+
+/// Bounds the wait for a local index, which a keystroke may build.
+const MAX_LOCAL_FOLDERS: usize = 128;
+/// Of folders, and of scripts. Past this limit, a search for scripts says that it is not complete.
+const MAX_SEARCHED: usize = 50_000;
 
 /// A value that never changes. An update makes a new one, which shares what stayed the same.
 #[derive(Debug, Default)]
@@ -28,7 +35,10 @@ pub struct Index {
     siblings: FxHashMap<PathBuf, Arc<Catalog>>,
     /// Each folder that leads to a skill, by the skill's real folder.
     places: FxHashMap<PathBuf, Vec<PathBuf>>,
-    dependencies: Dependencies,
+    /// By the folder that was searched. An empty cell is a search that was asked for and put off.
+    scripts: DashMap<PathBuf, Arc<OnceLock<Arc<ScriptIndex>>>>,
+    /// Stand-ins for the skills that this index does not cover, by the skill's folder.
+    local_indexes: DashMap<PathBuf, Arc<Index>>,
 }
 
 /// A skill as one folder, or one link, shows it.
@@ -43,13 +53,12 @@ struct Sighting<'a> {
 
 impl Index {
     pub fn build(workspace: &Workspace, plan: &Plan) -> Self {
-        Self::default().update(workspace, plan, &Changes::default())
+        Self::default().update(workspace, plan, &ChangedPaths::default())
     }
 
     /// The index after `changes`, or for another plan.
-    pub fn update(&self, workspace: &Workspace, plan: &Plan, changes: &Changes) -> Self {
-        let (folders, above) =
-            Dependencies::of(workspace, |recording| walk(recording, plan, &self.folders, changes));
+    pub fn update(&self, workspace: &Workspace, plan: &Plan, changes: &ChangedPaths) -> Self {
+        let folders = walk(workspace, plan, &self.folders, changes);
         let sightings = sightings(&folders);
         let (mut skills, mut checked) = (Vec::new(), Vec::new());
         let mut siblings: FxHashMap<&Path, Vec<Arc<Summary>>> = FxHashMap::default();
@@ -84,69 +93,84 @@ impl Index {
             siblings,
             places: places(&folders, &sightings),
             roots: plan.checked.iter().chain(&plan.context).map(OsString::from).collect(),
-            dependencies: above,
             folders,
+            scripts: DashMap::new(),
+            local_indexes: DashMap::new(),
         }
     }
 
-    /// Whether `update` could give another result.
-    pub fn is_touched_by(&self, changes: &Changes) -> bool {
-        self.dependencies.are_touched_by(changes)
-            || self.folders.values().any(|(folder, _)| folder.dependencies.are_touched_by(changes))
+    /// Whether both have the same folders, files and skills.
+    pub fn has_same_layout(&self, other: &Self) -> bool {
+        self.folders.len() == other.folders.len()
+            && self.folders.iter().all(|(path, (folder, purpose))| {
+                other.folders.get(path).is_some_and(|(other, other_purpose)| {
+                    purpose == other_purpose
+                        && (Arc::ptr_eq(folder, other) || folder.has_same_layout(other))
+                })
+            })
     }
 
-    /// The lookups that `newer` answers otherwise.
-    pub fn changes_to(&self, newer: &Self) -> Changes {
-        let mut changes = Changes::default();
-        for (one, other) in [(self, newer), (newer, self)] {
-            one.add_lookups_unlike(other, &mut changes);
+    /// An index of one skill. It has the skill's siblings too, unless they are many.
+    pub(super) fn local_index(&self, workspace: &Workspace, skill: &Skill) -> Arc<Self> {
+        if let Some(known) = self.local_indexes.get(&skill.root) {
+            return known.clone();
         }
-        changes
+        let context = vec![skill.root.clone()];
+        let plan = Plan { context, max_folders: Some(MAX_LOCAL_FOLDERS), ..Plan::default() };
+        // Other requests reuse the result, so a cancellation must not cut it short.
+        let workspace = Workspace { cancelled: &AtomicBool::new(false), ..*workspace };
+        let index = Arc::new(Self::build(&workspace, &plan));
+        self.local_indexes.insert(skill.root.clone(), index.clone());
+        index
     }
 
-    fn add_lookups_unlike(&self, other: &Self, changes: &mut Changes) {
-        let mut add = |lookup: Lookup| changes.insert(Dependency::on_index(lookup));
-        for (path, (folder, purpose)) in &self.folders {
-            let is_same = other.folders.get(path).is_some_and(|(other, other_purpose)| {
-                purpose == other_purpose
-                    && (Arc::ptr_eq(folder, other) || folder.has_same_layout(other))
-            });
-            if !is_same {
-                for holder in folder.path.ancestors() {
-                    add(Lookup::Files(holder));
-                }
-            }
+    /// Searches on first use. `None` if an interactive caller would have to wait for the search.
+    pub(super) fn scripts_in(
+        &self,
+        workspace: &Workspace,
+        folder: &Path,
+    ) -> Option<Arc<ScriptIndex>> {
+        let cell = self.scripts.entry(folder.into()).or_default().clone();
+        if workspace.is_interactive {
+            return cell.get().cloned();
         }
-        for (folder, siblings) in &self.siblings {
-            let others = other.siblings.get(folder);
-            if others.is_some_and(|others| Arc::ptr_eq(siblings, others)) {
-                continue;
+        Some(cell.get_or_init(|| Arc::new(self.search_scripts(workspace, folder))).clone())
+    }
+
+    pub fn has_pending_script_search(&self) -> bool {
+        self.scripts.iter().any(|cell| cell.get().is_none())
+    }
+
+    /// Gives this index the script searches of `old`, so that findings do not flicker.
+    /// With `search_again`, they are redone. Returns whether any has another result.
+    pub fn take_over_scripts(&self, workspace: &Workspace, old: &Self, search_again: bool) -> bool {
+        let searched =
+            old.scripts.iter().filter_map(|cell| Some((cell.key().clone(), cell.get()?.clone())));
+        let mut has_changed = false;
+        for (folder, mut scripts) in searched.collect::<Vec<_>>() {
+            if search_again {
+                let found = self.search_scripts(workspace, &folder);
+                has_changed |= found != *scripts;
+                scripts = Arc::new(found);
             }
-            for skill in siblings.skills() {
-                let is_same = |other: &Arc<Summary>| {
-                    (&other.file, &other.name, &other.real_root, other.is_excluded)
-                        == (&skill.file, &skill.name, &skill.real_root, skill.is_excluded)
-                };
-                let same = others.and_then(|others| {
-                    others.answering_to(skill.folder_name()).find(|other| is_same(other))
-                });
-                if same.is_none() {
-                    add(Lookup::Sibling(folder, &fold(skill.id())));
-                    add(Lookup::Sibling(folder, &fold(skill.folder_name())));
-                    add(Lookup::Siblings(folder));
-                    add(Lookup::AllSkills);
-                }
-                for &hash in &skill.features {
-                    if same.is_none_or(|same| !same.features.contains(&hash)) {
-                        add(Lookup::Feature(folder, hash));
-                    }
-                }
-            }
+            self.scripts.insert(folder, Arc::new(scripts.into()));
         }
-        for (real_root, places) in &self.places {
-            if other.places.get(real_root) != Some(places) {
-                add(Lookup::Places(real_root));
+        has_changed
+    }
+
+    fn search_scripts(&self, workspace: &Workspace, root: &Path) -> ScriptIndex {
+        let folders = folders_with_tools(workspace, &self.folders, root, MAX_SEARCHED);
+        let (mut scripts, mut searched) = (Vec::new(), 0);
+        for folder in &folders {
+            searched += folder.script_names().count();
+            if searched > MAX_SEARCHED {
+                break;
             }
+            scripts.extend_from_slice(folder.scripts(workspace));
+        }
+        ScriptIndex {
+            scripts,
+            is_complete: folders.len() < MAX_SEARCHED && searched <= MAX_SEARCHED,
         }
     }
 
@@ -158,6 +182,11 @@ impl Index {
     pub fn checked_folders(&self) -> impl Iterator<Item = &Folder> {
         let checked = self.folders.values().filter(|(_, purpose)| *purpose == Purpose::Checked);
         checked.map(|(folder, _)| &**folder)
+    }
+
+    pub fn folders_affected_by(&self, changes: &ChangedPaths) -> impl Iterator<Item = &Folder> {
+        let folders = self.folders.values().map(|(folder, _)| &**folder);
+        folders.filter(|folder| folder.is_affected_by(changes))
     }
 
     pub fn folder(&self, path: &Path) -> Option<&Folder> {
@@ -191,10 +220,6 @@ impl Index {
             next += 1;
         }
         tree
-    }
-
-    pub(super) fn known_folders(&self) -> &Folders {
-        &self.folders
     }
 
     pub(super) fn skills(&self) -> &Catalog {

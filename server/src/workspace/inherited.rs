@@ -88,8 +88,11 @@ impl Inherited {
 
     /// Whether git ignores this entry of the folder.
     pub fn ignores(&self, workspace: &Workspace, path: &Path, is_folder: bool) -> bool {
-        (self.ignores_all || self.has_rule_against(path, is_folder))
-            && !self.tracks(workspace, path)
+        self.matches_ignore_rule(path, is_folder) && !self.tracks(workspace, path)
+    }
+
+    pub(super) fn matches_ignore_rule(&self, path: &Path, is_folder: bool) -> bool {
+        self.ignores_all || self.has_rule_against(path, is_folder)
     }
 
     pub fn has_ignore_rules(&self) -> bool {
@@ -107,7 +110,7 @@ impl Inherited {
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
 
-    fn tracks(&self, workspace: &Workspace, path: &Path) -> bool {
+    pub(super) fn tracks(&self, workspace: &Workspace, path: &Path) -> bool {
         let Some(repository) = &self.repository else { return false };
         let (git, path) = (git_folder(workspace, repository), paths::relative(repository, path));
         let own = workspace.files.tracked(&git.join("index"));

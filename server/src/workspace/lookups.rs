@@ -1,19 +1,15 @@
-//! What rules and features ask of the index. Each answer is recorded as a dependency.
+//! What rules and features ask of the index.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::catalog::{Catalog, Feature, Summary, fold};
-use super::dependencies::{Dependency, Lookup};
+use super::catalog::{Catalog, Feature, Summary};
 use super::folder::Folder;
 use super::index::Index;
-use super::walk::Plan;
 use super::{Skill, Workspace};
 
 /// The skills in the folder that holds a skill, that skill among them.
-pub struct Siblings<'a> {
-    workspace: Workspace<'a>,
-    real_folder: PathBuf,
+pub struct Siblings {
     /// The real folder of the skill that was asked about.
     own: PathBuf,
     catalog: Arc<Catalog>,
@@ -22,29 +18,22 @@ pub struct Siblings<'a> {
 impl<'a> Workspace<'a> {
     /// Every skill that is known, excluded ones too.
     pub fn skills(&self) -> &'a Catalog {
-        self.record(Lookup::AllSkills);
         self.catalog.skills()
     }
 
-    pub fn siblings(&self, skill: &Skill) -> Siblings<'a> {
+    pub fn siblings(&self, skill: &Skill) -> Siblings {
         self.with_index_around(skill, |index| {
             let folder = skill.parent();
-            let real_folder = match index.folder(folder) {
-                Some(folder) => folder.real.clone(),
-                None => folder.to_path_buf(),
-            };
-            let catalog = index.siblings_in(&real_folder).cloned().unwrap_or_default();
-            Siblings { workspace: *self, own: real_root(index, skill).into(), real_folder, catalog }
+            let real_folder = index.folder(folder).map_or(folder, |folder| &folder.real);
+            let catalog = index.siblings_in(real_folder).cloned().unwrap_or_default();
+            Siblings { own: real_root(index, skill).into(), catalog }
         })
     }
 
     /// Every other folder that leads to the skill.
     pub fn other_places(&self, skill: &Skill) -> Vec<PathBuf> {
-        let mut places = self.with_index_around(skill, |index| {
-            let real_root = real_root(index, skill);
-            self.record(Lookup::Places(real_root));
-            index.places_of(real_root).to_vec()
-        });
+        let mut places = self
+            .with_index_around(skill, |index| index.places_of(real_root(index, skill)).to_vec());
         // The index lacks a link that git ignores, or that lies in the home folder.
         if let Some((root, link)) = &self.options.opened_through
             && *root == skill.root
@@ -58,7 +47,6 @@ impl<'a> Workspace<'a> {
 
     /// The skill's own files, sorted. Nested skills and linked folders are not entered.
     pub fn files_of(&self, skill: &Skill) -> Vec<PathBuf> {
-        self.record(Lookup::Files(&skill.root));
         let mut files: Vec<PathBuf> = self.with_index_around(skill, |index| {
             let tree = index.tree(&skill.root, |folder| folder.skill.is_none());
             tree.into_iter().flat_map(Folder::file_paths).collect()
@@ -72,7 +60,6 @@ impl<'a> Workspace<'a> {
 
     /// Whether git ignores anything in the skill, as far as the index has read it.
     pub fn may_have_ignored_files(&self, skill: &Skill) -> bool {
-        self.record(Lookup::Files(&skill.root));
         self.with_index_around(skill, |index| {
             let tree = index.tree(&skill.root, |folder| folder.skill.is_none());
             tree.iter().any(|folder| folder.has_ignored_entries)
@@ -81,7 +68,6 @@ impl<'a> Workspace<'a> {
 
     /// Whether git ignores this file of the skill, and does not track it.
     pub fn is_ignored(&self, skill: &Skill, file: &Path) -> bool {
-        self.record(Lookup::Files(&skill.root));
         self.with_index_around(skill, |index| {
             let mut ways = file.ancestors().zip(file.ancestors().skip(1));
             let known = ways.find_map(|(entry, holder)| Some((entry, index.folder(holder)?)));
@@ -96,35 +82,20 @@ impl<'a> Workspace<'a> {
 
     /// The folder and all that are in it at any depth, as far as the index has them.
     pub fn folders_under(&self, folder: &Path) -> Vec<&'a Folder> {
-        self.record(Lookup::Files(folder));
         self.catalog.tree(folder, |_| true)
-    }
-
-    /// What lies around a skill that the index has not reached, as far as that is quickly read.
-    pub fn quick_index(&self, skill: &Skill) -> Index {
-        Index::build(
-            self,
-            &Plan { context: vec![skill.root.clone()], is_quick: true, ..Plan::default() },
-        )
     }
 
     fn with_index_around<T>(&self, skill: &Skill, look: impl FnOnce(&Index) -> T) -> T {
         if self.catalog.covers(skill) {
             return look(self.catalog);
         }
-        self.record(Lookup::Files(&skill.root));
-        look(&self.quick_index(skill))
-    }
-
-    fn record(&self, lookup: Lookup) {
-        self.files.record(Dependency::on_index(lookup));
+        look(&self.catalog.local_index(self, skill))
     }
 }
 
-impl Siblings<'_> {
+impl Siblings {
     /// Those whose name or folder is `word`, in any letter case.
     pub fn answering_to(&self, word: &str) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        self.workspace.record(Lookup::Sibling(&self.real_folder, &fold(word)));
         self.catalog.answering_to(word)
     }
 
@@ -134,13 +105,10 @@ impl Siblings<'_> {
     }
 
     pub fn others_with(&self, feature: Feature) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        let hash = feature.id();
-        self.workspace.record(Lookup::Feature(&self.real_folder, hash));
-        self.catalog.with_feature(hash).filter(|skill| skill.real_root != self.own)
+        self.catalog.with_feature(feature.id()).filter(|skill| skill.real_root != self.own)
     }
 
     pub fn all(&self) -> &Catalog {
-        self.workspace.record(Lookup::Siblings(&self.real_folder));
         &self.catalog
     }
 }

@@ -7,29 +7,25 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Workspace;
-use super::dependencies::Changes;
 use super::folder::Folder;
 use super::inherited::Inherited;
+use super::{ChangedPaths, Workspace};
 use crate::spec::clients::CLIENTS;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
-
-/// The most folders that a quick walk reads.
-const QUICK_FOLDERS: usize = 256;
 
 const MANY_ROOTS: usize = 64;
 
 /// Where to walk. The siblings of a root that is a skill, and the clients' folders above each
 /// root, are always added as context.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     /// The folders whose skills are to be checked.
     pub checked: Vec<PathBuf>,
     /// Further folders, for the names and the links in them.
     pub context: Vec<PathBuf>,
-    /// Somebody is waiting, so large folders are left out.
-    pub is_quick: bool,
+    /// A level of folders that would go past this limit is left out.
+    pub max_folders: Option<usize>,
 }
 
 /// Why a folder was read, the strongest reason first.
@@ -46,8 +42,13 @@ pub enum Purpose {
 /// Keyed by the path's bytes, which hash much faster than its components.
 pub type Folders = FxHashMap<OsString, (Arc<Folder>, Purpose)>;
 
-pub fn walk(workspace: &Workspace, plan: &Plan, known: &Folders, changes: &Changes) -> Folders {
-    let mut walk = Walk { is_quick: plan.is_quick, ..Walk::new(workspace, known, changes) };
+pub fn walk(
+    workspace: &Workspace,
+    plan: &Plan,
+    known: &Folders,
+    changes: &ChangedPaths,
+) -> Folders {
+    let mut walk = Walk { max_folders: plan.max_folders, ..Walk::new(workspace, known, changes) };
     if plan.checked.len() > MANY_ROOTS {
         list_folders_above(workspace, &plan.checked);
     }
@@ -95,9 +96,14 @@ fn list_folders_above(workspace: &Workspace, roots: &[PathBuf]) {
 /// `root` and the folders in it, the nearest first, up to `most`. Skills are left out, but for one
 /// such as `skill-tester`, which may work on the others.
 /// It stays on the caller's thread, since other threads of the pool may be waiting for it.
-pub fn folders_with_tools(workspace: &Workspace, root: &Path, most: usize) -> Vec<Arc<Folder>> {
-    let changes = Changes::default();
-    let mut walk = Walk::new(workspace, workspace.catalog.known_folders(), &changes);
+pub fn folders_with_tools(
+    workspace: &Workspace,
+    known: &Folders,
+    root: &Path,
+    most: usize,
+) -> Vec<Arc<Folder>> {
+    let changes = ChangedPaths::default();
+    let mut walk = Walk::new(workspace, known, &changes);
     let first = walk.start_at(root).map(|(start, _)| walk.read_one(start));
     let mut folders: Vec<Arc<Folder>> = first.into_iter().collect();
     let is_about_skills = |skill: &Folder| paths::file_name(&skill.path).contains("skill");
@@ -113,8 +119,8 @@ pub fn folders_with_tools(workspace: &Workspace, root: &Path, most: usize) -> Ve
 struct Walk<'a> {
     workspace: &'a Workspace<'a>,
     known: &'a Folders,
-    changes: &'a Changes,
-    is_quick: bool,
+    changes: &'a ChangedPaths,
+    max_folders: Option<usize>,
     folders: Folders,
     /// The real path of each folder above a root, and what holds in it.
     above: FxHashMap<OsString, Arc<(PathBuf, Inherited)>>,
@@ -130,12 +136,12 @@ struct Start {
 }
 
 impl<'a> Walk<'a> {
-    fn new(workspace: &'a Workspace<'a>, known: &'a Folders, changes: &'a Changes) -> Self {
+    fn new(workspace: &'a Workspace<'a>, known: &'a Folders, changes: &'a ChangedPaths) -> Self {
         Self {
             workspace,
             known,
             changes,
-            is_quick: false,
+            max_folders: None,
             folders: Folders::default(),
             above: FxHashMap::default(),
             above_roots: FxHashSet::default(),
@@ -191,7 +197,7 @@ impl<'a> Walk<'a> {
         }
         while !starts.is_empty() {
             let mut with_links = Vec::new();
-            while !starts.is_empty() && !self.workspace.files.is_cancelled() {
+            while !starts.is_empty() && !self.workspace.is_cancelled() {
                 for folder in self.read(std::mem::take(&mut starts), purpose) {
                     starts.extend(folder.folders.iter().map(|name| child(&folder, name)));
                     if !folder.links.is_empty() {
@@ -267,6 +273,9 @@ impl<'a> Walk<'a> {
         let Some((parent, Purpose::Glance)) = self.folders.get(parent.as_os_str()).cloned() else {
             return;
         };
+        if self.would_exceed_limit(parent.folders.len()) {
+            return;
+        }
         let mut starts: Vec<Start> =
             parent.folders.iter().map(|name| child(&parent, name)).collect();
         starts.retain(|start| {
@@ -281,9 +290,11 @@ impl<'a> Walk<'a> {
         starts.retain(|start| {
             self.folders.get(start.path.as_os_str()).is_none_or(|(_, known)| *known > purpose)
         });
-        let read: Vec<Arc<Folder>> = if self.is_quick {
-            starts.truncate(QUICK_FOLDERS.saturating_sub(self.folders.len()));
-            starts.retain(|start| !self.workspace.files.is_large(&start.path));
+        if self.would_exceed_limit(starts.len()) {
+            return Vec::new();
+        }
+        // A limited walk may be for a keystroke, which must not queue behind a search in the pool.
+        let read: Vec<Arc<Folder>> = if self.max_folders.is_some() {
             starts.into_iter().map(|start| self.read_one(start)).collect()
         } else {
             starts.into_par_iter().map(|start| self.read_one(start)).collect()
@@ -294,11 +305,15 @@ impl<'a> Walk<'a> {
         read
     }
 
+    fn would_exceed_limit(&self, added: usize) -> bool {
+        self.max_folders.is_some_and(|max| self.folders.len() + added > max)
+    }
+
     fn read_one(&self, start: Start) -> Arc<Folder> {
         if let Some((known, _)) = self.known.get(start.path.as_os_str())
             && known.read_under == start.outer.fingerprint
             && known.real.as_os_str() == start.real.as_os_str()
-            && !known.dependencies.are_touched_by(self.changes)
+            && !known.is_affected_by(self.changes)
         {
             return known.clone();
         }

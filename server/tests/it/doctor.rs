@@ -339,7 +339,10 @@ fn no_remedy_overwrites_a_skill_file() {
 
 #[test]
 fn the_lens_and_the_hover_tell_of_this_machine_unless_that_is_turned_off() {
-    let mut editor = Editor::with(machine(".claude/skills/tides ../.claude/skills/tides"), |_| {});
+    let mut editor =
+        Editor::with(machine(".claude/skills/tides ../.claude/skills/tides"), |params| {
+            params["capabilities"]["workspace"]["codeLens"] = json!({ "refreshSupport": true });
+        });
     let lens = |editor: &mut Editor| {
         editor.ask("codeLens", CLAUDE_SKILL, "name")[0]["command"]["title"].to_string()
     };
@@ -351,7 +354,12 @@ fn the_lens_and_the_hover_tell_of_this_machine_unless_that_is_turned_off() {
             .contains("`~/.claude/skills/tides/SKILL.md`")
     );
     editor.project.write("../.claude/settings.json", r#"{"skillOverrides": {"tides": "off"}}"#);
-    assert!(lens(&mut editor).contains("disabled in claude-code"));
+    // The editor asks again when it is told to. Opening the file also caused such a request.
+    let is_refresh = |message: &Value| message["method"] == "workspace/codeLens/refresh";
+    while !lens(&mut editor).contains("disabled in claude-code") {
+        editor.wait_until(|editor| editor.log.iter().any(is_refresh));
+        editor.log.clear();
+    }
     editor.notify("workspace/didChangeConfiguration", json!({ "settings": { "readHome": false } }));
     assert!(!lens(&mut editor).contains("machine"));
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 /// A module may import those before it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "text",
+    "fs",
     "spec",
     "syntax",
     "config",
@@ -45,8 +46,9 @@ const CONFINED: &[(&str, &[&str])] = &[
     (".exists()", &["host"]),
     ("use ignore::", &["workspace", "host"]),
     ("WalkBuilder", &[]),
-    ("notify::", &["host"]),
-    ("lsp_server", &["lsp"]),
+    ("use notify::", &["host"]),
+    ("tokio", &["lsp"]),
+    ("tower_lsp_server", &["lsp"]),
     ("ls_types", &["lsp"]),
     ("ropey", &["lsp"]),
     ("annotate_snippets", &["cli"]),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Editor, Project, SKILL, TABLES, named_skill, skill};
+use crate::support::{Editor, Project, Run, SKILL, TABLES, frames, named_skill, skill};
 
 fn range(line: u32, start: u32, end: u32) -> Value {
     json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
@@ -32,10 +32,14 @@ fn diagnostics_use_the_negotiated_encoding() {
 }
 
 #[test]
-fn a_burst_of_edits_is_applied_in_order() {
+fn a_burst_of_edits_among_slow_requests_is_applied_in_order() {
     let mut editor = opened(&skill(": x", ""));
     let key: String = ('a'..='z').cycle().take(900).collect();
     for (column, letter) in (0..).zip(key.chars()) {
+        if column % 30 == 0 {
+            let params = editor.at_position(SKILL, json!({ "line": 1, "character": 7 }));
+            editor.start_call("textDocument/references", params);
+        }
         editor.change(
             SKILL,
             json!({ "range": range(3, column, column), "text": letter.to_string() }),
@@ -111,11 +115,9 @@ fn exit_and_the_end_of_input_end_the_server() {
         if exits {
             editor.notify("exit", Value::Null)
         } else {
-            drop(editor.server.stdin.take())
+            editor.input = None
         }
-        let input = editor.server.stdin.take();
-        assert_eq!(editor.server.wait().unwrap().code(), Some(status));
-        drop(input);
+        assert_eq!(editor.server.as_mut().unwrap().wait().unwrap().code(), Some(status));
     }
 }
 
@@ -224,4 +226,62 @@ fn workspace_diagnostics_cover_closed_files_while_they_are_on() {
     });
     editor.notify("workspace/didChangeConfiguration", json!({ "settings": { "skillLsp": {} } }));
     editor.wait_for_rules(SKILL, &[]);
+}
+
+#[test]
+fn initialize_takes_what_the_protocols_types_would_refuse() {
+    let odd = [
+        json!(null),
+        json!({ "workspace": [], "textDocument": { "hover": { "contentFormat": ["rst"] } } }),
+        json!({ "workspace": { "workspaceEdit": { "resourceOperations": ["copy"] } } }),
+    ];
+    for capabilities in odd {
+        let editor = &mut Editor::with(Project::new(&[(SKILL, &skill("", ""))]), |params| {
+            params["rootUri"] = params["workspaceFolders"].take()[0]["uri"].take();
+            (params["capabilities"], params["trace"]) = (capabilities, "all".into());
+        });
+        assert_eq!(editor.request("workspace/symbol", json!({ "query": "" }))[0]["name"], "tides");
+    }
+}
+
+#[test]
+fn each_workspace_folder_has_its_own_settings() {
+    let (text, other) = (skill("a: b", ""), "../second/skills/tides/SKILL.md");
+    let mut editor = Editor::with(Project::new(&[(SKILL, &text), (other, &text)]), |params| {
+        params["capabilities"]["workspace"]["configuration"] = true.into();
+    });
+    let added = json!([{ "uri": editor.uri("../second"), "name": "second" }]);
+    editor.notify(
+        "workspace/didChangeWorkspaceFolders",
+        json!({ "event": { "added": added, "removed": [] } }),
+    );
+    editor.answer = json!([{ "strict": false }, { "strict": false }, { "strict": true }]);
+    editor.open(SKILL);
+    editor.open(other);
+    let other = editor.uri(other);
+    let severity = |editor: &Editor, uri: &str| {
+        let published = editor.published.values().find(|published| published["uri"] == uri);
+        published.map(|published| published["diagnostics"][0]["severity"].clone())
+    };
+    editor.wait_until(|editor| severity(editor, &other) == Some(1.into()));
+    assert_eq!(severity(&editor, &editor.uri(SKILL)), Some(2.into()));
+}
+
+#[test]
+fn an_unanswered_request_to_the_editor_holds_up_nothing() {
+    let project = Project::new(&[(SKILL, &skill("a: b", ""))]);
+    let uri = project.uri(SKILL);
+    let messages = [
+        json!({ "id": 1, "method": "initialize", "params": { "capabilities": { "workspace": { "configuration": true } } } }),
+        json!({ "method": "initialized" }),
+        json!({ "method": "textDocument/didOpen", "params": { "textDocument": { "uri": uri, "languageId": "", "version": 1, "text": skill("a: b", "") } } }),
+        json!({ "id": 2, "method": "shutdown" }),
+        json!({ "method": "exit" }),
+    ];
+    let run = Run::of(project.command(""), &frames(&messages));
+    assert_eq!(run.status, 0);
+    assert!(
+        run.stdout.contains("unknown-field") && run.stdout.contains(r#""result":null,"id":2"#),
+        "{run:?}"
+    );
 }

@@ -1,73 +1,8 @@
-//! Requests that run beside the typing: cancelling them, and edits that come too late.
+//! Requests that search the workspace, and commands that make edits.
 
 use serde_json::{Value, json};
 
-use crate::support::{Editor, Project, SKILL, named_skill, skill};
-
-/// Enough to search that the next few messages are read long before the search ends.
-fn crowded() -> Editor {
-    let project = Project::new(&[(SKILL, &skill("", ""))]);
-    for number in 0..60 {
-        let name = format!("berth-{number}");
-        let body = "Run /tides, see [it](../tides/SKILL.md).\n\n".repeat(50);
-        project.write(&format!("skills/{name}/SKILL.md"), named_skill(&name, "", &body));
-    }
-    let mut editor = Editor::with(project, |_| {});
-    editor.open(SKILL);
-    editor.diagnostics(SKILL);
-    editor
-}
-
-fn start_rename(editor: &mut Editor) -> i64 {
-    let mut params = editor.at(SKILL, "tides");
-    params["newName"] = "waves".into();
-    editor.start_call("textDocument/rename", params)
-}
-
-#[test]
-fn typing_goes_on_during_a_rename_whose_edit_is_then_refused() {
-    let editor = &mut crowded();
-    let id = start_rename(editor);
-    editor.open_with(SKILL, &skill("a: b", ""));
-    editor.wait_for_rules(SKILL, &["unknown-field"]);
-    assert_eq!(editor.response(id)["error"]["code"], -32801);
-    assert!(editor.rename(SKILL, "tides", "waves").is_ok());
-}
-
-#[test]
-fn a_file_that_is_opened_with_other_text_meanwhile_refuses_the_edit_too() {
-    let editor = &mut crowded();
-    let id = start_rename(editor);
-    editor.open_with("skills/berth-7/SKILL.md", "/tides");
-    assert_eq!(editor.response(id)["error"]["code"], -32801);
-}
-
-#[test]
-fn the_edits_for_a_move_are_worked_out_again() {
-    let editor = &mut crowded();
-    let files =
-        json!([{ "oldUri": editor.uri("skills/tides"), "newUri": editor.uri("skills/waves") }]);
-    let id = editor.start_call("workspace/willRenameFiles", json!({ "files": files }));
-    editor.open_with(SKILL, &format!("\n{}", skill("", "")));
-    let mut steps = editor.response(id)["result"]["documentChanges"].take();
-    let own = steps.as_array_mut().unwrap().pop().unwrap();
-    assert_eq!(
-        (&own["textDocument"]["version"], &own["edits"][0]["range"]["start"]["line"]),
-        (&json!(2), &json!(2))
-    );
-}
-
-#[test]
-fn a_cancelled_request_gets_one_answer() {
-    let editor = &mut crowded();
-    let params = editor.at(SKILL, "tides");
-    let id = editor.start_call("textDocument/references", params);
-    editor.notify("$/cancelRequest", json!({ "id": id }));
-    assert_eq!(editor.response(id)["error"]["code"], -32800);
-    assert_eq!(editor.ask("references", SKILL, "tides").as_array().unwrap().len(), 6000);
-    editor.request("shutdown", Value::Null);
-    assert!(editor.log.iter().all(|message| message["id"] != id));
-}
+use crate::support::{Editor, Project, Run, SKILL, frames, skill};
 
 #[test]
 fn a_search_sees_a_file_that_no_event_has_told_of() {
@@ -105,12 +40,7 @@ fn a_client_that_sends_everything_before_it_reads_gets_every_answer() {
     let mut messages = vec![json!({ "id": 0, "method": "initialize", "params": {} })];
     let search = |id| json!({ "id": id, "method": if id % 500 == 0 { "workspace/symbol" } else { "no/such" }, "params": { "query": "" } });
     messages.extend((1..=5000).map(search));
-    let frame =
-        |message: &Value| format!("Content-Length: {}\r\n\r\n{message}", message.to_string().len());
-    let run = crate::support::Run::of(
-        project.command(""),
-        messages.iter().map(frame).collect::<String>().as_bytes(),
-    );
+    let run = Run::of(project.command(""), &frames(&messages));
     assert_eq!((run.status, run.stdout.matches("\"id\":").count()), (0, 5001));
     assert_eq!(run.stdout.matches("\"result\":[]").count(), 10);
 }

@@ -16,7 +16,8 @@ use super::report::Report;
 use super::scope::CheckScope;
 use super::{Result, output};
 use crate::config::Selection;
-use crate::host::{self, write};
+use crate::fs::{FileSystem, describe_error};
+use crate::host::{Disk, write};
 use crate::lint::rules;
 use crate::text::paths;
 
@@ -108,7 +109,7 @@ impl Baseline {
     ) -> Result<Self> {
         let (workspace, path) = (project.workspace(), absolute(written)?);
         let mut old = BaselineFile::default();
-        if host::is_regular_file(&path) && workspace.files.size(&path) != Some(0) {
+        if workspace.files.is_regular_file(&path) && workspace.files.size(&path) != Some(0) {
             match BaselineFile::read(written) {
                 Ok(file) => old = file,
                 Err(error) => output::note(&format!(
@@ -183,7 +184,8 @@ impl BaselineFile {
     fn read(path: &Path) -> Result<Self> {
         let refuse =
             |cause: String| format!("cannot read the baseline {}: {cause}", path.display());
-        let bytes = host::read_whole(path).map_err(refuse)?;
+        // Not through `FileCache`, which refuses the pipe of `--baseline <(git show ...)`.
+        let bytes = Disk.read(path, u64::MAX).map_err(|error| refuse(describe_error(&error)))?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let value: serde_json::Value = serde_json::from_slice(json)
             .map_err(|error| refuse(format!("it is not JSON: {error}")))?;

@@ -19,11 +19,8 @@ pub fn zip(contents: &Contents) -> Result<Vec<u8>> {
 }
 
 pub fn is_pack_of(file: &Path, skill: &Skill) -> bool {
-    if !host::is_regular_file(file) {
-        return false;
-    }
     // Twice the limit on contents, to allow for the zip's headers.
-    let bytes = host::read_at_most(file, 2 * PACKED_BYTES).unwrap_or_default();
+    let bytes = host::files().read_bytes(file, 2 * PACKED_BYTES).unwrap_or_default();
     let entry = format!("{}/{}", skill.folder_name(), paths::file_name(&skill.file));
     ZipArchive::new(Cursor::new(bytes)).is_ok_and(|zip| zip.index_for_name(&entry).is_some())
 }

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use super::exclusions::Exclusions;
 use crate::cli::Result;
 use crate::cli::project::Project;
-use crate::host;
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits::PACKED_BYTES;
 use crate::text::paths;
 use crate::text::words::{code, join_truncated, thousands};
-use crate::workspace::{Skill, Workspace};
+use crate::workspace::{FileCache, Skill, Workspace};
 
 /// Links between folders can make a small skill hold any number of entries.
 const MAX_ENTRIES: usize = 65_000;
@@ -69,7 +68,7 @@ impl Contents {
             contents.refuse_if_too_large();
         }
         if contents.refusals.is_empty() {
-            contents.read()?;
+            contents.read(files)?;
         }
         Ok(contents)
     }
@@ -121,11 +120,11 @@ impl Contents {
         }
     }
 
-    fn read(&mut self) -> Result<()> {
+    fn read(&mut self, files: &FileCache) -> Result<()> {
         for file in &mut self.files {
             let refuse = |cause: &str| format!("cannot read {}: {cause}", file.real.display());
             file.bytes =
-                host::read_at_most(&file.real, file.size + 1).map_err(|cause| refuse(&cause))?;
+                files.read_bytes(&file.real, file.size + 1).map_err(|cause| refuse(&cause))?;
             if file.bytes.len() as u64 != file.size {
                 return Err(refuse("it changed while it was being packed"));
             }
@@ -201,7 +200,7 @@ impl Walk<'_> {
         if self.open_folders.contains(&real) {
             return Err("it leads back to a folder that holds it");
         }
-        if !self.workspace.is_folder(&real) && !host::is_regular_file(&real) {
+        if !self.workspace.is_folder(&real) && !self.workspace.files.is_regular_file(&real) {
             return Err("it is not a regular file");
         }
         Ok(real)

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::contents::Contents;
 use super::outcome::PackResult;
-use super::unpacked::Unpacked;
 use crate::cli::Status;
 use crate::cli::diagnostic::Diagnostic;
 use crate::cli::project::Project;
 use crate::cli::report::Report;
 use crate::config::{Level, Options, Selection};
 use crate::document::Document;
+use crate::fs::MemoryFs;
 use crate::lint::driver::{self, Unit};
 use crate::lint::{self, Finding, FixScope, portable};
 use crate::text::paths;
@@ -73,9 +73,18 @@ pub fn rewrite_and_check(outcome: &mut PackResult, source: &Skill, workspace: &W
 /// A project that has only the zip's files. A config file among them has no effect.
 fn unpack(contents: &Contents, folder: &Path) -> Project {
     let selection = Selection { is_isolated: true, ..Selection::default() };
-    let files = Arc::new(Unpacked::new(contents, folder));
-    let mut snapshot =
-        Snapshot::new(files, vec![folder.into()], Options { selection, ..Options::default() });
+    let mut fs = MemoryFs::default();
+    for file in &contents.files {
+        let path = paths::join(folder, &contents.in_zip(&file.path));
+        // What is packed is checked, whatever a packed .gitignore says of it.
+        let bytes = if paths::file_name(&path) == ".gitignore" { &[][..] } else { &file.bytes };
+        fs.add_file(&path, bytes, file.is_executable);
+    }
+    let mut snapshot = Snapshot::new(
+        Arc::new(fs),
+        vec![folder.into()],
+        Options { selection, ..Options::default() },
+    );
     let plan = Plan { checked: vec![folder.into()], ..Plan::default() };
     snapshot.index = Arc::new(Index::build(&snapshot.workspace(), &plan));
     Project { folder: folder.into(), snapshot }

@@ -5,7 +5,6 @@ mod contents;
 mod exclusions;
 mod judge;
 mod outcome;
-mod unpacked;
 
 use std::path::{Path, PathBuf};
 

@@ -34,12 +34,11 @@ pub fn unmet(
         return None;
     }
     let requires = &block["requires"];
-    if let Some(program) = texts(&requires["bins"]).find(|name| !workspace.files.has_program(name))
-    {
+    if let Some(program) = texts(&requires["bins"]).find(|name| !workspace.has_program(name)) {
         return Some(format!("the program {}", code(program)));
     }
     let choices: Vec<&str> = texts(&requires["anyBins"]).collect();
-    if !choices.is_empty() && !choices.iter().any(|name| workspace.files.has_program(name)) {
+    if !choices.is_empty() && !choices.iter().any(|name| workspace.has_program(name)) {
         return Some(format!("the program {}", join(choices.into_iter().map(code), "or")));
     }
     let entry = &settings.get("skills.entries")[name];

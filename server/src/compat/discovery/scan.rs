@@ -59,7 +59,7 @@ pub fn scan(workspace: &Workspace, root: &Path, max_depth: Option<usize>) -> Sca
     }];
     let (mut scanned, mut folders_read) = (Scanned::default(), 0);
     for depth in 0..=max_depth.unwrap_or(usize::MAX) {
-        if level.is_empty() || workspace.files.is_cancelled() {
+        if level.is_empty() || workspace.is_cancelled() {
             break;
         }
         folders_read += level.len();

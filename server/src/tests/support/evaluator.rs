@@ -6,7 +6,7 @@ use serde_yaml::Mapping;
 
 use crate::config::{Level, Options};
 use crate::document::{Document, Role};
-use crate::host::{Disk, write};
+use crate::host::{self, write};
 use crate::lint::driver::{self, Unit};
 use crate::lint::fix_all::fix_all;
 use crate::lint::{self, Finding, Fix, FixScope, Safety, suppress};
@@ -19,7 +19,7 @@ use super::{Project, SKILL};
 /// The project as it is on disk now.
 pub fn load(project: &Project) -> Snapshot {
     let roots = vec![project.root.clone()];
-    let mut snapshot = Snapshot::new(Arc::new(Disk::default()), roots.clone(), Options::default());
+    let mut snapshot = host::snapshot(roots.clone(), Options::default());
     snapshot.index =
         Arc::new(Index::build(&snapshot.workspace(), &Plan { checked: roots, ..Plan::default() }));
     snapshot

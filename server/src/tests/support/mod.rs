@@ -1,6 +1,10 @@
 //! Helpers for the tests inside the crate. Those that need no internals are shared with `tests/it`.
 
+#[allow(dead_code, reason = "`tests/it` uses the rest")]
+#[path = "../../../tests/it/support/editor.rs"]
+mod editor;
 mod evaluator;
+mod faulty_fs;
 #[allow(dead_code, reason = "`tests/it` uses the rest")]
 #[path = "../../../tests/it/support/project.rs"]
 mod project;
@@ -9,7 +13,9 @@ mod seeded;
 #[path = "../../../tests/it/support/texts.rs"]
 mod texts;
 
+pub use editor::Editor;
 pub use evaluator::{findings, findings_in, fixed, load};
+pub use faulty_fs::FaultyFs;
 pub use project::Project;
 pub use seeded::for_all;
 pub use texts::*;

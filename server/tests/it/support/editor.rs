@@ -1,8 +1,8 @@
-//! A client that drives the built server over stdio, and applies its edits as an editor would.
+//! A client that drives the server over its streams, and applies its edits as an editor would.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -17,7 +17,9 @@ const CURSOR: char = '█';
 
 pub struct Editor {
     pub project: Project,
-    pub server: Child,
+    /// `None` for a server in this process.
+    pub server: Option<Child>,
+    pub input: Option<Box<dyn Write>>,
     messages: Receiver<Value>,
     next_id: i64,
     /// The text and the version of each open file.
@@ -32,29 +34,22 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(files: &[(&str, &str)]) -> Self {
-        Self::with(Project::new(files), |_| {})
-    }
-
-    /// `adjust` may change the parameters of `initialize`.
-    pub fn with(project: Project, adjust: impl FnOnce(&mut Value)) -> Self {
-        Self::running(project.command(""), project, adjust)
-    }
-
-    pub fn running(
-        mut command: Command,
+    /// Initializes the server at the other end of the streams. `adjust` may change the parameters.
+    pub fn connect(
         project: Project,
+        input: impl Write + 'static,
+        output: impl Read + Send + 'static,
         adjust: impl FnOnce(&mut Value),
     ) -> Self {
-        let mut server = command.stderr(Stdio::inherit()).spawn().unwrap();
         let (sender, messages) = mpsc::channel();
-        let mut output = BufReader::new(server.stdout.take().unwrap());
+        let mut output = BufReader::new(output);
         std::thread::spawn(move || {
             while read_message(&mut output).is_some_and(|message| sender.send(message).is_ok()) {}
         });
         let mut editor = Self {
             project,
-            server,
+            server: None,
+            input: Some(Box::new(input)),
             messages,
             next_id: 0,
             buffers: BTreeMap::new(),
@@ -80,19 +75,8 @@ impl Editor {
         editor
     }
 
-    /// One that is also told of the findings in closed files.
-    pub fn reporting(project: Project) -> Self {
-        Self::with(project, |params| {
-            params["initializationOptions"] = json!({ "workspaceDiagnostics": true })
-        })
-    }
-
     pub fn uri(&self, path: &str) -> String {
-        let path = self.project.path(path).to_str().unwrap().replace('\\', "/");
-        let encoded = percent_encoding::utf8_percent_encode(&path, percent_encoding::CONTROLS)
-            .to_string()
-            .replace(' ', "%20");
-        format!("file:///{}", encoded.trim_start_matches('/'))
+        self.project.uri(path)
     }
 
     pub fn path_of(&self, uri: &Value) -> String {
@@ -101,13 +85,11 @@ impl Editor {
     }
 
     pub fn send_bytes(&mut self, bytes: &[u8]) {
-        self.server.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+        self.input.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
     pub fn send_body(&mut self, body: &[u8]) {
-        self.send_bytes(
-            &[format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat(),
-        );
+        self.send_bytes(&frame(body));
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -320,9 +302,21 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
-        let _ = self.server.kill();
-        let _ = self.server.wait();
+        if let Some(server) = &mut self.server {
+            let _ = server.kill();
+            let _ = server.wait();
+        }
     }
+}
+
+/// The messages as a client sends them.
+pub fn frames(messages: &[Value]) -> Vec<u8> {
+    let bodies = messages.iter().map(Value::to_string);
+    bodies.flat_map(|body| frame(body.as_bytes())).collect()
+}
+
+fn frame(body: &[u8]) -> Vec<u8> {
+    [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat()
 }
 
 /// In UTF-16, for a text without lone CRs.

@@ -6,7 +6,7 @@ mod seeded;
 mod texts;
 mod verdicts;
 
-pub use editor::{Editor, apply_text_edits};
+pub use editor::{Editor, apply_text_edits, frames};
 pub use project::Project;
 pub use run::Run;
 pub use seeded::for_all;

@@ -43,6 +43,14 @@ impl Project {
         joined
     }
 
+    pub fn uri(&self, path: &str) -> String {
+        let path = self.path(path).to_str().unwrap().replace('\\', "/");
+        let encoded = percent_encoding::utf8_percent_encode(&path, percent_encoding::CONTROLS)
+            .to_string()
+            .replace(' ', "%20");
+        format!("file:///{}", encoded.trim_start_matches('/'))
+    }
+
     /// The inverse of [`Self::path`].
     pub fn relative(&self, path: &Path) -> String {
         relative(&self.root, path)

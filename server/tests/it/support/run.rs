@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::Project;
+use super::{Editor, Project};
 
 #[derive(Debug)]
 pub struct Run {
@@ -47,6 +47,36 @@ impl Project {
         let skills = self.run("compat --json").json()["skills"].take();
         let skills = skills.as_array().unwrap().iter();
         skills.map(|skill| skill["sourcePath"].as_str().unwrap().into()).collect()
+    }
+}
+
+impl Editor {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        Self::with(Project::new(files), |_| {})
+    }
+
+    /// `adjust` may change the parameters of `initialize`.
+    pub fn with(project: Project, adjust: impl FnOnce(&mut Value)) -> Self {
+        Self::running(project.command(""), project, adjust)
+    }
+
+    /// One that is also told of the findings in closed files.
+    pub fn reporting(project: Project) -> Self {
+        Self::with(project, |params| {
+            params["initializationOptions"] = json!({ "workspaceDiagnostics": true })
+        })
+    }
+
+    pub fn running(
+        mut command: Command,
+        project: Project,
+        adjust: impl FnOnce(&mut Value),
+    ) -> Self {
+        let mut server = command.stderr(Stdio::inherit()).spawn().unwrap();
+        let (input, output) = (server.stdin.take().unwrap(), server.stdout.take().unwrap());
+        let mut editor = Self::connect(project, input, output, adjust);
+        editor.server = Some(server);
+        editor
     }
 }
 

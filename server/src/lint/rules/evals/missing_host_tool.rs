@@ -27,7 +27,7 @@ fn check(context: &Context, out: &mut Findings) {
         let in_script =
             || Some((context.document.first_line(), code(&script_that_mentions(context, words)?)));
         let Some((span, who)) = in_skill().or_else(in_script) else { continue };
-        if !context.workspace.files.has_program(tool) {
+        if !context.workspace.has_program(tool) {
             out.add(span, format!("{who} calls for `{tool}`, which is not on PATH"))
                 .fix(|| note(context, tool));
         }

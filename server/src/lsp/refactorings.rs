@@ -1,0 +1,223 @@
+//! Runs code actions, renames and commands. An edit is refused if its files changed while it was computed.
+
+use std::sync::Arc;
+
+use ls_types::request::{ApplyWorkspaceEdit, ShowDocument};
+use ls_types::*;
+use serde::de::DeserializeOwned;
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
+
+use super::actions::{self, Deferred};
+use super::session::Session;
+use super::state::State;
+use super::view::View;
+use super::{capabilities, leftovers, tasks, uri};
+use crate::document::Document;
+use crate::ide::hover::compatibility;
+use crate::refactor::{self, Change};
+use crate::workspace::files::Extent;
+
+/// How often the edits for a move are computed, if the text keeps changing under them.
+const MAX_ATTEMPTS: usize = 3;
+
+/// An answer with edits, and what they were computed from.
+struct Computed<T> {
+    answer: T,
+    view: View,
+    changes: Vec<Change>,
+}
+
+impl Session {
+    pub async fn code_actions(
+        &self,
+        params: CodeActionParams,
+    ) -> Result<Option<CodeActionResponse>> {
+        let view = self.view_from(&params.text_document.uri);
+        let client = view.client;
+        let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+        let offer = move |view: View| Some(view.request()?.code_actions(&params));
+        // A resting cursor must search nothing. Otherwise, wait to know whether scripts read a field.
+        let offered = if is_automatic {
+            offer(view.clone())
+        } else {
+            tasks::spawn(view.clone(), offer).await?
+        };
+        let Some(mut offered) = offered else { return Ok(None) };
+        if !client.takes_action_literals {
+            return Ok(Some(
+                actions::as_bare_commands(offered, &client).into_iter().map(Into::into).collect(),
+            ));
+        }
+        let lacks_edits =
+            !client.resolves_edits && offered.iter().any(|action| action.data.is_some());
+        if lacks_edits && is_automatic {
+            offered = actions::as_commands(offered, &client);
+        } else if lacks_edits {
+            let resolve_all = |view: &View, changes: &mut Vec<Change>| {
+                Ok(offered
+                    .into_iter()
+                    .filter_map(|action| view.resolve(action, changes).ok())
+                    .collect())
+            };
+            offered = self.remember(self.compute(view, resolve_all).await?).answer;
+        }
+        Ok(Some(offered.into_iter().map(Into::into).collect()))
+    }
+
+    pub async fn resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        let Some(deferred) = Deferred::of(&action) else { return Ok(action) };
+        let resolved = self
+            .compute(self.view_from(&deferred.uri), |view, changes| view.resolve(action, changes));
+        Ok(self.remember(resolved.await?).answer)
+    }
+
+    pub async fn rename(&self, params: RenameParams) -> Result<WorkspaceEdit> {
+        let view = self.view_from(&params.text_document_position.text_document.uri);
+        let renamed = self.compute(view, move |view, changes| view.rename(&params, changes));
+        Ok(self.remember(renamed.await?).tell_leftovers())
+    }
+
+    /// The editor moves the files whatever we answer, so outdated edits are computed again.
+    pub async fn will_rename_files(
+        &self,
+        params: RenameFilesParams,
+    ) -> Result<Option<WorkspaceEdit>> {
+        let mut attempt = 1;
+        loop {
+            let params = params.clone();
+            match self
+                .compute(self.view(), move |view, changes| view.will_rename_files(&params, changes))
+                .await
+            {
+                Err(error)
+                    if error.code == ErrorCode::ContentModified && attempt < MAX_ATTEMPTS =>
+                {
+                    attempt += 1
+                }
+                result => return Ok(result?.tell_leftovers()),
+            }
+        }
+    }
+
+    pub async fn execute(&self, command: &str, argument: LSPAny) -> Result<()> {
+        let outbox = self.view().outbox;
+        match command {
+            capabilities::EXPLAIN_COMPATIBILITY => {
+                let uri = parse(argument)?;
+                let text = self.with_discovery(&uri, |request| {
+                    compatibility::plain_breakdown(&request.subject, &request.discovery_issues())
+                });
+                if let Some(text) = text.await? {
+                    outbox.show_message(MessageType::INFO, text);
+                }
+            }
+            capabilities::REFACTOR => {
+                let deferred: Deferred = parse(argument)?;
+                let view = self.view_from(&deferred.uri);
+                let edit =
+                    self.compute(view, move |view, changes| view.run_deferred(&deferred, changes));
+                self.apply_edit(self.remember(edit.await?).tell_leftovers());
+            }
+            capabilities::APPLY_EDIT => self.apply_edit(parse(argument)?),
+            capabilities::OPEN_FILE => {
+                let uri: Uri = parse(argument)?;
+                uri::to_path(uri.as_str()).ok_or(Error::invalid_params("This is no file"))?;
+                let params = ShowDocumentParams {
+                    uri,
+                    external: None,
+                    take_focus: Some(true),
+                    selection: None,
+                };
+                outbox.request::<ShowDocument>(params, drop);
+            }
+            capabilities::NAME_LEFTOVERS => leftovers::tell(&outbox, &parse::<Vec<_>>(argument)?),
+            _ => return Err(Error::invalid_params("This is no command of this server")),
+        }
+        Ok(())
+    }
+
+    /// `work` adds each change whose edits are in its answer to the list.
+    async fn compute<T: Send + 'static>(
+        &self,
+        view: View,
+        work: impl FnOnce(&View, &mut Vec<Change>) -> refactor::Result<T> + Send + 'static,
+    ) -> Result<Computed<T>> {
+        let on_worker = |view: View| {
+            let mut changes = Vec::new();
+            let answer = work(&view, &mut changes).map_err(tasks::refusal)?;
+            let is_same_on_disk = sources(&changes).all(|source| {
+                view.editors.contains_key(&source.path)
+                    || view.snapshot.files.read(&source.path, Extent::Whole).text == source.text
+            });
+            Result::Ok((Computed { answer, view, changes }, is_same_on_disk))
+        };
+        let (computed, is_same_on_disk) = self.search(view, on_worker).await??;
+        if computed.changes.is_empty()
+            || (is_same_on_disk && computed.is_same_in_editor(&self.state.lock()))
+        {
+            return Ok(computed);
+        }
+        Err(Error {
+            message: "A file changed meanwhile. Please try again.".into(),
+            ..Error::content_modified()
+        })
+    }
+
+    /// The editor will announce the renames in this edit, which must not be edited for twice.
+    fn remember<T>(&self, computed: Computed<T>) -> Computed<T> {
+        if let Some(offer) = computed.changes.iter().find_map(|change| computed.view.offer(change))
+        {
+            self.state.lock().view.last_offer = Some(Arc::new(offer));
+        }
+        computed
+    }
+
+    fn apply_edit(&self, edit: WorkspaceEdit) {
+        let outbox = self.view().outbox;
+        outbox.clone().request::<ApplyWorkspaceEdit>(
+            ApplyWorkspaceEditParams { label: None, edit },
+            move |result| {
+                if let Some(reason) = result.failure_reason {
+                    outbox.show_message(
+                        MessageType::ERROR,
+                        format!("The editor did not make the edit: {reason}"),
+                    );
+                }
+            },
+        );
+    }
+}
+
+impl<T> Computed<T> {
+    /// Whether the editor still has the texts that the changes were computed from.
+    fn is_same_in_editor(&self, state: &State) -> bool {
+        let Self { view, changes, .. } = self;
+        let origin = view.snapshot.buffers.get(&view.place).map(|buffer| &buffer.document);
+        sources(changes).chain(origin).all(|source| match view.editors.get(&source.path) {
+            Some(editor) => (state.open.get(&editor.path)).is_some_and(|open| {
+                open.version == editor.version && open.document.text == source.text
+            }),
+            None => (state.view.snapshot.buffers.get(&source.path))
+                .is_none_or(|buffer| buffer.document.text == source.text),
+        })
+    }
+
+    /// For an edit that the editor makes at once, unlike a code action that may never be chosen.
+    fn tell_leftovers(self) -> T {
+        let unedited: Vec<_> =
+            self.changes.iter().flat_map(|change| self.view.leftovers(change)).collect();
+        leftovers::tell(&self.view.outbox, &unedited);
+        self.answer
+    }
+}
+
+/// The documents that the changes edit, or may edit if the user confirms.
+fn sources(changes: &[Change]) -> impl Iterator<Item = &Arc<Document>> {
+    let leftovers = changes.iter().flat_map(|change| &change.leftovers);
+    let doubtful = leftovers.filter(|leftover| leftover.replacement.is_some());
+    changes.iter().flat_map(Change::sources).chain(doubtful.map(|leftover| &leftover.document))
+}
+
+fn parse<T: DeserializeOwned>(argument: LSPAny) -> Result<T> {
+    serde_json::from_value(argument).map_err(|cause| Error::invalid_params(cause.to_string()))
+}

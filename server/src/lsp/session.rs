@@ -1,0 +1,137 @@
+//! Decides where a request runs: at once, after the indexer, or on a worker.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ls_types::{Hover, Position, TextDocumentIdentifier, TextDocumentPositionParams, Uri};
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+use tower_lsp_server::jsonrpc::Result;
+
+use super::features::Request;
+use super::outbox::Outbox;
+use super::queue::Batch;
+use super::skills::Skills;
+use super::state::{SharedState, State};
+use super::view::View;
+use super::{settings, tasks, uri};
+use crate::config::Options;
+use crate::fs::FileSystem;
+use crate::host::environment;
+use crate::refactor;
+use crate::spec::client::Client;
+use crate::text::Span;
+use crate::workspace::{FileCache, Index, Snapshot};
+
+pub struct Session {
+    pub state: SharedState,
+    fs: Arc<dyn FileSystem>,
+}
+
+impl Session {
+    pub fn new(outbox: Outbox, fs: Arc<dyn FileSystem>, config_file: Option<PathBuf>) -> Self {
+        let snapshot = Snapshot {
+            is_on_path: environment::is_on_path,
+            is_interactive: true,
+            ..Snapshot::new(fs.clone(), Vec::new(), Options { config_file, ..Options::default() })
+        };
+        let view = View::new(snapshot, outbox, settings::default_features());
+        Self { state: Arc::new(Mutex::new(State::new(view, fs.clone()))), fs }
+    }
+
+    pub fn view(&self) -> View {
+        self.state.lock().view.clone()
+    }
+
+    pub fn view_from(&self, uri: &Uri) -> View {
+        match uri::to_path(uri.as_str()) {
+            Some(path) => self.state.lock().view_from(&path),
+            None => self.view(),
+        }
+    }
+
+    pub fn in_document<T>(
+        &self,
+        document: &TextDocumentIdentifier,
+        answer: impl FnOnce(&Request) -> Option<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.view_from(&document.uri).request().and_then(|request| answer(&request)))
+    }
+
+    /// Answers at once, unless the cursor may be on a skill that the first scan has yet to find.
+    pub async fn at_cursor<T>(
+        &self,
+        cursor: TextDocumentPositionParams,
+        answer: impl FnOnce(&Request, Position) -> refactor::Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let has_index = self.state.lock().has_index;
+        let mut view = self.view_from(&cursor.text_document.uri);
+        if !has_index
+            && view.request().is_some_and(|request| may_name_a_skill(&request, cursor.position))
+        {
+            view = self.with_current_index(view).await?;
+        }
+        let answer = view.request().map(|request| answer(&request, cursor.position));
+        answer.unwrap_or(Ok(None)).map_err(tasks::refusal)
+    }
+
+    pub async fn hover(&self, cursor: TextDocumentPositionParams) -> Result<Option<Hover>> {
+        let (document, at) = (&cursor.text_document, cursor.position);
+        if self.in_document(document, |request| request.opening_fence_at(at))?.is_some() {
+            return self.with_discovery(&document.uri, move |request| request.hover(at)).await;
+        }
+        self.at_cursor(cursor, |request, at| Ok(request.hover(at))).await
+    }
+
+    /// For an answer that needs `Request::discovery_issues`: at once if those are cached.
+    pub async fn with_discovery<T: Send + 'static>(
+        &self,
+        uri: &Uri,
+        answer: impl FnOnce(&Request) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let view = self.view_from(uri);
+        let is_cached = view.discovery_issues.contains_key(&view.origin);
+        let work = |view: View| answer(&view.request()?);
+        if is_cached { Ok(work(view)) } else { tasks::spawn(view, work).await }
+    }
+
+    /// Runs on a worker, with files and an index that are read afresh. A search for uses, and the
+    /// edits that follow from it, must not miss a change whose event is late or lost.
+    pub async fn search<T: Send + 'static>(
+        &self,
+        mut view: View,
+        work: impl FnOnce(View) -> T + Send + 'static,
+    ) -> Result<T> {
+        view.snapshot.files = Arc::new(FileCache::new(self.fs.clone()));
+        let with_fresh_index = |mut view: View| {
+            view.snapshot.index = Arc::new(Index::build(&view.workspace(), &view.index_plan()));
+            work(view)
+        };
+        tasks::spawn(view, with_fresh_index).await
+    }
+
+    /// Waits until the indexer has taken in every change that is known now.
+    pub async fn with_current_index(&self, mut view: View) -> Result<View> {
+        view.snapshot.index =
+            self.ask_indexer(|batch, answer| batch.index_requests.push(answer)).await?;
+        Ok(view)
+    }
+
+    pub async fn skills(&self, client: Option<&'static Client>) -> Result<Skills> {
+        self.state.lock().view.has_skills_view = true;
+        self.ask_indexer(|batch, answer| batch.skills_requests.push((client, answer))).await
+    }
+
+    async fn ask_indexer<T>(&self, add: impl FnOnce(&mut Batch, oneshot::Sender<T>)) -> Result<T> {
+        let (sender, answer) = oneshot::channel();
+        self.state.lock().queue.push(|batch| add(batch, sender));
+        answer.await.map_err(|_| tasks::internal_error())
+    }
+}
+
+fn may_name_a_skill(request: &Request, position: Position) -> bool {
+    let (subject, offset) = (&request.subject, request.offset(position));
+    let mut mentions = subject.document.mentions().iter();
+    mentions.any(|mention| Span::new(mention.sign, mention.name.end).has_cursor(offset))
+        || (subject.text()[..offset].ends_with(['/', '$']) && subject.skill.is_none())
+}

@@ -1,0 +1,93 @@
+//! A folder's entries, searchable as a case-insensitive file system would search them.
+
+use std::borrow::Cow;
+use std::ffi::{OsStr, OsString};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::words;
+
+/// A file or a folder. A symlink counts as what it leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Item {
+    pub is_folder: bool,
+    pub is_symlink: bool,
+}
+
+#[derive(Debug)]
+pub struct Named {
+    pub name: String,
+    pub item: Item,
+    /// Set if it differs from `name`.
+    folded: Option<Box<str>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Listing {
+    entries: Vec<Named>,
+    /// What no reference can lead to: names that are not Unicode, and dangling symlinks.
+    others: Vec<(OsString, Item)>,
+}
+
+impl Named {
+    fn folded(&self) -> &str {
+        self.folded.as_deref().unwrap_or(&self.name)
+    }
+}
+
+impl Listing {
+    /// A symlink that leads nowhere comes without an item.
+    pub fn new(items: impl Iterator<Item = (OsString, Option<Item>)>) -> Self {
+        let mut listing = Self::default();
+        for (name, item) in items {
+            let Some(item) = item else {
+                listing.others.push((name, Item { is_folder: false, is_symlink: true }));
+                continue;
+            };
+            match name.into_string() {
+                Ok(name) => {
+                    let folded = match fold(&name) {
+                        Cow::Owned(folded) => Some(folded.into()),
+                        Cow::Borrowed(_) => None,
+                    };
+                    listing.entries.push(Named { name, item, folded });
+                }
+                Err(name) => listing.others.push((name, item)),
+            }
+        }
+        listing.entries.sort_unstable_by(|a, b| (a.folded(), &a.name).cmp(&(b.folded(), &b.name)));
+        listing.others.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        listing
+    }
+
+    /// The entries, and also those that no reference can lead to.
+    pub fn everything(&self) -> impl Iterator<Item = (&OsStr, Item)> {
+        let others = self.others.iter().map(|(name, item)| (name.as_os_str(), *item));
+        self.entries.iter().map(|entry| (entry.name.as_ref(), entry.item)).chain(others)
+    }
+
+    /// Whether an entry has exactly this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|entry| entry.name == name)
+    }
+
+    pub fn entries(&self) -> &[Named] {
+        &self.entries
+    }
+
+    /// The entry of that name, or else one that a case-insensitive file system would find.
+    pub fn find(&self, name: &str) -> Option<&Named> {
+        let folded = fold(name);
+        let first = self.entries.partition_point(|entry| entry.folded() < &*folded);
+        let mut alike = self.entries[first..].iter().take_while(|entry| entry.folded() == folded);
+        alike.clone().find(|entry| entry.name == name).or_else(|| alike.next())
+    }
+}
+
+fn fold(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() {
+        words::ascii_lowercase(name)
+    } else {
+        name.to_lowercase().nfc().collect::<String>().into()
+    }
+}
