@@ -2,9 +2,7 @@
 
 use crate::compat;
 use crate::spec::clients::client;
-use crate::tests::support::{
-    Project, SKILL, described, frontmatter, load, named_skill, with_fields,
-};
+use crate::tests::support::{MemoryRepo, SKILL, described, frontmatter, named_skill, with_fields};
 use crate::workspace::Skill;
 
 #[test]
@@ -12,8 +10,8 @@ fn a_loaded_skill_is_what_that_client_got() {
     let clients =
         ["claude-code", "gemini", "opencode", "skills-cli", "hermes"].map(|id| client(id).unwrap());
     let loaded = |text: &str| {
-        let project = Project::new(&[(SKILL, text)]);
-        let (snapshot, path) = (load(&project), project.path(SKILL));
+        let (snapshot, path) =
+            (MemoryRepo::new(&[(SKILL, text)]).snapshot(), MemoryRepo::path(SKILL));
         let workspace = snapshot.workspace();
         compat::load(&workspace, &workspace.document(&path), &Skill::at(&path), &clients)
     };

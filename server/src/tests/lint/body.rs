@@ -2,10 +2,13 @@
 
 use super::in_body;
 use crate::lint::Safety::Unsafe;
-use crate::tests::support::{NONE, SKILL, findings, findings_in, fixed, named_skill, skill};
+use crate::tests::support::{
+    NONE, SKILL, findings, findings_in, fixed, named_skill, skill, snapshot_messages,
+};
 
 #[test]
 fn size() {
+    snapshot_messages!();
     assert_eq!(findings(&skill("", &"x\n".repeat(496))), NONE);
     assert_eq!(
         findings(&skill("", &("x\n".repeat(496) + "excess"))),
@@ -19,6 +22,7 @@ fn size() {
 
 #[test]
 fn hidden_characters() {
+    snapshot_messages!();
     assert_eq!(
         in_body("🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f} 👩‍👩‍👧 \u{2067}שלום\u{2069}"),
         NONE
@@ -35,6 +39,7 @@ fn hidden_characters() {
 
 #[test]
 fn mentions() {
+    snapshot_messages!();
     let beside = |body: &str| {
         findings_in(&[
             (SKILL, &skill("", body)),
@@ -52,6 +57,7 @@ fn mentions() {
 
 #[test]
 fn fences_and_conflicts() {
+    snapshot_messages!();
     let in_body = |body: &str| findings(&skill("", body));
     assert_eq!(in_body("````sh\na\n```\n\n## B\n"), ["unclosed-fence warning: ````sh"]);
     assert_eq!(in_body("```sh\na\n\n## B\n\n```py\nb\n```\n"), ["unclosed-fence warning: ```sh"]);

@@ -1,10 +1,13 @@
 //! The rules that apply only when a client is a target.
 
 use super::configured;
-use crate::tests::support::{CLAUDE_SKILL, FOR_CLAUDE, NONE, SKILL, findings, findings_in, skill};
+use crate::tests::support::{
+    CLAUDE_SKILL, FOR_CLAUDE, NONE, SKILL, findings, findings_in, skill, snapshot_messages,
+};
 
 #[test]
 fn targets_come_from_the_location_or_the_config() {
+    snapshot_messages!();
     let text = skill("model: inherit\neffort: hihg", "");
     assert_eq!(findings_in(&[(CLAUDE_SKILL, &text)]), ["client-field-value warning: hihg"]);
     assert_eq!(
@@ -23,6 +26,7 @@ fn targets_come_from_the_location_or_the_config() {
 
 #[test]
 fn a_guard_that_a_target_ignores_is_pointed_out() {
+    snapshot_messages!();
     let text = skill("disable-model-invocation: true", "");
     let codex = ("skill-lsp.toml", "targets = [\"claude-code\", \"codex\"]");
     assert_eq!(
@@ -39,6 +43,7 @@ fn a_guard_that_a_target_ignores_is_pointed_out() {
 
 #[test]
 fn substitutions() {
+    snapshot_messages!();
     let claude = |fields: &str, body: &str| findings_in(&[(CLAUDE_SKILL, &skill(fields, body))]);
     assert_eq!(
         claude("", "It is $5/month.\n\n```sql\nWHERE id = $1\n```"),
@@ -69,6 +74,7 @@ fn substitutions() {
 
 #[test]
 fn openai_yaml() {
+    snapshot_messages!();
     let check = |text: &str| {
         findings_in(&[
             (SKILL, &skill("", "")),
@@ -97,6 +103,7 @@ fn openai_yaml() {
 
 #[test]
 fn fields_that_cancel_out_or_do_nothing() {
+    snapshot_messages!();
     for (fields, expected) in [
         (
             "disable-model-invocation: true\nuser-invocable: false",
@@ -123,12 +130,14 @@ fn fields_that_cancel_out_or_do_nothing() {
 
 #[test]
 fn a_scripts_own_path_is_reported() {
+    snapshot_messages!();
     let text = skill("argument-hint: a port", "```sh\ncd \"$(dirname \"$0\")\"\nport=$0\n```");
     assert_eq!(findings_in(&[(SKILL, &text), FOR_CLAUDE]), ["accidental-substitution warning: $0"]);
 }
 
 #[test]
 fn a_variable_of_a_program_degrades_no_client() {
+    snapshot_messages!();
     for program in ["Write `${baseDir}/x`.", "```python\nf\"{baseDir}/out.txt\"\n```"] {
         let found = findings_in(&[(SKILL, &skill("", program)), FOR_CLAUDE]).join("; ");
         assert!(!found.contains("client-degrades"), "{found}");

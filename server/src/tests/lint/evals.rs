@@ -1,6 +1,6 @@
 //! The rules about eval files.
 
-use crate::tests::support::{NONE, SKILL, findings_in, skill};
+use crate::tests::support::{NONE, SKILL, findings_in, skill, snapshot_messages};
 
 fn file(name: &str, text: &str) -> Vec<String> {
     let beside =
@@ -26,6 +26,7 @@ fn case(keys: &str) -> Vec<String> {
 
 #[test]
 fn goldens_must_exist_only_where_they_are_compared() {
+    snapshot_messages!();
     let golden = "golden: { output_path: o, path: evals/goldens/gone.txt }";
     assert_eq!(
         case(&format!("status: pinned\n{golden}")),
@@ -47,6 +48,7 @@ fn goldens_must_exist_only_where_they_are_compared() {
 
 #[test]
 fn fixtures_must_exist_for_drafts_too() {
+    snapshot_messages!();
     assert_eq!(case("input: { files: [{ src: evals/files/in.csv, dest: in.csv }] }"), NONE);
     assert_eq!(
         case("input: { files: [{ src: evals/files/In.csv, dest: in.csv }] }"),
@@ -57,6 +59,7 @@ fn fixtures_must_exist_for_drafts_too() {
 
 #[test]
 fn the_schema_is_checked_to_its_leaves() {
+    snapshot_messages!();
     for (keys, expected) in [
         ("budgets: { max_steps: 0 }", "eval-schema error: 0"),
         ("golden: { path: evals/goldens/a.txt }", "eval-schema error: golden"),
@@ -96,6 +99,7 @@ fn files_of_other_tools_are_left_alone() {
 
 #[test]
 fn the_specifications_eval_file() {
+    snapshot_messages!();
     let evals = |name: &str, second: &str| {
         file(
             "evals.json",
@@ -124,6 +128,7 @@ fn the_specifications_eval_file() {
 
 #[test]
 fn a_typo_in_the_keys_of_evals_json() {
+    snapshot_messages!();
     let with = |json: &str| {
         findings_in(&[(SKILL, &skill("", "")), ("skills/tides/evals/evals.json", json)])
     };

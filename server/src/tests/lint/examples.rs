@@ -2,7 +2,7 @@
 
 use crate::lint::example::{SKILL_PATH, Sample};
 use crate::lint::rules;
-use crate::tests::support::{findings_in, skill};
+use crate::tests::support::{findings_in, skill, snapshot_messages};
 
 const NAME: &str = "name: tides";
 const DESCRIPTION: &str = "description: Reads tide tables. Use when planning a landing.";
@@ -23,6 +23,7 @@ fn whole_file(sample: &Sample) -> (&'static str, String) {
 
 #[test]
 fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
+    snapshot_messages!();
     for (rule, example) in rules::ALL.iter().filter_map(|rule| Some((rule, rule.example.as_ref()?)))
     {
         let check = |sample: &Sample| {

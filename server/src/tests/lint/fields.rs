@@ -4,10 +4,12 @@ use super::{in_fields, rule_levels};
 use crate::lint::Safety::Unsafe;
 use crate::tests::support::{
     CLAUDE_SKILL, NONE, SKILL, findings, findings_in, fixed, frontmatter, named_skill, skill,
+    snapshot_messages,
 };
 
 #[test]
 fn required_fields_types_and_lengths() {
+    snapshot_messages!();
     assert_eq!(findings("---\n---\n"), ["missing-field error: ---"; 2]);
     assert_eq!(
         findings(&frontmatter("name:\ndescription: \" \"")),
@@ -41,6 +43,7 @@ fn required_fields_types_and_lengths() {
 
 #[test]
 fn names() {
+    snapshot_messages!();
     let named = |folder: &str, name: &str| {
         findings_in(&[(&format!("skills/{folder}/SKILL.md"), &named_skill(name, "", ""))])
     };
@@ -55,6 +58,7 @@ fn names() {
 
 #[test]
 fn only_siblings_are_duplicates() {
+    snapshot_messages!();
     let text = skill("", "");
     assert_eq!(findings_in(&[(SKILL, &text), (CLAUDE_SKILL, &text)]), NONE);
     assert_eq!(
@@ -72,6 +76,7 @@ fn only_siblings_are_duplicates() {
 
 #[test]
 fn keys_outside_the_specification() {
+    snapshot_messages!();
     assert_eq!(
         findings(&frontmatter("Name: tides\ndescripton: Reads.")),
         ["misspelled-field warning: Name", "misspelled-field warning: descripton"]
@@ -97,6 +102,7 @@ fn quoted(name: &str, description: &str) -> String {
 
 #[test]
 fn placeholders_are_told_from_descriptions() {
+    snapshot_messages!();
     for text in [
         "TODO: fill in",
         "TODO add a description",
@@ -136,6 +142,7 @@ fn placeholders_are_told_from_descriptions() {
 
 #[test]
 fn only_siblings_must_differ_in_description() {
+    snapshot_messages!();
     let own = quoted("tides", "Reads tables.");
     let beside = |path, text: String| rule_levels(findings_in(&[(SKILL, &own), (path, &text)]));
     assert_eq!(

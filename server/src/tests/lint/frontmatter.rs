@@ -2,7 +2,7 @@
 
 use super::{in_fields, rule_levels};
 use crate::lint::Safety::Unsafe;
-use crate::tests::support::{NONE, findings, fixed, frontmatter};
+use crate::tests::support::{NONE, findings, fixed, frontmatter, snapshot_messages};
 
 #[test]
 fn valid_frontmatter_is_quiet() {
@@ -24,6 +24,7 @@ fn valid_frontmatter_is_quiet() {
 
 #[test]
 fn framing_faults_have_one_finding_each() {
+    snapshot_messages!();
     let fields = "name: tides\ndescription: Reads tides.\n";
     assert_eq!(findings(""), ["missing-frontmatter error: "]);
     assert_eq!(
@@ -53,6 +54,7 @@ fn framing_faults_have_one_finding_each() {
 
 #[test]
 fn a_yaml_fault_marks_its_characters_and_hides_no_other_field() {
+    snapshot_messages!();
     for (line, marked) in [
         ("description: Use when: asked", ":"),
         ("description: First line\n  then: more", ":"),
@@ -80,6 +82,7 @@ fn a_yaml_fault_marks_its_characters_and_hides_no_other_field() {
 
 #[test]
 fn duplicates_and_comments_in_values() {
+    snapshot_messages!();
     assert_eq!(in_fields("description: Again."), ["duplicate-key error: description"]);
     assert_eq!(in_fields("metadata:\n  a: b\n  a: c"), ["duplicate-key error: a"]);
     assert_eq!(in_fields("compatibility: Fixes bug #12 now"), ["truncated-value warning: #12 now"]);
@@ -91,6 +94,7 @@ fn duplicates_and_comments_in_values() {
 
 #[test]
 fn frontmatter_that_a_formatter_rewrote_is_restored() {
+    snapshot_messages!();
     let restored = "---\nname: tides\ndescription: Reads tide_tables.\n---\n\n# Tides\n";
     for top in [
         "______\n\n## name: tides description: Reads tide\\_tables.",

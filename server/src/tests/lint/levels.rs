@@ -1,10 +1,13 @@
 //! How settings, suppressions and the surroundings of a skill set the level of a finding.
 
 use super::{configured, in_fields};
-use crate::tests::support::{NONE, SKILL, TOOL, findings, findings_in, named_skill, script, skill};
+use crate::tests::support::{
+    NONE, SKILL, TOOL, findings, findings_in, named_skill, script, skill, snapshot_messages,
+};
 
 #[test]
 fn suppressions_cover_their_line_and_the_next() {
+    snapshot_messages!();
     assert_eq!(
         in_fields("# skill-lsp: ignore unknown-field\na: b\nc: d"),
         ["unknown-field warning: c"]
@@ -25,6 +28,7 @@ fn suppressions_cover_their_line_and_the_next() {
 
 #[test]
 fn levels_come_from_overrides_then_rules_then_strict() {
+    snapshot_messages!();
     let text = skill("risk: low", "");
     assert_eq!(configured("allowed-fields = [\"risk\"]", &text), NONE);
     assert_eq!(configured("exclude = [\"skills/ti*\"]", &text), NONE);
@@ -39,6 +43,7 @@ fn levels_come_from_overrides_then_rules_then_strict() {
 
 #[test]
 fn a_wrong_config_is_marked_at_the_wrong_key_or_value() {
+    snapshot_messages!();
     for (config, marked) in [
         ("strct = true", "strct"),
         ("strict = \"yes\"", "\"yes\""),
@@ -54,6 +59,7 @@ fn a_wrong_config_is_marked_at_the_wrong_key_or_value() {
 
 #[test]
 fn a_rule_that_is_off_or_suppressed_silences_no_other() {
+    snapshot_messages!();
     let with = |rules: &str, fields: &str| {
         let config = format!("targets = ['claude-ai']\n[rules]\n{rules}");
         findings_in(&[("skill-lsp.toml", &config), (SKILL, &skill(fields, ""))])
@@ -68,6 +74,7 @@ fn a_rule_that_is_off_or_suppressed_silences_no_other() {
 
 #[test]
 fn a_key_is_read_in_quotes_in_a_pattern_or_as_a_member() {
+    snapshot_messages!();
     let text = skill("depth: 4", "");
     for (path, code, level) in [
         (TOOL, "fields['depth']", "info"),
@@ -103,6 +110,7 @@ fn a_key_is_read_in_quotes_in_a_pattern_or_as_a_member() {
 
 #[test]
 fn another_skills_sample_may_be_faulty() {
+    snapshot_messages!();
     let sample = ("skills/tides/assets/sample/SKILL.md", "# No frontmatter");
     assert_eq!(
         findings_in(&[(SKILL, &skill("", "")), sample]),
@@ -112,6 +120,7 @@ fn another_skills_sample_may_be_faulty() {
 
 #[test]
 fn evident_conventions_are_not_warnings() {
+    snapshot_messages!();
     let part = "skills/tides/ebb/SKILL.md";
     let nested = |name| findings_in(&[(SKILL, &skill("", "")), (part, &named_skill(name, "", ""))]);
     assert_eq!(nested("tides-ebb"), ["name-mismatch info: tides-ebb"]);
@@ -139,6 +148,7 @@ fn evident_conventions_are_not_warnings() {
 
 #[test]
 fn a_level_does_not_bring_out_what_only_strict_mode_reports() {
+    snapshot_messages!();
     let text = skill("", "See [the text](link).");
     let level = "[rules]\nbroken-reference = 'hint'";
     assert_eq!(configured(level, &text), NONE);

@@ -1,10 +1,13 @@
 //! The rules about paths, anchors and bundled files.
 
 use super::{configured, in_body, rule_levels};
-use crate::tests::support::{NONE, SCRIPT, SKILL, TABLES, findings_in, named_skill, skill};
+use crate::tests::support::{
+    NONE, SCRIPT, SKILL, TABLES, findings_in, named_skill, skill, snapshot_messages,
+};
 
 #[test]
 fn the_level_of_a_missing_file_follows_the_evidence() {
+    snapshot_messages!();
     for (body, expected) in [
         ("[a](references/gone.md)", "warning: references/gone.md"),
         ("![a](assets/gone%20now.png)", "warning: assets/gone%20now.png"),
@@ -59,6 +62,7 @@ fn paths_that_are_not_the_skills_own_are_left_alone() {
 
 #[test]
 fn letter_case_anchors_and_links_out_of_the_skill() {
+    snapshot_messages!();
     assert_eq!(
         in_body("[a](References/Tables.md)"),
         ["reference-case warning: References/Tables.md"]
@@ -85,6 +89,7 @@ fn letter_case_anchors_and_links_out_of_the_skill() {
 
 #[test]
 fn a_folder_a_glob_or_a_script_reaches_a_file() {
+    snapshot_messages!();
     for body in [
         "See `references/`.",
         "Pick from `references/*.md`.",
@@ -110,6 +115,7 @@ fn a_folder_a_glob_or_a_script_reaches_a_file() {
 
 #[test]
 fn a_variable_of_a_program_is_not_the_skills_folder() {
+    snapshot_messages!();
     let found = |code: &str| findings_in(&[(SKILL, &skill("", &format!("```{code}\n```\n")))]);
     assert_eq!(found("python\nopen(f\"{baseDir}/out.txt\")"), [""; 0]);
     assert_eq!(found("js\nopen(`${baseDir}/out.txt`)"), [""; 0]);
@@ -118,6 +124,7 @@ fn a_variable_of_a_program_is_not_the_skills_folder() {
 
 #[test]
 fn a_bundled_file_is_named_from_the_skill() {
+    snapshot_messages!();
     let plugin = (".claude-plugin/plugin.json", "{}");
     for (prefix, alone, in_plugin) in [
         ("/Users/marlow/work/skills", "warning", "warning"),
@@ -161,6 +168,7 @@ fn a_bundled_file_is_named_from_the_skill() {
 
 #[test]
 fn strict_mode_wants_the_files_that_the_reader_is_sent_to() {
+    snapshot_messages!();
     let strict = |body| {
         rule_levels(findings_in(&[(SKILL, &skill("", body)), ("skill-lsp.toml", "strict = true")]))
     };
@@ -177,6 +185,7 @@ fn strict_mode_wants_the_files_that_the_reader_is_sent_to() {
 #[cfg(unix)]
 #[test]
 fn a_script_that_is_run_must_be_runnable() {
+    snapshot_messages!();
     let with = |body: &str| rule_levels(findings_in(&[(SKILL, &skill("", body)), SCRIPT]));
     for body in [
         "```sh\ncd a && scripts/ebb.sh\n```",
@@ -216,6 +225,7 @@ fn destinations_and_alt_texts_are_read_as_commonmark_says() {
 
 #[test]
 fn labels_own_ids_see_also_links_and_helper_folders_are_no_faults() {
+    snapshot_messages!();
     let body = "See [references/a.md](https://example.org/a.md), [`references/b.md`][b] and [it](#ebb).\n\n\
                 ## Falling water {#ebb}\n\n[Berths](../berths/SKILL.md)\n\n[b]: https://example.org\n";
     let (text, berths) = (skill("", body), named_skill("berths", "", ""));

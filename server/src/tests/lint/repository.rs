@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::tests::support::{MARKETPLACE, PLUGIN, README, SKILL, findings_in, skill};
+use crate::tests::support::{
+    MARKETPLACE, PLUGIN, README, SKILL, findings_in, skill, snapshot_messages,
+};
 
 #[track_caller]
 fn marked(path: &str, text: &str) -> Vec<String> {
@@ -17,6 +19,7 @@ fn marked(path: &str, text: &str) -> Vec<String> {
 
 #[test]
 fn the_paths_of_a_manifest_are_checked() {
+    snapshot_messages!();
     for good in [r#""./skills/""#, r#"["./skills/tides", "./"]"#, r#"["${ROOT}/x", 3]"#] {
         assert_eq!(marked(PLUGIN, &format!("{{\n\t\"skills\": {good}\n}}")), [""; 0]);
     }
@@ -55,6 +58,7 @@ fn the_paths_of_a_manifest_are_checked() {
 
 #[test]
 fn only_links_into_skills_are_checked_in_a_readme() {
+    snapshot_messages!();
     let dead =
         ["skills/ebb/", "skills/tides/a.md", "old/skills/x/SKILL.md", "skills/tides/SKILL.md#no"];
     assert_eq!(
@@ -65,6 +69,7 @@ fn only_links_into_skills_are_checked_in_a_readme() {
 
 #[test]
 fn a_faulty_suppression_is_reported_outside_the_skills_too() {
+    snapshot_messages!();
     for path in ["README.md", "AGENTS.md"] {
         assert_eq!(
             marked(path, "<!-- skill-lsp: ignore broken-skil-link -->\n"),

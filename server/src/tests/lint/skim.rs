@@ -1,7 +1,7 @@
 //! Skimming a bundled file changes none of its findings.
 
 use crate::lint::{self, FixScope};
-use crate::tests::support::{Project, SKILL, TABLES, load, skill};
+use crate::tests::support::{MemoryRepo, SKILL, TABLES, skill};
 use crate::workspace::reach::Reach;
 
 #[test]
@@ -43,7 +43,7 @@ fn a_bundled_file_has_the_same_findings_whether_or_not_it_is_only_skimmed() {
         "berth-plan",
         "Scripts/a b.py",
     ];
-    let project = Project::new(&[
+    let repo = MemoryRepo::new(&[
         (SKILL, &skill("", "`references/own.md`")),
         TABLES,
         ("skills/tides/references/own.md", ""),
@@ -52,8 +52,9 @@ fn a_bundled_file_has_the_same_findings_whether_or_not_it_is_only_skimmed() {
         ("skills/tides/notes.md", ""),
         ("skills/berth-plans/SKILL.md", ""),
     ]);
-    let loaded = load(&project);
-    let own = loaded.workspace().subject(&project.path("skills/tides/references/own.md")).unwrap();
+    let loaded = repo.snapshot();
+    let own =
+        loaded.workspace().subject(&MemoryRepo::path("skills/tides/references/own.md")).unwrap();
     let (mut skimmed, mut with_findings) = (0, 0);
     for (start, path) in STARTS.iter().flat_map(|start| PATHS.iter().map(move |path| (start, path)))
     {

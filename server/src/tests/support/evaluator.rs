@@ -1,29 +1,17 @@
-//! Runs the evaluator in process. Every call also proves each fix, each suppression and a CRLF copy.
-
-use std::sync::Arc;
+//! Checks files in memory. Every call also proves each fix, each suppression and a CRLF copy.
 
 use serde_yaml::Mapping;
 
-use crate::config::{Level, Options};
+use crate::config::Level;
 use crate::document::{Document, Role};
-use crate::host::{self, write};
 use crate::lint::driver::{self, Unit};
 use crate::lint::fix_all::fix_all;
 use crate::lint::{self, Finding, Fix, FixScope, Safety, suppress};
-use crate::text::{Span, apply_edits, paths};
+use crate::text::{Span, apply_edits};
+use crate::workspace::Subject;
 use crate::workspace::reach::Reach;
-use crate::workspace::{Index, Plan, Snapshot, Subject};
 
-use super::{Project, SKILL};
-
-/// The project as it is on disk now.
-pub fn load(project: &Project) -> Snapshot {
-    let roots = vec![project.root.clone()];
-    let mut snapshot = host::snapshot(roots.clone(), Options::default());
-    snapshot.index =
-        Arc::new(Index::build(&snapshot.workspace(), &Plan { checked: roots, ..Plan::default() }));
-    snapshot
-}
+use super::{MemoryRepo, SKILL, messages};
 
 /// "rule level: marked text" for each finding in a SKILL.md with this text.
 pub fn findings(text: &str) -> Vec<String> {
@@ -46,9 +34,8 @@ pub fn findings_in(files: &[(&str, &str)]) -> Vec<String> {
 pub fn fixed(text: &str, safety: Safety) -> String {
     findings(text);
     let fix = |text: &str| {
-        let project = Project::new(&[(SKILL, text)]);
-        let loaded = load(&project);
-        let subject = loaded.workspace().subject(&project.path(SKILL)).unwrap();
+        let snapshot = MemoryRepo::new(&[(SKILL, text)]).snapshot();
+        let subject = snapshot.workspace().subject(&MemoryRepo::path(SKILL)).unwrap();
         fix_all(&subject, &Reach::default(), safety).text.unwrap_or(text.into())
     };
     let result = fix(text);
@@ -57,10 +44,11 @@ pub fn fixed(text: &str, safety: Safety) -> String {
 }
 
 fn examine(files: &[(&str, &str)]) -> Vec<String> {
-    let project = Project::new(files);
-    let loaded = load(&project);
-    let workspace = loaded.workspace();
+    let repo = MemoryRepo::new(files);
+    let snapshot = repo.snapshot();
+    let workspace = snapshot.workspace();
     let describe = |finding: &Finding, text: &str| {
+        messages::record(finding);
         format!(
             "{} {}: {}",
             finding.rule.name,
@@ -69,19 +57,14 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
         )
     };
     let mut found = Vec::new();
-    for subject in files.iter().filter_map(|(path, _)| workspace.subject(&project.path(path))) {
+    for subject in files.iter().filter_map(|(path, _)| workspace.subject(&MemoryRepo::path(path))) {
         let findings = check(&subject);
         for finding in &findings {
             assert!(!finding.message.contains(['\n', '\r']), "{finding:?}");
-            for (index, fix) in finding.fixes.iter().enumerate() {
+            for fix in &finding.fixes {
                 assert!(finding.rule.fix.is_some(), "{} declares no fix", finding.rule.name);
                 if fix.refactoring.is_some() || !fix.files.is_empty() {
-                    prove_on_disk(
-                        files,
-                        &paths::relative(&project.root, &subject.document.path),
-                        finding,
-                        index,
-                    );
+                    prove_file_changes(repo.clone(), &subject, finding, fix);
                 } else {
                     prove(&subject, &findings, finding, fix);
                 }
@@ -93,7 +76,7 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
         assert_eq!(fixed.stalled, None);
         if let Some(text) = fixed.text {
             let again = fix_all(&subject.with_text(text), &Reach::default(), Safety::Unsafe);
-            assert_eq!(again.text, None, "the fixes do not settle");
+            assert_eq!(again.text, None, "the fixes do not converge");
         }
     }
     for unit in driver::units(&workspace) {
@@ -106,32 +89,25 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
     found
 }
 
-/// Applies a fix that creates or moves files to a copy of the project, and checks all of that again.
-fn prove_on_disk(files: &[(&str, &str)], path: &str, finding: &Finding, index: usize) {
-    let project = Project::new(files);
-    let serious = || {
-        let (loaded, mut all) = (load(&project), Vec::new());
-        for unit in driver::units(&loaded.workspace()) {
-            driver::check(&loaded.workspace(), &unit, FixScope::None, |_, checked| {
+/// Applies a fix that creates or moves files, and checks the whole repository again.
+fn prove_file_changes(mut repo: MemoryRepo, subject: &Subject, finding: &Finding, fix: &Fix) {
+    let serious = |repo: &MemoryRepo| {
+        let (snapshot, mut all) = (repo.snapshot(), Vec::new());
+        for unit in driver::units(&snapshot.workspace()) {
+            driver::check(&snapshot.workspace(), &unit, FixScope::None, |_, checked| {
                 all.extend(checked.findings)
             });
         }
         all.retain(|found| found.level >= finding.level.min(Level::Warning));
         all
     };
-    let (before, loaded) = (serious(), load(&project));
-    let subject = loaded.workspace().subject(&project.path(path)).unwrap();
-    let findings = check(&subject);
-    let same = findings.iter().find(|own| {
-        (own.rule, own.span, &own.message) == (finding.rule, finding.span, &finding.message)
-    });
-    let fix = &same.unwrap().fixes[index];
+    let before = serious(&repo);
     let change = match &fix.refactoring {
-        Some(refactoring) => refactoring.run(&subject).unwrap(),
+        Some(refactoring) => refactoring.run(subject).unwrap(),
         None => fix.to_change(&subject.document),
     };
-    write::apply(&change).unwrap();
-    let (after, rule) = (serious(), finding.rule.name);
+    repo.apply(&change);
+    let (after, rule) = (serious(&repo), finding.rule.name);
     assert!(count(&after, rule) < count(&before, rule), "`{}` leaves {after:#?}", fix.title);
     let is_new = |found: &Finding| count(&after, found.rule.name) > count(&before, found.rule.name);
     assert!(!after.iter().any(is_new), "`{}` adds to {after:#?}", fix.title);
@@ -148,8 +124,8 @@ fn count(findings: &[Finding], rule: &str) -> usize {
 fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
     let result = subject.with_text(apply_edits(subject.text(), &fix.edits));
     let (after, rule) = (check(&result), finding.rule.name);
-    let story = format!("`{}` gave:\n{}\nwith {after:#?}", fix.title, result.text());
-    assert!(count(&after, rule) < count(before, rule), "not cleared: {story}");
+    let context = format!("`{}` gave:\n{}\nwith {after:#?}", fix.title, result.text());
+    assert!(count(&after, rule) < count(before, rule), "not cleared: {context}");
     // These make a field readable for the first time, and it may have findings of its own.
     let reveals =
         matches!(rule, "misspelled-field" | "yaml-syntax") || rule.ends_with("-frontmatter");
@@ -160,14 +136,14 @@ fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
     };
     assert!(
         !after.iter().any(|found| is_new(found) && (!reveals || found.rule.name == "yaml-syntax")),
-        "adds a finding: {story}"
+        "adds a finding: {context}"
     );
     if subject.role != Role::SkillFile || rule.ends_with("-frontmatter") {
         return;
     }
     let (old, new) = (&subject.document, &result.document);
     if finding.span.start < old.body_start() {
-        assert_eq!(old.body(), new.body(), "{story}");
+        assert_eq!(old.body(), new.body(), "{context}");
     }
     let named = old.yaml().entries().iter().rfind(|entry| {
         entry.key_span.start <= finding.span.start && finding.span.start < old.body_start()
@@ -180,13 +156,13 @@ fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
         assert_eq!(
             values(new).as_ref().and_then(|values| values.get(&key)),
             Some(&value),
-            "{story}"
+            "{context}"
         );
     }
     for comment in old.yaml().comments.iter().filter(|comment| **comment != finding.span) {
         assert!(
             new.text.contains(comment.of(&old.text)[1..].trim_start()),
-            "loses a comment: {story}"
+            "loses a comment: {context}"
         );
     }
 }

@@ -5,6 +5,8 @@
 mod editor;
 mod evaluator;
 mod faulty_fs;
+mod memory_repo;
+mod messages;
 #[allow(dead_code, reason = "`tests/it` uses the rest")]
 #[path = "../../../tests/it/support/project.rs"]
 mod project;
@@ -14,11 +16,19 @@ mod seeded;
 mod texts;
 
 pub use editor::Editor;
-pub use evaluator::{findings, findings_in, fixed, load};
+pub use evaluator::{findings, findings_in, fixed};
 pub use faulty_fs::FaultyFs;
+pub use memory_repo::MemoryRepo;
+pub use messages::MessageSnapshot;
+pub(crate) use messages::snapshot_messages;
 pub use project::Project;
 pub use seeded::for_all;
 pub use texts::*;
+
+/// The project as it is on disk now.
+pub fn load(project: &Project) -> crate::workspace::Snapshot {
+    memory_repo::indexed(std::sync::Arc::new(crate::host::Disk), project.root.clone())
+}
 
 /// Paragraphs from which property tests build a body.
 pub const PROSE: &[&str] = &[
