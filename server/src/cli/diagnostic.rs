@@ -102,12 +102,12 @@ impl Diagnostic {
         if findings.is_empty() {
             return Vec::new();
         }
-        let is_link = workspace.files.probe(&document.path).is_some_and(|item| item.is_symlink);
+        let is_link = workspace.is_symlink(&document.path);
         let may_show = !document.text.is_empty()
             && (!is_link
                 || workspace
                     .subject(&document.path)
-                    .is_some_and(|subject| subject.confines(&document.path)));
+                    .is_some_and(|subject| subject.is_inside_workspace(&document.path)));
         let path = project.display(&document.path);
         let convert = |finding: Finding| {
             let related = finding.related.iter().map(|related| {

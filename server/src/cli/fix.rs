@@ -163,8 +163,8 @@ fn with_all_referrers(project: &Project, renamed: &[(PathBuf, PathBuf)]) -> Opti
 }
 
 fn stays_inside(subject: &Subject, change: &Change) -> bool {
-    subject.confines(&subject.document.path)
-        && change.renamed.iter().all(|(_, to)| subject.confines(paths::parent(to)))
+    subject.is_inside_workspace(&subject.document.path)
+        && change.renamed.iter().all(|(_, to)| subject.is_inside_workspace(paths::parent(to)))
 }
 
 /// Prints the buffer at `path` with its fixes applied, and replaces the buffer with that text.

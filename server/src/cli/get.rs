@@ -67,12 +67,9 @@ fn content(project: &Project, entry: &CatalogEntry) -> Result<String> {
     if entry.source == Source::BuiltIn {
         return Ok(BUILT_IN_TEXT.into());
     }
-    let is_linked_skill = project
-        .snapshot
-        .files
-        .real_path(&entry.file)
-        .is_some_and(|real| paths::file_name(&real) == SKILL_FILE);
-    if !is_linked_skill && !project.workspace().confines(&entry.file, &project.folder) {
+    let target = project.workspace().resolve_path(&entry.file).canonical;
+    let is_linked_skill = paths::file_name(&target) == SKILL_FILE;
+    if !is_linked_skill && !project.workspace().is_inside_workspace(&entry.file, &project.folder) {
         return Err(format!("{} is a symlink to a file outside the workspace", entry.source_path));
     }
     let document = project.workspace().document(&entry.file);

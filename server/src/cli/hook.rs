@@ -126,7 +126,7 @@ fn unit_of(workspace: &Workspace, path: &Path) -> Option<Unit> {
     if !workspace.is_file(path) {
         return None;
     }
-    let subject = workspace.subject(&workspace.real_place(path))?;
+    let subject = workspace.subject(&workspace.canonical_skill_path(path))?;
     let path = &subject.document.path;
     let Some(skill) = subject.skill.clone() else {
         let is_checked = matches!(subject.role, Role::Flat | Role::Guideline);
@@ -139,11 +139,11 @@ fn unit_of(workspace: &Workspace, path: &Path) -> Option<Unit> {
 
 /// False for files of installed packages and nested repositories inside the skill's folder.
 fn belongs_to_skill(workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
-    let mut between = path.ancestors().skip(1).take_while(|folder| *folder != skill.root);
-    !between.any(|folder| {
-        SKIPPED_FOLDERS.contains(&paths::file_name(folder))
-            || workspace.exists(&folder.join(".git"))
-    })
+    let folder = paths::parent(path);
+    let mut between = folder.ancestors().take_while(|folder| *folder != skill.root);
+    let is_nested = |repository: &Path| repository != skill.root && skill.contains(repository);
+    !between.any(|folder| SKIPPED_FOLDERS.contains(&paths::file_name(folder)))
+        && !workspace.git_root(folder).is_some_and(is_nested)
 }
 
 /// Indexes only the skill, its siblings and the clients' folders above it, unless a finding needs

@@ -43,7 +43,7 @@ impl Project {
     }
 
     pub fn git_root(&self) -> Option<&Path> {
-        self.workspace().repository_of(&self.folder)
+        self.workspace().git_root(&self.folder)
     }
 
     fn nearest_with(&self, name: &str) -> Option<&Path> {

@@ -52,7 +52,7 @@ pub fn move_path(global: &GlobalArgs, args: &MoveArgs) -> Result<Status> {
         let [from_has_slash, to_has_slash] = [&args.from, &args.to]
             .map(|path| path.to_string_lossy().ends_with(std::path::is_separator));
         // `a/ b/` renames, and `a b/` moves into.
-        if (workspace.is_folder(&to) && !workspace.is_same(&from, &to))
+        if (workspace.is_folder(&to) && !workspace.is_same_path(&from, &to))
             || (to_has_slash && !from_has_slash)
         {
             to.push(from.file_name().unwrap_or_default());
@@ -153,7 +153,7 @@ fn describe(project: &Project, failure: &Failure) -> String {
 fn editable<'a>(project: &'a Project, name_or_path: &str) -> Result<Subject<'a>> {
     let (workspace, file) = (project.workspace(), named_skill::find(project, name_or_path)?.file);
     let shown = code(&project.display(&file));
-    if !workspace.confines(&file, &project.folder) {
+    if !workspace.is_inside_workspace(&file, &project.folder) {
         return Err(format!(
             "{shown} is outside the workspace; name its repository with --workspace"
         ));

@@ -112,9 +112,9 @@ impl CheckScope {
         };
         // If several paths name one skill, prefer the canonical path.
         let mut named_skills: Vec<Skill> = named.skills.into_iter().collect();
-        named_skills.sort_by_cached_key(|skill| skill.at_real_place(workspace).is_some());
+        named_skills.sort_by_cached_key(|skill| skill.canonical(workspace).is_some());
         let mut seen = BTreeSet::new();
-        named_skills.retain(|skill| seen.insert(workspace.real_place(&skill.file)));
+        named_skills.retain(|skill| seen.insert(workspace.canonical_skill_path(&skill.file)));
         for skill in named_skills {
             skills += usize::from(add(Unit::Skill(skill.clone()), &skill.file));
         }
@@ -244,12 +244,13 @@ impl PathArguments {
     /// the workspace.
     fn roots(&self, project: &Project) -> Vec<PathBuf> {
         let workspace = project.workspace();
-        let real = workspace.files.real_path(&project.folder).unwrap_or_default();
+        let canonical = workspace.resolve_path(&project.folder).canonical;
         let adds_nothing = |path: &Path| {
             let skill = workspace.catalog.folder(path).filter(|folder| folder.skill.is_some());
             path == project.folder
                 || skill.is_some_and(|skill| {
-                    paths::is_within(path, &project.folder) && paths::is_within(&skill.real, &real)
+                    paths::is_within(path, &project.folder)
+                        && paths::is_within(&skill.real, &canonical)
                 })
         };
         let named = self.folders.iter().chain(self.skills.iter().map(|skill| &skill.root));

@@ -32,7 +32,7 @@ pub fn installations(workspace: &Workspace, skill: &Skill) -> Vec<Installation> 
         };
         let root = skill.root.ancestors().nth(depth).unwrap_or(&skill.root).to_path_buf();
         let path = SkillPath::new(workspace, &root, &skill.file);
-        let is_in_project = workspace.repository_of(paths::parent(paths::parent(&root))).is_some();
+        let is_in_project = workspace.git_root(paths::parent(paths::parent(&root))).is_some();
         if path.folders.first().is_none_or(|first| first != BUILT_IN_FOLDER) {
             installations.push(Installation { skill, root, path, is_in_project });
         }

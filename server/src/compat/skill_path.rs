@@ -46,13 +46,9 @@ pub enum SkipReason {
 impl SkillPath {
     pub fn new(workspace: &Workspace, root: &Path, file: &Path) -> Self {
         let link = |path: &Path, bound: &Path| {
-            workspace.files.probe(path).filter(|item| item.is_symlink)?;
-            let [target, bound] = [path, bound].map(|path| workspace.files.real_path(path));
-            Some(if paths::is_within(&target?, &bound?) {
-                SymlinkTarget::Inside
-            } else {
-                SymlinkTarget::Outside
-            })
+            let is_inside =
+                workspace.resolve_symlink(path)?.resolves_within(&workspace.resolve_path(bound));
+            Some(if is_inside { SymlinkTarget::Inside } else { SymlinkTarget::Outside })
         };
         let skill_folder = paths::parent(file);
         let mut skill_path = Self {

@@ -14,8 +14,6 @@ pub struct Options {
     pub editor: Config,
     /// The editor's settings for single workspace folders. They replace `editor` in that folder.
     pub editor_folders: Vec<(PathBuf, Config)>,
-    /// The folder of a skill, and the symlink through which an editor has the skill open.
-    pub opened_through: Option<(PathBuf, PathBuf)>,
     /// A config file to use instead of the nearest one.
     pub config_file: Option<PathBuf>,
     pub selection: Selection,

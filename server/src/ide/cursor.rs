@@ -70,7 +70,7 @@ fn lines_of(subject: &Subject, reference: &Reference, path: &Path) -> Option<Spa
     let fragment = reference.fragment?.of(subject.text()).strip_prefix('L')?;
     let (first, last) = fragment.split_once('-').unwrap_or((fragment, fragment));
     let (first, last) = (line_number(first)?, line_number(last.trim_start_matches('L'))?);
-    if path != subject.document.path && !subject.confines(path) {
+    if path != subject.document.path && !subject.is_inside_workspace(path) {
         return None;
     }
     let document = subject.workspace.document(path);

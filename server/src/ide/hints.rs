@@ -85,7 +85,7 @@ pub(super) fn size_of(subject: &Subject, path: &Path) -> Option<usize> {
     let open = subject.workspace.buffers.get(path).map(|buffer| buffer.document.text.len());
     open.or_else(|| {
         subject
-            .confines(path)
+            .is_inside_workspace(path)
             .then(|| subject.workspace.files.size(path))?
             .map(|size| size as usize)
     })

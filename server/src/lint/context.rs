@@ -132,10 +132,9 @@ impl<'a> Context<'a> {
 
     /// Where the text really lies, if the document is a symlink to a file in another folder.
     pub fn real_folder_if_linked(&self) -> Option<PathBuf> {
-        let (files, path) = (self.workspace.files, &self.document.path);
-        files.probe(path).filter(|item| item.is_symlink)?;
-        let real = files.real_path(path)?.parent()?.to_path_buf();
-        Some(real).filter(|real| files.real_path(self.document.folder()).as_ref() != Some(real))
+        let link = self.workspace.resolve_symlink(&self.document.path)?;
+        let folder = link.canonical.parent()?;
+        (!self.workspace.is_same_path(folder, self.document.folder())).then(|| folder.into())
     }
 
     pub fn refers_to_a_file(&self) -> bool {

@@ -40,7 +40,7 @@ impl State {
             raw_uri,
             version: item.version,
             rope: Rope::from_str(&item.text),
-            document: Arc::new(Document::new(workspace.real_place(&path), item.text)),
+            document: Arc::new(Document::new(workspace.canonical_skill_path(&path), item.text)),
             origin: if workspace.files.probe(&path).is_some() {
                 Origin::Editor
             } else {
@@ -113,7 +113,7 @@ impl State {
         let mut view = self.view.clone();
         view.origin = path.to_path_buf();
         let Some(open) = self.open.get(path) else {
-            view.place = view.workspace().real_place(path);
+            view.place = view.workspace().canonical_skill_path(path);
             return view;
         };
         view.place = open.document.path.clone();
@@ -122,11 +122,9 @@ impl State {
             view.set_buffer(path, open);
         }
         if view.origin != view.place
-            && let Some(skill) = Skill::owning(&view.workspace(), &view.place)
             && let Some(linked) = Skill::owning(&view.workspace(), path)
         {
-            let options = Arc::make_mut(&mut view.snapshot.options);
-            options.opened_through = Some((skill.root, linked.root));
+            view.snapshot.opened_through = Some(view.workspace().resolve_path(&linked.file));
         }
         view
     }

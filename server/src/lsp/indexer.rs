@@ -152,7 +152,7 @@ impl Indexer {
         let workspace = view.workspace();
         for path in self.open_paths() {
             let (target, is_on_disk) =
-                (workspace.real_place(&path), workspace.files.probe(&path).is_some());
+                (workspace.canonical_skill_path(&path), workspace.files.probe(&path).is_some());
             self.state.lock().relocate(&path, target, is_on_disk);
         }
     }

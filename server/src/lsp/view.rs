@@ -109,7 +109,7 @@ impl View {
             && let Some(real) = Skill::owning(&workspace, &self.place)
         {
             for (real, linked) in [(real.parent(), linked.parent()), (&real.root, &linked.root)] {
-                if paths::is_within(path, real) && workspace.is_same(real, linked) {
+                if paths::is_within(path, real) && workspace.is_same_path(real, linked) {
                     return paths::after_move(path, real, linked);
                 }
             }

@@ -11,8 +11,10 @@ use crate::workspace::Subject;
 pub fn anchor_in(from: &Subject, reference: &Reference, file: &Path) -> Option<Span> {
     reference.fragment?;
     let resolution = from.resolver().resolve(reference);
-    resolution.target().filter(|target| from.workspace.is_one_file(&target.path, file))?;
-    from.anchor_of(reference, file)
+    let (workspace, target) = (&from.workspace, &resolution.target()?.path);
+    let is_same_file =
+        workspace.resolve_path(target).is_same_file_as(&workspace.resolve_path(file));
+    is_same_file.then(|| from.anchor_of(reference, file))?
 }
 
 /// Sets the reference's fragment to `slug`, unless it already matches.

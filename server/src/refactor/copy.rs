@@ -16,8 +16,9 @@ use crate::workspace::settings::Settings;
 pub fn plan(subject: &Subject, offset: usize) -> Result<(Arc<Document>, PathBuf)> {
     let refusal = "Only a text file in the workspace can be copied.";
     let reference = subject.document.reference_at(offset).ok_or(refusal)?;
-    let source = target_of(subject, reference)
-        .filter(|path| subject.confines(path) && !is_binary_format(paths::file_name(path)));
+    let source = target_of(subject, reference).filter(|path| {
+        subject.is_inside_workspace(path) && !is_binary_format(paths::file_name(path))
+    });
     let source = source
         .map(|path| subject.workspace.document(&path))
         .filter(|document| document.unreadable.is_none())
@@ -39,7 +40,7 @@ pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
         .flat_map(|skill| subject.workspace.files_of(skill))
         .filter(|file| paths::is_markdown(file) && *file != subject.document.path);
     let others: Vec<Subject> = files
-        .filter(|file| subject.confines(file))
+        .filter(|file| subject.is_inside_workspace(file))
         .filter_map(|file| subject.workspace.subject(&file))
         .collect();
     for from in others.iter().chain([subject]).filter(|from| from.document.unreadable.is_none()) {

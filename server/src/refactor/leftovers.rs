@@ -52,15 +52,10 @@ fn in_file(
     change: &Change,
 ) -> Vec<Leftover> {
     let mut found = Vec::new();
-    // The file that a link leads to is searched at its own place.
-    let is_link = || workspace.files.probe(file).is_some_and(|item| item.is_symlink);
-    if workspace.is_cancelled() || is_binary_format(paths::file_name(file)) || is_link() {
-        return found;
-    }
-    if let Some(identity) = workspace.files.shared_identity(file)
-        && change.edits.keys().any(|edited| {
-            edited != file && workspace.files.shared_identity(edited) == Some(identity)
-        })
+    // A symlink's target is searched under its own path.
+    if workspace.is_cancelled()
+        || is_binary_format(paths::file_name(file))
+        || workspace.is_symlink(file)
     {
         return found;
     }
@@ -88,7 +83,8 @@ fn in_file(
         }
     }
     if found.is_empty()
-        || !sought.iter().any(|sought| workspace.confines(file, &sought.home(workspace)))
+        || is_edited_through_hard_link(workspace, file, change)
+        || !sought.iter().any(|sought| workspace.is_inside_workspace(file, &sought.home(workspace)))
     {
         return Vec::new();
     }
@@ -105,13 +101,15 @@ fn in_file(
 fn broken_links(workspace: &Workspace, files: &[PathBuf], sought: &[Sought]) -> Vec<Leftover> {
     let to_folders =
         workspace.catalog.checked_folders().flat_map(|folder| &folder.links).map(|link| &link.path);
-    let to_files =
-        files.iter().filter(|file| workspace.files.probe(file).is_some_and(|item| item.is_symlink));
+    let to_files = files.iter().filter(|file| workspace.is_symlink(file));
     let breaks = |link: &&PathBuf| {
+        let resolved = workspace.resolve_path(link);
         sought.iter().any(|sought| {
             let Sought::Path(from, to) = sought else { return false };
-            let (moves, leads_there) =
-                (paths::is_within(link, from), is_real_inside(workspace, link, from));
+            let (moves, leads_there) = (
+                paths::is_within(link, from),
+                resolved.resolves_within(&workspace.resolve_entry(from)),
+            );
             let changes_depth = paths::parent(from) != paths::parent(to);
             if moves { !leads_there && changes_depth } else { leads_there }
         })
@@ -124,9 +122,10 @@ fn broken_links(workspace: &Workspace, files: &[PathBuf], sought: &[Sought]) -> 
     to_folders.chain(to_files).filter(breaks).map(leftover).collect()
 }
 
-fn is_real_inside(workspace: &Workspace, link: &Path, holder: &Path) -> bool {
-    let real = workspace.files.real_path(link);
-    real.is_some_and(|real| paths::is_within(&real, &workspace.without_links_above(holder)))
+fn is_edited_through_hard_link(workspace: &Workspace, file: &Path, change: &Change) -> bool {
+    let file = workspace.resolve_path(file);
+    file.has_hard_links()
+        && change.edits.keys().any(|edited| workspace.resolve_path(edited).is_hard_link_to(&file))
 }
 
 impl Sought<'_> {
@@ -217,10 +216,10 @@ fn is_path(workspace: &Workspace, document: &Document, span: Span, target: &Path
     }
     // What a path leads to from here decides. If that is the target, an edit has seen to it or none is needed.
     let root = workspace.root_of(&document.path).unwrap_or(document.folder());
-    let bases = document.folder().ancestors().take_while(|folder| paths::is_within(folder, root));
+    let bases = paths::ancestors_within(document.folder(), root);
     let mut places = bases.map(|base| paths::join(base, written.trim_start_matches('/')));
     match places.find(|place| workspace.exists(place)) {
-        Some(place) if !workspace.is_same(&place, target) => false,
+        Some(place) if !workspace.is_same_path(&place, target) => false,
         Some(_) => !is_followed(workspace, document, span),
         None => true,
     }
@@ -271,7 +270,7 @@ fn is_name(workspace: &Workspace, document: &Document, span: Span, skill: &Skill
     let means_another = || {
         let subject = workspace.subject(&document.path);
         let called = subject.and_then(|subject| subject.skill_called(word, None));
-        called.is_some_and(|called| !workspace.is_same(&called.file, &skill.file))
+        called.is_some_and(|called| !workspace.is_same_path(&called.file, &skill.file))
     };
     (word.contains('-') || is_call || is_marked || is_called_skill) && !means_another()
 }

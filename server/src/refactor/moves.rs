@@ -23,12 +23,13 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, base: &Path) -> 
         return Ok(Change::default());
     }
     let shown = code(&paths::relative(base, to));
-    let is_case_change = to.as_os_str().eq_ignore_ascii_case(from) && workspace.is_same(to, from);
+    let is_case_change =
+        to.as_os_str().eq_ignore_ascii_case(from) && workspace.is_same_path(to, from);
     let skill = Skill::holding(workspace, from);
     let is_skill_file = skill.as_ref().is_some_and(|skill| skill.file == from);
     let is_named_as_skill_file = paths::file_name(to).eq_ignore_ascii_case(SKILL_FILE);
-    if !workspace.confines(paths::parent(from), base)
-        || !workspace.confines(paths::parent(to), base)
+    if !workspace.is_inside_workspace(paths::parent(from), base)
+        || !workspace.is_inside_workspace(paths::parent(to), base)
     {
         return Err(format!("{shown}, or what is to move there, is outside the workspace."));
     } else if !workspace.is_free(to) && !is_case_change {
@@ -66,7 +67,7 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, base: &Path) -> 
 pub fn edits_for(workspace: &Workspace, moves: &[(PathBuf, PathBuf)]) -> Change {
     let moves = &moves
         .iter()
-        .map(|(from, to)| (in_real_folder(workspace, from), in_real_folder(workspace, to)))
+        .map(|(from, to)| (indexed_path(workspace, from), indexed_path(workspace, to)))
         .collect::<Vec<_>>();
     let renamed_skills = moves.iter().filter_map(|(from, to)| {
         // Renaming a link leaves the skill as it is.
@@ -79,10 +80,10 @@ pub fn edits_for(workspace: &Workspace, moves: &[(PathBuf, PathBuf)]) -> Change 
     edits_with_names(workspace, moves, &renamed_skills.collect::<Vec<_>>())
 }
 
-/// The path without the links above it, as the index spells it if that is in the workspace.
-fn in_real_folder(workspace: &Workspace, path: &Path) -> PathBuf {
-    let real = workspace.without_links_above(path);
-    workspace.in_roots(&real).next().unwrap_or_else(|| path.to_path_buf())
+/// The directory entry that moves, as the index spells it.
+fn indexed_path(workspace: &Workspace, path: &Path) -> PathBuf {
+    let entry = workspace.resolve_entry(path);
+    entry.in_workspace.unwrap_or(entry.spelled)
 }
 
 pub(super) fn edits_with_names(

@@ -120,10 +120,10 @@ pub fn in_document(from: &Subject, skill: &Skill) -> Vec<NameUsage> {
         summary.answers_to(span.of(text))
             && from
                 .skill_called(span.of(text), plugin)
-                .is_some_and(|found| workspace.is_same(&found.file, &skill.file))
+                .is_some_and(|found| workspace.is_same_path(&found.file, &skill.file))
     };
     let is_in_same_skill =
-        from.skill.as_ref().is_some_and(|owner| workspace.is_same(&owner.root, &skill.root));
+        from.skill.as_ref().is_some_and(|owner| workspace.is_same_path(&owner.root, &skill.root));
     let is_ambiguous = has_prompt_with_same_name(from, skill) || is_changelog(from);
     let mut usages = Vec::new();
 

@@ -13,7 +13,7 @@ const FOLDER: &str = "references";
 pub fn free_path(subject: &Subject, stem: &str, extension: &str) -> Result<PathBuf> {
     let workspace = &subject.workspace;
     let folder = subject.home().join(FOLDER);
-    if workspace.is_file(&folder) || !subject.confines(&folder) {
+    if workspace.is_file(&folder) || !subject.is_inside_workspace(&folder) {
         return Err(format!("`{FOLDER}` is not a folder inside the workspace."));
     }
     let listing = workspace.files.listing(&folder).unwrap_or_default();

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::Result;
 use crate::spec::clients::CLIENTS;
-use crate::spec::fields::{SKILL_FILE, is_legal_name, name_fault};
+use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER, is_legal_name, name_fault};
 use crate::spec::limits;
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::catalog::Summary;
-use crate::workspace::{Skill, Workspace};
+use crate::workspace::{ResolvedPath, Skill, Workspace};
 
 pub fn check_name(name: &str) -> Result<()> {
     if is_legal_name(name) {
@@ -27,7 +27,7 @@ pub fn check_untaken(workspace: &Workspace, folder: &Path, current_folder: &Path
     for other in
         workspace.skills().answering_to(name).filter(|other| other.root() != current_folder)
     {
-        if workspace.is_same(paths::parent(other.root()), paths::parent(folder)) {
+        if workspace.is_same_path(paths::parent(other.root()), paths::parent(folder)) {
             return Err(taken(name, other));
         }
     }
@@ -45,8 +45,8 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
     let folder = skill.root.with_file_name(name);
     let siblings = workspace.siblings(skill);
     let conflict = siblings.others_answering_to(name).next();
-    let is_case_change =
-        name.eq_ignore_ascii_case(skill.folder_name()) && workspace.is_same(&folder, &skill.root);
+    let is_case_change = name.eq_ignore_ascii_case(skill.folder_name())
+        && workspace.is_same_path(&folder, &skill.root);
     match conflict {
         Some(other) => Err(taken(name, other)),
         None if folder == skill.root => Ok(folder),
@@ -60,48 +60,51 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
 pub fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> {
     if workspace.roots.contains(&skill.root) {
         return Some("The skill's folder is the workspace. Open the folder above it first.".into());
-    } else if !workspace.confines(&skill.file, &skill.root) {
+    } else if !workspace.is_inside_workspace(&skill.file, &skill.root) {
         return Some("A symlink leads this skill out of the workspace.".into());
     }
-    // An edit cannot retarget a symlink, and a client would silently lose a skill behind a broken
-    // one.
-    let (files, root) = (workspace.files, workspace.root_of(&skill.root).unwrap_or(skill.parent()));
-    let client_folders = CLIENTS.iter().flat_map(|client| client.discovery.searched_folders());
-    let install_paths = client_folders
-        .map(|client_folder| root.join(client_folder).join("skills").join(skill.folder_name()));
-    let is_link_here = |path: &PathBuf| {
-        files.probe(path).is_some_and(|item| item.is_symlink)
-            && files.real_path(path) == files.real_path(&skill.root)
-    };
+    let root = workspace.root_of(&skill.root).unwrap_or(skill.parent());
+    let shown = |path: &Path| code(&paths::relative(root, path));
     if let Some(hard_link) = hard_linked_skill(workspace, skill) {
         return Some(format!(
             "{} is a hard link to this skill's file, so its name would change too.",
-            code(&paths::relative(root, hard_link))
+            shown(hard_link)
         ));
     }
-    let real = files.real_path(&skill.root);
-    let mut links: Vec<PathBuf> =
-        install_paths.chain([skill.root.clone()]).filter(is_link_here).collect();
-    // A link inside the skill moves with it.
-    let is_outside = |path: &PathBuf| !workspace.leads_into(paths::parent(path), &skill.root);
-    for path in workspace.other_places(skill).into_iter().filter(is_outside) {
-        if is_link_here(&path) {
-            links.push(path);
-        } else if files.real_path(&path) != real {
-            links.push(path.join(SKILL_FILE));
-        }
-    }
-    let link = links.first()?;
+    // An edit cannot retarget a symlink, and a client would silently lose a skill behind a broken one.
+    let link = symlink_to(workspace, skill, root)?;
     Some(format!(
         "The symlink {} would break. Remove it first, and make it again afterwards.",
-        code(&paths::relative(root, link))
+        shown(&link)
     ))
 }
 
-fn hard_linked_skill<'a>(workspace: &Workspace<'a>, skill: &Skill) -> Option<&'a Path> {
-    workspace.files.shared_identity(&skill.file)?;
-    let mut files = workspace.skills().skills().iter().map(|other| other.file.as_path());
-    files.find(|file| {
-        workspace.is_one_file(file, &skill.file) && !workspace.is_same(file, &skill.file)
+/// A symlink outside the skill that points to its folder or its file.
+fn symlink_to(workspace: &Workspace, skill: &Skill, root: &Path) -> Option<PathBuf> {
+    let folder = workspace.resolve_path(&skill.root);
+    let links_here = |path: &PathBuf| {
+        workspace.resolve_symlink(path).is_some_and(|link| link.is_same_path_as(&folder))
+    };
+    // The index lacks the symlinks that git ignores, so probe the clients' folders too.
+    let client_folders = CLIENTS.iter().flat_map(|client| client.discovery.searched_folders());
+    let installed =
+        client_folders.map(|name| root.join(name).join(SKILLS_FOLDER).join(skill.folder_name()));
+    if let Some(link) = installed.chain([skill.root.clone()]).find(links_here) {
+        return Some(link);
+    }
+    // A symlink inside the skill moves with it.
+    let is_outside =
+        |path: &PathBuf| !workspace.resolve_path(paths::parent(path)).is_within(&folder);
+    workspace.other_places(skill).into_iter().filter(is_outside).find_map(|alias| {
+        if links_here(&alias) {
+            return Some(alias);
+        }
+        (!workspace.is_same_path(&alias, &skill.root)).then(|| alias.join(SKILL_FILE))
     })
+}
+
+fn hard_linked_skill<'a>(workspace: &Workspace<'a>, skill: &Skill) -> Option<&'a Path> {
+    let file = Some(workspace.resolve_path(&skill.file)).filter(ResolvedPath::has_hard_links)?;
+    let mut others = workspace.skills().skills().iter().map(|other| other.file.as_path());
+    others.find(|other| workspace.resolve_path(other).is_hard_link_to(&file))
 }

@@ -168,18 +168,18 @@ pub fn moved(workspace: &Workspace, path: &Path, moves: &[(PathBuf, PathBuf)]) -
     if let Some((from, to)) = applying.max_by_key(|(from, _)| from.as_os_str().len()) {
         return paths::after_move(path, from, to);
     }
-    let is_same = |one: &Path, other: &Path| {
+    let is_same_entry = |one: &Path, other: &Path| {
         one.file_name() == other.file_name()
-            && workspace.without_links_above(one) == workspace.without_links_above(other)
+            && workspace.resolve_entry(one).is_same_path_as(&workspace.resolve_entry(other))
     };
     for ancestor in path.ancestors() {
-        if let Some((from, to)) = moves.iter().find(|(from, _)| is_same(ancestor, from)) {
+        if let Some((from, to)) = moves.iter().find(|(from, _)| is_same_entry(ancestor, from)) {
             let through_link =
                 paths::join(paths::parent(ancestor), &paths::relative(paths::parent(from), to));
             return paths::after_move(
                 path,
                 ancestor,
-                if is_same(&through_link, to) { &through_link } else { to },
+                if is_same_entry(&through_link, to) { &through_link } else { to },
             );
         }
     }

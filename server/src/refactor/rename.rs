@@ -11,9 +11,8 @@ use crate::text::{Edit, Location, apply_edits, paths};
 use crate::workspace::{Skill, Subject, Workspace};
 
 pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<Change> {
-    let is_link = workspace.files.probe(&skill.root).is_some_and(|item| item.is_symlink);
-    let skill =
-        &skill.at_real_place(workspace).filter(|_| !is_link).unwrap_or_else(|| skill.clone());
+    let canonical = skill.canonical(workspace).filter(|_| !workspace.is_symlink(&skill.root));
+    let skill = canonical.as_ref().unwrap_or(skill);
     let folder = new_skill_folder(workspace, skill, name)?;
     let renamed: Vec<_> =
         (folder != skill.root).then(|| (skill.root.clone(), folder)).into_iter().collect();
@@ -55,23 +54,22 @@ pub fn owner_of_bundled(subject: &Subject, path: &Path) -> Result<Skill> {
         Some(skill) if skill.file == path || skill.root == path => {
             Err("To rename a skill, rename its `name`.".into())
         }
-        Some(skill) if subject.confines(path) => Ok(skill),
+        Some(skill) if subject.is_inside_workspace(path) => Ok(skill),
         _ => Err("Only the files of a skill in the workspace can be renamed here.".into()),
     }
 }
 
 pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Result<Change> {
     let workspace = &subject.workspace;
-    let seen = workspace.document(&anchor.path);
-    let slug = &seen.markdown().slugs()[heading_index(&seen, anchor)?];
-    let real = workspace.files.real_path(&anchor.path);
-    let place = real.and_then(|real| workspace.in_roots(&real).next());
-    let place = place.unwrap_or_else(|| workspace.real_place(&anchor.path));
-    let referrers = usages::referrers(workspace, &[&anchor.path, &place], &[]);
+    let current = workspace.document(&anchor.path);
+    let slug = &current.markdown().slugs()[heading_index(&current, anchor)?];
+    let indexed_path =
+        workspace.resolve_path(&anchor.path).in_workspace.unwrap_or_else(|| anchor.path.clone());
+    let referrers = usages::referrers(workspace, &[&anchor.path, &indexed_path], &[]);
     // Several paths may lead to the file, and all its edits must use the same path.
     let old = match usages::among(&referrers, &anchor.path) {
         Some(referrer) => referrer.document.clone(),
-        None => seen.clone(),
+        None => current.clone(),
     };
     let Some(index) = old.markdown().slugs().iter().position(|old_slug| old_slug == slug) else {
         return Err(
@@ -88,7 +86,7 @@ pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Resu
         || slugs.len() != old.markdown().headings.len()
     {
         return Err("A heading must be one line of text.".into());
-    } else if old.unreadable.is_some() || !subject.confines(&old.path) {
+    } else if old.unreadable.is_some() || !subject.is_inside_workspace(&old.path) {
         return Err("That file is outside the workspace, or is not UTF-8.".into());
     }
     let mut change = Change::editing(&old, vec![edit]);
@@ -103,7 +101,7 @@ pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Resu
         change.edit(&from.document, edits);
     }
     if *slug != slugs[index] {
-        let sought = Sought::Anchor(&place, slug, Some(&slugs[index]));
+        let sought = Sought::Anchor(&indexed_path, slug, Some(&slugs[index]));
         leftovers::add(workspace, &[sought], &mut change);
     }
     Ok(change)

@@ -1,9 +1,10 @@
 //! Finds what refers to a file, a heading or a skill.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{anchors, names};
 use crate::document::Format;
@@ -11,12 +12,13 @@ use crate::document::reference::{Reference, encode_link};
 use crate::text::{Location, paths};
 use crate::workspace::catalog::Summary;
 use crate::workspace::files::Extent;
-use crate::workspace::{Folder, Skill, Subject, Workspace};
+use crate::workspace::{Folder, ResolvedPath, Skill, Subject, Workspace};
 
 /// The references to a file, or to a folder and all in it.
 pub fn of_path(workspace: &Workspace, path: &Path) -> Vec<Location> {
+    let resolved = workspace.resolve_path(path);
     references_in(&referrers(workspace, &[path], &[]), |_, reference, target| {
-        !reference.path.is_empty() && workspace.leads_into(target, path)
+        !reference.path.is_empty() && workspace.resolve_path(target).is_within(&resolved)
     })
 }
 
@@ -29,9 +31,10 @@ pub fn of_anchor(workspace: &Workspace, anchor: &Location) -> Vec<Location> {
 pub fn of_skill(workspace: &Workspace, skill: &Skill) -> Vec<Location> {
     let name = Summary::of(&workspace.document(&skill.file)).id().to_string();
     let documents = referrers(workspace, &[&skill.root], &[&name]);
+    let root = workspace.resolve_path(&skill.root);
+    let is_in_skill = |path: &Path| workspace.resolve_path(path).is_within(&root);
     let mut found = references_in(&documents, |from, _, target| {
-        workspace.leads_into(target, &skill.root)
-            && !workspace.leads_into(&from.document.path, &skill.root)
+        is_in_skill(target) && !is_in_skill(&from.document.path)
     });
     for from in &documents {
         let spans = names::in_document(from, skill).into_iter().map(|usage| usage.span);
@@ -102,36 +105,29 @@ pub(super) fn referrers<'a>(
         .filter(|path| Format::of(path) != Format::Other)
         .filter_map(|path| workspace.subject(path));
     let readable = subjects.filter(|subject| {
-        subject.document.unreadable.is_none() && subject.confines(&subject.document.path)
+        subject.document.unreadable.is_none() && subject.is_inside_workspace(&subject.document.path)
     });
-    let mut by_real_path: BTreeMap<PathBuf, Subject> = BTreeMap::new();
-    for subject in readable {
-        let path = &subject.document.path;
-        let real = workspace.files.real_path(path).unwrap_or_else(|| path.clone());
-        let rank = |path: &PathBuf| (workspace.buffers.contains_key(path), *path == real);
-        if by_real_path.get(&real).is_none_or(|known| rank(&known.document.path) < rank(path)) {
-            by_real_path.insert(real, subject);
-        }
-    }
-    // Keep one hard link of each file: the open one, or else the one in a target's skill.
-    let mut subjects: Vec<Subject> = by_real_path.into_values().collect();
-    subjects.sort_by_key(|subject| {
-        let path = &subject.document.path;
-        (!workspace.buffers.contains_key(path), !skills.iter().any(|skill| skill.contains(path)))
+    let mut resolved: Vec<(ResolvedPath, Subject)> =
+        readable.map(|subject| (workspace.resolve_path(&subject.document.path), subject)).collect();
+    // Of several paths to one file, keep the open one. Otherwise prefer a path without symlinks,
+    // and then, among hard links, the path in a target's skill.
+    resolved.sort_by_cached_key(|(path, _)| {
+        let is_open = workspace.buffers.contains_key(&path.spelled);
+        let is_direct = path.in_workspace.as_ref().unwrap_or(&path.canonical) == &path.spelled;
+        (!is_open, !is_direct, !skills.iter().any(|skill| skill.contains(&path.spelled)))
     });
-    let mut seen = BTreeSet::new();
-    subjects.retain(|subject| {
-        workspace
-            .files
-            .shared_identity(&subject.document.path)
-            .is_none_or(|identity| seen.insert(identity))
-    });
-    subjects
+    let mut seen = FxHashSet::default();
+    resolved.retain(|(path, _)| seen.insert(path.file_id()));
+    resolved.into_iter().map(|(_, subject)| subject).collect()
 }
 
 /// The referrer that is `file`, under any symlink or hard link.
 pub(super) fn among<'s, 'a>(referrers: &'s [Subject<'a>], file: &Path) -> Option<&'s Subject<'a>> {
-    referrers.iter().find(|referrer| referrer.workspace.is_one_file(&referrer.document.path, file))
+    let workspace = referrers.first()?.workspace;
+    let file = workspace.resolve_path(file);
+    referrers
+        .iter()
+        .find(|referrer| workspace.resolve_path(&referrer.document.path).is_same_file_as(&file))
 }
 
 /// Every file that might refer to one of `targets`.

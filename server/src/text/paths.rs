@@ -42,6 +42,11 @@ pub fn is_within(path: &Path, folder: &Path) -> bool {
     })
 }
 
+/// `path` and its ancestors, up to and including `top`.
+pub fn ancestors_within<'a>(path: &'a Path, top: &Path) -> impl Iterator<Item = &'a Path> {
+    path.ancestors().take_while(move |ancestor| is_within(ancestor, top))
+}
+
 /// The rest of a path that lies strictly inside `folder`, if that is Unicode.
 pub fn strip_folder<'a>(path: &'a Path, folder: &Path) -> Option<&'a str> {
     if !is_within(path, folder) {

@@ -57,7 +57,7 @@ fn targets_by_place(workspace: &Workspace, skill: &Skill) -> Vec<&'static Client
     if !owners.is_empty() {
         return owners;
     }
-    let folders = skill.folders_up_to_repository(workspace);
+    let folders = workspace.ancestors_in_repository(&skill.root);
     let ships_it =
         |manifest| folders.iter().any(|folder| workspace.is_file(&folder.join(manifest)));
     CLIENTS.iter().filter(|client| client.discovery.plugin_manifest.is_some_and(ships_it)).collect()

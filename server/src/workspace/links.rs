@@ -1,82 +1,133 @@
-//! Paths that lead through symlinks or hard links.
+//! Resolves a path through symlinks, once, into a `ResolvedPath`.
 
 use std::path::{Path, PathBuf};
 
-use super::{Skill, Workspace};
+use super::Workspace;
 use crate::text::paths;
 
+#[derive(Clone, Debug)]
+pub struct ResolvedPath {
+    /// As the user, the editor or a skill wrote it.
+    pub spelled: PathBuf,
+    /// With every symlink followed. Components that do not exist are kept as they are.
+    pub canonical: PathBuf,
+    /// `canonical` under the spelling of the workspace root that contains it, since a root may
+    /// itself be behind a symlink. `None` outside the workspace, or behind a dangling symlink.
+    pub in_workspace: Option<PathBuf>,
+    pub exists: bool,
+    /// A symlink on the path cannot be followed, so `canonical` proves nothing.
+    is_dangling: bool,
+    hard_link_id: Option<(u64, u64)>,
+}
+
+/// Equal for all symlinks and hard links to one file.
+#[derive(PartialEq, Eq, Hash)]
+pub enum FileId {
+    HardLinked((u64, u64)),
+    Path(PathBuf),
+}
+
+impl ResolvedPath {
+    pub fn file_id(&self) -> FileId {
+        self.hard_link_id.map_or_else(|| FileId::Path(self.canonical.clone()), FileId::HardLinked)
+    }
+
+    pub fn is_same_path_as(&self, other: &Self) -> bool {
+        self.canonical == other.canonical
+    }
+
+    pub fn has_hard_links(&self) -> bool {
+        self.hard_link_id.is_some()
+    }
+
+    /// Whether the two are different names of one file, so that writing one changes both.
+    pub fn is_hard_link_to(&self, other: &Self) -> bool {
+        self.is_same_file_as(other) && !self.is_same_path_as(other)
+    }
+
+    /// Whether the two are one file, through symlinks or hard links.
+    pub fn is_same_file_as(&self, other: &Self) -> bool {
+        self.file_id() == other.file_id()
+    }
+
+    /// Whether the path is `folder` or inside it, as spelled or through symlinks.
+    pub fn is_within(&self, folder: &Self) -> bool {
+        paths::is_within(&self.spelled, &folder.spelled) || self.resolves_within(folder)
+    }
+
+    /// Whether the path is still inside `folder` once symlinks are followed.
+    pub fn resolves_within(&self, folder: &Self) -> bool {
+        folder.exists && !self.is_dangling && paths::is_within(&self.canonical, &folder.canonical)
+    }
+}
+
 impl Workspace<'_> {
-    /// Whether two paths lead to the same file or folder.
-    pub fn is_same(&self, one: &Path, other: &Path) -> bool {
-        one == other
-            || self
-                .files
-                .real_path(one)
-                .is_some_and(|real| self.files.real_path(other) == Some(real))
+    /// `path` need not exist.
+    pub fn resolve_path(&self, path: &Path) -> ResolvedPath {
+        self.resolve_up_to(path, path)
     }
 
-    /// Like `is_same`, and true of two hard links to one file too.
-    pub(crate) fn is_one_file(&self, one: &Path, other: &Path) -> bool {
-        let identity = |path| self.files.shared_identity(path);
-        self.is_same(one, other) || identity(other).is_some_and(|own| identity(one) == Some(own))
+    /// Like `resolve_path`, but does not follow the last component. This is the directory entry
+    /// that a rename would move.
+    pub fn resolve_entry(&self, path: &Path) -> ResolvedPath {
+        self.resolve_up_to(path, paths::parent(path))
     }
 
-    /// Whether `path` is `holder` or lies in it, as it is spelled or by way of symlinks.
-    pub fn leads_into(&self, path: &Path, holder: &Path) -> bool {
-        let real = |path| self.files.real_path(path);
-        paths::is_within(path, holder)
-            || real(path)
-                .zip(real(holder))
-                .is_some_and(|(path, holder)| paths::is_within(&path, &holder))
+    /// Whether the last component is a symlink whose target exists. Cheaper than `resolve_path`.
+    pub fn is_symlink(&self, path: &Path) -> bool {
+        self.files.probe(path).is_some_and(|item| item.is_symlink)
     }
 
-    /// The path with the symlinks above its last part followed. It need not exist.
-    pub fn without_links_above(&self, path: &Path) -> PathBuf {
-        for folder in path.ancestors().skip(1) {
-            if let Some(real) = self.files.real_path(folder) {
-                return paths::after_move(path, folder, &real);
+    /// `None` unless `is_symlink`.
+    pub fn resolve_symlink(&self, path: &Path) -> Option<ResolvedPath> {
+        self.is_symlink(path).then(|| self.resolve_path(path))
+    }
+
+    pub fn is_same_path(&self, one: &Path, other: &Path) -> bool {
+        one == other || self.resolve_path(one).is_same_path_as(&self.resolve_path(other))
+    }
+
+    /// Stops a skill from making us read or write outside the workspace. `fallback_root` stands
+    /// for the workspace when the user opened or named a skill that is outside every root.
+    pub fn is_inside_workspace(&self, path: &Path, fallback_root: &Path) -> bool {
+        let path = self.resolve_path(path);
+        // A `fallback_root` that is spelled inside the workspace may be a symlink that leads out.
+        path.in_workspace.is_some()
+            || (self.root_of(fallback_root).is_none()
+                && path.resolves_within(&self.resolve_path(fallback_root)))
+    }
+
+    /// Follows the symlinks in `last_followed`, which is `path` or its ancestor.
+    fn resolve_up_to(&self, path: &Path, last_followed: &Path) -> ResolvedPath {
+        let (mut canonical, mut is_dangling) = (path.to_path_buf(), false);
+        for ancestor in last_followed.ancestors() {
+            if let Some(target) = self.files.real_path(ancestor) {
+                canonical = paths::after_move(path, ancestor, &target);
+                break;
             }
+            is_dangling |= self.files.is_dangling(ancestor) || self.files.probe(ancestor).is_some();
         }
-        path.to_path_buf()
-    }
-
-    /// The path by which the index knows a file of a skill, whichever link `path` leads through.
-    pub fn real_place(&self, path: &Path) -> PathBuf {
-        let Some(skill) = Skill::owning(self, path) else { return path.to_path_buf() };
-        // A link of another name is what a client calls the skill by.
-        match skill.at_real_place(self).filter(|real| real.folder_name() == skill.folder_name()) {
-            Some(real) if path == skill.file => real.file,
-            // Of a folder with a linked SKILL.md, only that file is elsewhere.
-            Some(real) if self.is_same(&real.root, &skill.root) => {
-                paths::after_move(path, &skill.root, &real.root)
-            }
-            _ => path.to_path_buf(),
+        ResolvedPath {
+            spelled: path.to_path_buf(),
+            in_workspace: self.spell_from_root(&canonical, path).filter(|_| !is_dangling),
+            canonical,
+            exists: self.files.probe(path).is_some(),
+            is_dangling,
+            hard_link_id: self.files.shared_identity(path),
         }
     }
 
-    /// A real path as each root that holds it spells it. A root may itself lie behind a link.
-    pub fn in_roots(&self, real: &Path) -> impl Iterator<Item = PathBuf> {
-        self.roots.iter().filter_map(move |root| {
-            let real_root =
-                self.files.real_path(root).filter(|root| paths::is_within(real, root))?;
-            Some(paths::after_move(real, &real_root, root))
-        })
-    }
-
-    /// Whether `path`, with its symlinks followed, stays in the workspace or in the folder `home`.
-    /// Only such a file is shown or written on the word of a skill.
-    pub fn confines(&self, path: &Path, home: &Path) -> bool {
-        let Some(existing) = path
-            .ancestors()
-            .find(|part| self.files.probe(part).is_some() || self.files.is_dangling(part))
-        else {
-            return false;
-        };
-        let real = |path: &Path| self.files.real_path(path);
-        // `home` counts only outside the workspace. Inside, it may be a symlink that leads out.
-        let outside_home = self.root_of(home).is_none().then_some(home);
-        let mut bounds =
-            self.roots.iter().map(PathBuf::as_path).chain(outside_home).filter_map(real);
-        real(existing).is_some_and(|path| bounds.any(|bound| paths::is_within(&path, &bound)))
+    /// Roots can overlap through symlinks. The `preferred` spelling then wins, or else the first.
+    fn spell_from_root(&self, canonical: &Path, preferred: &Path) -> Option<PathBuf> {
+        let mut spellings = self.roots.iter().filter_map(|root| {
+            let canonical_root = self.files.real_path(root)?;
+            paths::is_within(canonical, &canonical_root)
+                .then(|| paths::after_move(canonical, &canonical_root, root))
+        });
+        let first = spellings.next()?;
+        if first == preferred {
+            return Some(first);
+        }
+        Some(spellings.find(|spelling| spelling == preferred).unwrap_or(first))
     }
 }

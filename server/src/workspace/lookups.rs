@@ -7,6 +7,7 @@ use super::catalog::{Catalog, Feature, Summary};
 use super::folder::Folder;
 use super::index::Index;
 use super::{Skill, Workspace};
+use crate::text::paths;
 
 /// The skills in the folder that holds a skill, that skill among them.
 pub struct Siblings {
@@ -35,11 +36,11 @@ impl<'a> Workspace<'a> {
         let mut places = self
             .with_index_around(skill, |index| index.places_of(real_root(index, skill)).to_vec());
         // The index lacks a link that git ignores, or that lies in the home folder.
-        if let Some((root, link)) = &self.options.opened_through
-            && *root == skill.root
-            && !places.contains(link)
+        if let Some(file) = self.opened_through
+            && file.is_same_path_as(&self.resolve_path(&skill.file))
+            && !places.iter().any(|place| place == paths::parent(&file.spelled))
         {
-            places.push(link.clone());
+            places.push(paths::parent(&file.spelled).into());
         }
         places.retain(|place| *place != skill.root);
         places

@@ -15,6 +15,7 @@ mod outer_ignores;
 mod plugin;
 pub mod reach;
 pub mod readers;
+mod repository;
 pub mod resolve;
 mod script;
 pub mod settings;
@@ -29,6 +30,7 @@ pub use files::FileCache;
 pub use folder::Folder;
 pub use index::Index;
 pub use inherited::is_ignored_below;
+pub use links::ResolvedPath;
 pub use lookups::Siblings;
 pub(crate) use outer_ignores::OuterIgnores;
 pub use skill::Skill;
@@ -57,6 +59,8 @@ pub struct Workspace<'a> {
     /// It may be empty. What lies around a skill is then read when it is needed.
     pub catalog: &'a Index,
     pub options: &'a Options,
+    /// The skill file of the current request, if the editor opened it through a symlink.
+    pub opened_through: Option<&'a ResolvedPath>,
     /// The user is typing, so a result that takes a search of the repository is left out.
     pub is_interactive: bool,
     /// Set once nobody waits for the result. A long search then ends early.
@@ -143,11 +147,6 @@ impl<'a> Workspace<'a> {
             file.push(name);
         }
         Some(file)
-    }
-
-    /// The nearest folder with a `.git`, from `folder` upwards.
-    pub(crate) fn repository_of<'p>(&self, folder: &'p Path) -> Option<&'p Path> {
-        folder.ancestors().find(|folder| self.files.probe(&folder.join(".git")).is_some())
     }
 
     /// Whether nothing at all has this path, so that a file can be given it.

@@ -17,7 +17,7 @@ pub struct OuterIgnores(Vec<Arc<Gitignore>>);
 impl OuterIgnores {
     /// `global` is the user's file for all repositories.
     pub fn of(workspace: &Workspace, root: &Path, global: Option<PathBuf>) -> Self {
-        let repository = workspace.repository_of(root);
+        let repository = workspace.git_root(root);
         let mut rules = Vec::new();
         for folder in root.ancestors().skip(1) {
             let counts = match repository {

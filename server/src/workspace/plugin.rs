@@ -31,16 +31,17 @@ impl Workspace<'_> {
 impl Skill {
     /// The nearest folder with a plugin manifest, for whichever client.
     pub fn plugin_root(&self, workspace: &Workspace) -> Option<&Path> {
-        workspace.first_plugin(self.folders_up_to_repository(workspace))
+        workspace.first_plugin(workspace.ancestors_in_repository(&self.root))
     }
 
     /// Whether `/plugin:name` can mean this skill. Where no manifest names the plugin, a folder does.
     pub fn is_in_plugin(&self, workspace: &Workspace, plugin: &str) -> bool {
         let names = self.plugin_names(workspace);
         if names.is_empty() {
-            return self
-                .folders_above(workspace)
+            return workspace
+                .ancestors_in_repository(&self.root)
                 .into_iter()
+                .skip(1)
                 .any(|folder| paths::file_name(folder) == plugin);
         }
         names.iter().any(|name| name == plugin)
@@ -52,7 +53,7 @@ impl Skill {
         if let Some(root) = self.plugin_root(workspace) {
             files.extend(plugin_manifests().map(|manifest| root.join(manifest)));
         }
-        let folders = self.folders_up_to_repository(workspace);
+        let folders = workspace.ancestors_in_repository(&self.root);
         files
             .extend(folders.iter().map(|folder| folder.join(COMMON_FOLDER).join(MARKETPLACE_FILE)));
         let mut names = Vec::new();

@@ -51,14 +51,14 @@ impl Workspace<'_> {
             .is_some_and(|index| index.scripts.iter().any(is_for_client))
     }
 
-    /// The skill's repository. Without one, the workspace stands for it, as in a downloaded copy.
+    /// The skill's repository. A workspace without git that was not walked may be huge, so the
+    /// search then stops two folders above the skill.
     fn folder_with_scripts<'s>(&self, skill: &'s Skill) -> &'s Path {
-        let is_read = |folder: &&Path| self.catalog.is_checked(folder);
-        let around_skills = paths::parent(skill.parent());
-        self.repository_of(&skill.root)
-            .or_else(|| skill.root.ancestors().take_while(is_read).skip(1).last())
-            .or(self.root_of(around_skills).map(|_| around_skills))
-            .unwrap_or(&skill.root)
+        let root = self.repository_root(&skill.root);
+        if self.catalog.is_checked(root) || self.git_root(root).is_some() {
+            return root;
+        }
+        paths::ancestors_within(&skill.root, root).take(3).last().unwrap_or(root)
     }
 }
 

@@ -57,7 +57,7 @@ impl<'a> Resolution<'a> {
 pub struct Resolver<'a> {
     workspace: Workspace<'a>,
     document: &'a Document,
-    skill: Option<&'a Skill>,
+    is_in_skill: bool,
     folder: &'a Path,
     /// The skill's folder, or the document's if it has no skill.
     root: &'a Path,
@@ -79,7 +79,9 @@ impl<'a> Subject<'a> {
     /// The heading or HTML id in the file `path` that the reference's fragment names.
     pub fn anchor_of(&self, reference: &Reference, path: &Path) -> Option<Span> {
         let name = reference.decoded_fragment(self.text())?;
-        if !paths::is_markdown(path) || (path != self.document.path && !self.confines(path)) {
+        if !paths::is_markdown(path)
+            || (path != self.document.path && !self.is_inside_workspace(path))
+        {
             return None;
         }
         self.workspace.document(path).markdown().anchor(&name)
@@ -93,7 +95,7 @@ impl<'a> Resolver<'a> {
         Self {
             workspace,
             document,
-            skill,
+            is_in_skill: skill.is_some(),
             folder,
             root,
             root_listing: OnceCell::new(),
@@ -256,15 +258,11 @@ impl<'a> Resolver<'a> {
 
     fn above(&self) -> &[&'a Path] {
         self.above.get_or_init(|| {
-            if let Some(skill) = self.skill {
-                return skill.folders_above(&self.workspace);
+            if self.is_in_skill {
+                return self.workspace.ancestors_in_repository(self.root).split_off(1);
             }
-            let root = self.workspace.root_of(self.folder).unwrap_or(self.folder);
-            self.folder
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| paths::is_within(folder, root))
-                .collect()
+            let top = self.workspace.repository_root(self.folder);
+            paths::ancestors_within(self.folder, top).skip(1).collect()
         })
     }
 }

@@ -6,8 +6,6 @@ use crate::text::paths;
 
 /// The spellings of the skill file that are looked for above a file, the right one first.
 const SPELLINGS: [&str; 4] = [SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD"];
-/// Without a `.git` to stop at, a repository is taken to be at most this deep above a skill.
-const LEVELS_ABOVE: usize = 6;
 
 /// A folder with a skill file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,31 +61,30 @@ impl Skill {
         paths::is_within(path, &self.root)
     }
 
-    /// The folders from just above the skill up to the root of its repository.
-    pub fn folders_above<'a>(&'a self, workspace: &Workspace) -> Vec<&'a Path> {
-        let above = self.root.ancestors().skip(1);
-        match workspace.repository_of(&self.root) {
-            Some(top) => above.take_while(|folder| paths::is_within(folder, top)).collect(),
-            None => above.take(LEVELS_ABOVE).collect(),
+    /// The same skill at its canonical path, if symlinks lead it elsewhere in the workspace.
+    pub fn canonical(&self, workspace: &Workspace) -> Option<Self> {
+        let mut file = workspace.resolve_path(&self.file);
+        // A SKILL.md that links to a file of another name is still this folder's skill.
+        if !file.exists || file.canonical.file_name() != self.file.file_name() {
+            file = workspace.resolve_entry(&self.file);
         }
+        file.in_workspace.filter(|file| *file != self.file).map(|file| Self::at(&file))
     }
+}
 
-    /// Like `folders_above`, starting with the skill's own.
-    pub fn folders_up_to_repository<'a>(&'a self, workspace: &Workspace) -> Vec<&'a Path> {
-        let mut folders = self.folders_above(workspace);
-        folders.insert(0, &self.root);
-        folders
-    }
-
-    /// The same skill at its real place, if links lead it to another place in the workspace.
-    pub fn at_real_place(&self, workspace: &Workspace) -> Option<Self> {
-        let files = workspace.files;
-        let mirrored =
-            files.real_path(&self.file).filter(|real| real.file_name() == self.file.file_name());
-        let real =
-            mirrored.or_else(|| Some(files.real_path(&self.root)?.join(self.file.file_name()?)))?;
-        let places: Vec<PathBuf> = workspace.in_roots(&real).collect();
-        if places.contains(&self.file) { None } else { places.first().map(|file| Self::at(file)) }
+impl Workspace<'_> {
+    /// The path by which the index knows a file of a skill, whichever symlink `path` leads through.
+    pub fn canonical_skill_path(&self, path: &Path) -> PathBuf {
+        let Some(skill) = Skill::owning(self, path) else { return path.to_path_buf() };
+        // A symlink with another name is kept, since a client names the skill after the symlink.
+        match skill.canonical(self).filter(|other| other.folder_name() == skill.folder_name()) {
+            Some(canonical) if path == skill.file => canonical.file,
+            // If only SKILL.md is a symlink, the folder's other files are not elsewhere.
+            Some(canonical) if self.is_same_path(&canonical.root, &skill.root) => {
+                paths::after_move(path, &skill.root, &canonical.root)
+            }
+            _ => path.to_path_buf(),
+        }
     }
 }
 

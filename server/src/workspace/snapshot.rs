@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Buffers, FileCache, Index, Workspace};
+use super::{Buffers, FileCache, Index, ResolvedPath, Workspace};
 use crate::config::Options;
 use crate::fs::FileSystem;
 
@@ -17,6 +17,7 @@ pub struct Snapshot {
     pub roots: Arc<Vec<PathBuf>>,
     pub index: Arc<Index>,
     pub options: Arc<Options>,
+    pub opened_through: Option<ResolvedPath>,
     pub is_interactive: bool,
     pub cancelled: Arc<AtomicBool>,
 }
@@ -31,6 +32,7 @@ impl Snapshot {
             roots: Arc::new(roots),
             index: Arc::default(),
             options: Arc::new(options),
+            opened_through: None,
             is_interactive: false,
             cancelled: Arc::default(),
         }
@@ -44,6 +46,7 @@ impl Snapshot {
             roots: &self.roots,
             catalog: &self.index,
             options: &self.options,
+            opened_through: self.opened_through.as_ref(),
             is_interactive: self.is_interactive,
             cancelled: &self.cancelled,
         }

@@ -124,8 +124,8 @@ impl Subject<'_> {
         self.skill.as_ref().map_or(self.document.folder(), |skill| &skill.root)
     }
 
-    pub fn confines(&self, path: &Path) -> bool {
-        self.workspace.confines(path, self.home())
+    pub fn is_inside_workspace(&self, path: &Path) -> bool {
+        self.workspace.is_inside_workspace(path, self.home())
     }
 
     /// The skill that a mention means here: a sibling, or else the nearest one in the workspace.

@@ -47,7 +47,7 @@ pub(super) fn recorded_base(
     known: &[&str],
 ) -> Option<PathBuf> {
     let (workspace, base) = (project.workspace(), paths::join(paths::parent(file), relative));
-    let git_root = workspace.repository_of(&base);
+    let git_root = workspace.git_root(&base);
     let is_same_repository = git_root == project.git_root()
         && (git_root.is_some() || overlaps_workspace(project, &base));
     if is_same_repository && count_existing(project, &base, known) > 0 { Some(base) } else { None }
@@ -59,8 +59,7 @@ pub(super) fn likely_base(project: &Project, file: &Path, known: &[&str]) -> Pat
     let repository = project.repository();
     let is_above = !paths::is_within(file, &project.folder) && paths::is_within(file, repository);
     let default = if is_above { repository } else { &project.folder };
-    let above =
-        project.folder.ancestors().take_while(|folder| paths::is_within(folder, repository));
+    let above = paths::ancestors_within(&project.folder, repository);
     let bases = [default].into_iter().chain(above).chain([paths::parent(file)]);
     bases.min_by_key(|base| Reverse(count_existing(project, base, known))).unwrap_or(default).into()
 }

@@ -88,7 +88,8 @@ fn machine(project: &Project, args: &DoctorArgs) -> Result<Machine> {
 /// The skill files that `check` would find in the repository. A home folder is not walked.
 fn skills_of_project(workspace: &Workspace, machine: &Machine) -> Vec<PathBuf> {
     let homes = [machine.home.clone(), environment::home_folder()];
-    if homes.iter().flatten().any(|home| workspace.leads_into(home, machine.project_root())) {
+    let project = workspace.resolve_path(machine.project_root());
+    if homes.iter().flatten().any(|home| workspace.resolve_path(home).is_within(&project)) {
         return Vec::new();
     }
     let plan = Plan { checked: vec![machine.project_root().into()], ..Plan::default() };

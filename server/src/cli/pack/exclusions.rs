@@ -33,7 +33,7 @@ pub struct Exclusions<'a> {
 impl<'a> Exclusions<'a> {
     pub fn new(workspace: Workspace<'a>, root: &'a Path, output: &Path) -> Self {
         let plan = Plan { checked: vec![root.to_path_buf()], ..Plan::default() };
-        let output = workspace.files.real_path(output).unwrap_or_else(|| output.to_path_buf());
+        let output = workspace.resolve_path(output).canonical;
         let outer = OuterIgnores::of(&workspace, root, environment::global_ignore_file());
         Self { index: Index::build(&workspace, &plan), outer, workspace, root, output }
     }

@@ -83,14 +83,14 @@ fn refuse_bad_output(project: &Project, skill: &Skill, output: &Path) -> Result<
     if workspace.is_folder(output) {
         return Err(format!("{shown} is a folder; give --output the name of a file"));
     }
-    let Some(real) = workspace.files.real_path(output) else { return Ok(()) };
-    if archive::is_pack_of(&real, skill) {
+    let Some(existing) = workspace.files.real_path(output) else { return Ok(()) };
+    if archive::is_pack_of(&existing, skill) {
         return Ok(());
     }
-    if Skill::owning(&workspace, &real).is_some() {
+    if Skill::owning(&workspace, &existing).is_some() {
         return Err(format!("{shown} is a file of a skill; give --output another name"));
     }
-    if !paths::file_name(&real).to_lowercase().ends_with(".zip") {
+    if !paths::file_name(&existing).to_lowercase().ends_with(".zip") {
         return Err(format!("{shown} exists and is not a zip; give --output another name"));
     }
     Ok(())

@@ -30,9 +30,8 @@ impl Machine {
         home: Option<PathBuf>,
         variables: BTreeMap<String, String>,
     ) -> Self {
-        let top = workspace.repository_of(start).unwrap_or(start);
-        let project_folders = start.ancestors().take_while(|folder| paths::is_within(folder, top));
-        let project_folders = project_folders.map(PathBuf::from).collect();
+        let top = workspace.git_root(start).unwrap_or(start);
+        let project_folders = paths::ancestors_within(start, top).map(PathBuf::from).collect();
         Self { project_folders, home, variables, short_forms: Vec::new() }
     }
 

@@ -163,7 +163,7 @@ impl<'a> Remedies<'a> {
         let renamed = folder.join(SKILL_FILE);
         // On a case-insensitive file system, the new name already resolves to this file.
         let is_free =
-            self.workspace.is_free(&renamed) || self.workspace.is_same(&renamed, &found.file);
+            self.workspace.is_free(&renamed) || self.workspace.is_same_path(&renamed, &found.file);
         is_free
             && (folder == proper
                 || found
@@ -174,11 +174,11 @@ impl<'a> Remedies<'a> {
 
     /// Relative if both ends are in the repository, so that the symlink survives a clone.
     fn link_target(&self, found: &FoundFile, link: &Path) -> PathBuf {
-        let (target, link) =
-            (paths::parent(&found.canonical_file), self.workspace.without_links_above(link));
-        let top = self.workspace.files.real_path(self.machine.project_root()).unwrap_or_default();
-        if paths::is_within(target, &top) && paths::is_within(&link, &top) {
-            paths::relative(paths::parent(&link), target).into()
+        let target = paths::parent(&found.canonical_file);
+        let link = self.workspace.resolve_entry(link);
+        let project = self.workspace.resolve_path(self.machine.project_root());
+        if paths::is_within(target, &project.canonical) && link.resolves_within(&project) {
+            paths::relative(paths::parent(&link.canonical), target).into()
         } else {
             target.into()
         }

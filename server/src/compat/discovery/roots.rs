@@ -74,7 +74,7 @@ pub fn of(
     // Started in the home folder, a client meets its own roots twice.
     let mut unique: Vec<ResolvedRoot> = Vec::new();
     for root in roots {
-        match unique.iter_mut().find(|known| workspace.is_same(&known.path, &root.path)) {
+        match unique.iter_mut().find(|known| workspace.is_same_path(&known.path, &root.path)) {
             Some(known) => known.is_in_project &= root.is_in_project,
             None => unique.push(root),
         }

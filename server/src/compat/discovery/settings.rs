@@ -200,7 +200,7 @@ impl SettingsFile {
                     table["name"] == skill.name
                         || table["path"]
                             .as_str()
-                            .is_some_and(|path| workspace.is_same(Path::new(path), skill.file))
+                            .is_some_and(|path| workspace.is_same_path(Path::new(path), skill.file))
                 };
                 value.as_array()?.iter().rfind(names_skill)?["enabled"].as_bool().map(on_if)
             }

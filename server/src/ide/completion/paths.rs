@@ -54,7 +54,7 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> 
         let Some(folder) = resolution
             .target()
             .map(|target| &target.path)
-            .filter(|folder| subject.confines(folder))
+            .filter(|folder| subject.is_inside_workspace(folder))
         else {
             continue;
         };
@@ -94,12 +94,14 @@ fn anchors(subject: &Subject, base: Base, path: &str, span: Span) -> Vec<Complet
     let mut files = resolver
         .bases(base)
         .filter_map(|base| Some(resolver.follow(base, path).target()?.path.clone()));
-    let document =
-        match files.next().filter(|file| paths::is_markdown(file) && subject.confines(file)) {
-            _ if path.is_empty() => subject.document.clone(),
-            Some(file) => subject.workspace.document(&file),
-            None => return Vec::new(),
-        };
+    let document = match files
+        .next()
+        .filter(|file| paths::is_markdown(file) && subject.is_inside_workspace(file))
+    {
+        _ if path.is_empty() => subject.document.clone(),
+        Some(file) => subject.workspace.document(&file),
+        None => return Vec::new(),
+    };
     let markdown = document.markdown();
     let anchors =
         markdown.anchor_names().enumerate().take(MOST_OFFERED).filter(|(_, name)| !name.is_empty());

@@ -55,7 +55,7 @@ fn mention(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     let symbol = cursor::symbol_at(subject, offset)?;
     let Definition::Skill(skill) = symbol.definition else { return None };
     let is_mention = subject.document.mentions().iter().any(|mention| mention.name == symbol.span);
-    if !is_mention || !subject.workspace.confines(&skill.file, &skill.root) {
+    if !is_mention || !subject.workspace.is_inside_workspace(&skill.file, &skill.root) {
         return None;
     }
     let document = subject.workspace.document(&skill.file);

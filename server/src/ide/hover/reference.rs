@@ -16,7 +16,7 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
     let resolution = resolver.resolve(reference);
     let target = resolution.target()?;
     let title = format!("**{}**", escape(&paths::relative(subject.home(), &target.path)));
-    if target.path != subject.document.path && !subject.confines(&target.path) {
+    if target.path != subject.document.path && !subject.is_inside_workspace(&target.path) {
         return Some((span, format!("{title} is outside the workspace.")));
     }
     if target.is_folder {

@@ -56,8 +56,8 @@ fn is_template(context: &Context, skill: &Skill) -> bool {
     let Some(folder) = skill.root.ancestors().take(3).find(says_so) else { return false };
     // The name of a checkout, and of what lies above it, differs from one machine to the next.
     let workspace = context.workspace;
-    let top = workspace.repository_of(&skill.root).or(workspace.root_of(&skill.root));
-    if folder != skill.root && top.is_some_and(|top| paths::is_within(top, folder)) {
+    let top = workspace.repository_root(&skill.root);
+    if folder != skill.root && paths::is_within(top, folder) {
         return false;
     }
     match context.is_skill_file() {
@@ -79,13 +79,12 @@ fn is_sample(context: &Context, skill: &Skill) -> bool {
 
 /// It is a symlink to a file of another kind, such as an agent's, whose fields serve that use too.
 fn links_to_other_file_kind(context: &Context) -> bool {
-    let (files, path) = (context.workspace.files, &context.document.path);
+    let path = &context.document.path;
     context.is_skill_file()
-        && files.probe(path).is_some_and(|item| item.is_symlink)
-        && context.subject.confines(path)
-        && files
-            .real_path(path)
-            .is_some_and(|real| !paths::file_name(&real).eq_ignore_ascii_case(SKILL_FILE))
+        && context.workspace.resolve_symlink(path).is_some_and(|link| {
+            !paths::file_name(&link.canonical).eq_ignore_ascii_case(SKILL_FILE)
+                && context.subject.is_inside_workspace(path)
+        })
 }
 
 /// It lies inside another skill, and has a prefix before its folder's name to stay unique.

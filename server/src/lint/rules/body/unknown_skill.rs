@@ -82,7 +82,7 @@ fn meant_by<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str> {
     // The index lacks a sibling that git ignores.
     let is_known = context.workspace.is_file(&folder.join(word).join(SKILL_FILE))
         || context.workspace.skills().answering_to(word).next().is_some()
-        || skill.folders_up_to_repository(context.workspace).into_iter().any(is_command);
+        || context.workspace.ancestors_in_repository(&skill.root).into_iter().any(is_command);
     (!is_known).then_some(meant)
 }
 

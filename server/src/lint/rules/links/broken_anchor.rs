@@ -83,7 +83,7 @@ pub fn document_without_anchor(
     let document = if target.path == context.document.path {
         context.subject.document.clone()
     } else if (!target.passes_symlink && paths::is_within(&target.path, context.subject.home()))
-        || context.subject.confines(&target.path)
+        || context.subject.is_inside_workspace(&target.path)
     {
         context.workspace.document(&target.path)
     } else {

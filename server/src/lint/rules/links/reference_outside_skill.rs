@@ -69,10 +69,8 @@ fn outside_path(context: &Context, skill: &Skill, target: &Target) -> Option<Pat
     if !skill.contains(&target.path) {
         return Some(target.path.clone());
     }
-    let real = |path| context.workspace.files.real_path(path);
-    let (path, root) =
-        target.passes_symlink.then(|| real(&target.path).zip(real(&skill.root)))??;
-    (!paths::is_within(&path, &root)).then_some(path)
+    let path = target.passes_symlink.then(|| context.workspace.resolve_path(&target.path))?;
+    (!path.resolves_within(&context.workspace.resolve_path(&skill.root))).then_some(path.canonical)
 }
 
 fn copy_in(context: &Context, offset: usize) -> Option<Fix> {
