@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::catalog::{Catalog, Summary};
 use super::folder::Folder;
 use super::script::ScriptIndex;
-use super::walk::{Folders, Plan, Purpose, folders_with_tools, walk};
-use super::{ChangedPaths, Skill, Workspace};
+use super::walk::{Folders, Plan, ScanMode, folders_with_scripts, walk};
+use super::{ChangedPaths, Skill, Workspace, traverse};
 use crate::spec::fields::SKILLS_FOLDER;
 use crate::text::paths;
 
@@ -46,7 +46,7 @@ struct Sighting<'a> {
     skill: &'a Arc<Summary>,
     /// The real path of the folder or link, with its own name kept.
     location: PathBuf,
-    purpose: Purpose,
+    mode: ScanMode,
     /// It is a link that the walk did not follow.
     is_link: bool,
 }
@@ -69,7 +69,7 @@ impl Index {
             if !best.is_link {
                 skills.push(best.skill.clone());
             }
-            if !best.is_link && best.purpose == Purpose::Checked && !best.skill.is_excluded {
+            if !best.is_link && best.mode == ScanMode::Checked && !best.skill.is_excluded {
                 checked.push(Skill::at(&best.skill.file));
             }
             for sighting in same_skill {
@@ -102,9 +102,9 @@ impl Index {
     /// Whether both have the same folders, files and skills.
     pub fn has_same_layout(&self, other: &Self) -> bool {
         self.folders.len() == other.folders.len()
-            && self.folders.iter().all(|(path, (folder, purpose))| {
+            && self.folders.iter().all(|(path, (folder, mode))| {
                 other.folders.get(path).is_some_and(|(other, other_purpose)| {
-                    purpose == other_purpose
+                    mode == other_purpose
                         && (Arc::ptr_eq(folder, other) || folder.has_same_layout(other))
                 })
             })
@@ -159,7 +159,8 @@ impl Index {
     }
 
     fn search_scripts(&self, workspace: &Workspace, root: &Path) -> ScriptIndex {
-        let folders = folders_with_tools(workspace, &self.folders, root, MAX_SEARCHED);
+        let (folders, has_all_folders) =
+            folders_with_scripts(workspace, &self.folders, root, MAX_SEARCHED);
         let (mut scripts, mut searched) = (Vec::new(), 0);
         for folder in &folders {
             searched += folder.script_names().count();
@@ -168,10 +169,7 @@ impl Index {
             }
             scripts.extend_from_slice(folder.scripts(workspace));
         }
-        ScriptIndex {
-            scripts,
-            is_complete: folders.len() < MAX_SEARCHED && searched <= MAX_SEARCHED,
-        }
+        ScriptIndex { scripts, is_complete: has_all_folders && searched <= MAX_SEARCHED }
     }
 
     /// The skills to check. Excluded ones are left out.
@@ -180,7 +178,7 @@ impl Index {
     }
 
     pub fn checked_folders(&self) -> impl Iterator<Item = &Folder> {
-        let checked = self.folders.values().filter(|(_, purpose)| *purpose == Purpose::Checked);
+        let checked = self.folders.values().filter(|(_, mode)| *mode == ScanMode::Checked);
         checked.map(|(folder, _)| &**folder)
     }
 
@@ -196,16 +194,16 @@ impl Index {
     /// Whether the skill's files and its siblings have been read.
     pub fn covers(&self, skill: &Skill) -> bool {
         let is_read =
-            |folder: &Path| self.purpose(folder).is_some_and(|purpose| purpose != Purpose::Glance);
+            |folder: &Path| self.mode(folder).is_some_and(|mode| mode != ScanMode::Shallow);
         self.roots.contains(skill.root.as_os_str())
             || (is_read(&skill.root) && is_read(skill.parent()))
     }
 
     pub fn is_checked(&self, folder: &Path) -> bool {
-        self.purpose(folder) == Some(Purpose::Checked)
+        self.mode(folder) == Some(ScanMode::Checked)
     }
 
-    fn purpose(&self, folder: &Path) -> Option<Purpose> {
+    fn mode(&self, folder: &Path) -> Option<ScanMode> {
         Some(self.folders.get(folder.as_os_str())?.1)
     }
 
@@ -238,7 +236,7 @@ impl Index {
 /// Sorted by skill, and for each skill with its best place first.
 fn sightings(folders: &Folders) -> Vec<Sighting<'_>> {
     let mut sightings = Vec::new();
-    for (folder, purpose) in folders.values().filter(|(_, purpose)| *purpose != Purpose::Ignored) {
+    for (folder, mode) in folders.values().filter(|(_, mode)| *mode != ScanMode::Ignored) {
         if let Some(skill) = &folder.skill {
             // A link that was followed is seen from the folder above too, under its own name.
             let above = folders.get(paths::parent(&folder.path).as_os_str());
@@ -246,12 +244,12 @@ fn sightings(folders: &Folders) -> Vec<Sighting<'_>> {
                 (Some((above, _)), Some(name)) => above.real.join(name),
                 _ => folder.real.clone(),
             };
-            sightings.push(Sighting { skill, location, purpose: *purpose, is_link: false });
+            sightings.push(Sighting { skill, location, mode: *mode, is_link: false });
         }
         for link in &folder.links {
             if let (Some(skill), Some(name)) = (&link.skill, link.path.file_name()) {
                 let location = folder.real.join(name);
-                sightings.push(Sighting { skill, location, purpose: *purpose, is_link: true });
+                sightings.push(Sighting { skill, location, mode: *mode, is_link: true });
             }
         }
     }
@@ -263,7 +261,7 @@ impl Sighting<'_> {
     fn rank(&self) -> impl Ord {
         let real_root = self.skill.real_root.as_os_str();
         let is_elsewhere = self.location.as_os_str() != real_root;
-        (real_root, self.is_link, self.purpose, is_elsewhere, self.skill.file.as_os_str())
+        (real_root, self.is_link, self.mode, is_elsewhere, self.skill.file.as_os_str())
     }
 }
 
@@ -284,7 +282,7 @@ fn places(folders: &Folders, sightings: &[Sighting]) -> FxHashMap<PathBuf, Vec<P
     let mut by_location = None;
     for (folder, _) in folders.values() {
         for link in folder.links.iter().filter(|link| link.skill.is_none()) {
-            let is_loop = paths::is_within(&folder.real, &link.real);
+            let is_loop = traverse::is_loop(&folder.real, &link.real);
             if is_loop && paths::file_name(&link.path) != SKILLS_FOLDER {
                 continue;
             }

@@ -23,6 +23,7 @@ mod skill;
 mod snapshot;
 mod subject;
 pub mod tracked;
+pub mod traverse;
 mod walk;
 
 pub use changed_paths::ChangedPaths;

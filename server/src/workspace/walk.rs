@@ -1,4 +1,4 @@
-//! The one walk. It rereads only the folders that a change has touched.
+//! Chooses the folders that the index holds, and rereads only those that a change affects.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::folder::Folder;
 use super::inherited::Inherited;
+use super::traverse::{Pending, Traversal, WalkPath};
 use super::{ChangedPaths, Workspace};
 use crate::spec::clients::CLIENTS;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
@@ -24,23 +25,23 @@ pub struct Plan {
     pub checked: Vec<PathBuf>,
     /// Further folders, for the names and the links in them.
     pub context: Vec<PathBuf>,
-    /// A level of folders that would go past this limit is left out.
+    /// A level of folders that would exceed this limit is left out.
     pub max_folders: Option<usize>,
 }
 
-/// Why a folder was read, the strongest reason first.
+/// How a folder was read, the strongest mode first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Purpose {
+pub enum ScanMode {
     Checked,
     Context,
-    /// As context for its own files only, since git ignores it and not its siblings.
+    /// As context for its own files only, since git ignores the folder and not its siblings.
     Ignored,
-    /// As context, without the folders in it.
-    Glance,
+    /// As context, without its subfolders.
+    Shallow,
 }
 
 /// Keyed by the path's bytes, which hash much faster than its components.
-pub type Folders = FxHashMap<OsString, (Arc<Folder>, Purpose)>;
+pub type Folders = FxHashMap<OsString, (Arc<Folder>, ScanMode)>;
 
 pub fn walk(
     workspace: &Workspace,
@@ -53,12 +54,12 @@ pub fn walk(
         list_folders_above(workspace, &plan.checked);
     }
     let starts = plan.checked.iter().filter_map(|root| Some(walk.start_at(root)?.0)).collect();
-    walk.descend(starts, Purpose::Checked);
+    walk.descend(starts, ScanMode::Checked);
     let starts = plan.context.iter().filter_map(|root| walk.start_at(root));
     let (context, ignored): (Vec<_>, Vec<_>) =
-        starts.partition(|(_, purpose)| *purpose == Purpose::Context);
-    for (starts, purpose) in [(context, Purpose::Context), (ignored, Purpose::Ignored)] {
-        walk.descend(starts.into_iter().map(|(start, _)| start).collect(), purpose);
+        starts.partition(|(_, mode)| *mode == ScanMode::Context);
+    for (starts, mode) in [(context, ScanMode::Context), (ignored, ScanMode::Ignored)] {
+        walk.descend(starts.into_iter().map(|(start, _)| start).collect(), mode);
     }
     let roots = || plan.checked.iter().chain(&plan.context);
     let mut seen = FxHashSet::default();
@@ -79,8 +80,8 @@ pub fn walk(
     walk.folders
 }
 
-/// Each folder above a root is asked for some twenty names, one after another. Listed in parallel
-/// beforehand, it answers from the cache. Folders outside the workspace may be vast.
+/// Warms the cache: each ancestor of a root is probed for some twenty names, which one listing
+/// answers. Folders outside the workspace may be huge, so they are not listed.
 fn list_folders_above(workspace: &Workspace, roots: &[PathBuf]) {
     let Some(top) = workspace.roots.first() else { return };
     let mut folders = FxHashSet::default();
@@ -93,27 +94,28 @@ fn list_folders_above(workspace: &Workspace, roots: &[PathBuf]) {
     folders.into_par_iter().for_each(|folder| _ = workspace.files.list(Path::new(folder)));
 }
 
-/// `root` and the folders in it, the nearest first, up to `most`. Skills are left out, but for one
-/// such as `skill-tester`, which may work on the others.
-/// It stays on the caller's thread, since other threads of the pool may be waiting for it.
-pub fn folders_with_tools(
+/// `root` and the folders in it, the nearest first, and whether that is all of them. Skills are
+/// left out, except one named like `skill-tester`, whose scripts may read the other skills.
+pub fn folders_with_scripts(
     workspace: &Workspace,
     known: &Folders,
     root: &Path,
-    most: usize,
-) -> Vec<Arc<Folder>> {
+    max_folders: usize,
+) -> (Vec<Arc<Folder>>, bool) {
     let changes = ChangedPaths::default();
     let mut walk = Walk::new(workspace, known, &changes);
-    let first = walk.start_at(root).map(|(start, _)| walk.read_one(start));
-    let mut folders: Vec<Arc<Folder>> = first.into_iter().collect();
-    let is_about_skills = |skill: &Folder| paths::file_name(&skill.path).contains("skill");
-    let mut next = 0;
-    while let Some(folder) = folders.get(next).filter(|_| folders.len() < most).cloned() {
-        let inner = folder.folders.iter().map(|name| walk.read_one(child(&folder, name)));
-        folders.extend(inner.filter(|inner| inner.skill.is_none() || is_about_skills(inner)));
-        next += 1;
-    }
-    folders
+    let starts = Vec::from_iter(walk.start_at(root).map(|(start, _)| start));
+    // Other threads of the pool may be blocked, waiting for this result.
+    let traversal = Traversal { max_folders, is_parallel: false, ..Traversal::UNLIMITED };
+    let found = traversal.run(workspace, starts, |route, outer| {
+        let folder = walk.read_one(route, &outer);
+        let is_wanted = folder.skill.is_none()
+            || route.path == root
+            || paths::file_name(&route.path).contains("skill");
+        let inner = if is_wanted { subfolders(&folder, route).collect() } else { Vec::new() };
+        (is_wanted.then_some(folder), inner)
+    });
+    (found.results.into_iter().flatten().collect(), found.cutoff.is_none())
 }
 
 struct Walk<'a> {
@@ -122,18 +124,12 @@ struct Walk<'a> {
     changes: &'a ChangedPaths,
     max_folders: Option<usize>,
     folders: Folders,
-    /// The real path of each folder above a root, and what holds in it.
-    above: FxHashMap<OsString, Arc<(PathBuf, Inherited)>>,
-    /// The real paths of the folders above the roots.
-    above_roots: FxHashSet<PathBuf>,
+    /// The canonical path of each ancestor of a root, and the rules in force inside it.
+    ancestors: FxHashMap<OsString, Arc<(PathBuf, Inherited)>>,
 }
 
-/// A folder that is still to be read.
-struct Start {
-    path: PathBuf,
-    real: PathBuf,
-    outer: Inherited,
-}
+/// A folder that is still to be read, and the rules in force in its parent.
+type Start = Pending<Inherited>;
 
 impl<'a> Walk<'a> {
     fn new(workspace: &'a Workspace<'a>, known: &'a Folders, changes: &'a ChangedPaths) -> Self {
@@ -143,26 +139,25 @@ impl<'a> Walk<'a> {
             changes,
             max_folders: None,
             folders: Folders::default(),
-            above: FxHashMap::default(),
-            above_roots: FxHashSet::default(),
+            ancestors: FxHashMap::default(),
         }
     }
 
-    /// A root is read even if git ignores it. The purpose is the one that it has as context.
-    fn start_at(&mut self, root: &Path) -> Option<(Start, Purpose)> {
+    /// A root is read even if git ignores it. Also returns the mode that the root gets as context.
+    fn start_at(&mut self, root: &Path) -> Option<(Start, ScanMode)> {
         self.workspace.files.probe(root).filter(|item| item.is_folder)?;
-        let (real, mut outer) = self.locate(root);
-        let mut purpose = Purpose::Context;
+        let (canonical, mut outer) = self.locate(root);
+        let mut mode = ScanMode::Context;
         if outer.ignores(self.workspace, root, true) {
             if !outer.ignores_all {
-                purpose = Purpose::Ignored;
+                mode = ScanMode::Ignored;
             }
             outer = outer.without_ignores();
         }
-        Some((Start { path: root.to_path_buf(), real, outer }, purpose))
+        Some(((WalkPath::start(root.into(), canonical), outer), mode))
     }
 
-    /// A folder's real path, and what holds in the folder above it.
+    /// A folder's canonical path, and what holds in the folder above it.
     fn locate(&mut self, folder: &Path) -> (PathBuf, Inherited) {
         let files = self.workspace.files;
         let (Some(parent), Some(name)) = (folder.parent(), folder.file_name()) else {
@@ -171,84 +166,55 @@ impl<'a> Walk<'a> {
                 Inherited::default(),
             );
         };
-        let (real_parent, outer) = &*self.inside(parent);
-        // Windows has other spellings of a name too.
+        let (canonical_parent, outer) = &*self.enter(parent);
+        // On Windows, case and short names also change the canonical path.
         let may_differ = cfg!(windows) || files.probe(folder).is_some_and(|item| item.is_symlink);
-        let real = if may_differ { files.real_path(folder) } else { None };
-        (real.unwrap_or_else(|| real_parent.join(name)), outer.clone())
+        let canonical = if may_differ { files.real_path(folder) } else { None };
+        (canonical.unwrap_or_else(|| canonical_parent.join(name)), outer.clone())
     }
 
-    /// Like `locate`, with what holds in the folder itself. The folder is not listed.
-    fn inside(&mut self, folder: &Path) -> Arc<(PathBuf, Inherited)> {
-        if let Some(known) = self.above.get(folder.as_os_str()) {
+    /// Like `locate`, with the rules in force inside the folder. The folder is not listed.
+    fn enter(&mut self, folder: &Path) -> Arc<(PathBuf, Inherited)> {
+        if let Some(known) = self.ancestors.get(folder.as_os_str()) {
             return known.clone();
         }
-        let (workspace, (real, outer)) = (self.workspace, self.locate(folder));
+        let (workspace, (canonical, outer)) = (self.workspace, self.locate(folder));
         let has = |name: &str| workspace.files.probe(&folder.join(name)).is_some();
-        let found = Arc::new((real, outer.enter(workspace, folder, has)));
-        self.above.insert(folder.into(), found.clone());
+        let found = Arc::new((canonical, outer.enter(workspace, folder, has)));
+        self.ancestors.insert(folder.into(), found.clone());
         found
     }
 
-    /// Reads the folders and all below them, and then the skills that links in them lead to.
-    fn descend(&mut self, mut starts: Vec<Start>, purpose: Purpose) {
-        for start in &starts {
-            self.add_root(&start.real);
-        }
+    /// Reads the folders and all below them. Symlinks are followed afterwards, so that a skill is
+    /// indexed under its own path wherever the walk reaches that.
+    fn descend(&mut self, mut starts: Vec<Start>, mode: ScanMode) {
         while !starts.is_empty() {
-            let mut with_links = Vec::new();
-            while !starts.is_empty() && !self.workspace.is_cancelled() {
-                for folder in self.read(std::mem::take(&mut starts), purpose) {
-                    starts.extend(folder.folders.iter().map(|name| child(&folder, name)));
-                    if !folder.links.is_empty() {
-                        with_links.push(folder);
-                    }
-                }
-            }
-            with_links.sort_by(|a, b| a.path.cmp(&b.path));
-            starts = self.follow_links(&with_links, purpose);
-        }
-    }
-
-    /// Following only links to skills that the walk has not read, and each once, keeps a link to
-    /// `/` or to an ancestor harmless.
-    fn follow_links(&mut self, holders: &[Arc<Folder>], purpose: Purpose) -> Vec<Start> {
-        let mut starts = Vec::new();
-        if holders.is_empty() {
-            return starts;
-        }
-        let read = self.folders.values().filter(|(_, known)| *known <= purpose);
-        let mut known: FxHashSet<&Path> = read.map(|(folder, _)| &*folder.real).collect();
-        for holder in holders {
-            for link in &holder.links {
-                let is_wanted =
-                    link.skill.is_some() || paths::file_name(&link.path) == SKILLS_FOLDER;
-                let is_loop = self.above_roots.contains(&link.real)
-                    || paths::is_within(&holder.real, &link.real);
-                if is_wanted && !is_loop && known.insert(&link.real) {
-                    let outer = holder.inner.without_ignores();
-                    starts.push(Start { path: link.path.clone(), real: link.real.clone(), outer });
-                }
-            }
-        }
-        starts
-    }
-
-    fn add_root(&mut self, real: &Path) {
-        for folder in real.ancestors().skip(1) {
-            if !self.above_roots.insert(folder.to_path_buf()) {
-                break;
+            starts = self.read(starts, mode);
+            if !starts.is_empty() {
+                self.retain_unread_targets(&mut starts, mode);
             }
         }
     }
 
-    /// A link in `.claude/skills` and the like gives a skill a target, wherever the skill lies.
+    /// Keeps one symlink to each folder that has not been read.
+    fn retain_unread_targets(&self, symlinks: &mut Vec<Start>, mode: ScanMode) {
+        let read = self.folders.values().filter(|(_, known)| *known <= mode);
+        let read: FxHashSet<&Path> = read.map(|(folder, _)| &*folder.real).collect();
+        let mut taken = FxHashSet::default();
+        symlinks.sort_by(|(a, _), (b, _)| paths::parent(&a.path).cmp(paths::parent(&b.path)));
+        symlinks.retain(|(link, _)| {
+            !read.contains(&*link.canonical) && taken.insert(link.canonical.clone())
+        });
+    }
+
+    /// A symlink in a folder such as `.claude/skills` gives a skill a target, wherever the skill
+    /// is.
     fn add_client_folders(&mut self, folder: &Path) {
         if self.folders.contains_key(folder.as_os_str()) || !self.workspace.is_folder(folder) {
             return;
         }
-        let inside = self.inside(folder);
-        let (real, inner) = &*inside;
+        let entered = self.enter(folder);
+        let (canonical, inner) = &*entered;
         if !inner.is_in_repository() && self.workspace.root_of(folder).is_none() {
             return;
         }
@@ -259,72 +225,97 @@ impl<'a> Walk<'a> {
             if !is_there || inner.ignores(self.workspace, &path, true) {
                 continue;
             }
-            let start = Start { path, real: real.join(name), outer: inner.clone() };
-            for holder in self.read(vec![start], Purpose::Glance) {
-                let skills = holder.folders.iter().filter(|name| ***name == *SKILLS_FOLDER);
-                self.descend(skills.map(|name| child(&holder, name)).collect(), Purpose::Context);
+            let route = WalkPath::start(path, canonical.join(name));
+            if let Some(client_folder) = self.read_shallow((route.clone(), inner.clone())) {
+                let starts = subfolders(&client_folder, &route)
+                    .filter(|(route, _)| paths::file_name(&route.path) == SKILLS_FOLDER);
+                self.descend(starts.collect(), ScanMode::Context);
             }
         }
     }
 
     fn add_siblings(&mut self, parent: &Path) {
-        let start = self.start_at(parent).map(|(start, _)| start);
-        self.read(start.into_iter().collect(), Purpose::Glance);
-        let Some((parent, Purpose::Glance)) = self.folders.get(parent.as_os_str()).cloned() else {
-            return;
-        };
-        if self.would_exceed_limit(parent.folders.len()) {
+        let Some(((route, outer), _)) = self.start_at(parent) else { return };
+        let Some(parent) = self.read_shallow((route.clone(), outer)) else { return };
+        // Checked before the probes below, which a folder of thousands of skills makes slow.
+        if parent.folders.len() > self.remaining_folders() {
             return;
         }
-        let mut starts: Vec<Start> =
-            parent.folders.iter().map(|name| child(&parent, name)).collect();
-        starts.retain(|start| {
-            !self.folders.contains_key(start.path.as_os_str())
-                && self.workspace.is_file(&start.path.join(SKILL_FILE))
+        let skills = subfolders(&parent, &route).filter(|(route, _)| {
+            !self.folders.contains_key(route.path.as_os_str())
+                && self.workspace.is_file(&route.path.join(SKILL_FILE))
         });
-        self.read(starts, Purpose::Glance);
+        self.read(skills.collect(), ScanMode::Shallow);
     }
 
-    /// Reads those of the folders that this walk has not yet read for as good a purpose.
-    fn read(&mut self, mut starts: Vec<Start>, purpose: Purpose) -> Vec<Arc<Folder>> {
-        starts.retain(|start| {
-            self.folders.get(start.path.as_os_str()).is_none_or(|(_, known)| *known > purpose)
-        });
-        if self.would_exceed_limit(starts.len()) {
-            return Vec::new();
-        }
-        // A limited walk may be for a keystroke, which must not queue behind a search in the pool.
-        let read: Vec<Arc<Folder>> = if self.max_folders.is_some() {
-            starts.into_iter().map(|start| self.read_one(start)).collect()
-        } else {
-            starts.into_par_iter().map(|start| self.read_one(start)).collect()
+    /// `None` if the folder has already been read with its subfolders.
+    fn read_shallow(&mut self, start: Start) -> Option<Arc<Folder>> {
+        let path = start.0.path.clone();
+        self.read(vec![start], ScanMode::Shallow);
+        let (folder, mode) = self.folders.get(path.as_os_str())?;
+        (*mode == ScanMode::Shallow).then(|| folder.clone())
+    }
+
+    /// Reads the folders that have not been read in `mode` or a stronger one, and unless `mode` is
+    /// shallow their subfolders. Returns the symlinks to skills that it did not follow.
+    fn read(&mut self, mut starts: Vec<Start>, mode: ScanMode) -> Vec<Start> {
+        let is_unread = |route: &WalkPath| {
+            self.folders.get(route.path.as_os_str()).is_none_or(|(_, known)| *known > mode)
         };
-        for folder in &read {
-            self.folders.insert(folder.path.clone().into(), (folder.clone(), purpose));
+        starts.retain(|(route, _)| is_unread(route));
+        // One start may be inside another.
+        let start_paths: FxHashSet<OsString> =
+            starts.iter().map(|(route, _)| route.path.clone().into()).collect();
+        let traversal = Traversal {
+            max_depth: if mode == ScanMode::Shallow { 0 } else { usize::MAX },
+            max_folders: self.remaining_folders(),
+            // A limited walk may be for a keystroke, which must not queue behind a search in the pool.
+            is_parallel: self.max_folders.is_none(),
+        };
+        let found = traversal.run(self.workspace, starts, |route, outer| {
+            let folder = self.read_one(route, &outer);
+            let inner = subfolders(&folder, route)
+                .filter(|(route, _)| {
+                    is_unread(route) && !start_paths.contains(route.path.as_os_str())
+                })
+                .collect();
+            let symlinks: Vec<Start> = symlinks_to_skills(&folder, route).collect();
+            ((folder, symlinks), inner)
+        });
+        let mut all_symlinks = Vec::new();
+        for (folder, symlinks) in found.results {
+            self.folders.insert(folder.path.clone().into(), (folder, mode));
+            all_symlinks.extend(symlinks);
         }
-        read
+        all_symlinks
     }
 
-    fn would_exceed_limit(&self, added: usize) -> bool {
-        self.max_folders.is_some_and(|max| self.folders.len() + added > max)
+    fn remaining_folders(&self) -> usize {
+        self.max_folders.map_or(usize::MAX, |max| max.saturating_sub(self.folders.len()))
     }
 
-    fn read_one(&self, start: Start) -> Arc<Folder> {
-        if let Some((known, _)) = self.known.get(start.path.as_os_str())
-            && known.read_under == start.outer.fingerprint
-            && known.real.as_os_str() == start.real.as_os_str()
+    fn read_one(&self, route: &WalkPath, outer: &Inherited) -> Arc<Folder> {
+        if let Some((known, _)) = self.known.get(route.path.as_os_str())
+            && known.read_under == outer.fingerprint
+            && known.real.as_os_str() == route.canonical.as_os_str()
             && !known.is_affected_by(self.changes)
         {
             return known.clone();
         }
-        Arc::new(Folder::read(self.workspace, start.path, start.real, &start.outer))
+        Arc::new(Folder::read(self.workspace, route.path.clone(), route.canonical.clone(), outer))
     }
 }
 
-fn child(folder: &Folder, name: &std::ffi::OsStr) -> Start {
-    Start {
-        path: folder.path.join(name),
-        real: folder.real.join(name),
-        outer: folder.inner.clone(),
-    }
+fn subfolders(folder: &Folder, route: &WalkPath) -> impl Iterator<Item = Start> {
+    folder.folders.iter().map(|name| (route.child(name), folder.inner.clone()))
+}
+
+/// Other symlinks are never followed, since they may lead to a huge tree such as `/`.
+fn symlinks_to_skills(folder: &Folder, route: &WalkPath) -> impl Iterator<Item = Start> {
+    folder.links.iter().filter_map(|link| {
+        let name =
+            link.path.file_name().filter(|name| link.skill.is_some() || *name == SKILLS_FOLDER)?;
+        let route = route.symlink(name, link.real.clone());
+        (!route.is_loop()).then(|| (route, folder.inner.without_ignores()))
+    })
 }

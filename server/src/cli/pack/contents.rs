@@ -1,6 +1,8 @@
 //! What goes into the zip of a skill. Each file is read once, so what is checked is what is packed.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::exclusions::Exclusions;
 use crate::cli::Result;
@@ -9,9 +11,11 @@ use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits::PACKED_BYTES;
 use crate::text::paths;
 use crate::text::words::{code, join_truncated, thousands};
+use crate::workspace::files::Item;
+use crate::workspace::traverse::{Pending, Traversal, WalkPath};
 use crate::workspace::{FileCache, Skill, Workspace};
 
-/// Links between folders can make a small skill hold any number of entries.
+/// Symlinks between folders can give a small skill any number of entries.
 const MAX_ENTRIES: usize = 65_000;
 
 /// Paths start from the skill's folder, and have `/` between their parts.
@@ -22,7 +26,7 @@ pub struct Contents {
     /// Sorted by path.
     pub files: Vec<PackedFile>,
     pub left_out: Vec<LeftOut>,
-    /// Why these files cannot be packed. If there is a reason, none has been read.
+    /// Why the skill cannot be packed. If there is a reason, no file has been read.
     pub refusals: Vec<String>,
 }
 
@@ -31,7 +35,7 @@ pub struct PackedFile {
     pub size: u64,
     pub is_executable: bool,
     pub bytes: Vec<u8>,
-    real: PathBuf,
+    source: PathBuf,
 }
 
 pub struct LeftOut {
@@ -48,19 +52,29 @@ impl Contents {
         let roots: Vec<PathBuf> =
             files.real_path(&project.folder).into_iter().chain([root.clone()]).collect();
         let workspace = Workspace { roots: &roots, ..project.workspace() };
-        let mut walk = Walk {
+        let skill_file = paths::file_name(&skill.file);
+        let collector = Collector {
             workspace,
-            rules: Exclusions::new(workspace, &root, output),
-            skill_file: paths::file_name(&skill.file),
-            open_folders: Vec::new(),
-            entries: 0,
-            contents: Self { folder: skill.folder_name().into(), ..Self::default() },
+            exclusions: Exclusions::new(workspace, &root, output),
+            skill_file: root.join(skill_file),
+            entries: AtomicUsize::new(0),
         };
-        walk.add_folder(&root, "")?;
-        let Walk { mut contents, entries, skill_file, .. } = walk;
+        // Sequential, so that the same entries are counted first on every run.
+        let traversal = Traversal { is_parallel: false, ..Traversal::UNLIMITED };
+        let start = (WalkPath::start(root.clone(), root.clone()), String::new());
+        let found = traversal.run(&workspace, vec![start], |folder, prefix| {
+            let mut subfolders = Vec::new();
+            (collector.read(folder, &prefix, &mut subfolders), subfolders)
+        });
+        let mut contents = Self { folder: skill.folder_name().into(), ..Self::default() };
+        for result in found.results {
+            let (files, left_out) = result?;
+            contents.files.extend(files);
+            contents.left_out.extend(left_out);
+        }
         contents.files.sort_by(|a, b| a.path.cmp(&b.path));
         contents.left_out.sort_by(|a, b| a.path.cmp(&b.path));
-        if entries > MAX_ENTRIES {
+        if collector.entries.into_inner() > MAX_ENTRIES {
             let max = thousands(MAX_ENTRIES);
             contents.refusals.push(format!("the skill has over {max} files and folders"));
         } else {
@@ -122,9 +136,9 @@ impl Contents {
 
     fn read(&mut self, files: &FileCache) -> Result<()> {
         for file in &mut self.files {
-            let refuse = |cause: &str| format!("cannot read {}: {cause}", file.real.display());
+            let refuse = |cause: &str| format!("cannot read {}: {cause}", file.source.display());
             file.bytes =
-                files.read_bytes(&file.real, file.size + 1).map_err(|cause| refuse(&cause))?;
+                files.read_bytes(&file.source, file.size + 1).map_err(|cause| refuse(&cause))?;
             if file.bytes.len() as u64 != file.size {
                 return Err(refuse("it changed while it was being packed"));
             }
@@ -137,72 +151,73 @@ impl Contents {
     }
 }
 
-struct Walk<'a> {
+struct Collector<'a> {
     workspace: Workspace<'a>,
-    rules: Exclusions<'a>,
-    skill_file: &'a str,
-    /// The real paths of the folders on the way to the current one.
-    open_folders: Vec<PathBuf>,
-    entries: usize,
-    contents: Contents,
+    exclusions: Exclusions<'a>,
+    skill_file: PathBuf,
+    entries: AtomicUsize,
 }
 
-impl Walk<'_> {
-    /// `prefix` is the folder's path in the skill, with a `/` after it.
-    fn add_folder(&mut self, real: &Path, prefix: &str) -> Result<()> {
-        let listing = self.workspace.files.list(real);
-        let listing =
-            listing.map_err(|cause| format!("cannot read {}: {cause}", real.display()))?;
-        self.open_folders.push(real.to_path_buf());
+impl Collector<'_> {
+    /// Sorts the entries of one folder. `prefix` is its path in the skill, with a trailing `/`.
+    fn read(
+        &self,
+        folder: &WalkPath,
+        prefix: &str,
+        subfolders: &mut Vec<Pending<String>>,
+    ) -> Result<(Vec<PackedFile>, Vec<LeftOut>)> {
+        let files = self.workspace.files;
+        let listing = files
+            .list(&folder.canonical)
+            .map_err(|cause| format!("cannot read {}: {cause}", folder.canonical.display()))?;
+        let (mut packed, mut left_out) = (Vec::new(), Vec::new());
         for (name, item) in listing.everything() {
-            self.entries += 1;
-            if self.entries > MAX_ENTRIES {
+            if self.entries.fetch_add(1, Ordering::Relaxed) >= MAX_ENTRIES {
                 break;
             }
             let (path, is_folder) = (format!("{prefix}{}", name.to_string_lossy()), item.is_folder);
-            match self.source(real.join(name), &path, item.is_symlink) {
-                Err(reason) => self.contents.left_out.push(LeftOut { path, is_folder, reason }),
-                Ok(real) if is_folder => self.add_folder(&real, &format!("{path}/"))?,
-                Ok(real) => self.contents.files.push(PackedFile {
+            match self.source(folder, name, item) {
+                Err(reason) => left_out.push(LeftOut { path, is_folder, reason }),
+                Ok(entry) if is_folder => subfolders.push((entry, path + "/")),
+                Ok(entry) => packed.push(PackedFile {
                     path,
-                    size: self.workspace.files.size(&real).unwrap_or(0),
-                    is_executable: self.workspace.files.is_executable(&real),
+                    size: files.size(&entry.canonical).unwrap_or(0),
+                    is_executable: files.is_executable(&entry.canonical),
                     bytes: Vec::new(),
-                    real,
+                    source: entry.canonical,
                 }),
             }
         }
-        self.open_folders.pop();
-        Ok(())
+        Ok((packed, left_out))
     }
 
-    /// The real path that an entry's content comes from, or why the entry stays out.
+    /// Where an entry's content comes from, or why the entry is left out.
     fn source(
         &self,
-        entry: PathBuf,
-        path: &str,
-        is_link: bool,
-    ) -> std::result::Result<PathBuf, &'static str> {
+        folder: &WalkPath,
+        name: &OsStr,
+        item: Item,
+    ) -> std::result::Result<WalkPath, &'static str> {
+        let path = folder.canonical.join(name);
         // A skill that is named counts even if git ignores its file.
         if path != self.skill_file
-            && let Some(reason) = self.rules.reason(&entry)
+            && let Some(reason) = self.exclusions.reason(&path)
         {
             return Err(reason);
         }
-        let mut real = entry;
-        if is_link {
-            real =
-                self.workspace.files.real_path(&real).ok_or("it is a link that leads nowhere")?;
-            if let Some(reason) = self.rules.reason_for_link(&real) {
-                return Err(reason);
-            }
+        let entry =
+            folder.entry(&self.workspace, name, item).ok_or("it is a link that leads nowhere")?;
+        if item.is_symlink
+            && let Some(reason) = self.exclusions.reason_for_link(&entry.canonical)
+        {
+            return Err(reason);
         }
-        if self.open_folders.contains(&real) {
+        if entry.is_loop() {
             return Err("it leads back to a folder that holds it");
         }
-        if !self.workspace.is_folder(&real) && !self.workspace.files.is_regular_file(&real) {
+        if !item.is_folder && !self.workspace.files.is_regular_file(&entry.canonical) {
             return Err("it is not a regular file");
         }
-        Ok(real)
+        Ok(entry)
     }
 }

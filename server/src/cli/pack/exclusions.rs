@@ -20,7 +20,7 @@ const CACHES: [&str; 8] = [
 ];
 const OS_METADATA: [&str; 4] = [".ds_store", "__macosx", "desktop.ini", "thumbs.db"];
 
-/// All paths here are real ones, so that no link gets a file past these rules.
+/// All paths here are canonical, so that a symlink cannot get a file past these rules.
 pub struct Exclusions<'a> {
     workspace: Workspace<'a>,
     /// Only for the ignore rules of each folder.

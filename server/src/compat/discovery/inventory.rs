@@ -56,7 +56,7 @@ impl Inventory {
         for root in roots.iter().filter(|root| root.exists) {
             if inventory.in_root(&root.path).is_none() {
                 let holds_commands = root.holds_commands();
-                let scanned = scan(workspace, &root.path, holds_commands.then_some(0));
+                let scanned = scan(workspace, &root.path, !holds_commands);
                 let files = scanned
                     .entries
                     .into_par_iter()
