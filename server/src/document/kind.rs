@@ -1,6 +1,7 @@
 //! The kinds of file that we read, and what a file is to its skill.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use crate::config::CONFIG_FILE;
 use crate::spec::fields::SKILL_FILE;
@@ -50,7 +51,7 @@ struct DataFile {
     folder: &'static str,
     name: &'static str,
     format: Format,
-    shape: &'static Shape,
+    shape: &'static LazyLock<Shape>,
     role: Role,
 }
 

@@ -178,7 +178,7 @@ impl Document {
             if self.format != Format::Skill {
                 return Arc::new(yaml::parse(&self.text, span, &[]));
             }
-            let known_keys = FIELDS.each_ref().map(|field| field.name);
+            let known_keys = FIELDS.each_ref().map(|field| field.name.as_str());
             Arc::new(yaml::parse_strictly(&self.text, span, &known_keys))
         })
     }

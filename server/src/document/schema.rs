@@ -14,7 +14,7 @@ pub fn keys_under(document: &Document, role: Role, path: &[&str]) -> Vec<&'stati
     // A file that has only just been begun is given the benefit of the doubt.
     let is_ours = || document.is_recognized() || document.yaml().entries().len() < 2;
     match role {
-        Role::SkillFile => FIELDS.iter().chain(CLIENT_FIELDS).collect(),
+        Role::SkillFile => FIELDS.iter().chain(&*CLIENT_FIELDS).collect(),
         Role::Guideline => forma::GUIDELINE.keys().iter().collect(),
         Role::Cases | Role::Evals | Role::OpenAi if is_ours() => {
             document.format.shape().iter().flat_map(|shape| shape.keys()).collect()

@@ -35,13 +35,13 @@ pub enum Repair {
     Quote(Edit),
     Unquote(Edit),
     /// The key or value that was most likely meant.
-    Use(&'static str),
+    Use(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MismatchKind {
     Value,
-    MissingKey(&'static str),
+    MissingKey,
     /// `true` if it is close to a key that is absent.
     UnknownKey(bool),
 }
@@ -96,17 +96,17 @@ impl Checker<'_> {
         }
     }
 
-    fn map(&mut self, node: &Node, keys: &'static [Key], name: &str, mark: Span) {
-        let absent = || keys.iter().filter(|key| node.entry(key.name).is_none());
+    fn map(&mut self, node: &Node, keys: &[Key], name: &str, mark: Span) {
+        let absent = || keys.iter().filter(|key| node.entry(&key.name).is_none());
         let mut misspelled = Vec::new();
         for entry in node.entries().iter().filter(|entry| entry.key != "<<") {
             if let Some(key) = keys.iter().find(|key| key.name == entry.key) {
-                self.value(&entry.value, &key.shape, &code(key.name), entry.key_span);
+                self.value(&entry.value, &key.shape, &code(&key.name), entry.key_span);
                 continue;
             }
-            let meant = typos::nearest(&entry.key, absent().map(|key| key.name));
+            let meant = typos::nearest(&entry.key, absent().map(|key| key.name.as_str()));
             misspelled.extend(meant);
-            let is_required = absent().any(|key| key.required && Some(key.name) == meant);
+            let is_required = absent().any(|key| key.required && Some(key.name.as_str()) == meant);
             self.found.push(Mismatch {
                 kind: if is_required {
                     MismatchKind::Value
@@ -115,13 +115,13 @@ impl Checker<'_> {
                 },
                 span: entry.key_span,
                 message: format!("Unknown key {}{}", code(&entry.key), words::did_you_mean(meant)),
-                repair: meant.map(Repair::Use),
+                repair: meant.map(|word| Repair::Use(word.into())),
             });
         }
-        for key in absent().filter(|key| key.required && !misspelled.contains(&key.name)) {
+        for key in absent().filter(|key| key.required && !misspelled.contains(&key.name.as_str())) {
             let message = format!("{name} has no `{}`, which is required", key.name);
             self.found.push(Mismatch {
-                kind: MismatchKind::MissingKey(key.name),
+                kind: MismatchKind::MissingKey,
                 span: mark,
                 message,
                 repair: None,
@@ -141,10 +141,12 @@ impl Checker<'_> {
             Shape::List(_) => node.is_list(),
             Shape::Map(_) | Shape::MapOf(_) => node.is_map(),
             Shape::Text | Shape::Path => self.string(node).is_some(),
-            Shape::OneOf(words) => self.string(node).is_some_and(|text| words.contains(&text)),
-            Shape::OneOfAnyCase(words) => self
-                .string(node)
-                .is_some_and(|text| words.contains(&text.trim().to_lowercase().as_str())),
+            Shape::OneOf(words) => {
+                self.string(node).is_some_and(|text| words.iter().any(|word| word == text))
+            }
+            Shape::OneOfAnyCase(words) => {
+                self.string(node).is_some_and(|text| words.contains(&text.trim().to_lowercase()))
+            }
             Shape::Bool => self.is_bool(node),
             Shape::Integer => self.number(node).is_some_and(|number| number.fract() == 0.0),
             Shape::IntegerIn(low, high) => self
@@ -204,7 +206,7 @@ impl Checker<'_> {
     fn mismatch(&mut self, node: &Node, shape: &Shape, name: &str, mark: Span) {
         let span = if node.span.is_empty() { mark } else { node.span };
         let expected = shape.describe();
-        let words = shape.words();
+        let words = shape.choices();
         let (message, repair) = match node.text() {
             Some(text) if self.fits_without_quotes(node, shape) => (
                 format!("{name} must be {expected}, but the quotes make this a string"),
@@ -215,7 +217,7 @@ impl Checker<'_> {
                 let meant = as_bool
                     .filter(|word| words.contains(word))
                     .or_else(|| typos::nearest(text, words.iter().copied()));
-                let repair = meant.map(Repair::Use);
+                let repair = meant.map(|word| Repair::Use(word.into()));
                 let mut message = format!("{name} must be {expected}, not {}", code(text));
                 if words.contains(&text) {
                     message = format!(

@@ -55,11 +55,11 @@ fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
         typos::edit_distance(&key, &without_separators(name), allowed).is_some()
     };
     let in_specification =
-        FIELDS.iter().map(|field| field.name).find(|name| slips(name, 1 + name.len() / 9));
+        FIELDS.iter().map(|field| field.name.as_str()).find(|name| slips(name, 1 + name.len() / 9));
     let of_client = || {
         // `mode`, `content` and `platform` are words of their own, not slips.
         let allowed = |name: &str| if name.contains(['-', '_']) { 2 } else { 0 };
-        let mut names = CLIENT_FIELDS.iter().map(|field| field.name);
+        let mut names = CLIENT_FIELDS.iter().map(|field| field.name.as_str());
         let name = names.find(|name| slips(name, allowed(name)))?;
         let readers = readers(name);
         (readers.contains(&CLAUDE_CODE) || readers.iter().any(|id| settings.has_target(id)))

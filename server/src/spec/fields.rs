@@ -1,16 +1,19 @@
 //! The six frontmatter fields of the Agent Skills specification.
 
+use std::sync::LazyLock;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::limits;
-use super::shape::{Key, Shape};
+use super::shape::{Key, Shape, map_of};
 
 /// The folder in which clients and installers look for skills.
 pub const SKILLS_FOLDER: &str = "skills";
 pub const SKILL_FILE: &str = "SKILL.md";
 pub const SPECIFICATION_URL: &str = "https://agentskills.io/specification";
 
-pub static FIELDS: [Key; 6] = [
+pub static FIELDS: LazyLock<[Key; 6]> = LazyLock::new(|| {
+    [
     Key::required(
         "name",
         Shape::Text,
@@ -34,7 +37,7 @@ pub static FIELDS: [Key; 6] = [
     .at_most(limits::COMPATIBILITY),
     Key::optional(
         "metadata",
-        Shape::MapOf(&Shape::Text),
+        map_of(Shape::Text),
         "A map of strings to strings, for everything that has no field of its own.",
     ),
     Key::optional(
@@ -43,7 +46,8 @@ pub static FIELDS: [Key; 6] = [
         "Tools that the skill may use without asking, separated by spaces. Of the known clients \
          only Claude Code acts on it.",
     ),
-];
+]
+});
 
 /// Folders that by convention hold a skill's own files.
 pub const CONVENTIONAL_FOLDERS: [&str; 7] =

@@ -1,6 +1,6 @@
 //! A small schema language. One description drives checks, completion and hover.
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Shape {
     Any,
     Text,
@@ -10,46 +10,56 @@ pub enum Shape {
     Integer,
     IntegerIn(i64, i64),
     Number,
-    OneOf(&'static [&'static str]),
+    OneOf(Vec<String>),
     /// Like `OneOf`, in any letter case.
-    OneOfAnyCase(&'static [&'static str]),
+    OneOfAnyCase(Vec<String>),
     Null,
-    List(&'static Shape),
-    Map(&'static [Key]),
+    List(Box<Shape>),
+    Map(Vec<Key>),
     /// A map with keys of the author's choice.
-    MapOf(&'static Shape),
-    Either(&'static [Shape]),
+    MapOf(Box<Shape>),
+    Either(Vec<Shape>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Key {
-    pub name: &'static str,
+    pub name: String,
     pub shape: Shape,
     pub required: bool,
-    /// The most code points that a text value may have.
+    /// The maximum length of a text value, in code points.
     pub limit: Option<usize>,
-    pub doc: &'static str,
+    pub doc: String,
 }
 
 impl Key {
-    pub const fn optional(name: &'static str, shape: Shape, doc: &'static str) -> Self {
-        Self { name, shape, required: false, limit: None, doc }
+    pub fn optional(name: &str, shape: Shape, doc: &str) -> Self {
+        Self { name: name.into(), shape, required: false, limit: None, doc: doc.into() }
     }
 
-    pub const fn required(name: &'static str, shape: Shape, doc: &'static str) -> Self {
+    pub fn required(name: &str, shape: Shape, doc: &str) -> Self {
         Self { required: true, ..Self::optional(name, shape, doc) }
     }
 
-    pub const fn at_most(self, limit: usize) -> Self {
+    pub fn at_most(self, limit: usize) -> Self {
         Self { limit: Some(limit), ..self }
     }
 }
 
-pub const TEXT_OR_LIST: Shape = Shape::Either(&[Shape::Text, Shape::List(&Shape::Text)]);
+pub fn list(item: Shape) -> Shape {
+    Shape::List(Box::new(item))
+}
+
+pub fn map_of(value: Shape) -> Shape {
+    Shape::MapOf(Box::new(value))
+}
+
+pub fn one_of(values: &[&str]) -> Shape {
+    Shape::OneOf(values.iter().map(|value| value.to_string()).collect())
+}
 
 impl Shape {
     /// The keys of this map, or of the maps in this list.
-    pub fn keys(&self) -> &'static [Key] {
+    pub fn keys(&self) -> &[Key] {
         match self {
             Self::Map(keys) => keys,
             Self::List(item) => item.keys(),
@@ -60,12 +70,12 @@ impl Shape {
         }
     }
 
-    pub fn key(&self, name: &str) -> Option<&'static Key> {
+    pub fn key(&self, name: &str) -> Option<&Key> {
         self.keys().iter().find(|key| key.name == name)
     }
 
     /// The shape of the value under `name`.
-    pub fn child(&self, name: &str) -> Option<&'static Shape> {
+    pub fn child(&self, name: &str) -> Option<&Shape> {
         match self {
             Self::MapOf(value) => Some(value),
             Self::Either(shapes) => shapes.iter().find_map(|shape| shape.child(name)),
@@ -73,15 +83,19 @@ impl Shape {
         }
     }
 
-    /// The words that a value, or an item of it, may be.
-    pub fn words(&self) -> Vec<&'static str> {
+    /// The values that are allowed, for this value or for its items. Empty if any text is.
+    pub fn choices(&self) -> Vec<&str> {
         match self {
             Self::Bool => vec!["true", "false"],
-            Self::OneOf(words) | Self::OneOfAnyCase(words) => words.to_vec(),
-            Self::List(item) => item.words(),
-            Self::Either(shapes) => {
-                shapes.iter().map(Self::words).find(|words| !words.is_empty()).unwrap_or_default()
+            Self::OneOf(values) | Self::OneOfAnyCase(values) => {
+                values.iter().map(String::as_str).collect()
             }
+            Self::List(item) => item.choices(),
+            Self::Either(shapes) => shapes
+                .iter()
+                .map(Self::choices)
+                .find(|values| !values.is_empty())
+                .unwrap_or_default(),
             _ => Vec::new(),
         }
     }
@@ -107,17 +121,18 @@ impl Shape {
             Self::IntegerIn(low, i64::MAX) => format!("a whole number from {low} up"),
             Self::IntegerIn(low, high) => format!("a whole number from {low} to {high}"),
             Self::Number => "a number".into(),
-            Self::OneOf([word]) => format!("`{word}`"),
-            Self::OneOf(words) | Self::OneOfAnyCase(words) => {
-                format!("one of `{}`", words.join("`, `"))
+            Self::OneOf(values) if values.len() == 1 => format!("`{}`", values[0]),
+            Self::OneOf(values) | Self::OneOfAnyCase(values) => {
+                format!("one of `{}`", values.join("`, `"))
             }
             Self::Null => "empty".into(),
             Self::List(_) => "a list".into(),
             Self::Map(_) | Self::MapOf(_) => "a map".into(),
             Self::Either(shapes) => {
-                let worth_naming = |shape: &&Self| !matches!(shape, Self::Null | Self::OneOf([""]));
+                let is_non_empty =
+                    |shape: &&Self| !matches!(shape, Self::Null) && shape.choices() != [""];
                 let names: Vec<_> =
-                    shapes.iter().filter(worth_naming).map(Self::describe).collect();
+                    shapes.iter().filter(is_non_empty).map(Self::describe).collect();
                 names.join(" or ")
             }
         }

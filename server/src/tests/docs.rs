@@ -362,7 +362,7 @@ fn the_client_page_is_current() {
         }),
     );
     let fields = CLIENT_FIELDS.iter().map(|field| {
-        vec![format!("`{}`", field.name), field.doc.into(), readers(field.name).join(", ")]
+        vec![format!("`{}`", field.name), field.doc.clone(), readers(&field.name).join(", ")]
     });
     let fields = table(&["Field", "Meaning", "Read by"], fields);
     let page = format!(

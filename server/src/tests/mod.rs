@@ -8,6 +8,7 @@ mod ide;
 mod lint;
 mod panics;
 mod refactor;
+mod serde_yaml_dialect;
 mod slow_requests;
 pub mod support;
 mod write;

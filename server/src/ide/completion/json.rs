@@ -21,13 +21,13 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     if innermost.expects_key {
         let absent = schema::keys_under(&subject.document, subject.role, &path)
             .into_iter()
-            .filter(|key| !innermost.keys.contains(&key.name));
+            .filter(|key| !innermost.keys.contains(&key.name.as_str()));
         let (span, suffix) = key_replacement(subject.text(), span);
         return absent
             .map(|key| Completion {
                 text: format!("{}{suffix}", key.name),
-                documentation: Some(key.doc.into()),
-                ..Completion::new(Kind::Field, span, key.name)
+                documentation: Some(key.doc.clone()),
+                ..Completion::new(Kind::Field, span, &key.name)
             })
             .collect();
     }

@@ -22,11 +22,11 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
     let is_top_of_skill = subject.role == Role::SkillFile && place.parents.is_empty();
     let is_wanted = |key: &Key| {
         !is_top_of_skill
-            || field(key.name).is_some()
-            || subject.settings.targets().iter().any(|target| target.reads(key.name))
+            || field(&key.name).is_some()
+            || subject.settings.targets().iter().any(|target| target.reads(&key.name))
     };
     let mut keys = schema::keys_under(&subject.document, subject.role, &place.parents);
-    keys.retain(|key| !place.siblings.contains(&key.name) && is_wanted(key));
+    keys.retain(|key| !place.siblings.contains(&key.name.as_str()) && is_wanted(key));
     keys.sort_by_key(|key| !key.required);
     let complete = |key: &Key| Completion {
         text: format!(
@@ -36,10 +36,10 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
         ),
         detail: key.required.then(|| "required".into()),
         documentation: Some(describe(subject, key, place.parents.is_empty())),
-        leads_on: !key.shape.words().is_empty()
+        leads_on: !key.shape.choices().is_empty()
             || key.shape.is_path()
-            || matches!(key.name, "name" | "license" | "allowed-tools" | "skill"),
-        ..Completion::new(Kind::Field, span, key.name)
+            || matches!(key.name.as_str(), "name" | "license" | "allowed-tools" | "skill"),
+        ..Completion::new(Kind::Field, span, &key.name)
     };
     keys.into_iter().map(complete).collect()
 }

@@ -38,7 +38,7 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
         }
         _ => key
             .shape
-            .words()
+            .choices()
             .into_iter()
             .filter(|word| !word.is_empty())
             .map(|label| Completion::new(Kind::Value, word, label))

@@ -59,7 +59,7 @@ pub fn describe(subject: &Subject, key: &Key, is_top_level: bool) -> String {
     if subject.role != Role::SkillFile || !is_top_level {
         return text;
     }
-    if field(key.name).is_some() {
+    if field(&key.name).is_some() {
         return format!("{text} [Specification]({SPECIFICATION_URL})");
     }
     let rejecting = CLIENTS
@@ -68,7 +68,7 @@ pub fn describe(subject: &Subject, key: &Key, is_top_level: bool) -> String {
         .map(|client| client.id);
     format!(
         "{text}\n\nRead by {}. Rejected by {}; other clients ignore it.",
-        join(readers(key.name), "and"),
+        join(readers(&key.name), "and"),
         join(rejecting, "and")
     )
 }

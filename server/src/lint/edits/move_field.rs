@@ -12,11 +12,9 @@ use crate::text::lines::{line_at, line_before, line_ending, lines_in};
 use crate::text::words::code;
 use crate::text::{Edit, Span};
 
-/// Each field's proof rereads its neighbours, so thousands of fields beside a huge one get no moves.
-const MOST_BYTES_REREAD: usize = 24 << 20;
-
 pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let frame = context.document.frame().filter(|frame| frame.close.is_some())?;
+    let proof = Proof::new(context, entry, frame.yaml)?;
     let yaml = context.yaml();
     let (string, safety) = as_string(&entry.value)?;
     let occurrences = |key: &str| yaml.entries().iter().filter(|entry| entry.key == key).count();
@@ -34,14 +32,10 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
         return None;
     }
     let field = Field::new(context, entry, frame.yaml, string);
-    let proof = Proof::new(context, entry, frame.yaml);
-    if yaml.entries().len() * proof.len() > MOST_BYTES_REREAD {
-        return None;
-    }
     let (insertions, is_exclusive) = field.insertions(yaml.entry("metadata"))?;
     let mut candidates =
         insertions.into_iter().map(|edits| [edits, vec![Edit::delete(field.lines)]].concat());
-    let edits = candidates.find(|edits| proof.holds(edits, &field.string))?;
+    let edits = candidates.find(|edits| proof.holds_for_move(edits, &field.string))?;
     let manner = if safety == Safety::Safe { "" } else { " as JSON text" };
     let title = format!("Move {} under `metadata`{manner}", code(&entry.key));
     let safety = if may_be_prose(context.text, entry) { Safety::Unsafe } else { safety };
@@ -50,6 +44,7 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
 
 /// Deletes a top-level field. Its comments stay.
 pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
+    let proof = Proof::new(context, entry, context.document.frame()?.yaml)?;
     let (text, yaml) = (context.text, context.yaml());
     let line = line_at(text, entry.key_span.start);
     let is_plain = line.content_start() == entry.key_span.start
@@ -59,8 +54,7 @@ pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
     let comments = comment_lines(context, entry, lines, line.indentation(), None);
     let edits = vec![Edit::replace(lines, comments)];
     let is_single = yaml.entries().iter().filter(|other| other.key == entry.key).count() == 1;
-    let frame = context.document.frame().filter(|_| is_plain && is_single)?;
-    Proof::new(context, entry, frame.yaml).holds_for_removal(&edits).then_some(edits)
+    (is_plain && is_single && proof.holds_for_removal(&edits)).then_some(edits)
 }
 
 struct Field<'a, 'c> {

@@ -27,7 +27,7 @@ fn check(context: &Context, out: &mut Findings) {
     let targets = context.settings.targets();
     for (entry, kind) in context.keys() {
         let KeyKind::Client(field) = kind else { continue };
-        let is_read = targets.is_empty() || context.is_read_by_a_target(field.name);
+        let is_read = targets.is_empty() || context.is_read_by_a_target(&field.name);
         if !is_read
             || context.yaml().swallowed_tail(context.text, entry).is_some()
             || entry.value.is_null()
@@ -35,13 +35,13 @@ fn check(context: &Context, out: &mut Findings) {
             continue;
         }
         // Keys such as `color` and `platforms` are also in use with other meanings.
-        let readers = readers(field.name);
+        let readers = readers(&field.name);
         let level = if targets.is_empty() && !readers.contains(&CLAUDE_CODE) {
             Level::Info
         } else {
             Level::Warning
         };
-        let cause = Cause::Type(field.name);
+        let cause = Cause::Type(&field.name);
         for mismatch in shape_check::check_entry(context.text, entry, &field.shape, Reader::Lenient)
         {
             let finding = out

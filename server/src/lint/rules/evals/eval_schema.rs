@@ -52,7 +52,7 @@ fn check(context: &Context, out: &mut Findings) {
         } else {
             mismatch.message.clone()
         };
-        out.add(mismatch.span, message).level(level).fix(|| match mismatch.repair {
+        out.add(mismatch.span, message).level(level).fix(|| match &mismatch.repair {
             Some(Repair::Use(word)) if is_json => Some(Fix::guess(
                 format!("Change to `{word}`"),
                 Edit::replace(mismatch.span, format!("\"{word}\"")),
@@ -74,7 +74,7 @@ fn check(context: &Context, out: &mut Findings) {
 /// Authors add keys of their own to `evals.json`, so only a plain slip counts.
 fn is_misspelled(context: &Context, mismatch: &Mismatch) -> bool {
     let written = mismatch.span.of(context.text).trim_matches('"');
-    matches!(mismatch.repair, Some(Repair::Use(meant)) if typos::is_typo_of(written, meant))
+    matches!(&mismatch.repair, Some(Repair::Use(meant)) if typos::is_typo_of(written, meant))
 }
 
 /// Skill Gate loads such a pack, and fails when it runs.

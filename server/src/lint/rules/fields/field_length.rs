@@ -17,8 +17,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    for field in &FIELDS {
-        let key = field.name;
+    for field in &*FIELDS {
+        let key = field.name.as_str();
         let Some((limit, entry)) = field.limit.zip(context.yaml().entry(key)) else { continue };
         let empty_optional = (entry.value.is_null() && !field.required).then_some("");
         let Some(text) = entry.value.string().or(empty_optional) else { continue };

@@ -23,28 +23,24 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    for field in &FIELDS {
-        let Some(entry) =
-            context.yaml().entry(field.name).filter(|entry| !fits(field.name, &entry.value))
-        else {
+    for field in &*FIELDS {
+        let key = field.name.as_str();
+        let Some(entry) = context.yaml().entry(key).filter(|entry| !fits(key, &entry.value)) else {
             continue;
         };
         let found = match entry.value.is_null() {
             true => "it is empty".into(),
             false => format!("YAML reads this as {}", entry.value.describe()),
         };
-        let aliases: &[&str] = match field.name {
+        let aliases: &[&str] = match key {
             "name" => &["skill-name", "E_SKILL_MANIFEST_INVALID"],
             "description" => &["skill-description", "E_SKILL_MANIFEST_INVALID"],
             _ => &["skill-optional-fields"],
         };
-        out.add(
-            entry.mark(),
-            format!("`{}` must be {}, but {found}", field.name, field.shape.describe()),
-        )
-        .aliases(aliases)
-        .cause(Cause::Type(field.name))
-        .fix(|| Some(Readers::guard(context, entry, make_string(context, entry)?)));
+        out.add(entry.mark(), format!("`{key}` must be {}, but {found}", field.shape.describe()))
+            .aliases(aliases)
+            .cause(Cause::Type(key))
+            .fix(|| Some(Readers::guard(context, entry, make_string(context, entry)?)));
     }
 }
 

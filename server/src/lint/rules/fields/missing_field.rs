@@ -28,7 +28,7 @@ fn check(context: &Context, out: &mut Findings) {
     let Some(frame) = context.document.frame().filter(|_| context.document.has_fields()) else {
         return;
     };
-    for key in FIELDS.iter().filter(|field| field.required).map(|field| field.name) {
+    for key in FIELDS.iter().filter(|field| field.required).map(|field| field.name.as_str()) {
         let (span, message) = match context.yaml().entry(key) {
             None if is_only_misspelled(context, key) => continue,
             None => (frame.open, format!("The required field `{key}` is missing")),
