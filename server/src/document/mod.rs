@@ -20,6 +20,7 @@ use crate::config::file::ConfigFile;
 use crate::spec::fields::FIELDS;
 use crate::spec::limits;
 use crate::syntax::frame::{self, Frame};
+use crate::syntax::mangled;
 use crate::syntax::markdown::{self, Markdown};
 use crate::syntax::mentions::{self, Mention};
 use crate::syntax::reparse::{Body, reparse};
@@ -151,7 +152,7 @@ impl Document {
 
     pub fn frame(&self) -> Option<&Frame> {
         let find = || match self.format {
-            Format::Skill => frame::find(&self.text),
+            Format::Skill if mangled::find(&self.text).is_none() => frame::find(&self.text),
             Format::Markdown => frame::at_top(&self.text).filter(|frame| frame.close.is_some()),
             _ => None,
         };
@@ -206,7 +207,7 @@ impl Document {
     }
 
     /// Where the text of `name` is written, without its quotes.
-    pub(crate) fn name_span(&self) -> Option<Span> {
+    pub fn name_span(&self) -> Option<Span> {
         let name = self.yaml().get("name").filter(|name| name.text().is_some())?;
         Some(name.text_span(&self.text).unwrap_or(name.span))
     }

@@ -163,6 +163,12 @@ pub(super) fn in_body(text: &str, markdown: &Markdown, part: Span) -> Vec<Refere
     references
 }
 
+/// Every path with a folder or a fragment that the body may turn out to have, outside links.
+pub fn candidates(text: &str, body_start: usize) -> impl Iterator<Item = Reference> {
+    let markdown = Markdown::default();
+    paths::candidates(text, body_start).filter_map(move |token| from_token(text, &markdown, &token))
+}
+
 impl Placed for Reference {
     fn start(&self) -> usize {
         self.span.start

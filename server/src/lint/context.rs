@@ -7,12 +7,11 @@ use crate::text::typos::letters;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keys::{self, KeyKind};
-use super::skim;
 use crate::compat;
 use crate::compat::issues::ClientIssues;
-use crate::document::reference::Base;
-use crate::document::reference::Reference;
+use crate::document::reference::{self, Reference};
 use crate::document::{Document, Role};
+use crate::syntax::markdown;
 use crate::syntax::yaml::{Entry, Yaml};
 use crate::text::typos::FuzzyIndex;
 use crate::text::{Span, paths};
@@ -150,14 +149,12 @@ impl<'a> Context<'a> {
         self.named_files.get_or_init(named).contains(file)
     }
 
+    /// In a bundled file, rules judge only links and paths that lead somewhere. Most such files
+    /// have neither, and parsing them would be the largest cost of `check`.
     fn may_lead_to_a_file(&self) -> bool {
-        let bases = self.resolver.bases(Base::Relative);
-        let listings: Vec<_> =
-            bases.filter_map(|folder| self.workspace.files.listing(folder)).collect();
-        let entries = listings.iter().flat_map(|listing| listing.entries());
-        let folders: Vec<&str> =
-            entries.filter(|entry| entry.item.is_folder).map(|entry| &*entry.name).collect();
-        skim::may_lead_to_a_file(self.text, &folders)
+        markdown::may_have_local_link(self.text)
+            || reference::candidates(self.text, self.document.body_start())
+                .any(|reference| self.resolver.resolve_nearby(&reference).target().is_some())
     }
 
     /// The top-level entries of the frontmatter, and what their keys are.

@@ -1,5 +1,6 @@
 //! Checks a workspace piece by piece, for `check` and for the editor's report alike.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -131,9 +132,8 @@ pub fn check(
             report(workspace, checked);
         }
     }
-    for_each_file(workspace, unit, |workspace, path, skill, reach| {
-        let checked =
-            guarded(path, || file(path, workspace.subject_in(path, skill.cloned()), reach, fixes));
+    for_each_file(workspace, unit, |path, subject, reach| {
+        let checked = guarded(path, || file(path, subject(), reach, fixes));
         if !checked.findings.is_empty() || checked.suppressed > 0 {
             report(workspace, checked);
         }
@@ -151,22 +151,23 @@ pub fn for_each_subject(
     unit: &Unit,
     mut visit: impl FnMut(&Subject, &Reach),
 ) {
-    for_each_file(workspace, unit, |workspace, path, skill, reach| {
-        if let Some(subject) = workspace.subject_in(path, skill.cloned()) {
+    for_each_file(workspace, unit, |_, subject, reach| {
+        if let Some(subject) = subject() {
             visit(&subject, reach);
         }
     });
 }
 
-fn for_each_file(
-    workspace: &Workspace,
+/// `visit` gets a function that loads the file, so that it can catch a panic in the loading too.
+fn for_each_file<'a>(
+    workspace: &Workspace<'a>,
     unit: &Unit,
-    mut visit: impl FnMut(&Workspace, &Path, Option<&Skill>, &Reach),
+    mut visit: impl FnMut(&Path, &dyn Fn() -> Option<Subject<'a>>, &Reach),
 ) {
     let (mut files, skill) = match unit {
         Unit::Skill(skill) => (workspace.files_of(skill), Some(skill)),
         Unit::File(path, skill) => (vec![path.clone()], skill.as_ref()),
-        Unit::Config(path) => return visit(workspace, path, None, &Reach::default()),
+        Unit::Config(path) => (vec![path.clone()], None),
         Unit::SkillsFolder(_) | Unit::Folder(_) => return,
     };
     // A config file that applies is a unit of its own. One deeper in a skill is only data.
@@ -177,11 +178,13 @@ fn for_each_file(
         });
     }
     let reach = Reach::default();
+    let shared = LazyCell::new(|| Settings::load(workspace, &files[0], skill));
     for path in &files {
-        visit(workspace, path, skill, &reach);
+        let settings = || shared.for_file(workspace.options, path);
+        visit(path, &|| workspace.subject_with(path, skill.cloned(), settings()), &reach);
     }
     // The memory of a long run then depends on the largest skill, not on all of them.
-    for path in &files {
+    for path in files.iter().filter(|_| !matches!(unit, Unit::Config(_))) {
         workspace.files.evict_document(path);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Rule;
 use super::fix::{Fix, Safety};
+use super::rule::Rule;
 use super::rule::Scope;
 use crate::compat::Cause;
 use crate::compat::issues::IssueKey;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::evaluate::check_without_cap;
-use super::{Finding, Fix, FixScope, Safety};
+use super::finding::{Finding, FixScope};
+use super::fix::{Fix, Safety};
 use crate::document::Document;
 use crate::refactor::Change;
 use crate::text::words::{code, join};

@@ -1,7 +1,7 @@
 //! Rules as Markdown, for `skill-lsp rule`, SARIF and `docs/rules.md`.
 
-use super::Rule;
 use super::example::{SKILL_PATH, Sample};
+use super::rule::Rule;
 use crate::text::words::{code, join, printable_lines};
 
 pub fn explain(rule: &Rule) -> String {

@@ -14,11 +14,10 @@ mod keys;
 pub mod levels;
 pub mod manual;
 mod merge;
-pub(crate) mod portable;
+pub mod portable;
 mod rule;
 pub mod rules;
 mod signature;
-mod skim;
 pub mod suppress;
 
 pub use evaluate::check;

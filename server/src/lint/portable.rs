@@ -1,8 +1,8 @@
 //! A SKILL.md rewritten to have only the specification's fields, and those that one client reads.
 
-use super::Finding;
 use super::context::Context;
 use super::edits::{as_string, move_under_metadata, remove_field, replace_value};
+use super::finding::Finding;
 use super::{rules, signature};
 use crate::spec::client::Client;
 use crate::spec::client_fields::GUARDS;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Finding;
+use super::finding::Finding;
 use crate::document::Document;
 use crate::syntax::markdown::{LinkKind, RegionKind};
 use crate::syntax::yaml::{Node, Value};

@@ -33,9 +33,6 @@ pub fn at_top(text: &str) -> Option<Frame> {
 
 /// The block at the top, or a skill's frontmatter that something has pushed down.
 pub fn find(text: &str) -> Option<Frame> {
-    if super::mangled::find(text).is_some() {
-        return None;
-    }
     at_top(text).or_else(|| misplaced(text))
 }
 

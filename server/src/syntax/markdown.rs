@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use memchr::{memchr_iter, memmem};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
@@ -126,6 +127,34 @@ pub fn parse(text: &str, start: usize) -> Markdown {
     markdown.links.sort_by_key(|link| link.destination);
     markdown.regions.sort_by_key(|region| region.span);
     markdown
+}
+
+/// False only if `parse` would find no link other than to a web or mail address. Much faster than
+/// parsing, so `check` asks this first.
+pub fn may_have_local_link(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_link_end = |at: usize| match bytes.get(at + 1) {
+        Some(b'(') => may_be_local_destination(&text[at + 2..]),
+        Some(b':') => is_definition_label(&text[..at]) && may_be_local_destination(&text[at + 2..]),
+        _ => false,
+    };
+    let is_attribute = |name: &str| {
+        memmem::find_iter(bytes, name).any(|at| may_be_local_destination(&text[at + name.len()..]))
+    };
+    memchr_iter(b']', bytes).any(is_link_end) || ["href=", "src="].into_iter().any(is_attribute)
+}
+
+fn may_be_local_destination(destination: &str) -> bool {
+    let destination = destination.trim_start_matches(['"', '\'', ' ']);
+    !["https://", "http://", "mailto:"].iter().any(|scheme| destination.starts_with(scheme))
+}
+
+/// Whether the last `[` starts a line, as that of a link definition does.
+fn is_definition_label(before: &str) -> bool {
+    let Some(at) = before.rfind(['[', ']']) else { return false };
+    let is_marker = |c: char| " \t>-*+.)".contains(c) || c.is_ascii_digit();
+    let lead = before[..at].trim_end_matches(is_marker);
+    lead.is_empty() || lead.ends_with(['\n', '\r', '\\', '\u{feff}'])
 }
 
 /// A destination with its entities and backslash escapes undone, as the parser does it.
@@ -374,7 +403,7 @@ fn attributes(text: &str, html: Span) -> impl Iterator<Item = (&str, Span)> {
 /// The parser mishandles a lone CR. LF in its place keeps every offset.
 fn without_lone_cr(body: &str) -> Cow<'_, str> {
     let bytes = body.as_bytes();
-    if memchr::memchr_iter(b'\r', bytes).all(|at| bytes.get(at + 1) == Some(&b'\n')) {
+    if memchr_iter(b'\r', bytes).all(|at| bytes.get(at + 1) == Some(&b'\n')) {
         return body.into();
     }
     let lines = lines_in(body, Span::whole(body));

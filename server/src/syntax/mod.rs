@@ -1,9 +1,9 @@
 //! Readers that turn text into trees and spans. They never fail: faults are part of the result.
 
-pub(crate) mod data;
+pub mod data;
 mod expansion;
 pub mod frame;
-pub(crate) mod json;
+pub mod json;
 pub mod loading;
 pub mod mangled;
 pub mod markdown;

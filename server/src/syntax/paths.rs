@@ -65,6 +65,31 @@ pub fn scan(text: &str, start: usize, markdown: &Markdown) -> Vec<PathToken> {
     tokens
 }
 
+/// The tokens with a folder or a fragment that `scan` could find, whatever the Markdown around
+/// them turns out to be. It lets a caller rule a text out without parsing that text.
+pub fn candidates(text: &str, start: usize) -> impl Iterator<Item = PathToken> {
+    let mut bounds = Span::new(start, text.len());
+    let hits = memchr::memchr2_iter(b'/', b'#', bounds.of(text).as_bytes());
+    let words = hits.filter_map(move |at| {
+        let word = (start + at >= bounds.start).then(|| word_around(text, start + at, bounds))?;
+        bounds.start = word.end;
+        (!word.is_empty()).then_some(word)
+    });
+    words.flat_map(move |word| {
+        let written = word.of(text);
+        let has_markup = !written.is_ascii() || written.contains(['*', '_']);
+        let in_prose = has_markup.then(|| read_word(text, word, true)).flatten();
+        // Inline HTML ends a word.
+        let between_tags = written.contains(['<', '>']).then(|| written.split(['<', '>']));
+        let pieces =
+            between_tags.into_iter().flatten().filter_map(|piece| Span::locate(text, piece));
+        let pieces =
+            pieces.flat_map(|piece| [true, false].map(|prose| read_word(text, piece, prose)));
+        let spaced = spaced_path(text, word, Span::new(start, text.len()));
+        [read_word(text, word, false), in_prose, spaced].into_iter().chain(pieces).flatten()
+    })
+}
+
 /// The length of a leading `$NAME/`, `${NAME}/`, `{name}/`, `<name>/` or `SKILL_DIR/`.
 pub fn variable_len(path: &str) -> Option<usize> {
     let (first, _) = path.split_once('/')?;

@@ -9,7 +9,7 @@ use super::client_folders::targets_by_places;
 use super::{Skill, Workspace};
 use crate::config::file::ConfigFile;
 use crate::config::globs::Globs;
-use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER, Level, Selection};
+use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER, Level, Options, Selection};
 use crate::document::Document;
 use crate::spec::client::Client;
 use crate::spec::clients::client;
@@ -25,7 +25,9 @@ pub struct Settings {
     /// The folder that the globs of `--exclude` start from.
     root: Option<PathBuf>,
     strict: bool,
-    targets: Vec<&'static Client>,
+    targets: Option<Vec<&'static Client>>,
+    /// The clients that the skill's folders imply, for when no source names targets.
+    inferred_targets: Vec<&'static Client>,
     /// The `rules` table of each source, in order of precedence.
     rule_levels: Vec<BTreeMap<String, Level>>,
     ignore_references: Globs,
@@ -33,26 +35,32 @@ pub struct Settings {
 
 impl Settings {
     pub fn load(workspace: &Workspace, path: &Path, skill: Option<&Skill>) -> Self {
-        let options = workspace.options;
         let mut settings = Self::of_config(workspace, find_config(workspace, path, skill), path);
-        let file = settings.file.as_ref().map(|file| file.config());
+        settings.inferred_targets =
+            skill.map(|skill| targets_by_places(workspace, skill)).unwrap_or_default();
+        settings.for_file(workspace.options, path)
+    }
+
+    /// The settings for another file of the same skill, without another search of the disk.
+    pub fn for_file(&self, options: &Options, path: &Path) -> Self {
+        let file = self.config_file();
         let overrides = file
             .filter(|file| !file.config.overrides.is_empty())
-            .map(|file| file.overrides_for(&paths::relative(&settings.base, path)));
+            .map(|file| file.overrides_for(&paths::relative(&self.base, path)));
 
         let mut layers = vec![options.flags.layer()];
         layers.extend(overrides.into_iter().flatten().map(|item| item.layer()));
         layers.extend(file.map(|file| file.config.layer()));
         layers.push(options.editor_config(path).layer());
 
-        settings.strict = layers.iter().find_map(|layer| layer.strict) == Some(true);
-        settings.targets = match layers.iter().find_map(|layer| layer.targets) {
-            Some(ids) => ids.iter().filter_map(|id| client(id)).collect(),
-            None => skill.map(|skill| targets_by_places(workspace, skill)).unwrap_or_default(),
-        };
+        let targets = layers.iter().find_map(|layer| layer.targets);
         let rule_levels = layers.iter().map(|layer| layer.rules).filter(|rules| !rules.is_empty());
-        settings.rule_levels = rule_levels.cloned().collect();
-        settings
+        Self {
+            strict: layers.iter().find_map(|layer| layer.strict) == Some(true),
+            targets: targets.map(|ids| ids.iter().filter_map(|id| client(id)).collect()),
+            rule_levels: rule_levels.cloned().collect(),
+            ..self.clone()
+        }
     }
 
     /// Only the settings that no override can change, which is all that `excludes` needs.
@@ -79,7 +87,7 @@ impl Settings {
     /// The strict settings for a copy of the file that is packed for `target`. The user's rule
     /// levels and `ignore-references` still apply, but `allowed-fields` and `exclude` do not.
     pub fn for_packing(self, target: &'static Client) -> Self {
-        Self { file: None, strict: true, targets: vec![target], ..self }
+        Self { file: None, strict: true, targets: Some(vec![target]), ..self }
     }
 
     pub fn config_file(&self) -> Option<&ConfigFile> {
@@ -92,11 +100,11 @@ impl Settings {
 
     /// The clients that the skill must work in.
     pub fn targets(&self) -> &[&'static Client] {
-        &self.targets
+        self.targets.as_ref().unwrap_or(&self.inferred_targets)
     }
 
     pub fn has_target(&self, id: &str) -> bool {
-        self.targets.iter().any(|target| target.id == id)
+        self.targets().iter().any(|target| target.id == id)
     }
 
     /// The level that the user gave a rule, under its name or one of these aliases.

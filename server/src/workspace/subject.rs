@@ -32,6 +32,16 @@ impl<'a> Workspace<'a> {
     /// Like `subject`, for a caller that knows the file's skill.
     pub fn subject_in(&self, path: &Path, skill: Option<Skill>) -> Option<Subject<'a>> {
         let settings = Settings::load(self, path, skill.as_ref());
+        self.subject_with(path, skill, settings)
+    }
+
+    /// Like `subject_in`, for a caller that also has the file's settings.
+    pub fn subject_with(
+        &self,
+        path: &Path,
+        skill: Option<Skill>,
+        settings: Settings,
+    ) -> Option<Subject<'a>> {
         let format = Format::of(path);
         let is_named_config = self.options.config_file.as_deref() == Some(path);
         let role = match &skill {

@@ -8,5 +8,5 @@ mod value;
 
 pub use config::{allow_field, exclude_folder};
 pub use move_field::{move_under_metadata, remove_field};
-pub(crate) use trigger_text::fold_trigger_text;
+pub use trigger_text::fold_trigger_text;
 pub use value::{as_string, replace_value, set_text};

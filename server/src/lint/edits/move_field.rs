@@ -1,8 +1,7 @@
 //! Moves a top-level field under `metadata`, with its comments. The result is reread as proof.
 
-use super::as_string;
 use super::move_proof::Proof;
-use super::value::comment_lines;
+use super::value::{as_string, comment_lines};
 use crate::lint::context::Context;
 use crate::lint::heuristics::fields::may_be_prose;
 use crate::lint::{Fix, Safety};

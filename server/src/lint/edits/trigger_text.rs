@@ -1,6 +1,7 @@
 //! Moves `when_to_use` to the end of the description, where every client reads it.
 
-use super::{remove_field, replace_value};
+use super::move_field::remove_field;
+use super::value::replace_value;
 use crate::lint::context::Context;
 use crate::lint::{Fix, Safety};
 use crate::spec::client_fields::TRIGGER_TEXT;

@@ -30,7 +30,7 @@ mod prelude {
 
 pub static BODY_SIZE: &Rule = &body::body_size::RULE;
 pub(super) static CLIENT_DEGRADES: &Rule = &clients::client_degrades::RULE;
-pub(crate) static CLIENT_FIELD: &Rule = &clients::client_field::RULE;
+pub static CLIENT_FIELD: &Rule = &clients::client_field::RULE;
 pub static INTERNAL_ERROR: &Rule = &file::internal_error::RULE;
 pub static INVALID_CONFIG: &Rule = &workspace::invalid_config::RULE;
 pub static LIMIT_EXCEEDED: &Rule = &file::limit_exceeded::RULE;

@@ -3,42 +3,13 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::{Tree, oddities, properties, schema};
+use super::schema::{self, Kind};
+use super::tree::Tree;
+use super::{oddities, properties};
 use crate::spec::dialect::{Dialect, Schema};
 use crate::syntax::yaml::scalar::Type;
 use crate::syntax::yaml::{Entry, Node, Scalar, Style, Value};
 use crate::text::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Text,
-    Null,
-    Bool,
-    Number,
-    Date,
-    Binary,
-    List,
-    Map,
-}
-
-impl Kind {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Text => "a string",
-            Self::Null => "null",
-            Self::Bool => "a boolean",
-            Self::Number => "a number",
-            Self::Date => "a date",
-            Self::Binary => "binary data",
-            Self::List => "a list",
-            Self::Map => "a map",
-        }
-    }
-
-    pub fn is_collection(self) -> bool {
-        matches!(self, Self::List | Self::Map)
-    }
-}
 
 #[derive(Clone)]
 pub struct Fields<'a> {

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Tree, oddities};
+use super::oddities;
+use super::tree::Tree;
 use crate::spec::dialect::Oddity;
 use crate::syntax::yaml::{self, FaultKind, Node};
 use crate::text::Span;

@@ -3,6 +3,7 @@
 //! One lenient parse serves every dialect. It lists the block's oddities, and a dialect fails on
 //! those that it refuses.
 
+mod blocks;
 pub mod cut;
 mod fields;
 mod lenient;
@@ -10,112 +11,8 @@ pub mod oddities;
 mod properties;
 pub mod repair;
 mod schema;
+mod tree;
 
-pub use fields::{Fields, Kind};
-
-use std::borrow::Cow;
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use super::yaml::{self, Entry, Node, Value, Yaml};
-use crate::spec::dialect::{Dialect, Oddity};
-use crate::text::Span;
-use crate::text::lines::lines_in;
-
-pub const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
-
-/// A tree, and the text that its spans are in.
-struct Tree<'a> {
-    text: Cow<'a, str>,
-    root: Option<Cow<'a, Node>>,
-    oddities: Vec<(Oddity, Span)>,
-}
-
-/// Parses the blocks that clients make of one file, each at most once.
-pub struct Blocks<'a> {
-    /// The file's own block as we read it, with whatever was recovered.
-    own: Rc<Tree<'a>>,
-    /// Its text, if it has no fault, so that no client needs to parse it again.
-    valid: Option<&'a str>,
-    has_old_line_break: bool,
-    others: RefCell<Vec<(String, Option<Rc<Tree<'a>>>)>>,
-}
-
-impl<'a> Blocks<'a> {
-    /// `yaml` is what `text[span]` was read as.
-    pub fn new(text: &'a str, span: Span, yaml: &'a Yaml) -> Self {
-        let (root, block) = (yaml.root.as_ref(), span.of(text));
-        let oddities = oddities::find(text, span, root);
-        let is_valid = yaml.faults.is_empty() && yaml.too_deep.is_none();
-        Self {
-            own: Rc::new(Tree { text: text.into(), root: root.map(Cow::Borrowed), oddities }),
-            valid: is_valid.then_some(block),
-            has_old_line_break: has_old_line_break(block),
-            others: RefCell::default(),
-        }
-    }
-
-    /// The first oddity of each kind in the file's own block.
-    pub fn oddities(&self) -> &[(Oddity, Span)] {
-        &self.own.oddities
-    }
-
-    /// The file's own fields, whether or not the dialect would get to them.
-    pub fn as_written(&self, dialect: &'static Dialect) -> Fields<'a> {
-        Fields { tree: self.own.clone(), dialect }
-    }
-
-    /// `None` if the dialect refuses the block.
-    pub fn parse(&self, block: &str, dialect: &'static Dialect) -> Option<Fields<'a>> {
-        let is_own = self.valid == Some(block);
-        let breaks_lines = dialect.has_old_line_breaks
-            && if is_own { self.has_old_line_break } else { has_old_line_break(block) };
-        let mut tree = if breaks_lines {
-            self.tree(&block.replace(OLD_LINE_BREAKS, "\n"))
-        } else {
-            self.tree(block)
-        };
-        if tree.is_none() && dialect.skips_leading_tabs && block.contains('\t') {
-            tree = self.tree(&without_leading_tabs(block));
-        }
-        let tree = tree?;
-        let is_refused = tree.oddities.iter().any(|(oddity, _)| dialect.refuses.contains(oddity));
-        (!is_refused).then_some(Fields { tree, dialect })
-    }
-
-    fn tree(&self, block: &str) -> Option<Rc<Tree<'a>>> {
-        if self.valid == Some(block) {
-            return Some(self.own.clone());
-        }
-        // A repair makes a block longer, but by far less than this.
-        if block.len() > 4 * yaml::MAX_FRONTMATTER_BYTES {
-            return None;
-        }
-        if let Some((_, tree)) = self.others.borrow().iter().find(|(text, _)| text == block) {
-            return tree.clone();
-        }
-        let tree = lenient::read(block).map(Rc::new);
-        self.others.borrow_mut().push((block.into(), tree.clone()));
-        tree
-    }
-}
-
-fn has_old_line_break(block: &str) -> bool {
-    !block.is_ascii() && block.contains(OLD_LINE_BREAKS)
-}
-
-fn without_leading_tabs(block: &str) -> String {
-    let mut result = String::new();
-    for line in lines_in(block, Span::whole(block)) {
-        let spaces = line.text.len() - line.text.trim_start_matches(' ').len();
-        result.extend([&line.text[..spaces], line.content(), "\n"]);
-    }
-    result
-}
-
-impl Tree<'_> {
-    fn of_entries(text: Cow<str>, entries: Vec<Entry>) -> Tree {
-        let root = Node::new(Span::default(), Value::Map { entries, flow: false });
-        Tree { text, root: Some(Cow::Owned(root)), oddities: Vec::new() }
-    }
-}
+pub use blocks::{Blocks, OLD_LINE_BREAKS};
+pub use fields::Fields;
+pub use schema::Kind;

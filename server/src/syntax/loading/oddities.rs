@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Kind, properties, schema};
+use super::properties;
+use super::schema::{self, Kind};
 use crate::spec::dialect::{Oddity, Schema};
 use crate::syntax::yaml::{Entry, Node, Scalar, Style, Value};
 use crate::text::Span;

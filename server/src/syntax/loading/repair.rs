@@ -1,7 +1,9 @@
 //! A client's parse of a block, with its second try. A repair rewrites sound lines as well as
 //! broken ones, so one fault can cost a field that is elsewhere.
 
-use super::{Blocks, Fields, Kind};
+use super::blocks::Blocks;
+use super::fields::Fields;
+use super::schema::Kind;
 use crate::spec::dialect::{Dialect, Repair};
 use crate::syntax::yaml::{self, Entry, Node, scalar};
 use crate::text::Span;

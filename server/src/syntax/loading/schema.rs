@@ -1,8 +1,38 @@
 //! What each family of parsers takes an unquoted value for.
 
-use super::Kind;
 use crate::spec::dialect::Schema;
 use crate::syntax::yaml::scalar::Type;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    Null,
+    Bool,
+    Number,
+    Date,
+    Binary,
+    List,
+    Map,
+}
+
+impl Kind {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Text => "a string",
+            Self::Null => "null",
+            Self::Bool => "a boolean",
+            Self::Number => "a number",
+            Self::Date => "a date",
+            Self::Binary => "binary data",
+            Self::List => "a list",
+            Self::Map => "a map",
+        }
+    }
+
+    pub fn is_collection(self) -> bool {
+        matches!(self, Self::List | Self::Map)
+    }
+}
 
 pub fn kind(text: &str, schema: Schema) -> Kind {
     let core = match Type::of_plain(text) {

@@ -1,7 +1,8 @@
 //! Works out what the author of a broken value meant, and the edit that says so in YAML.
 
+use super::key_line::split_key;
 use super::reader::{Cause, Error};
-use super::{Entry, Node, Value, split_key};
+use super::tree::{Entry, Node, Value};
 use crate::text::lines::{Line, line_at, line_ending, lines_in};
 use crate::text::{Edit, Span};
 

@@ -2,7 +2,7 @@
 //! later lines of a quoted or bracketed value must be indented, and a key never with a tab.
 
 use super::diagnosis::{Fault, Place, tab_before, unindented_lines};
-use super::{Node, Style, Value};
+use super::tree::{Node, Style, Value};
 use crate::text::Span;
 use crate::text::lines::{line_at, lines_in};
 

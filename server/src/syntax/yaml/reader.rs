@@ -8,8 +8,10 @@ use granit_parser::{
 use rustc_hash::FxHashMap;
 
 use super::scalar::Type;
-use super::{Entry, MAX_DEPTH, Node, Scalar, Style, Value};
+use super::tree::{Entry, Node, Scalar, Style, Value};
 use crate::text::Span;
+
+pub const MAX_DEPTH: usize = 64;
 
 #[derive(Default)]
 pub struct Document {

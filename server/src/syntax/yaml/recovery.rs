@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::diagnosis::{self, Fault, Place};
+use super::document::Yaml;
+use super::key_line::split_key;
 use super::reader::{self, Cause, Document, Error};
-use super::{Entry, Node, Value, Yaml};
+use super::tree::{Entry, Node, Value};
 use crate::text::Span;
 use crate::text::lines::{Line, lines_in};
 
@@ -41,23 +43,6 @@ pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &Error) -> Ya
     yaml.comments.sort();
     yaml.comments.dedup();
     yaml
-}
-
-/// Splits `key: value` into the key and what follows the colon.
-pub fn split_key(line: &str) -> Option<(&str, &str)> {
-    let (key, rest) = match line.chars().next()? {
-        quote @ ('"' | '\'') => {
-            let (key, rest) = line[1..].split_once(quote)?;
-            (key, rest.strip_prefix(':')?)
-        }
-        _ => {
-            let (key, rest) = line.split_once(':')?;
-            let key = key.trim_end_matches(' ');
-            let is_key_character = |c: char| c.is_alphanumeric() || "-_./$<".contains(c);
-            (key.chars().all(is_key_character) && !key.is_empty()).then_some((key, rest))?
-        }
-    };
-    (rest.is_empty() || rest.starts_with([' ', '\t'])).then_some((key, rest))
 }
 
 struct Recovery<'a> {

@@ -1,11 +1,11 @@
-//! Skimming a bundled file changes none of its findings.
+//! A bundled file is parsed only if it may lead to another file.
 
 use crate::lint::{self, FixScope};
 use crate::tests::support::{MemoryRepo, SKILL, TABLES, skill};
 use crate::workspace::reach::Reach;
 
 #[test]
-fn a_bundled_file_has_the_same_findings_whether_or_not_it_is_only_skimmed() {
+fn a_bundled_file_has_the_same_findings_whether_or_not_it_was_parsed_before() {
     const STARTS: &[&str] = &[
         "",
         "[a](",
@@ -19,6 +19,11 @@ fn a_bundled_file_has_the_same_findings_whether_or_not_it_is_only_skimmed() {
         "`",
         "`cat ",
         "参见",
+        "**",
+        "_",
+        "a<br>",
+        "<td>",
+        "\"",
         "/",
         "${CLAUDE_SKILL_DIR}/",
         "{baseDir}/",
@@ -55,21 +60,21 @@ fn a_bundled_file_has_the_same_findings_whether_or_not_it_is_only_skimmed() {
     let loaded = repo.snapshot();
     let own =
         loaded.workspace().subject(&MemoryRepo::path("skills/tides/references/own.md")).unwrap();
-    let (mut skimmed, mut with_findings) = (0, 0);
+    let (mut unparsed, mut with_findings) = (0, 0);
     for (start, path) in STARTS.iter().flat_map(|start| PATHS.iter().map(move |path| (start, path)))
     {
-        for end in ["", ")", ">)", "\">", "`"] {
+        for end in ["", ")", ">)", "\">", "`", "**", "<br>", "\""] {
             let [lazy, parsed] = [(); 2].map(|()| own.with_text(format!("{start}{path}{end}\n")));
             parsed.document.markdown();
             let [found, expected] = [&lazy, &parsed]
                 .map(|subject| lint::check(subject, &Reach::default(), FixScope::None));
             assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{}", lazy.text());
-            skimmed += usize::from(!lazy.document.is_parsed());
+            unparsed += usize::from(!lazy.document.is_parsed());
             with_findings += usize::from(!found.is_empty());
         }
     }
     assert!(
-        skimmed > 100 && with_findings > 100,
-        "{skimmed} skimmed, {with_findings} with findings"
+        unparsed > 100 && with_findings > 100,
+        "{unparsed} unparsed, {with_findings} with findings"
     );
 }

@@ -7,10 +7,10 @@ mod examples;
 mod fields;
 mod fixes;
 mod frontmatter;
+mod lazy_parsing;
 mod levels;
 mod links;
 mod repository;
-mod skim;
 
 use crate::tests::support::{SKILL, TABLES, findings, findings_in, skill};
 

@@ -4,8 +4,8 @@ use crate::document::reference::{Base, Reference};
 use crate::lint::rules::links::broken_anchor::document_without_anchor;
 use crate::lint::rules::links::repairs::use_path;
 use crate::lint::rules::prelude::*;
-use crate::lint::skim;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
+use crate::syntax::markdown;
 use crate::text::paths;
 use crate::text::words::{did_you_mean, only};
 use crate::workspace::Skill;
@@ -29,7 +29,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    if !skim::may_have_local_link(context.text) {
+    if !markdown::may_have_local_link(context.text) {
         return;
     }
     let is_followed = |reference: &&Reference| {
