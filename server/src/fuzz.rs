@@ -15,7 +15,7 @@ use crate::lint::{self, FixScope, Safety};
 use crate::lsp::guard::Guard;
 use crate::refactor::extract;
 use crate::text::{Span, apply_edits, paths};
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 use crate::workspace::{Buffer, Buffers, FileCache, Origin, Snapshot, Subject};
 
 /// Any text, as a skill file and as a case pack.
@@ -85,11 +85,13 @@ pub fn references(body: &str) {
 /// Fixes settle, and the safe ones keep valid frontmatter valid, with its strings and its body.
 pub fn fixes(fields: &str) {
     with_subject("SKILL.md", format!("---\n{fields}\n---\nBody.\n"), |subject| {
-        fix_all(subject, &Reach::default(), Safety::Unsafe);
-        let Some(text) = fix_all(subject, &Reach::default(), Safety::Safe).text else { return };
+        fix_all(subject, &ReferenceGraph::default(), Safety::Unsafe);
+        let Some(text) = fix_all(subject, &ReferenceGraph::default(), Safety::Safe).text else {
+            return;
+        };
         let fixed = subject.with_text(text);
         assert_eq!(
-            fix_all(&fixed, &Reach::default(), Safety::Safe).text,
+            fix_all(&fixed, &ReferenceGraph::default(), Safety::Safe).text,
             None,
             "{:?}",
             fixed.text()
@@ -158,8 +160,11 @@ fn with_subject(file: &str, text: String, run: impl FnOnce(&Subject)) {
 
 /// Each finding must have one line of message and spans inside the text.
 fn check(subject: &Subject) {
-    let findings =
-        lint::check(subject, &Reach::default(), FixScope::Touching(Span::whole(subject.text())));
+    let findings = lint::check(
+        subject,
+        &ReferenceGraph::default(),
+        FixScope::Touching(Span::whole(subject.text())),
+    );
     for finding in &findings {
         let edits = finding.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
         assert!(

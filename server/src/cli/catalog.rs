@@ -22,7 +22,7 @@ use crate::text::paths;
 use crate::text::words::one_line;
 use crate::workspace::Subject;
 use crate::workspace::guideline::{self, BUILT_IN_ID};
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 
 pub const BUILT_IN_TEXT: &str = include_str!("../../builtin/skill-lsp-authoring/SKILL.md");
 
@@ -64,8 +64,8 @@ impl SkillCatalog {
         let mut project = Project::open(global, Config::default())?;
         let scope = CheckScope::of(&mut project, &[])?.without_bundled_files(&project);
         report::require_valid_config(&project, &scope, format)?;
-        let results = parallel::visit(&project, &scope.units, "Reading", |subject, reach| {
-            Some(read_entry(&project, subject, reach))
+        let results = parallel::visit(&project, &scope.units, "Reading", |subject, graph| {
+            Some(read_entry(&project, subject, graph))
         });
         let (entries, diagnostics): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let mut entries: Vec<CatalogEntry> =
@@ -95,9 +95,9 @@ impl SkillCatalog {
 fn read_entry(
     project: &Project,
     subject: &Subject,
-    reach: &Reach,
+    graph: &ReferenceGraph,
 ) -> (Option<CatalogEntry>, Vec<Diagnostic>) {
-    let mut findings = lint::check(subject, reach, FixScope::None);
+    let mut findings = lint::check(subject, graph, FixScope::None);
     findings.retain(|finding| subject.role != Role::SkillFile || invalidates_entry(finding));
     let (document, source_path) = (&subject.document, project.display(&subject.document.path));
     let entry = match subject.role {

@@ -16,7 +16,7 @@ use crate::refactor::{Change, moves};
 use crate::text::paths;
 use crate::text::words::count;
 use crate::workspace::Subject;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 
 /// A round moves each file once, and a file may need both a new name and a new folder.
 const MAX_ROUNDS: usize = 3;
@@ -78,10 +78,10 @@ impl Applied {
         &mut self,
         project: &Project,
         subject: &Subject,
-        reach: &Reach,
+        graph: &ReferenceGraph,
         safety: Safety,
     ) -> Fixed {
-        let (fixed, path) = (fix_all(subject, reach, safety), &subject.document.path);
+        let (fixed, path) = (fix_all(subject, graph, safety), &subject.document.path);
         match &fixed.stalled {
             Some(stalled @ Stalled::DoesNotSettle(_)) => {
                 self.fail(project, path, &stalled.describe())
@@ -177,7 +177,7 @@ pub fn print_fixed(project: &mut Project, path: &Path, safety: Safety) -> Result
     }
     let mut applied = Applied::default();
     let fixed = match project.workspace().subject(path) {
-        Some(subject) => applied.fixes_for(project, &subject, &Reach::default(), safety),
+        Some(subject) => applied.fixes_for(project, &subject, &ReferenceGraph::default(), safety),
         None => Fixed::default(),
     };
     applied.fixes = fixed.count - fixed.change.renamed.len();
@@ -230,8 +230,8 @@ fn for_each_fixed(
 ) -> Applied {
     let results = parallel::map(&scope.units, "Fixing", |unit| {
         let mut applied = Applied::default();
-        let fix = |subject: &Subject, reach: &Reach| {
-            let fixed = applied.fixes_for(project, subject, reach, safety);
+        let fix = |subject: &Subject, graph: &ReferenceGraph| {
+            let fixed = applied.fixes_for(project, subject, graph, safety);
             if !fixed.change.is_empty() {
                 use_fixes(subject, fixed, &mut applied);
             }

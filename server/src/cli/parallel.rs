@@ -7,7 +7,7 @@ use super::project::Project;
 use crate::document::Role;
 use crate::lint::driver::{self, Unit};
 use crate::workspace::Subject;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 
 /// What `work` gives for each unit, in their order.
 pub fn map<T: Send>(
@@ -29,13 +29,13 @@ pub fn visit<T: Send>(
     project: &Project,
     units: &[Unit],
     verb: &'static str,
-    visit: impl Fn(&Subject, &Reach) -> Option<T> + Sync,
+    visit: impl Fn(&Subject, &ReferenceGraph) -> Option<T> + Sync,
 ) -> Vec<T> {
     let by_unit = map(units, verb, |unit| {
         let mut results = Vec::new();
-        driver::for_each_subject(&project.workspace(), unit, |subject, reach| {
+        driver::for_each_subject(&project.workspace(), unit, |subject, graph| {
             if subject.role != Role::Config {
-                results.extend(visit(subject, reach));
+                results.extend(visit(subject, graph));
             }
         });
         results

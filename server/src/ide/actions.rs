@@ -8,7 +8,7 @@ use crate::lint::{self, Finding, Fix, FixScope, Safety, rules, suppress};
 use crate::refactor::{Change, Refactoring, extract};
 use crate::text::{Edit, Span};
 use crate::workspace::Subject;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 
 const MAX_FINDINGS: usize = 50;
 
@@ -39,7 +39,7 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
         subject.document.line_at(range.start).start,
         subject.document.line_at(range.end).end.max(range.end),
     );
-    let findings = lint::check(subject, &Reach::default(), FixScope::Touching(lines));
+    let findings = lint::check(subject, &ReferenceGraph::default(), FixScope::Touching(lines));
     // A finding can be one character wide, so if the range touches none, use its whole lines.
     let range =
         if findings.iter().any(|finding| finding.span.touches(range)) { range } else { lines };
@@ -73,7 +73,7 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
 
 /// The action if there is anything to fix, and why some fixes were left out of it.
 pub fn fix_everything(subject: &Subject) -> (Option<Action>, Option<Stalled>) {
-    let Fixed { change, stalled, .. } = fix_all(subject, &Reach::default(), Safety::Safe);
+    let Fixed { change, stalled, .. } = fix_all(subject, &ReferenceGraph::default(), Safety::Safe);
     if change.is_empty() {
         return (None, stalled);
     }

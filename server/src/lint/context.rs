@@ -16,7 +16,7 @@ use crate::syntax::yaml::{Entry, Yaml};
 use crate::text::typos::FuzzyIndex;
 use crate::text::{Span, paths};
 use crate::workspace::Siblings;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 use crate::workspace::resolve::{Resolution, Resolver};
 use crate::workspace::settings::Settings;
 use crate::workspace::{Skill, Subject, Workspace};
@@ -24,7 +24,7 @@ use crate::workspace::{Skill, Subject, Workspace};
 pub struct SkillContext<'a> {
     pub workspace: &'a Workspace<'a>,
     pub skill: &'a Skill,
-    pub reach: &'a Reach,
+    pub graph: &'a ReferenceGraph,
     /// The bundled file to report on.
     pub path: &'a Path,
 }
@@ -44,7 +44,7 @@ pub struct Context<'a> {
     pub text: &'a str,
     pub settings: &'a Settings,
     pub skill: Option<&'a Skill>,
-    pub reach: &'a Reach,
+    pub graph: &'a ReferenceGraph,
     pub resolver: Resolver<'a>,
     references: OnceCell<Vec<(&'a Reference, Resolution<'a>)>>,
     keys: OnceCell<Vec<(&'a Entry, KeyKind)>>,
@@ -57,7 +57,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(subject: &'a Subject<'a>, reach: &'a Reach) -> Self {
+    pub fn new(subject: &'a Subject<'a>, graph: &'a ReferenceGraph) -> Self {
         Self {
             subject,
             workspace: &subject.workspace,
@@ -65,7 +65,7 @@ impl<'a> Context<'a> {
             text: subject.text(),
             settings: &subject.settings,
             skill: subject.skill.as_ref(),
-            reach,
+            graph,
             resolver: subject.resolver(),
             references: OnceCell::new(),
             keys: OnceCell::new(),

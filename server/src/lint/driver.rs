@@ -13,7 +13,7 @@ use crate::config::DEFAULT_SKILLS_FOLDER;
 use crate::document::{Document, Format};
 use crate::text::{Span, paths};
 use crate::workspace::client_folders::clients_searching;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 use crate::workspace::settings::Settings;
 use crate::workspace::{Folder, Skill, Subject, Workspace};
 
@@ -132,8 +132,8 @@ pub fn check(
             report(workspace, checked);
         }
     }
-    for_each_file(workspace, unit, |path, subject, reach| {
-        let checked = guarded(path, || file(path, subject(), reach, fixes));
+    for_each_file(workspace, unit, |path, subject, graph| {
+        let checked = guarded(path, || file(path, subject(), graph, fixes));
         if !checked.findings.is_empty() || checked.suppressed > 0 {
             report(workspace, checked);
         }
@@ -142,18 +142,20 @@ pub fn check(
 
 /// Checks one file, whichever skill it is in.
 pub fn check_file(workspace: &Workspace, path: &Path) -> Checked {
-    guarded(path, || file(path, workspace.subject(path), &Reach::default(), FixScope::None))
+    guarded(path, || {
+        file(path, workspace.subject(path), &ReferenceGraph::default(), FixScope::None)
+    })
 }
 
 /// Calls `visit` for each file of the unit that is ours.
 pub fn for_each_subject(
     workspace: &Workspace,
     unit: &Unit,
-    mut visit: impl FnMut(&Subject, &Reach),
+    mut visit: impl FnMut(&Subject, &ReferenceGraph),
 ) {
-    for_each_file(workspace, unit, |_, subject, reach| {
+    for_each_file(workspace, unit, |_, subject, graph| {
         if let Some(subject) = subject() {
-            visit(&subject, reach);
+            visit(&subject, graph);
         }
     });
 }
@@ -162,7 +164,7 @@ pub fn for_each_subject(
 fn for_each_file<'a>(
     workspace: &Workspace<'a>,
     unit: &Unit,
-    mut visit: impl FnMut(&Path, &dyn Fn() -> Option<Subject<'a>>, &Reach),
+    mut visit: impl FnMut(&Path, &dyn Fn() -> Option<Subject<'a>>, &ReferenceGraph),
 ) {
     let (mut files, skill) = match unit {
         Unit::Skill(skill) => (workspace.files_of(skill), Some(skill)),
@@ -177,11 +179,11 @@ fn for_each_file<'a>(
                 && workspace.options.config_file.as_ref() != Some(path)
         });
     }
-    let reach = Reach::default();
+    let graph = ReferenceGraph::default();
     let shared = LazyCell::new(|| Settings::load(workspace, &files[0], skill));
     for path in &files {
         let settings = || shared.for_file(workspace.options, path);
-        visit(path, &|| workspace.subject_with(path, skill.cloned(), settings()), &reach);
+        visit(path, &|| workspace.subject_with(path, skill.cloned(), settings()), &graph);
     }
     // The memory of a long run then depends on the largest skill, not on all of them.
     for path in files.iter().filter(|_| !matches!(unit, Unit::Config(_))) {
@@ -189,8 +191,8 @@ fn for_each_file<'a>(
     }
 }
 
-fn file(path: &Path, subject: Option<Subject>, reach: &Reach, fixes: FixScope) -> Checked {
-    let check = |subject| evaluate::check_and_count(subject, reach, fixes);
+fn file(path: &Path, subject: Option<Subject>, graph: &ReferenceGraph, fixes: FixScope) -> Checked {
+    let check = |subject| evaluate::check_and_count(subject, graph, fixes);
     let (findings, suppressed) = subject.as_ref().map(check).unwrap_or_default();
     let document = subject.map(|subject| subject.document);
     Checked { path: path.to_path_buf(), document, findings, suppressed }

@@ -16,21 +16,21 @@ use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::text::Span;
 use crate::text::words::{count, printable, thousands};
 use crate::workspace::Subject;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 use crate::workspace::settings::Settings;
 
-/// The findings for one file, in the order of the text. Files of one skill may share a `Reach`.
-pub fn check(subject: &Subject, reach: &Reach, fixes: FixScope) -> Vec<Finding> {
-    check_and_count(subject, reach, fixes).0
+/// The findings for one file, in the order of the text. Files of one skill may share a `ReferenceGraph`.
+pub fn check(subject: &Subject, graph: &ReferenceGraph, fixes: FixScope) -> Vec<Finding> {
+    check_and_count(subject, graph, fixes).0
 }
 
 /// The findings, and how many more there would be without the file's suppression comments.
 pub(super) fn check_and_count(
     subject: &Subject,
-    reach: &Reach,
+    graph: &ReferenceGraph,
     fixes: FixScope,
 ) -> (Vec<Finding>, usize) {
-    let (mut findings, suppressed) = check_without_cap(subject, reach, fixes);
+    let (mut findings, suppressed) = check_without_cap(subject, graph, fixes);
     if findings.len() > FINDINGS_PER_FILE {
         cap(&mut findings);
     }
@@ -39,10 +39,10 @@ pub(super) fn check_and_count(
 
 pub(super) fn check_without_cap(
     subject: &Subject,
-    reach: &Reach,
+    graph: &ReferenceGraph,
     fixes: FixScope,
 ) -> (Vec<Finding>, usize) {
-    let context = Context::new(subject, reach);
+    let context = Context::new(subject, graph);
     let (mut findings, failed_rule) = run_rules(&context, fixes);
     let suppressed = finalize(&context, &mut findings);
     if let Some(name) = failed_rule {
@@ -104,8 +104,8 @@ fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'stat
                 check(context, out)
             }
             (Scope::Skill(check), Some(skill)) if should_run(rule) => {
-                let Context { workspace, reach, .. } = *context;
-                check(&SkillContext { workspace, skill, reach, path: &document.path }, out);
+                let Context { workspace, graph, .. } = *context;
+                check(&SkillContext { workspace, skill, graph, path: &document.path }, out);
             }
             _ => {}
         };

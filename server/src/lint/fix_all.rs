@@ -10,7 +10,7 @@ use crate::refactor::Change;
 use crate::text::words::{code, join};
 use crate::text::{Edit, apply_edits, edits_between, first_overlap};
 use crate::workspace::Subject;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 
 /// Rounds that leave no fewer findings than an earlier one. Ordinary files have at most three.
 const MOST_IDLE_ROUNDS: usize = 32;
@@ -49,15 +49,15 @@ impl Stalled {
 }
 
 /// Applies every fix that is at least as safe as `safety`.
-pub fn fix_all(subject: &Subject, reach: &Reach, safety: Safety) -> Fixed {
-    let check = |subject: &Subject| check_without_cap(subject, reach, FixScope::Automatic).0;
+pub fn fix_all(subject: &Subject, graph: &ReferenceGraph, safety: Safety) -> Fixed {
+    let check = |subject: &Subject| check_without_cap(subject, graph, FixScope::Automatic).0;
     settle(subject, check, |fix| fix.safety <= safety)
 }
 
 /// Moves every unknown field under `metadata`, also those that become JSON text.
 pub fn move_unknown_fields(subject: &Subject) -> Fixed {
-    let reach = Reach::default();
-    let check = |subject: &Subject| check_without_cap(subject, &reach, FixScope::Automatic).0;
+    let graph = ReferenceGraph::default();
+    let check = |subject: &Subject| check_without_cap(subject, &graph, FixScope::Automatic).0;
     settle(subject, check, |fix| fix.moves_field)
 }
 

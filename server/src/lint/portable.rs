@@ -12,7 +12,7 @@ use crate::syntax::yaml::{Entry, Node};
 use crate::text::words::code;
 use crate::text::{Edit, apply_edits};
 use crate::workspace::Subject;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 
 /// Each move parses the file again. Fields past this number stay, and the check names them.
 const MOST_MOVES: usize = 200;
@@ -38,15 +38,15 @@ pub struct Portable {
 
 /// What cannot be rewritten faithfully stays as it is.
 pub fn rewrite(original: &Subject, client: &Client) -> Portable {
-    let reach = Reach::default();
-    let (edits, made_strings) = make_strings(&Context::new(original, &reach), client);
+    let graph = ReferenceGraph::default();
+    let (edits, made_strings) = make_strings(&Context::new(original, &graph), client);
     let mut subject = original.with_text(apply_edits(original.text(), &edits));
 
     let entries = original.document.yaml().entries().iter();
     let extra = entries.filter(|entry| field(&entry.key).is_none() && !client.reads(&entry.key));
     let mut moved: Vec<&Entry> = Vec::new();
     for entry in extra.filter(|entry| entry.key != "<<").take(MOST_MOVES) {
-        let edits = move_field(&Context::new(&subject, &reach), &entry.key);
+        let edits = move_field(&Context::new(&subject, &graph), &entry.key);
         if let Some(edits) = edits {
             subject = subject.with_text(apply_edits(subject.text(), &edits));
             moved.push(entry);
@@ -54,7 +54,7 @@ pub fn rewrite(original: &Subject, client: &Client) -> Portable {
     }
     let is_changed = subject.text() != original.text();
     Portable {
-        voided_signature: signature::find(&Context::new(original, &reach)).filter(|_| is_changed),
+        voided_signature: signature::find(&Context::new(original, &graph)).filter(|_| is_changed),
         lost_guards: moved.iter().filter_map(|entry| lost_guard(&subject, entry, client)).collect(),
         moved: moved.iter().map(|entry| entry.key.clone()).collect(),
         made_strings,

@@ -17,6 +17,14 @@ impl Dollar<'_> {
     }
 }
 
+/// Whether the `{` at `brace` opens a variable of a program, and not of a client: `${baseDir}` in
+/// JavaScript, or `f"{baseDir}"` in Python.
+pub fn is_interpolation(text: &str, brace: usize) -> bool {
+    let (before, rest) = text.split_at(brace);
+    (before.ends_with('$') && rest.starts_with("{baseDir}"))
+        || (rest.starts_with('{') && (before.ends_with("f\"") || before.ends_with("f'")))
+}
+
 /// Every `$name` and `${name}` that no backslash escapes.
 pub fn dollars(text: &str, start: usize) -> impl Iterator<Item = Dollar<'_>> {
     let signs = memchr::memchr_iter(b'$', &text.as_bytes()[start..]).map(move |at| start + at);

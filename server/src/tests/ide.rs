@@ -9,7 +9,7 @@ use crate::ide::{completion, hints, hover, navigation, outline, references, rena
 use crate::lint::{self, FixScope};
 use crate::tests::support::{Project, SKILL, cursor_offsets, load};
 use crate::text::Span;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 use crate::workspace::{Buffer, Origin, Subject};
 
 #[test]
@@ -23,7 +23,7 @@ fn a_cursor_inside_a_line_end_counts_as_before_it() {
 /// The spans that each feature gives for a whole document.
 fn spans_in_document(subject: &Subject) -> Vec<(&'static str, Vec<Span>)> {
     let (document, whole) = (&subject.document, Span::whole(subject.text()));
-    let findings = lint::check(subject, &Reach::default(), FixScope::Touching(whole));
+    let findings = lint::check(subject, &ReferenceGraph::default(), FixScope::Touching(whole));
     let mut edits = Vec::new();
     for action in actions::quick_fixes(subject, whole) {
         if let Work::Ready(change) = action.work {

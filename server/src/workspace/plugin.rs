@@ -47,7 +47,7 @@ impl Skill {
         names.iter().any(|name| name == plugin)
     }
 
-    /// By the plugin's own manifests, and by each marketplace entry that ships the skill.
+    /// The plugin's names, from its manifests and from each marketplace entry that ships the skill.
     fn plugin_names(&self, workspace: &Workspace) -> Vec<String> {
         let mut files: Vec<PathBuf> = Vec::new();
         if let Some(root) = self.plugin_root(workspace) {
@@ -61,7 +61,7 @@ impl Skill {
             let document = workspace.document(file);
             let manifest = document.manifest();
             for plugin in &manifest.plugins {
-                let ships_it = if plugin.source.is_none() || plugin.skills.is_empty() {
+                let ships_skill = if plugin.source.is_none() || plugin.skills.is_empty() {
                     paths::is_within(&self.root, &manifest.bases[plugin.folder])
                 } else {
                     plugin
@@ -69,7 +69,7 @@ impl Skill {
                         .iter()
                         .any(|path| paths::is_within(&self.root, &manifest.locate(path)))
                 };
-                names.extend(plugin.name.clone().filter(|_| ships_it));
+                names.extend(plugin.name.clone().filter(|_| ships_skill));
             }
         }
         names

@@ -24,7 +24,7 @@ pub enum Resolution<'a> {
 #[derive(Clone, Debug)]
 pub struct Target<'a> {
     pub path: PathBuf,
-    /// The folder that the path was followed from.
+    /// The folder that the path was resolved against.
     pub base: &'a Path,
     pub is_folder: bool,
     pub passes_symlink: bool,
@@ -38,7 +38,7 @@ impl<'a> Resolution<'a> {
         }
     }
 
-    /// The better of two tries.
+    /// The better of two attempts.
     fn or_else(self, next: impl FnOnce() -> Self) -> Self {
         let rank = |resolution: &Self| match resolution {
             Self::Found(_) => 3,
@@ -66,14 +66,14 @@ pub struct Resolver<'a> {
     above: OnceCell<Vec<&'a Path>>,
     has_unsaved: OnceCell<bool>,
     plugin_root: OnceCell<Option<&'a Path>>,
-    /// What leads to anything but skills is not followed.
-    is_about_skills_only: bool,
+    /// For prose outside skills: a reference to anything but a skill is `Unknown`.
+    follows_only_skills: bool,
 }
 
 impl<'a> Subject<'a> {
     pub fn resolver(&self) -> Resolver<'_> {
         let resolver = Resolver::new(self.workspace, &self.document, self.skill.as_ref());
-        Resolver { is_about_skills_only: self.role == Role::Prose, ..resolver }
+        Resolver { follows_only_skills: self.role == Role::Prose, ..resolver }
     }
 
     /// The heading or HTML id in the file `path` that the reference's fragment names.
@@ -103,7 +103,7 @@ impl<'a> Resolver<'a> {
             above: OnceCell::new(),
             has_unsaved: OnceCell::new(),
             plugin_root: OnceCell::new(),
-            is_about_skills_only: false,
+            follows_only_skills: false,
         }
     }
 
@@ -111,8 +111,8 @@ impl<'a> Resolver<'a> {
     /// from each folder above.
     pub fn resolve(&self, reference: &Reference) -> Resolution<'a> {
         let found = self.resolve_nearby(reference).or_else(|| self.resolve_from_above(reference));
-        let is_foreign = |target: &Target| !self.workspace.concerns_skills(&target.path);
-        if self.is_about_skills_only && found.target().is_some_and(is_foreign) {
+        let is_outside_skills = |target: &Target| !self.workspace.concerns_skills(&target.path);
+        if self.follows_only_skills && found.target().is_some_and(is_outside_skills) {
             return Resolution::Unknown;
         }
         found
@@ -140,7 +140,8 @@ impl<'a> Resolver<'a> {
 
     pub fn resolve_from_above(&self, reference: &Reference) -> Resolution<'a> {
         let path = reference.path.of(&self.document.text);
-        // A bare `README.md` means any project's, not the one that happens to lie above.
+        // A bare `README.md` refers to the user's project, not to a file that happens to be in an
+        // ancestor.
         let has_folder = path.trim_start_matches("./").trim_end_matches('/').contains('/');
         let applies = (has_folder || reference.form == Form::Field)
             && !reference.is_link()
@@ -187,12 +188,12 @@ impl<'a> Resolver<'a> {
                 "" | "." => {}
                 _ if !item.is_folder => return Resolution::Missing,
                 ".." => drop(path.pop()),
-                // Windows would take it for a drive, a stream or a way to another machine.
+                // Windows would read the name as a drive, an alternate data stream or a UNC path.
                 _ if cfg!(windows) && name.contains(['\\', ':']) => return Resolution::Missing,
-                _ => match self.step(&mut path, name) {
-                    Step::Unknown => return Resolution::Unknown,
-                    Step::Missing => return self.unsaved(base, relative),
-                    Step::Found(next, spelling) => {
+                _ => match self.look_up(&mut path, name) {
+                    Lookup::Unknown => return Resolution::Unknown,
+                    Lookup::Missing => return self.unsaved(base, relative),
+                    Lookup::Found(next, spelling) => {
                         item = Item {
                             is_folder: next.is_folder,
                             is_symlink: item.is_symlink || next.is_symlink,
@@ -214,7 +215,7 @@ impl<'a> Resolver<'a> {
         Resolution::Miscased(target, names.join("/"))
     }
 
-    fn step(&self, path: &mut PathBuf, name: &str) -> Step {
+    fn look_up(&self, path: &mut PathBuf, name: &str) -> Lookup {
         let files = self.workspace.files;
         let fetched;
         let listing = if path.as_os_str() == self.root.as_os_str() {
@@ -224,17 +225,17 @@ impl<'a> Resolver<'a> {
         } else if paths::is_within(self.root, path) {
             // A folder above the skill may hold thousands of others, too many to list.
             path.push(name);
-            return files.probe(path).map_or(Step::Missing, |item| Step::Found(item, None));
+            return files.probe(path).map_or(Lookup::Missing, |item| Lookup::Found(item, None));
         } else {
             fetched = files.listing(path);
             &fetched
         };
         match listing.as_ref().map(|listing| listing.find(name)) {
-            None if files.probe(path).is_some() => Step::Unknown,
-            None | Some(None) => Step::Missing,
+            None if files.probe(path).is_some() => Lookup::Unknown,
+            None | Some(None) => Lookup::Missing,
             Some(Some(entry)) => {
                 path.push(&entry.name);
-                Step::Found(entry.item, (entry.name != name).then(|| entry.name.clone()))
+                Lookup::Found(entry.item, (entry.name != name).then(|| entry.name.clone()))
             }
         }
     }
@@ -251,7 +252,7 @@ impl<'a> Resolver<'a> {
         Resolution::Found(Target { path, base, is_folder: false, passes_symlink: false })
     }
 
-    /// The root of the repository, or the highest folder that stands for it.
+    /// The highest folder that a path may be resolved against, usually the repository's root.
     pub fn top(&self) -> &'a Path {
         self.above().last().unwrap_or(&self.root)
     }
@@ -267,7 +268,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-enum Step {
+enum Lookup {
     /// The item, and its name on disk if that differs.
     Found(Item, Option<String>),
     Missing,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::client_folders::targets_by_places;
+use super::client_folders::inferred_targets;
 use super::{Skill, Workspace};
 use crate::config::file::ConfigFile;
 use crate::config::globs::Globs;
@@ -37,7 +37,7 @@ impl Settings {
     pub fn load(workspace: &Workspace, path: &Path, skill: Option<&Skill>) -> Self {
         let mut settings = Self::of_config(workspace, find_config(workspace, path, skill), path);
         settings.inferred_targets =
-            skill.map(|skill| targets_by_places(workspace, skill)).unwrap_or_default();
+            skill.map(|skill| inferred_targets(workspace, skill)).unwrap_or_default();
         settings.for_file(workspace.options, path)
     }
 

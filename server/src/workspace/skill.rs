@@ -5,7 +5,7 @@ use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
 
 /// The spellings of the skill file that are looked for above a file, the right one first.
-const SPELLINGS: [&str; 4] = [SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD"];
+const FILE_NAME_CASES: [&str; 4] = [SKILL_FILE, "skill.md", "Skill.md", "SKILL.MD"];
 
 /// A folder with a skill file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,7 +19,8 @@ impl Skill {
         Self { root: paths::parent(file).to_path_buf(), file: file.to_path_buf() }
     }
 
-    /// The nearest skill above `path`. A miscased skill file counts only outside every real skill.
+    /// The nearest skill above `path`. A miscased skill file counts only if no `SKILL.md` is above
+    /// it.
     pub fn owning(workspace: &Workspace, path: &Path) -> Option<Self> {
         if paths::file_name(path) == SKILL_FILE {
             return Some(Self::at(path));
@@ -27,19 +28,19 @@ impl Skill {
         let folders = || path.ancestors().skip(1);
         let mut folder = Some(paths::parent(path).to_path_buf());
         while let Some(file) = folder.and_then(|folder| workspace.nearest(SKILL_FILE, &folder)) {
-            if is_spelled_so(workspace, &file) {
+            if has_exact_case(workspace, &file) {
                 return Some(Self::at(&file));
             }
             folder = paths::parent(&file).parent().map(PathBuf::from);
         }
-        let own =
+        let itself =
             paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE).then(|| path.to_path_buf());
         let others =
-            folders().flat_map(|folder| SPELLINGS[1..].iter().map(|name| folder.join(name)));
-        let mut candidates = own
+            folders().flat_map(|folder| FILE_NAME_CASES[1..].iter().map(|name| folder.join(name)));
+        let mut candidates = itself
             .into_iter()
             .chain(others)
-            .filter(|file| workspace.is_file(file) && is_spelled_so(workspace, file));
+            .filter(|file| workspace.is_file(file) && has_exact_case(workspace, file));
         candidates.find(|file| is_meant_as_skill(workspace, file)).map(|file| Self::at(&file))
     }
 
@@ -88,8 +89,8 @@ impl Workspace<'_> {
     }
 }
 
-/// Where case is ignored, a file answers to any spelling of its name.
-fn is_spelled_so(workspace: &Workspace, file: &Path) -> bool {
+/// A case-insensitive file system finds a file under any case, so check the listing.
+fn has_exact_case(workspace: &Workspace, file: &Path) -> bool {
     let (listing, name) = (workspace.files.listing(paths::parent(file)), paths::file_name(file));
     let stored = listing.as_ref().and_then(|listing| listing.find(name));
     stored.is_none_or(|entry| entry.name == name) || workspace.is_unsaved(file)
@@ -97,6 +98,6 @@ fn is_spelled_so(workspace: &Workspace, file: &Path) -> bool {
 
 /// Tells a miscased skill file from a page of documentation called `skill.md`.
 fn is_meant_as_skill(workspace: &Workspace, file: &Path) -> bool {
-    let holder = paths::file_name(paths::parent(paths::parent(file)));
-    holder == "skills" || workspace.document(file).yaml().entry("name").is_some()
+    let parent = paths::file_name(paths::parent(paths::parent(file)));
+    parent == "skills" || workspace.document(file).yaml().entry("name").is_some()
 }

@@ -157,7 +157,7 @@ impl<'a> Walk<'a> {
         Some(((WalkPath::start(root.into(), canonical), outer), mode))
     }
 
-    /// A folder's canonical path, and what holds in the folder above it.
+    /// A folder's canonical path, and the rules in force in its parent.
     fn locate(&mut self, folder: &Path) -> (PathBuf, Inherited) {
         let files = self.workspace.files;
         let (Some(parent), Some(name)) = (folder.parent(), folder.file_name()) else {

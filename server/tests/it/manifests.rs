@@ -65,3 +65,16 @@ fn only_links_into_skills_are_followed_and_checked_in_a_readme() {
     );
     assert_eq!(project.run("check --deny-empty").status, 1);
 }
+
+#[test]
+fn a_link_from_the_repository_root_resolves_when_only_a_subfolder_is_checked() {
+    let project = Project::new(&[
+        (".git/HEAD", ""),
+        (SKILL, &skill("", "")),
+        ("docs/AGENTS.md", "[a](skills/tides/SKILL.md) [b](skills/gone/SKILL.md)\n"),
+    ]);
+    let from_root = project.run("check --json").findings();
+    assert_eq!(from_root, ["docs/AGENTS.md broken-skill-link info"]);
+    let from_subfolder = project.run("check --json --workspace docs").findings();
+    assert_eq!(from_subfolder, ["AGENTS.md broken-skill-link info"]);
+}

@@ -77,6 +77,41 @@ fn a_linked_skill_is_checked_once_wherever_the_link_leads() {
 }
 
 #[test]
+fn naming_one_skill_too_does_not_hide_the_others_behind_a_linked_folder() {
+    let project = Project::new(&[
+        (SKILL, &skill("", "")),
+        ("skills/ebb/SKILL.md", &named_skill("ebb", "", "")),
+    ]);
+    project.link(".claude/skills", "../skills");
+    for paths in [".claude", ".claude skills/tides"] {
+        let run = project.run(&format!("check --json {paths}"));
+        assert_eq!(run.json()["summary"]["skills"], 2, "{paths}");
+    }
+}
+
+#[test]
+fn folders_that_link_to_each_other_are_a_loop_for_every_command() {
+    let project = Project::new(&[
+        (CLAUDE_SKILL, &skill("", "")),
+        (".claude/skills/tides/a/a.md", ""),
+        (".claude/skills/tides/b/b.md", ""),
+    ]);
+    project.link(".claude/skills/tides/a/skills", "../b");
+    project.link(".claude/skills/tides/b/skills", "../a");
+    assert_eq!(project.run("check --json").json()["summary"]["skills"], 1);
+
+    std::fs::create_dir(project.path("home")).unwrap();
+    let report = project.run("doctor --json --home home --target claude-code").json();
+    assert_eq!(report["clients"]["claude-code"]["skills"].as_array().unwrap().len(), 1);
+    assert_eq!(report["clients"]["claude-code"]["problems"], serde_json::json!([]));
+
+    let report = project.run("pack tides --json").json();
+    let left_out = report["pack"]["leftOut"].as_array().unwrap();
+    let left_out: Vec<_> = left_out.iter().map(|entry| &entry["path"]).collect();
+    assert_eq!(left_out, ["tides/a/skills/skills/", "tides/b/skills/skills/"]);
+}
+
+#[test]
 fn loops_dangling_links_and_pipes_are_survived() {
     let project = Project::new(&[(
         SKILL,

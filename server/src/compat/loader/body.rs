@@ -9,7 +9,7 @@ use crate::spec::client::INJECTION;
 use crate::spec::clients::CLIENTS;
 use crate::spec::outcome::Outcome;
 use crate::syntax::markdown::RegionKind;
-use crate::syntax::substitutions::{dollars, injections};
+use crate::syntax::substitutions::{dollars, injections, is_interpolation};
 use crate::text::Span;
 use crate::text::words::code;
 
@@ -38,10 +38,10 @@ pub fn first_uses(document: &Document) -> Vec<(&'static str, Span)> {
 
 /// The uses of a variable in the body.
 pub fn uses_of(document: &Document, variable: &str) -> impl Iterator<Item = Span> {
-    // `${baseDir}` in JavaScript and `f"{baseDir}"` in Python are variables of that program.
+    // In a code block of a programming language, braces are taken to belong to that language.
     let is_in_program = |at: usize| {
         let region = document.markdown().region_at(at);
-        document.text[..at].ends_with('$')
+        is_interpolation(&document.text, at)
             || region.is_some_and(|region| region.kind == RegionKind::OtherBlock)
     };
     memmem::find_iter(document.body().as_bytes(), variable)

@@ -7,6 +7,7 @@ use crate::lint::context::Context;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::syntax::markdown::LinkKind;
 use crate::syntax::paths::has_known_extension;
+use crate::syntax::substitutions::is_interpolation;
 use crate::text::paths;
 
 #[derive(Clone, Copy)]
@@ -80,8 +81,10 @@ fn of_mention(
             || around.has_possessive()
             || belongs_to_other_skill(context, reference)
     };
+    let brace =
+        reference.span.start + usize::from(reference.span.of(context.text).starts_with('$'));
     let confidence = match reference.form {
-        Form::OtherBlock if is_programs_own(context.text, reference) => return None,
+        Form::OtherBlock if is_interpolation(context.text, brace) => return None,
         Form::ShellBlock | Form::OtherBlock if reference.base == Base::Skill => {
             return Some(Confidence::High);
         }
@@ -107,13 +110,6 @@ fn of_mention(
         _ => return None,
     };
     (!is_not_bundled()).then_some(confidence)
-}
-
-/// `${baseDir}/a.txt` in JavaScript, or `f"{baseDir}/a.txt"` in Python.
-fn is_programs_own(text: &str, reference: &Reference) -> bool {
-    let (before, written) = (&text[..reference.span.start], reference.span.of(text));
-    written.starts_with("${baseDir}")
-        || (written.starts_with('{') && (before.ends_with("f\"") || before.ends_with("f'")))
 }
 
 /// A script named by the place where the skill will be, as in `.claude/skills/NAME/scripts/run.py`.

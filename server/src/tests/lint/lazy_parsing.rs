@@ -2,7 +2,7 @@
 
 use crate::lint::{self, FixScope};
 use crate::tests::support::{MemoryRepo, SKILL, TABLES, skill};
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 
 #[test]
 fn a_bundled_file_has_the_same_findings_whether_or_not_it_was_parsed_before() {
@@ -67,7 +67,7 @@ fn a_bundled_file_has_the_same_findings_whether_or_not_it_was_parsed_before() {
             let [lazy, parsed] = [(); 2].map(|()| own.with_text(format!("{start}{path}{end}\n")));
             parsed.document.markdown();
             let [found, expected] = [&lazy, &parsed]
-                .map(|subject| lint::check(subject, &Reach::default(), FixScope::None));
+                .map(|subject| lint::check(subject, &ReferenceGraph::default(), FixScope::None));
             assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{}", lazy.text());
             unparsed += usize::from(!lazy.document.is_parsed());
             with_findings += usize::from(!found.is_empty());

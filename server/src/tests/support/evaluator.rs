@@ -9,7 +9,7 @@ use crate::lint::fix_all::fix_all;
 use crate::lint::{self, Finding, Fix, FixScope, Safety, suppress};
 use crate::text::{Span, apply_edits};
 use crate::workspace::Subject;
-use crate::workspace::reach::Reach;
+use crate::workspace::reference_graph::ReferenceGraph;
 
 use super::{MemoryRepo, SKILL, messages};
 
@@ -36,7 +36,7 @@ pub fn fixed(text: &str, safety: Safety) -> String {
     let fix = |text: &str| {
         let snapshot = MemoryRepo::new(&[(SKILL, text)]).snapshot();
         let subject = snapshot.workspace().subject(&MemoryRepo::path(SKILL)).unwrap();
-        fix_all(&subject, &Reach::default(), safety).text.unwrap_or(text.into())
+        fix_all(&subject, &ReferenceGraph::default(), safety).text.unwrap_or(text.into())
     };
     let result = fix(text);
     assert_eq!(fix(&text.replace('\n', "\r\n")), result.replace('\n', "\r\n"), "with CRLF");
@@ -72,10 +72,11 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
             prove_suppressions(&subject, &findings, finding);
             found.push(describe(finding, subject.text()));
         }
-        let fixed = fix_all(&subject, &Reach::default(), Safety::Unsafe);
+        let fixed = fix_all(&subject, &ReferenceGraph::default(), Safety::Unsafe);
         assert_eq!(fixed.stalled, None);
         if let Some(text) = fixed.text {
-            let again = fix_all(&subject.with_text(text), &Reach::default(), Safety::Unsafe);
+            let again =
+                fix_all(&subject.with_text(text), &ReferenceGraph::default(), Safety::Unsafe);
             assert_eq!(again.text, None, "the fixes do not converge");
         }
     }
@@ -114,7 +115,11 @@ fn prove_file_changes(mut repo: MemoryRepo, subject: &Subject, finding: &Finding
 }
 
 fn check(subject: &Subject) -> Vec<Finding> {
-    lint::check(subject, &Reach::default(), FixScope::Touching(Span::whole(subject.text())))
+    lint::check(
+        subject,
+        &ReferenceGraph::default(),
+        FixScope::Touching(Span::whole(subject.text())),
+    )
 }
 
 fn count(findings: &[Finding], rule: &str) -> usize {

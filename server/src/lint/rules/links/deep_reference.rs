@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     let Some(skill) = context.skill else { return };
-    let (reach, own) = (context.reach, &context.document.path);
+    let (graph, own) = (context.graph, &context.document.path);
     let mut seen = FxHashSet::default();
     for (reference, resolution) in context.references() {
         let Some(path) =
@@ -34,8 +34,8 @@ fn check(context: &Context, out: &mut Findings) {
             && path != own
             && paths::is_markdown(path)
             && skill.contains(path)
-            && !reach.is_direct(context.workspace, skill, path);
-        if is_deep && seen.insert(path) && reach.is_reached(context.workspace, skill, own) {
+            && !graph.is_direct(context.workspace, skill, path);
+        if is_deep && seen.insert(path) && graph.is_reached(context.workspace, skill, own) {
             let message = format!(
                 "SKILL.md does not name {}, so an agent may never get to it",
                 code(&paths::relative(&skill.root, path))

@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &SkillContext, out: &mut Findings) {
-    let SkillContext { workspace, skill, reach, path } = *context;
+    let SkillContext { workspace, skill, graph, path } = *context;
     let own = paths::relative(&skill.root, path);
     if !own.starts_with("references/") {
         return;
@@ -28,8 +28,8 @@ fn check(context: &SkillContext, out: &mut Findings) {
     if !own.contains("/.")
         && !is_for_people(paths::file_name(path))
         && workspace.document(&skill.file).unreadable.is_none()
-        && !reach.is_reached(workspace, skill, path)
-        && !reach.is_named_by_script(workspace, skill, path)
+        && !graph.is_reached(workspace, skill, path)
+        && !graph.is_named_by_script(workspace, skill, path)
     {
         out.add_on_whole(format!("Nothing in the skill leads to {}", code(&own)));
     }

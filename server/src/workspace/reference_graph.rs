@@ -1,4 +1,4 @@
-//! Which of a skill's files an agent can get to from SKILL.md, and in how many steps.
+//! Which of a skill's files SKILL.md refers to, directly or through other files.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -14,32 +14,32 @@ use crate::document::reference::Reference;
 use crate::text::paths;
 
 /// Scripts and data larger than this are not searched for file names.
-const LARGEST_SEARCHED: u64 = 256 << 10;
+const MAX_SEARCHED_BYTES: u64 = 256 << 10;
 
-/// Each is compiled, so their number needs a bound.
-const MOST_GLOBS: usize = 200;
+/// Bounds the time spent compiling globs.
+const MAX_GLOBS: usize = 200;
 
-/// Worked out on first use, and shared by all files of one skill.
+/// Computed on first use, and shared by all files of one skill.
 #[derive(Default)]
-pub struct Reach {
-    direct: OnceLock<Named>,
-    all: OnceLock<Named>,
+pub struct ReferenceGraph {
+    direct: OnceLock<Referenced>,
+    all: OnceLock<Referenced>,
     words_in_scripts: OnceLock<FxHashSet<String>>,
 }
 
-/// What some documents name.
+/// Everything that a set of documents refers to.
 #[derive(Clone, Default)]
-struct Named {
+struct Referenced {
     /// Files and folders.
     paths: FxHashSet<PathBuf>,
-    /// File names that stand without their folder.
+    /// The file names of references that did not resolve.
     names: FxHashSet<String>,
     /// Relative to the skill.
     patterns: Vec<String>,
     globs: OnceLock<Globs>,
 }
 
-impl Reach {
+impl ReferenceGraph {
     /// Whether SKILL.md itself names the file, a folder that holds it, or a glob that matches it.
     pub fn is_direct(&self, workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
         self.direct(workspace, skill).includes(skill, path)
@@ -48,14 +48,14 @@ impl Reach {
     /// Whether SKILL.md leads to the file through any number of Markdown files.
     pub fn is_reached(&self, workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
         self.is_direct(workspace, skill, path)
-            || self.all.get_or_init(|| self.spread(workspace, skill)).includes(skill, path)
+            || self.all.get_or_init(|| self.transitive(workspace, skill)).includes(skill, path)
     }
 
     /// Whether a script or a data file has the file's name in it.
     pub fn is_named_by_script(&self, workspace: &Workspace, skill: &Skill, path: &Path) -> bool {
         let words = self.words_in_scripts.get_or_init(|| {
             let is_small = |file: &Path| {
-                workspace.files.size(file).is_some_and(|size| size <= LARGEST_SEARCHED)
+                workspace.files.size(file).is_some_and(|size| size <= MAX_SEARCHED_BYTES)
             };
             let scripts = workspace
                 .files_of(skill)
@@ -66,38 +66,39 @@ impl Reach {
         words.contains(paths::file_name(path))
     }
 
-    fn direct(&self, workspace: &Workspace, skill: &Skill) -> &Named {
+    fn direct(&self, workspace: &Workspace, skill: &Skill) -> &Referenced {
         self.direct.get_or_init(|| {
-            let mut named = Named::default();
-            named.paths.insert(skill.file.clone());
-            named.add(workspace, skill, &workspace.document(&skill.file));
-            named
+            let mut referenced = Referenced::default();
+            referenced.paths.insert(skill.file.clone());
+            referenced.add(workspace, skill, &workspace.document(&skill.file));
+            referenced
         })
     }
 
-    fn spread(&self, workspace: &Workspace, skill: &Skill) -> Named {
-        let mut named = self.direct(workspace, skill).clone();
+    fn transitive(&self, workspace: &Workspace, skill: &Skill) -> Referenced {
+        let mut referenced = self.direct(workspace, skill).clone();
         let markdown =
             workspace.files_of(skill).into_iter().filter(|file| paths::is_markdown(file));
         let mut unread: FxHashSet<PathBuf> = markdown.collect();
         unread.remove(&skill.file);
         loop {
-            // Paths are followed at once. Folders, names and globs need a look at every unread file.
+            // Resolved paths are queued directly. Folders, names and globs need another pass over
+            // the unread files.
             let mut queue: VecDeque<PathBuf> =
-                unread.iter().filter(|file| named.includes(skill, file)).cloned().collect();
+                unread.iter().filter(|file| referenced.includes(skill, file)).cloned().collect();
             if queue.is_empty() {
-                return named;
+                return referenced;
             }
             while let Some(file) = queue.pop_front() {
                 if unread.remove(&file) {
-                    queue.extend(named.add(workspace, skill, &workspace.document(&file)));
+                    queue.extend(referenced.add(workspace, skill, &workspace.document(&file)));
                 }
             }
         }
     }
 }
 
-impl Named {
+impl Referenced {
     /// Adds what `document` names, and returns the paths that are new.
     fn add(&mut self, workspace: &Workspace, skill: &Skill, document: &Document) -> Vec<PathBuf> {
         let resolver = Resolver::new(*workspace, document, Some(skill));
@@ -121,18 +122,18 @@ impl Named {
         if !reference.is_pattern {
             self.names.insert(written.rsplit('/').next().unwrap_or_default().to_string());
             // `skills/pdf/references/` from the repository's root is this skill's folder too.
-            let own =
+            let in_skill =
                 written.rsplit_once(&format!("{}/", skill.folder_name())).map(|(_, rest)| rest);
-            self.paths.extend(own.map(|rest| paths::join(&skill.root, rest)));
+            self.paths.extend(in_skill.map(|rest| paths::join(&skill.root, rest)));
             return;
         }
         let pattern = as_glob(&written);
-        // One that starts with a wildcard is about the user's project.
+        // A pattern that starts with a wildcard refers to the user's project.
         if pattern.contains('/') && !pattern.trim_start_matches(['.', '/']).starts_with('*') {
             let from_document =
                 paths::relative(&skill.root, &paths::join(document.folder(), &pattern));
             for pattern in [pattern, from_document] {
-                if self.patterns.len() < MOST_GLOBS && !self.patterns.contains(&pattern) {
+                if self.patterns.len() < MAX_GLOBS && !self.patterns.contains(&pattern) {
                     self.patterns.push(pattern);
                     self.globs = OnceLock::new();
                 }
@@ -141,9 +142,9 @@ impl Named {
     }
 
     fn includes(&self, skill: &Skill, path: &Path) -> bool {
-        let mut holders =
-            path.ancestors().take_while(|holder| holder.as_os_str() != skill.root.as_os_str());
-        holders.any(|holder| self.paths.contains(holder))
+        let mut ancestors =
+            path.ancestors().take_while(|ancestor| ancestor.as_os_str() != skill.root.as_os_str());
+        ancestors.any(|ancestor| self.paths.contains(ancestor))
             || self.names.contains(paths::file_name(path))
             || (!self.patterns.is_empty()
                 && self.globs().matches(&paths::relative(&skill.root, path)))
