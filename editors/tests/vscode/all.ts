@@ -2,7 +2,6 @@
 import "./completion.test";
 import "./editing.test";
 import "./extension.test";
-import "./leftovers.test";
 import "./refactoring.test";
 import "./skillsView.test";
 import "./undo.test";

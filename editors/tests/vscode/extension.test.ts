@@ -137,11 +137,8 @@ async function expectOneError(code: Workbench, message: RegExp): Promise<void> {
 /** Waits until the log says that the server was started this many times. */
 async function expectStarts(code: Workbench, count: number): Promise<void> {
   const starts = code.page.locator(".output-view .view-line", { hasText: /\]\sStarting\s/ });
+  await code.runCommand("Skill LSP: Show Log");
   await eventually(async () => {
-    if ((await starts.count()) === 0) {
-      await code.runCommand("Skill LSP: Show Log");
-      await starts.first().waitFor({ timeout: 10_000 });
-    }
     assert.equal(await starts.count(), count);
   });
 }

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
+import * as path from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { eventually } from "../support/eventually";
-import type { Workspace } from "../support/workspace";
+import type { Files, Workspace } from "../support/workspace";
 import type { SettingsFiles } from "./codeServer";
-
-/** The wait within a step that is repeated until it works. */
-const ONE_ATTEMPT = { timeout: 10_000 };
 
 /** What a user does and sees in a VS Code window. */
 export class Workbench {
@@ -100,12 +98,10 @@ export class Workbench {
   }
 
   async showProblems(): Promise<void> {
-    if (!(await this.page.locator(".markers-panel").isVisible())) {
-      // An earlier command that shows the output can still take the panel.
-      await eventually(async () => {
-        await this.runCommand("Problems: Focus on Problems View");
-        await this.page.locator(".markers-panel").waitFor(ONE_ATTEMPT);
-      });
+    const panel = this.page.locator(".markers-panel");
+    if (!(await panel.isVisible())) {
+      await this.runCommand("Problems: Focus on Problems View");
+      await panel.waitFor();
       await this.runCommand("View: Focus Active Editor Group");
     }
   }
@@ -121,12 +117,17 @@ export class Workbench {
   }
 
   async openLightBulb(): Promise<void> {
-    await eventually(async () => {
-      // The menu opens as the button goes down and covers the bulb, which a checked click would take for a miss.
-      const bulb = this.page.locator('.lightBulbWidget:visible, .glyph-margin-widgets [class*="lightbulb"]');
-      await bulb.first().click({ force: true, ...ONE_ATTEMPT });
-      await this.codeActions.first().waitFor(ONE_ATTEMPT);
-    });
+    // The menu opens as the button goes down and covers the bulb, which a checked click would take for a miss.
+    const bulb = this.page.locator('.lightBulbWidget:visible, .glyph-margin-widgets [class*="lightbulb"]');
+    await bulb.first().click({ force: true });
+    await this.codeActions.first().waitFor();
+  }
+
+  /** Takes a quick fix for the squiggle on `text` in the open `file`. */
+  async quickFix(file: string, text: string, title: RegExp): Promise<void> {
+    await this.pointAt(file, text);
+    await this.press("Control+.");
+    await this.chooseAction(title);
   }
 
   /** Takes an entry of the open code action menu. */
@@ -152,15 +153,52 @@ export class Workbench {
     await this.press("Enter");
   }
 
+  explorerItem(name: string): Locator {
+    return this.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true });
+  }
+
+  async renameInExplorer(name: string, newName: string): Promise<void> {
+    await this.explorerItem(name).click();
+    await this.press("F2");
+    await this.page.locator(".explorer-folders-view input").fill(newName);
+    await this.press("Enter");
+  }
+
+  async answerDialog(button: string): Promise<void> {
+    await this.page.locator(".monaco-dialog-box").getByRole("button", { name: button }).click();
+  }
+
+  async openFile(file: string): Promise<void> {
+    await this.pickFromPalette(this.workspace.path(file), this.paletteEntries.getByText(path.basename(file)));
+    await this.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="/${file}"]`).waitFor();
+  }
+
   /**
-   * Saves every file until `check` holds for the disk: the edit may still be on its way.
-   * Wait for a move to end first, or the save writes the file to its old place again.
+   * Runs Save All once `unsavedCount` files have unsaved changes, and waits until `check` holds for the disk.
+   * Save All misses an edited file until VS Code has opened a tab for it, which it does after a delay.
    */
-  async expectSaved(check: (workspace: Workspace) => void): Promise<void> {
-    await eventually(async () => {
-      await this.runCommand("File: Save All Files");
+  async expectSaved(check: (workspace: Workspace) => void, unsavedCount = 1): Promise<void> {
+    const unsavedTabs = this.page.locator(".tab.dirty");
+    await unsavedTabs.nth(unsavedCount - 1).waitFor({ state: "attached" });
+    await this.runCommand("File: Save All Files");
+    await unsavedTabs.first().waitFor({ state: "detached" });
+    await eventually(() => {
       check(this.workspace);
     });
+  }
+
+  /** Waits until the disk has exactly these files. */
+  async expectDisk(files: Files): Promise<void> {
+    await eventually(() => {
+      assert.deepEqual(this.workspace.files(), files);
+    });
+  }
+
+  /** Like `expectSaved`, for the whole repository. */
+  async expectSavedFiles(files: Files, unsavedCount = 1): Promise<void> {
+    await this.expectSaved((workspace) => {
+      assert.deepEqual(workspace.files(), files);
+    }, unsavedCount);
   }
 
   settings(scope: keyof SettingsFiles): Record<string, unknown> {
@@ -183,18 +221,8 @@ export class Workbench {
   }
 
   private async pickFromPalette(query: string, entry: Locator): Promise<void> {
-    // The palette closes whenever something else takes the focus.
-    const input = this.page.locator(".quick-input-box input");
-    await eventually(async () => {
-      await this.press("F1");
-      assert.ok(await input.isVisible(), "the palette is open");
-      await input.fill(query, ONE_ATTEMPT);
-      await Promise.race([
-        entry.first().waitFor(ONE_ATTEMPT),
-        input.waitFor({ state: "hidden", ...ONE_ATTEMPT }),
-      ]);
-      assert.ok(await input.isVisible(), "the palette is still open");
-      await entry.first().click(ONE_ATTEMPT);
-    });
+    await this.press("F1");
+    await this.page.locator(".quick-input-box input").fill(query);
+    await entry.first().click();
   }
 }
