@@ -35,7 +35,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       log.show();
     }),
     vscode.commands.registerCommand("skillLsp.fixAll", fixAll),
-    vscode.commands.registerCommand("skillLsp.newSkill", (folder: unknown) => newSkill(started, folder)),
+    vscode.commands.registerCommand("skillLsp.newSkill", async (folder: unknown) =>
+      newSkill(await started.running(), folder),
+    ),
     vscode.commands.registerCommand("skillLsp.treatAsMarkdown", treatAsMarkdown),
     vscode.commands.registerCommand("skillLsp.stopTreatingAsMarkdown", stopTreatingAsMarkdown),
     vscode.commands.registerCommand(SHOW_HOVER_COMMAND, showHoverAt),

@@ -1,9 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { type Range, RequestType } from "vscode-languageclient/node";
-import { plainText, errorMessage } from "./plainText";
-import type { Server } from "./server";
+import { type LanguageClient, type Range, RequestType, RequestType0 } from "vscode-languageclient/node";
+import { errorMessage, plainText } from "./plainText";
 
 interface Template {
   uri: string;
@@ -15,24 +14,22 @@ const NEW_SKILL_REQUEST = new RequestType<{ parent: string; name: string }, Temp
   "skill-lsp/newSkill",
 );
 
-const USUAL_SKILL_FOLDERS = ["skills", ".agents/skills", ".claude/skills", ".github/skills"];
+const FOLDERS_REQUEST = new RequestType0<string[], void>("skill-lsp/newSkillFolders");
 
-/** Creates a skill in the folder chosen in the explorer, or else beside the workspace's other skills. */
-export async function newSkill(server: Server, chosenFolder?: unknown): Promise<void> {
-  const client = await server.running();
-  const parent =
-    (chosenFolder instanceof vscode.Uri ? chosenFolder.fsPath : undefined) ?? (await chooseParentFolder());
+/** Creates a skill in the folder chosen in the explorer, or else in one that the server suggests. */
+export async function newSkill(client: LanguageClient, chosenFolder: unknown): Promise<void> {
+  const parent = chosenFolder instanceof vscode.Uri ? chosenFolder : await chooseParentFolder(client);
   if (parent === undefined) {
     return;
   }
-  const askFor = (name: string): Promise<Template> =>
-    client.sendRequest(NEW_SKILL_REQUEST, { parent: vscode.Uri.file(parent).toString(), name });
+  const requestTemplate = (name: string): Promise<Template> =>
+    client.sendRequest(NEW_SKILL_REQUEST, { parent: parent.toString(), name });
   const name = await vscode.window.showInputBox({
     title: `New skill in ${vscode.workspace.asRelativePath(parent)}`,
     prompt: "The name of the skill and of its folder",
     placeHolder: "release-notes",
     validateInput: (value) =>
-      askFor(value).then(
+      requestTemplate(value).then(
         () => undefined,
         (error: unknown) => plainText(errorMessage(error)),
       ),
@@ -40,42 +37,22 @@ export async function newSkill(server: Server, chosenFolder?: unknown): Promise<
   if (name === undefined) {
     return;
   }
-  const template = await askFor(name);
+  const template = await requestTemplate(name);
   const uri = vscode.Uri.parse(template.uri);
-  const file = uri.fsPath;
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFile(file, template.text, { flag: "wx" });
+  await mkdir(path.dirname(uri.fsPath), { recursive: true });
+  await writeFile(uri.fsPath, template.text, { flag: "wx" });
   const selection = client.protocol2CodeConverter.asRange(template.selection);
   await vscode.window.showTextDocument(uri, { selection, preview: false });
 }
 
-async function chooseParentFolder(): Promise<string | undefined> {
-  const roots = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
-  if (roots.length === 0) {
-    const picked = await vscode.window.showOpenDialog({
-      title: "Folder for the new skill",
-      canSelectFiles: false,
-      canSelectFolders: true,
-    });
-    return picked?.[0]?.fsPath;
+async function chooseParentFolder(client: LanguageClient): Promise<vscode.Uri | undefined> {
+  const title = "Folder for the new skill";
+  const folders = (await client.sendRequest(FOLDERS_REQUEST)).map((uri) => vscode.Uri.parse(uri));
+  if (folders.length === 0) {
+    return (
+      await vscode.window.showOpenDialog({ title, canSelectFiles: false, canSelectFolders: true })
+    )?.[0];
   }
-  const inUse = await foldersWithSkills();
-  if (inUse.length === 1) {
-    return inUse[0];
-  }
-  const usual = roots.flatMap((root) => USUAL_SKILL_FOLDERS.map((folder) => path.join(root, folder)));
-  const choices = [...new Set([...inUse, ...usual])].map((folder) => ({
-    label: vscode.workspace.asRelativePath(folder),
-    folder,
-  }));
-  return (await vscode.window.showQuickPick(choices, { title: "Folder for the new skill" }))?.folder;
-}
-
-async function foldersWithSkills(): Promise<string[]> {
-  const skillFiles = await vscode.workspace.findFiles("**/SKILL.md", "**/node_modules/**");
-  const parents = skillFiles
-    .map((file) => vscode.Uri.joinPath(file, "..", ".."))
-    // A workspace that is itself a skill has its parent outside.
-    .filter((parent) => vscode.workspace.getWorkspaceFolder(parent) !== undefined);
-  return [...new Set(parents.map((parent) => parent.fsPath))].sort();
+  const choices = folders.map((uri) => ({ label: plainText(vscode.workspace.asRelativePath(uri)), uri }));
+  return folders.length === 1 ? folders[0] : (await vscode.window.showQuickPick(choices, { title }))?.uri;
 }

@@ -40,6 +40,17 @@ impl Draft {
         Ok(Self { file: file.into_temp_path(), path })
     }
 
+    /// A draft for `path` with the bytes and the permissions of `source`.
+    pub fn copy(source: &Path, path: &Path) -> io::Result<Self> {
+        // Opening a pipe could block for ever.
+        if !fs::metadata(source)?.is_file() {
+            return Err(io::Error::other("the original is not a regular file"));
+        }
+        let draft = Self::new(path, &[])?;
+        fs::copy(source, &draft.file)?;
+        Ok(draft)
+    }
+
     pub fn replace(self) -> io::Result<()> {
         if Disk.metadata(&self.path).is_ok_and(|metadata| metadata.hard_link_id.is_some()) {
             return overwrite(&self.path, &fs::read(&self.file)?);

@@ -58,6 +58,11 @@ fn try_apply<'a>(change: &'a Change, done: &mut Vec<Step<'a>>) -> Result<(), (&'
         created.map_err(|error| (&**path, describe_error(&error)))?;
         done.push(Step::Created(path));
     }
+    for (from, to) in &change.copied {
+        let copied = make_parent(to, done).and_then(|()| Draft::copy(from, to)?.create());
+        copied.map_err(|error| (&**to, describe_error(&error)))?;
+        done.push(Step::Created(to));
+    }
     for (document, draft) in drafts {
         draft.replace().map_err(|error| (&*document.path, describe_error(&error)))?;
         done.push(Step::Replaced(document));

@@ -1,32 +1,49 @@
 //! Requests that change text: code actions and renames.
 
 use std::hash::BuildHasher;
+use std::mem::take;
+use std::path::Path;
 
 use ls_types::*;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::capabilities::{APPLY_EDIT, FIX_ALL, NAME_LEFTOVERS, OPEN_FILE, REFACTOR};
-use super::client::Client;
+use super::capabilities::{APPLY_EDIT, FIX_ALL, OPEN_FILE, REFACTOR, REPORT_LEFTOVERS};
+use super::client::EditorSupport;
 use super::features::Request;
 use super::uri;
 use super::view::View;
 use super::workspace_edit::CANNOT_MOVE_FILES;
 use crate::ide::actions::{self, Action, Kind, Work};
 use crate::ide::rename;
-use crate::lint::Finding;
-use crate::refactor::{Change, Refactoring, Result, moves};
+use crate::refactor::{Change, Refactoring, Result, copy, moves};
+use crate::text::Span;
 use crate::workspace::Subject;
 
 const NOT_OURS: &str = "This file is not part of a skill.";
 
-/// What it takes to finish an action once it is chosen.
+/// The `data` of a code action whose edit is computed only when the user chooses it.
 #[derive(Serialize, Deserialize)]
 pub struct Deferred {
     pub uri: Uri,
-    /// A hash of the text that the action was offered for. JSON numbers cannot hold it.
-    text: String,
-    refactoring: Refactoring,
+    /// A hash of the text that the action was offered for, as a string: it overflows a JSON number.
+    text_hash: String,
+    work: DeferredWork,
+}
+
+#[derive(Serialize, Deserialize)]
+enum DeferredWork {
+    Refactor(Refactoring),
+    /// The quick fix that creates the missing file of the reference at this offset.
+    CreateMissingFile(usize),
+}
+
+/// What the server does for the `REFACTOR` command, in the order of the fields.
+pub struct CommandEffects {
+    /// The files that the server itself writes to the disk.
+    pub new_files: Change,
+    pub edit: Option<WorkspaceEdit>,
+    pub file_to_open: Option<Uri>,
 }
 
 impl Deferred {
@@ -35,20 +52,23 @@ impl Deferred {
     }
 }
 
-/// Gives each deferred action a command that makes its edit, or leaves it out if that cannot work.
-pub fn as_commands(mut actions: Vec<CodeAction>, client: &Client) -> Vec<CodeAction> {
+/// Gives each deferred action a command that makes its edit. Drops the deferred actions if the
+/// editor does not take edits from the server.
+pub fn as_commands(mut actions: Vec<CodeAction>, client: &EditorSupport) -> Vec<CodeAction> {
     actions.retain(|action| action.data.is_none() || client.applies_edits);
-    for action in &mut actions {
-        if let Some(data) = action.data.take() {
-            action.command =
-                Some(Command::new(action.title.clone(), REFACTOR.into(), Some(vec![data])));
-        }
+    actions.into_iter().map(as_command).collect()
+}
+
+fn as_command(mut action: CodeAction) -> CodeAction {
+    if let Some(data) = action.data.take() {
+        action.command =
+            Some(Command::new(action.title.clone(), REFACTOR.into(), Some(vec![data])));
     }
-    actions
+    action
 }
 
 /// For an editor that takes no code action literals.
-pub fn as_bare_commands(actions: Vec<CodeAction>, client: &Client) -> Vec<Command> {
+pub fn as_bare_commands(actions: Vec<CodeAction>, client: &EditorSupport) -> Vec<Command> {
     let mut commands = Vec::new();
     if !client.applies_edits {
         return commands;
@@ -66,27 +86,54 @@ pub fn as_bare_commands(actions: Vec<CodeAction>, client: &Client) -> Vec<Comman
     commands
 }
 
-/// Each of these adds the change behind the edit that it gives to `changes`.
+/// Each method adds the `Change` behind its edit to `changes`, so that the caller can check that the
+/// files are still current and report the leftovers.
 impl View {
     pub fn resolve(&self, mut action: CodeAction, changes: &mut Vec<Change>) -> Result<CodeAction> {
         if let Some(deferred) = Deferred::of(&action) {
-            (action.edit, action.data) = (Some(self.run_deferred(&deferred, changes)?), None);
+            let edit = self.propose(self.deferred_change(&deferred)?, changes)?;
+            (action.edit, action.data) = (Some(edit), None);
             action.command =
-                changes.last().and_then(|change| self.command_to_name_leftovers(change));
+                changes.last().and_then(|change| self.command_to_report_leftovers(change));
         }
         Ok(action)
     }
 
-    pub fn run_deferred(
+    pub fn run_command(
         &self,
         deferred: &Deferred,
         changes: &mut Vec<Change>,
-    ) -> Result<WorkspaceEdit> {
-        let request = self.request().ok_or(NOT_OURS)?;
-        if text_hash(&request.subject) != deferred.text {
+    ) -> Result<CommandEffects> {
+        let mut change = self.deferred_change(deferred)?;
+        let file_to_open = match (&deferred.work, change.created.first()) {
+            (DeferredWork::CreateMissingFile(_), Some((path, _))) => self.uri_of(path),
+            _ => None,
+        };
+        let mut new_files = Change::default();
+        new_files.copied = take(&mut change.copied);
+        if self.client.refactors_by_command {
+            new_files.created = take(&mut change.created);
+        }
+        let edit = (!change.is_empty()).then(|| self.propose(change, changes)).transpose()?;
+        Ok(CommandEffects { new_files, edit, file_to_open })
+    }
+
+    fn deferred_change(&self, deferred: &Deferred) -> Result<Change> {
+        let subject = self.request().ok_or(NOT_OURS)?.subject;
+        if text_hash(&subject) != deferred.text_hash {
             return Err("The file has changed since this action was offered.".into());
         }
-        self.propose(deferred.refactoring.run(&request.subject)?, changes)
+        match &deferred.work {
+            DeferredWork::Refactor(refactoring) => refactoring.run(&subject),
+            DeferredWork::CreateMissingFile(offset) => {
+                let offset = subject.text().floor_char_boundary(*offset);
+                let mut fixes = actions::quick_fixes(&subject, Span::at(offset)).into_iter();
+                match fixes.find(|fix| missing_file(fix).is_some()).map(|fix| fix.work) {
+                    Some(Work::Ready(change)) => Ok(change),
+                    _ => Err("The file is no longer missing.".into()),
+                }
+            }
+        }
     }
 
     pub fn rename(
@@ -117,7 +164,7 @@ impl View {
             return Ok(None);
         }
         let edit = self.workspace_edit(&change)?;
-        // The editor makes the moves, but leftovers are named where they will then be.
+        // The editor makes the moves itself, but leftovers are reported at their new paths.
         change.renamed = renames;
         changes.push(change);
         Ok(Some(edit))
@@ -132,22 +179,20 @@ impl View {
 
 /// The commands that follow the edit of a code action.
 impl View {
-    fn command_to_name_leftovers(&self, change: &Change) -> Option<Command> {
+    fn command_to_report_leftovers(&self, change: &Change) -> Option<Command> {
         if change.leftovers.is_empty() {
             return None;
         }
-        let places = serde_json::to_value(self.leftovers(change)).ok()?;
+        let reports = serde_json::to_value(self.leftovers(change)).ok()?;
         Some(Command::new(
             "Name what was not edited".into(),
-            NAME_LEFTOVERS.into(),
-            Some(vec![places]),
+            REPORT_LEFTOVERS.into(),
+            Some(vec![reports]),
         ))
     }
 
-    /// For the fix that starts a missing file, which the author has yet to write.
-    fn command_to_open(&self, change: &Change, finding: &Finding) -> Option<Command> {
-        let [(path, _)] = &change.created[..] else { return None };
-        if !self.client.shows_documents || finding.rule.name != "broken-reference" {
+    fn command_to_open(&self, path: &Path) -> Option<Command> {
+        if !self.client.shows_documents {
             return None;
         }
         let uri = self.uri_of(path)?.as_str().into();
@@ -165,7 +210,7 @@ impl Request<'_> {
         if is_wanted(&CodeActionKind::QUICKFIX) {
             found = actions::quick_fixes(subject, range);
         }
-        let is_resting = found.is_empty()
+        let is_automatic = found.is_empty()
             && params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
         if is_wanted(&CodeActionKind::REFACTOR_EXTRACT)
             && let Some(extraction) =
@@ -174,7 +219,7 @@ impl Request<'_> {
         {
             found.push(extraction);
         }
-        if is_asked_for(&FIX_ALL) || (only.is_none() && !is_resting) {
+        if is_asked_for(&FIX_ALL) || (only.is_none() && !is_automatic) {
             let (action, stalled) = actions::fix_everything(subject);
             found.extend(action);
             if let Some(stalled) = stalled.filter(|_| is_asked_for(&FIX_ALL)) {
@@ -205,32 +250,37 @@ impl Request<'_> {
 
     fn code_action(&self, uri: &Uri, action: Action) -> Option<CodeAction> {
         let client = &self.view.client;
-        let mut command = None;
-        let (edit, data) = match action.work {
+        let defer = |work| {
+            let deferred = Deferred { uri: uri.clone(), text_hash: text_hash(&self.subject), work };
+            serde_json::to_value(deferred).ok()
+        };
+        let (mut edit, mut command, mut data) = (None, None, None);
+        let mut needs_command = client.refactors_by_command;
+        let missing_file = missing_file(&action);
+        match &action.work {
+            Work::Ready(_) if needs_command && missing_file.is_some() => {
+                data = defer(DeferredWork::CreateMissingFile(action.finding.as_ref()?.span.start));
+            }
             Work::Ready(change) => {
-                command = self
-                    .view
-                    .command_to_name_leftovers(&change)
-                    .or_else(|| self.view.command_to_open(&change, action.finding.as_ref()?));
-                (Some(self.view.workspace_edit(&change).ok()?), None)
-            }
-            Work::Deferred(Refactoring::RenameFolder | Refactoring::Move(..))
-                if !client.renames_files =>
-            {
-                return None;
-            }
-            Work::Deferred(Refactoring::Extract(_) | Refactoring::CopyIntoSkill(_))
-                if !client.creates_files =>
-            {
-                return None;
+                edit = Some(self.view.workspace_edit(change).ok()?);
+                command = (self.view.command_to_report_leftovers(change))
+                    .or_else(|| self.view.command_to_open(missing_file?));
             }
             Work::Deferred(refactoring) => {
-                let deferred =
-                    Deferred { uri: uri.clone(), text: text_hash(&self.subject), refactoring };
-                (None, serde_json::to_value(deferred).ok())
+                let is_supported = match refactoring {
+                    Refactoring::RenameFolder | Refactoring::Move(..) => client.renames_files,
+                    Refactoring::CopyIntoSkill(offset)
+                        if copy::plan(&self.subject, *offset).ok()?.document.is_none() =>
+                    {
+                        needs_command = true;
+                        client.applies_edits
+                    }
+                    Refactoring::Extract(_) | Refactoring::CopyIntoSkill(_) => client.creates_files,
+                };
+                data = is_supported.then(|| defer(DeferredWork::Refactor(refactoring.clone())))?;
             }
-        };
-        Some(CodeAction {
+        }
+        let code_action = CodeAction {
             title: action.title,
             kind: Some(match action.kind {
                 Kind::QuickFix => CodeActionKind::QUICKFIX,
@@ -245,8 +295,16 @@ impl Request<'_> {
             command,
             data,
             ..Default::default()
-        })
+        };
+        Some(if needs_command { as_command(code_action) } else { code_action })
     }
+}
+
+/// The file that `action` creates, if it is the fix for a reference to a missing file.
+fn missing_file(action: &Action) -> Option<&Path> {
+    let Work::Ready(change) = &action.work else { return None };
+    let [(path, _)] = &change.created[..] else { return None };
+    (action.finding.as_ref()?.rule.name == "broken-reference").then_some(path)
 }
 
 fn is_kind_of(kind: &CodeActionKind, general: &CodeActionKind) -> bool {

@@ -8,7 +8,7 @@ use ls_types::*;
 use tower_lsp_server::LanguageServer;
 use tower_lsp_server::jsonrpc::Result;
 
-use super::client::Client;
+use super::client::EditorSupport;
 use super::guard::RawUris;
 use super::session::Session;
 use super::skills::{Skills, SkillsParams};
@@ -22,7 +22,9 @@ pub struct Backend {
 
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let client = Client::of(&params.capabilities.experimental.unwrap_or_default());
+        let client = EditorSupport::from_initialize_params(
+            &params.capabilities.experimental.unwrap_or_default(),
+        );
         let roots = folder_paths(&params.workspace_folders.unwrap_or_default());
         {
             let mut state = self.session.state.lock();
@@ -189,6 +191,10 @@ impl LanguageServer for Backend {
 impl Backend {
     pub async fn skills(&self, params: SkillsParams) -> Result<Skills> {
         self.session.skills(params.client.as_deref().and_then(client)).await
+    }
+
+    pub async fn new_skill_folders(&self, _: LSPAny) -> Result<Vec<Uri>> {
+        self.session.search(self.session.view(), |view| new_skill::folders(&view)).await
     }
 
     pub async fn new_skill(&self, params: new_skill::Params) -> Result<new_skill::Template> {

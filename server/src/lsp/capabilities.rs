@@ -2,7 +2,7 @@
 
 use ls_types::*;
 
-use super::client::Client;
+use super::client::EditorSupport;
 use crate::text::Unit;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lsp");
@@ -13,13 +13,15 @@ pub const REFACTOR: &str = "skill-lsp.refactor";
 pub const APPLY_EDIT: &str = "skill-lsp.applyEdit";
 /// These two follow the edit of a code action, so they run only if it is chosen.
 pub const OPEN_FILE: &str = "skill-lsp.openFile";
-pub const NAME_LEFTOVERS: &str = "skill-lsp.nameLeftovers";
+pub const REPORT_LEFTOVERS: &str = "skill-lsp.nameLeftovers";
 /// Our own request: the first file of a new skill, or why it cannot have the name.
 pub const NEW_SKILL: &str = "skill-lsp/newSkill";
+/// Our own request: the folders where a new skill may go.
+pub const NEW_SKILL_FOLDERS: &str = "skill-lsp/newSkillFolders";
 /// Our own request: the workspace's skills, for a view in the editor.
 pub const SKILLS: &str = "skill-lsp/skills";
 
-pub fn offered(client: &Client) -> ServerCapabilities {
+pub fn offered(client: &EditorSupport) -> ServerCapabilities {
     let any_file = FileOperationFilter {
         scheme: Some("file".into()),
         pattern: FileOperationPattern { glob: "**".into(), ..Default::default() },
@@ -54,7 +56,7 @@ pub fn offered(client: &Client) -> ServerCapabilities {
         inlay_hint_provider: Some(OneOf::Left(true)),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: [EXPLAIN_COMPATIBILITY, REFACTOR, APPLY_EDIT, OPEN_FILE, NAME_LEFTOVERS]
+            commands: [EXPLAIN_COMPATIBILITY, REFACTOR, APPLY_EDIT, OPEN_FILE, REPORT_LEFTOVERS]
                 .map(String::from)
                 .into(),
             ..Default::default()

@@ -6,13 +6,13 @@ use crate::refactor::Change;
 use crate::text::Unit;
 
 #[derive(Clone, Copy)]
-pub struct Client {
+pub struct EditorSupport {
     pub unit: Unit,
     pub snippets: bool,
     pub markdown_hover: bool,
     pub markdown_completion: bool,
     pub has_folder_kind: bool,
-    /// Otherwise a code action must be a command.
+    /// If false, a code action must be sent as a bare command.
     pub takes_action_literals: bool,
     pub prepares_renames: bool,
     pub location_links: bool,
@@ -23,8 +23,12 @@ pub struct Client {
     pub resolves_edits: bool,
     pub applies_edits: bool,
     pub confirms_edits: bool,
-    /// Neovim makes all the edits of a step or none, even if only one needs confirming.
-    pub confirms_whole_steps: bool,
+    /// Neovim applies all the edits of a `TextDocumentEdit` or none, even if only one needs confirming.
+    pub confirms_per_operation: bool,
+    /// Our VS Code extension. VS Code deletes a created file on undo, even when the text that moved
+    /// there is saved nowhere else, and may forget a command that follows an edit. So a refactoring
+    /// is one command, for which the server writes the new files.
+    pub refactors_by_command: bool,
     pub shows_documents: bool,
     pub watches_files: bool,
     pub answers_configuration: bool,
@@ -32,20 +36,20 @@ pub struct Client {
     pub refreshes_lenses: bool,
     pub shows_progress: bool,
     /// VS Code and its forks have a command that reopens the list of suggestions.
-    pub reopens_suggestions: bool,
+    pub retriggers_completion: bool,
     /// Helix keeps a buffer's old path when its folder is renamed.
     pub needs_buffers_renamed: bool,
 }
 
-impl Client {
-    pub fn of(params: &Value) -> Self {
+impl EditorSupport {
+    pub fn from_initialize_params(params: &Value) -> Self {
         let capabilities = &params["capabilities"];
         let has = |path: &str| capabilities.pointer(path) == Some(&Value::Bool(true));
         let lists = |path: &str, item: &str| {
             capabilities
                 .pointer(path)
                 .and_then(Value::as_array)
-                .is_some_and(|items| items.iter().any(|own| own == item))
+                .is_some_and(|items| items.iter().any(|listed| listed == item))
         };
         let name = params["clientInfo"]["name"].as_str().unwrap_or_default().to_lowercase();
         Self {
@@ -79,22 +83,25 @@ impl Client {
             applies_edits: has("/workspace/applyEdit"),
             confirms_edits: capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"]
                 .is_object(),
-            confirms_whole_steps: name == "neovim",
+            confirms_per_operation: name == "neovim",
+            refactors_by_command: name == "skill-lsp-vscode",
             shows_documents: has("/window/showDocument/support"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             answers_configuration: has("/workspace/configuration"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
             shows_progress: has("/window/workDoneProgress"),
-            reopens_suggestions: ["code", "codium", "cursor", "windsurf"]
+            retriggers_completion: ["code", "codium", "cursor", "windsurf"]
                 .iter()
                 .any(|editor| name.contains(editor)),
             needs_buffers_renamed: name == "helix",
         }
     }
 
+    /// Whether a `WorkspaceEdit` for this editor can express the change.
     pub fn can_apply(&self, change: &Change) -> bool {
-        (self.creates_files || change.created.is_empty())
+        change.copied.is_empty()
+            && (self.creates_files || change.created.is_empty())
             && (self.renames_files || change.renamed.is_empty())
     }
 }

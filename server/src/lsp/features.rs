@@ -107,7 +107,7 @@ impl Request<'_> {
     fn completion_item(&self, rank: usize, completion: Completion) -> CompletionItem {
         let client = &self.view.client;
         let snippet = completion.snippet.filter(|_| client.snippets);
-        let reopens = completion.leads_on && client.reopens_suggestions;
+        let reopens = completion.retrigger && client.retriggers_completion;
         CompletionItem {
             label: printable(&completion.label).into(),
             kind: Some(match completion.kind {

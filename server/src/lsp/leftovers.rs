@@ -1,7 +1,7 @@
-//! Tells the user of the places that a refactoring did not edit.
+//! Reports the doubtful uses of a name that a refactoring did not edit.
 
 use ls_types::notification::LogMessage;
-use ls_types::{LogMessageParams, MessageType, Range, Uri};
+use ls_types::{LogMessageParams, MessageType};
 use serde::{Deserialize, Serialize};
 
 use super::outbox::Outbox;
@@ -11,24 +11,22 @@ use crate::refactor::Change;
 use crate::text::words::{code, count, join_truncated, printable, shorten};
 use crate::text::{Edit, paths};
 
-const CHARACTERS_OF_A_LINE: usize = 200;
+const MAX_LINE_CHARACTERS: usize = 200;
 
-/// A leftover, where it is once the change has been made.
+/// A leftover, with the path and the line that it has once the change is applied.
 #[derive(Serialize, Deserialize)]
-pub struct Place {
-    uri: Option<Uri>,
+pub struct LeftoverReport {
     /// From the workspace's root.
     path: String,
-    range: Range,
-    text: String,
+    /// Counted from 1.
+    line_number: usize,
     line: String,
-    /// Only if the editor is asked to confirm this edit.
-    replacement: Option<String>,
+    needs_confirmation: bool,
 }
 
 impl View {
-    pub fn leftovers(&self, change: &Change) -> Vec<Place> {
-        let (workspace, mut places) = (self.workspace(), Vec::new());
+    pub fn leftovers(&self, change: &Change) -> Vec<LeftoverReport> {
+        let (workspace, mut reports) = (self.workspace(), Vec::new());
         for in_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
             let before = &in_file[0].document;
             let edits: &[Edit] = change.edits.get(&before.path).map_or(&[], Vec::as_slice);
@@ -45,41 +43,37 @@ impl View {
             };
             for leftover in in_file {
                 let line = before.line_at(leftover.span.start).of(&before.text).trim();
-                places.push(Place {
-                    uri: self.uri_of(&path),
+                let offset = after_edits(leftover.span, edits).start;
+                reports.push(LeftoverReport {
                     path: printable(&shown).into(),
-                    range: self.converter().range(&after, after_edits(leftover.span, edits)),
-                    text: leftover.span.of(&before.text).into(),
-                    line: printable(&shorten(line, CHARACTERS_OF_A_LINE)).into(),
-                    replacement: leftover
-                        .replacement
-                        .clone()
-                        .filter(|_| self.client.confirms_edits),
+                    line_number: after.lines().line_of(offset) + 1,
+                    line: printable(&shorten(line, MAX_LINE_CHARACTERS)).into(),
+                    needs_confirmation: leftover.replacement.is_some()
+                        && self.client.confirms_edits,
                 });
             }
         }
-        places
+        reports
     }
 }
 
-/// The first few in a message, and all of them in the log.
-pub fn tell(outbox: &Outbox, places: &[Place]) {
-    if places.is_empty() {
+/// Shows the first few leftovers in a message, and writes all of them to the log.
+pub fn report(outbox: &Outbox, reports: &[LeftoverReport]) {
+    if reports.is_empty() {
         return;
     }
     let (mut names, mut log) = (Vec::new(), String::new());
-    for place in places {
-        let number = place.range.start.line.saturating_add(1);
-        names.push(format!("{}:{number}", code(&place.path)));
-        log += &format!("\n{}:{number}: {}", place.path, place.line);
+    for LeftoverReport { path, line_number, line, .. } in reports {
+        names.push(format!("{}:{line_number}", code(path)));
+        log += &format!("\n{path}:{line_number}: {line}");
     }
     names.dedup();
-    let unless = if places.iter().any(|place| place.replacement.is_some()) {
+    let unless = if reports.iter().any(|report| report.needs_confirmation) {
         ", unless you confirmed it"
     } else {
         ""
     };
-    let summary = format!("{} may still have the old name", count(places.len(), "place"));
+    let summary = format!("{} may still have the old name", count(reports.len(), "place"));
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let message = format!("Not edited{unless}: {}. {summary}.", join_truncated(&names));
     outbox.show_message(MessageType::WARNING, message);

@@ -86,6 +86,7 @@ pub fn run(
         let (service, socket) = LspService::build(backend)
             .custom_method(capabilities::SKILLS, Backend::skills)
             .custom_method(capabilities::NEW_SKILL, Backend::new_skill)
+            .custom_method(capabilities::NEW_SKILL_FOLDERS, Backend::new_skill_folders)
             .finish();
         let service = Service::new(service);
         let input = stdio::reader(frames, service.drained());

@@ -1,4 +1,7 @@
-//! The answer to `skill-lsp/newSkill`: the file that starts a skill, for the editor to write.
+//! Our requests for creating a skill: where it may go, and its first file, which the editor writes.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use ls_types::{Range, Uri};
 use serde::{Deserialize, Serialize};
@@ -7,8 +10,12 @@ use super::uri;
 use super::view::View;
 use crate::document::Document;
 use crate::refactor::{Result, new_skill};
-use crate::text::Span;
+use crate::spec::fields::SKILLS_FOLDER;
+use crate::text::{Span, paths};
+use crate::workspace::settings::Settings;
 
+/// The skill folders that most clients search.
+const CLIENT_FOLDERS: [&str; 3] = [".agents/skills", ".claude/skills", ".github/skills"];
 const NOT_ON_DISK: &str = "A skill needs a folder on the disk.";
 
 #[derive(Deserialize)]
@@ -36,4 +43,28 @@ pub fn template(view: &View, params: &Params) -> Result<Template> {
         selection: view.converter().range(&Document::new(path, text.clone()), description),
         text,
     })
+}
+
+/// The folder that holds all the skills, if there is one. Otherwise each folder that holds a skill,
+/// and then the usual folders of each workspace folder.
+pub fn folders(view: &View) -> Vec<Uri> {
+    let workspace = view.workspace();
+    let skills = workspace.catalog.checked_skills().iter();
+    // A workspace folder that is itself a skill has its parent outside the workspace.
+    let parents =
+        skills.map(|skill| skill.parent()).filter(|path| workspace.root_of(path).is_some());
+    let mut folders: Vec<PathBuf> =
+        BTreeSet::from_iter(parents).into_iter().map(Into::into).collect();
+    if folders.len() != 1 {
+        for root in view.snapshot.roots.iter() {
+            let settings = Settings::load(&workspace, &root.join(SKILLS_FOLDER), None);
+            for name in [settings.skills_folder()].into_iter().chain(CLIENT_FOLDERS) {
+                let folder = paths::join(root, name);
+                if !folders.contains(&folder) {
+                    folders.push(folder);
+                }
+            }
+        }
+    }
+    folders.iter().filter_map(|folder| view.uri_of(folder)).collect()
 }

@@ -7,14 +7,17 @@ use ls_types::*;
 use serde::de::DeserializeOwned;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
-use super::actions::{self, Deferred};
+use super::actions::{self, CommandEffects, Deferred};
 use super::session::Session;
 use super::state::State;
 use super::view::View;
 use super::{capabilities, leftovers, tasks, uri};
 use crate::document::Document;
+use crate::host::write;
 use crate::ide::hover::compatibility;
 use crate::refactor::{self, Change};
+use crate::text::paths;
+use crate::text::words::code;
 use crate::workspace::files::Extent;
 
 /// How often the edits for a move are computed, if the text keeps changing under them.
@@ -74,7 +77,7 @@ impl Session {
     pub async fn rename(&self, params: RenameParams) -> Result<WorkspaceEdit> {
         let view = self.view_from(&params.text_document_position.text_document.uri);
         let renamed = self.compute(view, move |view, changes| view.rename(&params, changes));
-        Ok(self.remember(renamed.await?).tell_leftovers())
+        Ok(self.remember(renamed.await?).report_leftovers())
     }
 
     /// The editor moves the files whatever we answer, so outdated edits are computed again.
@@ -94,7 +97,7 @@ impl Session {
                 {
                     attempt += 1
                 }
-                result => return Ok(result?.tell_leftovers()),
+                result => return Ok(result?.report_leftovers()),
             }
         }
     }
@@ -111,29 +114,52 @@ impl Session {
                     outbox.show_message(MessageType::INFO, text);
                 }
             }
-            capabilities::REFACTOR => {
-                let deferred: Deferred = parse(argument)?;
-                let view = self.view_from(&deferred.uri);
-                let edit =
-                    self.compute(view, move |view, changes| view.run_deferred(&deferred, changes));
-                self.apply_edit(self.remember(edit.await?).tell_leftovers());
-            }
+            capabilities::REFACTOR => self.refactor(parse(argument)?).await?,
             capabilities::APPLY_EDIT => self.apply_edit(parse(argument)?),
             capabilities::OPEN_FILE => {
                 let uri: Uri = parse(argument)?;
                 uri::to_path(uri.as_str()).ok_or(Error::invalid_params("This is no file"))?;
-                let params = ShowDocumentParams {
-                    uri,
-                    external: None,
-                    take_focus: Some(true),
-                    selection: None,
-                };
-                outbox.request::<ShowDocument>(params, drop);
+                self.open_file(uri);
             }
-            capabilities::NAME_LEFTOVERS => leftovers::tell(&outbox, &parse::<Vec<_>>(argument)?),
+            capabilities::REPORT_LEFTOVERS => {
+                leftovers::report(&outbox, &parse::<Vec<_>>(argument)?)
+            }
             _ => return Err(Error::invalid_params("This is no command of this server")),
         }
         Ok(())
+    }
+
+    async fn refactor(&self, deferred: Deferred) -> Result<()> {
+        let view = self.view_from(&deferred.uri);
+        let computed =
+            self.compute(view, move |view, changes| view.run_command(&deferred, changes));
+        let mut computed = self.remember(computed.await?);
+        let new_files = std::mem::take(&mut computed.answer.new_files);
+        let created = new_files.created.iter().map(|(path, _)| path);
+        let paths: Vec<_> =
+            created.chain(new_files.copied.iter().map(|(_, to)| to)).cloned().collect();
+        tasks::spawn(self.view(), move |_| write::apply(&new_files)).await?.map_err(|failure| {
+            let name = code(paths::file_name(&failure.path));
+            tasks::refusal(format!("{name} could not be created: {}.", failure.cause))
+        })?;
+        // The file's folder may be new too.
+        let folders = paths.iter().map(|path| paths::parent(path).to_path_buf());
+        self.state.lock().files_changed(folders.chain(paths.iter().cloned()));
+
+        let CommandEffects { edit, file_to_open, .. } = computed.report_leftovers();
+        if let Some(edit) = edit {
+            self.apply_edit(edit);
+        }
+        if let Some(uri) = file_to_open {
+            self.open_file(uri);
+        }
+        Ok(())
+    }
+
+    fn open_file(&self, uri: Uri) {
+        let params =
+            ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+        self.view().outbox.request::<ShowDocument>(params, drop);
     }
 
     /// `work` adds each change whose edits are in its answer to the list.
@@ -165,9 +191,10 @@ impl Session {
 
     /// The editor will announce the renames in this edit, which must not be edited for twice.
     fn remember<T>(&self, computed: Computed<T>) -> Computed<T> {
-        if let Some(offer) = computed.changes.iter().find_map(|change| computed.view.offer(change))
+        if let Some(offer) =
+            computed.changes.iter().find_map(|change| computed.view.proposed_rename_of(change))
         {
-            self.state.lock().view.last_offer = Some(Arc::new(offer));
+            self.state.lock().view.proposed_rename = Some(Arc::new(offer));
         }
         computed
     }
@@ -203,10 +230,10 @@ impl<T> Computed<T> {
     }
 
     /// For an edit that the editor makes at once, unlike a code action that may never be chosen.
-    fn tell_leftovers(self) -> T {
+    fn report_leftovers(self) -> T {
         let unedited: Vec<_> =
             self.changes.iter().flat_map(|change| self.view.leftovers(change)).collect();
-        leftovers::tell(&self.view.outbox, &unedited);
+        leftovers::report(&self.view.outbox, &unedited);
         self.answer
     }
 }

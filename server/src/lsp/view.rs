@@ -7,11 +7,11 @@ use dashmap::DashMap;
 use ls_types::Uri;
 use rustc_hash::FxHashMap;
 
-use super::client::Client;
+use super::client::EditorSupport;
 use super::convert::Converter;
 use super::outbox::Outbox;
 use super::uri;
-use super::workspace_edit::Offer;
+use super::workspace_edit::ProposedRename;
 use crate::host::environment;
 use crate::ide::discovery_issues::DiscoveryIssue;
 use crate::text::paths;
@@ -20,7 +20,7 @@ use crate::workspace::{Plan, Skill, Snapshot, Workspace};
 #[derive(Clone)]
 pub struct View {
     pub snapshot: Snapshot,
-    pub client: Client,
+    pub client: EditorSupport,
     pub outbox: Outbox,
     pub features: Features,
     /// The editor has asked for `skill-lsp/skills`, and is told when the answer changes.
@@ -29,7 +29,7 @@ pub struct View {
     pub discovery_issues: Arc<DashMap<PathBuf, Arc<[DiscoveryIssue]>>>,
     /// For each of the snapshot's buffers.
     pub editors: Arc<FxHashMap<PathBuf, InEditor>>,
-    pub last_offer: Option<Arc<Offer>>,
+    pub proposed_rename: Option<Arc<ProposedRename>>,
     /// The file that the request is about, as the editor calls it and at its real place.
     pub origin: PathBuf,
     pub place: PathBuf,
@@ -56,13 +56,13 @@ impl View {
         let (origin, place) = Default::default();
         Self {
             snapshot,
-            client: Client::of(&Default::default()),
+            client: EditorSupport::from_initialize_params(&Default::default()),
             outbox,
             features,
             has_skills_view: false,
             discovery_issues: Arc::default(),
             editors: Arc::default(),
-            last_offer: None,
+            proposed_rename: None,
             origin,
             place,
         }

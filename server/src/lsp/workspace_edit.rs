@@ -17,9 +17,10 @@ pub const CANNOT_MOVE_FILES: &str =
     "This editor cannot create or rename files for a language server.";
 const NO_URI: &str = "A path is not Unicode, so the editor cannot be told of it.";
 
-/// A rename that we proposed, with each document that it edits as it was, and one of the edits.
-pub struct Offer {
+/// A rename that the server sent to the editor.
+pub struct ProposedRename {
     renamed: Vec<(PathBuf, PathBuf)>,
+    /// Each edited document before the rename, with its first edit.
     edited: Vec<(Arc<Document>, Edit)>,
 }
 
@@ -83,7 +84,7 @@ impl View {
         })
     }
 
-    /// The leftovers that this editor can ask about, by file.
+    /// The edits for the leftovers, by file, if this editor can ask the user to confirm them.
     fn doubtful_edits<'a>(&self, change: &'a Change) -> BTreeMap<&'a Path, Vec<AnnotatedTextEdit>> {
         let mut by_file: BTreeMap<&Path, Vec<AnnotatedTextEdit>> = BTreeMap::new();
         if !self.client.confirms_edits {
@@ -92,7 +93,7 @@ impl View {
         for in_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
             let before = &in_file[0].document;
             let earlier: &[Edit] = match change.edits.get(&before.path) {
-                Some(edits) if self.client.confirms_whole_steps => edits,
+                Some(edits) if self.client.confirms_per_operation => edits,
                 _ => &[],
             };
             let document = document_after(before, earlier);
@@ -108,7 +109,8 @@ impl View {
         by_file
     }
 
-    /// They join the step that edits their file, unless a refusal would then cost all of it.
+    /// Adds `edits` to the step for their file. In an editor that confirms whole steps they get a
+    /// step of their own, so that refusing them keeps the file's other edits.
     fn add_doubtful(
         &self,
         steps: &mut Vec<DocumentChangeOperation>,
@@ -122,8 +124,8 @@ impl View {
             let DocumentChangeOperation::Edit(step) = step else { continue };
             if step.text_document.uri != uri {
                 continue;
-            } else if self.client.confirms_whole_steps {
-                // That step makes a version that we cannot know.
+            } else if self.client.confirms_per_operation {
+                // The document's version after the earlier step is unknown.
                 version = None;
                 break;
             }
@@ -148,8 +150,8 @@ impl View {
         Ok(DocumentChangeOperation::Edit(TextDocumentEdit { text_document, edits }))
     }
 
-    /// The renames by the editor's paths. Helix also needs one for each buffer in a renamed
-    /// folder, those that the edits will open included.
+    /// The renames, with paths as the editor spells them. Helix also needs a rename for each buffer
+    /// in a renamed folder, including the buffers that the edits will open.
     fn renames(&self, change: &Change) -> Vec<(PathBuf, PathBuf)> {
         let mut renames: Vec<_> = change
             .renamed
@@ -175,18 +177,19 @@ impl View {
         renames
     }
 
-    pub fn offer(&self, change: &Change) -> Option<Offer> {
+    pub fn proposed_rename_of(&self, change: &Change) -> Option<ProposedRename> {
         if change.renamed.is_empty() {
             return None;
         }
         let first_edits = change.edits.values().map(|edits| edits[0].clone());
         let edited = change.sources().cloned().zip(first_edits).collect();
-        Some(Offer { renamed: self.renames(change), edited })
+        Some(ProposedRename { renamed: self.renames(change), edited })
     }
 
-    /// Editors also announce the renames that we proposed, after they have applied the edits for them.
+    /// Whether the editor has already applied our edits for `rename`. Editors also send
+    /// `willRenameFiles` for a rename that the server proposed.
     pub fn has_edited_for(&self, rename: &(PathBuf, PathBuf)) -> bool {
-        // The user may have refused the edits and typed on, so other text alone proves nothing.
+        // The user may have refused the edits and typed something else, so count the old or new text.
         let is_edited = |(before, edit): &(Arc<Document>, Edit)| {
             let now = self.workspace().document(&before.path);
             let growth =
@@ -194,8 +197,8 @@ impl View {
             let old = edit.span.of(&before.text);
             if edit.text.contains(old) { growth(&edit.text).is_gt() } else { growth(old).is_lt() }
         };
-        self.last_offer.as_ref().is_some_and(|offer| {
-            offer.renamed.contains(rename) && offer.edited.iter().any(is_edited)
+        self.proposed_rename.as_ref().is_some_and(|proposed| {
+            proposed.renamed.contains(rename) && proposed.edited.iter().any(is_edited)
         })
     }
 }
@@ -224,7 +227,7 @@ pub fn document_after(document: &Arc<Document>, edits: &[Edit]) -> Arc<Document>
     Arc::new(Document::new(document.path.clone(), text))
 }
 
-/// Where a span that the edits leave alone is after them.
+/// Shifts `span`, which no edit overlaps, by the edits before it.
 pub fn after_edits(span: Span, edits: &[Edit]) -> Span {
     let mut start = span.start;
     let earlier = edits.iter().filter(|edit| edit.span.end <= span.start);

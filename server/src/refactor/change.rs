@@ -16,6 +16,8 @@ pub type Result<T> = std::result::Result<T, String>;
 pub struct Change {
     /// New files with their text. None of them exists yet.
     pub created: Vec<(PathBuf, String)>,
+    /// Files to copy byte for byte and with their permissions, from and to.
+    pub copied: Vec<(PathBuf, PathBuf)>,
     pub edits: BTreeMap<PathBuf, Vec<Edit>>,
     /// Files or folders, from and to.
     pub renamed: Vec<(PathBuf, PathBuf)>,
@@ -83,6 +85,7 @@ impl Change {
 
     pub fn add(&mut self, other: Self) {
         self.created.extend(other.created);
+        self.copied.extend(other.copied);
         self.renamed.extend(other.renamed);
         self.leftovers.extend(other.leftovers);
         for (document, edits) in other.sources.values().zip(other.edits.into_values()) {
@@ -95,7 +98,7 @@ impl Change {
     }
 
     pub fn has_file_operations(&self) -> bool {
-        !self.created.is_empty() || !self.renamed.is_empty()
+        !self.created.is_empty() || !self.copied.is_empty() || !self.renamed.is_empty()
     }
 
     /// The documents that are edited, as they were.

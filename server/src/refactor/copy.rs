@@ -1,4 +1,4 @@
-//! Copies a text file from outside into the skill, and points the skill's references at the copy.
+//! Copies a file from outside into the skill, and points the skill's references at the copy.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,31 +8,50 @@ use super::{Change, Result, new_file};
 use crate::document::reference::{Base, Reference};
 use crate::document::{Document, Format};
 use crate::syntax::paths::is_binary_format;
+use crate::syntax::script::is_script;
 use crate::text::{apply_edits, paths};
 use crate::workspace::Subject;
 use crate::workspace::settings::Settings;
 
-/// The file that the reference at `offset` leads to, and the path that its copy would have.
-pub fn plan(subject: &Subject, offset: usize) -> Result<(Arc<Document>, PathBuf)> {
-    let refusal = "Only a text file in the workspace can be copied.";
-    let reference = subject.document.reference_at(offset).ok_or(refusal)?;
-    let source = target_of(subject, reference).filter(|path| {
-        subject.is_inside_workspace(path) && !is_binary_format(paths::file_name(path))
-    });
-    let source = source
-        .map(|path| subject.workspace.document(&path))
-        .filter(|document| document.unreadable.is_none())
-        .ok_or(refusal)?;
-    let name = match source.format {
-        Format::Skill => format!("{}.md", paths::file_name(source.folder())),
-        _ => paths::file_name(&source.path).replace(' ', "-"),
+pub struct CopyPlan {
+    pub source: PathBuf,
+    pub destination: PathBuf,
+    /// The source's text. `None` for a binary or executable file, which no text edit can create.
+    pub document: Option<Arc<Document>>,
+}
+
+/// Plans the copy of the file that the reference at `offset` leads to.
+pub fn plan(subject: &Subject, offset: usize) -> Result<CopyPlan> {
+    let workspace = &subject.workspace;
+    let source = (subject.document.reference_at(offset))
+        .and_then(|reference| target_of(subject, reference))
+        .filter(|path| subject.is_inside_workspace(path))
+        .ok_or("Only a file in the workspace can be copied.")?;
+    let (parent, name) = (paths::file_name(paths::parent(&source)), paths::file_name(&source));
+    let document = (!is_binary_format(name))
+        .then(|| workspace.document(&source))
+        .filter(|document| document.unreadable.is_none());
+    let folder = match &document {
+        Some(document) if is_script(parent, name) || document.text.starts_with("#!") => "scripts",
+        Some(_) if !name.ends_with(".svg") => "references",
+        _ => "assets",
+    };
+    let name = match Format::of(&source) {
+        Format::Skill => format!("{parent}.md"),
+        _ => name.replace(' ', "-"),
     };
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    Ok((source, new_file::free_path(subject, stem, extension)?))
+    Ok(CopyPlan {
+        destination: new_file::free_path(subject, folder, stem, extension)?,
+        // Markdown is always copied as text, since its links need edits.
+        document: document
+            .filter(|_| paths::is_markdown(&source) || !workspace.files.is_executable(&source)),
+        source,
+    })
 }
 
 pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
-    let (source, copy) = plan(subject, offset)?;
+    let CopyPlan { source, destination, document } = plan(subject, offset)?;
     let mut change = Change::default();
     let files = subject
         .skill
@@ -51,8 +70,7 @@ pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
             .filter(|reference| matches!(reference.base, Base::Relative | Base::Skill));
         let edits = references
             .filter(|reference| {
-                !reference.path.is_empty()
-                    && target_of(from, reference).as_ref() == Some(&source.path)
+                !reference.path.is_empty() && target_of(from, reference).as_ref() == Some(&source)
             })
             .map(|reference| {
                 let base = if reference.is_link() && reference.base == Base::Relative {
@@ -60,11 +78,17 @@ pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
                 } else {
                     from.home()
                 };
-                respell(from.text(), reference, &paths::relative(base, &copy))
+                respell(from.text(), reference, &paths::relative(base, &destination))
             });
         change.edit(&from.document, edits);
     }
-    change.created.push((copy.clone(), rebased_text(subject, source, &copy)));
+    match document {
+        Some(document) => {
+            let text = rebased_text(subject, document, &destination);
+            change.created.push((destination, text));
+        }
+        None => change.copied.push((source, destination)),
+    }
     Ok(change)
 }
 
@@ -77,7 +101,7 @@ fn target_of(subject: &Subject, reference: &Reference) -> Option<PathBuf> {
         .map(|target| target.path.clone())
 }
 
-/// The text with its own links kept whole.
+/// The document's text, with its links rewritten to resolve from `copy`.
 fn rebased_text(subject: &Subject, document: Arc<Document>, copy: &Path) -> String {
     let settings = Settings::load(&subject.workspace, &document.path, None);
     let source = Subject { document, skill: None, settings, ..*subject };

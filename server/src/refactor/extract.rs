@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::leftovers::{self, Sought};
+use super::leftovers::{self, Renamed};
 use super::rebase::Rebase;
 use super::{Change, Result, anchors, new_file, usages};
 use crate::document::reference::{Reference, encode_link};
@@ -62,7 +62,7 @@ pub fn has_substitutions(subject: &Subject, section: Section) -> bool {
 pub(super) fn destination(subject: &Subject, section: Section) -> Result<PathBuf> {
     let stem = Some(to_legal_name(&section.heading.title.replace(['\'', '’'], "")))
         .filter(|stem| !stem.is_empty());
-    new_file::free_path(subject, stem.as_deref().unwrap_or("section"), ".md")
+    new_file::free_path(subject, "references", stem.as_deref().unwrap_or("section"), ".md")
 }
 
 /// Extracts the section whose heading starts at `offset`.
@@ -95,9 +95,9 @@ pub fn extract(subject: &Subject, offset: usize) -> Result<Change> {
     let markdown = subject.document.markdown();
     let headings = markdown.headings.iter().zip(markdown.slugs());
     let extracted = headings.filter(|(heading, _)| extraction.moved.covers(heading.span));
-    let sought: Vec<Sought> =
-        extracted.map(|(_, slug)| Sought::Anchor(source_file, slug, None)).collect();
-    leftovers::add(&subject.workspace, &sought, &mut change);
+    let renamed: Vec<Renamed> =
+        extracted.map(|(_, slug)| Renamed::Anchor(source_file, slug, None)).collect();
+    leftovers::add(&subject.workspace, &renamed, &mut change);
     Ok(change)
 }
 

@@ -1,4 +1,4 @@
-//! Searches every file, scripts included, for what a rename may concern and does not edit.
+//! Searches every file, scripts included, for doubtful uses of a renamed path, skill or anchor.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,35 +8,40 @@ use rayon::prelude::*;
 
 use super::names::{plugin_before, whole_words};
 use super::{Change, Leftover, usages};
-use crate::document::reference::encode_link;
+use crate::document::reference::{decode, encode_link};
 use crate::document::{Document, Format};
 use crate::spec::fields::SKILL_FILE;
+use crate::syntax::markdown::Link;
 use crate::syntax::paths::is_binary_format;
-use crate::text::{Span, paths};
+use crate::text::{Edit, Span, paths};
 use crate::workspace::files::Extent;
 use crate::workspace::{Skill, Workspace};
 
-/// Each with its old form and its new one.
-pub enum Sought<'a> {
+/// What was renamed, with its old and its new spelling.
+pub enum Renamed<'a> {
     Path(&'a Path, &'a Path),
     Name(&'a Skill, &'a str, &'a str),
-    /// In this file.
+    /// The path is the file that has the heading. An extracted heading has no new anchor.
     Anchor(&'a Path, &'a str, Option<&'a str>),
 }
 
-pub fn add(workspace: &Workspace, sought: &[Sought], change: &mut Change) {
-    if !sought.is_empty() {
-        let targets: Vec<&Path> = sought.iter().map(Sought::path).collect();
+/// Adds the matches that `change` does not edit to its leftovers.
+pub fn add(workspace: &Workspace, renamed: &[Renamed], change: &mut Change) {
+    if !renamed.is_empty() {
+        let targets: Vec<&Path> = renamed.iter().map(Renamed::path).collect();
         let files = usages::searched_files(workspace, &targets);
         let found: Vec<Leftover> = files
             .par_iter()
-            .flat_map_iter(|file| in_file(workspace, file, sought, change))
+            .flat_map_iter(|file| in_file(workspace, file, renamed, change))
             .collect();
         change.leftovers.extend(found);
-        change.leftovers.extend(broken_links(workspace, &files, sought));
+        change.leftovers.extend(broken_symlinks(workspace, &files, renamed));
     }
     let mut leftovers = std::mem::take(&mut change.leftovers);
-    leftovers.retain(|own| !change.is_edited(&own.document.path, own.span));
+    leftovers.retain(|leftover| {
+        !change.is_edited(&leftover.document.path, leftover.span)
+            && !update_link_label(leftover, renamed, change)
+    });
     leftovers
         .sort_by(|a, b| (&a.document.path, a.span.start).cmp(&(&b.document.path, b.span.start)));
     leftovers.dedup_by(|later, first| {
@@ -45,10 +50,35 @@ pub fn add(workspace: &Workspace, sought: &[Sought], change: &mut Change) {
     change.leftovers = leftovers;
 }
 
+/// Edits the label in `[notes.md](references/notes.md)` if the destination is edited, since the
+/// label then surely names the moved file. Returns whether `leftover` is such a label.
+fn update_link_label(leftover: &Leftover, renamed: &[Renamed], change: &mut Change) -> bool {
+    let Leftover { document, span, .. } = leftover;
+    let old_name = span.of(&document.text);
+    let new_name = renamed.iter().find_map(|item| match item {
+        Renamed::Path(from, to) if paths::file_name(from) == old_name => Some(paths::file_name(to)),
+        _ => None,
+    });
+    let Some(new_name) = new_name.filter(|name| !name.contains(['[', ']'])) else { return false };
+    let is_label_of = |link: &Link| {
+        let path = link.destination.of(&document.text).split('#').next().unwrap_or_default();
+        link.span.covers(*span)
+            && span.end <= link.destination.start
+            && decode(path).rsplit('/').next() == Some(old_name)
+            && change.is_edited(&document.path, link.destination)
+    };
+    let is_label = change.edits.contains_key(&document.path)
+        && document.markdown().links.iter().any(is_label_of);
+    if is_label && new_name != old_name {
+        change.edit(document, [Edit::replace(*span, new_name)]);
+    }
+    is_label
+}
+
 fn in_file(
     workspace: &Workspace,
     file: &Path,
-    sought: &[Sought],
+    renamed: &[Renamed],
     change: &Change,
 ) -> Vec<Leftover> {
     let mut found = Vec::new();
@@ -63,8 +93,8 @@ fn in_file(
         workspace.buffers.get(file).map(|buffer| &buffer.document).or(change.source(file)).cloned();
     let document = known.unwrap_or_else(|| Arc::new(workspace.files.read(file, Extent::Whole)));
     let may_edit = document.format.is_markdown() && document.unreadable.is_none();
-    for sought in sought {
-        let (old, new) = sought.words();
+    for item in renamed {
+        let (old, new) = item.old_and_new();
         let mut spellings = vec![
             old.into(),
             encode_link(old),
@@ -73,7 +103,7 @@ fn in_file(
         spellings.dedup();
         for (index, spelling) in spellings.iter().enumerate() {
             for span in whole_words(&document.text, spelling)
-                .filter(|span| sought.is_at(workspace, &document, *span))
+                .filter(|span| item.matches_at(workspace, &document, *span))
             {
                 let replacement = new
                     .filter(|_| may_edit)
@@ -84,11 +114,13 @@ fn in_file(
     }
     if found.is_empty()
         || is_edited_through_hard_link(workspace, file, change)
-        || !sought.iter().any(|sought| workspace.is_inside_workspace(file, &sought.home(workspace)))
+        || !renamed
+            .iter()
+            .any(|item| workspace.is_inside_workspace(file, &item.trusted_folder(workspace)))
     {
         return Vec::new();
     }
-    // An excluded file is named, and never edited.
+    // A match in an excluded file is reported, but never edited.
     if may_edit && workspace.subject(file).is_none() {
         for leftover in &mut found {
             leftover.replacement = None;
@@ -97,21 +129,21 @@ fn in_file(
     found
 }
 
-/// An edit cannot point a symlink elsewhere.
-fn broken_links(workspace: &Workspace, files: &[PathBuf], sought: &[Sought]) -> Vec<Leftover> {
+/// The symlinks that the move breaks. A text edit cannot repair them.
+fn broken_symlinks(workspace: &Workspace, files: &[PathBuf], renamed: &[Renamed]) -> Vec<Leftover> {
     let to_folders =
         workspace.catalog.checked_folders().flat_map(|folder| &folder.links).map(|link| &link.path);
     let to_files = files.iter().filter(|file| workspace.is_symlink(file));
     let breaks = |link: &&PathBuf| {
         let resolved = workspace.resolve_path(link);
-        sought.iter().any(|sought| {
-            let Sought::Path(from, to) = sought else { return false };
-            let (moves, leads_there) = (
+        renamed.iter().any(|item| {
+            let Renamed::Path(from, to) = item else { return false };
+            let (is_moved, targets_moved) = (
                 paths::is_within(link, from),
                 resolved.resolves_within(&workspace.resolve_entry(from)),
             );
             let changes_depth = paths::parent(from) != paths::parent(to);
-            if moves { !leads_there && changes_depth } else { leads_there }
+            if is_moved { !targets_moved && changes_depth } else { targets_moved }
         })
     };
     let leftover = |link: &PathBuf| Leftover {
@@ -128,7 +160,7 @@ fn is_edited_through_hard_link(workspace: &Workspace, file: &Path, change: &Chan
         && change.edits.keys().any(|edited| workspace.resolve_path(edited).is_hard_link_to(&file))
 }
 
-impl Sought<'_> {
+impl Renamed<'_> {
     fn path(&self) -> &Path {
         match self {
             Self::Path(path, _) | Self::Anchor(path, ..) => path,
@@ -137,15 +169,15 @@ impl Sought<'_> {
     }
 
     /// The folder that is trusted when the target lies outside the workspace.
-    fn home(&self, workspace: &Workspace) -> PathBuf {
+    fn trusted_folder(&self, workspace: &Workspace) -> PathBuf {
         match Skill::holding(workspace, self.path()) {
             Some(skill) => skill.parent().into(),
             None => self.path().into(),
         }
     }
 
-    /// What to look for, and what could take its place.
-    fn words(&self) -> (&str, Option<&str>) {
+    /// The text to search for, and its replacement if there is one.
+    fn old_and_new(&self) -> (&str, Option<&str>) {
         match self {
             Self::Path(from, to) => (
                 paths::file_name(from),
@@ -156,9 +188,9 @@ impl Sought<'_> {
         }
     }
 
-    fn is_at(&self, workspace: &Workspace, document: &Document, span: Span) -> bool {
+    fn matches_at(&self, workspace: &Workspace, document: &Document, span: Span) -> bool {
         let (before, after) = (&document.text[..span.start], &document.text[span.end..]);
-        // `name.md` is another thing than `name`.
+        // `name` does not match in `name.md`.
         if after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric)) {
             return false;
         }
@@ -188,13 +220,16 @@ fn is_path(workspace: &Workspace, document: &Document, span: Span, target: &Path
     let written = percent_decode_str(&written).decode_utf8_lossy();
     let names: Vec<&str> =
         written.rsplit('/').filter(|name| !matches!(*name, "" | "." | "..")).collect();
-    let matching =
-        names.iter().zip(target.iter().rev()).take_while(|(own, name)| *name == **own).count();
+    let matching = names
+        .iter()
+        .zip(target.iter().rev())
+        .take_while(|(written, name)| *name == **written)
+        .count();
 
     let owner = Skill::owning(workspace, target).filter(|skill| skill.file != target);
     let is_nearby = owner.as_ref().is_some_and(|skill| skill.contains(&document.path));
     let is_quoted = lead.ends_with(['"', '\'', '/', '\\']) && after.starts_with(['"', '\'']);
-    let looks_like_it = match &owner {
+    let resembles_target = match &owner {
         Some(_) if is_nearby => {
             span.of(text).contains('.')
                 || after.starts_with(['/', '\\'])
@@ -211,27 +246,28 @@ fn is_path(workspace: &Workspace, document: &Document, span: Span, target: &Path
                 || is_under_root(workspace, target, &written, after)
         }
     };
-    if !looks_like_it {
+    if !resembles_target {
         return false;
     }
-    // What a path leads to from here decides. If that is the target, an edit has seen to it or none is needed.
+    // A path that resolves to another file is no match. A reference that resolves to the target
+    // already has an edit, or needs none.
     let root = workspace.root_of(&document.path).unwrap_or(document.folder());
     let bases = paths::ancestors_within(document.folder(), root);
-    let mut places = bases.map(|base| paths::join(base, written.trim_start_matches('/')));
-    match places.find(|place| workspace.exists(place)) {
-        Some(place) if !workspace.is_same_path(&place, target) => false,
-        Some(_) => !is_followed(workspace, document, span),
+    let mut candidates = bases.map(|base| paths::join(base, written.trim_start_matches('/')));
+    match candidates.find(|path| workspace.exists(path)) {
+        Some(path) if !workspace.is_same_path(&path, target) => false,
+        Some(_) => !is_resolved_reference(workspace, document, span),
         None => true,
     }
 }
 
-/// A skill directly in the repository has no folder to be told by.
+/// A skill directly under the root has no parent folder to recognise, so its path needs `./` or `/`.
 fn is_under_root(workspace: &Workspace, target: &Path, written: &str, after: &str) -> bool {
     workspace.root_of(target) == Some(paths::parent(target))
         && (written.starts_with("./") || after.starts_with('/'))
 }
 
-fn is_followed(workspace: &Workspace, document: &Document, span: Span) -> bool {
+fn is_resolved_reference(workspace: &Workspace, document: &Document, span: Span) -> bool {
     if document.format == Format::Other || document.unreadable.is_some() {
         return false;
     }
@@ -240,7 +276,8 @@ fn is_followed(workspace: &Workspace, document: &Document, span: Span) -> bool {
     reference.is_some_and(|reference| subject.resolver().resolve(reference).target().is_some())
 }
 
-/// A name with a hyphen is seldom anything else. A single word must be marked as a name.
+/// Whether `span` may be the skill's name. A hyphenated name seldom means anything else, but a
+/// single word counts only if the text around it marks it as a name.
 fn is_name(workspace: &Workspace, document: &Document, span: Span, skill: &Skill) -> bool {
     let (text, word) = (&document.text, span.of(&document.text));
     let (before, after) = (&text[..span.start], &text[span.end..]);

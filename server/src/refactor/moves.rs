@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::leftovers::{self, Sought};
+use super::leftovers::{self, Renamed};
 use super::preconditions::{check_name, check_untaken, why_folder_must_stay};
 use super::rebase::{Rebase, moved};
 use super::{Change, Result, names, usages};
@@ -111,13 +111,13 @@ pub(super) fn edits_with_names(
             || workspace.concerns_skills(to)
             || paths::file_name(to) == SKILL_FILE
     };
-    let mut sought: Vec<Sought> =
-        moves.iter().filter(concerns_skills).map(|(from, to)| Sought::Path(from, to)).collect();
+    let mut renamed: Vec<Renamed> =
+        moves.iter().filter(concerns_skills).map(|(from, to)| Renamed::Path(from, to)).collect();
     for from in &documents {
         let (path, resolver) = (&from.document.path, from.resolver());
         let may_edit = |reference: &&Reference| {
             from.role != Role::Prose
-                || !sought.is_empty()
+                || !renamed.is_empty()
                 || resolver.resolve(reference).target().is_some()
         };
         let rebase = Rebase::new(from, moved(workspace, path, moves), moves);
@@ -165,9 +165,9 @@ pub(super) fn edits_with_names(
     for ((skill, name), old) in
         new_names.iter().zip(&old_names).filter(|((_, name), old)| name != *old)
     {
-        sought.push(Sought::Name(skill, old, name));
+        renamed.push(Renamed::Name(skill, old, name));
     }
-    leftovers::add(workspace, &sought, &mut change);
+    leftovers::add(workspace, &renamed, &mut change);
     change
 }
 

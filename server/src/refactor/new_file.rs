@@ -1,4 +1,4 @@
-//! Chooses a path for a new file under `references/`.
+//! Chooses a path for a new file in one of a skill's folders.
 
 use std::path::PathBuf;
 
@@ -7,14 +7,17 @@ use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
 use crate::workspace::Subject;
 
-const FOLDER: &str = "references";
-
 /// A path that no file or buffer has, in any letter case.
-pub fn free_path(subject: &Subject, stem: &str, extension: &str) -> Result<PathBuf> {
+pub fn free_path(
+    subject: &Subject,
+    folder_name: &str,
+    stem: &str,
+    extension: &str,
+) -> Result<PathBuf> {
     let workspace = &subject.workspace;
-    let folder = subject.home().join(FOLDER);
+    let folder = subject.home().join(folder_name);
     if workspace.is_file(&folder) || !subject.is_inside_workspace(&folder) {
-        return Err(format!("`{FOLDER}` is not a folder inside the workspace."));
+        return Err(format!("`{folder_name}` is not a folder inside the workspace."));
     }
     let listing = workspace.files.listing(&folder).unwrap_or_default();
     let names = (1..).map(|number| {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::leftovers::{self, Sought};
+use super::leftovers::{self, Renamed};
 use super::preconditions::new_skill_folder;
 use super::{Change, Result, anchors, moves, usages};
 use crate::document::Document;
@@ -101,8 +101,8 @@ pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Resu
         change.edit(&from.document, edits);
     }
     if *slug != slugs[index] {
-        let sought = Sought::Anchor(&indexed_path, slug, Some(&slugs[index]));
-        leftovers::add(workspace, &[sought], &mut change);
+        let renamed = Renamed::Anchor(&indexed_path, slug, Some(&slugs[index]));
+        leftovers::add(workspace, &[renamed], &mut change);
     }
     Ok(change)
 }

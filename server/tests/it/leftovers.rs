@@ -119,3 +119,27 @@ fn an_action_reports_leftovers_only_once_it_is_chosen() {
         assert!(shown(&mut editor)[0].contains("`tools/deploy.sh`:2"));
     }
 }
+
+#[test]
+fn a_label_that_is_the_files_name_follows_its_link() {
+    let files = [
+        (
+            SKILL,
+            &*skill(
+                "health",
+                "See [notes.md](references/notes.md) and [`notes.md`](references/notes.md#a).",
+            ),
+        ),
+        ("skills/health/references/notes.md", "# A\n"),
+    ];
+    for (to, name) in
+        [("references/log.md", "log.md"), ("old/log.md", "log.md"), ("old/notes.md", "notes.md")]
+    {
+        let mut editor = Editor::new(&files);
+        let edit = editor.rename(SKILL, "references/notes.md", to).unwrap();
+        editor.apply(&edit);
+        let expected = format!("See [{name}]({to}) and [`{name}`]({to}#a).");
+        assert_eq!(editor.project.read(SKILL), skill("health", &expected));
+        assert_eq!(shown(&mut editor), [""; 0]);
+    }
+}

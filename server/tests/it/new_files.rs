@@ -1,6 +1,6 @@
-//! Creating a missing file, and the template of a new skill.
+//! Creating a missing file or a new skill, and copying a file into a skill.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Editor, Project, SKILL, apply_text_edits, skill};
 
@@ -73,4 +73,73 @@ fn a_missing_file_can_be_created_by_editors_that_can() {
         (&actions[0]["title"], actions[0]["edit"]["changes"].is_object()),
         (&json!("Ignore `broken-reference` here"), true)
     );
+}
+
+#[test]
+fn a_new_skill_goes_beside_the_others_or_in_a_usual_folder() {
+    let folders = |files: &[(&str, &str)]| {
+        let mut editor = Editor::new(files);
+        let uris = editor.request("skill-lsp/newSkillFolders", json!({}));
+        uris.as_array().unwrap().iter().map(|uri| editor.path_of(uri)).collect::<Vec<_>>()
+    };
+    let text = skill("", "");
+    assert_eq!(folders(&[("team/tides/SKILL.md", &text)]), ["team"]);
+    assert_eq!(
+        folders(&[("team/tides/SKILL.md", &text), (".claude/skills/tides/SKILL.md", &text)]),
+        [".claude/skills", "team", "skills", ".agents/skills", ".github/skills"]
+    );
+}
+
+/// Chooses an action that is a command, and applies the edit that the server then sends.
+fn run_command(editor: &mut Editor, needle: &str, title: &str) -> Value {
+    let command = editor.action(SKILL, needle, title)["command"].take();
+    editor.request("workspace/executeCommand", command);
+    editor.wait_until(|editor| !editor.received("workspace/applyEdit").is_empty());
+    let edit = editor.received("workspace/applyEdit")[0]["edit"].take();
+    editor.apply(&edit);
+    edit
+}
+
+fn take_edits(params: &mut Value) {
+    params["capabilities"]["workspace"]["applyEdit"] = true.into();
+}
+
+#[test]
+fn an_image_is_copied_into_assets_byte_for_byte() {
+    const IMAGE: &[u8] = b"\x89PNG\r\n\0\xff";
+    let project = Project::new(&[(SKILL, &skill("", "![Logo](../../logo.png)"))]);
+    std::fs::write(project.path("logo.png"), IMAGE).unwrap();
+    let mut editor = Editor::with(project, take_edits);
+    run_command(&mut editor, "logo.png", "Copy into the skill as `assets/logo.png`");
+    assert_eq!(std::fs::read(editor.project.path("skills/tides/assets/logo.png")).unwrap(), IMAGE);
+    assert_eq!(editor.project.read(SKILL), skill("", "![Logo](assets/logo.png)"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_is_copied_into_scripts_and_stays_executable() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let body = "Run [it](../../tools/deploy.sh).";
+    let project = Project::new(&[(SKILL, &skill("", body)), ("tools/deploy.sh", "set -e\n")]);
+    std::fs::set_permissions(project.path("tools/deploy.sh"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let mut editor = Editor::with(project, take_edits);
+    run_command(&mut editor, "deploy.sh", "Copy into the skill as `scripts/deploy.sh`");
+    let copy = editor.project.path("skills/tides/scripts/deploy.sh");
+    assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o777, 0o755);
+    assert_eq!(editor.project.read(SKILL), skill("", "Run [it](scripts/deploy.sh)."));
+}
+
+#[test]
+fn for_vs_code_the_server_writes_an_extracted_file_itself() {
+    let project = Project::new(&[(SKILL, &skill("", "# Tides\n\n## Ports\n\nTry 80 first."))]);
+    let mut editor = Editor::with(project, |params| {
+        take_edits(params);
+        params["clientInfo"] = json!({ "name": "skill-lsp-vscode" });
+    });
+    let edit = run_command(&mut editor, "Ports", "Extract");
+    assert_eq!(edit["documentChanges"].as_array().unwrap().len(), 1, "only SKILL.md is edited");
+    assert!(editor.project.read("skills/tides/references/ports.md").contains("Try 80 first."));
+    assert!(!editor.project.read(SKILL).contains("Try 80 first."));
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::paths::{self, Writing};
+use super::paths::{self, PathSyntax};
 use super::{Completion, Kind};
 use crate::document::{Role, arguments};
 use crate::ide::markup::escape;
@@ -14,7 +14,7 @@ use crate::syntax::mentions;
 use crate::text::Span;
 use crate::workspace::Subject;
 
-const MOST_SKILLS_OFFERED: usize = 2000;
+const MAX_SKILLS: usize = 2000;
 
 /// The Markdown construct that the cursor is in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     if let Some(typed) =
         link_destination(before).filter(|_| offers_paths && context == Context::Prose)
     {
-        return paths::complete(subject, ending_here(typed), Writing::Link);
+        return paths::complete(subject, ending_here(typed), PathSyntax::Link);
     }
     let word = last_word(before);
     let span = ending_here(word);
@@ -49,7 +49,7 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
             completions
         }
         _ if offers_paths && (starts_code || word.contains('/')) => {
-            paths::complete(subject, span, Writing::Plain)
+            paths::complete(subject, span, PathSyntax::Plain)
         }
         _ => Vec::new(),
     }
@@ -99,7 +99,7 @@ fn link_destination(before: &str) -> Option<&str> {
 }
 
 fn variables(subject: &Subject, span: Span) -> Vec<Completion> {
-    // A lone `$` may start a price, so without a target the skill must give some sign.
+    // A lone `$` may start a price. With no target, offer variables only if the skill takes arguments.
     let takes_arguments = ["arguments", "argument-hint"]
         .iter()
         .any(|key| subject.document.yaml().entry(key).is_some());
@@ -145,7 +145,7 @@ fn skills(subject: &Subject, span: Span) -> Vec<Completion> {
             && is_legal_name(skill.id())
     });
     let mut by_id = BTreeMap::new();
-    for skill in others.take(MOST_SKILLS_OFFERED) {
+    for skill in others.take(MAX_SKILLS) {
         by_id.entry(skill.id()).or_insert(&skill.description);
     }
     by_id

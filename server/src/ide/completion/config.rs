@@ -21,11 +21,11 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
         words.iter().map(|word| Completion::new(kind, span, *word)).collect()
     };
     let rest = subject.text()[offset..].trim_start_matches(is_word_character);
-    let has_sign = rest.trim_start_matches([' ', '\t']).starts_with('=');
+    let has_equals_sign = rest.trim_start_matches([' ', '\t']).starts_with('=');
     let whole_word = Span::new(span.start, subject.text().len() - rest.len());
     let complete_key = |name: &str| {
         let mut completion = Completion::new(Kind::Field, whole_word, name);
-        if !has_sign && !is_in_string {
+        if !has_equals_sign && !is_in_string {
             completion.text += " = ";
         }
         completion

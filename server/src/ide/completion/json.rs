@@ -7,7 +7,7 @@ use crate::text::Span;
 use crate::workspace::Subject;
 
 /// An object or array that is open at the cursor.
-struct Open<'a> {
+struct Container<'a> {
     is_object: bool,
     keys: Vec<&'a str>,
     expects_key: bool,
@@ -37,7 +37,7 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
             .iter()
             .map(|skill| Completion::new(Kind::Value, span, skill.folder_name()))
             .collect(),
-        ["evals", "files"] => paths::entries(subject, Base::Skill, span, paths::Writing::Plain),
+        ["evals", "files"] => paths::entries(subject, Base::Skill, span, paths::PathSyntax::Plain),
         _ => Vec::new(),
     }
 }
@@ -52,23 +52,23 @@ fn key_replacement(text: &str, typed: Span) -> (Span, &'static str) {
     }
 }
 
-/// The keys that lead to the string value at `offset`, and what is typed of that.
+/// The keys that lead to the string value at `offset`, and the span of the value up to `offset`.
 pub fn value_at(text: &str, offset: usize) -> Option<(Vec<&str>, Span)> {
     let (open, start) = scan(&text[..offset])?;
     (!open.last()?.expects_key).then(|| (keys_to(&open), Span::new(start, offset)))
 }
 
-fn keys_to<'a>(open: &[Open<'a>]) -> Vec<&'a str> {
+fn keys_to<'a>(open: &[Container<'a>]) -> Vec<&'a str> {
     open.iter()
         .filter(|open| !open.expects_key)
         .filter_map(|open| open.keys.last().copied())
         .collect()
 }
 
-/// What is open at the end of `text`, and where the unfinished string starts, if there is one.
-fn scan(text: &str) -> Option<(Vec<Open<'_>>, usize)> {
-    const DEEPEST: usize = 8;
-    let mut open: Vec<Open> = Vec::new();
+/// If `text` ends inside a string: the unclosed containers, and the offset of the string's content.
+fn scan(text: &str) -> Option<(Vec<Container<'_>>, usize)> {
+    const MAX_DEPTH: usize = 8;
+    let mut open: Vec<Container> = Vec::new();
     let mut string_start = None;
     let mut bytes = text.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
@@ -83,7 +83,7 @@ fn scan(text: &str) -> Option<(Vec<Open<'_>>, usize)> {
             }
             (Some(_), ..) => {}
             (None, b'"', _) => string_start = Some(at + 1),
-            (None, b'{' | b'[', _) => open.push(Open {
+            (None, b'{' | b'[', _) => open.push(Container {
                 is_object: byte == b'{',
                 keys: Vec::new(),
                 expects_key: byte == b'{',
@@ -95,5 +95,5 @@ fn scan(text: &str) -> Option<(Vec<Open<'_>>, usize)> {
             _ => {}
         }
     }
-    string_start.filter(|_| open.len() <= DEEPEST).map(|start| (open, start))
+    string_start.filter(|_| open.len() <= MAX_DEPTH).map(|start| (open, start))
 }

@@ -1,6 +1,6 @@
 //! The keys that a map does not have yet.
 
-use super::yaml_place::Place;
+use super::yaml_context::YamlContext;
 use super::{Completion, Kind};
 use crate::document::{Role, schema};
 use crate::ide::hover::field::describe;
@@ -10,23 +10,24 @@ use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};
 use crate::workspace::Subject;
 
-pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
+pub fn complete(subject: &Subject, context: &YamlContext) -> Vec<Completion> {
     let text = subject.text();
     let is_key_character = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-    if !place.typed.of(text).chars().all(is_key_character) || place.typed.of(text).starts_with('-')
+    if !context.typed.of(text).chars().all(is_key_character)
+        || context.typed.of(text).starts_with('-')
     {
         return Vec::new();
     }
-    let rest = text[place.typed.end..].trim_start_matches(is_key_character);
-    let span = Span::new(place.typed.start, text.len() - rest.len());
-    let is_top_of_skill = subject.role == Role::SkillFile && place.parents.is_empty();
+    let rest = text[context.typed.end..].trim_start_matches(is_key_character);
+    let span = Span::new(context.typed.start, text.len() - rest.len());
+    let is_top_of_skill = subject.role == Role::SkillFile && context.parents.is_empty();
     let is_wanted = |key: &Key| {
         !is_top_of_skill
             || field(&key.name).is_some()
             || subject.settings.targets().iter().any(|target| target.reads(&key.name))
     };
-    let mut keys = schema::keys_under(&subject.document, subject.role, &place.parents);
-    keys.retain(|key| !place.siblings.contains(&key.name.as_str()) && is_wanted(key));
+    let mut keys = schema::keys_under(&subject.document, subject.role, &context.parents);
+    keys.retain(|key| !context.siblings.contains(&key.name.as_str()) && is_wanted(key));
     keys.sort_by_key(|key| !key.required);
     let complete = |key: &Key| Completion {
         text: format!(
@@ -35,8 +36,8 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
             if rest.starts_with(':') { String::new() } else { after_key(text, span, &key.shape) }
         ),
         detail: key.required.then(|| "required".into()),
-        documentation: Some(describe(subject, key, place.parents.is_empty())),
-        leads_on: !key.shape.choices().is_empty()
+        documentation: Some(describe(subject, key, context.parents.is_empty())),
+        retrigger: !key.shape.choices().is_empty()
             || key.shape.is_path()
             || matches!(key.name.as_str(), "name" | "license" | "allowed-tools" | "skill"),
         ..Completion::new(Kind::Field, span, &key.name)
@@ -45,10 +46,10 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
 }
 
 fn after_key(text: &str, span: Span, shape: &Shape) -> String {
-    // Editors differ in whether they indent a further line, which matters only if the key is indented.
-    let is_at_margin = line_at(text, span.start).start == span.start;
+    // Editors differ in how they indent an inserted line, so only an unindented key gets one.
+    let is_unindented = line_at(text, span.start).start == span.start;
     match shape {
-        Shape::Map(_) | Shape::MapOf(_) if is_at_margin => format!(":{}  ", line_ending(text)),
+        Shape::Map(_) | Shape::MapOf(_) if is_unindented => format!(":{}  ", line_ending(text)),
         _ => ": ".into(),
     }
 }

@@ -1,6 +1,6 @@
 //! The paths in a plugin or marketplace manifest.
 
-use super::paths::{self, Writing};
+use super::paths::{self, PathSyntax};
 use super::{Completion, Kind, json};
 use crate::document::reference::Base;
 use crate::spec::manifests::OTHER_PATH_KEYS;
@@ -20,9 +20,10 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     else {
         return Vec::new();
     };
-    let mut completions = paths::entries(subject, Base::Listed(base), typed, Writing::Plain);
-    completions
-        .retain(|own| (takes_files || own.kind == Kind::Folder) && !own.text.contains(['"', '\\']));
+    let mut completions = paths::entries(subject, Base::Listed(base), typed, PathSyntax::Plain);
+    completions.retain(|candidate| {
+        (takes_files || candidate.kind == Kind::Folder) && !candidate.text.contains(['"', '\\'])
+    });
     if typed.is_empty() {
         for completion in &mut completions {
             completion.text.insert_str(0, "./");

@@ -1,4 +1,4 @@
-//! Completion. It reads the text before the cursor, since half-typed text seldom parses.
+//! Completion. The context comes from the text before the cursor, since half-typed text seldom parses.
 
 mod body;
 mod config;
@@ -7,7 +7,7 @@ mod keys;
 mod manifest;
 mod paths;
 mod values;
-mod yaml_place;
+mod yaml_context;
 
 use crate::document::Role;
 use crate::spec::fields::to_legal_name;
@@ -20,7 +20,7 @@ use crate::workspace::Subject;
 pub struct Completion {
     pub label: String,
     pub kind: Kind,
-    /// What it replaces. It lies on the cursor's line.
+    /// The text to replace, which is on the cursor's line.
     pub span: Span,
     pub text: String,
     /// `text` with tab stops, for editors that know snippets.
@@ -28,8 +28,8 @@ pub struct Completion {
     pub detail: Option<String>,
     /// Markdown.
     pub documentation: Option<String>,
-    /// There is more to choose right after it.
-    pub leads_on: bool,
+    /// Whether the editor should ask for completions again after inserting this one.
+    pub retrigger: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Completion {
             snippet: None,
             detail: None,
             documentation: None,
-            leads_on: false,
+            retrigger: false,
         }
     }
 }
@@ -68,14 +68,15 @@ pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
     let (text, offset) = (subject.text(), clamp_to_line(subject, offset));
     let typed = |completion: &Completion| &text[completion.span.start..offset];
     let mut completions = candidates(subject, offset);
-    if completions.iter().any(|own| own.text.trim_end_matches('/') == typed(own)) {
+    if completions.iter().any(|candidate| candidate.text.trim_end_matches('/') == typed(candidate))
+    {
         return Vec::new();
     }
     if offset == subject.document.line_at(offset).end {
-        completions.retain(|own| {
-            matches!(own.kind, Kind::Field | Kind::Skill | Kind::Snippet)
-                || own.label.to_lowercase().starts_with(&typed(own).to_lowercase())
-                || own.text.starts_with(typed(own))
+        completions.retain(|candidate| {
+            matches!(candidate.kind, Kind::Field | Kind::Skill | Kind::Snippet)
+                || candidate.label.to_lowercase().starts_with(&typed(candidate).to_lowercase())
+                || candidate.text.starts_with(typed(candidate))
         });
     }
     completions
@@ -110,11 +111,11 @@ fn candidates(subject: &Subject, offset: usize) -> Vec<Completion> {
         Role::SkillFile if is_blank_start(subject.text(), offset) => {
             whole_frontmatter(subject, offset).into_iter().collect()
         }
-        _ => match yaml_place::at(&subject.document, offset) {
-            Some(place) if place.key.is_some() => values::complete(subject, &place),
-            Some(place) => keys::complete(subject, &place)
+        _ => match yaml_context::at(&subject.document, offset) {
+            Some(context) if context.key.is_some() => values::complete(subject, &context),
+            Some(context) => keys::complete(subject, &context)
                 .into_iter()
-                .chain(values::complete(subject, &place))
+                .chain(values::complete(subject, &context))
                 .collect(),
             None if is_in_body(subject, offset) => body::complete(subject, offset),
             None => Vec::new(),
@@ -122,7 +123,7 @@ fn candidates(subject: &Subject, offset: usize) -> Vec<Completion> {
     }
 }
 
-/// The cursor is on the first line, and the file has at most the start of a fence or of a word.
+/// Whether the file is empty, apart from the start of a fence or of a word on the cursor's line.
 fn is_blank_start(text: &str, offset: usize) -> bool {
     let first = line_at(text, text_start(text));
     let typed = &text[text_start(text)..first.end()];

@@ -7,17 +7,17 @@ use crate::text::{Span, paths};
 use crate::workspace::Subject;
 use crate::workspace::files::SKIPPED_FOLDERS;
 
-const MOST_OFFERED: usize = 2000;
+const MAX_ENTRIES: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Writing {
-    /// A link starts from its document, and is percent-encoded.
+pub enum PathSyntax {
+    /// Relative to the document, and percent-encoded.
     Link,
     Plain,
 }
 
 /// Completes `typed`, a path that may start with a variable and end in a `#fragment`.
-pub fn complete(subject: &Subject, typed: Span, writing: Writing) -> Vec<Completion> {
+pub fn complete(subject: &Subject, typed: Span, syntax: PathSyntax) -> Vec<Completion> {
     let written = typed.of(subject.text());
     let (base, typed) =
         match variable_len(written).map(|len| (base_of_variable(&written[..len]), len)) {
@@ -34,11 +34,11 @@ pub fn complete(subject: &Subject, typed: Span, writing: Writing) -> Vec<Complet
             &decode(path),
             Span::new(typed.start + path.len() + 1, typed.end),
         ),
-        None => entries(subject, base, typed, writing),
+        None => entries(subject, base, typed, syntax),
     }
 }
 
-pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> Vec<Completion> {
+pub fn entries(subject: &Subject, base: Base, typed: Span, syntax: PathSyntax) -> Vec<Completion> {
     let written = typed.of(subject.text());
     let (folder, name) = written.split_at(written.rfind('/').map_or(0, |at| at + 1));
     let span = Span::new(typed.start + folder.len(), typed.end);
@@ -49,7 +49,7 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> 
         Span::new(span.start, span.end + rest.unwrap_or_default().trim_end_matches('.').len());
     let resolver = subject.resolver();
     let mut completions: Vec<Completion> = Vec::new();
-    for base in resolver.bases(base).take(if writing == Writing::Link { 1 } else { 2 }) {
+    for base in resolver.bases(base).take(if syntax == PathSyntax::Link { 1 } else { 2 }) {
         let resolution = resolver.follow(base, &decode(folder));
         let Some(folder) = resolution
             .target()
@@ -59,7 +59,7 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> 
             continue;
         };
         let listing = subject.workspace.files.listing(folder).unwrap_or_default();
-        let shown = listing.entries().iter().take(MOST_OFFERED).filter(|entry| {
+        let shown = listing.entries().iter().take(MAX_ENTRIES).filter(|entry| {
             let is_hidden = (entry.name.starts_with('.') && !name.starts_with('.'))
                 || SKIPPED_FOLDERS.contains(&entry.name.as_str());
             !is_hidden
@@ -72,14 +72,14 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, writing: Writing) -> 
             } else {
                 (Kind::File, "", whole_name)
             };
-            let text = if writing == Writing::Link {
+            let text = if syntax == PathSyntax::Link {
                 encode_link(&entry.name)
             } else {
                 entry.name.clone()
             } + slash;
             Completion {
                 text,
-                leads_on: entry.item.is_folder,
+                retrigger: entry.item.is_folder,
                 ..Completion::new(kind, span, format!("{}{slash}", entry.name))
             }
         }));
@@ -104,7 +104,7 @@ fn anchors(subject: &Subject, base: Base, path: &str, span: Span) -> Vec<Complet
     };
     let markdown = document.markdown();
     let anchors =
-        markdown.anchor_names().enumerate().take(MOST_OFFERED).filter(|(_, name)| !name.is_empty());
+        markdown.anchor_names().enumerate().take(MAX_ENTRIES).filter(|(_, name)| !name.is_empty());
     let title =
         |index: usize| markdown.headings.get(index).map(|heading| heading.title.to_string());
     anchors

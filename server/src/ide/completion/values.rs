@@ -1,6 +1,6 @@
 //! Values for a key: words of an enum, paths, names, licences and tools.
 
-use super::yaml_place::Place;
+use super::yaml_context::YamlContext;
 use super::{Completion, Kind, paths};
 use crate::document::reference::Base;
 use crate::document::{Role, schema};
@@ -14,27 +14,31 @@ use crate::workspace::Subject;
 const COMMON_LICENSES: [&str; 6] =
     ["MIT", "Apache-2.0", "BSD-3-Clause", "CC-BY-4.0", "CC0-1.0", "MPL-2.0"];
 
-pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
+pub fn complete(subject: &Subject, context: &YamlContext) -> Vec<Completion> {
     let text = subject.text();
-    let path: Vec<&str> = place.parents.iter().copied().chain(place.key).collect();
+    let path: Vec<&str> = context.parents.iter().copied().chain(context.key).collect();
     let Some(key) = schema::key_at(&subject.document, subject.role, &path)
-        .filter(|_| place.key.is_some() || place.starts_item)
+        .filter(|_| context.key.is_some() || context.starts_item)
     else {
         return Vec::new();
     };
-    let typed = place.typed.of(text);
+    let typed = context.typed.of(text);
     let last_word = typed.rsplit([' ', ',', '[', '"', '\'']).next().unwrap_or(typed);
-    let word = Span::new(place.typed.end - last_word.len(), place.typed.end);
+    let word = Span::new(context.typed.end - last_word.len(), context.typed.end);
     let mut completions = match (subject.role, &path[..]) {
         (Role::SkillFile, ["name"]) | (Role::Cases, ["skill"]) => {
-            folder_name(subject, place.typed).into_iter().collect()
+            folder_name(subject, context.typed).into_iter().collect()
         }
-        (Role::SkillFile, ["license"]) if starts_license(&text[place.typed.start..word.start]) => {
+        (Role::SkillFile, ["license"])
+            if starts_license(&text[context.typed.start..word.start]) =>
+        {
             licenses(subject, word)
         }
-        (Role::SkillFile, ["allowed-tools" | "disallowed-tools"]) => tools(text, place.typed, word),
+        (Role::SkillFile, ["allowed-tools" | "disallowed-tools"]) => {
+            tools(text, context.typed, word)
+        }
         _ if key.shape.is_path() => {
-            paths::entries(subject, Base::Skill, word, paths::Writing::Plain)
+            paths::entries(subject, Base::Skill, word, paths::PathSyntax::Plain)
         }
         _ => key
             .shape
@@ -44,7 +48,7 @@ pub fn complete(subject: &Subject, place: &Place) -> Vec<Completion> {
             .map(|label| Completion::new(Kind::Value, word, label))
             .collect(),
     };
-    if text[..place.typed.start].ends_with(':') {
+    if text[..context.typed.start].ends_with(':') {
         completions.iter_mut().for_each(|completion| completion.text.insert(0, ' '));
     }
     completions

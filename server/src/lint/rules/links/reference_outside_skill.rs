@@ -74,7 +74,7 @@ fn outside_path(context: &Context, skill: &Skill, target: &Target) -> Option<Pat
 }
 
 fn copy_in(context: &Context, offset: usize) -> Option<Fix> {
-    let (_, copy) = copy::plan(context.subject, offset).ok()?;
+    let copy = copy::plan(context.subject, offset).ok()?.destination;
     let path = paths::relative(context.subject.home(), &copy);
     Some(Fix::refactoring(
         format!("Copy into the skill as {}", code(&path)),

@@ -5,7 +5,7 @@ use crate::syntax::yaml::split_key;
 use crate::text::Span;
 use crate::text::lines::{Line, line_at, line_before, lines_in};
 
-pub struct Place<'a> {
+pub struct YamlContext<'a> {
     /// The keys of the maps around the cursor, the outermost first.
     pub parents: Vec<&'a str>,
     /// The key whose value is being typed on this line.
@@ -14,15 +14,16 @@ pub struct Place<'a> {
     pub typed: Span,
     /// The keys that the cursor's map has on other lines.
     pub siblings: Vec<&'a str>,
+    /// Whether the cursor's line starts with `- `.
     pub starts_item: bool,
 }
 
-pub fn at(document: &Document, offset: usize) -> Option<Place<'_>> {
+pub fn at(document: &Document, offset: usize) -> Option<YamlContext<'_>> {
     let (text, yaml) = (document.text.as_str(), document.yaml_span()?);
     let line = line_at(text, offset);
     let is_inside = match document.frame().map(|frame| frame.close) {
         Some(Some(close)) => line.start < close.start,
-        // Half a key is not yet part of an unclosed block.
+        // Without a closing fence, the parsed block ends before a half-typed key.
         Some(None) => text[yaml.end..line.start.max(yaml.end)].trim().is_empty(),
         None => true,
     };
@@ -34,36 +35,36 @@ pub fn at(document: &Document, offset: usize) -> Option<Place<'_>> {
     {
         return None;
     }
-    let own = Entry::of(Line { text: &text[start..offset], start, ..line });
+    let current = Entry::of(Line { text: &text[start..offset], start, ..line });
     let above =
         std::iter::successors(line_before(text, line.start), |line| line_before(text, line.start));
-    let mut place = Place {
+    let mut context = YamlContext {
         parents: Vec::new(),
-        key: own.key,
-        typed: Span::new(own.value_start, offset),
+        key: current.key,
+        typed: Span::new(current.value_start, offset),
         siblings: Vec::new(),
-        starts_item: own.is_item,
+        starts_item: current.is_item,
     };
-    place.climb(
-        &own,
+    context.collect_enclosing_keys(
+        &current,
         above.take_while(|line| line.next > yaml.start).filter(is_content).map(Entry::of),
     );
     let below = lines_in(text, Span::new(line.next.min(yaml.end), yaml.end))
         .filter(is_content)
         .map(Entry::of);
     let same_map = below.take_while(|entry| {
-        entry.column > own.column || (entry.column == own.column && !entry.is_item)
+        entry.column > current.column || (entry.column == current.column && !entry.is_item)
     });
-    place
-        .siblings
-        .extend(same_map.filter(|entry| entry.column == own.column).filter_map(|entry| entry.key));
-    Some(place)
+    context.siblings.extend(
+        same_map.filter(|entry| entry.column == current.column).filter_map(|entry| entry.key),
+    );
+    Some(context)
 }
 
-impl<'a> Place<'a> {
-    fn climb(&mut self, own: &Entry, above: impl Iterator<Item = Entry<'a>>) {
-        let mut column = own.column;
-        let mut is_in_own_map = !own.is_item;
+impl<'a> YamlContext<'a> {
+    fn collect_enclosing_keys(&mut self, current: &Entry, above: impl Iterator<Item = Entry<'a>>) {
+        let mut column = current.column;
+        let mut is_in_own_map = !current.is_item;
         for entry in above {
             if entry.column < column {
                 self.parents.insert(0, entry.key.unwrap_or_default());
@@ -76,7 +77,7 @@ impl<'a> Place<'a> {
     }
 }
 
-/// A line, read as `- key: value` with any of the three left out.
+/// A line, read as `- key: value`. The dash, the key and the value are each optional.
 struct Entry<'a> {
     is_item: bool,
     column: usize,
