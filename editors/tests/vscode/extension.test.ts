@@ -26,6 +26,43 @@ windowTest("settings apply without a restart, and survive one", faulty, async (c
   await error.waitFor({ state: "attached" });
 });
 
+const FIELD_OF_CLAUDE = tides.withFields("argument-hint: port");
+
+windowTest(
+  "each folder of a workspace has its own settings",
+  {
+    files: {
+      "all.code-workspace": JSON.stringify({
+        folders: ["plain", "strict", "claude"].map((path) => ({ path })),
+      }),
+      ...Object.fromEntries(
+        ["plain", "strict", "claude"].flatMap((folder) => [
+          [`${folder}/${tides.SKILL}`, FIELD_OF_CLAUDE],
+          [`${folder}/${tides.TABLES}`, tides.TABLES_TEXT],
+        ]),
+      ),
+      "strict/.vscode/settings.json": '{ "skillLsp.strict": true }',
+      "claude/.vscode/settings.json": '{ "skillLsp.targets": ["claude-code"] }',
+    },
+    workspaceFile: "all.code-workspace",
+    open: `plain/${tides.SKILL}`,
+  },
+  async (code) => {
+    const errors = code.problems.filter({ hasText: "skill-lsp" }).locator(".marker-icon.error");
+    await code.expectFindings(["client-field"]);
+    assert.equal(await errors.count(), 0);
+    await code.runCommand("View: Close All Editors");
+
+    await code.openFile(`strict/${tides.SKILL}`);
+    await errors.waitFor({ state: "attached" });
+    await code.runCommand("View: Close All Editors");
+
+    await code.openFile(`claude/${tides.SKILL}`);
+    await code.waitForServer();
+    await code.expectFindings([]);
+  },
+);
+
 windowTest(
   "a wrong skillLsp.path gives one message, and clearing it starts the server",
   { ...faulty, serverPath: "~/no-such-server" },

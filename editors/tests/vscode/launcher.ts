@@ -9,6 +9,8 @@ import { Workbench } from "./workbench";
 export interface WindowOptions {
   files: Files;
   open: string;
+  /** A `.code-workspace` file to open in place of the folder. */
+  workspaceFile?: string;
   settings?: Record<string, unknown>;
   serverPath?: string;
   restrictedMode?: boolean;
@@ -80,7 +82,9 @@ export class Launcher {
       await page.setViewportSize(options.viewport ?? { width: 1200, height: 750 });
       const file = `vscode-remote://${this.address}${workspace.path(options.open)}`;
       const query = new URLSearchParams({
-        folder: workspace.root,
+        ...(options.workspaceFile === undefined
+          ? { folder: workspace.root }
+          : { workspace: workspace.path(options.workspaceFile) }),
         payload: JSON.stringify([["openFile", file]]),
       });
       await page.goto(`http://${this.address}/?${query.toString()}`);

@@ -35,7 +35,7 @@ windowTest(
     await code.notifications.filter({ hasText: /Not edited.*`tools\/deploy\.sh`:2/ }).waitFor();
     const preview = code.page.locator(".bulk-edit-panel");
     const row = (text: string): Locator => preview.locator(".monaco-list-row", { hasText: text });
-    await row("Also change “health” to “wellness”").waitFor();
+    await row("skills/health → skills/wellness").waitFor();
     await row("Poll the").getByRole("checkbox").check();
     await preview.getByRole("button", { name: "Apply" }).click();
 

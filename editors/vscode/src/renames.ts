@@ -26,9 +26,10 @@ export class Renames implements vscode.Disposable {
   readonly middleware: Middleware = {
     sendRequest: async (type, params, token, next) => {
       const result = await next(type, params, token);
-      const isExplorerMove = type === WillRenameFilesRequest.type;
-      if (result !== null && (isExplorerMove || type === RenameRequest.type)) {
-        this.prepare(result as WorkspaceEdit, isExplorerMove);
+      if (result !== null && type === RenameRequest.type) {
+        this.track(result as WorkspaceEdit);
+      } else if (result !== null && type === WillRenameFilesRequest.type) {
+        this.addUndoAnchor(result as WorkspaceEdit);
       }
       return result;
     },
@@ -42,7 +43,9 @@ export class Renames implements vscode.Disposable {
         return next(event);
       },
       handleApplyEdit: async (params, next) => {
-        this.prepare(params.edit, false);
+        if (params.edit.documentChanges?.some((step) => RenameFile.is(step)) === true) {
+          this.track(params.edit);
+        }
         return (await next(params, new vscode.CancellationTokenSource().token)) as ApplyWorkspaceEditResult;
       },
     },
@@ -58,14 +61,15 @@ export class Renames implements vscode.Disposable {
       }
     },
   };
-  /** The moves and the edited files of the server's last edit. */
+  /** The moves in the server's last edit. */
   private moves: Move[] = [];
-  private editedFiles = new Set<string>();
+  /** The files that the last rename edits, until each is first saved. */
+  private filesToSave = new Set<string>();
   private activeFileMove: Move | undefined;
   private undoSuspensions = 0;
   private readonly subscriptions = [
     vscode.workspace.onWillSaveTextDocument((event) => {
-      if (this.editedFiles.has(event.document.uri.fsPath)) {
+      if (this.filesToSave.delete(event.document.uri.fsPath)) {
         event.waitUntil(
           this.suspendUndoUntil(vscode.workspace.onDidSaveTextDocument, (saved) => saved === event.document),
         );
@@ -86,18 +90,26 @@ export class Renames implements vscode.Disposable {
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
 
-  private prepare({ documentChanges: steps = [] }: WorkspaceEdit, isExplorerMove: boolean): void {
+  private track(edit: WorkspaceEdit): void {
+    const steps = edit.documentChanges ?? [];
     this.moves = steps
       .filter((step) => RenameFile.is(step))
       .map(({ oldUri, newUri }) => ({ from: vscode.Uri.parse(oldUri), to: vscode.Uri.parse(newUri) }));
     const edits = steps.filter((step) => TextDocumentEdit.is(step));
-    this.editedFiles = new Set(edits.map((step) => vscode.Uri.parse(step.textDocument.uri).fsPath));
+    this.filesToSave = new Set(edits.map((step) => vscode.Uri.parse(step.textDocument.uri).fsPath));
     const active = vscode.window.activeTextEditor?.document.uri.path ?? "";
     this.activeFileMove = this.moves.find(({ from }) => `${active}/`.startsWith(`${from.path}/`));
+    if (this.moves.length > 0 && this.activeFileMove === undefined) {
+      this.addUndoAnchor(edit);
+    }
+  }
 
-    // VS Code reloads closed files to undo an edit of several files, but drops the undo of a single closed file.
-    // The move would then be undone without its references, so an empty edit makes a second file.
-    if (edits.length === 1 && (isExplorerMove || this.moves.length > 0)) {
+  /**
+   * VS Code reloads closed files to undo an edit of several files, but drops the undo of a single closed file.
+   * The move would then be undone without its references, so an empty edit makes a second file.
+   */
+  private addUndoAnchor({ documentChanges: steps = [] }: WorkspaceEdit): void {
+    if (steps.filter((step) => TextDocumentEdit.is(step)).length === 1) {
       const uri = vscode.Uri.joinPath(this.extension, "undo-anchor.txt").toString();
       steps.unshift({
         textDocument: { uri, version: null },
@@ -115,7 +127,7 @@ export class Renames implements vscode.Disposable {
     if (vscode.workspace.getConfiguration("files").get("refactoring.autoSave") !== true) {
       return;
     }
-    const edited = vscode.workspace.textDocuments.filter(({ uri }) => this.editedFiles.has(uri.fsPath));
+    const edited = vscode.workspace.textDocuments.filter(({ uri }) => this.filesToSave.has(uri.fsPath));
     await Promise.all(edited.map((document) => document.save()));
   }
 

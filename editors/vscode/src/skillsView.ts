@@ -5,10 +5,6 @@ import { SKILLS_REQUEST, type Skills } from "./skillsRequest";
 import { CHOOSE_CLIENT, describeCounts, REPORT_ALL, type Row, rowsOf, totals } from "./skillsRows";
 
 const CHOSEN_CLIENT = "chosenClient";
-/** Each refresh checks the whole workspace, so it waits for a pause in the changes. */
-const PAUSE_MS = 700;
-/** A stream of changes, such as a log that grows, puts it off for no longer than this. */
-const LONGEST_WAIT_MS = 10_000;
 
 /** The workspace's skills in the side bar. The server supplies all that it shows. */
 export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
@@ -18,50 +14,24 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private readonly subscriptions: { dispose(): unknown }[];
   private rows: Row[] = [];
   private clients: Skills["clients"] = [];
-  private timer: NodeJS.Timeout | undefined;
-  private waitingSince: number | undefined;
-  /** The findings that the server last published, for each file that has any. */
-  private readonly published = new Map<string, string>();
   private request: vscode.CancellationTokenSource | undefined;
 
   constructor(
     private readonly server: Server,
     private readonly state: vscode.Memento,
   ) {
-    const soon = (): void => {
-      this.waitingSince ??= Date.now();
-      const left = this.waitingSince + LONGEST_WAIT_MS - Date.now();
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => void this.refresh(), Math.max(0, Math.min(PAUSE_MS, left)));
-    };
-    const ifShown = (): void => {
-      if (this.view.visible) {
-        soon();
+    const refreshIfShown = async (): Promise<void> => {
+      if (this.view.visible && vscode.window.state.focused) {
+        await this.refresh();
       }
     };
-    const skillFiles = vscode.workspace.createFileSystemWatcher("**/{SKILL.md,skill.md,skill-lsp.toml}");
-    const anyFiles = vscode.workspace.createFileSystemWatcher("**");
     this.subscriptions = [
       this.changed,
       this.view,
-      skillFiles,
-      anyFiles,
-      // The badge must stay right while the view is hidden.
-      ...[skillFiles.onDidChange, skillFiles.onDidCreate, skillFiles.onDidDelete].map((on) => on(soon)),
-      ...[anyFiles.onDidChange, anyFiles.onDidCreate, anyFiles.onDidDelete].map((on) => on(ifShown)),
-      server.onDidChangeSkills(() => void this.refresh()),
-      vscode.workspace.onDidChangeConfiguration(soon),
-      vscode.workspace.onDidChangeWorkspaceFolders(soon),
-      vscode.workspace.onDidRenameFiles(soon),
-      vscode.workspace.onDidDeleteFiles(soon),
-      vscode.languages.onDidChangeDiagnostics(({ uris }) => {
-        if (this.takeInFindings(uris)) {
-          ifShown();
-        }
-      }),
-      // No event tells of a change in the home folder.
-      vscode.window.onDidChangeWindowState(ifShown),
-      this.view.onDidChangeVisibility(ifShown),
+      server.onDidChangeSkills(() => this.refresh()),
+      // The server does not watch the home folder.
+      vscode.window.onDidChangeWindowState(refreshIfShown),
+      this.view.onDidChangeVisibility(refreshIfShown),
       vscode.commands.registerCommand("skillLsp.refreshSkills", () => this.refresh()),
       vscode.commands.registerCommand(CHOOSE_CLIENT, () => this.chooseClient()),
       vscode.commands.registerCommand(REPORT_ALL, reportAll),
@@ -78,28 +48,10 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
 
-  /** Whether ours have changed. Other extensions may report on a file several times a second. */
-  private takeInFindings(uris: readonly vscode.Uri[]): boolean {
-    let hasChanged = false;
-    for (const uri of uris) {
-      const ours = vscode.languages.getDiagnostics(uri).filter(({ source }) => source === "skill-lsp");
-      const now = ours.map(({ range, message }) => `${range.start.line} ${message}`).join("\n");
-      hasChanged ||= now !== (this.published.get(uri.toString()) ?? "");
-      if (now === "") {
-        this.published.delete(uri.toString());
-      } else {
-        this.published.set(uri.toString(), now);
-      }
-    }
-    return hasChanged;
-  }
-
   private async refresh(): Promise<void> {
-    this.waitingSince = undefined;
     this.request?.cancel();
     const { token } = (this.request = new vscode.CancellationTokenSource());
     const client = this.state.get<string>(CHOSEN_CLIENT);
