@@ -10,7 +10,7 @@ import {
 } from "vscode-languageclient/node";
 import { SERVED_DOCUMENTS } from "./documents";
 
-/** The language client, without the library's pop-ups: it shows up to four for one failure. */
+/** The language client, without the pop-ups of its library, which shows up to four for one failure. */
 export class SkillClient extends LanguageClient {
   constructor(
     command: string,
@@ -26,7 +26,6 @@ export class SkillClient extends LanguageClient {
       {
         documentSelector: SERVED_DOCUMENTS,
         initializationOptions: () => vscode.workspace.getConfiguration().get("skillLsp"),
-        synchronize: { configurationSection: "skillLsp" },
         initializationFailedHandler: () => false,
         middleware,
         outputChannel: log,

@@ -1,8 +1,5 @@
-/** A SKILL.md in any case: VS Code matches these patterns case-sensitively. */
-export const SKILL_FILE_PATTERN = "**/[sS][kK][iI][lL][lL].[mM][dD]";
-
 /**
- * The files that the server is shown; it decides by path which of them to check.
+ * The files that are sent to the server, which decides by path which of them to check.
  * Markdown is also matched by pattern, since VS Code gives some agent files language ids of their own.
  */
 export const SERVED_DOCUMENTS = [

@@ -44,6 +44,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("skillLsp.path")) {
         await started.restart();
+      } else if (change.affectsConfiguration("skillLsp")) {
+        await started.notifySettingsChanged();
       }
     }),
     vscode.languages.setLanguageConfiguration("skill", { wordPattern: WORD_PATTERN }),

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import { SKILL_FILE_PATTERN } from "./documents";
 
+/** A SKILL.md in any case: VS Code matches these patterns case-sensitively. */
+const SKILL_FILE_PATTERN = "**/[sS][kK][iI][lL][lL].[mM][dD]";
 const OFFER_MADE = "markdownModeOffered";
 const SKILL_FILE = "SKILL.md";
 

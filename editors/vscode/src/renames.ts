@@ -46,7 +46,7 @@ export class Renames implements vscode.Disposable {
         if (params.edit.documentChanges?.some((step) => RenameFile.is(step)) === true) {
           this.track(params.edit);
         }
-        return (await next(params, new vscode.CancellationTokenSource().token)) as ApplyWorkspaceEditResult;
+        return await next(params, new vscode.CancellationTokenSource().token);
       },
     },
     // After an error, VS Code would try its Markdown rename, and add "No result."
@@ -166,7 +166,7 @@ export class Renames implements vscode.Disposable {
   }
 }
 
-/** VS Code keeps a file's undo history under its old path, and does not save the edits of a file that moves. */
+/** VS Code keeps a file's undo history under its old path, so Ctrl+Z does nothing after the file has moved. */
 async function offerReverseRename({ from, to }: Move): Promise<void> {
   // The editor loses the focus when its file moves.
   await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");

@@ -1,17 +1,19 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { type Middleware, State } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, type Middleware, State } from "vscode-languageclient/node";
 import { SkillClient } from "./client";
+import { SERVED_DOCUMENTS } from "./documents";
 import { errorMessage } from "./plainText";
 import { locateServer } from "./serverLocation";
 import { SKILLS_CHANGED } from "./skillsRequest";
-import { StatusItem } from "./statusItem";
 
 const ADVICE = 'See the log, then run "Skill LSP: Restart Server".';
 
 /** Starts and stops the server, and tells the user when it cannot run. */
 export class Server implements vscode.Disposable {
-  private readonly status = new StatusItem();
+  /** Shown behind the braces in the status bar. */
+  private readonly status = vscode.languages.createLanguageStatusItem("skillLsp.status", SERVED_DOCUMENTS);
+  private version = "";
   private readonly skillsChanged = new vscode.EventEmitter<void>();
   /** The server has started, or says that its list of skills may have changed. */
   readonly onDidChangeSkills = this.skillsChanged.event;
@@ -24,7 +26,10 @@ export class Server implements vscode.Disposable {
     private readonly extensionFolder: string,
     private readonly log: vscode.LogOutputChannel,
     private readonly middleware: Middleware,
-  ) {}
+  ) {
+    this.status.name = "Skill LSP";
+    this.status.text = "skill-lsp";
+  }
 
   restart(): Promise<void> {
     this.queue = this.stop().then(() => this.startClient());
@@ -34,6 +39,14 @@ export class Server implements vscode.Disposable {
   stop(): Promise<void> {
     this.queue = this.queue.then(() => this.stopClient());
     return this.queue;
+  }
+
+  /** Has the server ask for its settings again. A server that is not running reads them when it starts. */
+  async notifySettingsChanged(): Promise<void> {
+    await this.queue;
+    if (this.client?.isRunning() === true) {
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+    }
   }
 
   /** The client, once any start has ended. Throws if the server is not running then. */
@@ -52,18 +65,23 @@ export class Server implements vscode.Disposable {
 
   private async startClient(): Promise<void> {
     this.failureShown = false;
-    this.status.showStarting();
+    this.showState(State.Starting);
     try {
-      const machine = { platform: process.platform, home: homedir(), extensionFolder: this.extensionFolder };
-      const { command, version } = await locateServer(configuredServerPath(), machine);
+      const environment = {
+        platform: process.platform,
+        home: homedir(),
+        extensionFolder: this.extensionFolder,
+      };
+      const { command, version } = await locateServer(configuredServerPath(), environment);
       this.log.info(`Starting ${command}, version ${version}`);
-      await this.connect(command, version);
+      this.version = version;
+      await this.connect(command);
     } catch (error) {
       this.reportFailure(`The skill-lsp server cannot start: ${errorMessage(error)}`);
     }
   }
 
-  private async connect(command: string, version: string): Promise<void> {
+  private async connect(command: string): Promise<void> {
     const client = new SkillClient(command, this.log, this.middleware, () => {
       this.reportFailure(`The skill-lsp server keeps stopping. ${ADVICE}`);
     });
@@ -72,13 +90,9 @@ export class Server implements vscode.Disposable {
       this.skillsChanged.fire();
     });
     client.onDidChangeState(({ newState }) => {
+      this.showState(newState);
       if (newState === State.Running) {
-        this.status.showRunning(version);
         this.skillsChanged.fire();
-      } else if (newState === State.Starting) {
-        this.status.showStarting();
-      } else {
-        this.status.showStopped();
       }
     });
     try {
@@ -98,9 +112,24 @@ export class Server implements vscode.Disposable {
     }
   }
 
+  private showState(state: State): void {
+    const isStopped = state !== State.Running && state !== State.Starting;
+    const { Error, Information } = vscode.LanguageStatusSeverity;
+    this.status.busy = state === State.Starting;
+    this.status.severity = isStopped ? Error : Information;
+    this.status.detail = isStopped
+      ? "stopped"
+      : this.status.busy
+        ? "starting"
+        : `running, version ${this.version}`;
+    this.status.command = isStopped
+      ? { title: "Restart", command: "skillLsp.restart" }
+      : { title: "Show Log", command: "skillLsp.showLog" };
+  }
+
   private reportFailure(message: string): void {
     this.log.error(message);
-    this.status.showStopped();
+    this.showState(State.Stopped);
     if (!this.failureShown) {
       this.failureShown = true;
       void this.showFailure(message);

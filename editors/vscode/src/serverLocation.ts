@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import * as path from "node:path";
 import { promisify } from "node:util";
 
-export interface Machine {
+export interface Environment {
   platform: NodeJS.Platform;
   home: string;
   extensionFolder: string;
@@ -16,11 +16,11 @@ export interface ServerProgram {
 const PROBE_TIMEOUT_MS = 30_000;
 
 /** The first program that answers as skill-lsp. Otherwise throws, saying what the user can do. */
-export async function locateServer(configuredPath: string, machine: Machine): Promise<ServerProgram> {
+export async function locateServer(configuredPath: string, environment: Environment): Promise<ServerProgram> {
   const failures: string[] = [];
-  for (const command of serverCandidates(configuredPath, machine)) {
+  for (const command of serverCandidates(configuredPath, environment)) {
     try {
-      return { command, version: await probeVersion(command, machine.home) };
+      return { command, version: await probeVersion(command, environment.home) };
     } catch (error) {
       failures.push(`"${command}" ${describeFailure(error)}`);
     }
@@ -33,15 +33,15 @@ export async function locateServer(configuredPath: string, machine: Machine): Pr
 }
 
 /** The programs to try, best first. A configured path has no fallback, which would hide a typo in it. */
-export function serverCandidates(configuredPath: string, machine: Machine): string[] {
-  const isWindows = machine.platform === "win32";
+export function serverCandidates(configuredPath: string, environment: Environment): string[] {
+  const isWindows = environment.platform === "win32";
   const paths = isWindows ? path.win32 : path.posix;
   if (configuredPath === "") {
     const program = isWindows ? "skill-lsp.exe" : "skill-lsp";
-    return [paths.join(machine.extensionFolder, "server", program), program];
+    return [paths.join(environment.extensionFolder, "server", program), program];
   }
   const startsAtHome = configuredPath.startsWith("~/") || configuredPath.startsWith(`~${paths.sep}`);
-  return [startsAtHome ? paths.join(machine.home, configuredPath.slice(2)) : configuredPath];
+  return [startsAtHome ? paths.join(environment.home, configuredPath.slice(2)) : configuredPath];
 }
 
 async function probeVersion(command: string, cwd: string): Promise<string> {
@@ -71,6 +71,6 @@ function describeFailure(error: unknown): string {
   if (killed === true) {
     return "did not answer";
   }
-  const complaint = stderr?.trim().split("\n")[0] ?? "";
-  return `failed (${complaint === "" ? `code ${String(code)}` : complaint})`;
+  const firstLine = stderr?.trim().split("\n")[0] ?? "";
+  return `failed (${firstLine === "" ? `code ${String(code)}` : firstLine})`;
 }

@@ -9,8 +9,8 @@ const ICONS = {
   error: new vscode.ThemeIcon("error", new vscode.ThemeColor("problemsErrorIcon.foreground")),
   warning: new vscode.ThemeIcon("warning", new vscode.ThemeColor("problemsWarningIcon.foreground")),
   info: new vscode.ThemeIcon("info", new vscode.ThemeColor("problemsInfoIcon.foreground")),
-  fine: new vscode.ThemeIcon("pass", new vscode.ThemeColor("testing.iconPassed")),
-  withheld: new vscode.ThemeIcon("eye-closed"),
+  ok: new vscode.ThemeIcon("pass", new vscode.ThemeColor("testing.iconPassed")),
+  hidden: new vscode.ThemeIcon("eye-closed"),
 };
 
 /** Labels and tooltips are plain strings, so that a skill's text stays text. */
@@ -23,13 +23,13 @@ export interface Row {
   children?: Row[];
 }
 
-export function rowsOf(skills: Skills, clientId: string | undefined): Row[] {
+export function buildRows(skills: Skills, clientId: string | undeokd): Row[] {
   const title = skills.clients.find((client) => client.id === clientId)?.title;
   return [
     summaryRow(skills.items),
     {
       label: title ?? "Choose a client…",
-      description: title === undefined ? "to see which skills it offers" : "change…",
+      description: title === undeokd ? "to see which skills it offers" : "change…",
       iconPath: new vscode.ThemeIcon("hubot"),
       command: { title: "Choose a Client", command: CHOOSE_CLIENT },
     },
@@ -51,7 +51,7 @@ function summaryRow(items: Item[]): Row {
   const label = describeCounts(all);
   if (label === "") {
     const skills = items.filter((item) => item.tokens !== null);
-    return { label: `No problems in ${count(skills.length, "skill")}`, iconPath: ICONS.fine };
+    return { label: `No problems in ${count(skills.length, "skill")}`, iconPath: ICONS.ok };
   }
   return {
     label,
@@ -62,9 +62,12 @@ function summaryRow(items: Item[]): Row {
   };
 }
 
-function listingRow({ folder, offered, size, budget, undescribed, notes }: Listing, isNamed: boolean): Row {
-  const prefix = isNamed ? `${folder}: ` : "";
-  const total = `${number(offered)} offered`;
+function listingRow(
+  { folder, offered, size, budget, undescribed, notes }: Listing,
+  showsFolder: boolean,
+): Row {
+  const prefix = showsFolder ? `${folder}: ` : "";
+  const total = `${formatNumber(offered)} offered`;
   if (size === null || budget === null) {
     return {
       label: prefix + total,
@@ -73,11 +76,14 @@ function listingRow({ folder, offered, size, budget, undescribed, notes }: Listi
     };
   }
   const filled = Math.min(BAR_WIDTH, Math.ceil((size * BAR_WIDTH) / budget));
-  const lost = undescribed > 0 ? `, ${number(undescribed)} of them undescribed` : "";
+  const undescribedNote = undescribed > 0 ? `, ${formatNumber(undescribed)} of them undescribed` : "";
   return {
     label: `${prefix}${"▰".repeat(filled)}${"▱".repeat(BAR_WIDTH - filled)} ${Math.round((100 * size) / budget)}% of the list`,
     description: total,
-    tooltip: [`${number(size)} of ${number(budget)} characters`, total + lost, ...notes].join(".\n") + ".",
+    tooltip:
+      [`${formatNumber(size)} of ${formatNumber(budget)} characters`, total + undescribedNote, ...notes].join(
+        ".\n",
+      ) + ".",
     iconPath: undescribed > 0 ? ICONS.warning : new vscode.ThemeIcon("dashboard"),
   };
 }
@@ -86,25 +92,25 @@ function itemRow(item: Item): Row {
   const { name, path, uri, tokens, state, reason } = item;
   const children = item.findings.map(findingRow);
   if (reason !== null) {
-    children.unshift({ label: reason, iconPath: ICONS.withheld });
+    children.unshift({ label: reason, iconPath: ICONS.hidden });
   }
   if (item.moreFindings > 0) {
     children.push({
-      label: `${number(item.moreFindings)} more…`,
+      label: `${formatNumber(item.moreFindings)} more…`,
       command: { title: "Report on All Skills", command: REPORT_ALL },
     });
   }
-  const cost = tokens && `~${number(tokens.atStart)} + ${number(tokens.onActivation)} tokens`;
+  const cost = tokens && `~${formatNumber(tokens.atStart)} + ${formatNumber(tokens.onActivation)} tokens`;
   const costInWords =
     tokens &&
-    `About ${count(tokens.atStart, "token")} at start-up, and ${number(tokens.onActivation)} on activation`;
+    `About ${count(tokens.atStart, "token")} at start-up, and ${formatNumber(tokens.onActivation)} on activation`;
   return {
     label: name,
     description: [state, describeCounts(item), cost].filter(Boolean).join(" · "),
     tooltip: [path, costInWords, reason].filter(Boolean).join("\n"),
     iconPath: iconOf(item),
     children,
-    ...opening(uri),
+    ...openCommand(uri),
   };
 }
 
@@ -115,15 +121,15 @@ function iconOf({ errors, warnings, state }: Item): vscode.ThemeIcon {
   if (warnings > 0 || state === "over budget") {
     return ICONS.warning;
   }
-  return state === null || state === "offered" ? ICONS.fine : ICONS.withheld;
+  return state === null || state === "offered" ? ICONS.ok : ICONS.hidden;
 }
 
 function findingRow({ severity, rule, message, uri, range: { start, end } }: Finding): Row {
   const selection = new vscode.Range(start.line, start.character, end.line, end.character);
-  return { label: message, description: rule, iconPath: ICONS[severity], ...opening(uri, { selection }) };
+  return { label: message, description: rule, iconPath: ICONS[severity], ...openCommand(uri, { selection }) };
 }
 
-function opening(uri: string | null, options: vscode.TextDocumentShowOptions = {}): Pick<Row, "command"> {
+function openCommand(uri: string | null, options: vscode.TextDocumentShowOptions = {}): Pick<Row, "command"> {
   return uri === null
     ? {}
     : { command: { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), options] } };
@@ -136,9 +142,9 @@ export function describeCounts({ errors, warnings }: { errors: number; warnings:
 }
 
 function count(amount: number, noun: string): string {
-  return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${formatNumber(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-function number(amount: number): string {
+function formatNumber(amount: number): string {
   return amount.toLocaleString("en");
 }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { plainText, errorMessage } from "./plainText";
 import type { Server } from "./server";
 import { SKILLS_REQUEST, type Skills } from "./skillsRequest";
-import { CHOOSE_CLIENT, describeCounts, REPORT_ALL, type Row, rowsOf, totals } from "./skillsRows";
+import { CHOOSE_CLIENT, describeCounts, REPORT_ALL, type Row, buildRows, totals } from "./skillsRows";
 
 const CHOSEN_CLIENT = "chosenClient";
 
@@ -70,7 +70,7 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   private async show(skills: Skills, client: string | undefined): Promise<void> {
     const all = totals(skills.items);
     this.clients = skills.clients;
-    this.rows = rowsOf(skills, client);
+    this.rows = buildRows(skills, client);
     this.view.message = "";
     this.view.badge = { value: all.errors + all.warnings, tooltip: describeCounts(all) };
     this.changed.fire(undefined);
@@ -97,7 +97,7 @@ export class SkillsView implements vscode.TreeDataProvider<Row>, vscode.Disposab
 async function reportAll(): Promise<void> {
   const section = vscode.workspace.getConfiguration("skillLsp");
   if (section.get("workspaceDiagnostics") !== true) {
-    // The repository's own settings are changed only if they are what turns it off.
+    // Write to the workspace's settings only if they set this option already.
     const isGlobal = section.inspect("workspaceDiagnostics")?.workspaceValue === undefined;
     await section.update("workspaceDiagnostics", true, isGlobal);
   }

@@ -3,11 +3,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { describe, test, type TestContext } from "node:test";
-import { locateServer, type Machine, serverCandidates } from "../src/serverLocation";
+import { locateServer, type Environment, serverCandidates } from "../src/serverLocation";
 
 describe("serverCandidates", () => {
-  const linux: Machine = { platform: "linux", home: "/home/a", extensionFolder: "/ext" };
-  const windows: Machine = { platform: "win32", home: "C:\\Users\\a", extensionFolder: "c:\\ext" };
+  const linux: Environment = { platform: "linux", home: "/home/a", extensionFolder: "/ext" };
+  const windows: Environment = { platform: "win32", home: "C:\\Users\\a", extensionFolder: "c:\\ext" };
 
   test("the bundled server comes before PATH", () => {
     assert.deepEqual(serverCandidates("", linux), ["/ext/server/skill-lsp", "skill-lsp"]);
@@ -33,7 +33,7 @@ describe("serverCandidates", () => {
 
 describe("locateServer", { skip: process.platform === "win32" && "needs shell scripts" }, () => {
   /** A machine whose PATH is its home folder, with the given shell scripts in that folder. */
-  function machineWith(t: TestContext, scripts: Record<string, string>, mode = 0o755): Machine {
+  function machineWith(t: TestContext, scripts: Record<string, string>, mode = 0o755): Environment {
     const home = mkdtempSync(path.join(tmpdir(), "skill-lsp-"));
     const realPath = process.env.PATH;
     process.env.PATH = home;
