@@ -1,6 +1,7 @@
 //! The operating system's file system.
 
-use std::ffi::OsString;
+use std::borrow::Cow;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -27,7 +28,9 @@ impl FileSystem for Disk {
             match entry.file_type() {
                 // The entry was deleted after the folder was opened.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                own_type => entries.push((composed(entry.file_name()), file_type(own_type?))),
+                own_type => {
+                    entries.push((composed(&entry.file_name()).into(), file_type(own_type?)))
+                }
             }
         }
         Ok(entries)
@@ -72,9 +75,9 @@ fn file_type(own: fs::FileType) -> FileType {
 }
 
 /// Git on macOS commits a name in its composed form, and the file opens by that name too.
-fn composed(name: OsString) -> OsString {
-    match name.to_str() {
-        Some(name) if cfg!(target_os = "macos") => name.nfc().collect::<String>().into(),
-        _ => name,
+pub fn composed(name: &OsStr) -> Cow<'_, OsStr> {
+    match cfg!(target_os = "macos").then(|| name.to_str()).flatten() {
+        Some(name) => Cow::Owned(name.nfc().collect::<String>().into()),
+        None => name.into(),
     }
 }

@@ -2,15 +2,17 @@
 
 mod disk;
 mod draft;
-pub(crate) mod environment;
+pub mod environment;
 mod interrupt;
 mod log;
+mod observed;
 mod watch;
 pub mod write;
 
 pub use disk::Disk;
-pub(crate) use log::warn;
-pub(crate) use watch::{WatchEvent, Watcher};
+pub use log::warn;
+pub use observed::EventKind;
+pub use watch::{WatchEvent, Watcher, max_watches};
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,7 +32,7 @@ pub fn files() -> FileCache {
 }
 
 /// Lets other threads go first. Only Linux keeps a priority for each thread.
-pub(crate) fn lower_thread_priority() {
+pub fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::setpriority_process(None, 10);
 }

@@ -13,6 +13,7 @@ use super::guard::RawUris;
 use super::session::Session;
 use super::skills::{Skills, SkillsParams};
 use super::{capabilities, indexer, new_skill, settings, tasks, uri};
+use crate::host::EventKind;
 use crate::spec::clients::client;
 
 pub struct Backend {
@@ -30,7 +31,6 @@ impl LanguageServer for Backend {
             let mut state = self.session.state.lock();
             (state.view.client, state.view.snapshot.roots) = (client, Arc::new(roots));
             state.push_settings(&params.initialization_options.unwrap_or_default());
-            state.clear_file_cache();
         }
         indexer::start(self.session.state.clone());
         let (name, version) = ("skill-lsp".into(), Some(env!("CARGO_PKG_VERSION").into()));
@@ -78,13 +78,21 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        let paths = params.changes.iter().filter_map(|event| uri::to_path(event.uri.as_str()));
-        self.session.state.lock().files_changed(paths);
+        let event = |event: &FileEvent| {
+            let kind = if event.typ == FileChangeType::CHANGED {
+                EventKind::Modified
+            } else {
+                EventKind::Replaced
+            };
+            Some((uri::to_path(event.uri.as_str())?, kind))
+        };
+        self.session.state.lock().files_changed(params.changes.iter().filter_map(event).collect());
     }
 
     async fn did_rename_files(&self, params: RenameFilesParams) {
         let uris = params.files.iter().flat_map(|file| [&file.old_uri, &file.new_uri]);
-        self.session.state.lock().files_changed(uris.filter_map(|uri| uri::to_path(uri)));
+        let events = uris.filter_map(|uri| Some((uri::to_path(uri)?, EventKind::Replaced)));
+        self.session.state.lock().files_changed(events.collect());
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {

@@ -12,6 +12,7 @@ use super::state::State;
 use super::uri;
 use super::view::{InEditor, View};
 use crate::document::Document;
+use crate::host::EventKind;
 use crate::text::Unit;
 use crate::workspace::{Buffer, Origin, Skill};
 
@@ -87,8 +88,15 @@ impl State {
         let Some(open) = self.open.remove(path) else { return };
         self.remove_overlay(&open.document.path);
         self.publish_after_close(path, &open);
+        self.clear_file_cache();
         self.queue_edit(&open.document.path, self.differs_from_disk(&open.document));
-        self.reread(&open.document.path);
+        // Outside the workspace, give back the watches. On Windows they keep folders from being renamed.
+        let workspace = self.view.workspace();
+        if workspace.root_of(path).is_none()
+            && let Some(skill) = Skill::owning(&workspace, path)
+        {
+            self.reread(skill.parent());
+        }
     }
 
     /// Follows a document whose symlink now leads elsewhere, or whose file has come to exist.
@@ -129,10 +137,11 @@ impl State {
         view
     }
 
-    /// Opening, saving and closing count as file events, since a network mount sends none.
+    /// Opening and saving count as file events, since a network mount sends none.
     fn reread(&mut self, path: &Path) {
         self.clear_file_cache();
-        let paths = self.watcher.find(path).into_iter().chain([path.to_path_buf()]);
+        let paths =
+            self.watcher.find(path, EventKind::Replaced).into_iter().chain([path.to_path_buf()]);
         self.queue.push(|batch| batch.disk_changes.extend(paths));
     }
 

@@ -15,33 +15,34 @@ use super::report::Report;
 use super::state::SharedState;
 use super::view::View;
 use crate::document::Format;
-use crate::fs::FileSystem;
-use crate::host::{self, Watcher};
+use crate::host;
 use crate::text::paths;
-use crate::workspace::{ChangedPaths, FileCache, Index};
+use crate::workspace::{ChangedPaths, Index};
 
 /// Lets a burst of events, such as a checkout, make one batch.
 const MIN_DELAY: Duration = Duration::from_millis(25);
 const MAX_DELAY: Duration = Duration::from_secs(1);
 /// The delay is this many times the last batch's duration, so a stream of changes leaves the core mostly idle.
 const DELAY_FACTOR: u32 = 3;
+/// Between polls, which stand in for watches that we could not get.
+const MIN_POLL_INTERVAL: Duration = Duration::from_secs(2);
+const MAX_POLL_INTERVAL: Duration = Duration::from_secs(60);
+/// Within those limits, the interval is this many times the work since the last poll.
+const POLL_FACTOR: u32 = 20;
 /// Parsers recurse on nested input, so the thread gets the main thread's stack size.
 const STACK_BYTES: usize = 8 << 20;
 
 struct Indexer {
     state: SharedState,
-    watcher: Arc<Watcher>,
-    fs: Arc<dyn FileSystem>,
     report: Report,
+    /// The time spent working since the last poll.
+    busy: Duration,
+    next_poll: Option<Instant>,
 }
 
 pub fn start(state: SharedState) {
-    let (watcher, max_watches) = {
-        let state = state.lock();
-        (state.watcher.clone(), state.max_workspace_watches())
-    };
-    let fs = watcher.file_system(max_watches);
-    let indexer = Indexer { state, watcher, fs, report: Report::default() };
+    let indexer =
+        Indexer { state, report: Report::default(), busy: Duration::ZERO, next_poll: None };
     // In a pool of one, the parallel walk also stays on this thread and leaves the other cores free.
     match rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build() {
         Ok(pool) => pool.spawn(move || indexer.run()),
@@ -55,15 +56,17 @@ impl Indexer {
         let queue = self.state.lock().queue.clone();
         let (mut delay, mut has_failed) = (Duration::ZERO, false);
         loop {
-            let batch = queue.pop(delay, self.report.next_deadline().filter(|_| !has_failed));
+            let deadline = self.report.next_deadline().or(self.next_poll);
+            let batch = queue.pop(delay, deadline);
+            let started = Instant::now();
+            let polls = self.next_poll.take_if(|due| *due <= started).is_some();
             let round = || {
-                if let Some(mut batch) = batch {
+                if let Some(mut batch) = batch.or(polls.then(Batch::default)) {
                     batch.rescans |= has_failed || !self.state.lock().has_index;
-                    let started = Instant::now();
-                    self.apply(batch);
+                    self.apply(batch, polls);
                     delay = (started.elapsed() * DELAY_FACTOR).clamp(MIN_DELAY, MAX_DELAY);
                 }
-                self.report.advance(&self.view(FileCache::new(self.fs.clone())), &self.state);
+                self.report.advance(&self.view(), &self.state);
             };
             let has_panicked = catch_unwind(AssertUnwindSafe(round)).is_err();
             if has_panicked {
@@ -75,23 +78,37 @@ impl Indexer {
                 self.state.lock().view.outbox.show_message(MessageType::ERROR, message.into());
             }
             has_failed = has_panicked;
+            self.busy += started.elapsed();
+            self.schedule_poll();
         }
     }
 
-    fn apply(&mut self, mut batch: Batch) {
-        let is_disk_changed = batch.rescans || !batch.disk_changes.is_empty();
+    fn schedule_poll(&mut self) {
+        let state = self.state.lock();
+        let needs_polls = state.watcher.has_gaps() && !state.editor_watches;
+        if needs_polls && self.next_poll.is_none() && self.report.next_deadline().is_none() {
+            let interval = (std::mem::take(&mut self.busy) * POLL_FACTOR)
+                .clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL);
+            self.next_poll = Some(Instant::now() + interval);
+        }
+    }
+
+    fn apply(&mut self, mut batch: Batch, polls: bool) {
+        let rereads_all = batch.rescans || polls;
+        let is_disk_changed = rereads_all || !batch.disk_changes.is_empty();
         let disk_changes: ChangedPaths = batch.disk_changes.iter().cloned().collect();
         if is_disk_changed {
-            self.watcher.forget(&disk_changes);
+            let watcher = self.state.lock().watcher.clone();
+            watcher.forget(&disk_changes);
             self.state.lock().clear_file_cache();
             self.relocate_open_files();
         }
-        let view = self.view(FileCache::new(self.fs.clone()).without_listings());
+        let view = self.view();
         if batch.rescans {
             self.report.start_scan(&view, self.state.lock().has_index);
         }
         let has_visible_change = is_disk_changed || !batch.visible_edits.is_empty();
-        let mut affects_all = batch.rescans
+        let mut affects_all = rereads_all
             || !batch.visible_edits.is_empty()
             || (view.checks_closed_files() && may_affect_other_units(&view, &disk_changes));
         let mut changed = batch.disk_changes;
@@ -100,7 +117,7 @@ impl Indexer {
         if has_visible_change {
             let changes = changed.iter().cloned().collect();
             let is_different;
-            (index, is_different) = self.update_index(view, &changes, batch.rescans);
+            (index, is_different) = self.update_index(view, &changes, rereads_all);
             affects_all |= is_different;
             self.report.forget_discovery();
         }
@@ -114,7 +131,7 @@ impl Indexer {
             self.state.lock().refresh_hints_and_lenses();
         }
         changed.extend(batch.local_edits);
-        let view = self.view(FileCache::new(self.fs.clone()));
+        let view = self.view();
         self.report.invalidate(&view, &changed.into_iter().collect(), affects_all);
         self.report.add_requests(&mut batch.skills_requests);
     }
@@ -124,18 +141,19 @@ impl Indexer {
         &self,
         mut view: View,
         changes: &ChangedPaths,
-        rescans: bool,
+        rereads_all: bool,
     ) -> (Arc<Index>, bool) {
         let old = view.snapshot.index.clone();
+        view.snapshot.files = Arc::new(self.state.lock().background_files().without_listings());
         let workspace = view.workspace();
         let plan = view.index_plan();
-        let index = Arc::new(match rescans {
+        let index = Arc::new(match rereads_all {
             true => Index::build(&workspace, &plan),
             false => old.update(&workspace, &plan, changes),
         });
         view.snapshot.index = index.clone();
-        let has_new_layout = rescans || !index.has_same_layout(&old);
-        let may_change_scripts = rescans || !changes.iter().all(paths::is_markdown);
+        let has_new_layout = rereads_all || !index.has_same_layout(&old);
+        let may_change_scripts = rereads_all || !changes.iter().all(paths::is_markdown);
         let has_new_scripts = index.take_over_scripts(&view.workspace(), &old, may_change_scripts);
 
         let mut state = self.state.lock();
@@ -159,10 +177,13 @@ impl Indexer {
 
     fn recheck_open_files(&self) {
         for path in self.open_paths() {
-            let mut view = self.state.lock().view_from(&path);
-            view.snapshot.is_interactive = false;
-            let Some(checked) = view.snapshot.buffers.get(&view.place) else { continue };
-            let diagnostics = Diagnostics::check(&view);
+            let view = self.state.lock().view_from(&path);
+            let Some(checked) = view.snapshot.buffers.get(&view.place).cloned() else { continue };
+            let mut diagnostics = Diagnostics::check(&view);
+            if view.snapshot.index.has_pending_script_search() {
+                view.snapshot.index.run_pending_script_searches(&self.view().workspace());
+                diagnostics = Diagnostics::check(&view);
+            }
             let mut state = self.state.lock();
             // An edit since the snapshot has had a check of its own.
             if state
@@ -180,9 +201,10 @@ impl Indexer {
     }
 
     /// The whole workspace is read through a short-lived cache, which would otherwise hold all of it.
-    fn view(&self, files: FileCache) -> View {
-        let mut view = self.state.lock().view.clone();
-        view.snapshot.files = Arc::new(files);
+    fn view(&self) -> View {
+        let state = self.state.lock();
+        let mut view = state.view.clone();
+        view.snapshot.files = Arc::new(state.background_files());
         view.snapshot.is_interactive = false;
         view
     }

@@ -41,7 +41,7 @@ use self::guard::Guard;
 use self::outbox::Outbox;
 use self::service::Service;
 use self::session::Session;
-use crate::fs::FileSystem;
+pub use self::session::Setup;
 use crate::host::{self, Disk};
 
 /// Enough that a long search holds up no other request. A burst would otherwise make hundreds.
@@ -55,7 +55,8 @@ pub fn serve(config_file: Option<PathBuf>) -> ExitCode {
         std::thread::sleep(EXIT_DEADLINE);
         std::process::exit(status.into());
     };
-    match run(Arc::new(Disk), config_file, BufReader::new(io::stdin()), io::stdout(), exit_late) {
+    let setup = Setup { fs: Arc::new(Disk), config_file, max_watches: host::max_watches() };
+    match run(setup, BufReader::new(io::stdin()), io::stdout(), exit_late) {
         Ok(status) => status.into(),
         Err(error) => {
             host::warn(&format!("The server cannot start: {error}"));
@@ -66,8 +67,7 @@ pub fn serve(config_file: Option<PathBuf>) -> ExitCode {
 
 /// Returns the exit status. `on_input_end` gets it earlier, on the thread that reads the input.
 pub fn run(
-    fs: Arc<dyn FileSystem>,
-    config_file: Option<PathBuf>,
+    setup: Setup,
     input: impl BufRead + Send + 'static,
     output: impl Write + Unpin,
     on_input_end: impl FnOnce(u8) + Send + 'static,
@@ -79,10 +79,8 @@ pub fn run(
     let raw_uris = guard.raw_uris.clone();
     let (frames, status) = stdio::read_on_thread(input, guard, on_input_end);
     runtime.block_on(async {
-        let backend = |client| Backend {
-            session: Session::new(Outbox::new(client), fs, config_file),
-            raw_uris,
-        };
+        let backend =
+            |client| Backend { session: Session::new(Outbox::new(client), setup), raw_uris };
         let (service, socket) = LspService::build(backend)
             .custom_method(capabilities::SKILLS, Backend::skills)
             .custom_method(capabilities::NEW_SKILL, Backend::new_skill)

@@ -35,7 +35,7 @@ impl Session {
         &self,
         params: CodeActionParams,
     ) -> Result<Option<CodeActionResponse>> {
-        let view = self.view_from(&params.text_document.uri);
+        let mut view = self.view_from(&params.text_document.uri);
         let client = view.client;
         let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
         let offer = move |view: View| Some(view.request()?.code_actions(&params));
@@ -43,6 +43,7 @@ impl Session {
         let offered = if is_automatic {
             offer(view.clone())
         } else {
+            view.snapshot.files = Arc::new(self.state.lock().background_files());
             tasks::spawn(view.clone(), offer).await?
         };
         let Some(mut offered) = offered else { return Ok(None) };

@@ -20,8 +20,10 @@ use crate::workspace::ChangedPaths;
 
 /// The report stops this often, so that the indexer can take in new changes.
 const SLICE: Duration = Duration::from_millis(50);
-/// Between a change and the recheck of all units, or the notification to the Skills view.
+/// Between the last change and the recheck of all units, or the notification to the Skills view.
 const PAUSE: Duration = Duration::from_millis(300);
+/// A larger workspace waits for a longer pause, since its recheck costs more.
+const PAUSE_PER_UNIT: Duration = Duration::from_millis(1);
 
 #[derive(Default)]
 pub struct Report {
@@ -86,9 +88,7 @@ impl Report {
             }
             self.add_touched(view, changes);
         }
-        if self.needs_pass || self.is_view_outdated {
-            self.pause_ends.get_or_insert(Instant::now() + PAUSE);
-        }
+        self.pause_ends = None;
     }
 
     fn replace_units(&mut self, units: BTreeSet<Unit>) {
@@ -143,7 +143,8 @@ impl Report {
             self.update_skills_view(view);
         }
         if self.needs_pass || self.is_view_outdated {
-            self.pause_ends.get_or_insert(Instant::now() + PAUSE);
+            let units = if self.needs_pass { self.units.len() as u32 } else { 0 };
+            self.pause_ends.get_or_insert(Instant::now() + PAUSE + PAUSE_PER_UNIT * units);
         }
     }
 

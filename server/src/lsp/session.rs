@@ -23,20 +23,27 @@ use crate::spec::client::Client;
 use crate::text::Span;
 use crate::workspace::{FileCache, Index, Snapshot};
 
+/// What the server is started with.
+pub struct Setup {
+    pub fs: Arc<dyn FileSystem>,
+    pub config_file: Option<PathBuf>,
+    pub max_watches: usize,
+}
+
 pub struct Session {
     pub state: SharedState,
     fs: Arc<dyn FileSystem>,
 }
 
 impl Session {
-    pub fn new(outbox: Outbox, fs: Arc<dyn FileSystem>, config_file: Option<PathBuf>) -> Self {
+    pub fn new(outbox: Outbox, Setup { fs, config_file, max_watches }: Setup) -> Self {
         let snapshot = Snapshot {
             is_on_path: environment::is_on_path,
             is_interactive: true,
             ..Snapshot::new(fs.clone(), Vec::new(), Options { config_file, ..Options::default() })
         };
         let view = View::new(snapshot, outbox, settings::default_features());
-        Self { state: Arc::new(Mutex::new(State::new(view, fs.clone()))), fs }
+        Self { state: Arc::new(Mutex::new(State::new(view, fs.clone(), max_watches))), fs }
     }
 
     pub fn view(&self) -> View {

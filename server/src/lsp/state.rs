@@ -11,14 +11,8 @@ use super::documents::OpenDocument;
 use super::queue::Queue;
 use super::view::View;
 use crate::fs::FileSystem;
-use crate::host::{WatchEvent, Watcher};
+use crate::host::{EventKind, WatchEvent, Watcher};
 use crate::workspace::FileCache;
-
-/// Some editors announce a watcher and then report only their own writes, so we watch as well.
-const MAX_WATCHES_BESIDE_EDITOR: usize = 4096;
-const MAX_WATCHES_ALONE: usize = 32_768;
-/// Kept for open files and the home folder, however large the workspace is.
-const RESERVED_WATCHES: usize = 2048;
 
 pub type SharedState = Arc<Mutex<State>>;
 
@@ -33,7 +27,11 @@ pub struct State {
     pub has_index: bool,
     pub settings: SettingsSync,
     pub queue: Arc<Queue>,
+    /// Some editors announce a watcher and then report only their own writes, so we watch as well.
     pub watcher: Arc<Watcher>,
+    max_watches: usize,
+    /// The editor has reported a change by another program, so it does watch.
+    pub editor_watches: bool,
 }
 
 #[derive(Default)]
@@ -47,14 +45,14 @@ pub struct SettingsSync {
 }
 
 impl State {
-    pub fn new(view: View, fs: Arc<dyn FileSystem>) -> Self {
+    pub fn new(view: View, fs: Arc<dyn FileSystem>, max_watches: usize) -> Self {
         let queue = Arc::new(Queue::default());
         let events = queue.clone();
         let watcher = Watcher::new(fs, move |event| match event {
             WatchEvent::Changed(paths) => events.push(|batch| batch.disk_changes.extend(paths)),
             WatchEvent::Overflow => events.push(|batch| batch.rescans = true),
         });
-        Self {
+        let mut state = Self {
             view,
             open: FxHashMap::default(),
             published_closed: FxHashMap::default(),
@@ -62,16 +60,27 @@ impl State {
             settings: SettingsSync::default(),
             queue,
             watcher: Arc::new(watcher),
-        }
+            max_watches,
+            editor_watches: false,
+        };
+        state.clear_file_cache();
+        state
     }
 
-    pub fn max_workspace_watches(&self) -> usize {
-        if self.view.client.watches_files { MAX_WATCHES_BESIDE_EDITOR } else { MAX_WATCHES_ALONE }
+    /// For reading the whole workspace. It leaves a quarter of the watches to the open files.
+    pub fn background_files(&self) -> FileCache {
+        FileCache::new(self.watcher.file_system(self.max_watches / 4 * 3))
     }
 
     /// Takes in the editor's file events. Those about paths that were never read cost nothing.
-    pub fn files_changed(&mut self, paths: impl Iterator<Item = PathBuf>) {
-        let relevant = paths.filter_map(|path| Some([self.watcher.find(&path)?, path]));
+    pub fn files_changed(&mut self, events: Vec<(PathBuf, EventKind)>) {
+        let is_foreign = |(path, kind): &(PathBuf, _)| {
+            *kind == EventKind::Modified && !self.open.contains_key(path)
+        };
+        self.editor_watches |= events.iter().any(is_foreign);
+        let relevant = events
+            .into_iter()
+            .filter_map(|(path, kind)| Some([self.watcher.find(&path, kind)?, path]));
         let changed: Vec<PathBuf> = relevant.flatten().collect();
         if !changed.is_empty() {
             self.clear_file_cache();
@@ -82,7 +91,7 @@ impl State {
     /// The cache holds little more than what the open files refer to, so it is dropped whole.
     /// Evicting single paths would need every spelling that symlinks give them.
     pub fn clear_file_cache(&mut self) {
-        let fs = self.watcher.file_system(self.max_workspace_watches() + RESERVED_WATCHES);
+        let fs = self.watcher.file_system(self.max_watches);
         self.view.snapshot.files = Arc::new(FileCache::new(fs));
         self.view.discovery_issues = Arc::default();
     }
@@ -91,6 +100,8 @@ impl State {
         let roots = Arc::make_mut(&mut self.view.snapshot.roots);
         roots.retain(|root| !removed.contains(root));
         roots.extend(added);
+        // This gives back their watches.
+        self.queue.push(|batch| batch.disk_changes.extend(removed.iter().cloned()));
         self.rescan();
     }
 

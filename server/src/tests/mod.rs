@@ -7,6 +7,7 @@ mod fuzz;
 mod ide;
 mod lint;
 mod panics;
+mod polling;
 mod refactor;
 mod serde_yaml_dialect;
 mod slow_requests;

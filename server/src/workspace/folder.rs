@@ -1,9 +1,12 @@
 //! One folder as the walk sees it: what is in it and not ignored.
 
 use std::ffi::OsStr;
+use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxBuildHasher;
 
 use super::catalog::Summary;
 use super::files::{Extent, Item, SKIPPED_FOLDERS};
@@ -34,6 +37,8 @@ pub struct Folder {
     pub(super) read_under: u64,
     /// The entries also depend on files elsewhere, such as a symlink's target or git's index.
     has_outside_inputs: bool,
+    /// Of all entries, ignored and skipped ones too, since a skill may refer to those.
+    listing_hash: u64,
     scripts: OnceLock<Box<[Arc<Script>]>>,
 }
 
@@ -78,8 +83,7 @@ impl Folder {
     pub(super) fn has_same_layout(&self, other: &Self) -> bool {
         (&self.files, &self.folders, &self.links) == (&other.files, &other.folders, &other.links)
             && (&self.skill, &self.unreadable) == (&other.skill, &other.unreadable)
-            && self.hides_something == other.hides_something
-            && self.has_ignored_entries == other.has_ignored_entries
+            && self.listing_hash == other.listing_hash
             && self.inner.fingerprint == other.inner.fingerprint
     }
 
@@ -104,6 +108,7 @@ impl Folder {
                 return;
             }
         };
+        self.listing_hash = FxBuildHasher.hash_one(&listing);
         self.inner = outer.enter(workspace, &self.path, |name| listing.has(name));
         // A Python environment can have any name.
         if listing.has("pyvenv.cfg")

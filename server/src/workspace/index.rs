@@ -141,6 +141,13 @@ impl Index {
         self.scripts.iter().any(|cell| cell.get().is_none())
     }
 
+    pub fn run_pending_script_searches(&self, workspace: &Workspace) {
+        let folders: Vec<PathBuf> = self.scripts.iter().map(|cell| cell.key().clone()).collect();
+        for folder in folders {
+            self.scripts_in(workspace, &folder);
+        }
+    }
+
     /// Gives this index the script searches of `old`, so that findings do not flicker.
     /// With `search_again`, they are redone. Returns whether any has another result.
     pub fn take_over_scripts(&self, workspace: &Workspace, old: &Self, search_again: bool) -> bool {

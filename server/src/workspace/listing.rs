@@ -14,7 +14,7 @@ pub struct Item {
     pub is_symlink: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Named {
     pub name: String,
     pub item: Item,
@@ -22,7 +22,7 @@ pub struct Named {
     folded: Option<Box<str>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Hash)]
 pub struct Listing {
     entries: Vec<Named>,
     /// What no reference can lead to: names that are not Unicode, and dangling symlinks.

@@ -219,17 +219,55 @@ fn the_report_on_a_whole_workspace_equals_a_fresh_check() {
 }
 
 #[test]
-fn a_workspace_too_large_to_watch_is_followed_without_events() {
-    let project = Project::new(&[(SKILL, &skill("a: b", ""))]);
-    for number in 0..600 {
-        project.write(&format!("docs/{number}/"), "");
+fn a_closed_file_follows_an_ignored_path_that_it_links_to() {
+    let text = skill("", "[a](../../dist/cli.js)");
+    let editor = &mut Editor::reporting(Project::new(&[
+        (SKILL, &text),
+        (".gitignore", "dist\ncache"),
+        ("cache/", ""),
+    ]));
+    editor.wait_for_rules(SKILL, &["broken-reference"]);
+    editor.project.write("dist/cli.js", "");
+    editor.wait_for_rules(SKILL, &["reference-outside-skill"]);
+}
+
+#[test]
+fn writes_to_a_file_that_was_never_read_cause_no_work() {
+    let project = Project::new(&[(SKILL, &skill("", "")), ("server.log", "")]);
+    let editor = &mut Editor::with(project, |params| {
+        params["capabilities"]["workspace"]["codeLens"] = json!({ "refreshSupport": true });
+    });
+    // The second answer comes after all work for the messages before the first.
+    let wait_for_indexer = |editor: &mut Editor| {
+        for _ in 0..2 {
+            editor.request("workspace/symbol", json!({ "query": "" }));
+        }
+    };
+    editor.open(SKILL);
+    wait_for_indexer(editor);
+    for (path, refreshes) in [("server.log", false), (SKILL, true)] {
+        editor.log.clear();
+        editor.project.write(path, skill("", "More."));
+        let changes = json!([{ "uri": editor.uri(path), "type": 2 }]);
+        editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+        wait_for_indexer(editor);
+        let is_refresh = |message: &Value| message["method"] == "workspace/codeLens/refresh";
+        assert_eq!(editor.log.iter().any(is_refresh), refreshes, "{path}");
     }
-    let editor = &mut Editor::reporting(project);
-    editor.wait_for_rules(SKILL, &["unknown-field"]);
-    editor.project.write(SKILL, skill("", ""));
-    editor.project.write("docs/7/waves/SKILL.md", skill("", ""));
-    editor.wait_for_rules(SKILL, &[]);
-    editor.wait_for_rules("docs/7/waves/SKILL.md", &["name-mismatch"]);
+}
+
+#[test]
+fn the_skills_view_is_told_of_a_change_and_then_shows_it() {
+    let editor = &mut Editor::new(&[(SKILL, &skill("", ""))]);
+    let warnings = |editor: &mut Editor| {
+        editor.request("skill-lsp/skills", json!({}))["items"][0]["warnings"].take()
+    };
+    assert_eq!(warnings(editor), 0);
+    editor.project.write(SKILL, skill("a: b", ""));
+    editor.wait_until(|editor| {
+        editor.log.iter().any(|message| message["method"] == "skill-lsp/skillsChanged")
+    });
+    assert_eq!(warnings(editor), 1);
 }
 
 #[test]

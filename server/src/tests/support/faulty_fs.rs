@@ -1,16 +1,16 @@
-//! A file system in memory that panics or blocks when one file is read, and a server that runs on it.
+//! A file system in memory that panics or blocks when one file is read.
 
 use std::ffi::OsString;
-use std::io::{self, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{Condvar, Mutex};
-use serde_json::json;
 
-use super::{Editor, Project};
+use super::editor::Editor;
+use super::project::Project;
+use super::server::serve;
 use crate::fs::{FileSystem, FileType, MemoryFs, Metadata};
-use crate::lsp;
 
 pub struct FaultyFs {
     files: MemoryFs,
@@ -55,18 +55,8 @@ impl FaultyFs {
         self.fault_changed.notify_all();
     }
 
-    /// Starts a server in this process.
     pub fn serve(self: &Arc<Self>, project: Project, checks_closed_files: bool) -> Editor {
-        let ((server_input, input), (output, server_output)) =
-            (io::pipe().unwrap(), io::pipe().unwrap());
-        let fs = self.clone();
-        std::thread::spawn(move || {
-            lsp::run(fs, None, BufReader::new(server_input), server_output, drop)
-        });
-        Editor::connect(project, input, output, |params| {
-            params["initializationOptions"] =
-                json!({ "workspaceDiagnostics": checks_closed_files, "readHome": false });
-        })
+        serve(self.clone(), project, checks_closed_files)
     }
 }
 

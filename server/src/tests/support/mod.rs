@@ -12,6 +12,7 @@ mod messages;
 mod project;
 #[path = "../../../tests/it/support/seeded.rs"]
 mod seeded;
+mod server;
 #[path = "../../../tests/it/support/texts.rs"]
 mod texts;
 
@@ -23,6 +24,7 @@ pub use messages::MessageSnapshot;
 pub(crate) use messages::snapshot_messages;
 pub use project::Project;
 pub use seeded::for_all;
+pub use server::serve;
 pub use texts::*;
 
 /// The project as it is on disk now.
