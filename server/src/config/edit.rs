@@ -6,13 +6,13 @@ use crate::syntax::frame::text_start;
 use crate::text::lines::{line_at, line_ending, lines_in};
 use crate::text::{Edit, Span};
 
-/// Adds `item` to the top-level list `key`. `None` if the text is faulty.
+/// Adds `item` to the top-level list `key`. `None` if the TOML is invalid.
 pub fn add_to_list(text: &str, key: &str, item: &str) -> Option<Edit> {
     // A JSON string is a TOML string too.
     let (item, ending) = (serde_json::Value::from(item).to_string(), line_ending(text));
     let table = DeTable::parse(text).ok()?;
     let Some(list) = table.get_ref().get(key) else {
-        // Below a table's header, the key would belong to that table.
+        // Insert at the top: below a table's header, the key would belong to that table.
         let start = text_start(text);
         let schema = lines_in(text, Span::new(start, text.len())).next();
         let schema =
@@ -27,6 +27,6 @@ pub fn add_to_list(text: &str, key: &str, item: &str) -> Option<Edit> {
     if line.content_start() < last.start {
         return Some(Edit::insert(last.end, format!(", {item}")));
     }
-    // Before the last line, so that a comment stays beside its own item.
+    // Insert before the last item's line, so that a trailing comment stays beside its item.
     Some(Edit::insert(line.start, format!("{}{item},{ending}", line.indentation())))
 }

@@ -44,7 +44,7 @@ macro_rules! table {
 table! {
     /// Settings for skill-lsp. The nearest skill-lsp.toml above a skill applies.
     Config {
-        /// The clients that skills must work in. Without it, a skill's place decides.
+        /// The clients that skills must work in. By default, the folder that a skill is in decides.
         targets: Option<Vec<String>> = "targets" by targets,
         /// Make an error of everything that publishing checks refuse.
         strict: Option<bool> = "strict" by boolean,

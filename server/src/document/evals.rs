@@ -13,12 +13,12 @@ pub struct EvalFile<'a> {
 }
 
 impl<'a> EvalFile<'a> {
-    /// Only eval files can be in doubt, so this is true of any other.
+    /// Always true for a file that is not an eval file.
     pub(super) fn is_recognized(self) -> bool {
         match self.format {
             Format::Cases => self.is_case_pack(),
             Format::Evals if self.yaml.root.as_ref().is_some_and(Node::is_map) => {
-                // Other tools write `skillName`, so that is no slip here.
+                // Other tools write `skillName`, so that spelling does not count as a typo.
                 let is_meant = |own: &str, key| {
                     own == key || (is_typo_of(own, key) && letters(own) != letters(key))
                 };

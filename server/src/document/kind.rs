@@ -22,7 +22,7 @@ pub enum Format {
     Other,
 }
 
-/// What a document is to us. Anything without a role is left alone.
+/// How a document is checked. A file without a role is not checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     SkillFile,
@@ -40,13 +40,13 @@ pub enum Role {
     /// AGENTS.md, CLAUDE.md, or an agent or a command: like `Prose`, but its mentions of skills
     /// are followed too.
     Instructions,
-    /// Any other Markdown, such as a README. Only its paths into skills are our business.
+    /// Any other Markdown, such as a README. Only its paths into skills are checked.
     Prose,
-    /// A plugin's or a marketplace's.
+    /// The manifest of a plugin or a marketplace.
     Manifest,
 }
 
-/// A YAML or JSON file with a fixed place in a skill.
+/// A YAML or JSON file with a fixed path in a skill.
 struct DataFile {
     folder: &'static str,
     name: &'static str,

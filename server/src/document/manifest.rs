@@ -10,7 +10,7 @@ use crate::text::{Span, paths};
 pub struct Manifest {
     /// The folders that paths start from. The first is the manifest's own root.
     pub bases: Vec<PathBuf>,
-    /// A plugin manifest has one. Those that a marketplace fetches from elsewhere are left out.
+    /// A plugin manifest has one plugin. A marketplace's remote plugins are left out.
     pub plugins: Vec<Plugin>,
 }
 
@@ -116,7 +116,7 @@ fn listed(value: &Json, base: usize) -> Vec<ListedPath> {
     paths
 }
 
-/// An address, a variable or a place on one machine is not ours to follow.
+/// False for a URL, a path with a variable, and an absolute path.
 fn is_local(text: &str) -> bool {
     !text.contains([':', '$']) && !text.starts_with(['/', '~'])
 }

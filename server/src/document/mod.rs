@@ -50,9 +50,9 @@ pub enum Unreadable {
     /// The cause, in words.
     Io(String),
     TooLarge,
-    /// The name of the encoding that it has instead.
+    /// The name of the file's encoding.
     OtherEncoding(&'static str),
-    /// The first byte that is not UTF-8, and where its stand-in is in `text`.
+    /// The first byte that is not UTF-8, and the offset of its replacement character in `text`.
     InvalidByte(u8, usize),
     Binary,
 }
@@ -78,7 +78,7 @@ impl Document {
         }
     }
 
-    /// The document after an edit. It takes over what was read from the sections that are unchanged.
+    /// The document after an edit. Reuses the parse of the sections that did not change.
     pub fn edited(&self, text: String) -> Self {
         let mut new = Self::new(self.path.clone(), text);
         let has_same_frontmatter = new.has_same_frontmatter(self);

@@ -23,9 +23,10 @@ pub struct Reference {
     pub span: Span,
     /// What follows the `#`.
     pub fragment: Option<Span>,
-    /// It holds a wildcard or a placeholder.
+    /// The path has a wildcard or a placeholder.
     pub is_pattern: bool,
-    /// It is in the text of a link. A rename keeps it in step, but only the destination must exist.
+    /// The path is in the text of a link. A rename updates it, but only the link's destination must
+    /// exist.
     pub is_label: bool,
 }
 
@@ -82,7 +83,7 @@ impl Reference {
         !matches!(&*name, "" | "top") && !is_line_number && !paths::has_placeholder(&name)
     }
 
-    /// `path` as it must be written in this reference's place.
+    /// `path` as it must be written to replace this reference.
     pub fn encode(&self, text: &str, path: &str) -> String {
         let is_bracketed = text[..self.span.start].ends_with('<');
         if self.is_link() && !is_bracketed { encode_link(path) } else { path.to_string() }
@@ -106,7 +107,7 @@ pub fn encode_link(path: &str) -> String {
         if part.is_ascii() { utf8_percent_encode(part, SPECIAL).to_string() } else { part.into() }
     };
     let encoded: String = path.split_inclusive(|_| true).map(encode).collect();
-    // It would be read as an entity.
+    // `&name;` would be read as an HTML entity.
     if path.contains(';') { encoded.replace('&', "%26") } else { encoded }
 }
 
@@ -237,7 +238,7 @@ fn from_link(text: &str, link: &Link) -> Option<Reference> {
     })
 }
 
-/// The `#` of an entity such as `&#246;` starts none.
+/// The `#` of an entity such as `&#246;` does not start a fragment.
 fn fragment_start(destination: &str) -> Option<usize> {
     let is_entity = |at: usize| destination[..at].ends_with('&') && destination[at..].contains(';');
     destination.match_indices('#').map(|(at, _)| at).find(|at| !is_entity(*at))

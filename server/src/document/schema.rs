@@ -11,7 +11,7 @@ pub fn keys_under(document: &Document, role: Role, path: &[&str]) -> Vec<&'stati
     if !path.is_empty() {
         return key_at(document, role, path).iter().flat_map(|key| key.shape.keys()).collect();
     }
-    // A file that has only just been begun is given the benefit of the doubt.
+    // A nearly empty file is assumed to be in the format that its name suggests.
     let is_ours = || document.is_recognized() || document.yaml().entries().len() < 2;
     match role {
         Role::SkillFile => FIELDS.iter().chain(&*CLIENT_FIELDS).collect(),

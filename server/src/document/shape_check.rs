@@ -1,4 +1,4 @@
-//! Holds a YAML value against a `Shape`, the way a particular reader would.
+//! Validates a YAML value against a `Shape`, with the type coercion of a particular program.
 
 use crate::spec::shape::{Key, Shape};
 use crate::syntax::yaml::scalar::{self, Type};
@@ -42,11 +42,11 @@ pub enum Repair {
 pub enum MismatchKind {
     Value,
     MissingKey,
-    /// `true` if it is close to a key that is absent.
+    /// `true` if the key is a likely typo of an absent key.
     UnknownKey(bool),
 }
 
-/// Checks `node`, which messages call `name` and, if it is empty, mark at `mark`.
+/// Checks `node`. Messages call the node `name`, and findings about an empty node point at `mark`.
 pub fn check(
     text: &str,
     node: &Node,

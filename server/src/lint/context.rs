@@ -33,7 +33,7 @@ pub struct FolderContext<'a> {
     pub workspace: &'a Workspace<'a>,
     pub settings: &'a Settings,
     pub path: &'a Path,
-    /// It is the `skills/` folder itself.
+    /// Whether `path` is the `skills/` folder itself.
     pub is_skills_folder: bool,
 }
 
@@ -107,7 +107,7 @@ impl<'a> Context<'a> {
                 self.document.references().iter().filter(|reference| {
                     !reference.is_label && (!is_bundled || !is_bare(reference))
                 });
-            // One path often stands many times in a file.
+            // A file often repeats a path.
             let mut known: FxHashMap<_, Resolution> = FxHashMap::default();
             let resolve = |reference: &'a Reference| {
                 let key = (
@@ -129,7 +129,8 @@ impl<'a> Context<'a> {
         resolved.iter().map(|(reference, resolution)| (*reference, resolution))
     }
 
-    /// Where the text really lies, if the document is a symlink to a file in another folder.
+    /// The canonical folder of the symlink's target, if the document is a symlink into another
+    /// folder.
     pub fn real_folder_if_linked(&self) -> Option<PathBuf> {
         let link = self.workspace.resolve_symlink(&self.document.path)?;
         let folder = link.canonical.parent()?;
@@ -157,7 +158,7 @@ impl<'a> Context<'a> {
                 .any(|reference| self.resolver.resolve_nearby(&reference).target().is_some())
     }
 
-    /// The top-level entries of the frontmatter, and what their keys are.
+    /// The top-level entries of the frontmatter, each with the kind of its key.
     pub fn keys(&self) -> impl Iterator<Item = (&'a Entry, KeyKind)> {
         self.keys.get_or_init(|| keys::classify(self.yaml(), self.settings)).iter().copied()
     }

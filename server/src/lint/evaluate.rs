@@ -1,4 +1,4 @@
-//! Runs the rules on one file or folder, and settles levels, suppression, order and limits.
+//! Runs the rules on one file or folder, then applies levels, suppressions, order and limits.
 
 use std::cell::LazyCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -72,7 +72,7 @@ pub(super) fn check_folder(context: &FolderContext, unreadable: Option<&str>) ->
     findings
 }
 
-/// A panic, as a finding. No level and no comment applies to it.
+/// The finding for a panic. Levels and suppressions do not apply to this finding.
 pub(super) fn failure(span: Span, place: &str) -> Finding {
     let message = format!(
         "skill-lsp failed {place}, so this file was not fully checked; please report it with the file"
@@ -153,7 +153,7 @@ fn apply_levels(settings: &Settings, findings: &mut Vec<Finding>) {
     });
 }
 
-/// Keeps the gravest findings, so that the cap never hides why a run failed.
+/// Keeps the most severe findings, so that the limit never hides why a run failed.
 fn cap(findings: &mut Vec<Finding>) {
     findings.sort_by_key(|finding| {
         (finding.rule != rules::INTERNAL_ERROR, std::cmp::Reverse(finding.level))

@@ -1,11 +1,11 @@
-//! A rule's examples. The manual shows the telling part; tests check the whole skill around it.
+//! A rule's examples. The manual shows the relevant part, and tests check it inside a whole skill.
 
 pub const SKILL_PATH: &str = "skills/tides/SKILL.md";
 
 pub struct Example {
     pub bad: Sample,
     pub good: Sample,
-    /// Files that stand beside both, as paths and texts.
+    /// The paths and texts of other files that both samples need.
     pub beside: &'static [(&'static str, &'static str)],
 }
 

@@ -16,7 +16,7 @@ pub struct Finding {
     pub rule: &'static Rule,
     /// Those of the rule's aliases that fit this finding.
     pub aliases: &'static [&'static str],
-    /// The level that the rule gave it, until `levels::decide` replaces that with the final level.
+    /// The level from the rule, until `levels::decide` replaces that with the final level.
     pub level: Level,
     pub span: Span,
     /// One line.
@@ -24,7 +24,7 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// The best first. Empty outside the `FixScope`.
     pub fixes: Vec<Fix>,
-    /// What tells it from its rule's other findings, where the marked text does not.
+    /// Distinguishes the finding from others of its rule, where the marked text does not.
     pub topic: Option<&'static str>,
     /// The level in strict mode, if that differs.
     pub(super) strict_level: Option<Level>,
@@ -34,7 +34,7 @@ pub struct Finding {
     pub(super) is_downgraded: bool,
     /// Ties the finding to the clients that it affects.
     pub(super) cause: Option<Cause>,
-    /// It comes from a client's verdict, and another rule may have better words for it.
+    /// The finding comes from a client's verdict. A more specific rule may report the same cause.
     pub(super) is_general: bool,
     /// The rule that would report the same cause if this finding were silenced.
     pub(super) merged_with: Option<&'static Rule>,
@@ -76,7 +76,7 @@ impl Finding {
         }
     }
 
-    /// Whether it is about something that keeps a client from loading the skill whole, or may be.
+    /// Whether the finding may keep a client from loading all of the skill.
     pub fn concerns_loading(&self) -> bool {
         self.cause.is_some() || matches!(self.rule.scope, Scope::Evaluator)
     }
@@ -95,7 +95,7 @@ impl Finding {
 pub struct Findings<'a> {
     rule: &'static Rule,
     scope: FixScope,
-    /// What stands for the whole file or folder.
+    /// The span of a finding about the whole file or folder.
     whole: Span,
     fixes_left: usize,
     /// Where this rule's findings start in `all`.
@@ -113,7 +113,8 @@ impl<'a> Findings<'a> {
         Self { rule, scope, whole, fixes_left: FINDINGS_PER_FILE, first: all.len(), all }
     }
 
-    /// Whether further findings of this rule would go unseen, so that no work should go into their words.
+    /// Whether further findings of this rule will be cut off, so that suggestions for them are
+    /// wasted work.
     pub fn is_full(&self) -> bool {
         self.all.len() - self.first >= FINDINGS_PER_FILE
     }
@@ -198,7 +199,7 @@ impl Draft<'_> {
         self
     }
 
-    /// `make` runs only if somebody has asked for this finding's fixes.
+    /// `make` runs only if the finding is within the `FixScope`.
     pub fn fix(self, make: impl FnOnce() -> Option<Fix>) -> Self {
         if self.wants_fixes {
             self.finding.fixes.extend(make());

@@ -16,13 +16,13 @@ pub struct Fix {
     pub edits: Vec<Edit>,
     /// The files that it creates or renames.
     pub files: Change,
-    /// Stands in for the edits, where they take a search of the workspace.
+    /// Replaces `edits` for a fix that needs a search of the workspace.
     pub refactoring: Option<Refactoring>,
-    /// It is a move under `metadata` that needs no warning, so "Move all" includes it.
+    /// The fix moves a field under `metadata` with no caveat, so "Move all" includes it.
     pub moves_field: bool,
-    /// It would be safe if the skill were not signed.
+    /// The fix would be safe if the skill were not signed.
     pub voids_signature: bool,
-    /// It adds something that other fixes would add too, so only one of them can apply at a time.
+    /// The fix adds something that other fixes add too, so one round applies only one such fix.
     pub(super) is_exclusive: bool,
 }
 
@@ -76,12 +76,12 @@ impl Fix {
         Self { refactoring: Some(refactoring), ..Self::new(Safety::Manual, title, Vec::new()) }
     }
 
-    /// Leaves it to a person in an editor.
+    /// Offers the fix only in an editor.
     pub(super) fn by_hand(self) -> Self {
         Self { safety: Safety::Manual, moves_field: false, ..self }
     }
 
-    /// Keeps `--fix` and fix-all from applying it, and says why.
+    /// Keeps `--fix` and fix-all from applying the fix, and adds `reason` to its title.
     pub(super) fn held_back(self, reason: &str) -> Self {
         let title = format!("{} ({reason})", self.title);
         Self { title, safety: self.safety.max(Safety::Unsafe), moves_field: false, ..self }

@@ -12,25 +12,25 @@ use crate::text::{Edit, apply_edits, edits_between, first_overlap};
 use crate::workspace::Subject;
 use crate::workspace::reference_graph::ReferenceGraph;
 
-/// Rounds that leave no fewer findings than an earlier one. Ordinary files have at most three.
+/// The limit on rounds that do not lower the number of findings. Ordinary files need at most three.
 const MOST_IDLE_ROUNDS: usize = 32;
 
 #[derive(Debug, Default)]
 pub struct Fixed {
-    /// `None` if no fix changed it.
+    /// The fixed text, or `None` if no fix changed the file.
     pub text: Option<String>,
-    /// The way to `text`, and the file operations of the fixes.
+    /// The edits that give `text`, and the file operations of the fixes.
     pub change: Change,
     pub count: usize,
     pub stalled: Option<Stalled>,
 }
 
-/// Why fixes were left, with the names of their rules.
+/// Why fixes were not applied, with the names of their rules.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Stalled {
     /// None of the file's fixes was applied.
     DoesNotSettle(String),
-    /// The rounds before this one were applied.
+    /// Only the rounds before the breaking round were applied.
     WouldBreakFile(String),
 }
 
@@ -75,7 +75,7 @@ fn settle(
         let mut round = Round::default();
         for finding in &findings {
             match finding.automatic_fix().filter(|fix| accept(fix)) {
-                // The text is fixed under its old name, so such a fix comes up in every round.
+                // File operations run last, so such a fix comes up again in every round.
                 Some(fix) if fix.files.has_file_operations() => fixed.change = fix.files.clone(),
                 Some(fix) => round.offer(finding.rule.name, fix),
                 None => {}
@@ -168,7 +168,7 @@ mod tests {
     use crate::workspace::Snapshot;
     use crate::workspace::settings::Settings;
 
-    /// No real rule is known to stall, so the finding is made by hand.
+    /// No real rule is known to fail in this way, so the test builds the finding.
     fn settle_with(edit: Edit) -> Fixed {
         let snapshot =
             Snapshot::new(Arc::new(crate::fs::MemoryFs::default()), Vec::new(), Default::default());

@@ -1,4 +1,4 @@
-//! Sorts top-level keys into kinds, so that exactly one rule speaks about each.
+//! Classifies top-level keys, so that exactly one rule reports each key.
 
 use rustc_hash::FxHashSet;
 
@@ -15,7 +15,7 @@ pub enum KeyKind {
     /// In the specification, or allowed by the config.
     Accepted,
     Client(&'static Key),
-    /// A slip for this key, which is absent.
+    /// A typo of this key, which is absent.
     Misspelled(&'static str),
     Unknown,
 }
@@ -34,7 +34,7 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyK
         yaml.entries().iter().map(|entry| entry.key.as_str()).collect();
     let mut seen = FxHashSet::default();
     let mut kind_of = |key: &'a str| {
-        // A repeat is `duplicate-key`'s to report.
+        // `duplicate-key` reports a repeated key.
         if field(key).is_some() || key == "<<" || settings.allows_field(key) || !seen.insert(key) {
             return KeyKind::Accepted;
         }
@@ -57,7 +57,7 @@ fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
     let in_specification =
         FIELDS.iter().map(|field| field.name.as_str()).find(|name| slips(name, 1 + name.len() / 9));
     let of_client = || {
-        // `mode`, `content` and `platform` are words of their own, not slips.
+        // `mode`, `content` and `platform` are words of their own, not typos.
         let allowed = |name: &str| if name.contains(['-', '_']) { 2 } else { 0 };
         let mut names = CLIENT_FIELDS.iter().map(|field| field.name.as_str());
         let name = names.find(|name| slips(name, allowed(name)))?;
@@ -69,7 +69,7 @@ fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
     in_specification.or_else(short_form).or_else(of_client)
 }
 
-/// Unlike `words::letters` it keeps other marks, so that `$name` is one slip from `name`.
+/// Unlike `typos::letters`, keeps other punctuation, so that `$name` is one typo from `name`.
 fn without_separators(key: &str) -> String {
     key.chars().filter(|c| !"-_ ".contains(*c)).flat_map(char::to_lowercase).collect()
 }

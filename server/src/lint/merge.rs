@@ -1,12 +1,12 @@
-//! Keeps one finding for one cause, where a client rule repeats what another rule says.
+//! Keeps one finding for each cause, where a client's verdict repeats what a specific rule reports.
 
 use rustc_hash::FxHashMap;
 
 use super::finding::Finding;
 use crate::compat::issues::IssueKey;
 
-/// Gives each repeating finding the other's place, words and fixes. Levels and suppressions then
-/// apply to each of the two under its own rule's name.
+/// Gives each client verdict the span, message and fixes of the specific finding with the same
+/// cause. Levels and suppressions then apply to each finding under its own rule's name.
 pub fn align(findings: &mut [Finding]) {
     for (repeat, original) in pairs(findings) {
         let Finding { rule, level, .. } = findings[repeat];
@@ -20,7 +20,7 @@ pub fn align(findings: &mut [Finding]) {
     }
 }
 
-/// Keeps the graver finding of each pair, and the more specific one at the same level.
+/// Keeps the more severe finding of each pair. At the same level, keeps the specific finding.
 pub fn keep_gravest(findings: &mut Vec<Finding>) {
     let mut is_kept = vec![true; findings.len()];
     for (repeat, original) in pairs(findings) {
@@ -33,7 +33,8 @@ pub fn keep_gravest(findings: &mut Vec<Finding>) {
     findings.retain(|_| is_kept.next() == Some(true));
 }
 
-/// The index of each general finding that repeats another, with the index of that one.
+/// The index of each client verdict that has a specific finding with the same cause, and that
+/// finding's index.
 fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
     let mut specific: FxHashMap<IssueKey, usize> = FxHashMap::default();
     let mut general = Vec::new();

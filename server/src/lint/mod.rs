@@ -1,5 +1,5 @@
-//! The evaluator. Rules say what is wrong, `evaluate` settles their findings, and `driver` runs it
-//! all over a workspace.
+//! The linter. Rules report findings, `evaluate` finalizes them for one file, and `driver` does so
+//! for a workspace.
 
 mod context;
 pub mod driver;

@@ -17,7 +17,7 @@ use crate::workspace::reference_graph::ReferenceGraph;
 /// Each move parses the file again. Fields past this number stay, and the check names them.
 const MOST_MOVES: usize = 200;
 
-/// Fields besides `GUARDS` that hold a skill back, and what happens without them.
+/// Fields besides `GUARDS` that restrict a skill, and what happens without them.
 const LIMITS: [(&str, &str); 3] = [
     ("disallowed-tools", "the skill keeps every tool"),
     ("hooks", "they do not run"),
@@ -32,7 +32,7 @@ pub struct Portable {
     pub made_strings: Vec<String>,
     /// A warning for each guard that was moved. The spans are in `text`.
     pub lost_guards: Vec<Finding>,
-    /// The file with the skill's signature, if there is one and `text` is not what it signs.
+    /// The name of the skill's signature file, if there is such a file and `text` has changed.
     pub voided_signature: Option<String>,
 }
 

@@ -4,16 +4,16 @@ use super::finding::Findings;
 use crate::config::Level;
 use crate::document::Role;
 
-/// One kind of fault: its documentation and its check.
+/// A lint rule: its documentation and its check.
 pub struct Rule {
     pub name: &'static str,
-    /// The usual level. A less certain finding may have a lower one.
+    /// The usual level. A less certain finding may have a lower level.
     pub level: Level,
     /// The ids that other tools use for the same fault.
     pub aliases: &'static [&'static str],
-    /// What it finds, as one sentence.
+    /// What the rule finds, as one sentence.
     pub summary: &'static str,
-    /// Why that matters, and where the rule draws its lines.
+    /// Why that matters, and what the rule leaves alone.
     pub explanation: &'static str,
     /// What its fixes do; `None` if it has none.
     pub fix: Option<&'static str>,
@@ -25,11 +25,11 @@ pub struct Rule {
 pub(super) enum Scope {
     /// The text of each file that has one of these roles.
     File(&'static [Role], fn(&Context, &mut Findings)),
-    /// The part that each bundled file plays in its skill, whatever the file holds.
+    /// Each bundled file's role in its skill, whatever the file's content.
     Skill(fn(&SkillContext, &mut Findings)),
     /// The `skills/` folder of a root, and each folder directly in it.
     Workspace(fn(&FolderContext, &mut Findings)),
-    /// The evaluator reports it, about its own work.
+    /// No check: the evaluator reports this rule about its own failures.
     Evaluator,
 }
 

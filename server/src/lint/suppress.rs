@@ -1,4 +1,4 @@
-//! `skill-lsp: ignore RULE` comments: reading them, and writing them where they do no harm.
+//! Reads `skill-lsp: ignore RULE` comments, and inserts them where they do not change the document.
 
 use rustc_hash::FxHashSet;
 
@@ -15,7 +15,7 @@ const LONGEST_DIRECTIVE: usize = 1000;
 pub struct Directive {
     /// `ignore` or `ignore-file`, if it is well formed.
     pub verb: Span,
-    /// The words after it, up to a `--` that starts a reason. None at all means every rule.
+    /// The words after the verb, up to a `--` that starts a reason. Empty means every rule.
     pub rules: Vec<Span>,
 }
 
@@ -82,7 +82,8 @@ impl<'a> Suppressions<'a> {
     }
 }
 
-/// A comment cannot stand inside a code block or a YAML value, so one above it covers all of it.
+/// A comment cannot go inside a code block or a YAML value, so a comment above covers the whole
+/// block.
 fn start_of_block(document: &Document, offset: usize) -> usize {
     if offset < document.body_start() {
         return document
@@ -115,13 +116,14 @@ fn start_of_entry(node: &Node, offset: usize) -> Option<usize> {
     }
 }
 
-/// The edit that silences `finding` at its place.
+/// The edit that suppresses `finding` on its line.
 pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
     let text = &document.text;
     let directive = format!("{MARKER} ignore {}", rule_names(finding));
     let start = start_of_block(document, finding.span.start);
     let line = line_at(text, start);
-    // A second comment would push the first one out of reach of the line.
+    // Extend a comment above: a second comment would separate the first from the line that it
+    // covers.
     let above = |comment: String| match end_of_rules_above(document, line.start) {
         Some(end) => Edit::insert(end, format!(", {}", rule_names(finding))),
         None => Edit::insert(
@@ -160,7 +162,7 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
     Some(above(comment))
 }
 
-/// Where the rules end of an `ignore` comment that is alone on the line before.
+/// The end of the rule list in an `ignore` comment that is alone on the previous line.
 fn end_of_rules_above(document: &Document, line_start: usize) -> Option<usize> {
     let line = line_before(&document.text, line_start)?;
     let mut on_line =

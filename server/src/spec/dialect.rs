@@ -19,11 +19,11 @@ pub struct Dialect {
     pub decodes_binary: bool,
     /// U+0085, U+2028 and U+2029 end a line, as in YAML 1.1.
     pub has_old_line_breaks: bool,
-    /// A tab at the start of a line is passed over, and indents nothing.
+    /// A tab at the start of a line is skipped, and does not indent.
     pub skips_leading_tabs: bool,
 }
 
-/// Something in a block that some parsers read and others refuse.
+/// YAML that some parsers accept and others reject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Oddity {
     /// A control character in a value. Between quotes, only one below U+0020.
@@ -53,7 +53,7 @@ pub enum Oddity {
     ReusedAnchor,
     /// `=` or `<<` as a value.
     ReservedValue,
-    /// Shaped like a date, but in no calendar.
+    /// Shaped like a date, but invalid, as `2024-02-30`.
     BadDate,
     /// `<<` with something other than maps.
     BadMerge,
@@ -92,14 +92,14 @@ const PLAIN: Dialect = Dialect {
     skips_leading_tabs: false,
 };
 
-/// Taken to keep to YAML 1.2, except where it is known not to.
+/// Assumed to follow YAML 1.2, except where it is known not to.
 pub static CLAUDE_CODE: Dialect =
     Dialect { refuses: &[Unindented, TabInIndentation, TightComment], merges: true, ..PLAIN };
 
 /// Refuses nothing that our own parser reads, and takes every value for text.
 pub static LENIENT: Dialect = Dialect { schema: Schema::Text, ..PLAIN };
 
-/// It refuses the same characters as libyaml, and is taken to share the rest of its syntax.
+/// Rejects the same characters as libyaml, and is assumed to share the rest of its syntax.
 pub static COPILOT_CLI: Dialect = Dialect {
     refuses: &[
         ControlInText,
@@ -114,7 +114,8 @@ pub static COPILOT_CLI: Dialect = Dialect {
     ..PLAIN
 };
 
-/// Read into a struct, which looks only at the keys that it has.
+/// Deserializes into a struct, and so ignores unknown keys. A property test holds this against the
+/// crate.
 pub static SERDE_YAML: Dialect = Dialect {
     name: "serde_yaml",
     refuses: &[
@@ -222,6 +223,6 @@ pub enum Repair {
     ScanLines,
     /// Splits each line at its first colon.
     SplitLines,
-    /// Its own parser never fails, and keeps what it understood of a value.
+    /// The client's own parser never fails, and keeps what it understood of a value.
     Forgiving,
 }

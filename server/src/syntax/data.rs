@@ -8,7 +8,7 @@ use super::yaml::{self, Node};
 use crate::spec::discovery::SettingsFormat;
 use crate::text::{LineIndex, Span};
 
-/// The error is the number of the faulty line. The parser's own words may quote a secret.
+/// The error is a line number. The parser's own message could quote a secret.
 pub fn parse(text: &str, language: SettingsFormat) -> Result<Value, usize> {
     let text = &text[text_start(text)..];
     let line_at = |offset| LineIndex::new(text).line_of(offset) + 1;

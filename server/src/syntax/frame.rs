@@ -10,7 +10,7 @@ const LINES_SEARCHED: usize = 40;
 
 #[derive(Clone, Debug)]
 pub struct Frame {
-    /// Whatever stands before the opening fence, apart from a byte order mark.
+    /// Whatever precedes the opening fence, apart from a byte order mark.
     pub leading: Span,
     /// The opening line, with any trailing blanks.
     pub open: Span,
@@ -31,7 +31,7 @@ pub fn at_top(text: &str) -> Option<Frame> {
     Some(frame_from(text, start, first))
 }
 
-/// The block at the top, or a skill's frontmatter that something has pushed down.
+/// The block at the top, or a skill's frontmatter that follows other text.
 pub fn find(text: &str) -> Option<Frame> {
     at_top(text).or_else(|| misplaced(text))
 }
@@ -70,7 +70,7 @@ fn frame_from(text: &str, start: usize, open: Line) -> Frame {
     }
 }
 
-/// Whether `close` is really a rule further down in the body: a heading and prose come first.
+/// Whether `close` is really a thematic break in the body, since a heading and prose precede it.
 fn holds_body(text: &str, open: Line, close: Line) -> bool {
     let mut lines = lines_in(text, Span::new(open.next, close.start));
     let mut after_blank = false;

@@ -1,4 +1,4 @@
-//! JSON with the places of its strings, and the first fault in it.
+//! JSON with the spans of its strings, and its first syntax error.
 
 use jsonc_parser::ast::{self, Value};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
@@ -6,7 +6,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use super::frame::text_start;
 use crate::text::{LineIndex, Position, Span, Unit};
 
-/// Only what is or holds a string.
+/// Keeps only strings, and the lists and objects that may contain them.
 #[derive(Debug, Default)]
 pub enum Json {
     /// The span lies inside the quotes.
@@ -17,7 +17,7 @@ pub enum Json {
     Other,
 }
 
-/// Comments and stray commas are let through, so that a slip hides no string.
+/// Accepts comments and trailing commas, so that such a mistake hides no string.
 pub fn parse(text: &str) -> Json {
     let start = text_start(text);
     let parsed = parse_to_ast(&text[start..], &CollectOptions::default(), &ParseOptions::default());

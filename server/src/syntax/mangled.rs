@@ -41,7 +41,8 @@ pub fn find(text: &str) -> Option<Mangled> {
     Some(Mangled { span: Span::new(rule.start, underline.end()), heading })
 }
 
-/// What the closing fence has become. `last` is the first line of the fields, and `lines` follow it.
+/// The heading underline that was the closing fence. `last` is the first line of the fields, and
+/// `lines` follow it.
 fn underline<'a>(
     rule: &Line,
     mut last: Line<'a>,
@@ -59,7 +60,8 @@ fn underline<'a>(
         if line.is_blank() && is_fence(rule) {
             return None;
         }
-        // A heading starts the body, unless a field follows: then it was a comment.
+        // A `#` line starts the body, unless a field follows, in which case that line was a YAML
+        // comment.
         is_in_body = line.text.starts_with('#') || (is_in_body && !starts_field(line.text));
         last = line;
     }

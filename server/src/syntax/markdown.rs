@@ -22,7 +22,7 @@ pub struct Markdown {
     pub regions: Vec<Region>,
     /// The values of HTML `id` and `name` attributes, and the ids in `## Title {#id}`.
     pub(super) html_ids: Vec<(String, Span)>,
-    /// It has link or footnote definitions, which act on the whole text.
+    /// The body has link or footnote definitions, which affect the whole text.
     pub(super) has_definitions: bool,
     pub(super) anchors: OnceLock<Anchors>,
 }
@@ -33,9 +33,9 @@ pub struct Heading {
     /// The whole heading, with its marks and without the last line end.
     pub span: Span,
     pub title_span: Span,
-    /// The title without markup. Each keystroke copies every heading.
+    /// The title without markup. Shared, since each keystroke copies every heading.
     pub title: Arc<str>,
-    /// It is not inside a list or a quote, so it starts a section.
+    /// The heading is not inside a list or a quote, so it starts a section.
     pub is_top_level: bool,
 }
 
@@ -230,7 +230,7 @@ struct Reader<'a> {
     body: &'a str,
     start: usize,
     markdown: Markdown,
-    /// The one that is being read, and its title so far.
+    /// The heading that is being read, and its title so far.
     heading: Option<Heading>,
     title: String,
     footnotes: FxHashMap<String, Span>,

@@ -8,7 +8,7 @@ use crate::text::Span;
 pub struct Mention {
     /// The name, without its sign and any `plugin:` before it.
     pub name: Span,
-    /// Where the `/` or `$` stands.
+    /// The offset of the `/` or `$`.
     pub sign: usize,
     pub in_code_block: bool,
 }
@@ -25,7 +25,7 @@ impl Placed for Mention {
     }
 }
 
-/// Everything that is shaped like a mention. Only a skill of that name makes it one.
+/// Everything that is shaped like a mention. The caller checks whether such a skill exists.
 pub fn scan(text: &str, span: Span, markdown: &Markdown) -> Vec<Mention> {
     let signs =
         memchr::memchr2_iter(b'/', b'$', span.of(text).as_bytes()).map(|at| span.start + at);
@@ -51,7 +51,7 @@ pub fn can_start_at(text: &str, offset: usize) -> bool {
         {
             false
         }
-        // Chinese and Japanese put no space before it.
+        // Chinese and Japanese put no space before a word.
         Some(last) => last.is_whitespace() || last >= '\u{2e80}' || "([\"'|“‘".contains(last),
         None => true,
     }
@@ -88,7 +88,7 @@ fn read(text: &str, sign: usize, markdown: &Markdown) -> Option<Mention> {
     let in_code_block = match markdown.region_at(sign) {
         _ if follows_http_method => return None,
         Some(region) if region.kind == RegionKind::Destination => return None,
-        // In `cd /data` or `echo $data` it is a folder or a variable.
+        // In `cd /data` or `echo $data`, the name is a folder or a variable.
         Some(region) if region.kind == RegionKind::InlineCode => {
             text[region.span.start..sign].trim_end().is_empty().then_some(false)?
         }

@@ -1,4 +1,4 @@
-//! Readers that turn text into trees and spans. They never fail: faults are part of the result.
+//! Parsers that turn text into trees and spans. They never fail: errors are part of the result.
 
 pub mod data;
 mod expansion;

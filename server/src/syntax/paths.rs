@@ -13,9 +13,9 @@ pub struct PathToken {
     pub path: Span,
     /// What follows a `#`.
     pub fragment: Option<Span>,
-    /// The code that it stands in; `None` in prose.
+    /// The code region that contains the path; `None` in prose.
     pub region: Option<Region>,
-    /// It holds a wildcard or a placeholder, so it names no single file.
+    /// The path has a wildcard or a placeholder, so it names no single file.
     pub is_pattern: bool,
 }
 

@@ -49,7 +49,7 @@ pub fn reparse(old: &Markdown, before: Body, after: Body) -> Option<(Markdown, S
         new_body.start + (old_part.start - old_body.start),
         new_body.end - (old_body.end - old_part.end),
     );
-    // The next heading is parsed too, to see that it still is one.
+    // The next heading is parsed too, to confirm that it is still a heading.
     let end = if last.is_some() { line_at(after.text, part.end).next } else { part.end };
     let new = (!old.has_definitions).then(|| markdown::parse(&after.text[..end], part.start))?;
     let ends_cleanly = last.is_none()
@@ -79,7 +79,7 @@ fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
     )
 }
 
-/// Something at a place in the body.
+/// An item with spans in the body, which an edit may shift.
 pub trait Placed: Clone {
     fn start(&self) -> usize;
     fn move_spans(&mut self, shift: impl Fn(&mut Span));

@@ -9,7 +9,7 @@ const EXTENSIONS: [&str; 22] = [
     "py", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "sh", "bash", "zsh", "rb", "ps1",
     "psm1", "go", "rs", "cs", "pl", "php", "astro", "lua",
 ];
-/// What programs call the parsed frontmatter. A longer name counts if it ends in one of these.
+/// Common variable names for parsed frontmatter. A longer name counts if it ends in one of these.
 const HOLDERS: [&str; 12] = [
     "fm",
     "meta",

@@ -1,6 +1,6 @@
-//! `serde_yaml` as a second opinion: proof that a fix kept the values.
+//! Cross-checks a fix with `serde_yaml`, to prove that the fix kept the values.
 //!
-//! It is quadratic on deep nesting, so callers pass only text that our own reader has bounded.
+//! `serde_yaml` is quadratic on deep nesting, so the depth is bounded first.
 
 use serde_yaml::{Mapping, Value};
 

@@ -1,4 +1,5 @@
-//! Finds what Claude Code replaces or runs in a body. It pays no heed to Markdown, so nor do we.
+//! Finds what Claude Code replaces or runs in a body. Claude Code ignores Markdown, so this does
+//! too.
 
 use crate::text::Span;
 

@@ -1,4 +1,4 @@
-//! Fixes that add to `skill-lsp.toml` what only the author can know.
+//! Fixes that record a decision of the author in `skill-lsp.toml`.
 
 use crate::config::{CONFIG_FILE, edit};
 use crate::lint::context::Context;
@@ -12,7 +12,7 @@ pub fn allow_field(context: &Context, key: &str) -> Option<Fix> {
     add_to_list(context, title, "allowed-fields", key)
 }
 
-/// The folder of the file that has the finding.
+/// Adds the folder of the current file to `exclude`.
 pub fn exclude_folder(context: &Context) -> Option<Fix> {
     let folder = context.document.folder();
     let base = match &context.settings.file {
@@ -21,7 +21,7 @@ pub fn exclude_folder(context: &Context) -> Option<Fix> {
     };
     let path = Some(paths::relative(base, folder))
         .filter(|_| folder != base && paths::is_within(folder, base))?;
-    // Without a slash, it would match at any depth.
+    // Without a slash, the pattern would match at any depth.
     let anchor = if path.contains('/') { "" } else { "/" };
     let title = format!("Exclude the folder {} in {CONFIG_FILE}", code(&path));
     add_to_list(context, title, "exclude", &format!("{anchor}{}", globset::escape(&path)))

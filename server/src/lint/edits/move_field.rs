@@ -1,4 +1,5 @@
-//! Moves a top-level field under `metadata`, with its comments. The result is reread as proof.
+//! Moves a top-level field under `metadata`, with its comments. Each move is verified by parsing
+//! the result.
 
 use super::move_proof::Proof;
 use super::value::{as_string, comment_lines};
@@ -19,7 +20,7 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let occurrences = |key: &str| yaml.entries().iter().filter(|entry| entry.key == key).count();
     let line = line_at(context.text, entry.key_span.start);
     let starts_line = line.content_start() == entry.key_span.start;
-    // In `issue: #12` the value is a comment, and an empty string would bury that.
+    // In `issue: #12` YAML reads the value as a comment. Moving an empty string would hide that.
     let is_cut_short =
         entry.value.string().is_none() && yaml.swallowed_tail(context.text, entry).is_some();
     if !starts_line
@@ -60,9 +61,9 @@ struct Field<'a, 'c> {
     context: &'a Context<'c>,
     entry: &'a Entry,
     frontmatter: Span,
-    /// The value that it will have.
+    /// The field's value after the move.
     string: String,
-    /// Its whole lines, with the comment lines directly above.
+    /// The field's lines, with the comment lines directly above.
     lines: Span,
     indent: usize,
     ending: &'static str,
@@ -95,7 +96,7 @@ impl<'a, 'c> Field<'a, 'c> {
         }
     }
 
-    /// Ways to add the field, the most natural first, and whether they create the map.
+    /// Candidate edits that add the field, in order of preference, and whether they create the map.
     fn insertions(&self, metadata: Option<&Entry>) -> Option<(Vec<Vec<Edit>>, bool)> {
         let text = self.context.text;
         let nested = self.indent + self.indentation_step();
@@ -142,7 +143,7 @@ impl<'a, 'c> Field<'a, 'c> {
         forms.flat_map(at_each_offset).collect()
     }
 
-    /// The lines of a string, moved sideways.
+    /// The field's own lines, reindented. `None` unless the value is a string.
     fn as_written(&self, indent: usize) -> Option<String> {
         self.entry.value.kind().filter(|kind| *kind == Type::Text)?;
         let text = self.context.text;
@@ -171,7 +172,7 @@ impl<'a, 'c> Field<'a, 'c> {
             true => format!("{}{}", self.ending, last_line.indentation()),
             false => " ".into(),
         };
-        // Some clients read a map in braces as JSON, so one that is JSON stays so.
+        // Some clients read a flow map as JSON, so a map that is valid JSON must stay valid.
         let is_bare = !last.key_span.of(text).starts_with('"')
             && self.entry.key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         let key = if is_bare {

@@ -1,4 +1,4 @@
-//! Proves a move under `metadata` by rereading the frontmatter with and without it.
+//! Verifies a move under `metadata` by parsing the frontmatter before and after the edits.
 
 use crate::lint::context::Context;
 use crate::syntax::second_reader;
@@ -69,7 +69,8 @@ fn parse(text: &str) -> Yaml {
     yaml::parse(text, Span::whole(text), &[])
 }
 
-/// Whether `new` has all of `old`. A map may have gained entries, and an empty value may have become one.
+/// Whether `new` has all of `old`. A map may have gained entries, and an empty value may have
+/// become a map.
 fn is_kept(old: &Node, new: &Node) -> bool {
     if old.is_alias() || new.is_alias() {
         return old.is_alias() == new.is_alias();

@@ -9,7 +9,7 @@ use crate::spec::limits;
 use crate::syntax::yaml::scalar;
 use crate::text::Span;
 
-/// `None` unless `key` is that field's, and a target ignores it.
+/// `None` unless `key` is the key of `when_to_use`, and a target ignores that field.
 pub fn fold_trigger_text(context: &Context, key: Span) -> Option<Fix> {
     let yaml = context.yaml();
     let trigger = yaml.entry(TRIGGER_TEXT).filter(|entry| entry.key_span == key)?;

@@ -1,4 +1,4 @@
-//! Turns a value into a string, and writes a new value in the place of an old one.
+//! Converts a YAML value to a string, and replaces the value of an entry.
 
 use crate::lint::Safety;
 use crate::lint::context::Context;
@@ -51,7 +51,8 @@ fn json(node: &Node) -> String {
     }
 }
 
-/// Puts `written`, a one-line value, in the place of the entry's. Comments inside move above it.
+/// Replaces the entry's value with the one-line `written`. Comments in the old value move above the
+/// entry.
 pub fn replace_value(context: &Context, entry: &Entry, written: &str) -> Vec<Edit> {
     let (text, value) = (context.text, entry.value.span);
     let line = line_at(text, entry.key_span.start);
@@ -66,7 +67,7 @@ pub fn replace_value(context: &Context, entry: &Entry, written: &str) -> Vec<Edi
     let is_explicit = text[line.start..entry.key_span.start].trim_end().ends_with('?');
     let (start, colon) = if is_explicit { (value.start, "") } else { (entry.key_span.end, ": ") };
     let last = line_at(text, value.end);
-    // A comment after a list's last item is that item's.
+    // A comment after a list's last item belongs to that item.
     let is_block_list = entry.value.is_list() && !entry.value.is_flow();
     let replaced = Span::new(start, if is_block_list { last.end() } else { value.end });
     let above = comment_lines(context, entry, replaced, line.indentation(), None);
@@ -77,7 +78,8 @@ pub fn replace_value(context: &Context, entry: &Entry, written: &str) -> Vec<Edi
         .collect()
 }
 
-/// The comments within `span`, each on a line of its own. One beside a list item names that item.
+/// The comments within `span`, each on its own line. A comment beside a list item is prefixed with
+/// that item.
 pub(super) fn comment_lines(
     context: &Context,
     entry: &Entry,
@@ -96,7 +98,7 @@ pub(super) fn comment_lines(
             .last()
             .filter(|item| item.span.start >= line.start && item.span.end <= comment.start);
         let written = comment.of(text);
-        // A directive must stay as it is to be understood.
+        // A suppression comment must stay unchanged to keep working.
         let kept = match item.filter(|_| !written.contains("skill-lsp:")) {
             Some(item) => format!("# {}: {}", item.span.of(text), written[1..].trim_start()),
             None => written.into(),
@@ -106,7 +108,7 @@ pub(super) fn comment_lines(
     lines
 }
 
-/// Gives the entry the string `new`, in the quotes that it had.
+/// Sets the entry to the string `new`, and keeps the old quoting style where possible.
 pub fn set_text(context: &Context, entry: &Entry, new: &str) -> Vec<Edit> {
     match entry.value.text_span(context.text).filter(|span| !span.is_empty()) {
         Some(span) if scalar::is_safe_bare(new) && !new.contains(['"', '\'', '\\']) => {

@@ -9,11 +9,11 @@ use crate::text::lines::line_at;
 /// How far a command is read on each side of a path.
 const COMMAND_WINDOW: usize = 600;
 const INSTALL_WINDOW: usize = 300;
-/// Words of a line that installs the skill, looks whether it is installed, or sets up a shell.
+/// Words in a line that installs the skill, tests whether it is installed, or sets up a shell.
 const SET_UP_WORDS: &str = "cp ln mv rm git mkdir chmod curl rsync ls head stat test [ [[ alias export \
                             install installed installation";
 
-/// The program before the path in its command, and where the path starts with its quote.
+/// The program before the path in its command, and the offset of the path or of its opening quote.
 pub fn command_before<'a>(
     context: &Context<'a>,
     reference: &Reference,

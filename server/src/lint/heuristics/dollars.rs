@@ -4,7 +4,7 @@ use crate::lint::context::Context;
 use crate::syntax::markdown::RegionKind;
 use crate::syntax::substitutions::Dollar;
 
-/// How far back on its line a `$1` is looked at.
+/// How many bytes before a `$1` are searched for cue words.
 const REACH: usize = 120;
 
 pub fn is_price(text: &str, dollar: &Dollar) -> bool {
@@ -39,7 +39,8 @@ pub fn is_own_path(context: &Context, dollar: &Dollar) -> bool {
         && SIGNS.iter().any(|sign| before().contains(sign))
 }
 
-/// A parameter of a script, a query or a pattern. In `gh issue view $1` it may well be meant.
+/// Whether the `$1` is a parameter of a script, a query or a pattern. In `gh issue view $1` it may
+/// well be an argument.
 pub fn is_program_variable(context: &Context, dollar: &Dollar) -> bool {
     let before = line_before(context.text, dollar);
     match context.document.markdown().region_at(dollar.span.start).map(|region| region.kind) {

@@ -8,7 +8,8 @@ use crate::syntax::yaml::Entry;
 use crate::text::lines::{line_at, line_before};
 use crate::workspace::catalog::Feature;
 
-/// `Use when: …` below a description, or a paragraph inside a block that was closed too late.
+/// Whether the entry may be prose that only looks like a key: `Use when: …` below a description, or
+/// a paragraph in frontmatter that was closed too late.
 pub fn may_be_prose(text: &str, entry: &Entry) -> bool {
     let follows_gap = line_before(text, line_at(text, entry.key_span.start).start)
         .is_some_and(|line| line.is_blank());
@@ -16,8 +17,8 @@ pub fn may_be_prose(text: &str, entry: &Entry) -> bool {
         && (entry.key.contains(' ') || follows_gap)
 }
 
-/// A list or a map that declares requirements, or that several siblings share, is most likely the
-/// input of a tool that we cannot see. Lists of words that describe a skill are not.
+/// Whether a list or a map is most likely the input of an unknown tool: it declares requirements,
+/// or several siblings have it. Lists of words that describe a skill do not count.
 pub fn is_for_a_program(context: &Context, entry: &Entry) -> bool {
     const DESCRIBING: [&str; 6] =
         ["tags", "keywords", "categories", "topics", "authors", "related"];
@@ -42,7 +43,7 @@ pub fn may_be_read_elsewhere(context: &Context, key: &str) -> bool {
     }
 }
 
-/// The registry reads these blocks and leaves these files, and its authors add a `slug`.
+/// Whether the skill has ClawHub's metadata blocks, its files, or the `slug` that its authors add.
 pub fn is_on_clawhub(context: &Context) -> bool {
     let has = |name: &str| context.workspace.exists(&context.document.folder().join(name));
     let has_block =
@@ -60,7 +61,7 @@ fn is_among_clawhub_skills(context: &Context) -> bool {
     others.nth(1).is_some()
 }
 
-/// A client that reads the key, and that is no target but has a script or a block of its own here.
+/// A client that reads the key, and has a script in the repository or a block under `metadata`.
 pub fn client_in_use(context: &Context, key: &str) -> Option<&'static str> {
     let (skill, metadata) = (context.skill?, context.yaml().get("metadata"));
     let is_in_use = |client: &&Client| {

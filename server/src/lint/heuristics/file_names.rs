@@ -3,12 +3,13 @@
 use crate::lint::context::Context;
 use crate::text::paths;
 
-/// Other files, such as a README, are for people.
+/// Whether an agent reads the current file. Other files, such as a README, are for people.
 pub fn is_for_agent(context: &Context) -> bool {
     context.is_skill_file() || context.path_in_skill().starts_with("reference")
 }
 
-/// The links of a template belong to the document that will be made from it.
+/// Whether the file is a template or an example. Its links belong to the document that is made from
+/// it.
 pub fn is_pattern_for_output(path_in_skill: &str) -> bool {
     let path_in_skill = path_in_skill.to_lowercase();
     ["template", "example", "sample", "assets/", "evals/", "fixture"]
@@ -16,7 +17,7 @@ pub fn is_pattern_for_output(path_in_skill: &str) -> bool {
         .any(|word| path_in_skill.contains(word))
 }
 
-/// People put a skill there to turn it off.
+/// Whether people move a skill into such a folder to disable the skill.
 pub fn is_parking_place(folder: &str) -> bool {
     const WORDS: [&str; 6] = ["archive", "backup", "deprecated", "disabled", "draft", "old"];
     let folder = folder.to_lowercase();
@@ -24,7 +25,7 @@ pub fn is_parking_place(folder: &str) -> bool {
         || WORDS.iter().any(|word| folder.starts_with(word))
 }
 
-/// A folder that serves the skills beside it.
+/// Whether the folder holds shared files for its sibling skills.
 pub fn is_helper(name: &str) -> bool {
     const NAMES: &str = "shared common lib libs utils helpers scripts tools bin docs references \
                          assets templates template examples schemas tests test evals fixtures";

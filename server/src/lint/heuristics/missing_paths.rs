@@ -112,7 +112,8 @@ fn of_mention(
     (!is_not_bundled()).then_some(confidence)
 }
 
-/// A script named by the place where the skill will be, as in `.claude/skills/NAME/scripts/run.py`.
+/// Whether a missing script is named by the skill's install path, as in
+/// `.claude/skills/NAME/scripts/run.py`.
 fn is_missing_once_installed(context: &Context, path: &str) -> bool {
     let Some(((before, script), skill)) = path.split_once("/scripts/").zip(context.skill) else {
         return false;
@@ -121,7 +122,7 @@ fn is_missing_once_installed(context: &Context, path: &str) -> bool {
         && context.resolver.follow(&skill.root, &format!("scripts/{script}")).target().is_none()
 }
 
-/// This line or the one before names a sibling skill that has the file.
+/// Whether this line or the previous line names a sibling skill that has the file.
 fn belongs_to_other_skill(context: &Context, reference: &Reference) -> bool {
     let Some(siblings) = context.siblings() else { return false };
     let path = reference.path.of(context.text);

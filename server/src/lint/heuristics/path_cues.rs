@@ -4,7 +4,7 @@ use crate::document::reference::Reference;
 use crate::text::Span;
 use crate::text::lines::line_before;
 
-/// Words further from the path than this say little about it, and a line may be very long.
+/// How many bytes around the path are searched for cue words. A line may be very long.
 const REACH: usize = 240;
 const CREATION_REACH: usize = 60;
 
@@ -27,7 +27,7 @@ impl Surroundings {
         }
     }
 
-    /// The reader is told to open it, or it heads a list item or a table cell.
+    /// Whether the reader is told to open the path, or the path starts a list item or a table cell.
     pub fn has_cue(&self) -> bool {
         const VERBS: [&str; 7] = ["see", "read", "load", "follow", "open", "consult", "refer to"];
         let lead = self.before.trim_end_matches([' ', '\t', '`', '*', '_', ':', '[', '@', '"']);
@@ -96,7 +96,7 @@ impl Surroundings {
                 || ends_with_word(lead, "their"))
     }
 
-    /// The path is run as a program, or given to an interpreter.
+    /// Whether the path is run as a program, or given to an interpreter.
     pub fn is_run(&self) -> bool {
         const RUNNERS: [&str; 15] = [
             "python", "python3", "node", "bun", "bash", "sh", "zsh", "deno", "tsx", "ts-node",
@@ -139,7 +139,7 @@ pub fn is_stand_in(path: &str) -> bool {
             .is_some_and(|rest| !rest.ends_with(|c: char| c.is_ascii_uppercase()))
 }
 
-/// The words of the path's line and the one before that could be the names of skills.
+/// The words in the path's line and the previous line that could be names of skills.
 pub fn names_near(text: &str, path: Span) -> impl Iterator<Item = &str> {
     let window = Span::new(
         text.ceil_char_boundary(path.start.saturating_sub(REACH)),

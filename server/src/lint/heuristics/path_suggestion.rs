@@ -1,4 +1,5 @@
-//! The file that a broken path was meant for. A wrong guess would hide the fault, so most get none.
+//! Suggests the file that a broken path was meant to name. A wrong guess would hide the fault, so
+//! most paths get no suggestion.
 
 use std::path::{Path, PathBuf};
 
@@ -11,10 +12,10 @@ use crate::text::typos::{is_typo_of, letters};
 use crate::text::words::only;
 use crate::workspace::resolve::Resolution;
 
-/// More files of nearly one name than this leave no single best one.
+/// With more similarly named files than this, none is the obvious choice.
 const MOST_CANDIDATES: usize = 64;
 
-/// Two slips, in a script of up to three bytes a letter.
+/// Two typos, in a script with up to three bytes a letter.
 const MOST_BYTES_APART: usize = 6;
 
 /// The path to write instead, not yet encoded for a link.
@@ -50,7 +51,7 @@ pub fn base_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a P
     }
 }
 
-/// Not so in a file that is a symlink, nor in a block of commands that changes its folder.
+/// False in a file that is a symlink, and after a `cd` in a block of commands.
 fn has_one_base(context: &Context, reference: &Reference) -> bool {
     const LOOKED_BACK: usize = 2000;
     let (text, at) = (context.text, reference.span.start);
@@ -67,9 +68,9 @@ struct Search<'a, 'c> {
     context: &'a Context<'c>,
     base: &'a Path,
     written: &'a str,
-    /// Where it leads.
+    /// The missing path that `written` resolves to.
     wanted: PathBuf,
-    /// The number of `..` in it, and its other parts.
+    /// The number of `..` segments in `written`, and its other segments.
     steps: usize,
     names: &'a [&'a str],
     is_link: bool,
@@ -95,7 +96,7 @@ impl Search<'_, '_> {
         self.misspelled().or_else(|| self.moved())
     }
 
-    /// All the names are right, and only the number of `../` is not.
+    /// Finds the file if only the number of `../` is wrong.
     fn at_another_level(&self) -> Option<PathBuf> {
         let skill = self.context.skill?;
         // `references/setup.md` in the repository's root is another file than the skill's own.
@@ -130,7 +131,7 @@ impl Search<'_, '_> {
         !is_own_folder && self.context.workspace.skills().answering_to(name).next().is_some()
     }
 
-    /// The path names a skill that lies elsewhere.
+    /// Finds the file if the path names a skill that is in another folder.
     fn in_skill(&self, name: &str, rest: &[&str]) -> Option<PathBuf> {
         let (context, rest) = (self.context, rest.join("/"));
         let top = context.resolver.top();
@@ -139,7 +140,7 @@ impl Search<'_, '_> {
         only(skills.filter_map(|skill| self.existing(skill.root(), &rest)))
     }
 
-    /// A file in the named folder has nearly the written name.
+    /// Finds a file in the named folder whose name differs by a typo.
     fn misspelled(&self) -> Option<PathBuf> {
         let folder = paths::parent(&self.wanted);
         let (stem, extension) = paths::split_extension(paths::file_name(&self.wanted));
@@ -157,7 +158,8 @@ impl Search<'_, '_> {
         self.unless_named(only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?)
     }
 
-    /// One file of the skill has the written name, or more of the path's end than any other.
+    /// Finds the file of that name in the skill that shares the most trailing segments with the
+    /// path.
     fn moved(&self) -> Option<PathBuf> {
         let name = *self.names.last()?;
         let shared = |file: &PathBuf| {
@@ -171,7 +173,7 @@ impl Search<'_, '_> {
         let is_telling =
             most > usize::from(is_common(name) || (!self.is_link && self.names.len() > 2));
         let file = only(files.into_iter().filter(|file| is_telling && shared(file) == most))?;
-        // `references/aws/setup.md` is no slip for `references/gcp/setup.md`.
+        // `references/aws/setup.md` is not a typo of `references/gcp/setup.md`.
         let [folder, own] = [&self.wanted, file].map(|path| paths::parent(path));
         if self.names.len() > 2
             && folder.parent() == own.parent()
@@ -179,13 +181,13 @@ impl Search<'_, '_> {
         {
             return None;
         }
-        // A path in the text may be that of the copy which is made from a template.
+        // A path in prose may name the copy that is made from a template.
         let is_template = is_pattern_for_output(&paths::relative(&self.context.skill?.root, file));
         self.unless_named(file)
             .filter(|_| self.is_link || !is_template || is_pattern_for_output(self.written))
     }
 
-    /// The skill's files, or of many files only those whose names are near `stem`.
+    /// The skill's files. If there are many, only those whose names are near `stem`.
     fn files_like(&self, stem: &str, slips: usize) -> Option<Vec<&PathBuf>> {
         let files = self.context.skill_files();
         if files.len() <= MOST_CANDIDATES {
@@ -196,7 +198,7 @@ impl Search<'_, '_> {
             .then(|| near.into_iter().map(|(_, index)| &files[index]).collect())
     }
 
-    /// Beside a right path to the file, the broken one more likely means a second file.
+    /// If the document already refers to `file`, the broken path more likely means another file.
     fn unless_named(&self, file: &Path) -> Option<PathBuf> {
         (!self.context.names_file(file)).then(|| file.to_path_buf())
     }

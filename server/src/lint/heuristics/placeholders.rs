@@ -4,7 +4,7 @@ use crate::document::Document;
 use crate::text::typos::letters;
 use crate::text::words::one_line;
 
-/// The letters of a whole description.
+/// Placeholder descriptions, with only their letters kept.
 const WHOLE: &str = "todo tbd fixme na none null undefined description placeholder nodescription \
                      nodescriptionprovided nodescriptionavailable skilldescription descriptionhere \
                      yourdescription yourdescriptionhere yourskilldescription \
@@ -19,7 +19,7 @@ const STARTS: &str = "descriptionofwhatthisskilldoes descriptionofwhattheskilldo
                       describewhattheskilldoes describewhatyourskilldoes loremipsumdolor \
                       completeandinformativeexplanation";
 
-/// What follows `TODO` in a note to oneself.
+/// What follows `TODO` when it marks unfinished text.
 const AFTER_MARK: [&str; 11] =
     [":", "：", ". ", "]", " - ", " — ", " add ", " fill ", " write ", " describe ", " replace "];
 
@@ -45,7 +45,7 @@ pub fn has_placeholder_fields(document: &Document) -> bool {
 }
 
 pub fn is_placeholder(description: &str) -> bool {
-    /// The longest phrase and the words before it.
+    /// Enough for the longest prefix and the adjectives before it.
     const START_BYTES: usize = 80;
     let text = description.trim();
     let is_bracketed =

@@ -47,7 +47,8 @@ fn is_refused_by_target(context: &Context, finding: &Finding) -> bool {
     clients.any(|(_, is_target, reason)| *is_target && reason.verdict == Verdict::Rejected)
 }
 
-/// Both the folder and the text must say so: many real skills are about templates.
+/// Needs both a template's folder name and placeholder fields, since many real skills are about
+/// templates.
 fn is_template(context: &Context, skill: &Skill) -> bool {
     let says_so = |folder: &&Path| {
         let mut words = paths::file_name(folder).split(|c: char| !c.is_alphanumeric());
@@ -66,7 +67,7 @@ fn is_template(context: &Context, skill: &Skill) -> bool {
     }
 }
 
-/// It is another skill's test data, example or reading matter, which no client is meant to load.
+/// Whether the skill is another skill's test data or example, which no client is meant to load.
 fn is_sample(context: &Context, skill: &Skill) -> bool {
     const HOLDERS: [&str; 7] =
         ["references", "assets", "examples", "fixtures", "tests", "evals", "templates"];
@@ -77,7 +78,8 @@ fn is_sample(context: &Context, skill: &Skill) -> bool {
     })
 }
 
-/// It is a symlink to a file of another kind, such as an agent's, whose fields serve that use too.
+/// Whether SKILL.md is a symlink to another kind of file, such as an agent's, which has other
+/// fields.
 fn links_to_other_file_kind(context: &Context) -> bool {
     let path = &context.document.path;
     context.is_skill_file()
@@ -87,7 +89,7 @@ fn links_to_other_file_kind(context: &Context) -> bool {
         })
 }
 
-/// It lies inside another skill, and has a prefix before its folder's name to stay unique.
+/// Whether the skill is inside another skill, and its name is its folder's name with a prefix.
 fn is_sub_skill(context: &Context, skill: &Skill) -> bool {
     let name = if context.is_skill_file() { context.document.field_text("name") } else { None };
     let prefix = name.and_then(|name| name.strip_suffix(skill.folder_name()));

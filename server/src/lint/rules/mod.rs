@@ -39,7 +39,7 @@ pub static UNKNOWN_FIELD: &Rule = &fields::unknown_field::RULE;
 pub(super) static YAML_SYNTAX: &Rule = &frontmatter::yaml_syntax::RULE;
 pub static UNREADABLE_FILE: &Rule = &file::unreadable_file::RULE;
 
-/// The rules that have something to say about a file whose text we do not have.
+/// The rules that run on a file that could not be read as text.
 pub(super) static FOR_UNREADABLE: &[&Rule] =
     &[UNREADABLE_FILE, &file::invalid_encoding::RULE, LIMIT_EXCEEDED, &file::file_name_case::RULE];
 
@@ -134,7 +134,7 @@ pub fn called(word: &str) -> impl Iterator<Item = &'static Rule> {
     ALL.iter().copied().filter(move |rule| rule.answers_to(word))
 }
 
-/// The name or alias that `word` is most likely a slip for.
+/// The rule name or alias that `word` is most likely a typo of.
 pub fn nearest_name(word: &str) -> Option<&'static str> {
     typos::nearest(
         word,

@@ -16,9 +16,9 @@ pub const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Parses the blocks that clients make of one file, each at most once.
 pub struct Blocks<'a> {
-    /// The file's own block as we read it, with whatever was recovered.
+    /// The file's own block, with whatever our parser recovered.
     own: Rc<Tree<'a>>,
-    /// Its text, if it has no fault, so that no client needs to parse it again.
+    /// The text of that block if it has no errors, so that no client parses it again.
     valid: Option<&'a str>,
     has_old_line_break: bool,
     others: RefCell<Vec<(String, Option<Rc<Tree<'a>>>)>>,
@@ -43,7 +43,7 @@ impl<'a> Blocks<'a> {
         &self.own.oddities
     }
 
-    /// The file's own fields, whether or not the dialect would get to them.
+    /// The file's own fields, even if the dialect would reject the block.
     pub fn as_written(&self, dialect: &'static Dialect) -> Fields<'a> {
         Fields { tree: self.own.clone(), dialect }
     }

@@ -13,7 +13,7 @@ pub enum Cut {
     Unopened,
 }
 
-/// A byte order mark and lone carriage returns are passed over: the caller knows who accepts them.
+/// Ignores a byte order mark and lone carriage returns: the caller knows which clients accept them.
 pub fn cut(text: &str, framing: &Framing) -> Cut {
     let Some((start, second_line)) = open(text, framing) else { return Cut::Unopened };
     let end = if framing.close == ClosingFence::Anywhere {

@@ -23,14 +23,14 @@ impl<'a> Fields<'a> {
         Self { tree: Rc::new(Tree::of_entries(text, entries)), dialect }
     }
 
-    /// An entry that was not read by a parser, so that its value is text whatever it looks like.
+    /// An entry from a line scan, whose value is a string whatever it looks like.
     pub fn text_entry(key: &str, text: &str) -> Entry {
         let scalar = Scalar { text: text.into(), style: Style::Quoted, kind: Type::Text };
         let value = Node::new(Span::default(), Value::Scalar(scalar));
         Entry { key: key.into(), key_span: Span::default(), value }
     }
 
-    /// These fields, and `more` in the place of any with the same key.
+    /// These fields, with `more` replacing any that have the same key.
     pub fn with(&self, more: Vec<Entry>) -> Self {
         let entries = self.entries().into_iter().cloned().chain(more).collect();
         Self::new(self.tree.text.clone(), entries, self.dialect)
@@ -50,12 +50,12 @@ impl<'a> Fields<'a> {
         self.tree.root.as_ref().map_or(Vec::new(), |root| self.entries_of(root))
     }
 
-    /// Merged entries come first, so that the last entry of a key is the one that holds.
+    /// Merged entries come first, so that the last entry of a key is the effective entry.
     pub fn entries_of<'n>(&self, map: &'n Node) -> Vec<&'n Entry> {
         let is_merge = |entry: &Entry| self.dialect.merges && entry.key == "<<";
         let mut entries = Vec::new();
         if let Some(merge) = map.entries().iter().find(|entry| is_merge(entry)) {
-            // An alias can be repeated at no cost to the author, so only so many are followed.
+            // Aliases can multiply a small input, so only a few merges are followed.
             for source in merge.value.items().iter().take(8).rev().chain([&merge.value]) {
                 entries.extend(source.entries().iter().filter(|entry| !is_merge(entry)));
             }

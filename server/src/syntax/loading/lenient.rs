@@ -9,7 +9,7 @@ use crate::syntax::yaml::{self, FaultKind, Node};
 use crate::text::Span;
 use crate::text::lines::lines_in;
 
-/// Each costs a parse.
+/// Each such comment costs another parse.
 const MOST_TIGHT_COMMENTS: usize = 4;
 
 pub fn read(block: &str) -> Option<Tree<'static>> {

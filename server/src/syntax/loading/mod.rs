@@ -1,7 +1,7 @@
-//! The steps of a client's loader: cut out the block, parse it in a dialect, and repair it.
+//! The steps of a client's loader: extract the block, parse it in a dialect, and repair it.
 //!
-//! One lenient parse serves every dialect. It lists the block's oddities, and a dialect fails on
-//! those that it refuses.
+//! One lenient parse serves every dialect. That parse lists the block's quirks, and a dialect fails
+//! on the quirks that it rejects.
 
 mod blocks;
 pub mod cut;

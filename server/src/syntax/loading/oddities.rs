@@ -11,7 +11,7 @@ use crate::text::lines::lines_in;
 
 /// The keys that a Rust client's struct has.
 pub const STRUCT_FIELDS: [&str; 3] = ["name", "description", "metadata"];
-/// The start of the private-use characters that stand in for control characters in our parser.
+/// The first of the private-use characters that replace control characters for our parser.
 const MASKS: u32 = 0x10_FE00;
 
 fn is_control(character: char) -> bool {
@@ -57,7 +57,7 @@ struct Search<'a> {
     anchors: FxHashSet<&'a str>,
     /// The outermost brackets, in order.
     flows: Vec<Span>,
-    /// Every key and scalar in order, if there are characters to place among them.
+    /// Every key and scalar in order. Collected only if the block has tabs or control characters.
     scalars: Option<Vec<(Span, Style)>>,
 }
 
@@ -93,7 +93,7 @@ impl Search<'_> {
                     self.node(&entry.value, level + 1, in_flow || *flow);
                 }
             }
-            // Its fault says what is wrong with it.
+            // The syntax error already explains this value.
             Value::Broken => self.keep(node.span, Style::Quoted),
             Value::Alias(_) => {}
         }
@@ -224,7 +224,7 @@ impl Search<'_> {
         }
     }
 
-    /// Tabs and control characters, which count by what they stand in.
+    /// Classifies tabs and control characters by the kind of token that they are in.
     fn characters(&mut self, block: Span) {
         let Some(scalars) = self.scalars.take() else { return };
         let mut scalars = scalars.into_iter().peekable();

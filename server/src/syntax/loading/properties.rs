@@ -1,4 +1,5 @@
-//! The tag and the anchor of a node. The tree says only that there is one, so they are read from the text.
+//! Reads a node's tag and anchor from the text, since the tree only records that the node has
+//! either.
 
 use crate::syntax::yaml::Node;
 use crate::text::Span;

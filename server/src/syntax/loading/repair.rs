@@ -1,5 +1,5 @@
-//! A client's parse of a block, with its second try. A repair rewrites sound lines as well as
-//! broken ones, so one fault can cost a field that is elsewhere.
+//! A client's parse of a block, with its fallback. A repair rewrites valid lines as well as broken
+//! lines, so one error can lose a field elsewhere.
 
 use super::blocks::Blocks;
 use super::fields::Fields;
@@ -12,7 +12,7 @@ use crate::text::lines::lines_in;
 pub struct Reading<'a> {
     /// `None` if the client gives up.
     pub fields: Option<Fields<'a>>,
-    /// The first parse did not do.
+    /// The first parse failed or gave the wrong types.
     pub is_second_try: bool,
 }
 
@@ -132,7 +132,7 @@ fn colons_to_blocks(block: &str) -> String {
 }
 
 fn quote_prose(block: &str, keys: &[&str], parses: impl Fn(&str) -> bool) -> String {
-    // A key that comes again fails the block anyway.
+    // A repeated key fails the block anyway, so each key is tried about once.
     let mut tries = 0;
     rewrite(block, |line| {
         let (key, value) = line.split_once(':')?;

@@ -1,4 +1,4 @@
-//! What each family of parsers takes an unquoted value for.
+//! How each family of parsers types an unquoted value.
 
 use crate::spec::dialect::Schema;
 use crate::syntax::yaml::scalar::Type;

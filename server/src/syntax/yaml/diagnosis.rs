@@ -1,4 +1,4 @@
-//! Works out what the author of a broken value meant, and the edit that says so in YAML.
+//! Diagnoses a value that does not parse, and builds the edit that repairs it.
 
 use super::key_line::split_key;
 use super::reader::{Cause, Error};
@@ -15,11 +15,11 @@ pub struct Fault {
     /// The whole value as written.
     pub value: Span,
     pub repair: Vec<Edit>,
-    /// A key that the fault hides from the parser.
+    /// A key that the error hides from the parser.
     swallowed: Option<(String, Span)>,
 }
 
-/// The entry that a fault is in.
+/// The entry that contains a syntax error.
 #[derive(Clone, Debug, Default)]
 pub struct Place {
     pub key: String,
@@ -54,7 +54,7 @@ pub enum FaultKind {
     /// A line whose indentation fits none of the lines above.
     Indentation,
     MergeConflict,
-    /// The parser's own words.
+    /// The parser's own message.
     Other(String),
 }
 
@@ -186,7 +186,7 @@ pub fn key_without_colon(line: &str, absent_keys: &[&str]) -> Option<Span> {
         .then(|| Span::new(key.len(), line.len() - value.len()))
 }
 
-/// Entries are reread one by one, which an alias to another entry does not survive.
+/// Recovery parses each entry alone, so an alias to another entry fails without being an error.
 pub fn is_alias_to_elsewhere(text: &str, raw: Span) -> bool {
     let name = raw.of(text).strip_prefix('*').filter(|name| !name.is_empty());
     name.is_some_and(|name| !name.contains(' ') && text[..raw.start].contains(&format!("&{name}")))
@@ -196,9 +196,9 @@ pub fn is_alias_to_elsewhere(text: &str, raw: Span) -> bool {
 struct Written<'a> {
     text: &'a str,
     raw: Span,
-    /// The indentation of its key.
+    /// The indentation of the value's key.
     indent: usize,
-    /// A line of it may start with any word and a colon.
+    /// The value is prose, so its lines may start with any word and a colon.
     is_prose: bool,
 }
 
@@ -296,7 +296,7 @@ impl Written<'_> {
     }
 
     fn bracketed(&self) -> Option<Fault> {
-        // Over several lines it is most likely a real list or map, which quotes would destroy.
+        // A value over several lines is most likely a real list or map, which quotes would destroy.
         let is_one_line = self.later_lines().next().is_none();
         is_one_line.then(|| Fault::new(FaultKind::Brackets, self.raw, self.quote(self.raw)))
     }

@@ -6,7 +6,7 @@ use super::tree::{Node, Style, Value};
 use crate::text::Span;
 use crate::text::lines::{line_at, lines_in};
 
-/// One fault for each value, and for each line with a tab.
+/// One error for each misindented value, and for each line with a tab.
 pub fn misindented(text: &str, root: &Node) -> Vec<Fault> {
     let mut faults = Vec::new();
     visit(text, root, 0, &mut faults);

@@ -1,4 +1,4 @@
-//! YAML as a small tree with exact spans. Broken text still gives the entries around the fault.
+//! YAML as a small tree with exact spans. Broken text still gives the entries around the error.
 
 mod diagnosis;
 mod document;
@@ -22,7 +22,7 @@ use crate::text::Span;
 
 pub const MAX_FRONTMATTER_BYTES: usize = 256 << 10;
 
-/// Reads `text[span]`. `known_keys` help to tell a key that slipped into a value from prose.
+/// Parses `text[span]`. `known_keys` help to tell a misplaced key inside a value from prose.
 pub fn parse(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
     match reader::read(span.of(text), span.start) {
         Ok(document) => {
@@ -35,7 +35,7 @@ pub fn parse(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
     }
 }
 
-/// As `parse`, but also holds the text to the rules of indentation that some parsers relax.
+/// Like `parse`, but also enforces the rules of indentation that some parsers relax.
 pub fn parse_strictly(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
     let mut yaml = parse(text, span, known_keys);
     if let Some(root) = &yaml.root {
@@ -44,7 +44,8 @@ pub fn parse_strictly(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
     yaml
 }
 
-/// The root of `source`, which an empty text lacks. Or else the offset of the first error.
+/// Parses without recovery. Gives the root, which an empty text lacks, or the offset of the first
+/// error.
 pub fn parse_exactly(source: &str) -> Result<Option<Node>, usize> {
     reader::read(source, 0).map(|document| document.root).map_err(|error| error.offset)
 }

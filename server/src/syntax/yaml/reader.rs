@@ -46,7 +46,7 @@ impl Error {
     }
 }
 
-/// Reads `source`, which stands at offset `base` of its file.
+/// Parses `source`, which starts at offset `base` of its file.
 pub fn read(source: &str, base: usize) -> Result<Document, Error> {
     if let Some(offset) = source.find(is_forbidden) {
         let cause = Cause::Other("a control character must be escaped inside double quotes".into());
@@ -116,7 +116,7 @@ impl Builder<'_> {
                 let cause = Cause::Other("a second YAML document starts here".into());
                 return Err(Error { offset: span.start, cause });
             }
-            // An entry without a key has no place in the text that a finding or a fix could use.
+            // An entry without a key has no span that a finding or a fix could use.
             Event::Scalar { .. } if span.is_empty() && self.awaits_key() => {
                 return Err(Error {
                     offset: span.start,

@@ -1,4 +1,4 @@
-//! After a parse error, reads each entry on its own, so that one fault hides no other entry.
+//! After a parse error, parses each entry alone, so that one error hides no other entry.
 
 use std::ops::Range;
 
@@ -10,11 +10,11 @@ use super::tree::{Entry, Node, Value};
 use crate::text::Span;
 use crate::text::lines::{Line, lines_in};
 
-/// Each level rereads its text, so deeper faults are reported on the entry that holds them.
+/// Each level parses its text again, so deeper errors are reported on the entry that contains them.
 const DEEPEST_LEVEL: usize = 8;
 
 pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &Error) -> Yaml {
-    // Nothing between the markers of a merge conflict is worth a word yet, let alone a fix.
+    // Report only the merge conflict: the text between its markers must not be checked or fixed.
     if let Some(marker) = lines_in(text, span).find(|line| line.text.starts_with("<<<<<<<")) {
         let root = Some(Node::new(span.trim(text), Value::Broken));
         let (faults, comments) =
@@ -50,7 +50,7 @@ struct Recovery<'a> {
     /// The text, with the dashes of entered list items blanked out.
     masked: String,
     known: &'a [&'a str],
-    /// Known keys that start no line, and so may be hiding in a value.
+    /// Known keys that start no line, and so may be inside a value.
     absent: Vec<&'a str>,
     yaml: Yaml,
 }
@@ -156,11 +156,11 @@ impl Recovery<'_> {
         let value =
             nested.unwrap_or_else(|| self.broken(Span::new(after_colon, piece.end), &error, place));
         entries.push(Entry { key, key_span, value });
-        // A key that slipped into this value is present, though unreadable.
+        // A key that was found inside this value is present, though unreadable.
         entries.extend(self.yaml.faults.last_mut().and_then(Fault::take_swallowed));
     }
 
-    /// The end of `below`, if it is keys in the making and not the rest of a value.
+    /// The end of `below`, if those lines are half-typed keys and not the rest of a value.
     fn half_typed_lines(&self, below: Span, indent: usize, awaits_block: bool) -> Option<Span> {
         let lines = lines_in(&self.masked, below).filter(is_content);
         let mut rest = lines.clone().skip_while(|line| line.indent() > indent || is_item(line));
@@ -175,7 +175,7 @@ impl Recovery<'_> {
         .then(|| Span::new(first.start, below.end))
     }
 
-    /// A map or list under a key. If each part reads well, the fault lies between them.
+    /// A map or list under a key. If each part parses, the error is between the parts.
     fn nested(&mut self, below: Span, level: usize, error: &Error, place: &Place) -> Option<Node> {
         let faults_before = self.yaml.faults.len();
         let node = self.collection(below, level + 1)?;
@@ -209,7 +209,7 @@ impl Recovery<'_> {
         Span::sized(raw.start, at).trim_end(self.text)
     }
 
-    /// The first line is a fault, and so is each later one that can be repaired.
+    /// Reports the first line, and each later line that can be repaired.
     fn stray_lines(&mut self, span: Span, entries: &mut Vec<Entry>) {
         self.yaml.comments.extend(comment_lines(self.text, span));
         for (index, line) in lines_in(self.text, span).filter(is_content).enumerate() {
@@ -221,8 +221,8 @@ impl Recovery<'_> {
         }
     }
 
-    /// A description that spills onto the margin may have lines there that only look like keys,
-    /// as in an example dialogue. Returns their indexes in `starts`.
+    /// A description that continues unindented may have lines that only look like keys, as in an
+    /// example dialogue. Returns their indexes in `starts`.
     fn pieces_of_description(&self, starts: &[usize], indent: usize) -> Option<Range<usize>> {
         let lines = |index: usize| {
             lines_in(&self.masked, Span::new(starts[index], starts[index + 1])).filter(is_content)
@@ -270,7 +270,7 @@ fn is_item(line: &Line) -> bool {
     line.content() == "-" || line.content().starts_with("- ")
 }
 
-/// A key in the making, such as `desc` or `name:x`, as opposed to the end of a sentence.
+/// Whether the line is a half-typed key, such as `desc` or `name:x`, and not the end of a sentence.
 fn is_half_typed(line: &Line) -> bool {
     let (word, rest) = line
         .content()

@@ -1,4 +1,4 @@
-//! What an unquoted scalar means, and how to write a text so that it stays one.
+//! The type of an unquoted scalar, and how to write a string so that YAML reads the same string.
 
 use std::fmt::Write;
 

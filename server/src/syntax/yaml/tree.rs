@@ -8,7 +8,7 @@ pub struct Node {
     /// Quotes and block headers are inside the span; tags and anchors are not.
     pub span: Span,
     pub value: Value,
-    /// It has a tag or an anchor, so that moving or rewriting it could change other values.
+    /// The node has a tag or an anchor, so moving or rewriting it could change other values.
     pub decorated: bool,
 }
 
@@ -25,7 +25,7 @@ pub enum Value {
     },
     /// Shares its target, so that aliases never multiply memory.
     Alias(Arc<Node>),
-    /// Did not parse. A fault says why, and no other finding should.
+    /// The value did not parse. A syntax error says why, and no other finding should.
     Broken,
 }
 
@@ -56,7 +56,7 @@ impl Entry {
         Span::new(self.key_span.start, self.value.span.end.max(self.key_span.end))
     }
 
-    /// What a finding about the value should mark: the value, or the key if it has none.
+    /// The span for a finding about the value: the value, or the key if the value is omitted.
     pub fn mark(&self) -> Span {
         if self.value.span.is_empty() { self.key_span } else { self.value.span }
     }

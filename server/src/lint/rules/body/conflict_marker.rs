@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    // In the frontmatter of a skill it is a fault of YAML.
+    // In a skill's frontmatter, `yaml-syntax` reports the marker.
     let (text, mut searched) =
         (context.text, if context.is_skill_file() { context.document.body_start() } else { 0 });
     for start in memmem::find_iter(text.as_bytes(), "<<<<<<< ") {

@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile, Role::Bundled, Role::Guideline], check),
 };
 
-/// How far before a direction control a right-to-left letter may stand to account for it.
+/// A right-to-left letter within this many bytes before a direction control justifies the control.
 const LETTERS_REACH: usize = 200;
 const TAG_BASE: u32 = 0xe0000;
 const END_TAG: char = '\u{e007f}';
@@ -22,7 +22,7 @@ const BLACK_FLAG: char = '🏴';
 fn check(context: &Context, out: &mut Findings) {
     let text = context.text;
     let mut done = 0;
-    // The first bytes of every character that is looked for.
+    // Every hidden character starts with one of these bytes in UTF-8.
     for at in memchr::memchr2_iter(0xe2, 0xf3, text.as_bytes()) {
         match text[at..].chars().next().filter(|_| at >= done) {
             Some(first) if is_tag(first) => done = tags(text, at, out),

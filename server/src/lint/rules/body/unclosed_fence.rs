@@ -76,7 +76,8 @@ impl Fence {
         !self.has_info && self.can_end(opening)
     }
 
-    /// It has a language, so it was meant to open a block, whose own end would close the outer one.
+    /// A fence with a language was meant to open a nested block, whose closing fence ends `outer`
+    /// early.
     fn opens_inside(self, outer: Self) -> bool {
         self.has_info && self.can_end(outer)
     }
@@ -112,7 +113,8 @@ fn is_heading(line: Line) -> bool {
     line.text.starts_with("##") && line.text.trim_start_matches('#').starts_with(' ')
 }
 
-/// The opening line of a block of program code that swallows a heading, and the fence after that.
+/// If a block of program code contains a heading and then another opening fence, the lines of both
+/// fences.
 fn runs_into_next(text: &str, region: &Region) -> Option<(Span, Span)> {
     let bytes = region.span.of(text).as_bytes();
     let starts_heading = |at: usize| bytes[..at].ends_with(b"\n#");
@@ -138,7 +140,8 @@ fn holds_fence(text: &str, region: &Region) -> bool {
     })
 }
 
-/// Pairs the fences as their author did: one with a language opens a block, even inside another.
+/// Pairs the fences as the author meant: a fence with a language opens a block, even inside
+/// another.
 fn lengthen_outer_fences(context: &Context) -> Option<Fix> {
     let (text, start) = (context.text, context.document.body_start());
     let (mut open, mut edits): (Vec<(Fence, usize)>, _) = (Vec::new(), Vec::new());

@@ -25,12 +25,12 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
-/// Shorter words are one slip from too many others.
+/// Shorter words are within one typo of too many others.
 const SHORTEST_NAME: usize = 5;
 
 fn check(context: &Context, out: &mut Findings) {
     let (document, text) = (context.document, context.text);
-    // Markdown only rules mentions out, so most bundled files need not be parsed.
+    // Markdown context can only rule a mention out, so a file with no candidate is not parsed.
     if context.subject.role == Role::Bundled && !document.is_parsed() {
         let candidates = mentions::scan(
             text,
@@ -57,7 +57,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// The sibling that the mention is a slip for.
+/// The sibling skill whose name the mention is a typo of.
 fn meant_by<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str> {
     if !may_be_skill(context.text, mention) {
         return None;

@@ -84,7 +84,8 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// A shell reads `${1}` as `$1`, and Claude Code leaves it alone. Programs in single quotes do not.
+/// A shell reads `${1}` as `$1`, and Claude Code does not replace `${1}`. An awk or sed program in
+/// single quotes would break.
 fn in_braces(context: &Context, dollar: &Dollar, kind: RegionKind) -> Option<Fix> {
     let is_shell =
         kind == RegionKind::ShellBlock && !line_before(context.text, dollar).contains('\'');

@@ -56,7 +56,8 @@ fn covers_all_targets(context: &Context, readers: &[&str]) -> bool {
     !targets.is_empty() && targets.iter().all(|target| readers.contains(&target.id))
 }
 
-/// `client-degrades` has more to say about it, unless the key itself is refused.
+/// Whether `client-degrades` reports this key with more detail. It does not if a target rejects the
+/// key.
 fn is_lost_guard(context: &Context, key: Span) -> bool {
     let reasons = || {
         let clients = context.obstacles().all().iter().flat_map(|obstacle| &obstacle.clients);

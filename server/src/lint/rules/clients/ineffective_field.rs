@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     let level = || if context.settings.targets().is_empty() { Level::Info } else { Level::Warning };
-    // Any other value of `context` has a finding of its own.
+    // `client-field-value` reports any value of `context` other than `fork`.
     if context.yaml().entry("context").is_none() {
         let fields = ["agent", "background"].map(|key| super::field_in_use(context, key));
         for entry in fields.into_iter().flatten().filter(|entry| entry.value.text().is_some()) {

@@ -15,7 +15,8 @@ use crate::syntax::yaml::{Entry, Style, scalar};
 use crate::text::lines::line_ending;
 use crate::text::paths;
 
-/// Reports each obstacle whose gravest outcome, among the clients that count, is `verdict`.
+/// Reports each issue whose most severe verdict is `verdict`. If there are targets, only their
+/// verdicts count.
 pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
     let has_targets = !context.settings.targets().is_empty();
     for obstacle in context.obstacles().all() {
@@ -33,7 +34,7 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
             }
             Cause::Missing(_) if !context.yaml().faults.is_empty() => continue,
             _ if has_targets => None,
-            // With no target, only what would surprise the author of a valid skill is worth a word.
+            // With no target, report only what would surprise the author of a valid skill.
             Cause::Tag | Cause::ReservedWord | Cause::DashesInValue | Cause::Parser => {
                 Some(Level::Info)
             }
@@ -59,7 +60,7 @@ fn gravest(obstacle: &ClientIssue, has_targets: bool) -> Option<&Reason> {
     counted.map(|(_, _, reason)| reason).rev().max_by_key(|reason| reason.verdict)
 }
 
-/// The specification has paths start from the skill's folder, which needs no variable.
+/// Drops the variable, since by the specification a relative path starts from the skill's folder.
 fn use_relative_paths(context: &Context, variable: &str) -> Option<Fix> {
     base_of_variable(variable).filter(|base| *base == Base::Skill)?;
     let (text, start) = (context.text, context.document.body_start());
@@ -144,7 +145,7 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
     }
 }
 
-/// Writes the value that holds `span` in double quotes, or replaces a tab between values.
+/// Double-quotes the value that contains `span`, or replaces a tab between values.
 fn suit_parser(context: &Context, span: Span) -> Option<Fix> {
     let nodes = context.yaml().root.as_ref()?.descendants();
     let node = nodes.into_iter().find(|node| node.scalar().is_some() && node.span.covers(span));

@@ -22,7 +22,7 @@ fn check(context: &Context, out: &mut Findings) {
     let Some(entry) = yaml.entry("cases").filter(|entry| is_sound && entry.value.is_list()) else {
         return;
     };
-    // A status that is neither is a fault of its own, and may be a slip for `pinned`.
+    // `eval-schema` reports an unknown status, which may be a typo of `pinned`.
     let is_draft =
         |case: &Node| case.get("status").is_none_or(|status| status.text() == Some("draft"));
     if entry.value.items().iter().all(is_draft) {

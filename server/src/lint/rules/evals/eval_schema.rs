@@ -71,7 +71,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// Authors add keys of their own to `evals.json`, so only a plain slip counts.
+/// Authors add keys of their own to `evals.json`, so only an obvious typo counts.
 fn is_misspelled(context: &Context, mismatch: &Mismatch) -> bool {
     let written = mismatch.span.of(context.text).trim_matches('"');
     matches!(&mismatch.repair, Some(Repair::Use(meant)) if typos::is_typo_of(written, meant))

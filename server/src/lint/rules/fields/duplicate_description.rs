@@ -30,7 +30,7 @@ fn check(context: &Context, out: &mut Findings) {
         return;
     };
     let Some(description) = Feature::description(context.document) else { return };
-    // `duplicate-name` speaks of a copy that kept the name too.
+    // `duplicate-name` reports a copy that also has the same name.
     let name = context.document.field_text("name");
     let others = siblings.others_with(description);
     let others: Vec<_> = others

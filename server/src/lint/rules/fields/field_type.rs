@@ -44,7 +44,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// An empty value that is not fine is reported as missing or as too short.
+/// Where an empty value is invalid, `missing-field` or `field-length` reports it.
 fn fits(key: &str, value: &Node) -> bool {
     match key {
         _ if value.is_broken() => true,

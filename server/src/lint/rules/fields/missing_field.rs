@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-/// `placeholder-description` reports it until it is replaced.
+/// `placeholder-description` reports this text until the author replaces it.
 pub const PLACEHOLDER: &str = "TODO. Say what this skill does and when to use it.";
 
 fn check(context: &Context, out: &mut Findings) {
@@ -88,7 +88,7 @@ pub fn fill_in(context: &Context, key: &str) -> Option<Fix> {
     Some(Fix::new(safety, title, vec![Edit::insert(offset, line)]))
 }
 
-/// The folder's name, made legal, as YAML.
+/// The folder's name as a valid skill name, written as a YAML value.
 pub fn default_name(context: &Context) -> Option<String> {
     let name = to_legal_name(context.skill?.folder_name());
     (!name.is_empty()).then(|| scalar::write(&name))

@@ -26,7 +26,7 @@ use crate::syntax::yaml::Entry;
 use crate::text::words::join;
 use crate::workspace::catalog::Summary;
 
-/// The `name`, unless its absence, type or length is the thing to report.
+/// The `name`, unless another rule reports that it is missing, mistyped or too long.
 fn sound_name<'a>(context: &Context<'a>) -> Option<(&'a Entry, &'a str)> {
     let entry = context.yaml().entry("name")?;
     let name = entry.value.string()?.trim();
@@ -52,7 +52,7 @@ fn sibling_folders(siblings: &[&Arc<Summary>]) -> String {
     join(siblings.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and")
 }
 
-/// Points the finding at the field `key` of each sibling.
+/// Adds the field `key` of each sibling as a related location.
 fn relate_siblings(
     context: &Context,
     mut finding: Draft,

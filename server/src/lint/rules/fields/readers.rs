@@ -1,4 +1,5 @@
-//! What `unknown-field` and `metadata-value` share: a key that something reads is left alone.
+//! The scripts and tools that read a frontmatter key. A fix must not change a key that has a
+//! reader.
 
 use crate::lint::edits::allow_field;
 use crate::lint::finding::Draft;
@@ -10,7 +11,7 @@ use crate::workspace::readers::Reading;
 
 pub struct Readers<'a, 'c> {
     context: &'a Context<'c>,
-    /// As `allowed-fields` spells it.
+    /// The key as `allowed-fields` spells it.
     key: String,
     reading: Reading,
     tool: Option<&'static str>,
@@ -38,7 +39,7 @@ impl<'a, 'c> Readers<'a, 'c> {
         }
     }
 
-    /// For a fix that changes the type of a field of the specification.
+    /// Makes a fix that turns a list into a string unsafe, if something reads the field.
     pub fn guard(context: &'a Context<'c>, entry: &Entry, fix: Fix) -> Fix {
         let name = entry.value.is_list().then(|| Self::of(context, &entry.key, false).name());
         match name.flatten() {

@@ -24,7 +24,8 @@ fn check(context: &Context, out: &mut Findings) {
         }
         Some(Unreadable::Binary) => "This file holds binary data, not UTF-8 text".into(),
         Some(&Unreadable::InvalidByte(byte, at)) => {
-            // An editor decodes the byte in its own way, but agrees on all before it.
+            // An editor decodes the invalid byte in its own way, but the text before that byte is
+            // the same.
             if document.text.as_bytes().get(..at) == stored.text.as_bytes().get(..at) {
                 span = Span::new(at, document.text.ceil_char_boundary(at + 1).max(at));
             }

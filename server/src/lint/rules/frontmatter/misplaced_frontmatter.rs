@@ -44,7 +44,8 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// Removes what precedes the block and, if its closing fence is indented too, its indentation.
+/// Removes what precedes the frontmatter. If the closing fence is indented too, unindents the
+/// block.
 fn pull_to_start(text: &str, frame: &Frame) -> Vec<Edit> {
     let indent = frame.close.map_or(0, |close| close.start - frame.yaml.end);
     let lines = lines_in(text, Span::new(frame.yaml.start, frame.body_start));

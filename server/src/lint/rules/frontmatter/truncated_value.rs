@@ -39,7 +39,7 @@ fn check(context: &Context, out: &mut Findings) {
         .flat_map(Node::descendants)
         .filter(|node| !node.is_flow() && !node.is_alias());
     for entry in maps.flat_map(Node::entries) {
-        // With nothing before the `#` a required field is missing, and that rule says why.
+        // With nothing before the `#`, a required field is missing, which `missing-field` reports.
         let is_missing =
             entry.value.is_null() && field(&entry.key).is_some_and(|field| field.required);
         if let Some(tail) = yaml.swallowed_tail(context.text, entry).filter(|_| !is_missing) {

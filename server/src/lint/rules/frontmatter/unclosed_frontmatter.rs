@@ -35,7 +35,7 @@ fn check(context: &Context, out: &mut Findings) {
         });
 }
 
-/// Adds a fence at `offset`, or corrects an attempt at one such as `--`.
+/// Adds a closing fence at `offset`, or corrects a mistyped fence such as `--`.
 pub fn closing_fence(text: &str, offset: usize) -> Edit {
     let (line, ending) = (line_at(text, offset), line_ending(text));
     if line.start < offset {

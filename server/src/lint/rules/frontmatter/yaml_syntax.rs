@@ -72,7 +72,7 @@ pub fn describe(fault: &Fault) -> String {
 }
 
 pub fn repair(text: &str, fault: &Fault) -> Option<Fix> {
-    // Elsewhere quotes and brackets may be an attempt at a list, and a stray line at a key.
+    // In other fields, quotes and brackets may be a broken list, and a stray line a broken key.
     let is_prose = matches!(
         fault.place.key.as_str(),
         "description" | "compatibility" | "when_to_use" | "argument-hint" | "prompt"

@@ -67,7 +67,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// The target's document, if the reference names a heading that it is known to lack.
+/// The target's document, if that document lacks the heading that the reference names.
 pub fn document_without_anchor(
     context: &Context,
     reference: &Reference,
@@ -93,14 +93,14 @@ pub fn document_without_anchor(
     (!is_found && document.unreadable.is_none()).then_some(document)
 }
 
-/// The anchors of one file, ready to be compared with many broken ones.
+/// The anchors of one file, indexed to suggest corrections for many broken links.
 struct Anchors {
     names: Vec<String>,
     /// The letters of each name, forwards and backwards, with its index. Both lists are sorted.
     forwards: Vec<(String, usize)>,
     backwards: Vec<(String, usize)>,
     near: FuzzyIndex,
-    /// The anchors of the headings that a code block has swallowed.
+    /// The anchors that headings inside code blocks would have.
     in_code: FxHashSet<String>,
 }
 

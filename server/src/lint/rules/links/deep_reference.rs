@@ -28,7 +28,7 @@ fn check(context: &Context, out: &mut Findings) {
         else {
             continue;
         };
-        // A bare `README.md` in prose is seldom the skill's own.
+        // A bare `README.md` in prose is seldom the skill's own file.
         let is_pointer = reference.is_link() || reference.path.of(context.text).contains('/');
         let is_deep = is_pointer
             && path != own

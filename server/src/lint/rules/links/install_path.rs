@@ -67,10 +67,10 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// A path that leads through a folder of the skill's name. Its parts are joined by `/`.
+/// A path through a folder that has the skill's name. Its parts are joined by `/`.
 struct FullPath {
     span: Span,
-    /// What comes before that folder, and after it.
+    /// The path before that folder, and the path after it.
     holder: String,
     rest: String,
 }
@@ -110,7 +110,7 @@ impl FullPath {
     }
 }
 
-/// The start of the path, without prose that touches it, and with the spaces that quotes hold.
+/// The start of the path, without adjacent prose. Inside quotes it may contain spaces.
 fn from_root<'a>(before: &'a str, word: &'a str, skill: &Skill) -> &'a str {
     let quoted = before.rsplit_once(['"', '\'', '`']).map_or("", |(_, quoted)| quoted);
     let is_home = |path: &str| {
@@ -156,7 +156,7 @@ fn make_portable(context: &Context, found: &FullPath, file: &Path) -> Option<Fix
     let with_scheme = Span::new(before.len(), found.span.end);
     let use_path = |span: Span, path: String| {
         let fix = Fix::guess(format!("Change to {}", code(&path)), Edit::replace(span, path));
-        // A space may also part a program from its argument.
+        // A space may instead separate a program from its argument.
         if span.of(context.text).contains(' ') { fix.by_hand() } else { fix }
     };
     let is_inline_link = before.trim_end_matches('<').ends_with("](");

@@ -46,7 +46,7 @@ pub fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// The targets that Markdown does not take for links to files.
+/// The targets of `[label](target)` text that Markdown does not parse as a link to a file.
 fn shaped_like_links(document: &Document) -> Vec<Span> {
     let (text, references) = (&document.text, document.references());
     let is_real_link = |target: &Span| {

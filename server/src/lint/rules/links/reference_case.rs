@@ -44,7 +44,7 @@ fn check(context: &Context, out: &mut Findings) {
         )
         .fails_strict_if(context.is_skill_file() && reference.is_link())
         .fix(|| {
-            // Git on macOS commits the composed name, so the other one would break on Linux.
+            // Git on macOS commits the NFC name, so the decomposed name would break on Linux.
             if !is_nfc(on_disk) {
                 return None;
             }

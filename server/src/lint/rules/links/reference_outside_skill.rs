@@ -59,7 +59,8 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-/// It is another skill, a file of one, or the folder that holds them. One that holds this skill is none.
+/// Whether the target is in another skill, or is the parent folder of the skills. A skill that
+/// contains this skill does not count.
 fn is_about_other_skills(context: &Context, skill: &Skill, target: &Target) -> bool {
     let other = Skill::holding(context.workspace, &target.path);
     target.path == skill.parent() || other.is_some_and(|other| !other.contains(&skill.root))

@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-/// The places where a file is run directly, and those where a shell is given it.
+/// Where a script is run directly, and where it is passed to a shell.
 #[derive(Default)]
 struct Runs {
     direct: Vec<Span>,

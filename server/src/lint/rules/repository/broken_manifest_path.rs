@@ -172,8 +172,8 @@ fn report(
     );
 }
 
-/// The one skill of that name elsewhere in the plugin, or the one folder beside it that is spelled
-/// nearly so. What is listed already was not meant.
+/// The only skill of that name elsewhere in the plugin, or the only sibling folder with nearly that
+/// name. A folder that the manifest already lists is not suggested.
 fn meant(context: &Context, path: &ListedPath) -> Option<String> {
     let (manifest, workspace) = (context.document.manifest(), context.workspace);
     let (base, missing) = (&manifest.bases[path.base], manifest.locate(path));
@@ -192,7 +192,7 @@ fn meant(context: &Context, path: &ListedPath) -> Option<String> {
     (!is_listed).then(|| spell(manifest, path, &meant))
 }
 
-/// `folder` as it must be written in the place of `path`.
+/// `folder` as it must be written to replace `path`.
 fn spell(manifest: &Manifest, path: &ListedPath, folder: &Path) -> String {
     let relative = paths::relative(&manifest.bases[path.base], folder);
     if path.base == 0 || !is_source(manifest, path) {

@@ -85,7 +85,7 @@ fn is_written_from_root(context: &Context, written: &str) -> bool {
 
 fn moved_skill(context: &Context, path: &Path) -> Option<PathBuf> {
     let is_file = paths::file_name(path) == SKILL_FILE;
-    // `skills/tides/docs/pdf` was a part of `tides`, and no skill.
+    // `skills/tides/docs/pdf` was a folder inside `tides`, not a skill called `pdf`.
     if !is_file && Skill::owning(context.workspace, path).is_some() {
         return None;
     }

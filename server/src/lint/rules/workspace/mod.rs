@@ -12,18 +12,19 @@ use std::path::Path;
 use crate::spec::fields::SKILL_FILE;
 use crate::workspace::Workspace;
 
-/// Whether the folder has a skill file, in any letter case. What cannot be read has a finding of its own.
+/// Whether the folder has a SKILL.md in any letter case. True if unreadable, since
+/// `unreadable-file` reports that.
 fn is_skill(workspace: &Workspace, folder: &Path) -> bool {
     let Some(listing) = workspace.files.listing(folder) else { return true };
     listing.everything().any(|(name, _)| name.eq_ignore_ascii_case(SKILL_FILE))
 }
 
-/// Whether there is a skill at any depth, or may be one among what git ignores.
+/// Whether the folder has a skill at any depth, or git ignores something that could be a skill.
 fn holds_skill(workspace: &Workspace, folder: &Path) -> bool {
     let is_link = workspace.catalog.folder(folder).is_none();
     let real = if is_link { workspace.files.real_path(folder) } else { None };
     let tree = workspace.folders_under(real.as_deref().unwrap_or(folder));
-    // A link out of the workspace is not followed, so nothing is known of what lies behind it.
+    // A symlink out of the workspace is not followed, so its target may contain skills.
     tree.is_empty()
         || tree.iter().any(|folder| {
             folder.hides_something
