@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::host;
 use crate::ide::{actions, completion, hints, hover, navigation, outline};
 use crate::lint::fix_all::fix_all;
-use crate::lint::{self, FixScope, Safety};
+use crate::lint::{self, Applicability, FixScope};
 use crate::lsp::guard::Guard;
 use crate::refactor::extract;
 use crate::text::{Span, apply_edits, paths};
@@ -85,13 +85,13 @@ pub fn references(body: &str) {
 /// Fixes settle, and the safe ones keep valid frontmatter valid, with its strings and its body.
 pub fn fixes(fields: &str) {
     with_subject("SKILL.md", format!("---\n{fields}\n---\nBody.\n"), |subject| {
-        fix_all(subject, &ReferenceGraph::default(), Safety::Unsafe);
-        let Some(text) = fix_all(subject, &ReferenceGraph::default(), Safety::Safe).text else {
+        fix_all(subject, &ReferenceGraph::default(), Applicability::Unsafe);
+        let Some(text) = fix_all(subject, &ReferenceGraph::default(), Applicability::Safe).text else {
             return;
         };
         let fixed = subject.with_text(text);
         assert_eq!(
-            fix_all(&fixed, &ReferenceGraph::default(), Safety::Safe).text,
+            fix_all(&fixed, &ReferenceGraph::default(), Applicability::Safe).text,
             None,
             "{:?}",
             fixed.text()
@@ -128,9 +128,13 @@ pub fn guard(bytes: &[u8]) {
 }
 
 fn values(document: &Document) -> Option<Mapping> {
-    let is_sound = document.yaml().faults.is_empty() && document.has_fields();
+    let is_sound = document.yaml().errors.is_empty() && document.has_fields();
     serde_yaml::from_str(
-        document.frame().filter(|frame| is_sound && frame.close.is_some())?.yaml.of(&document.text),
+        document
+            .frontmatter()
+            .filter(|frame| is_sound && frame.close.is_some())?
+            .yaml
+            .of(&document.text),
     )
     .ok()
 }

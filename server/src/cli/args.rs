@@ -168,7 +168,7 @@ impl Filters {
 
 fn rule_name(argument: &str) -> Result<String, String> {
     let argument = argument.trim();
-    match (rules::called(argument).next(), rules::nearest_name(argument)) {
+    match (rules::named(argument).next(), rules::nearest_name(argument)) {
         (Some(_), _) => Ok(argument.into()),
         (None, Some(nearest)) => Err(format!("there is no such rule; did you mean `{nearest}`?")),
         (None, None) => Err("there is no such rule; `skill-lsp rule` lists them".into()),

@@ -14,7 +14,7 @@ use super::{Result, Status, advice, fix, output, parallel, settings};
 use crate::config::{Config, Level};
 use crate::document::Document;
 use crate::fs::describe_error;
-use crate::lint::{FixScope, Safety, rules};
+use crate::lint::{Applicability, FixScope, rules};
 use crate::spec::limits::FILE_BYTES;
 use crate::text::words::count;
 
@@ -47,21 +47,21 @@ pub fn run(global: &GlobalArgs, args: &CheckArgs) -> Result<Status> {
         );
     }
 
-    let safety = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+    let applicability = if args.unsafe_fixes { Applicability::Unsafe } else { Applicability::Safe };
     if args.unsafe_fixes && !args.fix && !args.diff {
         output::note("--unsafe-fixes changes nothing without --fix or --diff.");
     }
     let mut applied = fix::Applied::default();
     if args.diff {
-        applied = fix::print_diff(&project, &scope, safety)?;
+        applied = fix::print_diff(&project, &scope, applicability)?;
     } else if args.fix
         && let Some(path) = &buffer
     {
-        applied = fix::print_fixed(&mut project, path, safety)?;
+        applied = fix::print_fixed(&mut project, path, applicability)?;
         project.clear_caches();
         scope = CheckScope::of_buffer(&mut project, path);
     } else if args.fix {
-        applied = fix::write(&mut project, &mut scope, &args.paths, safety)?;
+        applied = fix::write(&mut project, &mut scope, &args.paths, applicability)?;
     }
 
     let mut report = make_report(&project, &scope, args, baselines)?;

@@ -10,7 +10,7 @@ use crate::config::Level;
 use crate::document::Document;
 use crate::lint::FixScope;
 use crate::lint::driver::{self, Checked, Unit};
-use crate::lint::{Finding, Rule, Safety};
+use crate::lint::{Applicability, Finding, Rule};
 use crate::text::words::{is_unprintable, one_line, printable, shorten};
 use crate::text::{self, Span};
 use crate::workspace::Workspace;
@@ -124,7 +124,7 @@ impl Diagnostic {
             });
             let fix = finding.automatic_fix().map(|fix| FixSummary {
                 title: fix.title.clone(),
-                is_safe: fix.safety == Safety::Safe,
+                is_safe: fix.applicability == Applicability::Safe,
                 voids_signature: fix.voids_signature,
                 edits: text::merge_edits(fix.edits.clone())
                     .into_iter()

@@ -12,7 +12,7 @@ pub fn run(global: &GlobalArgs, args: &RuleArgs) -> Result<Status> {
     let chosen: Vec<&Rule> = args
         .name
         .as_deref()
-        .map_or_else(|| rules::ALL.to_vec(), |name| rules::called(name).collect());
+        .map_or_else(|| rules::ALL.to_vec(), |name| rules::named(name).collect());
     match &args.name {
         Some(name) if chosen.is_empty() => {
             return Err(format!(

@@ -9,9 +9,9 @@ use super::scope::CheckScope;
 use super::{Result, diff, output, parallel, report};
 use crate::document::Document;
 use crate::host::write;
-use crate::lint::Safety;
+use crate::lint::Applicability;
 use crate::lint::driver;
-use crate::lint::fix_all::{Fixed, Stalled, fix_all};
+use crate::lint::fix_all::{FixFailure, FixOutcome, fix_all};
 use crate::refactor::{Change, moves};
 use crate::text::paths;
 use crate::text::words::count;
@@ -79,15 +79,15 @@ impl Applied {
         project: &Project,
         subject: &Subject,
         graph: &ReferenceGraph,
-        safety: Safety,
-    ) -> Fixed {
-        let (fixed, path) = (fix_all(subject, graph, safety), &subject.document.path);
-        match &fixed.stalled {
-            Some(stalled @ Stalled::DoesNotSettle(_)) => {
-                self.fail(project, path, &stalled.describe())
+        applicability: Applicability,
+    ) -> FixOutcome {
+        let (fixed, path) = (fix_all(subject, graph, applicability), &subject.document.path);
+        match &fixed.failure {
+            Some(failure @ FixFailure::DoesNotConverge(_)) => {
+                self.fail(project, path, &failure.describe())
             }
-            Some(stalled) => {
-                output::note(&format!("In {}, {}.", project.display(path), stalled.describe()))
+            Some(failure) => {
+                output::note(&format!("In {}, {}.", project.display(path), failure.describe()))
             }
             None => {}
         }
@@ -101,11 +101,11 @@ pub fn write(
     project: &mut Project,
     scope: &mut CheckScope,
     paths: &[PathBuf],
-    safety: Safety,
+    applicability: Applicability,
 ) -> Result<Applied> {
     let (mut applied, mut paths) = (Applied::default(), paths.to_vec());
     for _ in 0..MAX_ROUNDS {
-        let round = write_once(project, scope, safety);
+        let round = write_once(project, scope, applicability);
         paths = paths.iter().map(|path| round.renamed_path(project, path)).collect();
         project.clear_caches();
         *scope = CheckScope::of(project, &paths)?;
@@ -118,21 +118,22 @@ pub fn write(
     Ok(applied)
 }
 
-fn write_once(project: &Project, scope: &CheckScope, safety: Safety) -> Applied {
-    let mut applied = for_each_fixed(project, scope, safety, |subject, mut fixed, applied| {
-        let path = &subject.document.path;
-        if !stays_inside(subject, &fixed.change) {
-            return applied.fail(project, path, "a symlink leads it out of the workspace");
-        }
-        let renamed = std::mem::take(&mut fixed.change.renamed);
-        match write::apply(&fixed.change) {
-            Ok(()) => {
-                applied.fixes += fixed.count;
-                applied.renamed.extend(renamed);
+fn write_once(project: &Project, scope: &CheckScope, applicability: Applicability) -> Applied {
+    let mut applied =
+        for_each_fixed(project, scope, applicability, |subject, mut fixed, applied| {
+            let path = &subject.document.path;
+            if !stays_inside(subject, &fixed.change) {
+                return applied.fail(project, path, "a symlink leads it out of the workspace");
             }
-            Err(failure) => applied.fail(project, path, &failure.cause),
-        }
-    });
+            let renamed = std::mem::take(&mut fixed.change.renamed);
+            match write::apply(&fixed.change) {
+                Ok(()) => {
+                    applied.fixes += fixed.count;
+                    applied.renamed.extend(renamed);
+                }
+                Err(failure) => applied.fail(project, path, &failure.cause),
+            }
+        });
     // Files move only once all are fixed.
     let renamed = std::mem::take(&mut applied.renamed);
     let renamed = applied.order_renames(project, renamed);
@@ -168,7 +169,11 @@ fn stays_inside(subject: &Subject, change: &Change) -> bool {
 }
 
 /// Prints the buffer at `path` with its fixes applied, and replaces the buffer with that text.
-pub fn print_fixed(project: &mut Project, path: &Path, safety: Safety) -> Result<Applied> {
+pub fn print_fixed(
+    project: &mut Project,
+    path: &Path,
+    applicability: Applicability,
+) -> Result<Applied> {
     let document = project.workspace().document(path);
     if document.unreadable.is_some() {
         return Err(
@@ -177,8 +182,8 @@ pub fn print_fixed(project: &mut Project, path: &Path, safety: Safety) -> Result
     }
     let mut applied = Applied::default();
     let fixed = match project.workspace().subject(path) {
-        Some(subject) => applied.fixes_for(project, &subject, &ReferenceGraph::default(), safety),
-        None => Fixed::default(),
+        Some(subject) => applied.fixes_for(project, &subject, &ReferenceGraph::default(), applicability),
+        None => FixOutcome::default(),
     };
     applied.fixes = fixed.count - fixed.change.renamed.len();
     let text = fixed.text.unwrap_or_else(|| document.text.clone());
@@ -187,8 +192,12 @@ pub fn print_fixed(project: &mut Project, path: &Path, safety: Safety) -> Result
     Ok(applied)
 }
 
-pub fn print_diff(project: &Project, scope: &CheckScope, safety: Safety) -> Result<Applied> {
-    let mut applied = for_each_fixed(project, scope, safety, |subject, fixed, applied| {
+pub fn print_diff(
+    project: &Project,
+    scope: &CheckScope,
+    applicability: Applicability,
+) -> Result<Applied> {
+    let mut applied = for_each_fixed(project, scope, applicability, |subject, fixed, applied| {
         if stays_inside(subject, &fixed.change) {
             applied.fixes += fixed.count;
             applied.changes.push(fixed.change);
@@ -225,13 +234,13 @@ pub fn print_diff(project: &Project, scope: &CheckScope, safety: Safety) -> Resu
 fn for_each_fixed(
     project: &Project,
     scope: &CheckScope,
-    safety: Safety,
-    use_fixes: impl Fn(&Subject, Fixed, &mut Applied) + Sync,
+    applicability: Applicability,
+    use_fixes: impl Fn(&Subject, FixOutcome, &mut Applied) + Sync,
 ) -> Applied {
     let results = parallel::map(&scope.units, "Fixing", |unit| {
         let mut applied = Applied::default();
         let fix = |subject: &Subject, graph: &ReferenceGraph| {
-            let fixed = applied.fixes_for(project, subject, graph, safety);
+            let fixed = applied.fixes_for(project, subject, graph, applicability);
             if !fixed.change.is_empty() {
                 use_fixes(subject, fixed, &mut applied);
             }

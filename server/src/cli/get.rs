@@ -9,7 +9,7 @@ use super::report::json::envelope;
 use super::report::{Report, human};
 use super::{Result, Status, output};
 use crate::spec::fields::SKILL_FILE;
-use crate::syntax::frame::text_start;
+use crate::syntax::frontmatter::text_start;
 use crate::syntax::yaml::scalar;
 use crate::text::paths;
 use crate::text::words::{code, join};

@@ -2,7 +2,7 @@
 
 use toml::de::DeTable;
 
-use crate::syntax::frame::text_start;
+use crate::syntax::frontmatter::text_start;
 use crate::text::lines::{line_at, line_ending, lines_in};
 use crate::text::{Edit, Span};
 

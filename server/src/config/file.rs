@@ -3,7 +3,7 @@
 use toml::de::DeTable;
 
 use super::globs::{GlobIndex, Globs};
-use super::reader::{Problem, Reader};
+use super::reader::{Problem, TableReader};
 use super::tables::{Config, Override};
 use crate::text::{Span, words};
 
@@ -21,12 +21,12 @@ pub struct ConfigFile {
 
 impl ConfigFile {
     pub fn parse(text: &str) -> Self {
-        let mut reader = Reader::default();
+        let mut reader = TableReader::default();
         let (table, errors) = DeTable::parse_recoverable(text);
         let config = Config::read(&mut reader, table.get_ref());
         if let Some(error) = errors.first() {
             // After a syntax error the parser guesses, so other problems may be false.
-            reader = Reader::default();
+            reader = TableReader::default();
             let span = error.span().unwrap_or_default();
             let span =
                 Span::new(text.floor_char_boundary(span.start), text.ceil_char_boundary(span.end));

@@ -22,12 +22,12 @@ pub struct Problem {
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct TableReader {
     pub problems: Vec<Problem>,
     pub rule_names: Vec<(String, Span)>,
 }
 
-impl Reader {
+impl TableReader {
     pub(super) fn rules(&mut self, value: &Value) -> BTreeMap<String, Level> {
         let mut levels = BTreeMap::new();
         for (key, value) in

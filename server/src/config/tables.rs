@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use toml::de::DeTable;
 
 use super::level::Level;
-use super::reader::{Reader, Value};
+use super::reader::{TableReader, Value};
 
 /// Declares a table of the config file: its struct, its keys and its reader. Each field is given
-/// as `name: Type = "key" by method`, where the method of `Reader` reads the value.
+/// as `name: Type = "key" by method`, where the method of `TableReader` reads the value.
 macro_rules! table {
     (
         $(#[$attribute:meta])*
@@ -27,7 +27,7 @@ macro_rules! table {
             #[cfg(test)]
             pub const DESCRIBED: &[(&str, &str, &str)] = &[$(($key, stringify!($read), $doc)),*];
 
-            pub(super) fn read(reader: &mut Reader, table: &DeTable) -> Self {
+            pub(super) fn read(reader: &mut TableReader, table: &DeTable) -> Self {
                 let mut read = Self::default();
                 for (key, value) in table {
                     match key.get_ref().as_ref() {
@@ -99,7 +99,7 @@ impl Override {
     }
 }
 
-impl Reader {
+impl TableReader {
     fn overrides(&mut self, value: &Value) -> Vec<Override> {
         let items =
             self.expect(value, value.get_ref().as_array(), "tables, each headed `[[overrides]]`");

@@ -55,7 +55,7 @@ impl<'a> EvalFile<'a> {
         if self.format != Format::Cases {
             return Vec::new();
         }
-        self.yaml.root.iter().chain(self.cases()).filter_map(|holder| holder.get("judge")).collect()
+        self.yaml.root.iter().chain(self.cases()).filter_map(|parent| parent.get("judge")).collect()
     }
 
     fn is_case_pack(self) -> bool {

@@ -19,7 +19,7 @@ use self::reference::Reference;
 use crate::config::file::ConfigFile;
 use crate::spec::fields::FIELDS;
 use crate::spec::limits;
-use crate::syntax::frame::{self, Frame};
+use crate::syntax::frontmatter::{self, Frontmatter};
 use crate::syntax::mangled;
 use crate::syntax::markdown::{self, Markdown};
 use crate::syntax::mentions::{self, Mention};
@@ -35,7 +35,7 @@ pub struct Document {
     /// Set if `text` is not the file's whole and exact content. Such a document is never edited.
     pub unreadable: Option<Unreadable>,
     lines: OnceLock<LineIndex>,
-    frame: OnceLock<Option<Frame>>,
+    frontmatter: OnceLock<Option<Frontmatter>>,
     /// Shared with the document before an edit that left the YAML alone.
     yaml: OnceLock<Arc<Yaml>>,
     markdown: OnceLock<Markdown>,
@@ -68,7 +68,7 @@ impl Document {
             text,
             unreadable: None,
             lines: OnceLock::new(),
-            frame: OnceLock::new(),
+            frontmatter: OnceLock::new(),
             yaml: OnceLock::new(),
             markdown: OnceLock::new(),
             references: OnceLock::new(),
@@ -143,32 +143,35 @@ impl Document {
 
     /// The first line, for a finding about the whole file.
     pub fn first_line(&self) -> Span {
-        Span::new(frame::text_start(&self.text), lines::line_at(&self.text, 0).end())
+        Span::new(frontmatter::text_start(&self.text), lines::line_at(&self.text, 0).end())
     }
 
     pub fn has_byte_order_mark(&self) -> bool {
-        frame::text_start(&self.text) > 0
+        frontmatter::text_start(&self.text) > 0
     }
 
-    pub fn frame(&self) -> Option<&Frame> {
+    pub fn frontmatter(&self) -> Option<&Frontmatter> {
         let find = || match self.format {
-            Format::Skill if mangled::find(&self.text).is_none() => frame::find(&self.text),
-            Format::Markdown => frame::at_top(&self.text).filter(|frame| frame.close.is_some()),
+            Format::Skill if mangled::find(&self.text).is_none() => frontmatter::find(&self.text),
+            Format::Markdown => {
+                frontmatter::at_top(&self.text).filter(|frontmatter| frontmatter.close.is_some())
+            }
             _ => None,
         };
-        self.frame.get_or_init(find).as_ref()
+        self.frontmatter.get_or_init(find).as_ref()
     }
 
     /// The frontmatter, or all of a data file.
     pub fn yaml_span(&self) -> Option<Span> {
         match self.format.shape() {
-            Some(_) => Some(Span::new(frame::text_start(&self.text), self.text.len())),
-            None => self.frame().map(|frame| frame.yaml),
+            Some(_) => Some(Span::new(frontmatter::text_start(&self.text), self.text.len())),
+            None => self.frontmatter().map(|frontmatter| frontmatter.yaml),
         }
     }
 
     pub fn has_oversized_frontmatter(&self) -> bool {
-        self.frame().is_some_and(|frame| frame.yaml.len() > yaml::MAX_FRONTMATTER_BYTES)
+        self.frontmatter()
+            .is_some_and(|frontmatter| frontmatter.yaml.len() > yaml::MAX_FRONTMATTER_BYTES)
     }
 
     pub fn yaml(&self) -> &Yaml {
@@ -186,7 +189,7 @@ impl Document {
 
     /// Whether both have frontmatter, and are the same up to its end.
     pub fn has_same_frontmatter(&self, other: &Self) -> bool {
-        self.frame().zip(other.frame()).is_some_and(|(one, another)| {
+        self.frontmatter().zip(other.frontmatter()).is_some_and(|(one, another)| {
             one.yaml == another.yaml
                 && self.text[..one.body_start] == other.text[..another.body_start]
         })
@@ -195,7 +198,7 @@ impl Document {
     /// Whether the frontmatter is there and is a map, so that a field can be called missing.
     pub fn has_fields(&self) -> bool {
         let yaml = self.yaml();
-        self.frame().is_some()
+        self.frontmatter().is_some()
             && !self.has_oversized_frontmatter()
             && yaml.too_deep.is_none()
             && yaml.root.as_ref().is_none_or(|root| root.is_map())
@@ -213,9 +216,9 @@ impl Document {
     }
 
     pub fn body_start(&self) -> usize {
-        match self.frame() {
-            Some(frame) => frame.body_start,
-            None if self.format.is_markdown() => frame::text_start(&self.text),
+        match self.frontmatter() {
+            Some(frontmatter) => frontmatter.body_start,
+            None if self.format.is_markdown() => frontmatter::text_start(&self.text),
             None => self.text.len(),
         }
     }

@@ -9,7 +9,7 @@ use super::manifest::Manifest;
 use crate::spec::shape::Shape;
 use crate::syntax::markdown::{self, Link, LinkKind, Markdown, RegionKind};
 use crate::syntax::paths::{self, PathToken};
-use crate::syntax::reparse::Placed;
+use crate::syntax::reparse::HasSpans;
 use crate::syntax::yaml::{Node, Yaml};
 use crate::text::Span;
 
@@ -170,7 +170,7 @@ pub fn candidates(text: &str, body_start: usize) -> impl Iterator<Item = Referen
     paths::candidates(text, body_start).filter_map(move |token| from_token(text, &markdown, &token))
 }
 
-impl Placed for Reference {
+impl HasSpans for Reference {
     fn start(&self) -> usize {
         self.span.start
     }

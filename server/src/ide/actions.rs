@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::document::Role;
-use crate::lint::fix_all::{Fixed, Stalled, fix_all, move_unknown_fields};
-use crate::lint::{self, Finding, Fix, FixScope, Safety, rules, suppress};
+use crate::lint::fix_all::{FixFailure, FixOutcome, fix_all, move_unknown_fields};
+use crate::lint::{self, Applicability, Finding, Fix, FixScope, rules, suppress};
 use crate::refactor::{Change, Refactoring, extract};
 use crate::text::{Edit, Span};
 use crate::workspace::Subject;
@@ -50,7 +50,7 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
     let mut actions = Vec::new();
     for finding in touched() {
         for (index, fix) in finding.fixes.iter().enumerate() {
-            let is_preferred = index == 0 && fix.safety != Safety::Manual;
+            let is_preferred = index == 0 && fix.applicability != Applicability::Manual;
             actions.push(Action {
                 is_preferred,
                 ..quick_fix(finding, fix.title.clone(), work_of(subject, fix))
@@ -72,13 +72,14 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
 }
 
 /// The action if there is anything to fix, and why some fixes were left out of it.
-pub fn fix_everything(subject: &Subject) -> (Option<Action>, Option<Stalled>) {
-    let Fixed { change, stalled, .. } = fix_all(subject, &ReferenceGraph::default(), Safety::Safe);
+pub fn fix_everything(subject: &Subject) -> (Option<Action>, Option<FixFailure>) {
+    let FixOutcome { change, failure, .. } =
+        fix_all(subject, &ReferenceGraph::default(), Applicability::Safe);
     if change.is_empty() {
-        return (None, stalled);
+        return (None, failure);
     }
     let (title, work) = ("Apply all safe fixes".into(), Work::Ready(change));
-    (Some(Action { title, kind: Kind::FixAll, finding: None, is_preferred: false, work }), stalled)
+    (Some(Action { title, kind: Kind::FixAll, finding: None, is_preferred: false, work }), failure)
 }
 
 /// Offers to extract the section whose heading the range touches or, on an explicit request, the

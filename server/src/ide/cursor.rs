@@ -136,7 +136,7 @@ fn named_skill(subject: &Subject, offset: usize) -> Option<SymbolAtCursor> {
     let mention = document
         .mentions()
         .iter()
-        .find(|mention| Span::new(mention.sign, mention.name.end).has_cursor(offset))?;
+        .find(|mention| Span::new(mention.sigil, mention.name.end).has_cursor(offset))?;
     Some(SymbolAtCursor {
         span: mention.name,
         definition: Definition::Skill(Skill::at(&subject.mentioned_skill(mention)?.file)),

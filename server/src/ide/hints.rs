@@ -29,7 +29,7 @@ pub fn within(subject: &Subject, range: Span) -> Vec<Hint> {
 
 fn of_frontmatter(subject: &Subject) -> Vec<Hint> {
     let document = &subject.document;
-    let Some(frame) = document.frame() else { return Vec::new() };
+    let Some(frame) = document.frontmatter() else { return Vec::new() };
     let mut hints = vec![Hint {
         offset: frame.open.end,
         label: format!("{} at start-up", tokens(listed_bytes(document))),

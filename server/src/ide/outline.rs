@@ -85,7 +85,8 @@ fn label(text: &str) -> String {
 /// The frontmatter, each section and each code block.
 pub fn folds(document: &Document) -> Vec<Span> {
     let markdown = document.markdown();
-    let frontmatter = document.frame().map(|frame| Span::new(frame.open.start, frame.body_start));
+    let frontmatter =
+        document.frontmatter().map(|frame| Span::new(frame.open.start, frame.body_start));
     let blocks = markdown
         .regions
         .iter()

@@ -50,10 +50,10 @@ pub struct Context<'a> {
     keys: OnceCell<Vec<(&'a Entry, KeyKind)>>,
     path_in_skill: OnceCell<String>,
     skill_files: OnceCell<Vec<PathBuf>>,
-    obstacles: OnceCell<ClientIssues>,
+    client_issues: OnceCell<ClientIssues>,
     siblings: OnceCell<Option<Siblings>>,
     file_stems: OnceCell<FuzzyIndex>,
-    named_files: OnceCell<FxHashSet<PathBuf>>,
+    referenced_files: OnceCell<FxHashSet<PathBuf>>,
 }
 
 impl<'a> Context<'a> {
@@ -71,10 +71,10 @@ impl<'a> Context<'a> {
             keys: OnceCell::new(),
             path_in_skill: OnceCell::new(),
             skill_files: OnceCell::new(),
-            obstacles: OnceCell::new(),
+            client_issues: OnceCell::new(),
             siblings: OnceCell::new(),
             file_stems: OnceCell::new(),
-            named_files: OnceCell::new(),
+            referenced_files: OnceCell::new(),
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Context<'a> {
 
     /// The canonical folder of the symlink's target, if the document is a symlink into another
     /// folder.
-    pub fn real_folder_if_linked(&self) -> Option<PathBuf> {
+    pub fn symlink_target_folder(&self) -> Option<PathBuf> {
         let link = self.workspace.resolve_symlink(&self.document.path)?;
         let folder = link.canonical.parent()?;
         (!self.workspace.is_same_path(folder, self.document.folder())).then(|| folder.into())
@@ -144,10 +144,10 @@ impl<'a> Context<'a> {
     }
 
     /// Whether a reference of the document leads to this file.
-    pub fn names_file(&self, file: &Path) -> bool {
+    pub fn references_file(&self, file: &Path) -> bool {
         let named =
             || self.references().filter_map(|(_, to)| Some(to.target()?.path.clone())).collect();
-        self.named_files.get_or_init(named).contains(file)
+        self.referenced_files.get_or_init(named).contains(file)
     }
 
     /// In a bundled file, rules judge only links and paths that lead somewhere. Most such files
@@ -193,8 +193,8 @@ impl<'a> Context<'a> {
         self.siblings.get_or_init(|| Some(self.workspace.siblings(self.skill?))).as_ref()
     }
 
-    pub fn obstacles(&self) -> &ClientIssues {
-        self.obstacles.get_or_init(|| match self.skill {
+    pub fn client_issues(&self) -> &ClientIssues {
+        self.client_issues.get_or_init(|| match self.skill {
             Some(skill) if self.is_skill_file() => {
                 ClientIssues::new(compat::assess(self.subject, skill), self.settings)
             }

@@ -73,9 +73,9 @@ pub(super) fn check_folder(context: &FolderContext, unreadable: Option<&str>) ->
 }
 
 /// The finding for a panic. Levels and suppressions do not apply to this finding.
-pub(super) fn failure(span: Span, place: &str) -> Finding {
+pub(super) fn failure(span: Span, location: &str) -> Finding {
     let message = format!(
-        "skill-lsp failed {place}, so this file was not fully checked; please report it with the file"
+        "skill-lsp failed {location}, so this file was not fully checked; please report it with the file"
     );
     Finding { topic: Some("failure"), ..Finding::new(rules::INTERNAL_ERROR, span, message) }
 }
@@ -89,16 +89,17 @@ fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'stat
     }
     let fixes = if document.unreadable.is_some() { FixScope::None } else { fixes };
     let bundled_in = context.skill.filter(|_| matches!(role, Role::Bundled | Role::Asset));
-    let whole = document.first_line();
+    let start_span = document.first_line();
     // A rule that is off still lends its message and its fixes to a target's issue with the
     // same cause, so it runs if there is such an issue.
-    let has_target_issue = LazyCell::new(|| context.obstacles().all().iter().any(affects_a_target));
+    let has_target_issue =
+        LazyCell::new(|| context.client_issues().all().iter().any(affects_a_target));
     let should_run = |rule: &Rule| {
         !levels::is_off(rule, context.settings) || (rule.level != Level::Off && *has_target_issue)
     };
     let (mut all, mut failed_rule) = (Vec::new(), None);
     for rule in if has_text { rules::ALL } else { rules::FOR_UNREADABLE } {
-        let out = &mut Findings::new(rule, fixes, whole, &mut all);
+        let out = &mut Findings::new(rule, fixes, start_span, &mut all);
         let run = || match (&rule.scope, bundled_in) {
             (Scope::File(roles, check), _) if roles.contains(&role) && should_run(rule) => {
                 check(context, out)
@@ -135,11 +136,11 @@ fn finalize(context: &Context, findings: &mut Vec<Finding>) -> usize {
         let suppressions = Suppressions::of(context.document);
         suppressed.extend(findings.extract_if(.., |finding| suppressions.covers(finding)));
     }
-    merge::keep_gravest(&mut suppressed);
-    merge::keep_gravest(findings);
+    merge::keep_most_severe(&mut suppressed);
+    merge::keep_most_severe(findings);
     signature::mark_fixes_unsafe(context, findings);
     for finding in findings {
-        if let Some(issue) = finding.obstacle_key().and_then(|key| context.obstacles().get(key)) {
+        if let Some(issue) = finding.issue_key().and_then(|key| context.client_issues().get(key)) {
             finding.message += &format!(" ({})", issue.describe());
         }
     }

@@ -6,7 +6,7 @@ pub struct Example {
     pub bad: Sample,
     pub good: Sample,
     /// The paths and texts of other files that both samples need.
-    pub beside: &'static [(&'static str, &'static str)],
+    pub other_files: &'static [(&'static str, &'static str)],
 }
 
 pub enum Sample {
@@ -19,7 +19,7 @@ pub enum Sample {
 
 impl Example {
     pub const fn new(bad: Sample, good: Sample) -> Option<Self> {
-        Some(Self { bad, good, beside: &[] })
+        Some(Self { bad, good, other_files: &[] })
     }
 
     pub const fn fields(bad: &'static str, good: &'static str) -> Option<Self> {
@@ -37,8 +37,8 @@ impl Example {
     pub const fn body(
         bad: &'static str,
         good: &'static str,
-        beside: &'static [(&'static str, &'static str)],
+        other_files: &'static [(&'static str, &'static str)],
     ) -> Option<Self> {
-        Some(Self { bad: Sample::Body(bad), good: Sample::Body(good), beside })
+        Some(Self { bad: Sample::Body(bad), good: Sample::Body(good), other_files })
     }
 }

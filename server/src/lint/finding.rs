@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::fix::{Fix, Safety};
+use super::fix::{Applicability, Fix};
 use super::rule::Rule;
 use super::rule::Scope;
 use crate::compat::Cause;
@@ -35,7 +35,7 @@ pub struct Finding {
     /// Ties the finding to the clients that it affects.
     pub(super) cause: Option<Cause>,
     /// The finding comes from a client's verdict. A more specific rule may report the same cause.
-    pub(super) is_general: bool,
+    pub(super) is_client_verdict: bool,
     /// The rule that would report the same cause if this finding were silenced.
     pub(super) merged_with: Option<&'static Rule>,
 }
@@ -71,7 +71,7 @@ impl Finding {
             is_strict_only: false,
             is_downgraded: false,
             cause: None,
-            is_general: false,
+            is_client_verdict: false,
             merged_with: None,
         }
     }
@@ -81,13 +81,13 @@ impl Finding {
         self.cause.is_some() || matches!(self.rule.scope, Scope::Evaluator)
     }
 
-    pub(super) fn obstacle_key(&self) -> Option<IssueKey> {
+    pub(super) fn issue_key(&self) -> Option<IssueKey> {
         Some(IssueKey::new(self.cause?, self.span))
     }
 
     /// The fix that the command line can apply.
     pub fn automatic_fix(&self) -> Option<&Fix> {
-        self.fixes.first().filter(|fix| fix.safety != Safety::Manual)
+        self.fixes.first().filter(|fix| fix.applicability != Applicability::Manual)
     }
 }
 
@@ -96,7 +96,7 @@ pub struct Findings<'a> {
     rule: &'static Rule,
     scope: FixScope,
     /// The span of a finding about the whole file or folder.
-    whole: Span,
+    start_span: Span,
     fixes_left: usize,
     /// Where this rule's findings start in `all`.
     first: usize,
@@ -107,10 +107,10 @@ impl<'a> Findings<'a> {
     pub fn new(
         rule: &'static Rule,
         scope: FixScope,
-        whole: Span,
+        start_span: Span,
         all: &'a mut Vec<Finding>,
     ) -> Self {
-        Self { rule, scope, whole, fixes_left: FINDINGS_PER_FILE, first: all.len(), all }
+        Self { rule, scope, start_span, fixes_left: FINDINGS_PER_FILE, first: all.len(), all }
     }
 
     /// Whether further findings of this rule will be cut off, so that suggestions for them are
@@ -119,11 +119,11 @@ impl<'a> Findings<'a> {
         self.all.len() - self.first >= FINDINGS_PER_FILE
     }
 
-    pub fn add_on_whole(&mut self, message: impl Into<String>) -> Draft<'_> {
-        self.add(self.whole, message)
+    pub fn add_at_start(&mut self, message: impl Into<String>) -> FindingBuilder<'_> {
+        self.add(self.start_span, message)
     }
 
-    pub fn add(&mut self, span: Span, message: impl Into<String>) -> Draft<'_> {
+    pub fn add(&mut self, span: Span, message: impl Into<String>) -> FindingBuilder<'_> {
         let is_in_scope = match self.scope {
             FixScope::None => false,
             FixScope::Touching(scope) => scope.touches(span),
@@ -134,18 +134,18 @@ impl<'a> Findings<'a> {
         let index = self.all.len();
         self.all.push(Finding::new(self.rule, span, message.into()));
         let wants_all = wants_fixes && !matches!(self.scope, FixScope::Automatic);
-        Draft { finding: &mut self.all[index], wants_fixes, wants_all }
+        FindingBuilder { finding: &mut self.all[index], wants_fixes, wants_all }
     }
 }
 
 /// A finding that has been added, and can still be refined.
-pub struct Draft<'a> {
+pub struct FindingBuilder<'a> {
     finding: &'a mut Finding,
     wants_fixes: bool,
     wants_all: bool,
 }
 
-impl Draft<'_> {
+impl FindingBuilder<'_> {
     pub fn level(self, level: Level) -> Self {
         self.finding.level = level;
         self
@@ -189,8 +189,8 @@ impl Draft<'_> {
         self
     }
 
-    pub fn general(self) -> Self {
-        self.finding.is_general = true;
+    pub fn client_verdict(self) -> Self {
+        self.finding.is_client_verdict = true;
         self
     }
 

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::document::Document;
-use crate::document::shape_check::{Mismatch, Repair};
+use crate::document::shape_check::{Mismatch, MismatchFix};
 use crate::refactor::{Change, Refactoring};
 use crate::text::Edit;
 
 #[derive(Clone, Debug)]
 pub struct Fix {
     pub title: String,
-    pub safety: Safety,
+    pub applicability: Applicability,
     /// Edits of the file that has the finding.
     pub edits: Vec<Edit>,
     /// The files that it creates or renames.
@@ -27,7 +27,7 @@ pub struct Fix {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Safety {
+pub enum Applicability {
     /// Keeps the meaning. `--fix` and fix-all apply it.
     Safe,
     /// A guess at the meaning. `--unsafe-fixes` applies it.
@@ -37,10 +37,14 @@ pub enum Safety {
 }
 
 impl Fix {
-    pub(super) fn new(safety: Safety, title: impl Into<String>, edits: Vec<Edit>) -> Self {
+    pub(super) fn new(
+        applicability: Applicability,
+        title: impl Into<String>,
+        edits: Vec<Edit>,
+    ) -> Self {
         Self {
             title: title.into(),
-            safety,
+            applicability,
             edits,
             files: Change::default(),
             refactoring: None,
@@ -50,41 +54,52 @@ impl Fix {
         }
     }
 
-    pub(super) fn safe(title: impl Into<String>, edit: Edit) -> Self {
-        Self::new(Safety::Safe, title, vec![edit])
+    pub(super) fn safe_edit(title: impl Into<String>, edit: Edit) -> Self {
+        Self::new(Applicability::Safe, title, vec![edit])
     }
 
-    pub(super) fn guess(title: impl Into<String>, edit: Edit) -> Self {
-        Self::new(Safety::Unsafe, title, vec![edit])
+    pub(super) fn unsafe_edit(title: impl Into<String>, edit: Edit) -> Self {
+        Self::new(Applicability::Unsafe, title, vec![edit])
     }
 
-    pub(super) fn moving(title: String, from: PathBuf, to: PathBuf) -> Self {
-        Self { files: Change::renaming(from, to), ..Self::new(Safety::Unsafe, title, Vec::new()) }
+    pub(super) fn rename_path(title: String, from: PathBuf, to: PathBuf) -> Self {
+        Self {
+            files: Change::renaming(from, to),
+            ..Self::new(Applicability::Unsafe, title, Vec::new())
+        }
     }
 
-    pub(super) fn of_mismatch(mismatch: &Mismatch) -> Option<Self> {
+    pub(super) fn from_mismatch(mismatch: &Mismatch) -> Option<Self> {
         Some(match mismatch.repair.clone()? {
-            Repair::Quote(edit) => Self::safe("Quote the value", edit),
-            Repair::Unquote(edit) => Self::guess("Remove the quotes", edit),
-            Repair::Use(word) => {
-                Self::guess(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
+            MismatchFix::Quote(edit) => Self::safe_edit("Quote the value", edit),
+            MismatchFix::Unquote(edit) => Self::unsafe_edit("Remove the quotes", edit),
+            MismatchFix::Use(word) => {
+                Self::unsafe_edit(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
             }
         })
     }
 
     pub(super) fn refactoring(title: String, refactoring: Refactoring) -> Self {
-        Self { refactoring: Some(refactoring), ..Self::new(Safety::Manual, title, Vec::new()) }
+        Self {
+            refactoring: Some(refactoring),
+            ..Self::new(Applicability::Manual, title, Vec::new())
+        }
     }
 
     /// Offers the fix only in an editor.
-    pub(super) fn by_hand(self) -> Self {
-        Self { safety: Safety::Manual, moves_field: false, ..self }
+    pub(super) fn manual(self) -> Self {
+        Self { applicability: Applicability::Manual, moves_field: false, ..self }
     }
 
     /// Keeps `--fix` and fix-all from applying the fix, and adds `reason` to its title.
-    pub(super) fn held_back(self, reason: &str) -> Self {
+    pub(super) fn unsafe_because(self, reason: &str) -> Self {
         let title = format!("{} ({reason})", self.title);
-        Self { title, safety: self.safety.max(Safety::Unsafe), moves_field: false, ..self }
+        Self {
+            title,
+            applicability: self.applicability.max(Applicability::Unsafe),
+            moves_field: false,
+            ..self
+        }
     }
 
     /// All that the fix does, for a finding in `document`.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::evaluate::check_without_cap;
 use super::finding::{Finding, FixScope};
-use super::fix::{Fix, Safety};
+use super::fix::{Applicability, Fix};
 use crate::document::Document;
 use crate::refactor::Change;
 use crate::text::words::{code, join};
@@ -13,31 +13,31 @@ use crate::workspace::Subject;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 /// The limit on rounds that do not lower the number of findings. Ordinary files need at most three.
-const MOST_IDLE_ROUNDS: usize = 32;
+const MAX_IDLE_ROUNDS: usize = 32;
 
 #[derive(Debug, Default)]
-pub struct Fixed {
+pub struct FixOutcome {
     /// The fixed text, or `None` if no fix changed the file.
     pub text: Option<String>,
     /// The edits that give `text`, and the file operations of the fixes.
     pub change: Change,
     pub count: usize,
-    pub stalled: Option<Stalled>,
+    pub failure: Option<FixFailure>,
 }
 
 /// Why fixes were not applied, with the names of their rules.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Stalled {
+pub enum FixFailure {
     /// None of the file's fixes was applied.
-    DoesNotSettle(String),
+    DoesNotConverge(String),
     /// Only the rounds before the breaking round were applied.
     WouldBreakFile(String),
 }
 
-impl Stalled {
+impl FixFailure {
     pub fn describe(&self) -> String {
         let what = match self {
-            Self::DoesNotSettle(rules) => {
+            Self::DoesNotConverge(rules) => {
                 format!("the fixes of {rules} do not settle, so none was applied")
             }
             Self::WouldBreakFile(rules) => {
@@ -49,24 +49,24 @@ impl Stalled {
 }
 
 /// Applies every fix that is at least as safe as `safety`.
-pub fn fix_all(subject: &Subject, graph: &ReferenceGraph, safety: Safety) -> Fixed {
+pub fn fix_all(subject: &Subject, graph: &ReferenceGraph, applicability: Applicability) -> FixOutcome {
     let check = |subject: &Subject| check_without_cap(subject, graph, FixScope::Automatic).0;
-    settle(subject, check, |fix| fix.safety <= safety)
+    fix_until_stable(subject, check, |fix| fix.applicability <= applicability)
 }
 
 /// Moves every unknown field under `metadata`, also those that become JSON text.
-pub fn move_unknown_fields(subject: &Subject) -> Fixed {
+pub fn move_unknown_fields(subject: &Subject) -> FixOutcome {
     let graph = ReferenceGraph::default();
     let check = |subject: &Subject| check_without_cap(subject, &graph, FixScope::Automatic).0;
-    settle(subject, check, |fix| fix.moves_field)
+    fix_until_stable(subject, check, |fix| fix.moves_field)
 }
 
-fn settle(
+fn fix_until_stable(
     original: &Subject,
     check: impl Fn(&Subject) -> Vec<Finding>,
     accept: impl Fn(&Fix) -> bool,
-) -> Fixed {
-    let mut fixed = Fixed::default();
+) -> FixOutcome {
+    let mut fixed = FixOutcome::default();
     let mut latest = None;
     let (mut fewest, mut idle_rounds) = (usize::MAX, 0);
     loop {
@@ -86,10 +86,10 @@ fn settle(
         }
         idle_rounds += usize::from(findings.len() >= fewest);
         fewest = fewest.min(findings.len());
-        if idle_rounds > MOST_IDLE_ROUNDS {
-            return Fixed {
-                stalled: Some(Stalled::DoesNotSettle(round.rule_names())),
-                ..Fixed::default()
+        if idle_rounds > MAX_IDLE_ROUNDS {
+            return FixOutcome {
+                failure: Some(FixFailure::DoesNotConverge(round.rule_names())),
+                ..FixOutcome::default()
             };
         }
         let next = original.with_text(apply_edits(subject.text(), &round.edits));
@@ -97,7 +97,7 @@ fn settle(
             || next.document.unreadable.is_some()
             || first_overlap(&round.edits).is_some()
         {
-            fixed.stalled = Some(Stalled::WouldBreakFile(round.rule_names()));
+            fixed.failure = Some(FixFailure::WouldBreakFile(round.rule_names()));
             break;
         }
         fixed.count += round.rules.len();
@@ -114,7 +114,7 @@ fn settle(
 /// The last line of defence: no round of fixes may break YAML that parsed, or repeat a key in it.
 fn breaks_yaml(before: &Document, after: &Document) -> bool {
     let parses =
-        |document: &Document| document.yaml_span().is_some() && document.yaml().faults.is_empty();
+        |document: &Document| document.yaml_span().is_some() && document.yaml().errors.is_empty();
     let repeats = |document: &Document| document.yaml().duplicates().len();
     parses(before) && (!parses(after) || repeats(after) > repeats(before))
 }
@@ -169,7 +169,7 @@ mod tests {
     use crate::workspace::settings::Settings;
 
     /// No real rule is known to fail in this way, so the test builds the finding.
-    fn settle_with(edit: Edit) -> Fixed {
+    fn fix_with(edit: Edit) -> FixOutcome {
         let snapshot =
             Snapshot::new(Arc::new(crate::fs::MemoryFs::default()), Vec::new(), Default::default());
         let document = Arc::new(Document::new("SKILL.md".into(), "---\na: b\n---\n".into()));
@@ -177,10 +177,10 @@ mod tests {
         let settings = Settings::load(&workspace, &document.path, None);
         let subject = Subject { workspace, document, role: Role::SkillFile, skill: None, settings };
         let check = |_: &Subject| {
-            let fixes = vec![Fix::safe("Add", edit.clone())];
+            let fixes = vec![Fix::safe_edit("Add", edit.clone())];
             vec![Finding { fixes, ..Finding::new(rules::BODY_SIZE, Span::at(0), String::new()) }]
         };
-        settle(&subject, check, |_| true)
+        fix_until_stable(&subject, check, |_| true)
     }
 
     #[test]
@@ -190,9 +190,9 @@ mod tests {
             ("c: d: e\n", "would break the file"),
             ("a: c\n", "would break the file"),
         ] {
-            let fixed = settle_with(Edit::insert("---\n".len(), added));
+            let fixed = fix_with(Edit::insert("---\n".len(), added));
             assert!(fixed.text.is_none() && fixed.change.is_empty(), "{added}");
-            let message = fixed.stalled.unwrap().describe();
+            let message = fixed.failure.unwrap().describe();
             assert!(message.starts_with(&format!("the fixes of `body-size` {cause}")), "{message}");
         }
     }

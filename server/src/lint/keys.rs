@@ -41,7 +41,7 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyK
         if let Some(field) = client_field(key) {
             return KeyKind::Client(field);
         }
-        match meant_key(key, settings) {
+        match suggest_key(key, settings) {
             Some(meant) if present.insert(meant) => KeyKind::Misspelled(meant),
             _ => KeyKind::Unknown,
         }
@@ -49,18 +49,20 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyK
     yaml.entries().iter().map(|entry| (entry, kind_of(&entry.key))).collect()
 }
 
-fn meant_key(key: &str, settings: &Settings) -> Option<&'static str> {
+fn suggest_key(key: &str, settings: &Settings) -> Option<&'static str> {
     let key = without_separators(key);
-    let slips = |name: &str, allowed| {
+    let is_within_distance = |name: &str, allowed| {
         typos::edit_distance(&key, &without_separators(name), allowed).is_some()
     };
-    let in_specification =
-        FIELDS.iter().map(|field| field.name.as_str()).find(|name| slips(name, 1 + name.len() / 9));
+    let in_specification = FIELDS
+        .iter()
+        .map(|field| field.name.as_str())
+        .find(|name| is_within_distance(name, 1 + name.len() / 9));
     let of_client = || {
         // `mode`, `content` and `platform` are words of their own, not typos.
         let allowed = |name: &str| if name.contains(['-', '_']) { 2 } else { 0 };
         let mut names = CLIENT_FIELDS.iter().map(|field| field.name.as_str());
-        let name = names.find(|name| slips(name, allowed(name)))?;
+        let name = names.find(|name| is_within_distance(name, allowed(name)))?;
         let readers = readers(name);
         (readers.contains(&CLAUDE_CODE) || readers.iter().any(|id| settings.has_target(id)))
             .then_some(name)

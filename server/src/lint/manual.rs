@@ -14,17 +14,19 @@ pub fn explain(rule: &Rule) -> String {
         vec![format!("## {}", rule.name), format!("{} {}", rule.summary, rule.explanation), facts];
     parts.extend(rule.fix.map(|fix| format!("Fix: {fix}")));
     if let Some(example) = &rule.example {
-        parts.extend(example.beside.iter().map(|(path, text)| match path.ends_with(".toml") {
-            true => format!("With `{}` in `{path}`:", text.trim()),
-            false => format!("With a file `{path}`:"),
-        }));
+        parts.extend(example.other_files.iter().map(
+            |(path, text)| match path.ends_with(".toml") {
+                true => format!("With `{}` in `{path}`:", text.trim()),
+                false => format!("With a file `{path}`:"),
+            },
+        ));
         parts.extend([show("Bad", &example.bad), show("Good", &example.good)]);
     }
     parts.join("\n\n") + "\n"
 }
 
 fn show(label: &str, sample: &Sample) -> String {
-    let (place, language, text) = match sample {
+    let (location, language, text) = match sample {
         Sample::Fields(text) => (String::new(), "yaml", text),
         Sample::Body(text) | Sample::File(SKILL_PATH, text) => (String::new(), "md", text),
         Sample::File(path, text) => {
@@ -32,7 +34,7 @@ fn show(label: &str, sample: &Sample) -> String {
         }
     };
     format!(
-        "{label}{place}:\n\n```{language}\n{}```",
+        "{label}{location}:\n\n```{language}\n{}```",
         printable_lines(text).replace('\u{feff}', "\\u{feff}")
     )
 }

@@ -8,24 +8,25 @@ use crate::compat::issues::IssueKey;
 /// Gives each client verdict the span, message and fixes of the specific finding with the same
 /// cause. Levels and suppressions then apply to each finding under its own rule's name.
 pub fn align(findings: &mut [Finding]) {
-    for (repeat, original) in pairs(findings) {
-        let Finding { rule, level, .. } = findings[repeat];
-        findings[repeat] = Finding {
+    for (verdict, specific) in pairs(findings) {
+        let Finding { rule, level, .. } = findings[verdict];
+        findings[verdict] = Finding {
             rule,
             level,
-            is_general: true,
+            is_client_verdict: true,
             strict_level: None,
-            ..findings[original].clone()
+            ..findings[specific].clone()
         };
     }
 }
 
 /// Keeps the more severe finding of each pair. At the same level, keeps the specific finding.
-pub fn keep_gravest(findings: &mut Vec<Finding>) {
+pub fn keep_most_severe(findings: &mut Vec<Finding>) {
     let mut is_kept = vec![true; findings.len()];
-    for (repeat, original) in pairs(findings) {
-        let is_graver = findings[repeat].level > findings[original].level;
-        let (kept, dropped) = if is_graver { (repeat, original) } else { (original, repeat) };
+    for (verdict, specific) in pairs(findings) {
+        let is_more_severe = findings[verdict].level > findings[specific].level;
+        let (kept, dropped) =
+            if is_more_severe { (verdict, specific) } else { (specific, verdict) };
         findings[kept].merged_with = Some(findings[dropped].rule);
         is_kept[dropped] = false;
     }
@@ -37,13 +38,13 @@ pub fn keep_gravest(findings: &mut Vec<Finding>) {
 /// finding's index.
 fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
     let mut specific: FxHashMap<IssueKey, usize> = FxHashMap::default();
-    let mut general = Vec::new();
+    let mut verdicts = Vec::new();
     for (index, finding) in findings.iter().enumerate() {
-        match finding.obstacle_key() {
-            Some(key) if finding.is_general => general.push((index, key)),
+        match finding.issue_key() {
+            Some(key) if finding.is_client_verdict => verdicts.push((index, key)),
             Some(key) => _ = specific.insert(key, index),
             None => {}
         }
     }
-    general.into_iter().filter_map(|(index, key)| Some((index, *specific.get(&key)?))).collect()
+    verdicts.into_iter().filter_map(|(index, key)| Some((index, *specific.get(&key)?))).collect()
 }

@@ -22,5 +22,5 @@ pub mod suppress;
 
 pub use evaluate::check;
 pub use finding::{Finding, FixScope};
-pub use fix::{Fix, Safety};
+pub use fix::{Applicability, Fix};
 pub use rule::Rule;

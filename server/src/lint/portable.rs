@@ -7,7 +7,7 @@ use super::{rules, signature};
 use crate::spec::client::Client;
 use crate::spec::client_fields::GUARDS;
 use crate::spec::fields::field;
-use crate::syntax::yaml::scalar::{self, Type};
+use crate::syntax::yaml::scalar::{self, ScalarType};
 use crate::syntax::yaml::{Entry, Node};
 use crate::text::words::code;
 use crate::text::{Edit, apply_edits};
@@ -15,7 +15,7 @@ use crate::workspace::Subject;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 /// Each move parses the file again. Fields past this number stay, and the check names them.
-const MOST_MOVES: usize = 200;
+const MAX_MOVES: usize = 200;
 
 /// Fields besides `GUARDS` that restrict a skill, and what happens without them.
 const LIMITS: [(&str, &str); 3] = [
@@ -45,7 +45,7 @@ pub fn rewrite(original: &Subject, client: &Client) -> Portable {
     let entries = original.document.yaml().entries().iter();
     let extra = entries.filter(|entry| field(&entry.key).is_none() && !client.reads(&entry.key));
     let mut moved: Vec<&Entry> = Vec::new();
-    for entry in extra.filter(|entry| entry.key != "<<").take(MOST_MOVES) {
+    for entry in extra.filter(|entry| entry.key != "<<").take(MAX_MOVES) {
         let edits = move_field(&Context::new(&subject, &graph), &entry.key);
         if let Some(edits) = edits {
             subject = subject.with_text(apply_edits(subject.text(), &edits));
@@ -65,10 +65,10 @@ pub fn rewrite(original: &Subject, client: &Client) -> Portable {
 fn make_strings(context: &Context, client: &Client) -> (Vec<Edit>, Vec<String>) {
     let (mut edits, mut keys) = (Vec::new(), Vec::new());
     for entry in context.yaml().get("metadata").map_or(&[][..], Node::entries) {
-        let stays = entry.value.kind() == Some(Type::Text)
+        let stays = entry.value.kind() == Some(ScalarType::Text)
             || entry.key == "<<"
             || client.fields.reads_metadata.contains(&entry.key.as_str())
-            || context.yaml().swallowed_tail(context.text, entry).is_some();
+            || context.yaml().accidental_comment(context.text, entry).is_some();
         if !stays && let Some((string, _)) = as_string(&entry.value) {
             edits.extend(replace_value(context, entry, &scalar::quote_readably(&string)));
             keys.push(entry.key.clone());
@@ -79,10 +79,10 @@ fn make_strings(context: &Context, client: &Client) -> (Vec<Edit>, Vec<String>) 
 
 fn move_field(context: &Context, key: &str) -> Option<Vec<Edit>> {
     let entry = context.yaml().entry(key)?;
-    let Some(twin) = context.yaml().get("metadata").and_then(|map| map.get(key)) else {
+    let Some(nested_entry) = context.yaml().get("metadata").and_then(|map| map.get(key)) else {
         return Some(move_under_metadata(context, entry)?.edits);
     };
-    let is_same = as_string(&entry.value)?.0 == as_string(twin)?.0;
+    let is_same = as_string(&entry.value)?.0 == as_string(nested_entry)?.0;
     if is_same { remove_field(context, entry) } else { None }
 }
 

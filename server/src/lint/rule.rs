@@ -34,7 +34,7 @@ pub(super) enum Scope {
 }
 
 impl Rule {
-    pub fn answers_to(&self, word: &str) -> bool {
+    pub fn has_name_or_alias(&self, word: &str) -> bool {
         self.name == word || self.aliases.contains(&word)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::finding::Finding;
-use super::fix::Safety;
+use super::fix::Applicability;
 use crate::text::words::code;
 
 const EXTENSIONS: [&str; 5] = [".sig", ".asc", ".minisig", ".sigstore", ".sigstore.json"];
@@ -10,10 +10,10 @@ const EXTENSIONS: [&str; 5] = [".sig", ".asc", ".minisig", ".sigstore", ".sigsto
 /// Makes every safe fix unsafe if the skill is signed.
 pub fn mark_fixes_unsafe(context: &Context, findings: &mut [Finding]) {
     let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
-    let mut safe = fixes.filter(|fix| fix.safety == Safety::Safe).peekable();
+    let mut safe = fixes.filter(|fix| fix.applicability == Applicability::Safe).peekable();
     let Some(signature) = safe.peek().and_then(|_| find(context)) else { return };
     for fix in safe {
-        *fix = fix.clone().held_back(&format!("voids the signature in {}", code(&signature)));
+        *fix = fix.clone().unsafe_because(&format!("voids the signature in {}", code(&signature)));
         fix.voids_signature = true;
     }
 }

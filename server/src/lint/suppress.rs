@@ -10,7 +10,7 @@ use crate::text::lines::{line_at, line_before, line_ending};
 use crate::text::{Edit, Span};
 
 const MARKER: &str = "skill-lsp:";
-const LONGEST_DIRECTIVE: usize = 1000;
+const MAX_DIRECTIVE_LEN: usize = 1000;
 
 pub struct Directive {
     /// `ignore` or `ignore-file`, if it is well formed.
@@ -35,7 +35,7 @@ pub fn directives(document: &Document) -> Vec<Directive> {
             _ => false,
         };
         let rest = is_comment.then(|| {
-            &text[mark + MARKER.len()..text.floor_char_boundary(mark + LONGEST_DIRECTIVE)]
+            &text[mark + MARKER.len()..text.floor_char_boundary(mark + MAX_DIRECTIVE_LEN)]
         })?;
         let rest = &rest[..rest.find(['\n', '\r', '<', '>', '#']).unwrap_or(rest.len())];
         let words =
@@ -57,14 +57,14 @@ impl<'a> Suppressions<'a> {
         let mut silenced = FxHashSet::default();
         for directive in directives(document) {
             let line = document.lines().line_of(directive.verb.start);
-            let places = match directive.verb.of(&document.text) {
+            let lines = match directive.verb.of(&document.text) {
                 "ignore" => vec![Some(line), Some(line + 1)],
                 "ignore-file" => vec![None],
                 _ => continue,
             };
             let named = directive.rules.iter().map(|rule| rule.of(&document.text));
             for rule in named.chain(directive.rules.is_empty().then_some("*")) {
-                silenced.extend(places.iter().map(|place| (*place, rule)));
+                silenced.extend(lines.iter().map(|line| (*line, rule)));
             }
         }
         Self { document, silenced }
@@ -76,9 +76,9 @@ impl<'a> Suppressions<'a> {
         }
         let line_of = |offset| Some(self.document.lines().line_of(offset));
         let start = finding.span.start;
-        let places = [None, line_of(start), line_of(start_of_block(self.document, start))];
+        let lines = [None, line_of(start), line_of(start_of_block(self.document, start))];
         let mut names = finding.aliases.iter().copied().chain([finding.rule.name, "*"]);
-        names.any(|name| places.iter().any(|place| self.silenced.contains(&(*place, name))))
+        names.any(|name| lines.iter().any(|line| self.silenced.contains(&(*line, name))))
     }
 }
 
@@ -134,7 +134,7 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
     if start < document.body_start() {
         let yaml =
             document.yaml_span().filter(|yaml| yaml.contains(start) && has_comments(document))?;
-        let mut broken_values = document.yaml().faults.iter().map(|fault| fault.value);
+        let mut broken_values = document.yaml().errors.iter().map(|error| error.value);
         let is_in_value =
             broken_values.any(|value| value.start < line.start && line.start < value.end);
         return (line.start >= yaml.start && !is_in_value).then(|| above(format!("# {directive}")));
@@ -198,5 +198,9 @@ fn rule_names(finding: &Finding) -> String {
 fn has_comments(document: &Document) -> bool {
     let is_json = document.path.extension().is_some_and(|extension| extension == "json");
     let is_read = !document.has_oversized_frontmatter() && document.yaml().too_deep.is_none();
-    !is_json && is_read && document.frame().is_none_or(|frame| frame.yaml.start > frame.open.end)
+    !is_json
+        && is_read
+        && document
+            .frontmatter()
+            .is_none_or(|frontmatter| frontmatter.yaml.start > frontmatter.open.end)
 }

@@ -8,7 +8,7 @@ use super::uri;
 use crate::config::Level;
 use crate::document::Document;
 use crate::lint::Finding;
-use crate::syntax::frame::BYTE_ORDER_MARK;
+use crate::syntax::frontmatter::BYTE_ORDER_MARK;
 use crate::text::{self, Location, Span, Unit};
 use crate::workspace::Workspace;
 

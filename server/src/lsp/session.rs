@@ -139,6 +139,6 @@ impl Session {
 fn may_name_a_skill(request: &Request, position: Position) -> bool {
     let (subject, offset) = (&request.subject, request.offset(position));
     let mut mentions = subject.document.mentions().iter();
-    mentions.any(|mention| Span::new(mention.sign, mention.name.end).has_cursor(offset))
+    mentions.any(|mention| Span::new(mention.sigil, mention.name.end).has_cursor(offset))
         || (subject.text()[..offset].ends_with(['/', '$']) && subject.skill.is_none())
 }

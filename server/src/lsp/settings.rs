@@ -137,7 +137,7 @@ fn read(value: &Value) -> EditorSettings {
     }
     for (name, level) in section["rules"].as_object().into_iter().flatten() {
         match level.as_str().and_then(Level::from_name) {
-            _ if rules::called(name).next().is_none() => {
+            _ if rules::named(name).next().is_none() => {
                 problems.push(format!(
                     "`{SECTION}.rules` has the unknown rule {}{}",
                     code(name),

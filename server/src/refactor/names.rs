@@ -128,7 +128,7 @@ pub fn in_document(from: &Subject, skill: &Skill) -> Vec<NameUsage> {
     let mut usages = Vec::new();
 
     let is_plain = |mention: &&Mention| {
-        mention.sign + 1 == mention.name.start && resolves_to_skill(mention.name, None)
+        mention.sigil + 1 == mention.name.start && resolves_to_skill(mention.name, None)
     };
     let mentions: Vec<&Mention> = document.mentions().iter().filter(is_plain).collect();
     let has_route_mention = mentions.iter().any(|mention| reads_as_route(text, mention));
@@ -219,10 +219,10 @@ fn is_changelog(from: &Subject) -> bool {
 /// The words before a mention on its line, the nearest first, and those after it.
 fn words_around(text: &str, mention: &Mention) -> [Vec<String>; 2] {
     const CONTEXT_BYTES: usize = 60;
-    let line = line_at(text, mention.sign);
+    let line = line_at(text, mention.sigil);
     let before = &text[text
-        .ceil_char_boundary(mention.sign.saturating_sub(CONTEXT_BYTES))
-        .max(line.start)..mention.sign];
+        .ceil_char_boundary(mention.sigil.saturating_sub(CONTEXT_BYTES))
+        .max(line.start)..mention.sigil];
     let after = &text[mention.name.end
         ..text.floor_char_boundary(mention.name.end + CONTEXT_BYTES).min(line.end())];
     let [mut before, after]: [Vec<String>; 2] = [before, after].map(|part| {
@@ -242,7 +242,7 @@ fn reads_as_route(text: &str, mention: &Mention) -> bool {
     let is_noun = |word: &String| {
         is_route_word(word) && !matches!(word.as_str(), "get" | "put" | "post" | "delete" | "patch")
     };
-    text[mention.sign..].starts_with('/')
+    text[mention.sigil..].starts_with('/')
         && (after.first().is_some_and(is_noun)
             || (!is_called && before.iter().take(2).any(is_route_word)))
 }
@@ -274,7 +274,7 @@ fn reads_as_call(
     let speaks_of_servers =
         !is_run && before.iter().chain(&after).any(|word| is_among(word, &SERVER_WORDS));
     let is_variable =
-        text[mention.sign..].starts_with('$') && text[mention.name.end..].starts_with('`');
+        text[mention.sigil..].starts_with('$') && text[mention.name.end..].starts_with('`');
     // A skill's own usage lines start with its name.
     let is_usage = is_in_same_skill && (before.is_empty() || !from.document.format.is_markdown());
     let follows_preposition =

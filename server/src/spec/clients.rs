@@ -213,7 +213,7 @@ pub static CLIENTS: &[Client] = &[
             close: ClosingFence::TrimmedLine,
             ..FRAMING
         },
-        yaml: yaml(&dialect::SERDE_YAML, Repair::QuoteDoubtful),
+        yaml: yaml(&dialect::SERDE_YAML, Repair::QuoteAmbiguous),
         name: NameRules { missing: Loads, limit: limit(64, CodePoints, Skips), ..NAME },
         description: DescriptionRules {
             normalization: Normalization::OneLine,

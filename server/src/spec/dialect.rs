@@ -1,17 +1,17 @@
 //! The YAML parsers that clients use: what each refuses, and how it types an unquoted value.
 
-use Oddity::{
+use YamlQuirk::{
     BadDate, BadMerge, CollectionAsKey, ColonInFlow, ControlInText, ControlOutsideText,
-    DuplicateField, DuplicateKey, MismatchedTag, OddAnchor, QuestionMarkInFlow, ReservedValue,
-    ReusedAnchor, SurrogateEscape, TabAsSpace, TabBeforeToken, TabInIndentation, TightComment,
-    Unindented, UnknownTag,
+    DuplicateField, DuplicateKey, MismatchedTag, QuestionMarkInFlow, ReservedValue, ReusedAnchor,
+    SurrogateEscape, TabAsSpace, TabBeforeToken, TabInIndentation, TightComment, Unindented,
+    UnknownTag, UnusualAnchorName,
 };
 
 #[derive(Debug)]
 pub struct Dialect {
     #[cfg_attr(not(test), expect(dead_code, reason = "for the generated docs"))]
     pub name: &'static str,
-    pub refuses: &'static [Oddity],
+    pub rejects: &'static [YamlQuirk],
     pub schema: Schema,
     /// `<<` brings in the entries of another map.
     pub merges: bool,
@@ -25,7 +25,7 @@ pub struct Dialect {
 
 /// YAML that some parsers accept and others reject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Oddity {
+pub enum YamlQuirk {
     /// A control character in a value. Between quotes, only one below U+0020.
     ControlInText,
     /// Any other control character, as in a comment.
@@ -49,7 +49,7 @@ pub enum Oddity {
     /// As in `!!int many`.
     MismatchedTag,
     /// An anchor's name with more than letters, digits, `-` and `_`.
-    OddAnchor,
+    UnusualAnchorName,
     ReusedAnchor,
     /// `=` or `<<` as a value.
     ReservedValue,
@@ -73,7 +73,7 @@ pub enum Schema {
     /// YAML 1.2: null, booleans and numbers.
     Core,
     /// As `Core`, but a value keeps its spelling where text is wanted.
-    Spelled,
+    Verbatim,
     /// Also dates, and numbers such as `1_000`.
     JsYaml4,
     /// Also `12:30`.
@@ -84,7 +84,7 @@ pub enum Schema {
 
 const PLAIN: Dialect = Dialect {
     name: "its own",
-    refuses: &[],
+    rejects: &[],
     schema: Schema::Core,
     merges: false,
     decodes_binary: false,
@@ -94,20 +94,20 @@ const PLAIN: Dialect = Dialect {
 
 /// Assumed to follow YAML 1.2, except where it is known not to.
 pub static CLAUDE_CODE: Dialect =
-    Dialect { refuses: &[Unindented, TabInIndentation, TightComment], merges: true, ..PLAIN };
+    Dialect { rejects: &[Unindented, TabInIndentation, TightComment], merges: true, ..PLAIN };
 
 /// Refuses nothing that our own parser reads, and takes every value for text.
 pub static LENIENT: Dialect = Dialect { schema: Schema::Text, ..PLAIN };
 
 /// Rejects the same characters as libyaml, and is assumed to share the rest of its syntax.
 pub static COPILOT_CLI: Dialect = Dialect {
-    refuses: &[
+    rejects: &[
         ControlInText,
         ControlOutsideText,
         TabBeforeToken,
         SurrogateEscape,
         DuplicateKey,
-        OddAnchor,
+        UnusualAnchorName,
         ColonInFlow,
     ],
     has_old_line_breaks: true,
@@ -118,29 +118,29 @@ pub static COPILOT_CLI: Dialect = Dialect {
 /// crate.
 pub static SERDE_YAML: Dialect = Dialect {
     name: "serde_yaml",
-    refuses: &[
+    rejects: &[
         ControlInText,
         ControlOutsideText,
         TabBeforeToken,
         SurrogateEscape,
         DuplicateField,
-        OddAnchor,
+        UnusualAnchorName,
         ColonInFlow,
     ],
-    schema: Schema::Spelled,
+    schema: Schema::Verbatim,
     has_old_line_breaks: true,
     ..PLAIN
 };
 
 pub static PYYAML: Dialect = Dialect {
     name: "PyYAML",
-    refuses: &[
+    rejects: &[
         ControlInText,
         ControlOutsideText,
         TabAsSpace,
         UnknownTag,
         MismatchedTag,
-        OddAnchor,
+        UnusualAnchorName,
         ReusedAnchor,
         ReservedValue,
         BadDate,
@@ -157,14 +157,14 @@ pub static PYYAML: Dialect = Dialect {
 
 pub static PYYAML_ON_LIBYAML: Dialect = Dialect {
     name: "PyYAML on libyaml",
-    refuses: &[
+    rejects: &[
         ControlInText,
         ControlOutsideText,
         TabBeforeToken,
         SurrogateEscape,
         UnknownTag,
         MismatchedTag,
-        OddAnchor,
+        UnusualAnchorName,
         ReusedAnchor,
         ReservedValue,
         BadDate,
@@ -181,7 +181,7 @@ pub static PYYAML_ON_LIBYAML: Dialect = Dialect {
 
 pub static JS_YAML_3: Dialect = Dialect {
     name: "js-yaml 3",
-    refuses: &[ControlInText, DuplicateKey, UnknownTag, MismatchedTag, BadMerge],
+    rejects: &[ControlInText, DuplicateKey, UnknownTag, MismatchedTag, BadMerge],
     schema: Schema::JsYaml3,
     decodes_binary: true,
     merges: true,
@@ -191,7 +191,7 @@ pub static JS_YAML_3: Dialect = Dialect {
 
 pub static JS_YAML_4: Dialect = Dialect {
     name: "js-yaml 4",
-    refuses: &[ControlInText, TabInIndentation, DuplicateKey, UnknownTag, MismatchedTag, BadMerge],
+    rejects: &[ControlInText, TabInIndentation, DuplicateKey, UnknownTag, MismatchedTag, BadMerge],
     schema: Schema::JsYaml4,
     decodes_binary: true,
     merges: true,
@@ -200,7 +200,7 @@ pub static JS_YAML_4: Dialect = Dialect {
 
 pub static NPM_YAML: Dialect = Dialect {
     name: "npm yaml",
-    refuses: &[Unindented, TabInIndentation, TightComment, DuplicateKey],
+    rejects: &[Unindented, TabInIndentation, TightComment, DuplicateKey],
     decodes_binary: true,
     ..PLAIN
 };
@@ -213,7 +213,7 @@ pub enum Repair {
     /// leading tabs into spaces, and retries.
     QuoteSpecial(&'static str),
     /// Quotes values with a colon, or with a leading bracket, `@` or backtick, and retries.
-    QuoteDoubtful,
+    QuoteAmbiguous,
     /// Turns top-level values with a colon into block scalars, unless their key has a hyphen, and
     /// retries. Only if the file starts with a bare `---`.
     ColonsToBlocks,

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::frame::text_start;
-use super::yaml::scalar::Type;
+use super::frontmatter::text_start;
+use super::yaml::scalar::ScalarType;
 use super::yaml::{self, Node};
 use crate::spec::discovery::SettingsFormat;
 use crate::text::{LineIndex, Span};
@@ -24,8 +24,8 @@ pub fn parse(text: &str, language: SettingsFormat) -> Result<Value, usize> {
         }
         SettingsFormat::Yaml => {
             let read = yaml::parse(text, Span::new(0, text.len()), &[]);
-            match read.faults.first().map(|fault| fault.span).or(read.too_deep) {
-                Some(fault) => Err(line_at(fault.start)),
+            match read.errors.first().map(|error| error.span).or(read.too_deep) {
+                Some(error) => Err(line_at(error.start)),
                 None => Ok(read.root.as_ref().map_or(Value::Null, of_node)),
             }
         }
@@ -34,7 +34,7 @@ pub fn parse(text: &str, language: SettingsFormat) -> Result<Value, usize> {
 
 /// Numbers become text. An alias of a list or a map is not followed, since that can multiply.
 pub fn of_node(node: &Node) -> Value {
-    if node.kind() == Some(Type::Bool) {
+    if node.kind() == Some(ScalarType::Bool) {
         node.lenient_bool().into()
     } else if node.scalar().is_some() || node.is_alias() {
         node.text().into()

@@ -9,15 +9,15 @@ use serde::de::{
 };
 
 /// The size of the values, in units of about a byte, for each byte of text.
-const GROWTH_ALLOWED: usize = 64;
+const MAX_GROWTH: usize = 64;
 const VALUE_COST: usize = 16;
 
 /// False also for text with aliases that does not parse.
-pub fn expands_little(yaml: &str) -> bool {
+pub fn has_bounded_expansion(yaml: &str) -> bool {
     if !yaml.contains('&') || !yaml.contains('*') {
         return true;
     }
-    let left = Cell::new(yaml.len() * GROWTH_ALLOWED);
+    let left = Cell::new(yaml.len() * MAX_GROWTH);
     Budget(&left).deserialize(serde_yaml::Deserializer::from_str(yaml)).is_ok()
 }
 

@@ -3,7 +3,7 @@
 use jsonc_parser::ast::{self, Value};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
-use super::frame::text_start;
+use super::frontmatter::text_start;
 use crate::text::{LineIndex, Position, Span, Unit};
 
 /// Keeps only strings, and the lists and objects that may contain them.
@@ -57,7 +57,7 @@ impl Json {
 }
 
 /// Where strict JSON first fails, and a message.
-pub fn fault(text: &str) -> Option<(Span, String)> {
+pub fn first_error(text: &str) -> Option<(Span, String)> {
     let start = text_start(text);
     let json = &text[start..];
     let error = serde_json::from_str::<serde::de::IgnoredAny>(json).err()?;

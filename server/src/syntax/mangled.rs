@@ -1,13 +1,13 @@
 //! Frontmatter that a Markdown formatter has rewritten: `---` as a rule, and the fields as a heading.
 
-use super::frame::{is_fence, text_start};
+use super::frontmatter::{is_fence, text_start};
 use super::yaml::{scalar, split_key};
 use crate::spec::client_fields::client_field;
 use crate::spec::fields::field;
 use crate::text::Span;
 use crate::text::lines::{Line, lines_in};
 
-const MOST_LINES: usize = 60;
+const MAX_LINES: usize = 60;
 
 pub struct Mangled {
     /// From the rule to the end of the heading.
@@ -17,7 +17,7 @@ pub struct Mangled {
 }
 
 pub fn find(text: &str) -> Option<Mangled> {
-    let mut lines = lines_in(text, Span::new(text_start(text), text.len())).take(MOST_LINES);
+    let mut lines = lines_in(text, Span::new(text_start(text), text.len())).take(MAX_LINES);
     let rule = lines.next().filter(is_rule)?;
     let (gap, first) = (lines.next()?, lines.next()?);
     let title = first.text.strip_prefix("## ");

@@ -24,7 +24,7 @@ pub struct Markdown {
     pub(super) html_ids: Vec<(String, Span)>,
     /// The body has link or footnote definitions, which affect the whole text.
     pub(super) has_definitions: bool,
-    pub(super) anchors: OnceLock<Anchors>,
+    pub(super) anchors: OnceLock<AnchorIndex>,
 }
 
 #[derive(Clone, Debug)]
@@ -74,7 +74,7 @@ pub enum RegionKind {
 }
 
 #[derive(Debug)]
-pub(super) struct Anchors {
+pub(super) struct AnchorIndex {
     slugs: Vec<String>,
     by_name: FxHashMap<String, Span>,
 }
@@ -83,7 +83,7 @@ pub(super) struct Anchors {
 pub fn parse(text: &str, start: usize) -> Markdown {
     let body = without_lone_cr(&text[start..]);
     let parser = Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
-    let mut reader = Reader {
+    let mut builder = MarkdownBuilder {
         text,
         body: &body,
         start,
@@ -103,25 +103,25 @@ pub fn parse(text: &str, start: usize) -> Markdown {
                 events.reference_definitions().get(id).filter(|_| !id.is_empty())
         {
             let definition = Span::from(definition.span.clone()).shifted(start);
-            reader.markdown.definition_uses.push((span, definition));
+            builder.markdown.definition_uses.push((span, definition));
         }
-        reader.accept(event, span);
+        builder.accept(event, span);
     }
     for (_, definition) in events.reference_definitions().iter() {
         let span = Span::from(definition.span.clone()).shifted(start);
-        reader.markdown.has_definitions = true;
+        builder.markdown.has_definitions = true;
         let after_label = span.of(text).find("]:").map_or(span.end, |at| span.start + at + 2);
-        reader.link(
+        builder.link(
             LinkKind::Definition,
             span,
             scan_destination(text, Span::new(after_label, span.end)),
         );
     }
-    let mut markdown = reader.markdown;
-    let footnotes = reader
+    let mut markdown = builder.markdown;
+    let footnotes = builder
         .footnote_uses
         .iter()
-        .filter_map(|(span, label)| Some((*span, *reader.footnotes.get(label)?)));
+        .filter_map(|(span, label)| Some((*span, *builder.footnotes.get(label)?)));
     markdown.definition_uses.extend(footnotes);
     markdown.definition_uses.sort_unstable();
     markdown.links.sort_by_key(|link| link.destination);
@@ -214,18 +214,18 @@ impl Markdown {
         sections
     }
 
-    fn anchors(&self) -> &Anchors {
+    fn anchors(&self) -> &AnchorIndex {
         self.anchors.get_or_init(|| {
             let slugs = unique_slugs(self.headings.iter().map(|heading| &*heading.title));
             let headings =
                 slugs.iter().cloned().zip(self.headings.iter().map(|heading| heading.span));
             let by_name = self.html_ids.iter().cloned().chain(headings).collect();
-            Anchors { slugs, by_name }
+            AnchorIndex { slugs, by_name }
         })
     }
 }
 
-struct Reader<'a> {
+struct MarkdownBuilder<'a> {
     text: &'a str,
     body: &'a str,
     start: usize,
@@ -241,7 +241,7 @@ struct Reader<'a> {
     image_end: usize,
 }
 
-impl Reader<'_> {
+impl MarkdownBuilder<'_> {
     fn accept(&mut self, event: Event, span: Span) {
         if let Some(heading) = &mut self.heading
             && !matches!(event, Event::End(TagEnd::Heading(_)))
@@ -267,7 +267,8 @@ impl Reader<'_> {
                 });
             }
             Event::End(TagEnd::Heading(_)) => {
-                let id = self.heading.as_ref().and_then(|heading| own_id(self.text, heading.span));
+                let id =
+                    self.heading.as_ref().and_then(|heading| explicit_id(self.text, heading.span));
                 self.markdown.html_ids.extend(id.map(|id| (id.of(self.text).to_string(), id)));
                 let title = self.title.as_str().into();
                 self.markdown
@@ -343,7 +344,7 @@ impl Reader<'_> {
 }
 
 /// The id in `## Title {#id}` or `{: #id .class}`, which most site generators take for the anchor.
-fn own_id(text: &str, heading: Span) -> Option<Span> {
+fn explicit_id(text: &str, heading: Span) -> Option<Span> {
     let title = heading.of(text).lines().next()?.trim_end_matches([' ', '#', '\r']);
     let (_, attributes) = title.strip_suffix('}')?.rsplit_once('{')?;
     let mut words = attributes.trim_start_matches(':').split(' ');

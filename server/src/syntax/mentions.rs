@@ -1,7 +1,7 @@
 //! Finds `/name` and `$name`, the ways to call another skill.
 
 use super::markdown::{Markdown, RegionKind};
-use super::reparse::Placed;
+use super::reparse::HasSpans;
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -9,29 +9,29 @@ pub struct Mention {
     /// The name, without its sign and any `plugin:` before it.
     pub name: Span,
     /// The offset of the `/` or `$`.
-    pub sign: usize,
+    pub sigil: usize,
     pub in_code_block: bool,
 }
 
-impl Placed for Mention {
+impl HasSpans for Mention {
     fn start(&self) -> usize {
-        self.sign
+        self.sigil
     }
 
     fn move_spans(&mut self, shift: impl Fn(&mut Span)) {
-        let lead = self.name.start - self.sign;
+        let lead = self.name.start - self.sigil;
         shift(&mut self.name);
-        self.sign = self.name.start - lead;
+        self.sigil = self.name.start - lead;
     }
 }
 
 /// Everything that is shaped like a mention. The caller checks whether such a skill exists.
 pub fn scan(text: &str, span: Span, markdown: &Markdown) -> Vec<Mention> {
-    let signs =
+    let sigils =
         memchr::memchr2_iter(b'/', b'$', span.of(text).as_bytes()).map(|at| span.start + at);
-    signs
-        .filter(|&sign| can_start_at(text, sign))
-        .filter_map(|sign| read(text, sign, markdown))
+    sigils
+        .filter(|&sigil| can_start_at(text, sigil))
+        .filter_map(|sigil| read(text, sigil, markdown))
         .collect()
 }
 
@@ -61,14 +61,14 @@ pub fn is_name_character(character: char) -> bool {
     character.is_ascii_lowercase() || character.is_ascii_digit() || character == '-'
 }
 
-fn read(text: &str, sign: usize, markdown: &Markdown) -> Option<Mention> {
+fn read(text: &str, sigil: usize, markdown: &Markdown) -> Option<Mention> {
     let name_from = |start: usize| {
         Span::sized(
             start,
             text[start..].find(|c| !is_name_character(c)).unwrap_or(text.len() - start),
         )
     };
-    let mut name = name_from(sign + 1);
+    let mut name = name_from(sigil + 1);
     if text[name.end..].strip_prefix(':').is_some_and(|rest| rest.starts_with(is_name_character)) {
         name = name_from(name.end + 1);
     }
@@ -84,20 +84,20 @@ fn read(text: &str, sign: usize, markdown: &Markdown) -> Option<Mention> {
     }
     let follows_http_method = ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "]
         .iter()
-        .any(|method| text[..sign].trim_end_matches('`').ends_with(method));
-    let in_code_block = match markdown.region_at(sign) {
+        .any(|method| text[..sigil].trim_end_matches('`').ends_with(method));
+    let in_code_block = match markdown.region_at(sigil) {
         _ if follows_http_method => return None,
         Some(region) if region.kind == RegionKind::Destination => return None,
         // In `cd /data` or `echo $data`, the name is a folder or a variable.
         Some(region) if region.kind == RegionKind::InlineCode => {
-            text[region.span.start..sign].trim_end().is_empty().then_some(false)?
+            text[region.span.start..sigil].trim_end().is_empty().then_some(false)?
         }
         Some(region) if region.kind != RegionKind::Html => {
-            let before = text[..sign].trim_end_matches([' ', '>']);
-            let starts_line = before.ends_with(['\n', '\r']) && text[sign..].starts_with('/');
+            let before = text[..sigil].trim_end_matches([' ', '>']);
+            let starts_line = before.ends_with(['\n', '\r']) && text[sigil..].starts_with('/');
             (starts_line || word.contains('-')).then_some(true)?
         }
         _ => false,
     };
-    Some(Mention { name, sign, in_code_block })
+    Some(Mention { name, sigil, in_code_block })
 }

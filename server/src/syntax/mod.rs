@@ -1,8 +1,9 @@
 //! Parsers that turn text into trees and spans. They never fail: errors are part of the result.
 
+pub mod cross_check;
 pub mod data;
 mod expansion;
-pub mod frame;
+pub mod frontmatter;
 pub mod json;
 pub mod loading;
 pub mod mangled;
@@ -11,7 +12,6 @@ pub mod mentions;
 pub mod paths;
 pub mod reparse;
 pub mod script;
-pub mod second_reader;
 pub mod slug;
 pub mod substitutions;
 pub mod yaml;

@@ -4,7 +4,7 @@ use super::markdown::{Markdown, Region, RegionKind};
 use crate::text::Span;
 
 /// No real path is longer, and a bound keeps the scan linear on any input.
-const LONGEST_PATH: usize = 300;
+const MAX_PATH_LEN: usize = 300;
 
 #[derive(Clone, Copy, Debug)]
 pub struct PathToken {
@@ -167,7 +167,7 @@ fn spaced_path(text: &str, word: Span, bounds: Span) -> Option<PathToken> {
     if !is_unfinished || first.contains("scripts/") || first.contains("bin/") {
         return None;
     }
-    let rest = &text[word.end..text.floor_char_boundary(word.end + LONGEST_PATH)];
+    let rest = &text[word.end..text.floor_char_boundary(word.end + MAX_PATH_LEN)];
     let rest = &rest[..rest.find(delimiter).filter(|len| word.end + len <= bounds.end)?];
     let is_path = has_known_extension(rest)
         && !rest.contains(" -")
@@ -177,7 +177,7 @@ fn spaced_path(text: &str, word: Span, bounds: Span) -> Option<PathToken> {
 }
 
 fn read_word(text: &str, word: Span, in_prose: bool) -> Option<PathToken> {
-    if word.len() > LONGEST_PATH || text[..word.start].ends_with('\\') {
+    if word.len() > MAX_PATH_LEN || text[..word.start].ends_with('\\') {
         return None;
     }
     let mut path = word.of(text);

@@ -80,14 +80,14 @@ fn shared_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
 }
 
 /// An item with spans in the body, which an edit may shift.
-pub trait Placed: Clone {
+pub trait HasSpans: Clone {
     fn start(&self) -> usize;
     fn move_spans(&mut self, shift: impl Fn(&mut Span));
 }
 
 impl Splice {
     /// The old items around the part, with the new ones from inside it. Both lists are in order.
-    pub fn join<T: Placed>(&self, old: &[T], new: impl IntoIterator<Item = T>) -> Vec<T> {
+    pub fn join<T: HasSpans>(&self, old: &[T], new: impl IntoIterator<Item = T>) -> Vec<T> {
         let kept = |within: Span, new_start: usize| {
             let [first, last] =
                 [within.start, within.end].map(|at| old.partition_point(|item| item.start() < at));
@@ -117,7 +117,7 @@ impl Splice {
     }
 }
 
-impl Placed for Heading {
+impl HasSpans for Heading {
     fn start(&self) -> usize {
         self.span.start
     }
@@ -127,7 +127,7 @@ impl Placed for Heading {
     }
 }
 
-impl Placed for Link {
+impl HasSpans for Link {
     fn start(&self) -> usize {
         self.span.start
     }
@@ -137,7 +137,7 @@ impl Placed for Link {
     }
 }
 
-impl Placed for Region {
+impl HasSpans for Region {
     fn start(&self) -> usize {
         self.span.start
     }
@@ -147,7 +147,7 @@ impl Placed for Region {
     }
 }
 
-impl Placed for (String, Span) {
+impl HasSpans for (String, Span) {
     fn start(&self) -> usize {
         self.1.start
     }

@@ -10,7 +10,7 @@ const EXTENSIONS: [&str; 22] = [
     "psm1", "go", "rs", "cs", "pl", "php", "astro", "lua",
 ];
 /// Common variable names for parsed frontmatter. A longer name counts if it ends in one of these.
-const HOLDERS: [&str; 12] = [
+const VARIABLE_NAMES: [&str; 12] = [
     "fm",
     "meta",
     "metadata",
@@ -74,8 +74,9 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The inside of `^(a|b)`, of `{ a, b } = meta`, or of a shell's `for key in a b;`.
 fn list_of_keys(line: &str) -> Option<Span> {
     let between = |open: &str, close: char| Some(line.split_once(open)?.1.split_once(close)?.0);
-    let is_holder = |rest: &str| ends_with_holder(rest.trim_end_matches([';', ' ']));
-    let unpacked = line.split_once("} = ").filter(|(_, rest)| is_holder(rest));
+    let is_frontmatter =
+        |rest: &str| ends_with_frontmatter_variable(rest.trim_end_matches([';', ' ']));
+    let unpacked = line.split_once("} = ").filter(|(_, rest)| is_frontmatter(rest));
     let looped = between(" in ", ';').filter(|_| line.trim_start().starts_with("for "));
     let list = between("^(", ')').or(unpacked.and_then(|_| between("{", '}'))).or(looped)?;
     Span::locate(line, list)
@@ -95,17 +96,17 @@ fn is_used_as_key(before: &str, after: &str) -> bool {
     if before.ends_with("[:") || TYPES.iter().any(|kind| after.starts_with(kind)) {
         return true;
     }
-    let Some(holder) = before.strip_suffix('.') else { return false };
+    let Some(receiver) = before.strip_suffix('.') else { return false };
     // As in `yq '.key'`.
     let starts_query =
-        holder.ends_with(QUOTES) || (holder.ends_with(' ') && !holder.trim_end().is_empty());
+        receiver.ends_with(QUOTES) || (receiver.ends_with(' ') && !receiver.trim_end().is_empty());
     !after.starts_with('(')
-        && (starts_query || ends_with_holder(holder.trim_end_matches(['?', '!'])))
+        && (starts_query || ends_with_frontmatter_variable(receiver.trim_end_matches(['?', '!'])))
 }
 
-fn ends_with_holder(code: &str) -> bool {
+fn ends_with_frontmatter_variable(code: &str) -> bool {
     let code = code.as_bytes();
-    HOLDERS.iter().any(|name| {
+    VARIABLE_NAMES.iter().any(|name| {
         code.len() >= name.len()
             && code[code.len() - name.len()..].eq_ignore_ascii_case(name.as_bytes())
     })

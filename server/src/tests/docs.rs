@@ -8,7 +8,7 @@ use crate::spec::client::INJECTION;
 use crate::spec::client::{Client, FieldType, Identity};
 use crate::spec::client_fields::CLIENT_FIELDS;
 use crate::spec::clients::{CLIENTS, client_ids, readers};
-use crate::spec::dialect::{Oddity, Repair, Schema};
+use crate::spec::dialect::{Repair, Schema, YamlQuirk};
 use crate::spec::discovery::{RootBase, RootFile, SymlinkPolicy};
 use crate::spec::framing::{ClosingFence, LeadingText, OpeningFence, Padding};
 use crate::spec::outcome::{Limit, Outcome};
@@ -137,7 +137,7 @@ fn repair(repair: Repair) -> String {
         Repair::QuoteSpecial(_) => {
             "quotes every top-level value with a special character, `>` included".into()
         }
-        Repair::QuoteDoubtful => "quotes values with a colon or a stray bracket".into(),
+        Repair::QuoteAmbiguous => "quotes values with a colon or a stray bracket".into(),
         Repair::ColonsToBlocks => "values with a colon, under keys without a hyphen".into(),
         Repair::QuoteProse(fields) => {
             format!("quotes a one-line `description`, `{}`", fields.join("`, `"))
@@ -191,31 +191,31 @@ fn framing_cells(client: &Client) -> Vec<String> {
 
 fn dialect_cells(client: &Client) -> Vec<String> {
     let own = client.yaml.dialect;
-    let refused = own.refuses.iter().map(|oddity| match oddity {
-        Oddity::ControlInText => "a control character in a value",
-        Oddity::ControlOutsideText => "a control character outside a value",
-        Oddity::TabAsSpace => "a tab outside quotes",
-        Oddity::TabBeforeToken => "a leading tab",
-        Oddity::TabInIndentation => "a tab before a key",
-        Oddity::Unindented => "an unindented line in quotes or brackets",
-        Oddity::TightComment => "`\"a\"#b`",
-        Oddity::SurrogateEscape => "`\\ud83d\\ude00`",
-        Oddity::DuplicateKey => "a repeated key",
-        Oddity::DuplicateField => "a repeated `name`, `description` or `metadata`",
-        Oddity::UnknownTag => "`!tag`",
-        Oddity::MismatchedTag => "`!!int a`",
-        Oddity::OddAnchor => "`&a.b`",
-        Oddity::ReusedAnchor => "a reused anchor",
-        Oddity::ReservedValue => "`=`",
-        Oddity::BadDate => "`2026-02-30`",
-        Oddity::BadMerge => "`<<: a`",
-        Oddity::CollectionAsKey => "`{{a}}`",
-        Oddity::QuestionMarkInFlow => "`[a?]`",
-        Oddity::ColonInFlow => "`[a:]`",
+    let refused = own.rejects.iter().map(|quirk| match quirk {
+        YamlQuirk::ControlInText => "a control character in a value",
+        YamlQuirk::ControlOutsideText => "a control character outside a value",
+        YamlQuirk::TabAsSpace => "a tab outside quotes",
+        YamlQuirk::TabBeforeToken => "a leading tab",
+        YamlQuirk::TabInIndentation => "a tab before a key",
+        YamlQuirk::Unindented => "an unindented line in quotes or brackets",
+        YamlQuirk::TightComment => "`\"a\"#b`",
+        YamlQuirk::SurrogateEscape => "`\\ud83d\\ude00`",
+        YamlQuirk::DuplicateKey => "a repeated key",
+        YamlQuirk::DuplicateField => "a repeated `name`, `description` or `metadata`",
+        YamlQuirk::UnknownTag => "`!tag`",
+        YamlQuirk::MismatchedTag => "`!!int a`",
+        YamlQuirk::UnusualAnchorName => "`&a.b`",
+        YamlQuirk::ReusedAnchor => "a reused anchor",
+        YamlQuirk::ReservedValue => "`=`",
+        YamlQuirk::BadDate => "`2026-02-30`",
+        YamlQuirk::BadMerge => "`<<: a`",
+        YamlQuirk::CollectionAsKey => "`{{a}}`",
+        YamlQuirk::QuestionMarkInFlow => "`[a?]`",
+        YamlQuirk::ColonInFlow => "`[a:]`",
     });
     let typed = match own.schema {
         Schema::Text => "",
-        Schema::Spelled => "`null`",
+        Schema::Verbatim => "`null`",
         Schema::Core => "`null`, `true`, `1e3`",
         Schema::JsYaml4 => "`null`, `true`, `1e3`, dates",
         Schema::JsYaml3 => "`null`, `true`, `1e3`, dates, `12:30`",

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::support::for_all;
 use crate::spec::dialect::SERDE_YAML;
-use crate::syntax::loading::{Blocks, Kind};
+use crate::syntax::loading::{BlockParser, ValueKind};
 use crate::syntax::yaml;
 use crate::text::Span;
 
@@ -50,11 +50,11 @@ fn by_the_crate(block: &str) -> Outcome {
 
 fn by_the_model(block: &str) -> Outcome {
     let parsed = yaml::parse_strictly(block, Span::whole(block), &[]);
-    let blocks = Blocks::new(block, Span::whole(block), &parsed);
+    let blocks = BlockParser::new(block, Span::whole(block), &parsed);
     let fields = blocks.parse(block, &SERDE_YAML).filter(|fields| fields.is_map())?;
     let text = |key| match fields.get(key).map(|value| (fields.kind(value), value)) {
-        None | Some((Kind::Null, _)) => Some(None),
-        Some((Kind::List | Kind::Map, _)) => None,
+        None | Some((ValueKind::Null, _)) => Some(None),
+        Some((ValueKind::List | ValueKind::Map, _)) => None,
         Some((_, value)) => Some(Some(fields.text(value).into_owned())),
     };
     Some([text("name")?, text("description")?])

@@ -132,7 +132,7 @@ impl FileCache {
         };
         if extent == Extent::Frontmatter && len > HEAD_BYTES {
             let head = read_head(HEAD_BYTES);
-            let frame = head.frame().filter(|frame| frame.close.is_some());
+            let frame = head.frontmatter().filter(|frame| frame.close.is_some());
             if frame.is_some_and(|frame| frame.body_start < head.text.len()) {
                 return head;
             }

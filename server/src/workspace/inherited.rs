@@ -12,7 +12,7 @@ use super::settings::Settings;
 use crate::config::CONFIG_FILE;
 use crate::document::Document;
 use crate::spec::fields::SKILL_FILE;
-use crate::syntax::frame::text_start;
+use crate::syntax::frontmatter::text_start;
 use crate::text::paths;
 
 pub(super) const GITIGNORE: &str = ".gitignore";

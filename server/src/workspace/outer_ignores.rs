@@ -8,7 +8,7 @@ use ignore::gitignore::Gitignore;
 
 use super::inherited::{GITIGNORE, compile_lines, git_folder};
 use super::{Folder, Workspace};
-use crate::syntax::frame::text_start;
+use crate::syntax::frontmatter::text_start;
 use crate::text::paths;
 
 /// The weakest first.

@@ -141,7 +141,7 @@ impl Subject<'_> {
     /// The skill that a mention means here: a sibling, or else the nearest one in the workspace.
     /// In `/plugin:name`, the plugin must be the one that ships it.
     pub fn mentioned_skill(&self, mention: &Mention) -> Option<Arc<Summary>> {
-        let plugin = self.text()[mention.sign + 1..mention.name.start].strip_suffix(':');
+        let plugin = self.text()[mention.sigil + 1..mention.name.start].strip_suffix(':');
         self.skill_called(mention.name.of(self.text()), plugin).filter(|_| self.role != Role::Prose)
     }
 

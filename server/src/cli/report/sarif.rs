@@ -9,7 +9,7 @@ use super::Report;
 use crate::cli::diagnostic::{Diagnostic, FixSummary, LineRange};
 use crate::config::Level;
 use crate::lint::{Rule, manual, rules};
-use crate::syntax::frame::BYTE_ORDER_MARK;
+use crate::syntax::frontmatter::BYTE_ORDER_MARK;
 use crate::text::paths::ENCODED_IN_URI;
 
 pub fn log(report: &Report) -> Value {

@@ -7,20 +7,20 @@ use crate::compat::verdict::{Cause, Verdict};
 use crate::spec::client::{Identity, Normalization};
 use crate::spec::dialect;
 use crate::spec::outcome::Outcome::{Loads, Loses};
-use crate::syntax::loading::{Fields, Kind};
+use crate::syntax::loading::{LoadedFields, ValueKind};
 use crate::syntax::yaml::Entry;
 use crate::text::lines::line_at;
 use crate::text::words::one_line;
 use crate::text::{Edit, Span, apply_edits};
 
-pub fn check(loader: &mut Loader, fields: &Fields) {
+pub fn check(loader: &mut Loader, fields: &LoadedFields) {
     let (file, client) = (loader.file, loader.client);
     for key in ["name", "description"] {
         let Some((entry, value)) = file.entry(key).zip(fields.get(key)) else { continue };
         let kind = fields.kind(value);
-        let is_as_written = loader.culprit.is_none() && kind == Kind::Text;
+        let is_as_written = loader.culprit.is_none() && kind == ValueKind::Text;
         let is_unused = key == "name" && client.name.identity == Identity::Folder;
-        if is_as_written || is_unused || kind == Kind::Null || is_explained(loader, entry) {
+        if is_as_written || is_unused || kind == ValueKind::Null || is_explained(loader, entry) {
             continue;
         }
         let Some(intended) = intended(loader, entry) else { continue };
@@ -44,7 +44,7 @@ pub fn check(loader: &mut Loader, fields: &Fields) {
             loader.blame(Loses(loss), &culprit);
         } else if if_not_text == Loads {
             let fact = format!("{} as `{key}`", kind.describe());
-            loader.blame(Loses(loss), &Culprit::new(Cause::Type(key), entry.mark(), fact));
+            loader.blame(Loses(loss), &Culprit::new(Cause::Type(key), entry.report_span(), fact));
         }
     }
 }
@@ -70,7 +70,7 @@ fn intended<'a>(loader: &Loader<'a>, entry: &'a Entry) -> Option<Cow<'a, str>> {
     let text = &document.text;
     let source = Span::new(line_at(text, entry.key_span.start).start, entry.value.span.end);
     let mut edits = Vec::new();
-    for edit in document.yaml().faults.iter().flat_map(|fault| &fault.repair) {
+    for edit in document.yaml().errors.iter().flat_map(|fault| &fault.repair) {
         if source.covers(edit.span) {
             let span = Span::sized(edit.span.start - source.start, edit.span.len());
             edits.push(Edit::replace(span, &edit.text));

@@ -3,9 +3,9 @@
 
 use super::state::{Culprit, Loader};
 use crate::compat::verdict::Cause;
-use crate::spec::dialect::Oddity;
+use crate::spec::dialect::YamlQuirk;
 use crate::syntax::loading::OLD_LINE_BREAKS;
-use crate::syntax::loading::oddities::STRUCT_FIELDS;
+use crate::syntax::loading::quirks::STRUCT_FIELDS;
 use crate::syntax::loading::repair::read;
 use crate::syntax::yaml::Entry;
 use crate::text::Span;
@@ -22,20 +22,19 @@ pub fn suspects(loader: &Loader) -> Vec<Culprit> {
     let mut all = file.faults.clone();
     for (later, _) in &file.duplicates {
         let is_field = STRUCT_FIELDS.contains(&later.key.as_str());
-        if dialect.refuses.contains(&Oddity::DuplicateKey)
-            || (is_field && dialect.refuses.contains(&Oddity::DuplicateField))
+        if dialect.rejects.contains(&YamlQuirk::DuplicateKey)
+            || (is_field && dialect.rejects.contains(&YamlQuirk::DuplicateField))
         {
             all.push(duplicate(later));
         }
     }
-    for &(oddity, span) in file.blocks.oddities() {
-        let Some(fact) = describe_oddity(oddity).filter(|_| dialect.refuses.contains(&oddity))
-        else {
+    for &(quirk, span) in file.blocks.quirks() {
+        let Some(fact) = describe_oddity(quirk).filter(|_| dialect.rejects.contains(&quirk)) else {
             continue;
         };
         if file.dropped_parts.iter().any(|(_, part)| *part == span) {
             all.push(tag_or_anchor(span.of(text), span));
-        } else if !yaml.faults.iter().any(|fault| fault.span.covers(span)) {
+        } else if !yaml.errors.iter().any(|fault| fault.span.covers(span)) {
             all.push(Culprit::new(Cause::Parser, span, fact));
         }
     }
@@ -91,24 +90,26 @@ pub fn tag_or_anchor(word: &str, span: Span) -> Culprit {
 }
 
 /// `None` for quirks that are already reported as a syntax fault or a duplicate key.
-fn describe_oddity(oddity: Oddity) -> Option<&'static str> {
-    Some(match oddity {
-        Oddity::Unindented
-        | Oddity::TabInIndentation
-        | Oddity::TightComment
-        | Oddity::DuplicateKey
-        | Oddity::DuplicateField => return None,
-        Oddity::SurrogateEscape => "a character escaped as two UTF-16 halves",
-        Oddity::ControlInText | Oddity::ControlOutsideText => "an unprintable character",
-        Oddity::TabAsSpace | Oddity::TabBeforeToken => "a tab outside quotes",
-        Oddity::UnknownTag => "an unknown YAML tag",
-        Oddity::MismatchedTag => "a YAML tag that does not fit its value",
-        Oddity::OddAnchor => "an anchor with punctuation in its name",
-        Oddity::ReusedAnchor => "the same anchor twice",
-        Oddity::ReservedValue => "an unquoted `=` or `<<` as a value",
-        Oddity::BadDate => "an unquoted date that does not exist",
-        Oddity::BadMerge => "`<<` with a value that is not a map",
-        Oddity::CollectionAsKey => "brackets that YAML reads as a key",
-        Oddity::QuestionMarkInFlow | Oddity::ColonInFlow => "an unquoted `?` or `:` in brackets",
+fn describe_oddity(quirk: YamlQuirk) -> Option<&'static str> {
+    Some(match quirk {
+        YamlQuirk::Unindented
+        | YamlQuirk::TabInIndentation
+        | YamlQuirk::TightComment
+        | YamlQuirk::DuplicateKey
+        | YamlQuirk::DuplicateField => return None,
+        YamlQuirk::SurrogateEscape => "a character escaped as two UTF-16 halves",
+        YamlQuirk::ControlInText | YamlQuirk::ControlOutsideText => "an unprintable character",
+        YamlQuirk::TabAsSpace | YamlQuirk::TabBeforeToken => "a tab outside quotes",
+        YamlQuirk::UnknownTag => "an unknown YAML tag",
+        YamlQuirk::MismatchedTag => "a YAML tag that does not fit its value",
+        YamlQuirk::UnusualAnchorName => "an anchor with punctuation in its name",
+        YamlQuirk::ReusedAnchor => "the same anchor twice",
+        YamlQuirk::ReservedValue => "an unquoted `=` or `<<` as a value",
+        YamlQuirk::BadDate => "an unquoted date that does not exist",
+        YamlQuirk::BadMerge => "`<<` with a value that is not a map",
+        YamlQuirk::CollectionAsKey => "brackets that YAML reads as a key",
+        YamlQuirk::QuestionMarkInFlow | YamlQuirk::ColonInFlow => {
+            "an unquoted `?` or `:` in brackets"
+        }
     })
 }

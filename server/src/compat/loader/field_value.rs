@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::state::Loader;
 use crate::compat::verdict::Cause;
 use crate::spec::outcome::{Limit, Outcome};
-use crate::syntax::loading::{Fields, Kind};
-use crate::syntax::yaml::scalar::Type;
+use crate::syntax::loading::{LoadedFields, ValueKind};
+use crate::syntax::yaml::scalar::ScalarType;
 use crate::syntax::yaml::{Entry, Node, SourceMap};
 use crate::text::Span;
 
@@ -17,25 +17,25 @@ pub enum FieldValue<'a> {
     /// Nothing but white space.
     Blank,
     Text(Cow<'a, str>),
-    NotText(Kind, Cow<'a, str>),
-    Collection(Kind),
+    NotText(ValueKind, Cow<'a, str>),
+    Collection(ValueKind),
 }
 
-pub fn field_value<'a>(fields: &'a Fields, key: &str) -> FieldValue<'a> {
+pub fn field_value<'a>(fields: &'a LoadedFields, key: &str) -> FieldValue<'a> {
     let Some(value) = fields.get(key) else { return FieldValue::Missing };
     match (fields.kind(value), fields.text(value)) {
-        (Kind::Null, _) => FieldValue::Null,
-        (kind @ (Kind::List | Kind::Map), _) => FieldValue::Collection(kind),
-        (Kind::Text, text) if text.trim_matches('\n').is_empty() => FieldValue::Empty,
-        (Kind::Text, text) if text.trim().is_empty() => FieldValue::Blank,
-        (Kind::Text, text) => FieldValue::Text(text),
+        (ValueKind::Null, _) => FieldValue::Null,
+        (kind @ (ValueKind::List | ValueKind::Map), _) => FieldValue::Collection(kind),
+        (ValueKind::Text, text) if text.trim_matches('\n').is_empty() => FieldValue::Empty,
+        (ValueKind::Text, text) if text.trim().is_empty() => FieldValue::Blank,
+        (ValueKind::Text, text) => FieldValue::Text(text),
         (kind, text) => FieldValue::NotText(kind, text),
     }
 }
 
 impl Loader<'_> {
     pub(super) fn mark(&self, key: &str) -> Span {
-        self.file.entry(key).map_or(self.file.first_line, Entry::mark)
+        self.file.entry(key).map_or(self.file.first_line, Entry::report_span)
     }
 
     pub(super) fn key_span(&self, key: &str) -> Span {
@@ -56,17 +56,17 @@ impl Loader<'_> {
         }
     }
 
-    pub(super) fn as_bool(&self, fields: &Fields, value: &Node) -> Option<bool> {
+    pub(super) fn as_bool(&self, fields: &LoadedFields, value: &Node) -> Option<bool> {
         let rules = &self.client.fields;
         let is_accepted = match value.text()? {
-            _ if fields.kind(value) == Kind::Bool => true,
+            _ if fields.kind(value) == ValueKind::Bool => true,
             "true" | "false" => rules.quoted_booleans,
             _ => rules.worded_booleans,
         };
         value.lenient_bool().filter(|_| is_accepted)
     }
 
-    pub(super) fn is_on(&self, fields: &Fields, key: &str) -> bool {
+    pub(super) fn is_on(&self, fields: &LoadedFields, key: &str) -> bool {
         fields.get(key).is_some_and(|value| self.as_bool(fields, value) == Some(true))
     }
 
@@ -88,16 +88,19 @@ impl Loader<'_> {
         self.note(outcome, Cause::Missing(key), self.mark(key), || format!("an empty `{key}`"));
     }
 
-    pub(super) fn wrong_type(&mut self, key: &'static str, kind: Kind, outcome: Outcome) {
+    pub(super) fn wrong_type(&mut self, key: &'static str, kind: ValueKind, outcome: Outcome) {
         let written = self.file.entry(key).map(|entry| &entry.value);
         let fact = || format!("{} as `{key}`", kind.describe());
         // A repair can turn a valid map into text.
         let is_changed = written.is_some_and(|value| value.is_broken() || value.is_map());
-        if let Some(culprit) = self.culprit.clone().filter(|_| is_changed && kind == Kind::Text) {
+        if let Some(culprit) =
+            self.culprit.clone().filter(|_| is_changed && kind == ValueKind::Text)
+        {
             return self.blame(outcome, &culprit);
         }
         // To other parsers `12:30` is text.
-        let is_dialect = kind != Kind::Text && written.and_then(Node::kind) == Some(Type::Text);
+        let is_dialect =
+            kind != ValueKind::Text && written.and_then(Node::kind) == Some(ScalarType::Text);
         let cause = if is_dialect { Cause::Parser } else { Cause::Type(key) };
         self.note(outcome, cause, self.mark(key), fact);
     }

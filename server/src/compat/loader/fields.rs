@@ -12,7 +12,7 @@ use crate::spec::fields::field;
 use crate::spec::openai_yaml;
 use crate::spec::outcome::Outcome;
 use crate::spec::systems::{SYSTEMS, is_platform};
-use crate::syntax::loading::{Fields, Kind};
+use crate::syntax::loading::{LoadedFields, ValueKind};
 use crate::syntax::yaml::{Entry, Node};
 use crate::text::words::code;
 
@@ -41,7 +41,7 @@ pub fn check(loader: &mut Loader) {
     }
 }
 
-fn compatibility(loader: &mut Loader, fields: &Fields) {
+fn compatibility(loader: &mut Loader, fields: &LoadedFields) {
     const KEY: &str = "compatibility";
     let Some(limit) = loader.client.fields.compatibility_limit else { return };
     match field_value(fields, KEY) {
@@ -54,27 +54,27 @@ fn compatibility(loader: &mut Loader, fields: &Fields) {
     }
 }
 
-fn metadata(loader: &mut Loader, fields: &Fields) {
+fn metadata(loader: &mut Loader, fields: &LoadedFields) {
     let (file, rules) = (loader.file, &loader.client.fields);
     let Some(map) = fields.get("metadata").filter(|map| !map.is_broken()) else { return };
     match fields.kind(map) {
-        Kind::Map => {}
+        ValueKind::Map => {}
         _ if rules.metadata_may_be_falsy && is_falsy(fields, map) => return,
-        Kind::Null if fields.text(map).is_empty() => return,
+        ValueKind::Null if fields.text(map).is_empty() => return,
         kind => return loader.wrong_type("metadata", kind, rules.metadata_not_map),
     }
     let written = file.entry("metadata").map_or(&[][..], |entry| entry.value.entries());
     let written_as = |key: &str| written.iter().rfind(|entry| entry.key == key);
-    let mark = |key: &str| written_as(key).map_or(file.first_line, Entry::mark);
+    let mark = |key: &str| written_as(key).map_or(file.first_line, Entry::report_span);
     if rules.metadata_nested != Outcome::Loads {
         for item in fields.entries_of(map) {
             let (key, kind) = (fields.key_kind(item), fields.kind(&item.value));
             let (part, kind) = match kind {
-                _ if key != Kind::Text => ("key", key),
-                Kind::Text | Kind::Number | Kind::Bool => continue,
+                _ if key != ValueKind::Text => ("key", key),
+                ValueKind::Text | ValueKind::Number | ValueKind::Bool => continue,
                 _ => ("value", kind),
             };
-            let span = if fields.is_in_file() { item.mark() } else { file.first_line };
+            let span = if fields.is_in_file() { item.report_span() } else { file.first_line };
             let fact = || format!("a {part} under `metadata` that is {}", kind.describe());
             loader.note(rules.metadata_nested, Cause::MetadataValue, span, fact);
         }
@@ -97,29 +97,29 @@ fn metadata(loader: &mut Loader, fields: &Fields) {
 }
 
 /// Python's truthiness.
-fn is_falsy(fields: &Fields, value: &Node) -> bool {
+fn is_falsy(fields: &LoadedFields, value: &Node) -> bool {
     match fields.kind(value) {
-        Kind::Null => true,
-        Kind::List | Kind::Map => value.items().is_empty() && value.entries().is_empty(),
-        Kind::Bool | Kind::Number => value.lenient_bool() == Some(false),
+        ValueKind::Null => true,
+        ValueKind::List | ValueKind::Map => value.items().is_empty() && value.entries().is_empty(),
+        ValueKind::Bool | ValueKind::Number => value.lenient_bool() == Some(false),
         _ => fields.text(value).is_empty(),
     }
 }
 
-fn typed_fields(loader: &mut Loader, fields: &Fields) {
+fn typed_fields(loader: &mut Loader, fields: &LoadedFields) {
     for &(key, wanted) in loader.client.fields.typed {
         let Some(value) = fields.get(key).filter(|value| !value.is_broken()) else { continue };
         match (wanted, fields.kind(value)) {
-            (FieldType::Text | FieldType::TextOrList, Kind::Text)
-            | (FieldType::TextOrList, Kind::List)
-            | (FieldType::Bool, Kind::Bool) => {}
+            (FieldType::Text | FieldType::TextOrList, ValueKind::Text)
+            | (FieldType::TextOrList, ValueKind::List)
+            | (FieldType::Bool, ValueKind::Bool) => {}
             (_, kind) => loader.wrong_type(key, kind, Outcome::Skips),
         }
     }
 }
 
 /// Only checks that some known system is listed. Discovery compares the list with the host.
-fn systems(loader: &mut Loader, fields: &Fields) {
+fn systems(loader: &mut Loader, fields: &LoadedFields) {
     let Some(key) = loader.client.fields.systems else { return };
     let Some(value) = fields.get(key) else { return };
     let listed = listed_systems(fields, value);
@@ -138,7 +138,7 @@ fn systems(loader: &mut Loader, fields: &Fields) {
 }
 
 /// Empty if the skill is for all systems.
-pub fn listed_systems<'n>(fields: &'n Fields, value: &'n Node) -> Vec<Cow<'n, str>> {
+pub fn listed_systems<'n>(fields: &'n LoadedFields, value: &'n Node) -> Vec<Cow<'n, str>> {
     if is_falsy(fields, value) {
         return Vec::new();
     }
@@ -146,7 +146,7 @@ pub fn listed_systems<'n>(fields: &'n Fields, value: &'n Node) -> Vec<Cow<'n, st
     items.iter().take(MAX_SYSTEMS).map(|item| fields.text(item)).collect()
 }
 
-fn other_fields(loader: &mut Loader, fields: &Fields) {
+fn other_fields(loader: &mut Loader, fields: &LoadedFields) {
     let client = loader.client;
     if client.fields.others == Outcome::Loads {
         return;
@@ -160,7 +160,7 @@ fn other_fields(loader: &mut Loader, fields: &Fields) {
     }
 }
 
-fn trigger_text(loader: &mut Loader, fields: &Fields) {
+fn trigger_text(loader: &mut Loader, fields: &LoadedFields) {
     let Some(text) = loader.file.document.field_text(TRIGGER_TEXT) else { return };
     let is_repeated =
         fields.get("description").is_some_and(|value| fields.text(value).contains(text));
@@ -172,14 +172,14 @@ fn trigger_text(loader: &mut Loader, fields: &Fields) {
     }
 }
 
-fn guards(loader: &mut Loader, fields: &Fields) {
+fn guards(loader: &mut Loader, fields: &LoadedFields) {
     for guard in GUARDS {
         let entry = loader.file.entry(guard.field);
         let Some(entry) = entry.filter(|entry| entry.value.lenient_bool() == Some(guard.value))
         else {
             continue;
         };
-        let is_refused = loader.reasons.iter().any(|reason| reason.span == entry.mark());
+        let is_refused = loader.reasons.iter().any(|reason| reason.span == entry.report_span());
         let fact = if !loader.client.reads(guard.field) {
             format!("`{}`, which the client ignores", guard.field)
         } else if !is_refused

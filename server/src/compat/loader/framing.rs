@@ -21,7 +21,10 @@ pub fn check(loader: &mut Loader) {
         });
     }
     let line_end = &document.text[top.end..];
-    if document.frame().is_some() && line_end.starts_with('\r') && !line_end.starts_with("\r\n") {
+    if document.frontmatter().is_some()
+        && line_end.starts_with('\r')
+        && !line_end.starts_with("\r\n")
+    {
         loader.note(framing.lone_cr, Cause::LineEnds, top, || {
             "lines that end in a carriage return alone".into()
         });
@@ -99,30 +102,30 @@ fn cut_irregular(loader: &mut Loader) {
 fn culprit(file: &ParsedSkill, cut: Cut) -> Culprit {
     let text = &file.document.text;
     let at_top = |fact| Culprit::new(Cause::NoFrontmatter, file.first_line, fact);
-    let Some(frame) = file.document.frame() else { return at_top("no frontmatter") };
-    if !frame.leading.of(text).trim().is_empty() {
+    let Some(frontmatter) = file.document.frontmatter() else { return at_top("no frontmatter") };
+    if !frontmatter.leading.of(text).trim().is_empty() {
         return at_top("text before the opening `---`");
     }
     let end = match cut {
-        Cut::Block(block) => Some(block.end).filter(|end| *end < frame.yaml.end),
+        Cut::Block(block) => Some(block.end).filter(|end| *end < frontmatter.yaml.end),
         _ => None,
     };
     if let Some(at) = end.and_then(|end| Some(end + text[end..].find("---")?)) {
         let dashes = Span::sized(at, 3);
         return Culprit::new(Cause::DashesInValue, dashes, "`---` inside the frontmatter");
     }
-    if !frame.leading.is_empty() {
+    if !frontmatter.leading.is_empty() {
         return at_top("blank space before the opening `---`");
     }
     let padded = |fence| Culprit::new(Cause::FenceSpace, fence, "a space after `---`");
-    match frame.close {
-        _ if cut == Cut::Unopened => padded(frame.open),
-        None => Culprit::new(Cause::Unclosed, frame.open, "no closing `---`"),
-        Some(close) if frame.body_start == close.end && matches!(cut, Cut::Unclosed(_)) => {
+    match frontmatter.close {
+        _ if cut == Cut::Unopened => padded(frontmatter.open),
+        None => Culprit::new(Cause::Unclosed, frontmatter.open, "no closing `---`"),
+        Some(close) if frontmatter.body_start == close.end && matches!(cut, Cut::Unclosed(_)) => {
             Culprit::new(Cause::LineEnds, close, "no line end after the closing `---`")
         }
-        Some(_) if frame.open.len() > 3 => padded(frame.open),
+        Some(_) if frontmatter.open.len() > 3 => padded(frontmatter.open),
         Some(close) if close.len() > 3 => padded(close),
-        Some(_) => Culprit::new(Cause::Parser, frame.open, "unusual fences"),
+        Some(_) => Culprit::new(Cause::Parser, frontmatter.open, "unusual fences"),
     }
 }

@@ -1,7 +1,7 @@
 //! What `agents/openai.yaml` asks of a client.
 
 use super::state::Loader;
-use crate::document::shape_check::{self, MismatchKind, Reader};
+use crate::document::shape_check::{self, Coercion, MismatchKind};
 use crate::spec::openai_yaml;
 use crate::syntax::yaml::Node;
 
@@ -28,9 +28,9 @@ pub fn read(loader: &Loader) -> Policy {
         &openai_yaml::OPENAI_FILE,
         "",
         root.span,
-        Reader::Serde,
+        Coercion::Serde,
     );
-    let is_valid = document.yaml().faults.is_empty()
+    let is_valid = document.yaml().errors.is_empty()
         && mismatches.iter().all(|mismatch| mismatch.kind != MismatchKind::Value);
     let Some(policy) = root.get("policy").filter(|_| is_valid) else { return Policy::default() };
     let products = policy.list("products");

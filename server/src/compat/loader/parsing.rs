@@ -5,22 +5,22 @@ use super::{altered, blame, forgiving};
 use crate::compat::verdict::Cause;
 use crate::spec::dialect::Repair;
 use crate::spec::outcome::Outcome::{Loses, Skips};
-use crate::syntax::loading::Fields;
-use crate::syntax::loading::repair::{Reading, read};
+use crate::syntax::loading::LoadedFields;
+use crate::syntax::loading::repair::{BlockParse, read};
 use crate::text::words::code;
 
 pub fn check(loader: &mut Loader) {
     let Some(block) = loader.block else { return };
     let (file, rules) = (loader.file, &loader.client.yaml);
-    let reading = match rules.repair {
+    let parse = match rules.repair {
         Repair::Forgiving => forgiving::read(loader),
         _ => read(&file.blocks, block.of(&file.document.text), rules.dialect, loader.repair()),
     };
-    let Reading { fields: Some(fields), is_second_try } = reading else { return fail(loader) };
+    let BlockParse { fields: Some(fields), used_fallback } = parse else { return fail(loader) };
     if let Some((outcome, culprit)) = loader.loss.take() {
         loader.blame(outcome, &culprit);
     }
-    if is_second_try && loader.culprit.is_none() {
+    if used_fallback && loader.culprit.is_none() {
         loader.culprit = blame::suspects(loader).into_iter().next();
     }
     duplicates(loader);
@@ -69,7 +69,7 @@ fn duplicates(loader: &mut Loader) {
 }
 
 /// Parts of an unquoted value that YAML drops, unless the client's repair has kept them.
-fn comments(loader: &mut Loader, fields: &Fields) {
+fn comments(loader: &mut Loader, fields: &LoadedFields) {
     let (file, client) = (loader.file, loader.client);
     for &(entry, part) in file.dropped_parts.iter().filter(|(entry, _)| client.uses(&entry.key)) {
         let written = part.of(&file.document.text);

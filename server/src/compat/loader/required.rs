@@ -5,11 +5,11 @@ use super::state::Loader;
 use crate::compat::verdict::Cause;
 use crate::spec::fields::name_fault;
 use crate::spec::outcome::Outcome;
-use crate::syntax::loading::{Fields, Kind};
+use crate::syntax::loading::{LoadedFields, ValueKind};
 use crate::text::Span;
 use crate::text::words::code;
 
-pub fn name(loader: &mut Loader, fields: &Fields) {
+pub fn name(loader: &mut Loader, fields: &LoadedFields) {
     let rules = &loader.client.name;
     let name = match field_value(fields, "name") {
         FieldValue::Null if rules.missing == Outcome::Loads && rules.not_text == Outcome::Skips => {
@@ -55,7 +55,7 @@ fn refused_character(name: &str, punctuation: &str) -> Option<char> {
     name.char_indices().find(|(at, c)| !is_allowed(*at, *c)).map(|(_, character)| character)
 }
 
-pub fn description(loader: &mut Loader, fields: &Fields) {
+pub fn description(loader: &mut Loader, fields: &LoadedFields) {
     const KEY: &str = "description";
     let rules = &loader.client.description;
     let is_optional = || rules.optional_with.iter().any(|key| loader.is_on(fields, key));
@@ -73,7 +73,7 @@ pub fn description(loader: &mut Loader, fields: &Fields) {
     };
     let text = text.trim_end();
     let addition = rules.joined_with.and_then(|key| {
-        let more = fields.get(key).filter(|more| fields.kind(more) == Kind::Text)?;
+        let more = fields.get(key).filter(|more| fields.kind(more) == ValueKind::Text)?;
         Some((key, fields.text(more)))
     });
     match (addition, rules.limit) {

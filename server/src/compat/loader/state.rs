@@ -12,9 +12,9 @@ use crate::spec::client::Client;
 use crate::spec::clients::{CLIENTS, NO_FIELDS, UNLISTED};
 use crate::spec::dialect::Repair;
 use crate::spec::outcome::Outcome;
-use crate::syntax::frame::Frame;
-use crate::syntax::loading::{Blocks, Fields};
-use crate::syntax::yaml::{Entry, Fault, FaultKind};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::loading::{BlockParser, LoadedFields};
+use crate::syntax::yaml::{Entry, SyntaxError, SyntaxErrorKind};
 use crate::text::Span;
 use crate::text::words::code;
 use crate::workspace::{Skill, Workspace};
@@ -26,7 +26,7 @@ pub struct ParsedSkill<'a> {
     pub stored: Arc<Document>,
     pub skill: &'a Skill,
     pub is_regular: bool,
-    pub blocks: Blocks<'a>,
+    pub blocks: BlockParser<'a>,
     /// One for each of the document's YAML faults.
     pub faults: Vec<Culprit>,
     pub duplicates: Vec<(&'a Entry, &'a Entry)>,
@@ -45,13 +45,13 @@ impl<'a> ParsedSkill<'a> {
         // Of a key that is repeated, only the last value counts.
         let mut keys = FxHashSet::default();
         for entry in yaml.entries().iter().rev() {
-            let may_drop_text = entry.value.decorated || !yaml.comments.is_empty();
+            let may_drop_text = entry.value.has_properties || !yaml.comments.is_empty();
             if may_drop_text
                 && CLIENTS.iter().any(|client| client.uses(&entry.key))
                 && keys.insert(&entry.key)
             {
-                let tail = yaml.swallowed_tail(text, entry).filter(|_| !entry.value.is_null());
-                let parts = [yaml.swallowed_head(text, entry), tail];
+                let tail = yaml.accidental_comment(text, entry).filter(|_| !entry.value.is_null());
+                let parts = [yaml.accidental_property(text, entry), tail];
                 dropped_parts.extend(parts.into_iter().flatten().map(|part| (entry, part)));
             }
         }
@@ -63,8 +63,8 @@ impl<'a> ParsedSkill<'a> {
             stored: workspace.stored(document),
             skill,
             is_regular: is_regular(document),
-            blocks: Blocks::new(text, block.unwrap_or_default(), yaml),
-            faults: yaml.faults.iter().map(culprit_for).collect(),
+            blocks: BlockParser::new(text, block.unwrap_or_default(), yaml),
+            faults: yaml.errors.iter().map(culprit_for).collect(),
             duplicates: yaml.duplicates(),
             dropped_parts,
             first_line: document.first_line(),
@@ -107,7 +107,7 @@ pub struct Loader<'a> {
     pub loss: Option<(Outcome, Culprit)>,
     /// Why the client's fields may differ from the written fields.
     pub culprit: Option<Culprit>,
-    pub fields: Option<Fields<'a>>,
+    pub fields: Option<LoadedFields<'a>>,
     pub is_manual_only: bool,
     pub is_hidden: bool,
 }
@@ -181,7 +181,9 @@ impl<'a> Loader<'a> {
 
 /// Whether every client finds the same frontmatter span as our parser.
 fn is_regular(document: &Document) -> bool {
-    let Some(frame @ Frame { close: Some(close), .. }) = document.frame() else { return false };
+    let Some(frame @ Frontmatter { close: Some(close), .. }) = document.frontmatter() else {
+        return false;
+    };
     frame.leading.is_empty()
         && frame.open.len() == 3
         && close.len() == 3
@@ -189,26 +191,28 @@ fn is_regular(document: &Document) -> bool {
         && !frame.yaml.of(&document.text).contains("---")
 }
 
-fn culprit_for(fault: &Fault) -> Culprit {
+fn culprit_for(fault: &SyntaxError) -> Culprit {
     let what = match &fault.kind {
-        FaultKind::Colon => "an unquoted `: `".to_string(),
-        FaultKind::TwoKeys(key) | FaultKind::IndentedKey(key) => format!("a misplaced `{key}:`"),
-        FaultKind::TextAfterQuote => "text after the closing quote".into(),
-        FaultKind::UnclosedQuote => "an unclosed quote".into(),
-        FaultKind::BadEscape => "an unknown escape".into(),
-        FaultKind::Reserved('`') => "a leading backtick".into(),
-        FaultKind::Reserved(character) => format!("a leading `{character}`"),
-        FaultKind::Brackets => "unquoted brackets".into(),
-        FaultKind::Tab => "a tab as indentation".into(),
-        FaultKind::UnindentedContinuation => "an unindented line".into(),
-        FaultKind::MergeConflict => "a merge conflict".into(),
-        FaultKind::NoSpaceAfterColon
-        | FaultKind::MissingColon
-        | FaultKind::StrayText
-        | FaultKind::Indentation
-        | FaultKind::Other(_) => "invalid YAML".into(),
+        SyntaxErrorKind::Colon => "an unquoted `: `".to_string(),
+        SyntaxErrorKind::TwoKeys(key) | SyntaxErrorKind::IndentedKey(key) => {
+            format!("a misplaced `{key}:`")
+        }
+        SyntaxErrorKind::TextAfterQuote => "text after the closing quote".into(),
+        SyntaxErrorKind::UnclosedQuote => "an unclosed quote".into(),
+        SyntaxErrorKind::BadEscape => "an unknown escape".into(),
+        SyntaxErrorKind::Reserved('`') => "a leading backtick".into(),
+        SyntaxErrorKind::Reserved(character) => format!("a leading `{character}`"),
+        SyntaxErrorKind::Brackets => "unquoted brackets".into(),
+        SyntaxErrorKind::Tab => "a tab as indentation".into(),
+        SyntaxErrorKind::UnindentedContinuation => "an unindented line".into(),
+        SyntaxErrorKind::MergeConflict => "a merge conflict".into(),
+        SyntaxErrorKind::NoSpaceAfterColon
+        | SyntaxErrorKind::MissingColon
+        | SyntaxErrorKind::StrayText
+        | SyntaxErrorKind::Indentation
+        | SyntaxErrorKind::Other(_) => "invalid YAML".into(),
     };
-    let key = &fault.place.key;
+    let key = &fault.entry_context.key;
     let fact = if key.is_empty() { what } else { format!("{what} in {}", code(key)) };
     Culprit::new(Cause::Syntax, fault.span, fact)
 }

@@ -11,7 +11,7 @@ mod yaml_context;
 
 use crate::document::Role;
 use crate::spec::fields::to_legal_name;
-use crate::syntax::frame::text_start;
+use crate::syntax::frontmatter::text_start;
 use crate::syntax::yaml::scalar;
 use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};

@@ -21,7 +21,7 @@ pub struct YamlContext<'a> {
 pub fn at(document: &Document, offset: usize) -> Option<YamlContext<'_>> {
     let (text, yaml) = (document.text.as_str(), document.yaml_span()?);
     let line = line_at(text, offset);
-    let is_inside = match document.frame().map(|frame| frame.close) {
+    let is_inside = match document.frontmatter().map(|frame| frame.close) {
         Some(Some(close)) => line.start < close.start,
         // Without a closing fence, the parsed block ends before a half-typed key.
         Some(None) => text[yaml.end..line.start.max(yaml.end)].trim().is_empty(),

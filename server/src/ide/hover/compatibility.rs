@@ -15,7 +15,8 @@ pub(crate) fn headline(
     subject: &Subject,
     discovery_issues: &[DiscoveryIssue],
 ) -> Option<(Span, String)> {
-    let line = subject.document.frame().map_or(subject.document.first_line(), |frame| frame.open);
+    let line =
+        subject.document.frontmatter().map_or(subject.document.first_line(), |frame| frame.open);
     Some((line, summary(subject, &assess(subject)?, discovery_issues)))
 }
 

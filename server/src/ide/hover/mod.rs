@@ -27,7 +27,7 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
 
 /// The opening `---`, if the cursor is on it. Its hover shows which clients load the skill.
 pub(crate) fn opening_fence_at(subject: &Subject, offset: usize) -> Option<Span> {
-    let fence = subject.document.frame()?.open;
+    let fence = subject.document.frontmatter()?.open;
     (subject.role == Role::SkillFile && fence.has_cursor(offset)).then_some(fence)
 }
 

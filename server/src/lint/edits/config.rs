@@ -2,7 +2,7 @@
 
 use crate::config::{CONFIG_FILE, edit};
 use crate::lint::context::Context;
-use crate::lint::{Fix, Safety};
+use crate::lint::{Applicability, Fix};
 use crate::refactor::Change;
 use crate::text::paths;
 use crate::text::words::code;
@@ -41,6 +41,6 @@ fn add_to_list(context: &Context, title: String, key: &str, item: &str) -> Optio
             (path.clone(), Change::creating(path, edit::add_to_list("", key, item)?.text))
         }
     };
-    let fix = Fix { files, ..Fix::new(Safety::Manual, title, Vec::new()) };
+    let fix = Fix { files, ..Fix::new(Applicability::Manual, title, Vec::new()) };
     context.subject.is_inside_workspace(&path).then_some(fix)
 }

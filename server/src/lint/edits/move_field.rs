@@ -5,24 +5,25 @@ use super::move_proof::Proof;
 use super::value::{as_string, comment_lines};
 use crate::lint::context::Context;
 use crate::lint::heuristics::fields::may_be_prose;
-use crate::lint::{Fix, Safety};
+use crate::lint::{Applicability, Fix};
 use crate::syntax::yaml::Entry;
-use crate::syntax::yaml::scalar::{self, Type};
+use crate::syntax::yaml::scalar::{self, ScalarType};
 use crate::text::lines::{line_at, line_before, line_ending, lines_in};
 use crate::text::words::code;
 use crate::text::{Edit, Span};
 
 pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
-    let frame = context.document.frame().filter(|frame| frame.close.is_some())?;
-    let proof = Proof::new(context, entry, frame.yaml)?;
+    let frontmatter =
+        context.document.frontmatter().filter(|frontmatter| frontmatter.close.is_some())?;
+    let proof = Proof::new(context, entry, frontmatter.yaml)?;
     let yaml = context.yaml();
-    let (string, safety) = as_string(&entry.value)?;
+    let (string, applicability) = as_string(&entry.value)?;
     let occurrences = |key: &str| yaml.entries().iter().filter(|entry| entry.key == key).count();
     let line = line_at(context.text, entry.key_span.start);
     let starts_line = line.content_start() == entry.key_span.start;
     // In `issue: #12` YAML reads the value as a comment. Moving an empty string would hide that.
     let is_cut_short =
-        entry.value.string().is_none() && yaml.swallowed_tail(context.text, entry).is_some();
+        entry.value.string().is_none() && yaml.accidental_comment(context.text, entry).is_some();
     if !starts_line
         || is_cut_short
         || yaml.root.as_ref()?.is_flow()
@@ -31,20 +32,21 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     {
         return None;
     }
-    let field = Field::new(context, entry, frame.yaml, string);
+    let field = FieldMove::new(context, entry, frontmatter.yaml, string);
     let (insertions, is_exclusive) = field.insertions(yaml.entry("metadata"))?;
     let mut candidates =
         insertions.into_iter().map(|edits| [edits, vec![Edit::delete(field.lines)]].concat());
     let edits = candidates.find(|edits| proof.holds_for_move(edits, &field.string))?;
-    let manner = if safety == Safety::Safe { "" } else { " as JSON text" };
-    let title = format!("Move {} under `metadata`{manner}", code(&entry.key));
-    let safety = if may_be_prose(context.text, entry) { Safety::Unsafe } else { safety };
-    Some(Fix { moves_field: true, is_exclusive, ..Fix::new(safety, title, edits) })
+    let suffix = if applicability == Applicability::Safe { "" } else { " as JSON text" };
+    let title = format!("Move {} under `metadata`{suffix}", code(&entry.key));
+    let applicability =
+        if may_be_prose(context.text, entry) { Applicability::Unsafe } else { applicability };
+    Some(Fix { moves_field: true, is_exclusive, ..Fix::new(applicability, title, edits) })
 }
 
 /// Deletes a top-level field. Its comments stay.
 pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
-    let proof = Proof::new(context, entry, context.document.frame()?.yaml)?;
+    let proof = Proof::new(context, entry, context.document.frontmatter()?.yaml)?;
     let (text, yaml) = (context.text, context.yaml());
     let line = line_at(text, entry.key_span.start);
     let is_plain = line.content_start() == entry.key_span.start
@@ -57,7 +59,7 @@ pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
     (is_plain && is_single && proof.holds_for_removal(&edits)).then_some(edits)
 }
 
-struct Field<'a, 'c> {
+struct FieldMove<'a, 'c> {
     context: &'a Context<'c>,
     entry: &'a Entry,
     frontmatter: Span,
@@ -69,7 +71,7 @@ struct Field<'a, 'c> {
     ending: &'static str,
 }
 
-impl<'a, 'c> Field<'a, 'c> {
+impl<'a, 'c> FieldMove<'a, 'c> {
     fn new(context: &'a Context<'c>, entry: &'a Entry, frontmatter: Span, string: String) -> Self {
         let text = context.text;
         let first = line_at(text, entry.key_span.start);
@@ -109,7 +111,7 @@ impl<'a, 'c> Field<'a, 'c> {
             ));
         };
         let map = &metadata.value;
-        if map.decorated
+        if map.has_properties
             || map.is_alias()
             || !(map.is_map() || map.is_null())
             || map.entry(&self.entry.key).is_some()
@@ -120,11 +122,11 @@ impl<'a, 'c> Field<'a, 'c> {
         match map.entries() {
             [] if self.context.yaml().comments_in(metadata.span()).is_empty() => {
                 let colon = metadata.key_span.end + text[metadata.key_span.end..].find(':')? + 1;
-                let mut ways = self.in_block(&[after], nested, "");
-                for edits in &mut ways {
+                let mut candidates = self.in_block(&[after], nested, "");
+                for edits in &mut candidates {
                     edits.push(Edit::delete(Span::new(colon, map.span.end.max(colon))));
                 }
-                Some((ways, true))
+                Some((candidates, true))
             }
             [] => None,
             [.., last] if map.is_flow() => Some((vec![self.in_flow(metadata, last)], false)),
@@ -145,7 +147,7 @@ impl<'a, 'c> Field<'a, 'c> {
 
     /// The field's own lines, reindented. `None` unless the value is a string.
     fn as_written(&self, indent: usize) -> Option<String> {
-        self.entry.value.kind().filter(|kind| *kind == Type::Text)?;
+        self.entry.value.kind().filter(|kind| *kind == ScalarType::Text)?;
         let text = self.context.text;
         let shift = " ".repeat(indent.checked_sub(self.indent)?);
         let shifted = lines_in(text, self.lines).flat_map(|line| {

@@ -1,7 +1,7 @@
 //! Verifies a move under `metadata` by parsing the frontmatter before and after the edits.
 
 use crate::lint::context::Context;
-use crate::syntax::second_reader;
+use crate::syntax::cross_check;
 use crate::syntax::yaml::{self, Entry, Node, Yaml};
 use crate::text::{Edit, Span, apply_edits};
 
@@ -31,15 +31,13 @@ impl<'a> Proof<'a> {
     /// Whether the edits only move the field, and give it the string `value`.
     pub fn holds_for_move(&self, edits: &[Edit], value: &str) -> bool {
         let after = self.after(edits);
-        second_reader::is_faithful_move(self.before(), &after, self.key, value).unwrap_or_else(
-            || {
-                // Another field is broken, so only our recovering parser can read the frontmatter.
-                let new = parse(&after);
-                let moved =
-                    new.get("metadata").and_then(|map| map.get(self.key)).and_then(Node::string);
-                moved == Some(value) && self.keeps_other_fields(&new)
-            },
-        )
+        cross_check::is_faithful_move(self.before(), &after, self.key, value).unwrap_or_else(|| {
+            // Another field is broken, so only our recovering parser can read the frontmatter.
+            let new = parse(&after);
+            let moved =
+                new.get("metadata").and_then(|map| map.get(self.key)).and_then(Node::string);
+            moved == Some(value) && self.keeps_other_fields(&new)
+        })
     }
 
     /// Whether the edits change no other field.
@@ -60,7 +58,7 @@ impl<'a> Proof<'a> {
         let is_same = |entry: &Entry| {
             old.get(&entry.key).zip(new.get(&entry.key)).is_some_and(|(old, new)| is_kept(old, new))
         };
-        new.faults.len() == old.faults.len()
+        new.errors.len() == old.errors.len()
             && old.entries().iter().filter(|entry| entry.key != self.key).all(is_same)
     }
 }

@@ -3,7 +3,7 @@
 use super::move_field::remove_field;
 use super::value::replace_value;
 use crate::lint::context::Context;
-use crate::lint::{Fix, Safety};
+use crate::lint::{Applicability, Fix};
 use crate::spec::client_fields::TRIGGER_TEXT;
 use crate::spec::limits;
 use crate::syntax::yaml::scalar;
@@ -16,11 +16,11 @@ pub fn fold_trigger_text(context: &Context, key: Span) -> Option<Fix> {
     let description = yaml.entries().iter().find(|entry| entry.key == "description")?;
     let is_ignored = context.settings.targets().iter().any(|target| !target.reads(TRIGGER_TEXT));
     let is_whole = [description, trigger].iter().all(|entry| {
-        !entry.value.decorated
+        !entry.value.has_properties
             && !entry.value.is_alias()
-            && yaml.swallowed_tail(context.text, entry).is_none()
+            && yaml.accidental_comment(context.text, entry).is_none()
     });
-    if !is_ignored || !is_whole || !yaml.faults.is_empty() {
+    if !is_ignored || !is_whole || !yaml.errors.is_empty() {
         return None;
     }
     let (start, end) = (description.value.string()?.trim(), trigger.value.string()?.trim());
@@ -33,5 +33,9 @@ pub fn fold_trigger_text(context: &Context, key: Span) -> Option<Fix> {
     }
     let mut edits = remove_field(context, trigger)?;
     edits.extend(replace_value(context, description, &scalar::write(&folded)));
-    Some(Fix::new(Safety::Unsafe, format!("Fold `{TRIGGER_TEXT}` into `description`"), edits))
+    Some(Fix::new(
+        Applicability::Unsafe,
+        format!("Fold `{TRIGGER_TEXT}` into `description`"),
+        edits,
+    ))
 }

@@ -1,28 +1,32 @@
 //! Converts a YAML value to a string, and replaces the value of an entry.
 
-use crate::lint::Safety;
+use crate::lint::Applicability;
 use crate::lint::context::Context;
-use crate::syntax::yaml::scalar::{self, Type};
+use crate::syntax::yaml::scalar::{self, ScalarType};
 use crate::syntax::yaml::{Entry, Node, Value};
 use crate::text::lines::{line_at, line_ending};
 use crate::text::{Edit, Span};
 
 /// A scalar as it is spelled, a simple list as `a, b`, and anything else as JSON.
-/// `None` where an anchor, an alias, a tag or a syntax fault is involved.
-pub fn as_string(node: &Node) -> Option<(String, Safety)> {
-    if node.descendants().iter().any(|part| part.decorated || part.is_alias() || part.is_broken()) {
+/// `None` where an anchor, an alias, a tag or a syntax error is involved.
+pub fn as_string(node: &Node) -> Option<(String, Applicability)> {
+    if node
+        .descendants()
+        .iter()
+        .any(|part| part.has_properties || part.is_alias() || part.is_broken())
+    {
         return None;
     }
     if let Some(scalar) = node.scalar() {
-        return Some((scalar.text.clone(), Safety::Safe));
+        return Some((scalar.text.clone(), Applicability::Safe));
     }
     let is_simple =
         |text: &&str| !text.is_empty() && *text == text.trim() && !text.contains([',', '\n']);
     let items: Option<Vec<&str>> =
         node.items().iter().map(|item| item.text().filter(is_simple)).collect();
     Some(match items.filter(|_| node.is_list()) {
-        Some(items) => (items.join(", "), Safety::Safe),
-        None => (json(node), Safety::Unsafe),
+        Some(items) => (items.join(", "), Applicability::Safe),
+        None => (json(node), Applicability::Unsafe),
     })
 }
 
@@ -40,11 +44,13 @@ fn json(node: &Node) -> String {
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
         Value::Scalar(scalar) => match scalar.kind {
-            Type::Bool => scalar.text.to_lowercase(),
-            Type::Integer | Type::Float if scalar.text.parse::<serde_json::Number>().is_ok() => {
+            ScalarType::Bool => scalar.text.to_lowercase(),
+            ScalarType::Integer | ScalarType::Float
+                if scalar.text.parse::<serde_json::Number>().is_ok() =>
+            {
                 scalar.text.clone()
             }
-            Type::Null => "null".into(),
+            ScalarType::Null => "null".into(),
             _ => string(&scalar.text),
         },
         Value::Alias(_) | Value::Broken => "null".into(),

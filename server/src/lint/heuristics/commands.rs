@@ -1,6 +1,6 @@
 //! Reads shell commands in a skill's text: whether a path is run, and whether a line installs the skill.
 
-use super::path_cues::Surroundings;
+use super::path_cues::PathCues;
 use crate::document::reference::{Base, Form, Reference};
 use crate::lint::context::Context;
 use crate::text::Span;
@@ -63,7 +63,7 @@ pub fn is_plainly_run(context: &Context, reference: &Reference) -> bool {
         Form::ShellBlock => has_language() || (is_anchored && has_arguments),
         _ if text[..at].trim_end_matches('"').ends_with("!`") => true,
         Form::Command => is_anchored && has_arguments,
-        _ => is_anchored && Surroundings::of(text, reference).is_told_to_run(),
+        _ => is_anchored && PathCues::of(text, reference).is_told_to_run(),
     }
 }
 

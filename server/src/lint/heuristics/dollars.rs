@@ -5,7 +5,7 @@ use crate::syntax::markdown::RegionKind;
 use crate::syntax::substitutions::Dollar;
 
 /// How many bytes before a `$1` are searched for cue words.
-const REACH: usize = 120;
+const CUE_WINDOW: usize = 120;
 
 pub fn is_price(text: &str, dollar: &Dollar) -> bool {
     const PERIODS: [&str; 16] = [
@@ -54,7 +54,7 @@ pub fn is_program_variable(context: &Context, dollar: &Dollar) -> bool {
 }
 
 pub fn line_before<'a>(text: &'a str, dollar: &Dollar) -> &'a str {
-    let window =
-        &text[text.ceil_char_boundary(dollar.span.start.saturating_sub(REACH))..dollar.span.start];
+    let window = &text
+        [text.ceil_char_boundary(dollar.span.start.saturating_sub(CUE_WINDOW))..dollar.span.start];
     window.rsplit(['\n', '\r']).next().unwrap_or(window)
 }

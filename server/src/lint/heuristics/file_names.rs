@@ -10,7 +10,7 @@ pub fn is_for_agent(context: &Context) -> bool {
 
 /// Whether the file is a template or an example. Its links belong to the document that is made from
 /// it.
-pub fn is_pattern_for_output(path_in_skill: &str) -> bool {
+pub fn is_template_path(path_in_skill: &str) -> bool {
     let path_in_skill = path_in_skill.to_lowercase();
     ["template", "example", "sample", "assets/", "evals/", "fixture"]
         .iter()
@@ -18,7 +18,7 @@ pub fn is_pattern_for_output(path_in_skill: &str) -> bool {
 }
 
 /// Whether people move a skill into such a folder to disable the skill.
-pub fn is_parking_place(folder: &str) -> bool {
+pub fn is_archive_folder(folder: &str) -> bool {
     const WORDS: [&str; 6] = ["archive", "backup", "deprecated", "disabled", "draft", "old"];
     let folder = folder.to_lowercase();
     (folder.starts_with(['.', '_']) && folder != ".")

@@ -1,7 +1,7 @@
 //! How likely it is that a path which leads nowhere was meant to name a file of the skill.
 
-use super::file_names::is_pattern_for_output;
-use super::path_cues::{self, Surroundings};
+use super::file_names::is_template_path;
+use super::path_cues::{self, PathCues};
 use crate::document::reference::{Base, Form, Reference};
 use crate::lint::context::Context;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
@@ -55,7 +55,7 @@ fn of_link(
     let own = context.path_in_skill().to_lowercase();
     match kind {
         LinkKind::Html => None,
-        _ if is_pattern_for_output(&own) => None,
+        _ if is_template_path(&own) => None,
         LinkKind::Image if !is_conventional && folder != ".." => Some(Confidence::Medium),
         _ => Some(if own.starts_with("reference") { Confidence::High } else { Confidence::Medium }),
     }
@@ -69,11 +69,12 @@ fn of_mention(
 ) -> Option<Confidence> {
     let is_conventional = CONVENTIONAL_FOLDERS.contains(&folder);
     let is_about_skill = is_conventional || folder == ".." || reference.base == Base::Skill;
-    if !(is_about_skill || is_missing_once_installed(context, path)) || path_cues::is_stand_in(path)
+    if !(is_about_skill || is_missing_once_installed(context, path))
+        || path_cues::is_placeholder_path(path)
     {
         return None;
     }
-    let around = Surroundings::of(context.text, reference);
+    let around = PathCues::of(context.text, reference);
     let is_not_bundled = || {
         around.is_example()
             || around.is_created()

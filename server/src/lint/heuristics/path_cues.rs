@@ -5,21 +5,22 @@ use crate::text::Span;
 use crate::text::lines::line_before;
 
 /// How many bytes around the path are searched for cue words. A line may be very long.
-const REACH: usize = 240;
-const CREATION_REACH: usize = 60;
+const CUE_WINDOW: usize = 240;
+const CREATION_WINDOW: usize = 60;
 
-pub struct Surroundings {
+pub struct PathCues {
     /// The line up to the path and after it, in lower case.
     before: String,
     after: String,
     starts_line: bool,
 }
 
-impl Surroundings {
+impl PathCues {
     pub fn of(text: &str, reference: &Reference) -> Self {
         let span = reference.span;
-        let before = &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))..span.start];
-        let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
+        let before =
+            &text[text.ceil_char_boundary(span.start.saturating_sub(CUE_WINDOW))..span.start];
+        let after = &text[span.end..text.floor_char_boundary(span.end + CUE_WINDOW)];
         Self {
             before: before.rsplit(['\n', '\r']).next().unwrap_or(before).to_lowercase(),
             after: after.split(['\n', '\r']).next().unwrap_or(after).to_lowercase(),
@@ -72,7 +73,7 @@ impl Surroundings {
         const PHRASES: [&str; 8] =
             ["output to", "written to", "写入", "保存", "创建", "生成", "作成", "出力"];
         let near = &self.before
-            [self.before.ceil_char_boundary(self.before.len().saturating_sub(CREATION_REACH))..];
+            [self.before.ceil_char_boundary(self.before.len().saturating_sub(CREATION_WINDOW))..];
         words(near).any(|word| VERBS.contains(&word))
             || PHRASES.iter().any(|phrase| near.contains(phrase))
     }
@@ -122,15 +123,15 @@ impl Surroundings {
 }
 
 /// A name that stands for any file, such as `foo.md` or `stepN.md`.
-pub fn is_stand_in(path: &str) -> bool {
+pub fn is_placeholder_path(path: &str) -> bool {
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-    let is_stand_in = |word: &str| {
+    let is_placeholder_word = |word: &str| {
         matches!(word, "foo" | "bar" | "baz" | "filename" | "my" | "your")
             || word.starts_with("xx")
             || word.starts_with("yyyy")
     };
     let lower = stem.to_lowercase();
-    words(&lower).any(is_stand_in)
+    words(&lower).any(is_placeholder_word)
         || ["file_name", "script_name", "file-name", "script-name", "skill-name"]
             .iter()
             .any(|name| lower.contains(name))
@@ -142,8 +143,8 @@ pub fn is_stand_in(path: &str) -> bool {
 /// The words in the path's line and the previous line that could be names of skills.
 pub fn names_near(text: &str, path: Span) -> impl Iterator<Item = &str> {
     let window = Span::new(
-        text.ceil_char_boundary(path.start.saturating_sub(REACH)),
-        text.floor_char_boundary(path.end + REACH),
+        text.ceil_char_boundary(path.start.saturating_sub(CUE_WINDOW)),
+        text.floor_char_boundary(path.end + CUE_WINDOW),
     );
     let (before, after) = (&text[window.start..path.start], &text[path.end..window.end]);
     let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_names::{is_common, is_pattern_for_output};
+use super::file_names::{is_common, is_template_path};
 use crate::document::reference::{Base, Reference};
 use crate::lint::context::Context;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
@@ -13,24 +13,24 @@ use crate::text::words::only;
 use crate::workspace::resolve::Resolution;
 
 /// With more similarly named files than this, none is the obvious choice.
-const MOST_CANDIDATES: usize = 64;
+const MAX_CANDIDATES: usize = 64;
 
 /// Two typos, in a script with up to three bytes a letter.
-const MOST_BYTES_APART: usize = 6;
+const MAX_LENGTH_DIFFERENCE: usize = 6;
 
 /// The path to write instead, not yet encoded for a link.
-pub fn meant_path(context: &Context, reference: &Reference) -> Option<String> {
+pub fn suggest_path(context: &Context, reference: &Reference) -> Option<String> {
     let written = reference.decoded(context.text).replace('\\', "/");
     let base = base_of(context, reference).filter(|_| has_one_base(context, reference))?;
-    let steps = written.split('/').filter(|part| *part == "..").count();
+    let parent_steps = written.split('/').filter(|part| *part == "..").count();
     let names: Vec<&str> =
         written.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
-    let search = Search {
+    let search = PathSearch {
         context,
         base,
         written: &written,
         wanted: paths::join(base, &written),
-        steps,
+        parent_steps,
         names: &names,
         is_link: reference.is_link(),
     };
@@ -53,30 +53,30 @@ pub fn base_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a P
 
 /// False in a file that is a symlink, and after a `cd` in a block of commands.
 fn has_one_base(context: &Context, reference: &Reference) -> bool {
-    const LOOKED_BACK: usize = 2000;
+    const CD_WINDOW: usize = 2000;
     let (text, at) = (context.text, reference.span.start);
     let block = context.document.markdown().region_at(at).filter(|_| !reference.is_link());
     let changes_folder = block.is_some_and(|block| {
-        let start = text.ceil_char_boundary(at.saturating_sub(LOOKED_BACK)).max(block.span.start);
+        let start = text.ceil_char_boundary(at.saturating_sub(CD_WINDOW)).max(block.span.start);
         text[start..at].split_whitespace().any(|word| word == "cd")
     });
-    context.real_folder_if_linked().is_none()
+    context.symlink_target_folder().is_none()
         && (reference.base != Base::Relative || !changes_folder)
 }
 
-struct Search<'a, 'c> {
+struct PathSearch<'a, 'c> {
     context: &'a Context<'c>,
     base: &'a Path,
     written: &'a str,
     /// The missing path that `written` resolves to.
     wanted: PathBuf,
     /// The number of `..` segments in `written`, and its other segments.
-    steps: usize,
+    parent_steps: usize,
     names: &'a [&'a str],
     is_link: bool,
 }
 
-impl Search<'_, '_> {
+impl PathSearch<'_, '_> {
     fn find(&self) -> Option<PathBuf> {
         let (skill, (_, folders)) = (self.context.skill?, self.names.split_last()?);
         if let Some(found) =
@@ -84,7 +84,8 @@ impl Search<'_, '_> {
         {
             return Some(found);
         }
-        let is_in_own_folder = self.steps == 0 && CONVENTIONAL_FOLDERS.contains(&self.names[0]);
+        let is_in_own_folder =
+            self.parent_steps == 0 && CONVENTIONAL_FOLDERS.contains(&self.names[0]);
         if !is_in_own_folder
             && let Some(at) = folders.iter().rposition(|name| self.is_other_skill(name))
         {
@@ -100,7 +101,7 @@ impl Search<'_, '_> {
     fn at_another_level(&self) -> Option<PathBuf> {
         let skill = self.context.skill?;
         // `references/setup.md` in the repository's root is another file than the skill's own.
-        if self.steps == 0 && self.base == skill.root {
+        if self.parent_steps == 0 && self.base == skill.root {
             return None;
         }
         let top = self.context.resolver.top();
@@ -109,19 +110,20 @@ impl Search<'_, '_> {
         let mut found: Vec<(usize, PathBuf)> = Vec::new();
         for (level, folder) in levels.enumerate() {
             found.extend(
-                self.existing(folder, &rest).map(|path| (level.abs_diff(self.steps), path)),
+                self.existing(folder, &rest).map(|path| (level.abs_diff(self.parent_steps), path)),
             );
         }
         if self.names.len() == 1 {
-            let is_plain =
-                |path: &PathBuf| *path == skill.file || (self.steps > 0 && !skill.contains(path));
+            let is_plain = |path: &PathBuf| {
+                *path == skill.file || (self.parent_steps > 0 && !skill.contains(path))
+            };
             let is_common = is_common(self.names[0]);
             return only(found)
-                .filter(|(off, path)| *off == 1 && (!is_common || is_plain(path)))
+                .filter(|(distance, path)| *distance == 1 && (!is_common || is_plain(path)))
                 .map(|(_, path)| path);
         }
-        let nearest = found.iter().map(|(off, _)| *off).min()?;
-        only(found.into_iter().filter(|(off, _)| *off == nearest)).map(|(_, path)| path)
+        let nearest = found.iter().map(|(distance, _)| *distance).min()?;
+        only(found.into_iter().filter(|(distance, _)| *distance == nearest)).map(|(_, path)| path)
     }
 
     fn is_other_skill(&self, name: &str) -> bool {
@@ -135,7 +137,7 @@ impl Search<'_, '_> {
     fn in_skill(&self, name: &str, rest: &[&str]) -> Option<PathBuf> {
         let (context, rest) = (self.context, rest.join("/"));
         let top = context.resolver.top();
-        let skills = context.workspace.skills().answering_to(name).take(MOST_CANDIDATES);
+        let skills = context.workspace.skills().answering_to(name).take(MAX_CANDIDATES);
         let skills = skills.filter(|skill| paths::is_within(skill.root(), top));
         only(skills.filter_map(|skill| self.existing(skill.root(), &rest)))
     }
@@ -151,11 +153,11 @@ impl Search<'_, '_> {
                     .iter()
                     .all(|end| end.ends_with("yml") || end.ends_with("yaml"));
             is_same_kind
-                && own_stem.len().abs_diff(stem.len()) <= MOST_BYTES_APART
+                && own_stem.len().abs_diff(stem.len()) <= MAX_LENGTH_DIFFERENCE
                 && paths::parent(file).as_os_str() == folder.as_os_str()
                 && is_typo_of(stem, own_stem)
         };
-        self.unless_named(only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?)
+        self.unless_referenced(only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?)
     }
 
     /// Finds the file of that name in the skill that shares the most trailing segments with the
@@ -168,11 +170,12 @@ impl Search<'_, '_> {
         };
         let mut files = self.files_like(paths::split_extension(name).0, 0)?;
         files.retain(|file| paths::file_name(file) == name);
-        let most = files.iter().map(|file| shared(file)).max()?;
+        let max_shared = files.iter().map(|file| shared(file)).max()?;
         // In the text, a longer path that shares only its last name may be one in the user's project.
-        let is_telling =
-            most > usize::from(is_common(name) || (!self.is_link && self.names.len() > 2));
-        let file = only(files.into_iter().filter(|file| is_telling && shared(file) == most))?;
+        let is_distinctive =
+            max_shared > usize::from(is_common(name) || (!self.is_link && self.names.len() > 2));
+        let file =
+            only(files.into_iter().filter(|file| is_distinctive && shared(file) == max_shared))?;
         // `references/aws/setup.md` is not a typo of `references/gcp/setup.md`.
         let [folder, own] = [&self.wanted, file].map(|path| paths::parent(path));
         if self.names.len() > 2
@@ -182,25 +185,25 @@ impl Search<'_, '_> {
             return None;
         }
         // A path in prose may name the copy that is made from a template.
-        let is_template = is_pattern_for_output(&paths::relative(&self.context.skill?.root, file));
-        self.unless_named(file)
-            .filter(|_| self.is_link || !is_template || is_pattern_for_output(self.written))
+        let is_template = is_template_path(&paths::relative(&self.context.skill?.root, file));
+        self.unless_referenced(file)
+            .filter(|_| self.is_link || !is_template || is_template_path(self.written))
     }
 
     /// The skill's files. If there are many, only those whose names are near `stem`.
-    fn files_like(&self, stem: &str, slips: usize) -> Option<Vec<&PathBuf>> {
+    fn files_like(&self, stem: &str, max_typos: usize) -> Option<Vec<&PathBuf>> {
         let files = self.context.skill_files();
-        if files.len() <= MOST_CANDIDATES {
+        if files.len() <= MAX_CANDIDATES {
             return Some(files.iter().collect());
         }
-        let near = self.context.file_stems().within(&letters(stem), slips);
-        (near.len() <= MOST_CANDIDATES)
+        let near = self.context.file_stems().within(&letters(stem), max_typos);
+        (near.len() <= MAX_CANDIDATES)
             .then(|| near.into_iter().map(|(_, index)| &files[index]).collect())
     }
 
     /// If the document already refers to `file`, the broken path more likely means another file.
-    fn unless_named(&self, file: &Path) -> Option<PathBuf> {
-        (!self.context.names_file(file)).then(|| file.to_path_buf())
+    fn unless_referenced(&self, file: &Path) -> Option<PathBuf> {
+        (!self.context.references_file(file)).then(|| file.to_path_buf())
     }
 
     fn existing(&self, folder: &Path, relative: &str) -> Option<PathBuf> {

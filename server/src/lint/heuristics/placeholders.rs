@@ -5,14 +5,14 @@ use crate::text::typos::letters;
 use crate::text::words::one_line;
 
 /// Placeholder descriptions, with only their letters kept.
-const WHOLE: &str = "todo tbd fixme na none null undefined description placeholder nodescription \
+const EXACT: &str = "todo tbd fixme na none null undefined description placeholder nodescription \
                      nodescriptionprovided nodescriptionavailable skilldescription descriptionhere \
                      yourdescription yourdescriptionhere yourskilldescription \
                      yourskilldescriptionhere descriptiongoeshere myskill anewskill \
                      待补充 待填写 暂无描述";
 
 /// The letters that a description starts with, after any "a", "brief", "short" or "clear".
-const STARTS: &str = "descriptionofwhatthisskilldoes descriptionofwhattheskilldoes \
+const PREFIXES: &str = "descriptionofwhatthisskilldoes descriptionofwhattheskilldoes \
                       descriptionofyourskill descriptionofthisskill replacewithdescription \
                       replacewithadescription replacethiswith whatthisskilldoesandwhen \
                       whattheskilldoesandwhen saywhatthisskilldoes describewhatthisskilldoes \
@@ -20,7 +20,7 @@ const STARTS: &str = "descriptionofwhatthisskilldoes descriptionofwhattheskilldo
                       completeandinformativeexplanation";
 
 /// What follows `TODO` when it marks unfinished text.
-const AFTER_MARK: [&str; 11] =
+const AFTER_TODO: [&str; 11] =
     [":", "：", ". ", "]", " - ", " — ", " add ", " fill ", " write ", " describe ", " replace "];
 
 /// Whether the name or the description is still to be filled in.
@@ -61,7 +61,7 @@ pub fn is_placeholder(description: &str) -> bool {
     let lower = opening.to_lowercase();
     let rest = ["todo", "tbd", "fixme"].iter().find_map(|mark| lower.strip_prefix(mark));
     let is_marked = !opening.starts_with("Todo")
-        && rest.is_some_and(|rest| AFTER_MARK.iter().any(|next| rest.starts_with(next)));
+        && rest.is_some_and(|rest| AFTER_TODO.iter().any(|next| rest.starts_with(next)));
     let start = letters(&start);
     let phrase = ["a", "brief", "short", "clear"]
         .iter()
@@ -69,8 +69,8 @@ pub fn is_placeholder(description: &str) -> bool {
     is_bracketed
         || is_marked
         || (start.is_empty() && !text.is_empty() && text.len() < 4 && text.is_ascii())
-        || WHOLE.split(' ').any(|whole| start == whole)
-        || STARTS.split(' ').any(|known| phrase.starts_with(known))
+        || EXACT.split(' ').any(|whole| start == whole)
+        || PREFIXES.split(' ').any(|known| phrase.starts_with(known))
 }
 
 pub fn only_repeats_name(document: &Document, description: &str) -> bool {

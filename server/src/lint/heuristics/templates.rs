@@ -34,27 +34,29 @@ pub fn downgrade_for_templates(context: &Context, findings: &mut [Finding]) {
         }
         // A skill that is meant to load must still load in its targets.
         finding.is_downgraded =
-            is_unfinished || !(finding.is_general || is_refused_by_target(context, finding));
+            is_unfinished || !(finding.is_client_verdict || is_refused_by_target(context, finding));
         for fix in &mut finding.fixes {
-            *fix = fix.clone().by_hand();
+            *fix = fix.clone().manual();
         }
     }
 }
 
 fn is_refused_by_target(context: &Context, finding: &Finding) -> bool {
-    let obstacle = finding.obstacle_key().and_then(|key| context.obstacles().get(key));
-    let mut clients = obstacle.into_iter().flat_map(|obstacle| &obstacle.clients);
+    let issue = finding.issue_key().and_then(|key| context.client_issues().get(key));
+    let mut clients = issue.into_iter().flat_map(|issue| &issue.clients);
     clients.any(|(_, is_target, reason)| *is_target && reason.verdict == Verdict::Rejected)
 }
 
 /// Needs both a template's folder name and placeholder fields, since many real skills are about
 /// templates.
 fn is_template(context: &Context, skill: &Skill) -> bool {
-    let says_so = |folder: &&Path| {
+    let is_template_folder = |folder: &&Path| {
         let mut words = paths::file_name(folder).split(|c: char| !c.is_alphanumeric());
         words.any(|word| TEMPLATE_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)))
     };
-    let Some(folder) = skill.root.ancestors().take(3).find(says_so) else { return false };
+    let Some(folder) = skill.root.ancestors().take(3).find(is_template_folder) else {
+        return false;
+    };
     // The name of a checkout, and of what lies above it, differs from one machine to the next.
     let workspace = context.workspace;
     let top = workspace.repository_root(&skill.root);
@@ -69,11 +71,11 @@ fn is_template(context: &Context, skill: &Skill) -> bool {
 
 /// Whether the skill is another skill's test data or example, which no client is meant to load.
 fn is_sample(context: &Context, skill: &Skill) -> bool {
-    const HOLDERS: [&str; 7] =
+    const SAMPLE_FOLDERS: [&str; 7] =
         ["references", "assets", "examples", "fixtures", "tests", "evals", "templates"];
-    let mut holders = skill.root.ancestors().skip(1).take(3);
-    holders.any(|folder| {
-        HOLDERS.contains(&paths::file_name(folder))
+    let mut ancestors = skill.root.ancestors().skip(1).take(3);
+    ancestors.any(|folder| {
+        SAMPLE_FOLDERS.contains(&paths::file_name(folder))
             && context.workspace.is_file(&folder.with_file_name(SKILL_FILE))
     })
 }
@@ -93,8 +95,8 @@ fn links_to_other_file_kind(context: &Context) -> bool {
 fn is_sub_skill(context: &Context, skill: &Skill) -> bool {
     let name = if context.is_skill_file() { context.document.field_text("name") } else { None };
     let prefix = name.and_then(|name| name.strip_suffix(skill.folder_name()));
-    let holders = skill.root.ancestors().skip(1).take(3);
-    let mut holders = holders.take_while(|folder| paths::file_name(folder) != SKILLS_FOLDER);
+    let ancestors = skill.root.ancestors().skip(1).take(3);
+    let mut ancestors = ancestors.take_while(|folder| paths::file_name(folder) != SKILLS_FOLDER);
     prefix.is_some_and(|prefix| prefix.ends_with('-'))
-        && holders.any(|folder| context.workspace.is_file(&folder.join(SKILL_FILE)))
+        && ancestors.any(|folder| context.workspace.is_file(&folder.join(SKILL_FILE)))
 }

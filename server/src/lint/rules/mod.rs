@@ -23,7 +23,7 @@ mod prelude {
     pub use crate::lint::example::Example;
     pub use crate::lint::finding::Findings;
     pub(in crate::lint) use crate::lint::rule::Scope;
-    pub use crate::lint::{Fix, Rule, Safety};
+    pub use crate::lint::{Applicability, Fix, Rule};
     pub use crate::text::words::code;
     pub use crate::text::{Edit, Span};
 }
@@ -130,8 +130,8 @@ pub static ALL: &[&Rule] = &[
 ];
 
 /// The rule of that name, or every rule that has that alias.
-pub fn called(word: &str) -> impl Iterator<Item = &'static Rule> {
-    ALL.iter().copied().filter(move |rule| rule.answers_to(word))
+pub fn named(word: &str) -> impl Iterator<Item = &'static Rule> {
+    ALL.iter().copied().filter(move |rule| rule.has_name_or_alias(word))
 }
 
 /// The rule name or alias that `word` is most likely a typo of.

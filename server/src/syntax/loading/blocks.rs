@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::fields::Fields;
-use super::tree::Tree;
-use super::{lenient, oddities};
-use crate::spec::dialect::{Dialect, Oddity};
+use super::fields::LoadedFields;
+use super::tree::ParsedBlock;
+use super::{lenient, quirks};
+use crate::spec::dialect::{Dialect, YamlQuirk};
 use crate::syntax::yaml::{self, Yaml};
 use crate::text::Span;
 use crate::text::lines::lines_in;
@@ -15,41 +15,41 @@ use crate::text::lines::lines_in;
 pub const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Parses the blocks that clients make of one file, each at most once.
-pub struct Blocks<'a> {
+pub struct BlockParser<'a> {
     /// The file's own block, with whatever our parser recovered.
-    own: Rc<Tree<'a>>,
+    own: Rc<ParsedBlock<'a>>,
     /// The text of that block if it has no errors, so that no client parses it again.
     valid: Option<&'a str>,
     has_old_line_break: bool,
-    others: RefCell<Vec<(String, Option<Rc<Tree<'a>>>)>>,
+    others: RefCell<Vec<(String, Option<Rc<ParsedBlock<'a>>>)>>,
 }
 
-impl<'a> Blocks<'a> {
+impl<'a> BlockParser<'a> {
     /// `yaml` is what `text[span]` was read as.
     pub fn new(text: &'a str, span: Span, yaml: &'a Yaml) -> Self {
         let (root, block) = (yaml.root.as_ref(), span.of(text));
-        let oddities = oddities::find(text, span, root);
-        let is_valid = yaml.faults.is_empty() && yaml.too_deep.is_none();
+        let quirks = quirks::find(text, span, root);
+        let is_valid = yaml.errors.is_empty() && yaml.too_deep.is_none();
         Self {
-            own: Rc::new(Tree { text: text.into(), root: root.map(Cow::Borrowed), oddities }),
+            own: Rc::new(ParsedBlock { text: text.into(), root: root.map(Cow::Borrowed), quirks }),
             valid: is_valid.then_some(block),
             has_old_line_break: has_old_line_break(block),
             others: RefCell::default(),
         }
     }
 
-    /// The first oddity of each kind in the file's own block.
-    pub fn oddities(&self) -> &[(Oddity, Span)] {
-        &self.own.oddities
+    /// The first quirk of each kind in the file's own block.
+    pub fn quirks(&self) -> &[(YamlQuirk, Span)] {
+        &self.own.quirks
     }
 
     /// The file's own fields, even if the dialect would reject the block.
-    pub fn as_written(&self, dialect: &'static Dialect) -> Fields<'a> {
-        Fields { tree: self.own.clone(), dialect }
+    pub fn as_written(&self, dialect: &'static Dialect) -> LoadedFields<'a> {
+        LoadedFields { tree: self.own.clone(), dialect }
     }
 
     /// `None` if the dialect refuses the block.
-    pub fn parse(&self, block: &str, dialect: &'static Dialect) -> Option<Fields<'a>> {
+    pub fn parse(&self, block: &str, dialect: &'static Dialect) -> Option<LoadedFields<'a>> {
         let is_own = self.valid == Some(block);
         let breaks_lines = dialect.has_old_line_breaks
             && if is_own { self.has_old_line_break } else { has_old_line_break(block) };
@@ -62,11 +62,11 @@ impl<'a> Blocks<'a> {
             tree = self.tree(&without_leading_tabs(block));
         }
         let tree = tree?;
-        let is_refused = tree.oddities.iter().any(|(oddity, _)| dialect.refuses.contains(oddity));
-        (!is_refused).then_some(Fields { tree, dialect })
+        let is_refused = tree.quirks.iter().any(|(quirk, _)| dialect.rejects.contains(quirk));
+        (!is_refused).then_some(LoadedFields { tree, dialect })
     }
 
-    fn tree(&self, block: &str) -> Option<Rc<Tree<'a>>> {
+    fn tree(&self, block: &str) -> Option<Rc<ParsedBlock<'a>>> {
         if self.valid == Some(block) {
             return Some(self.own.clone());
         }

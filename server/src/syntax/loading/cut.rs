@@ -1,7 +1,7 @@
 //! Cuts the block out of the raw text by one client's rule.
 
 use crate::spec::framing::{ClosingFence, Framing, LeadingText, OpeningFence, Padding};
-use crate::syntax::frame::text_start;
+use crate::syntax::frontmatter::text_start;
 use crate::text::Span;
 use crate::text::lines::{Line, lines_in};
 

@@ -3,29 +3,29 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::schema::{self, Kind};
-use super::tree::Tree;
-use super::{oddities, properties};
+use super::schema::{self, ValueKind};
+use super::tree::ParsedBlock;
+use super::{properties, quirks};
 use crate::spec::dialect::{Dialect, Schema};
-use crate::syntax::yaml::scalar::Type;
+use crate::syntax::yaml::scalar::ScalarType;
 use crate::syntax::yaml::{Entry, Node, Scalar, Style, Value};
 use crate::text::Span;
 
 #[derive(Clone)]
-pub struct Fields<'a> {
-    pub(super) tree: Rc<Tree<'a>>,
+pub struct LoadedFields<'a> {
+    pub(super) tree: Rc<ParsedBlock<'a>>,
     pub(super) dialect: &'static Dialect,
 }
 
-impl<'a> Fields<'a> {
+impl<'a> LoadedFields<'a> {
     /// `text` is what the spans of the entries are in.
     pub fn new(text: Cow<'a, str>, entries: Vec<Entry>, dialect: &'static Dialect) -> Self {
-        Self { tree: Rc::new(Tree::of_entries(text, entries)), dialect }
+        Self { tree: Rc::new(ParsedBlock::of_entries(text, entries)), dialect }
     }
 
     /// An entry from a line scan, whose value is a string whatever it looks like.
     pub fn text_entry(key: &str, text: &str) -> Entry {
-        let scalar = Scalar { text: text.into(), style: Style::Quoted, kind: Type::Text };
+        let scalar = Scalar { text: text.into(), style: Style::Quoted, kind: ScalarType::Text };
         let value = Node::new(Span::default(), Value::Scalar(scalar));
         Entry { key: key.into(), key_span: Span::default(), value }
     }
@@ -76,7 +76,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn kind(&self, node: &Node) -> Kind {
+    pub fn kind(&self, node: &Node) -> ValueKind {
         let node = match &node.value {
             Value::Alias(target) => target,
             _ => node,
@@ -84,48 +84,48 @@ impl<'a> Fields<'a> {
         let schema = self.dialect.schema;
         let tag = properties::tag(&self.tree.text, node).map(|tag| tag.of(&self.tree.text));
         match (&node.value, tag) {
-            (Value::Map { .. }, Some("!!set")) if schema == Schema::Python => Kind::List,
-            (Value::Map { .. }, _) => Kind::Map,
-            (Value::List { .. }, _) => Kind::List,
+            (Value::Map { .. }, Some("!!set")) if schema == Schema::Python => ValueKind::List,
+            (Value::Map { .. }, _) => ValueKind::Map,
+            (Value::List { .. }, _) => ValueKind::List,
             (Value::Scalar(scalar), Some(tag)) => self.tagged_kind(tag, &scalar.text),
             (Value::Scalar(scalar), None) if scalar.style == Style::Plain => {
                 schema::kind(&scalar.text, schema)
             }
-            _ => Kind::Text,
+            _ => ValueKind::Text,
         }
     }
 
-    fn tagged_kind(&self, tag: &str, text: &str) -> Kind {
+    fn tagged_kind(&self, tag: &str, text: &str) -> ValueKind {
         match tag {
-            "!!binary" if self.dialect.decodes_binary => Kind::Binary,
-            "!!timestamp" if self.dialect.decodes_binary => Kind::Date,
+            "!!binary" if self.dialect.decodes_binary => ValueKind::Binary,
+            "!!timestamp" if self.dialect.decodes_binary => ValueKind::Date,
             "!!null" | "!!bool" | "!!int" | "!!float" => schema::kind(text, self.dialect.schema),
             "!" if self.dialect.schema == Schema::Python => schema::kind(text, Schema::Python),
-            _ => Kind::Text,
+            _ => ValueKind::Text,
         }
     }
 
-    pub fn key_kind(&self, entry: &Entry) -> Kind {
+    pub fn key_kind(&self, entry: &Entry) -> ValueKind {
         let is_plain = self.tree.text.get(entry.key_span.range()) == Some(&entry.key);
-        if is_plain { schema::kind(&entry.key, self.dialect.schema) } else { Kind::Text }
+        if is_plain { schema::kind(&entry.key, self.dialect.schema) } else { ValueKind::Text }
     }
 
     /// The value, where the client turns it into text. A collection is given as it is written.
     pub fn text<'n>(&'n self, node: &'n Node) -> Cow<'n, str> {
         let text = node.scalar().map_or_else(|| node.span.of(&self.tree.text), |own| &own.text);
         match (self.kind(node), self.dialect.schema) {
-            (_, Schema::Spelled) => text.into(),
-            (Kind::Bool, Schema::Python) if node.lenient_bool() == Some(true) => "True".into(),
-            (Kind::Bool, Schema::Python) => "False".into(),
-            (Kind::Bool, _) => text.to_lowercase().into(),
+            (_, Schema::Verbatim) => text.into(),
+            (ValueKind::Bool, Schema::Python) if node.lenient_bool() == Some(true) => "True".into(),
+            (ValueKind::Bool, Schema::Python) => "False".into(),
+            (ValueKind::Bool, _) => text.to_lowercase().into(),
             // Python keeps the `.0` of a whole number, as `Debug` does.
-            (Kind::Number, Schema::Python) if text.contains('.') => {
+            (ValueKind::Number, Schema::Python) if text.contains('.') => {
                 text.parse::<f64>().map_or(text.into(), |number| format!("{number:?}").into())
             }
-            (Kind::Number, _) if text.contains('.') => {
+            (ValueKind::Number, _) if text.contains('.') => {
                 text.parse::<f64>().map_or(text.into(), |number| number.to_string().into())
             }
-            _ if !self.is_in_file() => text.chars().map(oddities::unmask_control).collect(),
+            _ if !self.is_in_file() => text.chars().map(quirks::unmask_control).collect(),
             _ => text.into(),
         }
     }

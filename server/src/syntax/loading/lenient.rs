@@ -2,38 +2,39 @@
 
 use std::borrow::Cow;
 
-use super::oddities;
-use super::tree::Tree;
-use crate::spec::dialect::Oddity;
-use crate::syntax::yaml::{self, FaultKind, Node};
+use super::quirks;
+use super::tree::ParsedBlock;
+use crate::spec::dialect::YamlQuirk;
+use crate::syntax::yaml::{self, Node, SyntaxErrorKind};
 use crate::text::Span;
 use crate::text::lines::lines_in;
 
 /// Each such comment costs another parse.
-const MOST_TIGHT_COMMENTS: usize = 4;
+const MAX_TIGHT_COMMENTS: usize = 4;
 
-pub fn read(block: &str) -> Option<Tree<'static>> {
-    let mut text: String = block.chars().map(oddities::mask_control).collect();
+pub fn read(block: &str) -> Option<ParsedBlock<'static>> {
+    let mut text: String = block.chars().map(quirks::mask_control).collect();
     let mut found = Vec::new();
     let root = loop {
         match yaml::parse_exactly(&text) {
             Ok(root) => break root,
-            Err(at) if is_tight_comment(&text, at) && found.len() < MOST_TIGHT_COMMENTS => {
+            Err(at) if is_tight_comment(&text, at) && found.len() < MAX_TIGHT_COMMENTS => {
                 text.insert(at, ' ');
-                found.push((Oddity::TightComment, Span::at(at)));
+                found.push((YamlQuirk::TightComment, Span::at(at)));
             }
             Err(_) => break Some(with_tabs_in_brackets(&text)?),
         }
     };
-    found.extend(oddities::find(&text, Span::whole(&text), root.as_ref()));
-    for fault in root.iter().flat_map(|root| yaml::misindented(&text, root)) {
-        let is_in_value = fault.kind != FaultKind::Tab || fault.value.start < fault.span.start;
-        let oddity = if is_in_value { Oddity::Unindented } else { Oddity::TabInIndentation };
-        if found.iter().all(|(own, _)| *own != oddity) {
-            found.push((oddity, fault.span));
+    found.extend(quirks::find(&text, Span::whole(&text), root.as_ref()));
+    for error in root.iter().flat_map(|root| yaml::misindented(&text, root)) {
+        let is_in_value =
+            error.kind != SyntaxErrorKind::Tab || error.value.start < error.span.start;
+        let quirk = if is_in_value { YamlQuirk::Unindented } else { YamlQuirk::TabInIndentation };
+        if found.iter().all(|(own, _)| *own != quirk) {
+            found.push((quirk, error.span));
         }
     }
-    Some(Tree { text: text.into(), root: root.map(Cow::Owned), oddities: found })
+    Some(ParsedBlock { text: text.into(), root: root.map(Cow::Owned), quirks: found })
 }
 
 fn is_tight_comment(text: &str, at: usize) -> bool {

@@ -7,12 +7,12 @@ mod blocks;
 pub mod cut;
 mod fields;
 mod lenient;
-pub mod oddities;
 mod properties;
+pub mod quirks;
 pub mod repair;
 mod schema;
 mod tree;
 
-pub use blocks::{Blocks, OLD_LINE_BREAKS};
-pub use fields::Fields;
-pub use schema::Kind;
+pub use blocks::{BlockParser, OLD_LINE_BREAKS};
+pub use fields::LoadedFields;
+pub use schema::ValueKind;

@@ -5,7 +5,7 @@ use crate::syntax::yaml::Node;
 use crate::text::Span;
 
 /// Bounds the search in a long line.
-const LONGEST: usize = 256;
+const SEARCH_WINDOW: usize = 256;
 
 pub fn tag(text: &str, node: &Node) -> Option<Span> {
     find(text, node, '!')
@@ -16,15 +16,18 @@ pub fn anchor(text: &str, node: &Node) -> Option<Span> {
 }
 
 fn find(text: &str, node: &Node, mark: char) -> Option<Span> {
-    if !node.decorated {
+    if !node.has_properties {
         return None;
     }
     let at = node.span.start;
     // An omitted value is placed right after its colon, and so before its tag.
     let words: Vec<&str> = if node.span.is_empty() {
-        text[at..text.floor_char_boundary(at + LONGEST)].split_ascii_whitespace().take(2).collect()
+        text[at..text.floor_char_boundary(at + SEARCH_WINDOW)]
+            .split_ascii_whitespace()
+            .take(2)
+            .collect()
     } else {
-        let before = &text[text.ceil_char_boundary(at.saturating_sub(LONGEST))..at];
+        let before = &text[text.ceil_char_boundary(at.saturating_sub(SEARCH_WINDOW))..at];
         let words = before.rsplit([' ', '\t', '\n', '\r', '[', '{']);
         words.filter(|word| !word.is_empty()).take(2).collect()
     };

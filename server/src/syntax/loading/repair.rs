@@ -1,54 +1,54 @@
 //! A client's parse of a block, with its fallback. A repair rewrites valid lines as well as broken
 //! lines, so one error can lose a field elsewhere.
 
-use super::blocks::Blocks;
-use super::fields::Fields;
-use super::schema::Kind;
+use super::blocks::BlockParser;
+use super::fields::LoadedFields;
+use super::schema::ValueKind;
 use crate::spec::dialect::{Dialect, Repair};
 use crate::syntax::yaml::{self, Entry, Node, scalar};
 use crate::text::Span;
 use crate::text::lines::lines_in;
 
-pub struct Reading<'a> {
+pub struct BlockParse<'a> {
     /// `None` if the client gives up.
-    pub fields: Option<Fields<'a>>,
+    pub fields: Option<LoadedFields<'a>>,
     /// The first parse failed or gave the wrong types.
-    pub is_second_try: bool,
+    pub used_fallback: bool,
 }
 
 pub fn read<'a>(
-    blocks: &Blocks<'a>,
+    blocks: &BlockParser<'a>,
     block: &str,
     dialect: &'static Dialect,
     repair: Repair,
-) -> Reading<'a> {
+) -> BlockParse<'a> {
     let first = blocks.parse(block, dialect).filter(|fields| is_satisfied(fields, repair));
-    let is_second_try = first.is_none();
+    let used_fallback = first.is_none();
     let parse = |repaired: String| blocks.parse(&repaired, dialect);
     let fields = first.or_else(|| match repair {
         Repair::None | Repair::Forgiving => None,
         Repair::QuoteSpecial(special) => parse(quote_special(block, special)),
-        Repair::QuoteDoubtful => parse(quote_doubtful(block)),
+        Repair::QuoteAmbiguous => parse(quote_ambiguous(block)),
         Repair::ColonsToBlocks => parse(colons_to_blocks(block)),
         Repair::QuoteProse(keys) => {
             parse(quote_prose(block, keys, |line| blocks.parse(line, dialect).is_some()))
         }
-        Repair::ScanLines => Some(Fields::new("".into(), scan_lines(block), dialect)),
-        Repair::SplitLines => Some(Fields::new("".into(), split_lines(block), dialect)),
+        Repair::ScanLines => Some(LoadedFields::new("".into(), scan_lines(block), dialect)),
+        Repair::SplitLines => Some(LoadedFields::new("".into(), split_lines(block), dialect)),
     });
-    let mut fields = fields.filter(Fields::is_map);
+    let mut fields = fields.filter(LoadedFields::is_map);
     if matches!(repair, Repair::QuoteProse(_)) {
         fields = fields.map(|fields| with_nulls_as_written(fields, block));
     }
-    Reading { fields, is_second_try }
+    BlockParse { fields, used_fallback }
 }
 
 /// Two clients also try again when the block parses, but not to the types that they want.
-fn is_satisfied(fields: &Fields, repair: Repair) -> bool {
+fn is_satisfied(fields: &LoadedFields, repair: Repair) -> bool {
     let kinds = || ["name", "description"].map(|key| Some(fields.kind(fields.get(key)?)));
     match repair {
-        Repair::ScanLines => kinds() == [Some(Kind::Text); 2],
-        Repair::QuoteDoubtful => !kinds().into_iter().flatten().any(Kind::is_collection),
+        Repair::ScanLines => kinds() == [Some(ValueKind::Text); 2],
+        Repair::QuoteAmbiguous => !kinds().into_iter().flatten().any(ValueKind::is_collection),
         _ => true,
     }
 }
@@ -94,7 +94,7 @@ fn quote_special(block: &str, special: &str) -> String {
     })
 }
 
-fn quote_doubtful(block: &str) -> String {
+fn quote_ambiguous(block: &str) -> String {
     let mut block_indent = None;
     rewrite(block, |line| {
         let indent = line.len() - line.trim_start_matches(' ').len();
@@ -107,7 +107,7 @@ fn quote_doubtful(block: &str) -> String {
         let comment = hashes.find(|at| rest[..*at].ends_with(char::is_whitespace));
         let value = rest[..comment.unwrap_or(rest.len())].trim();
         let has_colon = value.split(':').skip(1).any(|part| part.starts_with(char::is_whitespace));
-        let is_doubtful = match value.chars().next()? {
+        let is_ambiguous = match value.chars().next()? {
             '|' | '>' => {
                 block_indent = Some(indent);
                 false
@@ -116,7 +116,7 @@ fn quote_doubtful(block: &str) -> String {
             '[' | '{' | '@' | '`' => has_colon || parse_value(value).is_none(),
             _ => has_colon,
         };
-        is_doubtful.then(|| format!("{key}: '{}'", value.replace('\'', "''")))
+        is_ambiguous.then(|| format!("{key}: '{}'", value.replace('\'', "''")))
     })
 }
 
@@ -150,12 +150,12 @@ fn quote_prose(block: &str, keys: &[&str], parses: impl Fn(&str) -> bool) -> Str
 }
 
 /// A `name` or `description` that parses to nothing, such as `~` or `#1`, is taken from its line.
-fn with_nulls_as_written<'a>(fields: Fields<'a>, block: &str) -> Fields<'a> {
+fn with_nulls_as_written<'a>(fields: LoadedFields<'a>, block: &str) -> LoadedFields<'a> {
     let mut more = Vec::new();
     for key in ["name", "description"] {
-        if fields.get(key).is_some_and(|value| fields.kind(value) == Kind::Null) {
+        if fields.get(key).is_some_and(|value| fields.kind(value) == ValueKind::Null) {
             let value = lines(block).find_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
-            more.extend(value.map(|value| Fields::text_entry(key, value.trim())));
+            more.extend(value.map(|value| LoadedFields::text_entry(key, value.trim())));
         }
     }
     if more.is_empty() { fields } else { fields.with(more) }
@@ -166,14 +166,14 @@ fn scan_lines(block: &str) -> Vec<Entry> {
     let mut lines = lines(block).peekable();
     while let Some(line) = lines.next() {
         if let Some(name) = line.trim_start().strip_prefix("name:") {
-            entries.push(Fields::text_entry("name", name.trim()));
+            entries.push(LoadedFields::text_entry("name", name.trim()));
         } else if let Some(first) = line.trim_start().strip_prefix("description:") {
             let mut text = first.trim().to_string();
             let continues = |line: &&str| line.starts_with([' ', '\t']) && !line.trim().is_empty();
             while let Some(next) = lines.next_if(continues) {
                 text.extend([" ", next.trim()]);
             }
-            entries.push(Fields::text_entry("description", text.trim_start()));
+            entries.push(LoadedFields::text_entry("description", text.trim_start()));
         }
     }
     entries
@@ -181,5 +181,5 @@ fn scan_lines(block: &str) -> Vec<Entry> {
 
 fn split_lines(block: &str) -> Vec<Entry> {
     let pairs = lines(block).filter_map(|line| line.split_once(':'));
-    pairs.map(|(key, value)| Fields::text_entry(key.trim(), value.trim())).collect()
+    pairs.map(|(key, value)| LoadedFields::text_entry(key.trim(), value.trim())).collect()
 }

@@ -1,10 +1,10 @@
 //! How each family of parsers types an unquoted value.
 
 use crate::spec::dialect::Schema;
-use crate::syntax::yaml::scalar::Type;
+use crate::syntax::yaml::scalar::ScalarType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ValueKind {
     Text,
     Null,
     Bool,
@@ -15,7 +15,7 @@ pub enum Kind {
     Map,
 }
 
-impl Kind {
+impl ValueKind {
     pub fn describe(self) -> &'static str {
         match self {
             Self::Text => "a string",
@@ -34,24 +34,24 @@ impl Kind {
     }
 }
 
-pub fn kind(text: &str, schema: Schema) -> Kind {
-    let core = match Type::of_plain(text) {
-        _ if schema == Schema::Text && !text.is_empty() => return Kind::Text,
-        Type::Null => return Kind::Null,
-        Type::Bool => return Kind::Bool,
-        Type::WordedBool if schema == Schema::Python => return Kind::Bool,
-        Type::Integer | Type::Float => Kind::Number,
-        _ => Kind::Text,
+pub fn kind(text: &str, schema: Schema) -> ValueKind {
+    let core = match ScalarType::of_plain(text) {
+        _ if schema == Schema::Text && !text.is_empty() => return ValueKind::Text,
+        ScalarType::Null => return ValueKind::Null,
+        ScalarType::Bool => return ValueKind::Bool,
+        ScalarType::WordedBool if schema == Schema::Python => return ValueKind::Bool,
+        ScalarType::Integer | ScalarType::Float => ValueKind::Number,
+        _ => ValueKind::Text,
     };
-    let is_core = matches!(schema, Schema::Core | Schema::Spelled);
+    let is_core = matches!(schema, Schema::Core | Schema::Verbatim);
     if is_core || !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) {
         core
     } else if date(text).is_some() {
-        Kind::Date
-    } else if is_old_number(text, schema) {
-        Kind::Number
+        ValueKind::Date
+    } else if is_yaml_1_1_number(text, schema) {
+        ValueKind::Number
     } else {
-        Kind::Text
+        ValueKind::Text
     }
 }
 
@@ -60,7 +60,7 @@ fn is_digits(text: &str, radix: u32) -> bool {
 }
 
 /// The number forms of YAML 1.1, as far as the schema keeps them.
-fn is_old_number(text: &str, schema: Schema) -> bool {
+fn is_yaml_1_1_number(text: &str, schema: Schema) -> bool {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     if digits.starts_with('_') || (digits.ends_with('_') && schema != Schema::Python) {
         return false;
@@ -80,12 +80,13 @@ fn is_old_number(text: &str, schema: Schema) -> bool {
         return false;
     }
     if let Some((first, rest)) = whole.split_once(':') {
-        let is_sixtieth = |part: &str| part.len() <= 2 && number(part).is_some_and(|n| n < 60);
+        let is_sexagesimal_digit =
+            |part: &str| part.len() <= 2 && number(part).is_some_and(|n| n < 60);
         return schema != Schema::JsYaml4
             && exponent.is_none()
             && is_digits(first, 10)
             && (fraction.is_some() || !first.starts_with('0'))
-            && rest.split(':').all(is_sixtieth);
+            && rest.split(':').all(is_sexagesimal_digit);
     }
     if let Some(exponent) = exponent {
         let unsigned = exponent.strip_prefix(['+', '-']);

@@ -2,19 +2,19 @@
 
 use std::borrow::Cow;
 
-use crate::spec::dialect::Oddity;
+use crate::spec::dialect::YamlQuirk;
 use crate::syntax::yaml::{Entry, Node, Value};
 use crate::text::Span;
 
-pub struct Tree<'a> {
+pub struct ParsedBlock<'a> {
     pub text: Cow<'a, str>,
     pub root: Option<Cow<'a, Node>>,
-    pub oddities: Vec<(Oddity, Span)>,
+    pub quirks: Vec<(YamlQuirk, Span)>,
 }
 
-impl Tree<'_> {
-    pub fn of_entries(text: Cow<str>, entries: Vec<Entry>) -> Tree {
+impl ParsedBlock<'_> {
+    pub fn of_entries(text: Cow<str>, entries: Vec<Entry>) -> ParsedBlock {
         let root = Node::new(Span::default(), Value::Map { entries, flow: false });
-        Tree { text, root: Some(Cow::Owned(root)), oddities: Vec::new() }
+        ParsedBlock { text, root: Some(Cow::Owned(root)), quirks: Vec::new() }
     }
 }

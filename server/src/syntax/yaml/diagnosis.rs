@@ -1,27 +1,27 @@
 //! Diagnoses a value that does not parse, and builds the edit that repairs it.
 
 use super::key_line::split_key;
-use super::reader::{Cause, Error};
+use super::reader::{ErrorCause, ParseError};
 use super::tree::{Entry, Node, Value};
 use crate::text::lines::{Line, line_at, line_ending, lines_in};
 use crate::text::{Edit, Span};
 
 #[derive(Clone, Debug)]
-pub struct Fault {
-    pub kind: FaultKind,
+pub struct SyntaxError {
+    pub kind: SyntaxErrorKind,
     /// The characters at fault.
     pub span: Span,
-    pub place: Place,
+    pub entry_context: EntryContext,
     /// The whole value as written.
     pub value: Span,
     pub repair: Vec<Edit>,
     /// A key that the error hides from the parser.
-    swallowed: Option<(String, Span)>,
+    hidden_key: Option<(String, Span)>,
 }
 
 /// The entry that contains a syntax error.
 #[derive(Clone, Debug, Default)]
-pub struct Place {
+pub struct EntryContext {
     pub key: String,
     /// 0 at the top level.
     pub level: usize,
@@ -29,7 +29,7 @@ pub struct Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FaultKind {
+pub enum SyntaxErrorKind {
     /// `: ` in an unquoted value.
     Colon,
     /// This key follows a value on the same line.
@@ -58,81 +58,107 @@ pub enum FaultKind {
     Other(String),
 }
 
-impl Fault {
+impl SyntaxError {
     /// The hidden key, as an entry that is present though unreadable.
-    pub(super) fn take_swallowed(&mut self) -> Option<Entry> {
-        let (key, key_span) = self.swallowed.take()?;
+    pub(super) fn take_hidden_key(&mut self) -> Option<Entry> {
+        let (key, key_span) = self.hidden_key.take()?;
         Some(Entry { key, key_span, value: Node::new(Span::at(key_span.end), Value::Broken) })
     }
 
-    fn new(kind: FaultKind, span: Span, repair: Vec<Edit>) -> Self {
-        Self { kind, span, place: Place::default(), value: span, repair, swallowed: None }
+    fn new(kind: SyntaxErrorKind, span: Span, repair: Vec<Edit>) -> Self {
+        Self {
+            kind,
+            span,
+            entry_context: EntryContext::default(),
+            value: span,
+            repair,
+            hidden_key: None,
+        }
     }
 }
 
-pub fn unexplained(text: &str, error: &Error, place: Place) -> Fault {
+pub fn unexplained(text: &str, error: &ParseError, entry_context: EntryContext) -> SyntaxError {
     let kind = match &error.cause {
-        Cause::Other(words) if words.contains("while parsing a block") => {
+        ErrorCause::Other(words) if words.contains("while parsing a block") => {
             let line = line_at(text, error.span(text).start).span().trim(text);
-            return Fault { place, ..Fault::new(FaultKind::Indentation, line, Vec::new()) };
+            return SyntaxError {
+                entry_context,
+                ..SyntaxError::new(SyntaxErrorKind::Indentation, line, Vec::new())
+            };
         }
-        Cause::Other(words) => FaultKind::Other(words.clone()),
-        Cause::BadEscape | Cause::TooDeep => FaultKind::BadEscape,
+        ErrorCause::Other(words) => SyntaxErrorKind::Other(words.clone()),
+        ErrorCause::BadEscape | ErrorCause::TooDeep => SyntaxErrorKind::BadEscape,
     };
-    Fault { place, ..Fault::new(kind, error.span(text), Vec::new()) }
+    SyntaxError { entry_context, ..SyntaxError::new(kind, error.span(text), Vec::new()) }
 }
 
-pub fn merge_conflict(marker: Line) -> Fault {
-    Fault::new(FaultKind::MergeConflict, marker.span(), Vec::new())
+pub fn merge_conflict(marker: Line) -> SyntaxError {
+    SyntaxError::new(SyntaxErrorKind::MergeConflict, marker.span(), Vec::new())
 }
 
 /// A tab in the indentation of the key at `offset`.
-pub fn tab_before(text: &str, offset: usize, level: usize) -> Option<Fault> {
+pub fn tab_before(text: &str, offset: usize, level: usize) -> Option<SyntaxError> {
     let indent = Span::new(text[..offset].trim_end_matches([' ', '\t']).len(), offset);
     if !indent.of(text).contains('\t') || !text[..indent.start].ends_with(['\n', '\r']) {
         return None;
     }
     let repair = vec![Edit::replace(indent, indent.of(text).replace('\t', "  "))];
-    let place = Place { level, ..Place::default() };
-    Some(Fault { place, ..Fault::new(FaultKind::Tab, indent, repair) })
+    let entry_context = EntryContext { level, ..EntryContext::default() };
+    Some(SyntaxError { entry_context, ..SyntaxError::new(SyntaxErrorKind::Tab, indent, repair) })
 }
 
 /// `lines` are those of `value` that need more indentation, each from the end of its spaces.
-pub fn unindented_lines(text: &str, value: Span, lines: &[Span], place: Place) -> Option<Fault> {
+pub fn unindented_lines(
+    text: &str,
+    value: Span,
+    lines: &[Span],
+    entry_context: EntryContext,
+) -> Option<SyntaxError> {
     let first = lines.first()?;
     let mut repair = Vec::new();
     for line in lines {
         let indentation = Span::new(line_at(text, line.start).start, line.trim(text).start);
-        repair.push(Edit::replace(indentation, " ".repeat(place.indent + 2)));
+        repair.push(Edit::replace(indentation, " ".repeat(entry_context.indent + 2)));
     }
-    let fault = if first.of(text).starts_with('\t') {
-        Fault::new(FaultKind::Tab, repair[0].span, repair)
+    let syntax_error = if first.of(text).starts_with('\t') {
+        SyntaxError::new(SyntaxErrorKind::Tab, repair[0].span, repair)
     } else {
-        Fault::new(FaultKind::UnindentedContinuation, first.trim(text), repair)
+        SyntaxError::new(SyntaxErrorKind::UnindentedContinuation, first.trim(text), repair)
     };
-    Some(Fault { place, value, ..fault })
+    Some(SyntaxError { entry_context, value, ..syntax_error })
 }
 
 /// Explains the value `raw`, which did not parse.
-pub fn explain(text: &str, raw: Span, error: &Error, place: Place, absent_keys: &[&str]) -> Fault {
-    let value = Written { text, raw, indent: place.indent, is_prose: place.key == "description" };
-    let fault = match raw.of(text).chars().next() {
+pub fn explain(
+    text: &str,
+    raw: Span,
+    error: &ParseError,
+    entry_context: EntryContext,
+    absent_keys: &[&str],
+) -> SyntaxError {
+    let value = RawValue {
+        text,
+        raw,
+        indent: entry_context.indent,
+        is_prose: entry_context.key == "description",
+    };
+    let syntax_error = match raw.of(text).chars().next() {
         Some(quote @ ('"' | '\'')) => value.quoted(quote, error, absent_keys),
         Some('[' | '{') => value.bracketed(),
         Some('|' | '>') if value.has_block_header() => value.unindented(),
         Some(first) if value.starts_reserved(first) => {
             let span = Span::sized(raw.start, 1);
-            Some(Fault::new(FaultKind::Reserved(first), span, value.quote(raw)))
+            Some(SyntaxError::new(SyntaxErrorKind::Reserved(first), span, value.quote(raw)))
         }
         _ => value.plain(absent_keys),
     };
-    match fault {
-        Some(fault) => Fault { place, value: raw, ..fault },
-        None => Fault { value: raw, ..unexplained(text, error, place) },
+    match syntax_error {
+        Some(syntax_error) => SyntaxError { entry_context, value: raw, ..syntax_error },
+        None => SyntaxError { value: raw, ..unexplained(text, error, entry_context) },
     }
 }
 
-pub fn tab_indent(text: &str, piece: Span, place: &Place) -> Option<Fault> {
+pub fn tab_indent(text: &str, piece: Span, entry_context: &EntryContext) -> Option<SyntaxError> {
     let first = lines_in(text, piece).find(|line| split_key(line.content()).is_some())?;
     // Inside a block scalar, a tab after the indentation is text.
     let is_block = split_key(first.content())?.1.trim_start().starts_with(['|', '>']);
@@ -140,38 +166,39 @@ pub fn tab_indent(text: &str, piece: Span, place: &Place) -> Option<Fault> {
         .filter(|line| !line.is_blank())
         .map(|line| Span::sized(line.start, line.indent()))
         .filter(|indent| {
-            indent.of(text).find('\t').is_some_and(|at| !is_block || at <= place.indent)
+            indent.of(text).find('\t').is_some_and(|at| !is_block || at <= entry_context.indent)
         });
     let repair: Vec<Edit> =
         indents.map(|indent| Edit::replace(indent, indent.of(text).replace('\t', "  "))).collect();
-    let fault = Fault::new(FaultKind::Tab, repair.first()?.span, repair);
-    Some(Fault { place: place.clone(), ..fault })
+    let syntax_error = SyntaxError::new(SyntaxErrorKind::Tab, repair.first()?.span, repair);
+    Some(SyntaxError { entry_context: entry_context.clone(), ..syntax_error })
 }
 
-pub fn stray_line(text: &str, line: Line, absent_keys: &[&str]) -> Fault {
+pub fn stray_line(text: &str, line: Line, absent_keys: &[&str]) -> SyntaxError {
     let span = line.span().trim(text);
     let content = span.of(text);
     let word = content.split([':', '：', ' ', '=']).next().unwrap_or(content);
     let after_word = span.start + word.len();
-    let mut fault = match text[after_word..span.end].chars().next() {
+    let mut syntax_error = match text[after_word..span.end].chars().next() {
         Some(colon @ (':' | '：')) if !is_proper_colon(&text[after_word..span.end]) => {
             let colon = Span::sized(after_word, colon.len_utf8());
             let value = text[colon.end..span.end].trim_start();
             let repair = vec![Edit::replace(Span::new(colon.start, span.end - value.len()), ": ")];
-            Fault::new(FaultKind::NoSpaceAfterColon, colon, repair)
+            SyntaxError::new(SyntaxErrorKind::NoSpaceAfterColon, colon, repair)
         }
         _ => match key_without_colon(content, absent_keys) {
-            Some(gap) => Fault::new(
-                FaultKind::MissingColon,
+            Some(gap) => SyntaxError::new(
+                SyntaxErrorKind::MissingColon,
                 Span::sized(span.start, word.len()),
                 vec![Edit::replace(gap.shifted(span.start), ": ")],
             ),
-            None => Fault::new(FaultKind::StrayText, span, Vec::new()),
+            None => SyntaxError::new(SyntaxErrorKind::StrayText, span, Vec::new()),
         },
     };
     let meant = absent_keys.iter().find(|key| !word.is_empty() && key.starts_with(word));
-    fault.swallowed = meant.map(|key| (key.to_string(), Span::sized(span.start, word.len())));
-    fault
+    syntax_error.hidden_key =
+        meant.map(|key| (key.to_string(), Span::sized(span.start, word.len())));
+    syntax_error
 }
 
 fn is_proper_colon(rest: &str) -> bool {
@@ -193,7 +220,7 @@ pub fn is_alias_to_elsewhere(text: &str, raw: Span) -> bool {
 }
 
 /// A value as written, from its first character to its last.
-struct Written<'a> {
+struct RawValue<'a> {
     text: &'a str,
     raw: Span,
     /// The indentation of the value's key.
@@ -202,7 +229,7 @@ struct Written<'a> {
     is_prose: bool,
 }
 
-impl Written<'_> {
+impl RawValue<'_> {
     fn source(&self) -> &str {
         self.raw.of(self.text)
     }
@@ -221,16 +248,20 @@ impl Written<'_> {
             || ("-?:".contains(first) && self.source()[1..].starts_with(' '))
     }
 
-    fn plain(&self, absent_keys: &[&str]) -> Option<Fault> {
+    fn plain(&self, absent_keys: &[&str]) -> Option<SyntaxError> {
         let mut colons = colons_in(self.text, self.raw).peekable();
         let Some(&first) = colons.peek() else { return self.unindented() };
-        colons.find_map(|colon| self.swallowed_key(colon, absent_keys)).or_else(|| {
-            Some(Fault::new(FaultKind::Colon, Span::sized(first, 1), self.quote(self.raw)))
+        colons.find_map(|colon| self.find_hidden_key(colon, absent_keys)).or_else(|| {
+            Some(SyntaxError::new(
+                SyntaxErrorKind::Colon,
+                Span::sized(first, 1),
+                self.quote(self.raw),
+            ))
         })
     }
 
     /// A known key that ends at `colon`, unless it reads as a word of the sentence.
-    fn swallowed_key(&self, colon: usize, absent_keys: &[&str]) -> Option<Fault> {
+    fn find_hidden_key(&self, colon: usize, absent_keys: &[&str]) -> Option<SyntaxError> {
         let before = &self.text[self.raw.start..colon];
         let own_line =
             self.later_lines().find(|line| line.span().contains(colon)).filter(|_| !self.is_prose);
@@ -245,26 +276,26 @@ impl Written<'_> {
         let gap = Span::new(self.raw.start + value.len(), key_span.start);
         let last = value.chars().next_back()?;
         let kind = if gap.of(self.text).contains(['\n', '\r']) {
-            FaultKind::IndentedKey(key.to_string())
+            SyntaxErrorKind::IndentedKey(key.to_string())
         } else if gap.is_empty() && (last.is_ascii_alphanumeric() || "-_/`(".contains(last)) {
             return None;
         } else if gap.is_empty() || !value.contains(' ') || value.starts_with(['"', '\'']) {
-            FaultKind::TwoKeys(key.to_string())
+            SyntaxErrorKind::TwoKeys(key.to_string())
         } else {
             return None;
         };
         let repair =
             Edit::replace(gap, line_ending(self.text).to_string() + &" ".repeat(self.indent));
-        let swallowed = Some((key.to_string(), key_span));
-        Some(Fault { swallowed, ..Fault::new(kind, key_span, vec![repair]) })
+        let hidden_key = Some((key.to_string(), key_span));
+        Some(SyntaxError { hidden_key, ..SyntaxError::new(kind, key_span, vec![repair]) })
     }
 
-    fn quoted(&self, quote: char, error: &Error, absent_keys: &[&str]) -> Option<Fault> {
+    fn quoted(&self, quote: char, error: &ParseError, absent_keys: &[&str]) -> Option<SyntaxError> {
         let Some(close) = closing_quote(self.source(), quote) else {
             let mut repair = self.indent_later_lines();
             repair.push(Edit::insert(self.raw.end, quote));
-            return Some(Fault::new(
-                FaultKind::UnclosedQuote,
+            return Some(SyntaxError::new(
+                SyntaxErrorKind::UnclosedQuote,
                 Span::sized(self.raw.start, 1),
                 repair,
             ));
@@ -273,18 +304,19 @@ impl Written<'_> {
         let rest = after.trim(self.text);
         let inner = Span::new(self.raw.start + 1, after.start - 1);
         if rest.is_empty() || (rest.start > after.start && rest.of(self.text).starts_with('#')) {
-            if error.cause != Cause::BadEscape {
+            if error.cause != ErrorCause::BadEscape {
                 return self.unindented();
             }
-            let literal = Written { raw: Span::new(self.raw.start, after.start), ..*self };
+            let literal = RawValue { raw: Span::new(self.raw.start, after.start), ..*self };
             let backslash = first_bad_escape(inner.of(self.text)).map(|at| inner.start + at)?;
             let span = Span::new(backslash, self.text.ceil_char_boundary(backslash + 2));
-            return Some(Fault::new(FaultKind::BadEscape, span, literal.quote(inner)));
+            return Some(SyntaxError::new(SyntaxErrorKind::BadEscape, span, literal.quote(inner)));
         }
-        if let Some(fault) = colons_in(self.text, rest).next().and_then(|colon| {
-            self.swallowed_key(colon, absent_keys).filter(|fault| fault.span.start == rest.start)
+        if let Some(syntax_error) = colons_in(self.text, rest).next().and_then(|colon| {
+            self.find_hidden_key(colon, absent_keys)
+                .filter(|syntax_error| syntax_error.span.start == rest.start)
         }) {
-            return Some(fault);
+            return Some(syntax_error);
         }
         // In `"say "hi" twice"` the outer quotes are meant as quotes; in `"a" or "b"` they are text.
         let is_wrapped = self.source().ends_with(quote)
@@ -292,19 +324,24 @@ impl Written<'_> {
             && rest.start == after.start;
         let meant = if is_wrapped { Span::new(inner.start, self.raw.end - 1) } else { self.raw };
         let span = lines_in(self.text, rest).next()?.span();
-        Some(Fault::new(FaultKind::TextAfterQuote, span, self.quote(meant)))
+        Some(SyntaxError::new(SyntaxErrorKind::TextAfterQuote, span, self.quote(meant)))
     }
 
-    fn bracketed(&self) -> Option<Fault> {
+    fn bracketed(&self) -> Option<SyntaxError> {
         // A value over several lines is most likely a real list or map, which quotes would destroy.
         let is_one_line = self.later_lines().next().is_none();
-        is_one_line.then(|| Fault::new(FaultKind::Brackets, self.raw, self.quote(self.raw)))
+        is_one_line
+            .then(|| SyntaxError::new(SyntaxErrorKind::Brackets, self.raw, self.quote(self.raw)))
     }
 
-    fn unindented(&self) -> Option<Fault> {
+    fn unindented(&self) -> Option<SyntaxError> {
         let line = self.later_lines().find(|line| line.indent() <= self.indent)?;
         let span = line.span().trim(self.text);
-        Some(Fault::new(FaultKind::UnindentedContinuation, span, self.indent_later_lines()))
+        Some(SyntaxError::new(
+            SyntaxErrorKind::UnindentedContinuation,
+            span,
+            self.indent_later_lines(),
+        ))
     }
 
     fn indent_later_lines(&self) -> Vec<Edit> {

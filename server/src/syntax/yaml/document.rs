@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::diagnosis::Fault;
+use super::diagnosis::SyntaxError;
 use super::tree::{Entry, Node, Style};
 use crate::text::Span;
 
 #[derive(Debug, Default)]
 pub struct Yaml {
     pub root: Option<Node>,
-    pub faults: Vec<Fault>,
+    pub errors: Vec<SyntaxError>,
     /// Each comment from its `#` to the end of its line, in order.
     pub comments: Vec<Span>,
     /// Where nesting passed `MAX_DEPTH`. Nothing was read in that case.
@@ -52,9 +52,11 @@ impl Yaml {
     }
 
     /// The first word of an unquoted value that YAML takes for a tag or an anchor, as in `!new tool`.
-    pub fn swallowed_head(&self, text: &str, entry: &Entry) -> Option<Span> {
+    pub fn accidental_property(&self, text: &str, entry: &Entry) -> Option<Span> {
         entry.value.scalar().filter(|scalar| {
-            entry.value.decorated && scalar.style == Style::Plain && !entry.value.span.is_empty()
+            entry.value.has_properties
+                && scalar.style == Style::Plain
+                && !entry.value.span.is_empty()
         })?;
         let word = text
             .get(entry.key_span.end..entry.value.span.start)?
@@ -70,7 +72,7 @@ impl Yaml {
     }
 
     /// The end of an unquoted value that YAML drops as a comment, as in `fix #12 now`.
-    pub fn swallowed_tail(&self, text: &str, entry: &Entry) -> Option<Span> {
+    pub fn accidental_comment(&self, text: &str, entry: &Entry) -> Option<Span> {
         let value = entry.value.scalar().filter(|scalar| scalar.style == Style::Plain)?;
         let end = entry.value.span.end;
         let comment = *self.comments_in(Span::new(end, text.len())).first()?;

@@ -10,7 +10,7 @@ pub mod scalar;
 mod source_map;
 mod tree;
 
-pub use diagnosis::{Fault, FaultKind};
+pub use diagnosis::{SyntaxError, SyntaxErrorKind};
 pub use document::Yaml;
 pub use indentation::misindented;
 pub use key_line::split_key;
@@ -28,7 +28,7 @@ pub fn parse(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
         Ok(document) => {
             Yaml { root: document.root, comments: document.comments, ..Yaml::default() }
         }
-        Err(error) if error.cause == reader::Cause::TooDeep => {
+        Err(error) if error.cause == reader::ErrorCause::TooDeep => {
             Yaml { too_deep: Some(error.span(text)), ..Yaml::default() }
         }
         Err(error) => recovery::recover(text, span, known_keys, &error),
@@ -39,7 +39,7 @@ pub fn parse(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
 pub fn parse_strictly(text: &str, span: Span, known_keys: &[&str]) -> Yaml {
     let mut yaml = parse(text, span, known_keys);
     if let Some(root) = &yaml.root {
-        yaml.faults.extend(misindented(text, root));
+        yaml.errors.extend(misindented(text, root));
     }
     yaml
 }

@@ -7,32 +7,32 @@ use granit_parser::{
 };
 use rustc_hash::FxHashMap;
 
-use super::scalar::Type;
+use super::scalar::ScalarType;
 use super::tree::{Entry, Node, Scalar, Style, Value};
 use crate::text::Span;
 
 pub const MAX_DEPTH: usize = 64;
 
 #[derive(Default)]
-pub struct Document {
+pub struct ParsedDocument {
     pub root: Option<Node>,
     pub comments: Vec<Span>,
 }
 
 #[derive(Debug)]
-pub struct Error {
+pub struct ParseError {
     pub offset: usize,
-    pub cause: Cause,
+    pub cause: ErrorCause,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum ErrorCause {
     TooDeep,
     BadEscape,
     Other(String),
 }
 
-impl Error {
+impl ParseError {
     /// The character at the error, or the last one before it on a line that has ended.
     pub fn span(&self, text: &str) -> Span {
         let offset = text.floor_char_boundary(self.offset);
@@ -47,10 +47,11 @@ impl Error {
 }
 
 /// Parses `source`, which starts at offset `base` of its file.
-pub fn read(source: &str, base: usize) -> Result<Document, Error> {
+pub fn read(source: &str, base: usize) -> Result<ParsedDocument, ParseError> {
     if let Some(offset) = source.find(is_forbidden) {
-        let cause = Cause::Other("a control character must be escaped inside double quotes".into());
-        return Err(Error { offset: base + offset, cause });
+        let cause =
+            ErrorCause::Other("a control character must be escaped inside double quotes".into());
+        return Err(ParseError { offset: base + offset, cause });
     }
     let mut options = Options::default();
     options.max_buffered_comment_events = usize::MAX;
@@ -79,21 +80,21 @@ fn is_forbidden(character: char) -> bool {
     character.is_control() && !matches!(character, '\t' | '\n' | '\r' | '\u{85}')
 }
 
-fn translate(error: &ScanError, base: usize) -> Error {
+fn translate(error: &ScanError, base: usize) -> ParseError {
     let cause = match error.kind() {
-        ErrorKind::RecursionLimitExceeded => Cause::TooDeep,
-        ErrorKind::UnknownQuotedScalarEscape => Cause::BadEscape,
-        _ if error.info().contains("hex") => Cause::BadEscape,
-        _ => Cause::Other(error.info().to_string()),
+        ErrorKind::RecursionLimitExceeded => ErrorCause::TooDeep,
+        ErrorKind::UnknownQuotedScalarEscape => ErrorCause::BadEscape,
+        _ if error.info().contains("hex") => ErrorCause::BadEscape,
+        _ => ErrorCause::Other(error.info().to_string()),
     };
-    Error { offset: base + error.marker().byte_offset().unwrap_or(0), cause }
+    ParseError { offset: base + error.marker().byte_offset().unwrap_or(0), cause }
 }
 
 #[derive(Default)]
 struct Builder<'a> {
     source: &'a str,
     base: usize,
-    document: Document,
+    document: ParsedDocument,
     /// The collections that have started and not ended, outermost first.
     open: Vec<Open>,
     anchors: FxHashMap<usize, Arc<Node>>,
@@ -106,34 +107,35 @@ struct Open {
 }
 
 impl Builder<'_> {
-    fn accept(&mut self, event: Event, local: Span) -> Result<(), Error> {
+    fn accept(&mut self, event: Event, local: Span) -> Result<(), ParseError> {
         let span = local.shifted(self.base);
         match event {
             Event::Comment { .. } => {
                 self.document.comments.push(local.trim_end(self.source).shifted(self.base));
             }
             Event::DocumentStart { .. } if self.document.root.is_some() => {
-                let cause = Cause::Other("a second YAML document starts here".into());
-                return Err(Error { offset: span.start, cause });
+                let cause = ErrorCause::Other("a second YAML document starts here".into());
+                return Err(ParseError { offset: span.start, cause });
             }
             // An entry without a key has no span that a finding or a fix could use.
             Event::Scalar { .. } if span.is_empty() && self.awaits_key() => {
-                return Err(Error {
+                return Err(ParseError {
                     offset: span.start,
-                    cause: Cause::Other("a key is missing".into()),
+                    cause: ErrorCause::Other("a key is missing".into()),
                 });
             }
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let scalar = read_scalar(value.into_owned(), style, tag.as_deref(), local);
                 let mut node = Node::new(span, Value::Scalar(scalar));
                 node.span = local.trim_end(self.source).shifted(self.base);
-                node.decorated = anchor_id != 0 || tag.is_some();
+                node.has_properties = anchor_id != 0 || tag.is_some();
                 self.finish(node, anchor_id);
             }
             Event::Alias { anchor_id, .. } => {
                 let Some(target) = self.anchors.get(&anchor_id) else {
-                    let cause = Cause::Other("an alias cannot stand inside its own anchor".into());
-                    return Err(Error { offset: span.start, cause });
+                    let cause =
+                        ErrorCause::Other("an alias cannot stand inside its own anchor".into());
+                    return Err(ParseError { offset: span.start, cause });
                 };
                 self.finish(Node::new(span, Value::Alias(target.clone())), 0);
             }
@@ -162,11 +164,11 @@ impl Builder<'_> {
         self.open.last().is_some_and(|parent| parent.node.is_map() && parent.key.is_none())
     }
 
-    fn start(&mut self, mut node: Node, anchor: usize, tagged: bool) -> Result<(), Error> {
+    fn start(&mut self, mut node: Node, anchor: usize, tagged: bool) -> Result<(), ParseError> {
         if self.open.len() == MAX_DEPTH {
-            return Err(Error { offset: node.span.start, cause: Cause::TooDeep });
+            return Err(ParseError { offset: node.span.start, cause: ErrorCause::TooDeep });
         }
-        node.decorated = anchor != 0 || tagged;
+        node.has_properties = anchor != 0 || tagged;
         self.open.push(Open { node, anchor, key: None });
         Ok(())
     }
@@ -215,6 +217,6 @@ fn read_scalar(text: String, style: ScalarStyle, tag: Option<&Tag>, span: Span) 
     let text = if span.is_empty() { String::new() } else { text };
     let is_typed =
         style == Style::Plain && !tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-    let kind = if is_typed { Type::of_plain(&text) } else { Type::Text };
+    let kind = if is_typed { ScalarType::of_plain(&text) } else { ScalarType::Text };
     Scalar { text, style, kind }
 }

@@ -2,24 +2,24 @@
 
 use std::ops::Range;
 
-use super::diagnosis::{self, Fault, Place};
+use super::diagnosis::{self, EntryContext, SyntaxError};
 use super::document::Yaml;
 use super::key_line::split_key;
-use super::reader::{self, Cause, Document, Error};
+use super::reader::{self, ErrorCause, ParseError, ParsedDocument};
 use super::tree::{Entry, Node, Value};
 use crate::text::Span;
 use crate::text::lines::{Line, lines_in};
 
 /// Each level parses its text again, so deeper errors are reported on the entry that contains them.
-const DEEPEST_LEVEL: usize = 8;
+const MAX_LEVEL: usize = 8;
 
-pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &Error) -> Yaml {
+pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &ParseError) -> Yaml {
     // Report only the merge conflict: the text between its markers must not be checked or fixed.
     if let Some(marker) = lines_in(text, span).find(|line| line.text.starts_with("<<<<<<<")) {
         let root = Some(Node::new(span.trim(text), Value::Broken));
-        let (faults, comments) =
+        let (errors, comments) =
             (vec![diagnosis::merge_conflict(marker)], comment_lines(text, span).collect());
-        return Yaml { root, faults, comments, too_deep: None };
+        return Yaml { root, errors, comments, too_deep: None };
     }
     let written: Vec<&str> =
         lines_in(text, span).filter_map(|line| Some(split_key(line.text)?.0)).collect();
@@ -36,8 +36,8 @@ pub fn recover(text: &str, span: Span, known_keys: &[&str], error: &Error) -> Ya
     if let Some(too_deep) = yaml.too_deep {
         return Yaml { too_deep: Some(too_deep), ..Yaml::default() };
     }
-    if yaml.faults.is_empty() {
-        yaml.faults.push(diagnosis::unexplained(text, error, Place::default()));
+    if yaml.errors.is_empty() {
+        yaml.errors.push(diagnosis::unexplained(text, error, EntryContext::default()));
     }
     yaml.root = Some(root.unwrap_or(Node::new(span.trim(text), Value::Broken)));
     yaml.comments.sort();
@@ -58,8 +58,7 @@ struct Recovery<'a> {
 impl Recovery<'_> {
     /// Reads a block map or list piece by piece. `None` if `span` holds neither.
     fn collection(&mut self, span: Span, level: usize) -> Option<Node> {
-        let first =
-            lines_in(&self.masked, span).find(is_content).filter(|_| level < DEEPEST_LEVEL)?;
+        let first = lines_in(&self.masked, span).find(is_content).filter(|_| level < MAX_LEVEL)?;
         let (indent, is_list) = (first.indent(), is_item(&first));
         let starts_piece = |line: &Line| {
             line.indent() <= indent
@@ -95,14 +94,14 @@ impl Recovery<'_> {
         Some(Node::new(span.trim(&self.masked), value))
     }
 
-    fn read(&mut self, piece: Span) -> Result<Option<Node>, Error> {
-        let Document { root, comments } = reader::read(piece.of(&self.masked), piece.start)
+    fn read(&mut self, piece: Span) -> Result<Option<Node>, ParseError> {
+        let ParsedDocument { root, comments } = reader::read(piece.of(&self.masked), piece.start)
             .inspect_err(|error| {
-                if error.cause == Cause::TooDeep {
-                    self.yaml.too_deep = Some(error.span(self.text));
-                }
-                self.yaml.comments.extend(comments_around(self.text, piece));
-            })?;
+            if error.cause == ErrorCause::TooDeep {
+                self.yaml.too_deep = Some(error.span(self.text));
+            }
+            self.yaml.comments.extend(comments_around(self.text, piece));
+        })?;
         self.yaml.comments.extend(comments);
         Ok(root)
     }
@@ -119,9 +118,11 @@ impl Recovery<'_> {
             self.masked.replace_range(dash..=dash, " ");
         }
         let nested = holds_map.then(|| self.collection(piece, level + 1)).flatten();
-        let place = Place { level: level + 1, indent, ..Place::default() };
+        let entry_context = EntryContext { level: level + 1, indent, ..EntryContext::default() };
         items.push(
-            nested.unwrap_or_else(|| self.broken(Span::new(dash + 1, piece.end), &error, place)),
+            nested.unwrap_or_else(|| {
+                self.broken(Span::new(dash + 1, piece.end), &error, entry_context)
+            }),
         );
     }
 
@@ -139,29 +140,30 @@ impl Recovery<'_> {
         let has_inline_value = !rest.trim().is_empty() && !rest.trim().starts_with('#');
 
         let awaits_block = rest.trim_start().starts_with(['|', '>']);
-        if let Some(stray) = self.half_typed_lines(below, indent, awaits_block) {
+        if let Some(stray) = self.half_typed_keys(below, indent, awaits_block) {
             self.entry(Span::new(piece.start, stray.start), level, entries);
             return self.stray_lines(stray, entries);
         }
 
-        let place = Place { key: key.clone(), level, indent };
-        let nested = match diagnosis::tab_indent(self.text, piece, &place) {
-            Some(fault) => {
-                self.yaml.faults.push(fault);
+        let entry_context = EntryContext { key: key.clone(), level, indent };
+        let nested = match diagnosis::tab_indent(self.text, piece, &entry_context) {
+            Some(syntax_error) => {
+                self.yaml.errors.push(syntax_error);
                 Some(Node::new(Span::new(after_colon, piece.end).trim(self.text), Value::Broken))
             }
-            None if has_inline_value || self.holds_prose(below) => None,
-            None => self.nested(below, level, &error, &place),
+            None if has_inline_value || self.is_prose_block(below) => None,
+            None => self.nested(below, level, &error, &entry_context),
         };
-        let value =
-            nested.unwrap_or_else(|| self.broken(Span::new(after_colon, piece.end), &error, place));
+        let value = nested.unwrap_or_else(|| {
+            self.broken(Span::new(after_colon, piece.end), &error, entry_context)
+        });
         entries.push(Entry { key, key_span, value });
         // A key that was found inside this value is present, though unreadable.
-        entries.extend(self.yaml.faults.last_mut().and_then(Fault::take_swallowed));
+        entries.extend(self.yaml.errors.last_mut().and_then(SyntaxError::take_hidden_key));
     }
 
     /// The end of `below`, if those lines are half-typed keys and not the rest of a value.
-    fn half_typed_lines(&self, below: Span, indent: usize, awaits_block: bool) -> Option<Span> {
+    fn half_typed_keys(&self, below: Span, indent: usize, awaits_block: bool) -> Option<Span> {
         let lines = lines_in(&self.masked, below).filter(is_content);
         let mut rest = lines.clone().skip_while(|line| line.indent() > indent || is_item(line));
         let first = rest.clone().next()?;
@@ -176,27 +178,38 @@ impl Recovery<'_> {
     }
 
     /// A map or list under a key. If each part parses, the error is between the parts.
-    fn nested(&mut self, below: Span, level: usize, error: &Error, place: &Place) -> Option<Node> {
-        let faults_before = self.yaml.faults.len();
+    fn nested(
+        &mut self,
+        below: Span,
+        level: usize,
+        error: &ParseError,
+        entry_context: &EntryContext,
+    ) -> Option<Node> {
+        let errors_before = self.yaml.errors.len();
         let node = self.collection(below, level + 1)?;
-        if self.yaml.faults.len() == faults_before && !below.of(self.text).contains('*') {
-            self.yaml.faults.push(diagnosis::unexplained(self.text, error, place.clone()));
+        if self.yaml.errors.len() == errors_before && !below.of(self.text).contains('*') {
+            self.yaml.errors.push(diagnosis::unexplained(self.text, error, entry_context.clone()));
         }
         Some(node)
     }
 
-    fn holds_prose(&self, span: Span) -> bool {
+    fn is_prose_block(&self, span: Span) -> bool {
         let first = lines_in(&self.masked, span).find(is_content);
         first.is_none_or(|line| !is_item(&line) && split_key(line.content()).is_none())
     }
 
-    fn broken(&mut self, after_marker: Span, error: &Error, place: Place) -> Node {
+    fn broken(
+        &mut self,
+        after_marker: Span,
+        error: &ParseError,
+        entry_context: EntryContext,
+    ) -> Node {
         let last = lines_in(self.text, after_marker).filter(is_content).last();
         let raw = Span::new(after_marker.start, last.map_or(after_marker.end, |line| line.end()));
         let raw = self.without_comment(raw.trim(self.text));
         if !diagnosis::is_alias_to_elsewhere(self.text, raw) {
-            let absent = if place.level == 0 { &self.absent[..] } else { &[] };
-            self.yaml.faults.push(diagnosis::explain(self.text, raw, error, place, absent));
+            let absent = if entry_context.level == 0 { &self.absent[..] } else { &[] };
+            self.yaml.errors.push(diagnosis::explain(self.text, raw, error, entry_context, absent));
         }
         Node::new(raw, Value::Broken)
     }
@@ -213,10 +226,10 @@ impl Recovery<'_> {
     fn stray_lines(&mut self, span: Span, entries: &mut Vec<Entry>) {
         self.yaml.comments.extend(comment_lines(self.text, span));
         for (index, line) in lines_in(self.text, span).filter(is_content).enumerate() {
-            let mut fault = diagnosis::stray_line(self.text, line, &self.absent);
-            entries.extend(fault.take_swallowed());
-            if index == 0 || !fault.repair.is_empty() {
-                self.yaml.faults.push(fault);
+            let mut syntax_error = diagnosis::stray_line(self.text, line, &self.absent);
+            entries.extend(syntax_error.take_hidden_key());
+            if index == 0 || !syntax_error.repair.is_empty() {
+                self.yaml.errors.push(syntax_error);
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
+pub enum ScalarType {
     Text,
     Null,
     Bool,
@@ -15,7 +15,7 @@ pub enum Type {
     WordedBool,
 }
 
-impl Type {
+impl ScalarType {
     pub fn of_plain(text: &str) -> Self {
         match text {
             "" | "~" | "null" | "Null" | "NULL" => Self::Null,
@@ -89,7 +89,7 @@ pub fn is_safe_bare(text: &str) -> bool {
     let is_old_number = text.starts_with(|c: char| c.is_ascii_digit() || c == '+' || c == '.')
         && text.chars().all(|c| c.is_ascii_hexdigit() || "_:.+-x".contains(c))
         && text.matches('.').count() < 2;
-    Type::of_plain(text) == Type::Text
+    ScalarType::of_plain(text) == ScalarType::Text
         && !is_old_number
         && !matches!(text, "=" | "<<")
         && !text.starts_with(|c: char| "-?:,[]{}#&*!|>'\"%@`".contains(c))

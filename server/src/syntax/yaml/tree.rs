@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::scalar::{self, Type};
+use super::scalar::{self, ScalarType};
 use crate::text::Span;
 
 #[derive(Clone, Debug)]
@@ -9,7 +9,7 @@ pub struct Node {
     pub span: Span,
     pub value: Value,
     /// The node has a tag or an anchor, so moving or rewriting it could change other values.
-    pub decorated: bool,
+    pub has_properties: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub struct Scalar {
     /// The decoded text, as spelled: `1.10` stays `1.10`. Empty for an omitted value.
     pub text: String,
     pub style: Style,
-    pub kind: Type,
+    pub kind: ScalarType,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,14 +57,14 @@ impl Entry {
     }
 
     /// The span for a finding about the value: the value, or the key if the value is omitted.
-    pub fn mark(&self) -> Span {
+    pub fn report_span(&self) -> Span {
         if self.value.span.is_empty() { self.key_span } else { self.value.span }
     }
 }
 
 impl Node {
     pub fn new(span: Span, value: Value) -> Self {
-        Self { span, value, decorated: false }
+        Self { span, value, has_properties: false }
     }
 
     /// The value, or an alias's target.
@@ -84,7 +84,9 @@ impl Node {
 
     /// The spelling of any scalar but null.
     pub fn text(&self) -> Option<&str> {
-        self.scalar().filter(|scalar| scalar.kind != Type::Null).map(|scalar| scalar.text.as_str())
+        self.scalar()
+            .filter(|scalar| scalar.kind != ScalarType::Null)
+            .map(|scalar| scalar.text.as_str())
     }
 
     /// The text, if YAML 1.2 reads it as a string.
@@ -97,12 +99,12 @@ impl Node {
         scalar::lenient_bool(self.text()?)
     }
 
-    pub fn kind(&self) -> Option<Type> {
+    pub fn kind(&self) -> Option<ScalarType> {
         self.scalar().map(|scalar| scalar.kind)
     }
 
     pub fn is_null(&self) -> bool {
-        self.kind() == Some(Type::Null)
+        self.kind() == Some(ScalarType::Null)
     }
 
     pub fn is_broken(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The rules about the Markdown body.
 
 use super::in_body;
-use crate::lint::Safety::Unsafe;
+use crate::lint::Applicability::Unsafe;
 use crate::tests::support::{
     NONE, SKILL, findings, findings_in, fixed, named_skill, skill, snapshot_messages,
 };

@@ -29,13 +29,13 @@ fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
         let check = |sample: &Sample| {
             let (path, text) = whole_file(sample);
             let plain = skill("", "");
-            let needs_skill = example.beside.iter().all(|(own, _)| *own != SKILL_PATH)
+            let needs_skill = example.other_files.iter().all(|(own, _)| *own != SKILL_PATH)
                 && !path.eq_ignore_ascii_case(SKILL_PATH)
                 && !["empty-skills-folder", "missing-skill-file"].contains(&rule.name);
             let files = [(path, text.as_str())]
                 .into_iter()
                 .chain(needs_skill.then_some((SKILL_PATH, plain.as_str())));
-            findings_in(&files.chain(example.beside.iter().copied()).collect::<Vec<_>>())
+            findings_in(&files.chain(example.other_files.iter().copied()).collect::<Vec<_>>())
         };
         let bad = check(&example.bad);
         assert!(

@@ -1,7 +1,7 @@
 //! The rules about the fields of the specification, and keys outside it.
 
 use super::{in_fields, rule_levels};
-use crate::lint::Safety::Unsafe;
+use crate::lint::Applicability::Unsafe;
 use crate::tests::support::{
     CLAUDE_SKILL, NONE, SKILL, findings, findings_in, fixed, frontmatter, named_skill, skill,
     snapshot_messages,

@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::lint::Safety::{self, Safe, Unsafe};
+use crate::lint::Applicability::{self, Safe, Unsafe};
 use crate::tests::support::{findings, fixed, for_all, frontmatter, skill};
 
 #[track_caller]
-fn assert_fixed(safety: Safety, before: &str, after: &str) {
-    assert_eq!(fixed(&skill(before, "Body.\n"), safety), skill(after, "Body.\n"));
+fn assert_fixed(applicability: Applicability, before: &str, after: &str) {
+    assert_eq!(fixed(&skill(before, "Body.\n"), applicability), skill(after, "Body.\n"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The rules about fences and YAML.
 
 use super::{in_fields, rule_levels};
-use crate::lint::Safety::Unsafe;
+use crate::lint::Applicability::Unsafe;
 use crate::tests::support::{NONE, findings, fixed, frontmatter, snapshot_messages};
 
 #[test]

@@ -6,7 +6,7 @@ use crate::config::Level;
 use crate::document::{Document, Role};
 use crate::lint::driver::{self, Unit};
 use crate::lint::fix_all::fix_all;
-use crate::lint::{self, Finding, Fix, FixScope, Safety, suppress};
+use crate::lint::{self, Applicability, Finding, Fix, FixScope, suppress};
 use crate::text::{Span, apply_edits};
 use crate::workspace::Subject;
 use crate::workspace::reference_graph::ReferenceGraph;
@@ -31,12 +31,12 @@ pub fn findings_in(files: &[(&str, &str)]) -> Vec<String> {
 }
 
 /// The SKILL.md after all fixes of this safety.
-pub fn fixed(text: &str, safety: Safety) -> String {
+pub fn fixed(text: &str, applicability: Applicability) -> String {
     findings(text);
     let fix = |text: &str| {
         let snapshot = MemoryRepo::new(&[(SKILL, text)]).snapshot();
         let subject = snapshot.workspace().subject(&MemoryRepo::path(SKILL)).unwrap();
-        fix_all(&subject, &ReferenceGraph::default(), safety).text.unwrap_or(text.into())
+        fix_all(&subject, &ReferenceGraph::default(), applicability).text.unwrap_or(text.into())
     };
     let result = fix(text);
     assert_eq!(fix(&text.replace('\n', "\r\n")), result.replace('\n', "\r\n"), "with CRLF");
@@ -72,11 +72,10 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
             prove_suppressions(&subject, &findings, finding);
             found.push(describe(finding, subject.text()));
         }
-        let fixed = fix_all(&subject, &ReferenceGraph::default(), Safety::Unsafe);
-        assert_eq!(fixed.stalled, None);
+        let fixed = fix_all(&subject, &ReferenceGraph::default(), Applicability::Unsafe);
+        assert_eq!(fixed.failure, None);
         if let Some(text) = fixed.text {
-            let again =
-                fix_all(&subject.with_text(text), &ReferenceGraph::default(), Safety::Unsafe);
+            let again = fix_all(&subject.with_text(text), &ReferenceGraph::default(), Applicability::Unsafe);
             assert_eq!(again.text, None, "the fixes do not converge");
         }
     }

@@ -43,7 +43,7 @@ impl Drop for MessageSnapshot {
 pub(super) fn record(finding: &Finding) {
     let mut text = format!("{}: {}\n", finding.rule.name, finding.message);
     for fix in &finding.fixes {
-        text += &format!("  {:?} fix: {}\n", fix.safety, fix.title);
+        text += &format!("  {:?} fix: {}\n", fix.applicability, fix.title);
     }
     MESSAGES.with_borrow_mut(|messages| messages.insert(text));
 }

@@ -19,8 +19,8 @@ pub static RULE: Rule = Rule {
 };
 
 /// The estimate can be a quarter too high.
-const TOKENS_TOLERATED: usize = SKILL_TOKENS * 13 / 10;
-const SECTIONS_OFFERED: usize = 3;
+const TOKEN_THRESHOLD: usize = SKILL_TOKENS * 13 / 10;
+const MAX_SECTIONS_OFFERED: usize = 3;
 
 fn check(context: &Context, out: &mut Findings) {
     let (document, text) = (context.document, context.text);
@@ -43,7 +43,7 @@ fn check(context: &Context, out: &mut Findings) {
         .topic("lines")
         .fails_strict()
         .manual_fixes(|| extractions(context));
-    } else if tokens > TOKENS_TOLERATED {
+    } else if tokens > TOKEN_THRESHOLD {
         let span = first_text_from(document.body_start() + SKILL_TOKENS * BYTES_PER_TOKEN);
         let message = format!(
             "The body has about {} tokens; the advice is at most {}",
@@ -58,7 +58,7 @@ fn check(context: &Context, out: &mut Findings) {
 }
 
 fn extractions(context: &Context) -> Vec<Fix> {
-    let sections = extract::largest(context.subject, SECTIONS_OFFERED);
+    let sections = extract::largest(context.subject, MAX_SECTIONS_OFFERED);
     let offers = sections
         .into_iter()
         .filter_map(|section| Refactoring::extracting(context.subject, section));

@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// A right-to-left letter within this many bytes before a direction control justifies the control.
-const LETTERS_REACH: usize = 200;
+const LETTER_WINDOW: usize = 200;
 const TAG_BASE: u32 = 0xe0000;
 const END_TAG: char = '\u{e007f}';
 const BLACK_FLAG: char = '🏴';
@@ -58,7 +58,7 @@ fn tags(text: &str, start: usize, out: &mut Findings) -> usize {
             hidden,
             format!("Invisible characters here spell {}", code(&decode(hidden.of(text)))),
         )
-        .fix(|| Some(Fix::guess("Remove the hidden characters", Edit::delete(hidden))));
+        .fix(|| Some(Fix::unsafe_edit("Remove the hidden characters", Edit::delete(hidden))));
     }
     run.end
 }
@@ -68,7 +68,7 @@ fn direction_controls(context: &Context, start: usize, out: &mut Findings) -> us
     let (text, line) = (context.text, context.document.line_at(start));
     let end = text[start..line.end].find(is_tag).map_or(line.end, |len| start + len);
     let nearby =
-        &text[text.ceil_char_boundary(start.saturating_sub(LETTERS_REACH)).max(line.start)..end];
+        &text[text.ceil_char_boundary(start.saturating_sub(LETTER_WINDOW)).max(line.start)..end];
     let last = text[start..end].rmatch_indices(is_direction_control).next();
     let span = Span::new(start, last.map_or(end, |(at, control)| start + at + control.len()));
     if span.of(text).contains(['\u{202d}', '\u{202e}']) || !has_right_to_left_letters(nearby) {
@@ -81,7 +81,7 @@ fn direction_controls(context: &Context, start: usize, out: &mut Findings) -> us
         )
         .fix(|| {
             let visible = span.of(text).replace(is_direction_control, "");
-            Some(Fix::guess("Remove the hidden characters", Edit::replace(span, visible)))
+            Some(Fix::unsafe_edit("Remove the hidden characters", Edit::replace(span, visible)))
         });
     }
     end

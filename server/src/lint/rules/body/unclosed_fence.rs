@@ -37,18 +37,18 @@ fn check(context: &Context, out: &mut Findings) {
     let opening = Span::new(block.start, line_at(text, block.start).end());
     let mut message =
         "This code fence is never closed, so the rest of the file counts as code".to_string();
-    let holder =
-        markdown.regions.iter().find(|region| region.span != block && holds_fence(text, region));
-    let Some(holder) = holder.map(|region| line_at(text, region.span.start).span()) else {
+    let outer =
+        markdown.regions.iter().find(|region| region.span != block && contains_fence(text, region));
+    let Some(outer) = outer.map(|region| line_at(text, region.span.start).span()) else {
         out.add(opening, message).level(level);
         return;
     };
-    let line = context.document.lines().line_of(holder.start) + 1;
+    let line = context.document.lines().line_of(outer.start) + 1;
     message +=
         &format!("; the block on line {line} holds a fence as long as its own, and ends early");
     out.add(opening, message)
         .level(level)
-        .related(&context.document.path, holder, "This block ends early")
+        .related(&context.document.path, outer, "This block ends early")
         .fix(|| lengthen_outer_fences(context));
 }
 
@@ -134,7 +134,7 @@ fn runs_into_next(text: &str, region: &Region) -> Option<(Span, Span)> {
     Some((first, lines.find(|line| Fence::on(*line).is_some_and(opens))?.span()))
 }
 
-fn holds_fence(text: &str, region: &Region) -> bool {
+fn contains_fence(text: &str, region: &Region) -> bool {
     fenced(text, region).is_some_and(|(opening, lines)| {
         lines.filter_map(Fence::on).any(|inner| inner.opens_inside(opening))
     })
@@ -161,7 +161,7 @@ fn lengthen_outer_fences(context: &Context) -> Option<Fix> {
         }
     }
     let fixed = apply_edits(text, &edits);
-    let is_mended =
+    let is_fixed =
         open.is_empty() && unclosed_block(&fixed, &markdown::parse(&fixed, start)).is_none();
-    is_mended.then(|| Fix::new(Safety::Unsafe, "Lengthen the outer fences", edits))
+    is_fixed.then(|| Fix::new(Applicability::Unsafe, "Lengthen the outer fences", edits))
 }

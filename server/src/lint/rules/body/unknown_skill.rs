@@ -26,7 +26,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// Shorter words are within one typo of too many others.
-const SHORTEST_NAME: usize = 5;
+const MIN_NAME_LEN: usize = 5;
 
 fn check(context: &Context, out: &mut Findings) {
     let (document, text) = (context.document, context.text);
@@ -37,19 +37,19 @@ fn check(context: &Context, out: &mut Findings) {
             Span::new(document.body_start(), text.len()),
             &Markdown::default(),
         );
-        if candidates.iter().all(|mention| meant_by(context, mention).is_none()) {
+        if candidates.iter().all(|mention| suggest_skill(context, mention).is_none()) {
             return;
         }
     }
     for mention in document.mentions() {
-        let Some(meant) = meant_by(context, mention) else { continue };
+        let Some(meant) = suggest_skill(context, mention) else { continue };
         let word = mention.name.of(text);
         out.add(
             mention.name,
             format!("No skill here is called {}; did you mean {}?", code(word), code(meant)),
         )
         .fix(|| {
-            Some(Fix::guess(
+            Some(Fix::unsafe_edit(
                 format!("Change to {}", code(meant)),
                 Edit::replace(mention.name, meant),
             ))
@@ -58,7 +58,7 @@ fn check(context: &Context, out: &mut Findings) {
 }
 
 /// The sibling skill whose name the mention is a typo of.
-fn meant_by<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str> {
+fn suggest_skill<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str> {
     if !may_be_skill(context.text, mention) {
         return None;
     }
@@ -88,8 +88,8 @@ fn meant_by<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str> {
 
 fn may_be_skill(text: &str, mention: &Mention) -> bool {
     let word = mention.name.of(text);
-    let has_other_owner = mention.name.start > mention.sign + 1;
-    word.len() >= SHORTEST_NAME
+    let has_other_owner = mention.name.start > mention.sigil + 1;
+    word.len() >= MIN_NAME_LEN
         && !has_other_owner
         && (word.contains('-') || !mention.in_code_block)
         && !claude_code::COMMANDS.contains(&word)

@@ -52,7 +52,8 @@ fn check(context: &Context, out: &mut Findings) {
         } else {
             "an argument, if the skill is given enough"
         };
-        let escape = Fix::guess("Escape the dollar sign", Edit::insert(dollar.span.start, "\\"));
+        let escape =
+            Fix::unsafe_edit("Escape the dollar sign", Edit::insert(dollar.span.start, "\\"));
         let finding =
             out.add(dollar.span, format!("Claude Code replaces `${}` with {when}", dollar.name));
         match context.document.markdown().region_at(dollar.span.start) {
@@ -60,7 +61,7 @@ fn check(context: &Context, out: &mut Findings) {
             // The backslash would break the code for every other reader.
             Some(region) => finding
                 .manual_fixes(|| in_braces(context, &dollar, region.kind))
-                .manual_fixes(|| [escape.by_hand()]),
+                .manual_fixes(|| [escape.manual()]),
         };
     }
     for mark in injections(text, start) {
@@ -78,7 +79,7 @@ fn check(context: &Context, out: &mut Findings) {
                     code.span.end == mark.start + 1 && !text[mark.end..].starts_with('`');
                 let edits =
                     vec![Edit::insert(code.span.start, "` "), Edit::insert(code.span.end, " `")];
-                is_single.then(|| Fix::new(Safety::Safe, "Pad the code with spaces", edits))
+                is_single.then(|| Fix::new(Applicability::Safe, "Pad the code with spaces", edits))
             },
         );
     }
@@ -91,7 +92,7 @@ fn in_braces(context: &Context, dollar: &Dollar, kind: RegionKind) -> Option<Fix
         kind == RegionKind::ShellBlock && !line_before(context.text, dollar).contains('\'');
     let braced = format!("${{{}}}", dollar.name);
     is_shell.then(|| {
-        Fix::guess(format!("Write `{braced}`"), Edit::replace(dollar.span, braced)).by_hand()
+        Fix::unsafe_edit(format!("Write `{braced}`"), Edit::replace(dollar.span, braced)).manual()
     })
 }
 

@@ -18,9 +18,9 @@ pub static RULE: Rule = Rule {
     example: Some(Example {
         bad: Sample::Fields("description: Reads tide tables --- use before a landing."),
         good: Sample::Fields("description: Reads tide tables. Use before a landing."),
-        beside: &[super::TARGET_CLAUDE_CODE],
+        other_files: &[super::TARGET_CLAUDE_CODE],
     }),
     scope: Scope::File(&[Role::SkillFile], |context, out| {
-        super::obstacles::report(context, Verdict::Degraded, out)
+        super::issues::report(context, Verdict::Degraded, out)
     }),
 };

@@ -36,7 +36,7 @@ fn check(context: &Context, out: &mut Findings) {
             .fix(|| fold_trigger_text(context, entry.key_span))
             .manual_fixes(|| {
                 let fix = move_under_metadata(context, entry)?;
-                Some(fix.held_back("switches it off").by_hand())
+                Some(fix.unsafe_because("switches it off").manual())
             });
     }
     for entry in non_strings(context) {
@@ -60,7 +60,7 @@ fn covers_all_targets(context: &Context, readers: &[&str]) -> bool {
 /// key.
 fn is_lost_guard(context: &Context, key: Span) -> bool {
     let reasons = || {
-        let clients = context.obstacles().all().iter().flat_map(|obstacle| &obstacle.clients);
+        let clients = context.client_issues().all().iter().flat_map(|issue| &issue.clients);
         clients
             .filter(|(_, is_target, reason)| *is_target && reason.span == key)
             .map(|(.., reason)| reason)

@@ -1,5 +1,5 @@
 use crate::compat::issues::IssueKey;
-use crate::document::shape_check::{self, Reader};
+use crate::document::shape_check::{self, Coercion};
 use crate::lint::example::Sample;
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     example: Some(Example {
         bad: Sample::Fields("argument-hint: [port]"),
         good: Sample::Fields("argument-hint: \"[port]\""),
-        beside: &[super::TARGET_CLAUDE_CODE],
+        other_files: &[super::TARGET_CLAUDE_CODE],
     }),
     scope: Scope::File(&[Role::SkillFile], check),
 };
@@ -29,7 +29,7 @@ fn check(context: &Context, out: &mut Findings) {
         let KeyKind::Client(field) = kind else { continue };
         let is_read = targets.is_empty() || context.is_read_by_a_target(&field.name);
         if !is_read
-            || context.yaml().swallowed_tail(context.text, entry).is_some()
+            || context.yaml().accidental_comment(context.text, entry).is_some()
             || entry.value.is_null()
         {
             continue;
@@ -42,7 +42,8 @@ fn check(context: &Context, out: &mut Findings) {
             Level::Warning
         };
         let cause = Cause::Type(&field.name);
-        for mismatch in shape_check::check_entry(context.text, entry, &field.shape, Reader::Lenient)
+        for mismatch in
+            shape_check::check_entry(context.text, entry, &field.shape, Coercion::Lenient)
         {
             let finding = out
                 .add(
@@ -50,8 +51,8 @@ fn check(context: &Context, out: &mut Findings) {
                     format!("{} (read by {})", mismatch.message, join_truncated(&readers)),
                 )
                 .level(level)
-                .fix(|| Fix::of_mismatch(&mismatch));
-            if context.obstacles().get(IssueKey::new(cause, mismatch.span)).is_some() {
+                .fix(|| Fix::from_mismatch(&mismatch));
+            if context.client_issues().get(IssueKey::new(cause, mismatch.span)).is_some() {
                 finding.cause(cause);
             }
         }

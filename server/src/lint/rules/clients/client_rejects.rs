@@ -16,9 +16,9 @@ pub static RULE: Rule = Rule {
     example: Some(Example {
         bad: Sample::Fields("description: Reads tide tables for <port>."),
         good: Sample::Fields("description: Reads tide tables for a port."),
-        beside: &[("skill-lsp.toml", "targets = [\"claude-ai\"]\n")],
+        other_files: &[("skill-lsp.toml", "targets = [\"claude-ai\"]\n")],
     }),
     scope: Scope::File(&[Role::SkillFile], |context, out| {
-        super::obstacles::report(context, Verdict::Rejected, out)
+        super::issues::report(context, Verdict::Rejected, out)
     }),
 };

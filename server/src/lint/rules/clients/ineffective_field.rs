@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     example: Some(Example {
         bad: Sample::Fields("agent: Explore"),
         good: Sample::Fields("context: fork\nagent: Explore"),
-        beside: &[super::TARGET_CLAUDE_CODE],
+        other_files: &[super::TARGET_CLAUDE_CODE],
     }),
     scope: Scope::File(&[Role::SkillFile], check),
 };
@@ -47,10 +47,11 @@ fn check(context: &Context, out: &mut Findings) {
             continue;
         }
         let written = letters(&event.key);
-        let slips = |known: &str| edit_distance(&written, &letters(known), known.len() / 8 + 1);
+        let distance_to =
+            |known: &str| edit_distance(&written, &letters(known), known.len() / 8 + 1);
         let meant = HOOK_EVENTS
             .iter()
-            .filter_map(|known| Some((slips(known)?, *known)))
+            .filter_map(|known| Some((distance_to(known)?, *known)))
             .min()
             .map(|(_, known)| known);
         let may_be_new = event.key.starts_with(char::is_uppercase) && event.value.is_list();
@@ -66,7 +67,7 @@ fn check(context: &Context, out: &mut Findings) {
                 level()
             })
             .fix(|| {
-                Some(Fix::guess(
+                Some(Fix::unsafe_edit(
                     format!("Change to `{}`", free?),
                     Edit::replace(event.key_span, free?),
                 ))
@@ -78,5 +79,6 @@ fn add_fork(context: &Context, entry: &Entry) -> Option<Fix> {
     let line = line_at(context.text, entry.key_span.start);
     let added = format!("{}context: fork{}", line.indentation(), line_ending(context.text));
     let is_block = !context.yaml().root.as_ref()?.is_flow();
-    is_block.then(|| Fix::guess("Add `context: fork`", Edit::insert(line.start, added)).by_hand())
+    is_block
+        .then(|| Fix::unsafe_edit("Add `context: fork`", Edit::insert(line.start, added)).manual())
 }

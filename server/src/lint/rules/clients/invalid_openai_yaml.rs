@@ -1,5 +1,5 @@
-use crate::document::shape_check::{self, MismatchKind, Reader};
-use crate::lint::heuristics::path_suggestion::meant_path;
+use crate::document::shape_check::{self, Coercion, MismatchKind};
+use crate::lint::heuristics::path_suggestion::suggest_path;
 use crate::lint::rules::frontmatter::yaml_syntax;
 use crate::lint::rules::links::repairs;
 use crate::lint::rules::prelude::*;
@@ -30,16 +30,16 @@ const DISCARDED: &str = "; Codex discards the whole file";
 
 fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
-    for fault in &yaml.faults {
-        out.add(fault.span, yaml_syntax::describe(fault) + DISCARDED)
-            .fix(|| yaml_syntax::repair(context.text, fault));
+    for error in &yaml.errors {
+        out.add(error.span, yaml_syntax::describe(error) + DISCARDED)
+            .fix(|| yaml_syntax::repair(context.text, error));
     }
     for (later, _) in yaml.duplicates() {
         out.add(later.key_span, format!("{} is set twice{DISCARDED}", code(&later.key)));
     }
     let Some(root) = &yaml.root else { return };
     for mismatch in
-        shape_check::check(context.text, root, &OPENAI_FILE, "The file", root.span, Reader::Serde)
+        shape_check::check(context.text, root, &OPENAI_FILE, "The file", root.span, Coercion::Serde)
     {
         let consequence = match mismatch.kind {
             MismatchKind::UnknownKey(false) => continue,
@@ -47,7 +47,7 @@ fn check(context: &Context, out: &mut Findings) {
             _ => DISCARDED,
         };
         out.add(mismatch.span, format!("{}{consequence}", mismatch.message))
-            .fix(|| Fix::of_mismatch(&mismatch));
+            .fix(|| Fix::from_mismatch(&mismatch));
     }
     lengths(root, &OPENAI_FILE, out);
     colour(context, root, out);
@@ -72,7 +72,7 @@ fn lengths(node: &Node, shape: &Shape, out: &mut Findings) {
         match entry.value.text().map(|text| text.trim().chars().count()).zip(key.limit) {
             Some((length, limit)) if length > limit => {
                 out.add(
-                    entry.mark(),
+                    entry.report_span(),
                     format!(
                         "`{}` has {length} characters; Codex drops it beyond {limit}",
                         key.name
@@ -95,15 +95,18 @@ fn colour(context: &Context, root: &Node, out: &mut Findings) {
             .is_some_and(|hex| hex.len() == 6 && hex.chars().all(|c| c.is_ascii_hexdigit()))
     };
     if let Some(tail) =
-        context.yaml().swallowed_tail(context.text, entry).filter(|_| entry.value.is_null())
+        context.yaml().accidental_comment(context.text, entry).filter(|_| entry.value.is_null())
     {
         out.add(tail, "YAML reads this colour as a comment").fix(|| {
             is_colour(tail.of(context.text)).then(|| {
-                Fix::safe("Quote the value", Edit::replace(tail, quote(tail.of(context.text))))
+                Fix::safe_edit("Quote the value", Edit::replace(tail, quote(tail.of(context.text))))
             })
         });
     } else if entry.value.text().is_some_and(|text| !is_colour(text.trim())) {
-        out.add(entry.mark(), "`brand_color` must have the form `\"#RRGGBB\"`, or Codex drops it");
+        out.add(
+            entry.report_span(),
+            "`brand_color` must have the form `\"#RRGGBB\"`, or Codex drops it",
+        );
     }
 }
 
@@ -119,7 +122,7 @@ fn icons(context: &Context, out: &mut Findings) {
                 "An icon must be under the skill's `assets/`, or Codex drops it",
             );
         } else if matches!(resolution, Resolution::Missing | Resolution::Miscased(..)) {
-            let meant = meant_path(context, reference);
+            let meant = suggest_path(context, reference);
             let advice = repairs::advice(context, reference, meant.as_deref());
             out.add(reference.path, format!("The icon {} does not exist{advice}", code(path)))
                 .fix(|| Some(repairs::use_path(context, reference, &meant?)));

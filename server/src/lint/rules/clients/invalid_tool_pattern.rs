@@ -70,6 +70,6 @@ fn check_tool(context: &Context, tool: &str, span: Span, is_balanced: bool, out:
     );
     out.add(span, message).fix(|| {
         let meant = meant.filter(|_| span.of(context.text) == tool)?;
-        Some(Fix::guess(format!("Change to {}", code(&meant)), Edit::replace(span, meant)))
+        Some(Fix::unsafe_edit(format!("Change to {}", code(&meant)), Edit::replace(span, meant)))
     });
 }

@@ -4,7 +4,7 @@ use crate::compat::SkipReason;
 use crate::compat::discovery::Machine;
 use crate::compat::installation::{Installation, installations, skip_reason};
 use crate::lint::example::Sample;
-use crate::lint::heuristics::file_names::is_parking_place;
+use crate::lint::heuristics::file_names::is_archive_folder;
 use crate::lint::rules::prelude::*;
 use crate::lint::rules::workspace::flat_skill_file::move_into_folder;
 use crate::spec::discovery::RootFile;
@@ -68,13 +68,13 @@ fn check(context: &Context, out: &mut Findings) {
     let title = format!("Move it to {}", code(&paths::relative(installation.project(), &folder)));
     finding.fix(|| {
         let is_inside = |other: &&Arc<Summary>| paths::is_within(&other.file, &installation.root);
-        let has_namesake =
+        let has_name_collision =
             context.workspace.skills().answering_to(skill.folder_name()).filter(is_inside).count()
                 > 1;
-        let is_parked =
-            paths::relative(&installation.root, skill.parent()).split('/').any(is_parking_place);
-        let fix = Fix::moving(title, skill.root.clone(), folder);
-        Some(if has_namesake || is_parked { fix.by_hand() } else { fix })
+        let is_archived =
+            paths::relative(&installation.root, skill.parent()).split('/').any(is_archive_folder);
+        let fix = Fix::rename_path(title, skill.root.clone(), folder);
+        Some(if has_name_collision || is_archived { fix.manual() } else { fix })
     });
 }
 

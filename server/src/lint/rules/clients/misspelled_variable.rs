@@ -35,7 +35,7 @@ fn check(context: &Context, out: &mut Findings) {
             ),
         )
         .fix(|| {
-            Some(Fix::guess(
+            Some(Fix::unsafe_edit(
                 format!("Change to {}", code(&meant)),
                 Edit::replace(dollar.span, &meant),
             ))

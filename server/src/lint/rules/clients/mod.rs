@@ -8,9 +8,9 @@ pub mod client_rejects;
 pub mod ineffective_field;
 pub mod invalid_openai_yaml;
 pub mod invalid_tool_pattern;
+mod issues;
 pub mod misplaced_skill;
 pub mod misspelled_variable;
-mod obstacles;
 pub mod unreachable_skill;
 
 use crate::lint::context::Context;

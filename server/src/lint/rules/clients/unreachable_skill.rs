@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     example: Some(Example {
         bad: Sample::Fields("disable-model-invocation: true\nuser-invocable: false"),
         good: Sample::Fields("disable-model-invocation: true"),
-        beside: &[super::TARGET_CLAUDE_CODE],
+        other_files: &[super::TARGET_CLAUDE_CODE],
     }),
     scope: Scope::File(&[Role::SkillFile], check),
 };

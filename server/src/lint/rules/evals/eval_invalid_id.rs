@@ -24,13 +24,13 @@ fn check(context: &Context, out: &mut Findings) {
     for entry in super::cases(context).iter().filter_map(|case| case.entry("id")) {
         let Some(id) = entry.value.string().filter(|id| !is_legal(id.trim())) else { continue };
         out.add(
-            entry.mark(),
+            entry.report_span(),
             format!("The id {} must be lowercase letters, digits and hyphens", code(id)),
         )
         .fix(|| {
             let legal = Some(to_legal_name(id)).filter(|id| is_legal(id))?;
             Some(Fix::new(
-                Safety::Unsafe,
+                Applicability::Unsafe,
                 format!("Change to {}", code(&legal)),
                 set_text(context, entry, &legal),
             ))

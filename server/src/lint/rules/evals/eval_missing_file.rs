@@ -1,10 +1,10 @@
-use crate::lint::heuristics::path_suggestion::meant_path;
+use crate::lint::heuristics::path_suggestion::suggest_path;
 use crate::lint::rules::links::repairs;
 use crate::lint::rules::prelude::*;
 use crate::spec::skill_gate::{GOLDENS_FOLDER, TRUE_TEXTS};
 use crate::syntax::paths::{has_known_extension, has_placeholder};
 use crate::syntax::yaml::Node;
-use crate::syntax::yaml::scalar::Type;
+use crate::syntax::yaml::scalar::ScalarType;
 use crate::text::words::did_you_mean;
 use crate::workspace::resolve::Resolution;
 
@@ -101,7 +101,7 @@ fn is_file(context: &Context, path: &str) -> bool {
 
 fn report_missing(context: &Context, node: &Node, what: &str, out: &mut Findings) {
     let reference = context.reference_in(node.span);
-    let meant = reference.and_then(|reference| meant_path(context, reference));
+    let meant = reference.and_then(|reference| suggest_path(context, reference));
     let path = code(node.text().unwrap_or_default());
     out.add(
         node.span,
@@ -117,7 +117,7 @@ fn is_true(node: &Node) -> bool {
 
 fn is_optional(node: &Node) -> bool {
     match node.kind() {
-        Some(Type::Text) => node
+        Some(ScalarType::Text) => node
             .text()
             .is_some_and(|text| TRUE_TEXTS.contains(&text.trim().to_lowercase().as_str())),
         _ => is_true(node),

@@ -18,8 +18,8 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
-    let is_sound = yaml.faults.is_empty() && context.document.is_recognized();
-    let Some(entry) = yaml.entry("cases").filter(|entry| is_sound && entry.value.is_list()) else {
+    let is_valid = yaml.errors.is_empty() && context.document.is_recognized();
+    let Some(entry) = yaml.entry("cases").filter(|entry| is_valid && entry.value.is_list()) else {
         return;
     };
     // `eval-schema` reports an unknown status, which may be a typo of `pinned`.

@@ -1,4 +1,4 @@
-use crate::document::shape_check::{self, Mismatch, MismatchKind, Reader, Repair};
+use crate::document::shape_check::{self, Coercion, Mismatch, MismatchFix, MismatchKind};
 use crate::lint::rules::frontmatter::yaml_syntax;
 use crate::lint::rules::prelude::*;
 use crate::syntax::json;
@@ -28,18 +28,18 @@ fn check(context: &Context, out: &mut Findings) {
         return;
     };
     let is_json = context.subject.role == Role::Evals;
-    if is_json && let Some((span, message)) = json::fault(context.text) {
+    if is_json && let Some((span, message)) = json::first_error(context.text) {
         out.add(span, message).level(Level::Warning);
         return;
     }
-    for fault in context.yaml().faults.iter().filter(|_| !is_json) {
-        out.add(fault.span, yaml_syntax::describe(fault))
-            .fix(|| yaml_syntax::repair(context.text, fault));
+    for error in context.yaml().errors.iter().filter(|_| !is_json) {
+        out.add(error.span, yaml_syntax::describe(error))
+            .fix(|| yaml_syntax::repair(context.text, error));
     }
     let Some(root) = &context.yaml().root else { return };
-    let reader = if is_json { Reader::Exact } else { Reader::Pydantic };
+    let coercion = if is_json { Coercion::Exact } else { Coercion::Pydantic };
     let top = root.entries().first().map_or(context.document.first_line(), |entry| entry.key_span);
-    for mismatch in shape_check::check(context.text, root, shape, "The file", top, reader) {
+    for mismatch in shape_check::check(context.text, root, shape, "The file", top, coercion) {
         let level = match mismatch.kind {
             MismatchKind::UnknownKey(true) if !is_json || is_misspelled(context, &mismatch) => {
                 Level::Warning
@@ -53,11 +53,11 @@ fn check(context: &Context, out: &mut Findings) {
             mismatch.message.clone()
         };
         out.add(mismatch.span, message).level(level).fix(|| match &mismatch.repair {
-            Some(Repair::Use(word)) if is_json => Some(Fix::guess(
+            Some(MismatchFix::Use(word)) if is_json => Some(Fix::unsafe_edit(
                 format!("Change to `{word}`"),
                 Edit::replace(mismatch.span, format!("\"{word}\"")),
             )),
-            _ => Fix::of_mismatch(&mismatch),
+            _ => Fix::from_mismatch(&mismatch),
         });
     }
     for question in context
@@ -74,7 +74,7 @@ fn check(context: &Context, out: &mut Findings) {
 /// Authors add keys of their own to `evals.json`, so only an obvious typo counts.
 fn is_misspelled(context: &Context, mismatch: &Mismatch) -> bool {
     let written = mismatch.span.of(context.text).trim_matches('"');
-    matches!(&mismatch.repair, Some(Repair::Use(meant)) if typos::is_typo_of(written, meant))
+    matches!(&mismatch.repair, Some(MismatchFix::Use(meant)) if typos::is_typo_of(written, meant))
 }
 
 /// Skill Gate loads such a pack, and fails when it runs.
@@ -85,6 +85,6 @@ fn too_few_answers(question: &Node, out: &mut Findings) {
         Some("score") if question.list("levels").len() == 1 => "levels",
         _ => return,
     };
-    let span = question.entry(key).map_or(kind.mark(), |entry| entry.key_span);
+    let span = question.entry(key).map_or(kind.report_span(), |entry| entry.key_span);
     out.add(span, format!("This question needs at least two `{key}`")).level(Level::Warning);
 }

@@ -43,7 +43,7 @@ fn check(context: &Context, out: &mut Findings) {
     };
     if written != expected {
         out.add(
-            entry.mark(),
+            entry.report_span(),
             format!(
                 "{} must equal {what}, {}{}",
                 code(&entry.key),
@@ -54,7 +54,7 @@ fn check(context: &Context, out: &mut Findings) {
         .level(super::level(context))
         .fix(|| {
             Some(Fix::new(
-                Safety::Unsafe,
+                Applicability::Unsafe,
                 format!("Change to {}", code(expected)),
                 set_text(context, entry, expected),
             ))

@@ -78,18 +78,19 @@ fn note(context: &Context, tool: &str) -> Option<Fix> {
                 .then(|| set_text(context, entry, &extended))?
         }
         None => {
-            let frame = context.document.frame().filter(|frame| frame.close.is_some())?;
+            let frontmatter =
+                context.document.frontmatter().filter(|frontmatter| frontmatter.close.is_some())?;
             let first =
                 context.yaml().root.as_ref().filter(|root| !root.is_flow())?.entries().first()?;
             let indent = " ".repeat(line_at(context.text, first.key_span.start).indent());
             vec![Edit::insert(
-                frame.yaml.end,
+                frontmatter.yaml.end,
                 format!("{indent}compatibility: Requires {tool}.{}", line_ending(context.text)),
             )]
         }
     };
     Some(Fix {
         is_exclusive: true,
-        ..Fix::new(Safety::Unsafe, format!("Note `{tool}` in `compatibility`"), edits)
+        ..Fix::new(Applicability::Unsafe, format!("Note `{tool}` in `compatibility`"), edits)
     })
 }

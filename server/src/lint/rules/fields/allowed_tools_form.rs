@@ -1,4 +1,4 @@
-use super::readers::Readers;
+use super::readers::KeyReaders;
 use crate::lint::edits::set_text;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::split_tools;
@@ -33,22 +33,24 @@ fn check(context: &Context, out: &mut Findings) {
     if tools.is_empty() || (!entry.value.is_list() && commas(&parts) == commas(&tools)) {
         return;
     }
-    out.add(entry.mark(), format!("The specification separates tools with spaces, not {form}"))
-        .fix(|| {
-            let joined = tools.join(" ");
-            // `Read, Web Search` has two items, and would get three.
-            let separators = commas(&parts) - commas(&tools);
-            let keeps_tools =
-                split_tools(&joined) == tools && tools.len() <= parts.len() + separators;
-            let is_plain =
-                entry.value.descendants().iter().all(|node| !node.decorated && !node.is_alias());
-            (keeps_tools && is_plain).then(|| {
-                let edits = set_text(context, entry, &joined);
-                Readers::guard(
-                    context,
-                    entry,
-                    Fix::new(Safety::Safe, "Join the tools with spaces", edits),
-                )
-            })
-        });
+    out.add(
+        entry.report_span(),
+        format!("The specification separates tools with spaces, not {form}"),
+    )
+    .fix(|| {
+        let joined = tools.join(" ");
+        // `Read, Web Search` has two items, and would get three.
+        let separators = commas(&parts) - commas(&tools);
+        let keeps_tools = split_tools(&joined) == tools && tools.len() <= parts.len() + separators;
+        let is_plain =
+            entry.value.descendants().iter().all(|node| !node.has_properties && !node.is_alias());
+        (keeps_tools && is_plain).then(|| {
+            let edits = set_text(context, entry, &joined);
+            KeyReaders::guard(
+                context,
+                entry,
+                Fix::new(Applicability::Safe, "Join the tools with spaces", edits),
+            )
+        })
+    });
 }

@@ -35,7 +35,7 @@ fn check(context: &Context, out: &mut Findings) {
     let others = siblings.others_with(description);
     let others: Vec<_> = others
         .filter(|other| !other.is_excluded && other.name.as_deref() != name)
-        .take(super::SIBLINGS_NAMED)
+        .take(super::MAX_SIBLINGS_LISTED)
         .collect();
     let text = entry.value.text().unwrap_or_default();
     if others.is_empty() || is_placeholder(text) || only_repeats_name(context.document, text) {
@@ -45,6 +45,6 @@ fn check(context: &Context, out: &mut Findings) {
     let message = format!(
         "The description is the same as in {folders}, so an agent cannot choose between them"
     );
-    let finding = out.add(entry.mark(), message).topic("description");
+    let finding = out.add(entry.report_span(), message).topic("description");
     super::relate_siblings(context, finding, &others, "description", "The same description");
 }

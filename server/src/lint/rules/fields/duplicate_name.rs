@@ -28,7 +28,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(((entry, name), siblings)) = super::sound_name(context).zip(context.siblings()) else {
+    let Some(((entry, name), siblings)) = super::checkable_name(context).zip(context.siblings())
+    else {
         return;
     };
     let others_with = |fold: fn(&str) -> String| -> Vec<_> {
@@ -36,7 +37,11 @@ fn check(context: &Context, out: &mut Findings) {
             !other.is_excluded
                 && other.name.as_deref().is_some_and(|other| fold(other) == fold(name))
         };
-        siblings.others_answering_to(name).filter(has_name).take(super::SIBLINGS_NAMED).collect()
+        siblings
+            .others_answering_to(name)
+            .filter(has_name)
+            .take(super::MAX_SIBLINGS_LISTED)
+            .collect()
     };
     let mut others = others_with(normalize_name);
     let differs_in_case = others.is_empty();
@@ -48,7 +53,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
     let folders = super::sibling_folders(&others);
     let finding = out
-        .add(entry.mark(), format!("The name {} is also used in {folders}", code(name)))
+        .add(entry.report_span(), format!("The name {} is also used in {folders}", code(name)))
         .strict_only_if(differs_in_case);
     super::relate_siblings(context, finding, &others, "name", "Also used here");
 }

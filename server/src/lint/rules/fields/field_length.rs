@@ -27,7 +27,7 @@ fn check(context: &Context, out: &mut Findings) {
             [Unit::CodePoints, Unit::Utf16].into_iter().find(|unit| unit.count(text) > limit);
         let (span, message, cause) = match exceeded_in {
             _ if text.trim().is_empty() => {
-                (entry.mark(), format!("`{key}` must not be blank"), Cause::Missing(key))
+                (entry.report_span(), format!("`{key}` must not be blank"), Cause::Missing(key))
             }
             Some(unit) => {
                 let excess = Span::new(unit.offset(text, limit), text.len());

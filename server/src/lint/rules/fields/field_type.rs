@@ -1,4 +1,4 @@
-use super::readers::Readers;
+use super::readers::KeyReaders;
 use crate::document::shape_check::quote_as_written;
 use crate::lint::edits::{as_string, replace_value};
 use crate::lint::rules::prelude::*;
@@ -37,10 +37,13 @@ fn check(context: &Context, out: &mut Findings) {
             "description" => &["skill-description", "E_SKILL_MANIFEST_INVALID"],
             _ => &["skill-optional-fields"],
         };
-        out.add(entry.mark(), format!("`{key}` must be {}, but {found}", field.shape.describe()))
-            .aliases(aliases)
-            .cause(Cause::Type(key))
-            .fix(|| Some(Readers::guard(context, entry, make_string(context, entry)?)));
+        out.add(
+            entry.report_span(),
+            format!("`{key}` must be {}, but {found}", field.shape.describe()),
+        )
+        .aliases(aliases)
+        .cause(Cause::Type(key))
+        .fix(|| Some(KeyReaders::guard(context, entry, make_string(context, entry)?)));
     }
 }
 
@@ -65,11 +68,12 @@ fn make_string(context: &Context, entry: &Entry) -> Option<Fix> {
     let is_meant_as_text =
         entry.value.scalar().is_some() || entry.key == "description" || entry.value.is_map();
     if let Some(edit) = quote_as_written(context.text, &entry.value).filter(|_| is_meant_as_text) {
-        return Some(Fix::safe("Quote the value", edit));
+        return Some(Fix::safe_edit("Quote the value", edit));
     }
-    let (string, safety) = as_string(&entry.value).filter(|(string, _)| !string.is_empty())?;
+    let (string, applicability) =
+        as_string(&entry.value).filter(|(string, _)| !string.is_empty())?;
     Some(Fix::new(
-        safety,
+        applicability,
         "Make it a string",
         replace_value(context, entry, &scalar::quote_readably(&string)),
     ))

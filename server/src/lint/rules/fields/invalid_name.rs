@@ -17,17 +17,17 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else {
+    let Some(((entry, name), skill)) = super::checkable_name(context).zip(context.skill) else {
         return;
     };
     if let Some(fault) = name_fault(name) {
-        out.add(entry.mark(), format!("The name {} {fault}", code(name)))
+        out.add(entry.report_span(), format!("The name {} {fault}", code(name)))
             .cause(Cause::NameForm)
             .fix(|| {
                 super::use_folder_name(context, entry).or_else(|| {
                     let legal = Some(to_legal_name(name)).filter(|legal| !legal.is_empty())?;
                     Some(Fix::new(
-                        Safety::Manual,
+                        Applicability::Manual,
                         format!("Change to {}", code(&legal)),
                         set_text(context, entry, &legal),
                     ))
@@ -40,6 +40,9 @@ fn check(context: &Context, out: &mut Findings) {
             code(name),
             u32::from(odd)
         );
-        out.add(entry.mark(), message).level(Level::Warning).fails_strict().cause(Cause::NameForm);
+        out.add(entry.report_span(), message)
+            .level(Level::Warning)
+            .fails_strict()
+            .cause(Cause::NameForm);
     }
 }

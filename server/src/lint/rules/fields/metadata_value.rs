@@ -1,9 +1,9 @@
-use super::readers::Readers;
+use super::readers::KeyReaders;
 use crate::lint::edits::{as_string, replace_value};
 use crate::lint::heuristics::fields::is_for_a_program;
 use crate::lint::rules::prelude::*;
 use crate::spec::clients::metadata_readers;
-use crate::syntax::yaml::scalar::{self, Type};
+use crate::syntax::yaml::scalar::{self, ScalarType};
 use crate::syntax::yaml::{Entry, Node};
 
 pub static RULE: Rule = Rule {
@@ -24,7 +24,7 @@ fn check(context: &Context, out: &mut Findings) {
     // A client with a block of its own expects nested values.
     let has_block = non_strings(context).any(|entry| !metadata_readers(&entry.key).is_empty());
     for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {
-        let readers = Readers::of(context, &entry.key, true);
+        let readers = KeyReaders::of(context, &entry.key, true);
         let message = format!(
             "Values under `metadata` must be strings, but {} is {}{}",
             code(&entry.key),
@@ -33,14 +33,18 @@ fn check(context: &Context, out: &mut Findings) {
         );
         let is_meant =
             entry.value.scalar().is_none() && (has_block || is_for_a_program(context, entry));
-        let finding = out.add(entry.mark(), message).fails_strict().cause(Cause::MetadataValue);
+        let finding =
+            out.add(entry.report_span(), message).fails_strict().cause(Cause::MetadataValue);
         readers.finish(finding.level(if is_meant { Level::Info } else { Level::Warning }), || {
-            let (string, safety) = as_string(&entry.value)?;
-            let title =
-                if safety == Safety::Safe { "Make it a string" } else { "Make it JSON text" };
+            let (string, applicability) = as_string(&entry.value)?;
+            let title = if applicability == Applicability::Safe {
+                "Make it a string"
+            } else {
+                "Make it JSON text"
+            };
             let edits = replace_value(context, entry, &scalar::quote_readably(&string));
-            let fix = Fix::new(safety, title, edits);
-            Some(if is_meant { fix.by_hand() } else { fix })
+            let fix = Fix::new(applicability, title, edits);
+            Some(if is_meant { fix.manual() } else { fix })
         });
     }
 }
@@ -48,11 +52,12 @@ fn check(context: &Context, out: &mut Findings) {
 pub fn non_strings<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Entry> + use<'a> {
     let (text, yaml, settings) = (context.text, context.yaml(), context.settings);
     yaml.get("metadata").map_or(&[][..], Node::entries).iter().filter(move |entry| {
-        let is_string = matches!(entry.value.kind(), Some(Type::Text | Type::WordedBool));
+        let is_string =
+            matches!(entry.value.kind(), Some(ScalarType::Text | ScalarType::WordedBool));
         !is_string
             && !entry.value.is_broken()
             && entry.key != "<<"
-            && yaml.swallowed_tail(text, entry).is_none()
+            && yaml.accidental_comment(text, entry).is_none()
             && !settings.allows_field(&format!("metadata.{}", entry.key))
     })
 }

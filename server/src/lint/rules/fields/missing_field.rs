@@ -3,7 +3,7 @@ use crate::lint::keys::KeyKind;
 use crate::lint::rules::frontmatter::truncated_value::quote_with_tail;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::{FIELDS, is_legal_name, to_legal_name};
-use crate::syntax::frame::BYTE_ORDER_MARK;
+use crate::syntax::frontmatter::BYTE_ORDER_MARK;
 use crate::syntax::yaml::scalar;
 use crate::text::lines::{line_at, line_ending};
 
@@ -25,15 +25,17 @@ pub static RULE: Rule = Rule {
 pub const PLACEHOLDER: &str = "TODO. Say what this skill does and when to use it.";
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(frame) = context.document.frame().filter(|_| context.document.has_fields()) else {
+    let Some(frontmatter) =
+        context.document.frontmatter().filter(|_| context.document.has_fields())
+    else {
         return;
     };
     for key in FIELDS.iter().filter(|field| field.required).map(|field| field.name.as_str()) {
         let (span, message) = match context.yaml().entry(key) {
             None if is_only_misspelled(context, key) => continue,
-            None => (frame.open, format!("The required field `{key}` is missing")),
+            None => (frontmatter.open, format!("The required field `{key}` is missing")),
             Some(entry) if !entry.value.is_null() => continue,
-            Some(entry) => match context.yaml().swallowed_tail(context.text, entry) {
+            Some(entry) => match context.yaml().accidental_comment(context.text, entry) {
                 Some(tail) => {
                     (tail, format!("`{key}` has no value, since YAML reads this as a comment"))
                 }
@@ -62,22 +64,24 @@ pub fn fill_in(context: &Context, key: &str) -> Option<Fix> {
     let (text, yaml) = (context.text, context.yaml());
     let value = if key == "name" { default_name(context)? } else { PLACEHOLDER.into() };
     let is_certain = key == "name" && is_legal_name(context.skill?.folder_name());
-    let safety = if is_certain { Safety::Safe } else { Safety::Unsafe };
+    let applicability = if is_certain { Applicability::Safe } else { Applicability::Unsafe };
     let title = if key == "name" {
         format!("Add {}", code(&format!("name: {value}")))
     } else {
         "Add a description".into()
     };
     if let Some(entry) = yaml.entry(key) {
-        return quote_with_tail(context, entry)
-            .or_else(|| Some(Fix::new(safety, title, replace_value(context, entry, &value))));
+        return quote_with_tail(context, entry).or_else(|| {
+            Some(Fix::new(applicability, title, replace_value(context, entry, &value)))
+        });
     }
-    let frame = context
+    let frontmatter = context
         .document
-        .frame()
+        .frontmatter()
         .filter(|_| !yaml.root.as_ref().is_some_and(|root| root.is_flow()))?;
-    let offset =
-        yaml.entry("name").map_or(frame.yaml.start, |name| line_at(text, name.span().end).next);
+    let offset = yaml
+        .entry("name")
+        .map_or(frontmatter.yaml.start, |name| line_at(text, name.span().end).next);
     let indent =
         yaml.entries().first().map_or(0, |entry| line_at(text, entry.key_span.start).indent());
     let line = format!("{}{key}: {value}{}", " ".repeat(indent), line_ending(text));
@@ -85,7 +89,7 @@ pub fn fill_in(context: &Context, key: &str) -> Option<Fix> {
     if !text[..offset].ends_with(['\n', '\r']) || text[offset..].starts_with(BYTE_ORDER_MARK) {
         return None;
     }
-    Some(Fix::new(safety, title, vec![Edit::insert(offset, line)]))
+    Some(Fix::new(applicability, title, vec![Edit::insert(offset, line)]))
 }
 
 /// The folder's name as a valid skill name, written as a YAML value.

@@ -36,7 +36,10 @@ fn check(context: &Context, out: &mut Findings) {
         .strict_only_if(context.is_read_by_a_target(&entry.key))
         .cause(if is_required { Cause::Missing(meant) } else { Cause::ExtraField })
         .fix(|| {
-            Some(Fix::guess(format!("Rename to `{meant}`"), Edit::replace(entry.key_span, meant)))
+            Some(Fix::unsafe_edit(
+                format!("Rename to `{meant}`"),
+                Edit::replace(entry.key_span, meant),
+            ))
         });
     }
 }

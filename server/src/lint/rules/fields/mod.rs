@@ -16,9 +16,9 @@ pub mod unknown_field;
 
 use std::sync::Arc;
 
-use super::prelude::{Context, Fix, Safety, code};
+use super::prelude::{Applicability, Context, Fix, code};
 use crate::lint::edits::set_text;
-use crate::lint::finding::Draft;
+use crate::lint::finding::FindingBuilder;
 use crate::spec::fields::{is_legal_name, normalize_name};
 use crate::spec::limits;
 use crate::syntax::mentions::Mention;
@@ -27,7 +27,7 @@ use crate::text::words::join;
 use crate::workspace::catalog::Summary;
 
 /// The `name`, unless another rule reports that it is missing, mistyped or too long.
-fn sound_name<'a>(context: &Context<'a>) -> Option<(&'a Entry, &'a str)> {
+fn checkable_name<'a>(context: &Context<'a>) -> Option<(&'a Entry, &'a str)> {
     let entry = context.yaml().entry("name")?;
     let name = entry.value.string()?.trim();
     (1..=limits::NAME).contains(&normalize_name(name).chars().count()).then_some((entry, name))
@@ -37,15 +37,19 @@ fn use_folder_name(context: &Context, entry: &Entry) -> Option<Fix> {
     let folder =
         context.skill.map(|skill| skill.folder_name()).filter(|name| is_legal_name(name))?;
     let title = format!("Use the folder's name, {}", code(folder));
-    let fix = Fix::new(Safety::Unsafe, title, set_text(context, entry, folder));
+    let fix = Fix::new(Applicability::Unsafe, title, set_text(context, entry, folder));
     let is_called = |mention: &Mention| {
-        Some(&context.text[mention.sign + 1..mention.name.end]) == entry.value.text()
+        Some(&context.text[mention.sigil + 1..mention.name.end]) == entry.value.text()
     };
     let is_in_use = context.document.mentions().iter().any(is_called);
-    Some(if is_in_use { fix.held_back("the text calls it by its old name").by_hand() } else { fix })
+    Some(if is_in_use {
+        fix.unsafe_because("the text calls it by its old name").manual()
+    } else {
+        fix
+    })
 }
 
-const SIBLINGS_NAMED: usize = 3;
+const MAX_SIBLINGS_LISTED: usize = 3;
 
 /// "`../a` and `../b`".
 fn sibling_folders(siblings: &[&Arc<Summary>]) -> String {
@@ -55,13 +59,14 @@ fn sibling_folders(siblings: &[&Arc<Summary>]) -> String {
 /// Adds the field `key` of each sibling as a related location.
 fn relate_siblings(
     context: &Context,
-    mut finding: Draft,
+    mut finding: FindingBuilder,
     siblings: &[&Arc<Summary>],
     key: &str,
     message: &'static str,
 ) {
     for other in siblings {
-        let span = context.workspace.document(&other.file).yaml().entry(key).map(Entry::mark);
+        let span =
+            context.workspace.document(&other.file).yaml().entry(key).map(Entry::report_span);
         finding = finding.related(&other.file, span.unwrap_or_default(), message);
     }
 }

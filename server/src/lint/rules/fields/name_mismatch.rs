@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(((entry, name), skill)) = super::sound_name(context).zip(context.skill) else {
+    let Some(((entry, name), skill)) = super::checkable_name(context).zip(context.skill) else {
         return;
     };
     let folder = skill.folder_name();
@@ -27,7 +27,7 @@ fn check(context: &Context, out: &mut Findings) {
     {
         let has_own_folder = clients_searching(&skill.root).next().is_none();
         out.add(
-            entry.mark(),
+            entry.report_span(),
             format!(
                 "The name {} must equal the folder's name, {}{}",
                 code(name),

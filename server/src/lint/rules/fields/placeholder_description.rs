@@ -26,5 +26,5 @@ fn check(context: &Context, out: &mut Findings) {
     } else {
         return;
     };
-    out.add(entry.mark(), message).topic("description").fails_strict();
+    out.add(entry.report_span(), message).topic("description").fails_strict();
 }

@@ -2,14 +2,14 @@
 //! reader.
 
 use crate::lint::edits::allow_field;
-use crate::lint::finding::Draft;
+use crate::lint::finding::FindingBuilder;
 use crate::lint::heuristics::fields::{client_in_use, is_on_clawhub, may_be_read_elsewhere};
 use crate::lint::rules::prelude::*;
 use crate::spec::client_fields::tool_that_reads;
 use crate::syntax::yaml::Entry;
 use crate::workspace::readers::Reading;
 
-pub struct Readers<'a, 'c> {
+pub struct KeyReaders<'a, 'c> {
     context: &'a Context<'c>,
     /// The key as `allowed-fields` spells it.
     key: String,
@@ -17,7 +17,7 @@ pub struct Readers<'a, 'c> {
     tool: Option<&'static str>,
 }
 
-impl<'a, 'c> Readers<'a, 'c> {
+impl<'a, 'c> KeyReaders<'a, 'c> {
     pub fn of(context: &'a Context<'c>, key: &str, is_metadata: bool) -> Self {
         let reading = |skill| context.workspace.reading(skill, key, is_metadata);
         let tool = tool_that_reads(key)
@@ -43,30 +43,32 @@ impl<'a, 'c> Readers<'a, 'c> {
     pub fn guard(context: &'a Context<'c>, entry: &Entry, fix: Fix) -> Fix {
         let name = entry.value.is_list().then(|| Self::of(context, &entry.key, false).name());
         match name.flatten() {
-            Some(name) => fix.held_back(&format!("may break {name}")),
+            Some(name) => fix.unsafe_because(&format!("may break {name}")),
             None => fix,
         }
     }
 
     /// Gives the finding its level and its fixes. `change` is the fix that a reader would notice.
-    pub fn finish(&self, mut finding: Draft, change: impl FnOnce() -> Option<Fix>) {
+    pub fn finish(&self, mut finding: FindingBuilder, change: impl FnOnce() -> Option<Fix>) {
         let allow = || allow_field(self.context, &self.key);
         if let Reading::By(reader) = &self.reading {
             finding = finding.related(&reader.path, reader.span, "It is read here");
         }
         if let Some(name) = self.name() {
-            let by_hand = || Some(change()?.held_back(&format!("may break {name}")).by_hand());
-            finding.level(Level::Info).manual_fixes(allow).manual_fixes(by_hand);
+            let manual = || Some(change()?.unsafe_because(&format!("may break {name}")).manual());
+            finding.level(Level::Info).manual_fixes(allow).manual_fixes(manual);
             return;
         }
         finding.fix(|| {
             Some(match self.reading {
-                Reading::Pending => change()?.held_back("not yet known whether a script reads it"),
+                Reading::Pending => {
+                    change()?.unsafe_because("not yet known whether a script reads it")
+                }
                 Reading::Unknown => {
-                    change()?.held_back("too many scripts to tell whether one reads it")
+                    change()?.unsafe_because("too many scripts to tell whether one reads it")
                 }
                 Reading::Nobody if may_be_read_elsewhere(self.context, &self.key) => {
-                    change()?.held_back("a tool outside the repository may read it")
+                    change()?.unsafe_because("a tool outside the repository may read it")
                 }
                 Reading::Nobody | Reading::By(_) => change()?,
             })

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use super::readers::Readers;
+use super::readers::KeyReaders;
 use crate::lint::edits::{as_string, move_under_metadata, remove_field, replace_value};
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
@@ -33,10 +33,10 @@ fn check(context: &Context, out: &mut Findings) {
         None => FxHashMap::default(),
     };
     for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Unknown)) {
-        let (key, readers) = (code(&entry.key), Readers::of(context, &entry.key, false));
-        let twin = nested.get(entry.key.as_str()).copied();
-        let differs = twin.is_some_and(|twin| !has_same_value(entry, twin));
-        let message = match (readers.name(), twin) {
+        let (key, readers) = (code(&entry.key), KeyReaders::of(context, &entry.key, false));
+        let nested_entry = nested.get(entry.key.as_str()).copied();
+        let differs = nested_entry.is_some_and(|nested_entry| !has_same_value(entry, nested_entry));
+        let message = match (readers.name(), nested_entry) {
             (Some(reader), _) => {
                 format!("{key} is not in the specification, but {reader} reads it")
             }
@@ -51,38 +51,42 @@ fn check(context: &Context, out: &mut Findings) {
             .fails_strict()
             .strict_only_if(context.is_read_by_a_target(&entry.key))
             .cause(Cause::ExtraField);
-        if let Some(twin) = twin {
-            finding = finding.related(&context.document.path, twin.key_span, "Also here");
+        if let Some(nested_entry) = nested_entry {
+            finding = finding.related(&context.document.path, nested_entry.key_span, "Also here");
         }
-        if let Some(twin) = twin.filter(|_| differs) {
-            finding = finding.manual_fixes(|| keep_either(context, entry, twin));
+        if let Some(nested_entry) = nested_entry.filter(|_| differs) {
+            finding = finding.manual_fixes(|| keep_either(context, entry, nested_entry));
         }
-        readers.finish(finding, || match twin {
+        readers.finish(finding, || match nested_entry {
             None => move_under_metadata(context, entry),
             Some(_) if differs => None,
             Some(_) => {
                 let title = format!("Remove {key}, and keep the one under `metadata`");
-                Some(Fix::new(Safety::Safe, title, remove_field(context, entry)?))
+                Some(Fix::new(Applicability::Safe, title, remove_field(context, entry)?))
             }
         });
     }
 }
 
-fn has_same_value(entry: &Entry, twin: &Entry) -> bool {
-    let [own, other] = [entry, twin].map(|entry| as_string(&entry.value).map(|(text, _)| text));
+fn has_same_value(entry: &Entry, nested_entry: &Entry) -> bool {
+    let [own, other] =
+        [entry, nested_entry].map(|entry| as_string(&entry.value).map(|(text, _)| text));
     own.is_some() && own == other
 }
 
-fn keep_either(context: &Context, entry: &Entry, twin: &Entry) -> Vec<Fix> {
+fn keep_either(context: &Context, entry: &Entry, nested_entry: &Entry) -> Vec<Fix> {
     let Some(removal) = remove_field(context, entry) else { return Vec::new() };
     let key = code(&entry.key);
     let title = format!("Remove {key}, and keep the value under `metadata`");
-    let mut fixes = vec![Fix::new(Safety::Manual, title, removal.clone())];
-    if let Some((value, _)) = as_string(&entry.value).filter(|_| as_string(&twin.value).is_some()) {
+    let mut fixes = vec![Fix::new(Applicability::Manual, title, removal.clone())];
+    if let Some((value, _)) =
+        as_string(&entry.value).filter(|_| as_string(&nested_entry.value).is_some())
+    {
         let edits =
-            [removal, replace_value(context, twin, &scalar::quote_readably(&value))].concat();
+            [removal, replace_value(context, nested_entry, &scalar::quote_readably(&value))]
+                .concat();
         let title = format!("Move {key} under `metadata`, in place of the value there");
-        fixes.push(Fix::new(Safety::Manual, title, edits));
+        fixes.push(Fix::new(Applicability::Manual, title, edits));
     }
     fixes
 }

@@ -1,5 +1,5 @@
 use crate::lint::rules::prelude::*;
-use crate::syntax::frame::BYTE_ORDER_MARK;
+use crate::syntax::frontmatter::BYTE_ORDER_MARK;
 
 pub static RULE: Rule = Rule {
     name: "byte-order-mark",
@@ -22,7 +22,7 @@ fn check(context: &Context, out: &mut Findings) {
         let remove = Edit::delete(Span::whole(BYTE_ORDER_MARK));
         out.add(first_line, "The file starts with a byte order mark")
             .cause(Cause::ByteOrderMark)
-            .fix(|| Some(Fix::safe("Remove the byte order mark", remove)));
+            .fix(|| Some(Fix::safe_edit("Remove the byte order mark", remove)));
     } else if context.workspace.stored(&context.subject.document).has_byte_order_mark() {
         out.add(
             first_line,

@@ -26,7 +26,7 @@ fn check(context: &Context, out: &mut Findings) {
         let message = format!("The file must be named `{SKILL_FILE}`, not {}", code(name));
         out.add(context.document.first_line(), message).cause(Cause::FileName).fix(|| {
             let title = format!("Rename the file to `{SKILL_FILE}`");
-            Some(Fix::moving(title, path.clone(), path.with_file_name(SKILL_FILE)))
+            Some(Fix::rename_path(title, path.clone(), path.with_file_name(SKILL_FILE)))
         });
     }
 }

@@ -17,14 +17,14 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut Findings) {
     let fences = context
         .document
-        .frame()
+        .frontmatter()
         .into_iter()
-        .flat_map(|frame| [Some(frame.open), frame.close])
+        .flat_map(|frontmatter| [Some(frontmatter.open), frontmatter.close])
         .flatten();
     for fence in fences.filter(|fence| fence.len() > 3) {
         let blanks = Span::new(fence.start + 3, fence.end);
         out.add(blanks, "White space after `---`")
             .cause(Cause::FenceSpace)
-            .fix(|| Some(Fix::safe("Remove the white space", Edit::delete(blanks))));
+            .fix(|| Some(Fix::safe_edit("Remove the white space", Edit::delete(blanks))));
     }
 }

@@ -1,5 +1,5 @@
 use crate::lint::rules::prelude::*;
-use crate::syntax::frame::Frame;
+use crate::syntax::frontmatter::Frontmatter;
 use crate::text::lines::{line_at, line_ending, lines_in};
 
 pub static RULE: Rule = Rule {
@@ -17,52 +17,56 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(frame) = context.document.frame().filter(|frame| !frame.leading.is_empty()) else {
+    let Some(frontmatter) =
+        context.document.frontmatter().filter(|frontmatter| !frontmatter.leading.is_empty())
+    else {
         return;
     };
-    if frame.leading.of(context.text).trim().is_empty() {
+    if frontmatter.leading.of(context.text).trim().is_empty() {
         out.add(
-            frame.leading,
+            frontmatter.leading,
             "The opening `---` must be at the very start of the file, with no blank space before \
              it",
         )
         .cause(Cause::NoFrontmatter)
         .fix(|| {
             Some(Fix::new(
-                Safety::Safe,
+                Applicability::Safe,
                 "Remove the blank space",
-                pull_to_start(context.text, frame),
+                pull_to_start(context.text, frontmatter),
             ))
         });
     } else {
         out.add(
-            frame.leading.trim(context.text),
+            frontmatter.leading.trim(context.text),
             "The frontmatter must come first, but this text stands before it",
         )
         .cause(Cause::NoFrontmatter)
-        .fix(|| Some(move_below(context.text, frame)));
+        .fix(|| Some(move_below(context.text, frontmatter)));
     }
 }
 
 /// Removes what precedes the frontmatter. If the closing fence is indented too, unindents the
 /// block.
-fn pull_to_start(text: &str, frame: &Frame) -> Vec<Edit> {
-    let indent = frame.close.map_or(0, |close| close.start - frame.yaml.end);
-    let lines = lines_in(text, Span::new(frame.yaml.start, frame.body_start));
+fn pull_to_start(text: &str, frontmatter: &Frontmatter) -> Vec<Edit> {
+    let indent = frontmatter.close.map_or(0, |close| close.start - frontmatter.yaml.end);
+    let lines = lines_in(text, Span::new(frontmatter.yaml.start, frontmatter.body_start));
     let indents = lines
         .map(|line| Span::sized(line.start, line.indent().min(indent)))
         .filter(|span| !span.is_empty());
-    [frame.leading].into_iter().chain(indents).map(Edit::delete).collect()
+    [frontmatter.leading].into_iter().chain(indents).map(Edit::delete).collect()
 }
 
-fn move_below(text: &str, frame: &Frame) -> Fix {
-    let content = frame.leading.trim(text);
-    let start = line_at(text, content.start).start.max(frame.leading.start);
+fn move_below(text: &str, frontmatter: &Frontmatter) -> Fix {
+    let content = frontmatter.leading.trim(text);
+    let start = line_at(text, content.start).start.max(frontmatter.leading.start);
     let ending = line_ending(text);
-    let before = if text[..frame.body_start].ends_with(['\n', '\r']) { "" } else { ending };
-    let body = line_at(text, frame.body_start);
-    let gap = if body.is_blank() || body.start < frame.body_start { "" } else { ending };
+    let before = if text[..frontmatter.body_start].ends_with(['\n', '\r']) { "" } else { ending };
+    let body = line_at(text, frontmatter.body_start);
+    let gap = if body.is_blank() || body.start < frontmatter.body_start { "" } else { ending };
     let moved = format!("{before}{}{ending}{gap}", &text[start..content.end]);
-    let edits = [pull_to_start(text, frame), vec![Edit::insert(frame.body_start, moved)]].concat();
-    Fix::new(Safety::Safe, "Move the text below the frontmatter", edits)
+    let edits =
+        [pull_to_start(text, frontmatter), vec![Edit::insert(frontmatter.body_start, moved)]]
+            .concat();
+    Fix::new(Applicability::Safe, "Move the text below the frontmatter", edits)
 }

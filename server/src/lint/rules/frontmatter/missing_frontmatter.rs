@@ -2,7 +2,7 @@ use super::unclosed_frontmatter::{closing_fence, is_attempt_at_fence};
 use crate::lint::rules::fields::missing_field::{PLACEHOLDER, default_name};
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::field;
-use crate::syntax::frame;
+use crate::syntax::frontmatter;
 use crate::syntax::mangled::{self, Mangled};
 use crate::syntax::yaml::split_key;
 use crate::text::lines::{line_at, line_ending};
@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    if context.document.frame().is_some() {
+    if context.document.frontmatter().is_some() {
         return;
     }
     let mangled = mangled::find(context.text);
@@ -45,11 +45,11 @@ fn check(context: &Context, out: &mut Findings) {
 fn restore(context: &Context, mangled: &Mangled) -> Fix {
     let block = format!("---\n{}\n---", mangled.fields(context.text).join("\n"));
     let edit = Edit::replace(mangled.span, block.replace('\n', line_ending(context.text)));
-    let fix = Fix::guess("Restore the frontmatter", edit);
+    let fix = Fix::unsafe_edit("Restore the frontmatter", edit);
     if mangled.is_plain(context.text) {
         fix
     } else {
-        fix.held_back("check where each field ends").by_hand()
+        fix.unsafe_because("check where each field ends").manual()
     }
 }
 
@@ -64,18 +64,21 @@ fn fence_fields(context: &Context) -> Option<Fix> {
     split_key(&text[opening.end..line_at(text, opening.end).end()])
         .filter(|(key, _)| field(key).is_some())?;
     let fence = format!("---{}", line_ending(text));
-    let frame = frame::find(&format!("{fence}{}", &text[opening.end..]))?;
-    let close = frame
+    let frontmatter = frontmatter::find(&format!("{fence}{}", &text[opening.end..]))?;
+    let close = frontmatter
         .close
         .is_none()
-        .then(|| closing_fence(text, opening.end + frame.yaml.end - fence.len()));
+        .then(|| closing_fence(text, opening.end + frontmatter.yaml.end - fence.len()));
     let edits = [Edit::replace(opening, fence)].into_iter().chain(close).collect();
-    Some(Fix::new(Safety::Unsafe, "Put the fields between `---` lines", edits))
+    Some(Fix::new(Applicability::Unsafe, "Put the fields between `---` lines", edits))
 }
 
 fn insert_block(context: &Context) -> Option<Fix> {
     let name = default_name(context)?;
     let block = format!("---\nname: {name}\ndescription: {PLACEHOLDER}\n---\n\n")
         .replace('\n', line_ending(context.text));
-    Some(Fix::guess("Insert frontmatter", Edit::insert(frame::text_start(context.text), block)))
+    Some(Fix::unsafe_edit(
+        "Insert frontmatter",
+        Edit::insert(frontmatter::text_start(context.text), block),
+    ))
 }

@@ -20,14 +20,14 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
     for entry in yaml.entries().iter().filter(|entry| field(&entry.key).is_some()) {
-        let Some(head) = yaml.swallowed_head(context.text, entry) else { continue };
+        let Some(head) = yaml.accidental_property(context.text, entry) else { continue };
         let word = head.of(context.text);
         let what = if word.starts_with('!') { "a tag" } else { "an anchor" };
         out.add(head, format!("YAML reads {} as {what} and drops it from the value", code(word)))
             .cause(Cause::Comment)
             .fix(|| {
                 let whole = scalar::quote(&format!("{word} {}", entry.value.scalar()?.text));
-                Some(Fix::guess(
+                Some(Fix::unsafe_edit(
                     "Quote the value",
                     Edit::replace(Span::new(head.start, entry.value.span.end), whole),
                 ))
@@ -42,7 +42,7 @@ fn check(context: &Context, out: &mut Findings) {
         // With nothing before the `#`, a required field is missing, which `missing-field` reports.
         let is_missing =
             entry.value.is_null() && field(&entry.key).is_some_and(|field| field.required);
-        if let Some(tail) = yaml.swallowed_tail(context.text, entry).filter(|_| !is_missing) {
+        if let Some(tail) = yaml.accidental_comment(context.text, entry).filter(|_| !is_missing) {
             let message = format!(
                 "YAML reads {} as a comment and drops it from the value",
                 code(tail.of(context.text))
@@ -54,8 +54,11 @@ fn check(context: &Context, out: &mut Findings) {
 
 pub fn quote_with_tail(context: &Context, entry: &Entry) -> Option<Fix> {
     let (text, value) = (context.text, entry.value.span);
-    let tail = context.yaml().swallowed_tail(text, entry)?;
+    let tail = context.yaml().accidental_comment(text, entry)?;
     let whole = format!("{}{}", entry.value.scalar()?.text, &text[value.end..tail.end]);
     let span = Span::new(if value.is_empty() { tail.start } else { value.start }, tail.end);
-    Some(Fix::guess("Quote the value", Edit::replace(span, scalar::quote(whole.trim_start()))))
+    Some(Fix::unsafe_edit(
+        "Quote the value",
+        Edit::replace(span, scalar::quote(whole.trim_start())),
+    ))
 }

@@ -17,18 +17,20 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let Some(frame) = context.document.frame().filter(|frame| frame.close.is_none()) else {
+    let Some(frontmatter) =
+        context.document.frontmatter().filter(|frontmatter| frontmatter.close.is_none())
+    else {
         return;
     };
-    out.add(frame.open, "The frontmatter is never closed; end it with a line of `---`")
+    out.add(frontmatter.open, "The frontmatter is never closed; end it with a line of `---`")
         .cause(Cause::Unclosed)
         .fix(|| {
-            let (text, end) = (context.text, frame.yaml.end);
+            let (text, end) = (context.text, frontmatter.yaml.end);
             let edit = closing_fence(text, end);
             let is_clear =
                 end == text.len() || !edit.span.is_empty() || line_at(text, end).is_blank();
             Some(Fix::new(
-                if is_clear { Safety::Safe } else { Safety::Unsafe },
+                if is_clear { Applicability::Safe } else { Applicability::Unsafe },
                 "Close the frontmatter",
                 vec![edit],
             ))

@@ -1,4 +1,4 @@
-use crate::document::shape_check::{self, Reader};
+use crate::document::shape_check::{self, Coercion};
 use crate::lint::rules::frontmatter::yaml_syntax;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::is_portable_name;
@@ -33,20 +33,20 @@ const MALFORMED: &[&str] = &["skills.invalidMetadata"];
 fn check(context: &Context, out: &mut Findings) {
     let yaml = context.yaml();
     let Some(block) = yaml.entry("skill") else { return };
-    for fault in &yaml.faults {
-        out.add(fault.span, yaml_syntax::describe(fault))
+    for error in &yaml.errors {
+        out.add(error.span, yaml_syntax::describe(error))
             .aliases(MALFORMED)
-            .fix(|| yaml_syntax::repair(context.text, fault));
+            .fix(|| yaml_syntax::repair(context.text, error));
     }
     for (later, _) in yaml.duplicates() {
         out.add(later.key_span, format!("{} is set twice", code(&later.key))).aliases(MALFORMED);
     }
     for mismatch in
-        shape_check::check_entry(context.text, block, &forma::SKILL_BLOCK, Reader::Exact)
+        shape_check::check_entry(context.text, block, &forma::SKILL_BLOCK, Coercion::Exact)
     {
         out.add(mismatch.span, &mismatch.message)
             .aliases(MALFORMED)
-            .fix(|| Fix::of_mismatch(&mismatch));
+            .fix(|| Fix::from_mismatch(&mismatch));
     }
     values(&block.value, out);
 }

@@ -56,7 +56,7 @@ fn check(context: &Context, out: &mut Findings) {
             .level(Level::Warning)
             .aliases(&["skills.legacyAgentGuidance"])
             .fix(|| {
-                Some(Fix::guess(
+                Some(Fix::unsafe_edit(
                     format!("Rename to `{SECTION}`"),
                     Edit::replace(heading.title_span, SECTION),
                 ))

@@ -13,6 +13,6 @@ const fn example(bad: &'static str) -> Option<Example> {
     Some(Example {
         bad: Sample::File("docs/mooring.md", bad),
         good: Sample::File("docs/mooring.md", GOOD),
-        beside: &[("skill-lsp.toml", "guidelines = [\"docs/*.md\"]\n")],
+        other_files: &[("skill-lsp.toml", "guidelines = [\"docs/*.md\"]\n")],
     })
 }

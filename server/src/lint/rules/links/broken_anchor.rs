@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::Document;
 use crate::document::reference::Reference;
-use crate::lint::heuristics::file_names::is_pattern_for_output;
+use crate::lint::heuristics::file_names::is_template_path;
 use crate::lint::rules::prelude::*;
 use crate::syntax::slug::slug;
 use crate::text::lines::lines_in;
@@ -31,7 +31,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    let mut anchors_by_file: FxHashMap<&Path, Anchors> = FxHashMap::default();
+    let mut anchors_by_file: FxHashMap<&Path, AnchorSuggester> = FxHashMap::default();
     for (reference, resolution) in context.references() {
         let Some(((span, name), target)) = reference
             .fragment
@@ -41,15 +41,16 @@ fn check(context: &Context, out: &mut Findings) {
             continue;
         };
         let Some(document) = document_without_anchor(context, reference, target) else { continue };
-        if is_pattern_for_output(context.path_in_skill()) {
+        if is_template_path(context.path_in_skill()) {
             continue;
         }
-        let place = if reference.path.is_empty() {
+        let file = if reference.path.is_empty() {
             "this file".into()
         } else {
             code(paths::file_name(&target.path))
         };
-        let anchors = anchors_by_file.entry(&target.path).or_insert_with(|| Anchors::of(&document));
+        let anchors =
+            anchors_by_file.entry(&target.path).or_insert_with(|| AnchorSuggester::of(&document));
         let is_in_code = anchors.in_code.contains(&*name);
         let (written, meant) = (
             format!("#{name}"),
@@ -59,10 +60,10 @@ fn check(context: &Context, out: &mut Findings) {
             + &words::did_you_mean(meant.map(|anchor| format!("#{anchor}")).as_deref());
         let advice =
             if is_in_code { "; that heading is inside a code block".into() } else { advice };
-        out.add(span, format!("No heading in {place} has the anchor {}{advice}", code(&written)))
+        out.add(span, format!("No heading in {file} has the anchor {}{advice}", code(&written)))
             .fix(|| {
                 let title = format!("Change to {}", code(&format!("#{}", meant?)));
-                Some(Fix::guess(title, Edit::replace(span, meant?)))
+                Some(Fix::unsafe_edit(title, Edit::replace(span, meant?)))
             });
     }
 }
@@ -94,7 +95,7 @@ pub fn document_without_anchor(
 }
 
 /// The anchors of one file, indexed to suggest corrections for many broken links.
-struct Anchors {
+struct AnchorSuggester {
     names: Vec<String>,
     /// The letters of each name, forwards and backwards, with its index. Both lists are sorted.
     forwards: Vec<(String, usize)>,
@@ -104,7 +105,7 @@ struct Anchors {
     in_code: FxHashSet<String>,
 }
 
-impl Anchors {
+impl AnchorSuggester {
     fn of(document: &Document) -> Self {
         let names = document.markdown().anchor_names().filter(|name| !name.contains([' ', ')']));
         let names: Vec<String> = names.map(String::from).collect();
@@ -129,7 +130,7 @@ impl Anchors {
     /// Most broken anchors differ in punctuation, or are the start or the end of a heading that
     /// grew. If two headings fit, neither is offered.
     fn meant(&self, written: &str) -> Option<&str> {
-        const MOST_COMPARED: usize = 16;
+        const MAX_COMPARED: usize = 16;
         let wanted = Some(letters(written)).filter(|letters| !letters.is_empty())?;
         let mut longer = Vec::new();
         for (sorted, start) in
@@ -137,7 +138,7 @@ impl Anchors {
         {
             let from_start = &sorted[sorted.partition_point(|(own, _)| *own < start)..];
             let found = from_start.iter().take_while(|(own, _)| own.starts_with(&start));
-            longer.extend(found.take(MOST_COMPARED).map(|(_, index)| self.names[*index].as_str()));
+            longer.extend(found.take(MAX_COMPARED).map(|(_, index)| self.names[*index].as_str()));
         }
         longer.sort_unstable();
         longer.dedup();

@@ -2,7 +2,7 @@ use super::{literal_links, repairs};
 use crate::document::reference::{Form, Reference};
 use crate::lint::edits::exclude_folder;
 use crate::lint::heuristics::missing_paths::{Confidence, confidence};
-use crate::lint::heuristics::path_suggestion::meant_path;
+use crate::lint::heuristics::path_suggestion::suggest_path;
 use crate::lint::rules::prelude::*;
 use crate::syntax::markdown::LinkKind;
 use crate::workspace::resolve::Resolution;
@@ -65,9 +65,9 @@ fn check_missing(context: &Context, reference: &Reference, out: &mut Findings) {
     {
         return;
     }
-    let meant = if out.is_full() { None } else { meant_path(context, reference) };
+    let meant = if out.is_full() { None } else { suggest_path(context, reference) };
     let mut advice = repairs::advice(context, reference, meant.as_deref());
-    if let Some(folder) = context.real_folder_if_linked()
+    if let Some(folder) = context.symlink_target_folder()
         && context.resolver.follow(&folder, &path).target().is_some()
     {
         (level, strict_level) = (level.min(Level::Info), strict_level.min(Level::Info));

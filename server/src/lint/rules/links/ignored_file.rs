@@ -2,7 +2,7 @@ use rustc_hash::FxHashSet;
 
 use crate::lint::example::Sample;
 use crate::lint::heuristics::file_names::is_user_supplied;
-use crate::lint::heuristics::path_cues::Surroundings;
+use crate::lint::heuristics::path_cues::PathCues;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::syntax::script;
@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
     example: Some(Example {
         bad: Sample::File(".gitignore", "references/\n"),
         good: Sample::File(".gitignore", "/references/\n"),
-        beside: &[
+        other_files: &[
             (
                 "skills/tides/SKILL.md",
                 "---\nname: tides\ndescription: Reads tide tables.\n---\nRead `references/tables.md`.\n",
@@ -44,7 +44,7 @@ fn check(context: &Context, out: &mut Findings) {
             continue;
         }
         let (path, around) =
-            (paths::relative(&skill.root, &target.path), Surroundings::of(context.text, reference));
+            (paths::relative(&skill.root, &target.path), PathCues::of(context.text, reference));
         let is_run = around.is_run() && script::is_script("", paths::file_name(&target.path));
         let is_conventional =
             path.split_once('/').is_some_and(|(folder, _)| CONVENTIONAL_FOLDERS.contains(&folder));

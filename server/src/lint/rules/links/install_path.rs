@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
-const LONGEST_PATH: usize = 300;
+const MAX_PATH_LEN: usize = 300;
 const HOMES: [&str; 5] = ["~/", "$HOME/", "${HOME}/", "%USERPROFILE%/", "$env:USERPROFILE/"];
 
 fn check(context: &Context, out: &mut Findings) {
@@ -43,27 +43,28 @@ fn check(context: &Context, out: &mut Findings) {
         return;
     };
     for at in memmem::find_iter(context.text.as_bytes(), skill.folder_name()) {
-        let Some(found) =
+        let Some(full_path) =
             FullPath::around(context.text, Span::sized(at, skill.folder_name().len()), skill)
         else {
             continue;
         };
-        let Some((level, consequence)) = judge(context, skill, &found) else { continue };
-        let Resolution::Found(target) = context.resolver.follow(&skill.root, &found.rest) else {
+        let Some((level, consequence)) = classify(context, skill, &full_path) else { continue };
+        let Resolution::Found(target) = context.resolver.follow(&skill.root, &full_path.rest)
+        else {
             continue;
         };
-        let written = found.span.of(context.text);
+        let written = full_path.span.of(context.text);
         if target.is_folder
             || !skill.contains(&target.path)
             || target.path == skill.file
-            || is_about_installing(context.text, found.span)
+            || is_about_installing(context.text, full_path.span)
             || context.settings.ignores_reference(written)
         {
             continue;
         }
-        out.add(found.span, format!("{} {consequence}", code(written)))
+        out.add(full_path.span, format!("{} {consequence}", code(written)))
             .level(level)
-            .fix(|| make_portable(context, &found, &target.path));
+            .fix(|| make_portable(context, &full_path, &target.path));
     }
 }
 
@@ -71,7 +72,7 @@ fn check(context: &Context, out: &mut Findings) {
 struct FullPath {
     span: Span,
     /// The path before that folder, and the path after it.
-    holder: String,
+    prefix: String,
     rest: String,
 }
 
@@ -83,28 +84,28 @@ impl FullPath {
         }
         let is_in_path = |c: char| c.is_alphanumeric() || "/\\._-".contains(c);
         let before =
-            &text[text.ceil_char_boundary(name.start.saturating_sub(LONGEST_PATH))..name.start];
-        let holder =
+            &text[text.ceil_char_boundary(name.start.saturating_sub(MAX_PATH_LEN))..name.start];
+        let prefix =
             &before[before.trim_end_matches(|c| is_in_path(c) || "~${}%:".contains(c)).len()..];
-        let after = &text[name.end + 1..text.floor_char_boundary(name.end + LONGEST_PATH)];
+        let after = &text[name.end + 1..text.floor_char_boundary(name.end + MAX_PATH_LEN)];
         let rest = after[..after.len() - after.trim_start_matches(is_in_path).len()]
             .trim_end_matches(['.', '\\']);
-        let holder = from_root(before, holder.strip_prefix("file://").unwrap_or(holder), skill);
+        let prefix = from_root(before, prefix.strip_prefix("file://").unwrap_or(prefix), skill);
         // Chinese and Japanese put no space after a path.
         let rest = rest.trim_end_matches(|c: char| !c.is_ascii());
         Some(Self {
-            span: Span::new(name.start - holder.len(), name.end + 1 + rest.len()),
-            holder: holder.replace('\\', "/"),
+            span: Span::new(name.start - prefix.len(), name.end + 1 + rest.len()),
+            prefix: prefix.replace('\\', "/"),
             rest: rest.replace('\\', "/"),
         })
     }
 
     fn user(&self) -> Option<&str> {
-        let path = self.holder.split_once(":/").filter(|(drive, _)| drive.len() == 1);
+        let path = self.prefix.split_once(":/").filter(|(drive, _)| drive.len() == 1);
         let path = path
             .map(|(_, path)| path)
-            .or(self.holder.strip_prefix("/mnt/c/"))
-            .or(self.holder.strip_prefix('/'))?;
+            .or(self.prefix.strip_prefix("/mnt/c/"))
+            .or(self.prefix.strip_prefix('/'))?;
         let user = path.strip_prefix("Users/").or(path.strip_prefix("home/"))?.split('/').next()?;
         (!is_placeholder_user(user)).then_some(user)
     }
@@ -132,16 +133,20 @@ fn from_root<'a>(before: &'a str, word: &'a str, skill: &Skill) -> &'a str {
     if prose.is_ascii() { word } else { &word[prose.len()..] }
 }
 
-fn judge(context: &Context, skill: &Skill, found: &FullPath) -> Option<(Level, &'static str)> {
-    if found.user().is_some() {
+fn classify(
+    context: &Context,
+    skill: &Skill,
+    full_path: &FullPath,
+) -> Option<(Level, &'static str)> {
+    if full_path.user().is_some() {
         return Some((Level::Warning, "is in one person's home folder, and works for nobody else"));
     }
-    let in_home = HOMES.iter().find_map(|home| found.holder.strip_prefix(home));
-    let place = in_home.unwrap_or(&found.holder).trim_start_matches("./");
+    let in_home = HOMES.iter().find_map(|home| full_path.prefix.strip_prefix(home));
+    let location = in_home.unwrap_or(&full_path.prefix).trim_start_matches("./");
     let is_install_location =
-        place.starts_with('.') && !place.starts_with("..") && place.ends_with("/skills/");
-    let places = || [skill.root.clone()].into_iter().chain(context.workspace.other_places(skill));
-    if !is_install_location || places().any(|root| paths::parent(&root).ends_with(place)) {
+        location.starts_with('.') && !location.starts_with("..") && location.ends_with("/skills/");
+    let roots = || [skill.root.clone()].into_iter().chain(context.workspace.other_places(skill));
+    if !is_install_location || roots().any(|root| paths::parent(&root).ends_with(location)) {
         return None;
     }
     Some(match context.resolver.plugin_root() {
@@ -150,30 +155,30 @@ fn judge(context: &Context, skill: &Skill, found: &FullPath) -> Option<(Level, &
     })
 }
 
-fn make_portable(context: &Context, found: &FullPath, file: &Path) -> Option<Fix> {
-    let before = &context.text[..found.span.start];
+fn make_portable(context: &Context, full_path: &FullPath, file: &Path) -> Option<Fix> {
+    let before = &context.text[..full_path.span.start];
     let before = before.strip_suffix("file://").unwrap_or(before);
-    let with_scheme = Span::new(before.len(), found.span.end);
+    let with_scheme = Span::new(before.len(), full_path.span.end);
     let use_path = |span: Span, path: String| {
-        let fix = Fix::guess(format!("Change to {}", code(&path)), Edit::replace(span, path));
+        let fix = Fix::unsafe_edit(format!("Change to {}", code(&path)), Edit::replace(span, path));
         // A space may instead separate a program from its argument.
-        if span.of(context.text).contains(' ') { fix.by_hand() } else { fix }
+        if span.of(context.text).contains(' ') { fix.manual() } else { fix }
     };
     let is_inline_link = before.trim_end_matches('<').ends_with("](");
     // An autolink cannot be relative.
     if before.ends_with('<') && !is_inline_link {
         return None;
     }
-    let region = context.document.markdown().region_at(found.span.start);
+    let region = context.document.markdown().region_at(full_path.span.start);
     if is_inline_link || region.is_some_and(|region| region.kind == RegionKind::Destination) {
         return Some(use_path(with_scheme, paths::relative(context.document.folder(), file)));
     }
     let is_for_claude_code = matches!(context.settings.targets(), [only] if only.id == CLAUDE_CODE);
     if is_for_claude_code && context.is_skill_file() {
-        return Some(use_path(found.span, format!("${{CLAUDE_SKILL_DIR}}/{}", found.rest)));
+        return Some(use_path(full_path.span, format!("${{CLAUDE_SKILL_DIR}}/{}", full_path.rest)));
     }
     // A command may need another working directory than the skill's for its arguments.
     let is_command = region.is_some_and(|code| code.span.trim(context.text) != with_scheme);
-    let fix = use_path(with_scheme, found.rest.clone());
-    Some(if is_command { fix.by_hand() } else { fix })
+    let fix = use_path(with_scheme, full_path.rest.clone());
+    Some(if is_command { fix.manual() } else { fix })
 }

@@ -34,7 +34,7 @@ fn check(context: &Context, out: &mut Findings) {
                 let name = beside
                     .map(|file| paths::file_name(file))
                     .find(|name| name.to_lowercase().starts_with("licen"))?;
-                Some(Fix::guess(
+                Some(Fix::unsafe_edit(
                     format!("Change to {}", code(name)),
                     Edit::replace(reference.path, name),
                 ))

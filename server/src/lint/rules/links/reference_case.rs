@@ -49,8 +49,9 @@ fn check(context: &Context, out: &mut Findings) {
                 return None;
             }
             let edit = Edit::replace(reference.path, reference.encode(context.text, on_disk));
-            let safety = if reference.is_link() { Safety::Safe } else { Safety::Unsafe };
-            Some(Fix::new(safety, format!("Change to {}", code(on_disk)), vec![edit]))
+            let applicability =
+                if reference.is_link() { Applicability::Safe } else { Applicability::Unsafe };
+            Some(Fix::new(applicability, format!("Change to {}", code(on_disk)), vec![edit]))
         });
     }
 }

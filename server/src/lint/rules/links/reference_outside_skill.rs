@@ -42,7 +42,8 @@ fn check(context: &Context, out: &mut Findings) {
         let is_needed = is_for_agent(context) && !is_in_plugin;
         let is_see_also =
             || !skill.contains(&target.path) && is_about_other_skills(context, skill, target);
-        let way = if skill.contains(&target.path) { "is a symlink out of" } else { "is outside" };
+        let relation =
+            if skill.contains(&target.path) { "is a symlink out of" } else { "is outside" };
         let consequence = if is_in_plugin {
             "works only with the whole plugin"
         } else {
@@ -50,7 +51,7 @@ fn check(context: &Context, out: &mut Findings) {
         };
         out.add(
             reference.path,
-            format!("{} {way} the skill's folder, and {consequence}", code(&written)),
+            format!("{} {relation} the skill's folder, and {consequence}", code(&written)),
         )
         .level(if is_needed && !is_see_also() { Level::Warning } else { Level::Info })
         .strict_level(if is_needed { Level::Warning } else { Level::Info })

@@ -21,7 +21,7 @@ pub fn advice(context: &Context, reference: &Reference, meant: Option<&str>) -> 
 
 pub fn use_path(context: &Context, reference: &Reference, path: &str) -> Fix {
     let edit = Edit::replace(reference.path, reference.encode(context.text, path));
-    Fix::guess(format!("Change to {}", code(path)), edit)
+    Fix::unsafe_edit(format!("Change to {}", code(path)), edit)
 }
 
 pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
@@ -39,7 +39,10 @@ pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
     } else {
         String::new()
     };
-    Some(Fix { files: Change::creating(path, text), ..Fix::new(Safety::Manual, title, Vec::new()) })
+    Some(Fix {
+        files: Change::creating(path, text),
+        ..Fix::new(Applicability::Manual, title, Vec::new())
+    })
 }
 
 /// A title from the file's name, and the heading that the reference names.

@@ -31,6 +31,6 @@ fn check(context: &SkillContext, out: &mut Findings) {
         && !graph.is_reached(workspace, skill, path)
         && !graph.is_named_by_script(workspace, skill, path)
     {
-        out.add_on_whole(format!("Nothing in the skill leads to {}", code(&own)));
+        out.add_at_start(format!("Nothing in the skill leads to {}", code(&own)));
     }
 }

@@ -29,13 +29,13 @@ pub static RULE: Rule = Rule {
 
 /// Where a script is run directly, and where it is passed to a shell.
 #[derive(Default)]
-struct Runs {
+struct Invocations {
     direct: Vec<Span>,
     by_shell: Vec<Span>,
 }
 
 fn check(context: &Context, out: &mut Findings) {
-    let mut scripts: BTreeMap<&Path, Runs> = BTreeMap::new();
+    let mut scripts: BTreeMap<&Path, Invocations> = BTreeMap::new();
     for (reference, resolution) in context.references() {
         let is_code = matches!(reference.form, Form::ShellBlock | Form::Command | Form::Code);
         let Resolution::Found(target) = resolution else { continue };
@@ -59,7 +59,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-fn check_script(context: &Context, path: &Path, runs: &Runs, out: &mut Findings) {
+fn check_script(context: &Context, path: &Path, runs: &Invocations, out: &mut Findings) {
     let Some(&first) = runs.direct.iter().chain(&runs.by_shell).min() else { return };
     let (file, name) = (context.workspace.document(path), code(paths::file_name(path)));
     let interpreter = interpreter(&file.text);
@@ -89,7 +89,7 @@ fn check_script(context: &Context, path: &Path, runs: &Runs, out: &mut Findings)
         let edits =
             runs.direct.iter().map(|run| Edit::insert(run.start, format!("{interpreter} ")));
         Some(Fix::new(
-            Safety::Unsafe,
+            Applicability::Unsafe,
             format!("Run it with {}", code(&interpreter)),
             edits.collect(),
         ))

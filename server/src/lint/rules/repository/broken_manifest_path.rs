@@ -10,7 +10,7 @@ use crate::text::words::{did_you_mean, only};
 use crate::workspace::resolve::Resolution;
 
 /// How far below a listed folder a skill is looked for.
-const DEEPEST_SKILL: usize = 6;
+const MAX_SKILL_DEPTH: usize = 6;
 
 pub static RULE: Rule = Rule {
     name: "broken-manifest-path",
@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Manifest], check),
 };
 
-enum Fault {
+enum PathProblem {
     Missing,
     /// The path as the disk spells it.
     Miscased(String),
@@ -49,8 +49,8 @@ fn check(context: &Context, out: &mut Findings) {
     let is_common = paths::file_name(context.document.folder()) == COMMON_FOLDER;
     for plugin in &manifest.plugins {
         if let Some(source) = &plugin.source {
-            if let Some(fault) = fault_of_folder(context, source) {
-                report(context, source, &fault, is_common.then_some(manifests::DEAD_SOURCE), out);
+            if let Some(problem) = check_folder(context, source) {
+                report(context, source, &problem, is_common.then_some(manifests::DEAD_SOURCE), out);
                 continue;
             }
             // A submodule that is not checked out is an empty folder.
@@ -59,65 +59,69 @@ fn check(context: &Context, out: &mut Findings) {
                 continue;
             }
         }
-        let faults: Vec<_> =
-            plugin.skills.iter().map(|path| fault_of_skills(context, path, is_common)).collect();
-        let has_good_path = faults.iter().any(Option::is_none);
-        for (path, fault) in plugin.skills.iter().zip(faults) {
-            let Some(fault) = fault else { continue };
+        let problems: Vec<_> =
+            plugin.skills.iter().map(|path| check_skills_entry(context, path, is_common)).collect();
+        let has_good_path = problems.iter().any(Option::is_none);
+        for (path, problem) in plugin.skills.iter().zip(problems) {
+            let Some(problem) = problem else { continue };
             report(
                 context,
                 path,
-                &fault,
-                is_common.then(|| consequence(plugin, &fault, has_good_path)),
+                &problem,
+                is_common.then(|| consequence(plugin, &problem, has_good_path)),
                 out,
             );
         }
     }
 }
 
-fn fault_of_folder(context: &Context, path: &ListedPath) -> Option<Fault> {
+fn check_folder(context: &Context, path: &ListedPath) -> Option<PathProblem> {
     let base = &context.document.manifest().bases[path.base];
     match context.resolver.follow(base, &path.text) {
-        Resolution::Missing if !path.text.contains('*') => Some(Fault::Missing),
+        Resolution::Missing if !path.text.contains('*') => Some(PathProblem::Missing),
         Resolution::Found(target) | Resolution::Miscased(target, _) if !target.is_folder => {
             let is_skill_file = paths::file_name(&target.path).eq_ignore_ascii_case(SKILL_FILE);
-            Some(if is_skill_file { Fault::NamesSkillFile } else { Fault::NotAFolder })
+            Some(if is_skill_file { PathProblem::NamesSkillFile } else { PathProblem::NotAFolder })
         }
-        Resolution::Miscased(_, on_disk) => Some(Fault::Miscased(on_disk)),
+        Resolution::Miscased(_, on_disk) => Some(PathProblem::Miscased(on_disk)),
         _ => None,
     }
 }
 
-fn fault_of_skills(context: &Context, path: &ListedPath, is_common: bool) -> Option<Fault> {
+fn check_skills_entry(
+    context: &Context,
+    path: &ListedPath,
+    is_common: bool,
+) -> Option<PathProblem> {
     let manifest = context.document.manifest();
     let folder = manifest.locate(path);
-    match fault_of_folder(context, path) {
+    match check_folder(context, path) {
         // What other clients make of a file's path is not known.
-        Some(Fault::NamesSkillFile | Fault::NotAFolder) if !is_common => None,
-        Some(fault) => Some(fault),
+        Some(PathProblem::NamesSkillFile | PathProblem::NotAFolder) if !is_common => None,
+        Some(problem) => Some(problem),
         None if is_common && !paths::is_within(&folder, &manifest.bases[path.base]) => {
-            Some(Fault::LeavesPlugin)
+            Some(PathProblem::LeavesPlugin)
         }
-        None if !may_hold_skill(context, &folder, DEEPEST_SKILL) => Some(Fault::NoSkill),
-        None => (is_common && !path.text.starts_with("./")).then_some(Fault::NoPrefix),
+        None if !may_contain_skill(context, &folder, MAX_SKILL_DEPTH) => Some(PathProblem::NoSkill),
+        None => (is_common && !path.text.starts_with("./")).then_some(PathProblem::NoPrefix),
     }
 }
 
-fn may_hold_skill(context: &Context, folder: &Path, depth: usize) -> bool {
+fn may_contain_skill(context: &Context, folder: &Path, depth: usize) -> bool {
     let Some(listing) = context.workspace.files.listing(folder) else { return true };
     let mut inner = listing.entries().iter().filter(|entry| entry.item.is_folder);
     listing.find(SKILL_FILE).is_some()
         || inner.any(|entry| {
             entry.item.is_symlink
                 || depth == 0
-                || may_hold_skill(context, &folder.join(&entry.name), depth - 1)
+                || may_contain_skill(context, &folder.join(&entry.name), depth - 1)
         })
 }
 
-fn consequence(plugin: &Plugin, fault: &Fault, has_good_path: bool) -> &'static str {
-    let Consequence { in_plugin, in_marketplace } = match fault {
-        Fault::NoPrefix => manifests::WITHOUT_PREFIX,
-        Fault::LeavesPlugin => manifests::LEAVES_PLUGIN,
+fn consequence(plugin: &Plugin, problem: &PathProblem, has_good_path: bool) -> &'static str {
+    let Consequence { in_plugin, in_marketplace } = match problem {
+        PathProblem::NoPrefix => manifests::WITHOUT_PREFIX,
+        PathProblem::LeavesPlugin => manifests::LEAVES_PLUGIN,
         _ if has_good_path => manifests::STALE_AMONG_GOOD,
         _ => manifests::NO_GOOD_PATH,
     };
@@ -127,47 +131,47 @@ fn consequence(plugin: &Plugin, fault: &Fault, has_good_path: bool) -> &'static 
 fn report(
     context: &Context,
     path: &ListedPath,
-    fault: &Fault,
+    problem: &PathProblem,
     consequence: Option<&str>,
     out: &mut Findings,
 ) {
     let manifest = context.document.manifest();
-    let (what, better) = match fault {
-        Fault::Missing => {
+    let (what, replacement) = match problem {
+        PathProblem::Missing => {
             ("does not exist".into(), if out.is_full() { None } else { meant(context, path) })
         }
-        Fault::Miscased(on_disk) => {
+        PathProblem::Miscased(on_disk) => {
             (format!("is spelled {} on disk", code(on_disk)), Some(on_disk.clone()))
         }
-        Fault::NotAFolder => ("is a file, not a folder".into(), None),
-        Fault::NamesSkillFile => {
+        PathProblem::NotAFolder => ("is a file, not a folder".into(), None),
+        PathProblem::NamesSkillFile => {
             let folder = spell(manifest, path, paths::parent(&manifest.locate(path)));
             ("names the skill's file, not its folder".into(), Some(folder))
         }
-        Fault::NoSkill => ("holds no skill".into(), None),
-        Fault::LeavesPlugin => ("lies outside the plugin".into(), None),
-        Fault::NoPrefix => ("must start with `./`".into(), Some(prefixed(&path.text))),
+        PathProblem::NoSkill => ("holds no skill".into(), None),
+        PathProblem::LeavesPlugin => ("lies outside the plugin".into(), None),
+        PathProblem::NoPrefix => ("must start with `./`".into(), Some(prefixed(&path.text))),
     };
-    let is_guess = matches!(fault, Fault::Missing);
+    let is_guess = matches!(problem, PathProblem::Missing);
     let mut message = format!("{} {what}", code(&path.text));
     if let Some(consequence) = consequence {
         message += &format!(": {consequence}");
     }
-    message += &did_you_mean(better.as_deref().filter(|_| is_guess));
+    message += &did_you_mean(replacement.as_deref().filter(|_| is_guess));
     // Templates write this into plugins that have no skills at all.
-    let is_default = path.text.trim_matches(['.', '/']) == SKILLS_FOLDER && better.is_none();
+    let is_default = path.text.trim_matches(['.', '/']) == SKILLS_FOLDER && replacement.is_none();
     let quotes = Span::new(path.span.start - 1, path.span.end + 1);
-    let level = if is_default && matches!(fault, Fault::Missing | Fault::NoSkill) {
+    let level = if is_default && matches!(problem, PathProblem::Missing | PathProblem::NoSkill) {
         Level::Info
     } else {
         Level::Warning
     };
     out.add(if path.span.is_empty() { quotes } else { path.span }, message).level(level).fix(
         || {
-            let better = better?;
-            let edit = Edit::replace(quotes, serde_json::to_string(&better).ok()?);
-            let safety = if is_guess { Safety::Unsafe } else { Safety::Safe };
-            Some(Fix::new(safety, format!("Change to {}", code(&better)), vec![edit]))
+            let replacement = replacement?;
+            let edit = Edit::replace(quotes, serde_json::to_string(&replacement).ok()?);
+            let applicability = if is_guess { Applicability::Unsafe } else { Applicability::Safe };
+            Some(Fix::new(applicability, format!("Change to {}", code(&replacement)), vec![edit]))
         },
     );
 }
@@ -177,16 +181,16 @@ fn report(
 fn meant(context: &Context, path: &ListedPath) -> Option<String> {
     let (manifest, workspace) = (context.document.manifest(), context.workspace);
     let (base, missing) = (&manifest.bases[path.base], manifest.locate(path));
-    let (holder, name) = (paths::parent(&missing), paths::file_name(&missing));
+    let (parent, name) = (paths::parent(&missing), paths::file_name(&missing));
     let is_skill_entry = !is_source(manifest, path);
-    let namesakes = workspace.skills().answering_to(name).map(|skill| skill.root().to_path_buf());
-    let moved = only(namesakes.filter(|root| is_skill_entry && paths::is_within(root, base)));
-    let listing = workspace.files.listing(holder).unwrap_or_default();
-    let beside = listing
+    let same_name = workspace.skills().answering_to(name).map(|skill| skill.root().to_path_buf());
+    let moved = only(same_name.filter(|root| is_skill_entry && paths::is_within(root, base)));
+    let listing = workspace.files.listing(parent).unwrap_or_default();
+    let siblings = listing
         .entries()
         .iter()
         .filter(|entry| entry.item.is_folder && is_typo_of(name, &entry.name));
-    let meant = moved.or_else(|| Some(holder.join(&only(beside)?.name)))?;
+    let meant = moved.or_else(|| Some(parent.join(&only(siblings)?.name)))?;
     let is_listed =
         manifest.paths().any(|other| other.base == path.base && manifest.locate(other) == meant);
     (!is_listed).then(|| spell(manifest, path, &meant))

@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut Findings) {
-    if let Some((span, message)) = json::fault(context.text) {
+    if let Some((span, message)) = json::first_error(context.text) {
         out.add(span, format!("{message}; clients cannot read this manifest")).topic("json");
     }
 }

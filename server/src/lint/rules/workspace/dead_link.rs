@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 fn check(context: &FolderContext, out: &mut Findings) {
     if context.workspace.files.is_dangling(context.path) {
         let name = code(paths::file_name(context.path));
-        out.add_on_whole(format!(
+        out.add_at_start(format!(
             "The symlink {name} leads nowhere, so no client finds a skill here"
         ));
     }

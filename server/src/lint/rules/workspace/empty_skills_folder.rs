@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &FolderContext, out: &mut Findings) {
-    if context.is_skills_folder && !super::holds_skill(context.workspace, context.path) {
-        out.add_on_whole("This folder holds no skill: there is no SKILL.md in it").fails_strict();
+    if context.is_skills_folder && !super::contains_skill(context.workspace, context.path) {
+        out.add_at_start("This folder holds no skill: there is no SKILL.md in it").fails_strict();
     }
 }

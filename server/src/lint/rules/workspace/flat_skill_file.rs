@@ -24,8 +24,8 @@ fn check(context: &Context, out: &mut Findings) {
     let document = context.document;
     let stem = paths::split_extension(paths::file_name(&document.path)).0;
     let name = document.field_text("name").filter(|name| is_legal_name(name)).unwrap_or(stem);
-    let place = code(&format!("{name}/{SKILL_FILE}"));
-    out.add_on_whole(format!("No client loads this file as a skill; it must be {place}"))
+    let location = code(&format!("{name}/{SKILL_FILE}"));
+    out.add_at_start(format!("No client loads this file as a skill; it must be {location}"))
         .fix(|| move_into_folder(context, name));
 }
 
@@ -37,5 +37,5 @@ pub fn move_into_folder(context: &Context, name: &str) -> Option<Fix> {
         return None;
     }
     let title = format!("Move it to {}", code(&format!("{name}/{SKILL_FILE}")));
-    Some(Fix::moving(title, file.clone(), folder.join(SKILL_FILE)))
+    Some(Fix::rename_path(title, file.clone(), folder.join(SKILL_FILE)))
 }

@@ -22,7 +22,7 @@ fn check(context: &Context, out: &mut Findings) {
     let file = context.document.config();
     let change_to = |span, text: &str| {
         Fix::new(
-            Safety::Manual,
+            Applicability::Manual,
             format!("Change to {}", code(text)),
             vec![Edit::replace(span, text)],
         )
@@ -32,7 +32,7 @@ fn check(context: &Context, out: &mut Findings) {
             .fix(|| Some(change_to(problem.span, problem.replacement.as_ref()?)));
     }
     for (name, span) in
-        file.rule_names.iter().filter(|(name, _)| rules::called(name).next().is_none())
+        file.rule_names.iter().filter(|(name, _)| rules::named(name).next().is_none())
     {
         let meant = rules::nearest_name(name);
         out.add(*span, format!("Unknown rule {}{}", code(name), did_you_mean(meant))).fix(|| {

@@ -37,7 +37,7 @@ fn check(context: &Context, out: &mut Findings) {
     let mut report = |span: Span, message: String, meant: Option<&str>| {
         out.add(span, message + &did_you_mean(meant)).fix(|| {
             meant.map(|word| {
-                Fix::guess(format!("Change to {}", code(word)), Edit::replace(span, word))
+                Fix::unsafe_edit(format!("Change to {}", code(word)), Edit::replace(span, word))
             })
         });
     };
@@ -55,7 +55,7 @@ fn check(context: &Context, out: &mut Findings) {
         for (index, span) in directive.rules.into_iter().enumerate() {
             let name = span.of(context.text);
             let meant = || rules::nearest_name(name);
-            if rules::called(name).next().is_none()
+            if rules::named(name).next().is_none()
                 && (index == 0 || (name.contains('-') && meant().is_some()))
             {
                 report(span, format!("Unknown rule {}", code(name)), meant());

@@ -32,7 +32,7 @@ fn check(context: &FolderContext, out: &mut Findings) {
         workspace.files.listing(path).is_some_and(|listing| listing.entries().is_empty());
     let cause =
         if is_empty { "; it is empty, as a submodule is until it is checked out" } else { "" };
-    out.add_on_whole(format!("The folder {} has no SKILL.md{cause}", code(name)))
+    out.add_at_start(format!("The folder {} has no SKILL.md{cause}", code(name)))
         .fails_strict()
-        .strict_only_if(is_helper(name) || super::holds_skill(workspace, path));
+        .strict_only_if(is_helper(name) || super::contains_skill(workspace, path));
 }

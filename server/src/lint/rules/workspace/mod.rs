@@ -20,7 +20,7 @@ fn is_skill(workspace: &Workspace, folder: &Path) -> bool {
 }
 
 /// Whether the folder has a skill at any depth, or git ignores something that could be a skill.
-fn holds_skill(workspace: &Workspace, folder: &Path) -> bool {
+fn contains_skill(workspace: &Workspace, folder: &Path) -> bool {
     let is_link = workspace.catalog.folder(folder).is_none();
     let real = if is_link { workspace.files.real_path(folder) } else { None };
     let tree = workspace.folders_under(real.as_deref().unwrap_or(folder));

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::properties;
-use super::schema::{self, Kind};
-use crate::spec::dialect::{Oddity, Schema};
+use super::schema::{self, ValueKind};
+use crate::spec::dialect::{Schema, YamlQuirk};
 use crate::syntax::yaml::{Entry, Node, Scalar, Style, Value};
 use crate::text::Span;
 use crate::text::lines::lines_in;
@@ -12,28 +12,28 @@ use crate::text::lines::lines_in;
 /// The keys that a Rust client's struct has.
 pub const STRUCT_FIELDS: [&str; 3] = ["name", "description", "metadata"];
 /// The first of the private-use characters that replace control characters for our parser.
-const MASKS: u32 = 0x10_FE00;
+const MASK_BASE: u32 = 0x10_FE00;
 
 fn is_control(character: char) -> bool {
     character.is_control() && !matches!(character, '\t' | '\n' | '\r' | '\u{85}')
 }
 
 pub(super) fn mask_control(character: char) -> char {
-    let masked = char::from_u32(MASKS + u32::from(character));
+    let masked = char::from_u32(MASK_BASE + u32::from(character));
     masked.filter(|_| is_control(character)).unwrap_or(character)
 }
 
 pub(super) fn unmask_control(character: char) -> char {
-    let plain = u32::from(character).checked_sub(MASKS).and_then(char::from_u32);
+    let plain = u32::from(character).checked_sub(MASK_BASE).and_then(char::from_u32);
     plain.filter(|plain| is_control(*plain)).unwrap_or(character)
 }
 
-/// The first oddity of each kind.
-pub(super) fn find(text: &str, block: Span, root: Option<&Node>) -> Vec<(Oddity, Span)> {
+/// The first quirk of each kind.
+pub(super) fn find(text: &str, block: Span, root: Option<&Node>) -> Vec<(YamlQuirk, Span)> {
     let source = block.of(text);
     let has_odd_character = source.bytes().any(|byte| !matches!(byte, b' '..=b'~' | b'\n' | b'\r'))
         && source.chars().any(|c| c == '\t' || is_unprintable(c));
-    let mut search = Search {
+    let mut search = QuirkFinder {
         text,
         found: Vec::new(),
         anchors: FxHashSet::default(),
@@ -51,9 +51,9 @@ fn is_unprintable(character: char) -> bool {
     is_control(unmask_control(character)) || matches!(character, '\u{fffe}' | '\u{ffff}')
 }
 
-struct Search<'a> {
+struct QuirkFinder<'a> {
     text: &'a str,
-    found: Vec<(Oddity, Span)>,
+    found: Vec<(YamlQuirk, Span)>,
     anchors: FxHashSet<&'a str>,
     /// The outermost brackets, in order.
     flows: Vec<Span>,
@@ -61,10 +61,10 @@ struct Search<'a> {
     scalars: Option<Vec<(Span, Style)>>,
 }
 
-impl Search<'_> {
-    fn add(&mut self, oddity: Oddity, span: Span) {
-        if self.found.iter().all(|(own, _)| *own != oddity) {
-            self.found.push((oddity, span));
+impl QuirkFinder<'_> {
+    fn add(&mut self, quirk: YamlQuirk, span: Span) {
+        if self.found.iter().all(|(own, _)| *own != quirk) {
+            self.found.push((quirk, span));
         }
     }
 
@@ -84,9 +84,9 @@ impl Search<'_> {
                 let mut keys = FxHashSet::default();
                 for entry in entries {
                     if !keys.insert(entry.key.as_str()) {
-                        self.add(Oddity::DuplicateKey, entry.key_span);
+                        self.add(YamlQuirk::DuplicateKey, entry.key_span);
                         if level == 0 && STRUCT_FIELDS.contains(&entry.key.as_str()) {
-                            self.add(Oddity::DuplicateField, entry.key_span);
+                            self.add(YamlQuirk::DuplicateField, entry.key_span);
                         }
                     }
                     self.key(entry, in_flow || *flow);
@@ -113,14 +113,14 @@ impl Search<'_> {
         }
         self.keep(span, Style::Plain);
         if written.starts_with(['[', '{']) {
-            self.add(Oddity::CollectionAsKey, span);
+            self.add(YamlQuirk::CollectionAsKey, span);
         } else if written == "<<" {
             let is_maps = value.is_list() && value.items().iter().take(64).all(Node::is_map);
             if !value.is_map() && !is_maps && !value.is_broken() {
-                self.add(Oddity::BadMerge, entry.mark());
+                self.add(YamlQuirk::BadMerge, entry.report_span());
             }
         } else if schema::is_bad_date(written) {
-            self.add(Oddity::BadDate, span);
+            self.add(YamlQuirk::BadDate, span);
         } else if in_flow {
             self.plain_in_flow(span);
         }
@@ -137,11 +137,11 @@ impl Search<'_> {
             return;
         }
         if matches!(scalar.text.as_str(), "=" | "<<") {
-            self.add(Oddity::ReservedValue, node.span);
+            self.add(YamlQuirk::ReservedValue, node.span);
         } else if scalar.text.starts_with(|c: char| c.is_ascii_digit())
             && schema::is_bad_date(&scalar.text)
         {
-            self.add(Oddity::BadDate, node.span);
+            self.add(YamlQuirk::BadDate, node.span);
         } else if in_flow {
             self.plain_in_flow(node.span);
         }
@@ -157,7 +157,7 @@ impl Search<'_> {
             if let [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _, ..] =
                 written[at..]
             {
-                return self.add(Oddity::SurrogateEscape, Span::sized(span.start + at, 6));
+                return self.add(YamlQuirk::SurrogateEscape, Span::sized(span.start + at, 6));
             }
             at += if written[at] == b'\\' { 2 } else { 1 };
         }
@@ -169,28 +169,28 @@ impl Search<'_> {
         let Some(header) = lines.next() else { return };
         let marks = header.text.split('#').next().unwrap_or_default();
         if let Some(at) = marks.find('\t') {
-            self.add(Oddity::TabAsSpace, Span::sized(header.start + at, 1));
+            self.add(YamlQuirk::TabAsSpace, Span::sized(header.start + at, 1));
         }
         let first = lines.find(|line| !line.text.trim_matches(' ').is_empty());
         if let Some(line) = first.filter(|_| !marks.contains(|c: char| c.is_ascii_digit()))
             && let Some(at) = line.indentation().find('\t')
         {
-            self.add(Oddity::TabBeforeToken, Span::sized(line.start + at, 1));
+            self.add(YamlQuirk::TabBeforeToken, Span::sized(line.start + at, 1));
         }
     }
 
     fn plain_in_flow(&mut self, span: Span) {
         let written = span.of(self.text);
         if let Some(at) = written.find('?').filter(|at| *at > 0) {
-            self.add(Oddity::QuestionMarkInFlow, Span::sized(span.start + at, 1));
+            self.add(YamlQuirk::QuestionMarkInFlow, Span::sized(span.start + at, 1));
         }
         if written.starts_with(':') {
-            self.add(Oddity::ColonInFlow, Span::sized(span.start, 1));
-            self.add(Oddity::QuestionMarkInFlow, Span::sized(span.start, 1));
+            self.add(YamlQuirk::ColonInFlow, Span::sized(span.start, 1));
+            self.add(YamlQuirk::QuestionMarkInFlow, Span::sized(span.start, 1));
         }
         let after = self.text[span.end..].strip_prefix(':').filter(|_| !span.is_empty());
         if after.is_some_and(|after| after.starts_with([',', '[', ']', '{', '}'])) {
-            self.add(Oddity::ColonInFlow, Span::sized(span.end, 1));
+            self.add(YamlQuirk::ColonInFlow, Span::sized(span.end, 1));
         }
     }
 
@@ -198,10 +198,10 @@ impl Search<'_> {
         if let Some(anchor) = properties::anchor(self.text, node) {
             let name = &anchor.of(self.text)[1..];
             if !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_') {
-                self.add(Oddity::OddAnchor, anchor);
+                self.add(YamlQuirk::UnusualAnchorName, anchor);
             }
             if !self.anchors.insert(name) {
-                self.add(Oddity::ReusedAnchor, anchor);
+                self.add(YamlQuirk::ReusedAnchor, anchor);
             }
         }
         let Some(tag) = properties::tag(self.text, node) else { return };
@@ -211,16 +211,16 @@ impl Search<'_> {
         let fits = match written.strip_prefix("!!").or(long) {
             _ if written == "!" => true,
             Some("str" | "binary") => kind.is_some(),
-            Some("int" | "float") => kind == Some(Kind::Number),
-            Some("bool") => kind == Some(Kind::Bool),
-            Some("null") => kind == Some(Kind::Null),
-            Some("timestamp") => kind == Some(Kind::Date),
+            Some("int" | "float") => kind == Some(ValueKind::Number),
+            Some("bool") => kind == Some(ValueKind::Bool),
+            Some("null") => kind == Some(ValueKind::Null),
+            Some("timestamp") => kind == Some(ValueKind::Date),
             Some("map" | "set") => node.is_map(),
             Some("seq" | "omap" | "pairs") => node.is_list(),
-            _ => return self.add(Oddity::UnknownTag, tag),
+            _ => return self.add(YamlQuirk::UnknownTag, tag),
         };
         if !fits {
-            self.add(Oddity::MismatchedTag, tag);
+            self.add(YamlQuirk::MismatchedTag, tag);
         }
     }
 
@@ -242,9 +242,9 @@ impl Search<'_> {
                 let style = style.map(|(_, style)| *style);
                 in_comment |= style.is_none() && character == '#';
                 if character == '\t' && !in_comment && matches!(style, None | Some(Style::Plain)) {
-                    self.add(Oddity::TabAsSpace, span);
+                    self.add(YamlQuirk::TabAsSpace, span);
                     if only_marks && style.is_none() && !self.is_in_flow(span) {
-                        self.add(Oddity::TabBeforeToken, span);
+                        self.add(YamlQuirk::TabBeforeToken, span);
                     }
                 } else if is_unprintable(character) {
                     let plain = unmask_control(character);
@@ -253,9 +253,12 @@ impl Search<'_> {
                         Some(_) => true,
                         None => plain == '\0',
                     };
-                    let oddity =
-                        if is_in_text { Oddity::ControlInText } else { Oddity::ControlOutsideText };
-                    self.add(oddity, span);
+                    let quirk = if is_in_text {
+                        YamlQuirk::ControlInText
+                    } else {
+                        YamlQuirk::ControlOutsideText
+                    };
+                    self.add(quirk, span);
                 }
                 only_marks &= matches!(character, ' ' | '\t' | '-' | '?');
             }

@@ -4,14 +4,14 @@
 
 use serde_yaml::{Mapping, Value};
 
-use super::expansion::expands_little;
+use super::expansion::has_bounded_expansion;
 use super::yaml::MAX_DEPTH;
 
 /// Whether `after` is `before` with only `key` moved under `metadata`, as the string `text`.
 /// `None` if this reader cannot read `before`.
 pub fn is_faithful_move(before: &str, after: &str, key: &str, text: &str) -> Option<bool> {
     let read = |yaml: &str| serde_yaml::from_str::<Mapping>(yaml).ok();
-    if !is_shallow(before) || !expands_little(before) {
+    if !is_shallow(before) || !has_bounded_expansion(before) {
         return None;
     }
     let mut expected = read(before)?;
@@ -21,7 +21,7 @@ pub fn is_faithful_move(before: &str, after: &str, key: &str, text: &str) -> Opt
         *metadata = Mapping::new().into();
     }
     let is_new = metadata.as_mapping_mut()?.insert(key.into(), text.into()).is_none();
-    Some(is_new && expands_little(after) && read(after) == Some(expected))
+    Some(is_new && has_bounded_expansion(after) && read(after) == Some(expected))
 }
 
 /// A bound on nesting that holds for broken text too. Brackets in strings only raise it.

@@ -1,3 +1,5 @@
+//! What `client-rejects` and `client-degrades` share: reporting a client issue, with its fix.
+
 use crate::compat::issues::ClientIssue;
 use crate::compat::uses_of;
 use crate::compat::{Reason, Verdict};
@@ -19,9 +21,9 @@ use crate::text::paths;
 /// verdicts count.
 pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
     let has_targets = !context.settings.targets().is_empty();
-    for obstacle in context.obstacles().all() {
+    for issue in context.client_issues().all() {
         let Some(reason) =
-            gravest(obstacle, has_targets).filter(|reason| reason.verdict == verdict)
+            most_severe(issue, has_targets).filter(|reason| reason.verdict == verdict)
         else {
             continue;
         };
@@ -32,7 +34,7 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
             {
                 continue;
             }
-            Cause::Missing(_) if !context.yaml().faults.is_empty() => continue,
+            Cause::Missing(_) if !context.yaml().errors.is_empty() => continue,
             _ if has_targets => None,
             // With no target, report only what would surprise the author of a valid skill.
             Cause::Tag | Cause::ReservedWord | Cause::DashesInValue | Cause::Parser => {
@@ -42,7 +44,7 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
             _ => continue,
         };
         let finding = out.add(reason.span, format!("The skill has {}", reason.describe()));
-        let finding = finding.cause(reason.cause).general();
+        let finding = finding.cause(reason.cause).client_verdict();
         let finding = if reason.cause == Cause::ExtraField {
             let key = reason.span;
             finding.fix(|| fold_trigger_text(context, key)).manual_fixes(|| repair(context, reason))
@@ -55,8 +57,8 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
     }
 }
 
-fn gravest(obstacle: &ClientIssue, has_targets: bool) -> Option<&Reason> {
-    let counted = obstacle.clients.iter().filter(|(_, is_target, _)| *is_target || !has_targets);
+fn most_severe(issue: &ClientIssue, has_targets: bool) -> Option<&Reason> {
+    let counted = issue.clients.iter().filter(|(_, is_target, _)| *is_target || !has_targets);
     counted.map(|(_, _, reason)| reason).rev().max_by_key(|reason| reason.verdict)
 }
 
@@ -87,7 +89,7 @@ fn use_relative_paths(context: &Context, variable: &str) -> Option<Fix> {
     let is_mechanical =
         !text[..start].contains(variable) && injections(text, start).next().is_none();
     is_mechanical
-        .then(|| Fix::new(Safety::Unsafe, "Write the paths from the skill's folder", edits))
+        .then(|| Fix::new(Applicability::Unsafe, "Write the paths from the skill's folder", edits))
 }
 
 fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
@@ -95,7 +97,7 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
         return use_relative_paths(context, variable);
     }
     if reason.cause == Cause::Parser {
-        return suit_parser(context, reason.span);
+        return fix_for_parser(context, reason.span);
     }
     let entry = context.yaml().entries().iter().find(|entry| entry.span().covers(reason.span))?;
     let written = reason.span.of(context.text);
@@ -119,7 +121,7 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
                     .collect()
             });
             Some(Fix::new(
-                Safety::Unsafe,
+                Applicability::Unsafe,
                 "Use square brackets",
                 in_place.unwrap_or_else(|| set_text(context, entry, &text)),
             ))
@@ -127,7 +129,7 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
         Cause::DashesInValue if written == "---" => {
             let dashes =
                 context.text[reason.span.start..].bytes().take_while(|byte| *byte == b'-').count();
-            Some(Fix::guess(
+            Some(Fix::unsafe_edit(
                 "Use a dash",
                 Edit::replace(Span::sized(reason.span.start, dashes), "—"),
             ))
@@ -137,36 +139,36 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
         {
             let value = entry.value.lenient_bool()?.to_string();
             let edits = edits::replace_value(context, entry, &value);
-            Some(Fix::new(Safety::Unsafe, format!("Change to `{value}`"), edits))
+            Some(Fix::new(Applicability::Unsafe, format!("Change to `{value}`"), edits))
         }
         Cause::LostGuard => keep_guard(context, entry),
-        Cause::ExtraField => edits::move_under_metadata(context, entry).map(Fix::by_hand),
+        Cause::ExtraField => edits::move_under_metadata(context, entry).map(Fix::manual),
         _ => None,
     }
 }
 
 /// Double-quotes the value that contains `span`, or replaces a tab between values.
-fn suit_parser(context: &Context, span: Span) -> Option<Fix> {
+fn fix_for_parser(context: &Context, span: Span) -> Option<Fix> {
     let nodes = context.yaml().root.as_ref()?.descendants();
     let node = nodes.into_iter().find(|node| node.scalar().is_some() && node.span.covers(span));
     let Some(node) = node else {
         let is_last = context.text[span.end..].starts_with(['\n', '\r']);
         let edit = Edit::replace(span, if is_last { "" } else { " " });
-        return (span.of(context.text) == "\t").then(|| Fix::safe("Replace the tab", edit));
+        return (span.of(context.text) == "\t").then(|| Fix::safe_edit("Replace the tab", edit));
     };
-    let is_bare = !node.decorated && !node.is_alias();
+    let is_bare = !node.has_properties && !node.is_alias();
     let is_escape = span.of(context.text).starts_with("\\u");
     let value =
         node.scalar().filter(|value| is_bare && (value.style == Style::Plain || is_escape))?;
     let title = if is_escape { "Write the characters themselves" } else { "Quote the value" };
-    Some(Fix::safe(title, Edit::replace(node.span, scalar::quote(&value.text))))
+    Some(Fix::safe_edit(title, Edit::replace(node.span, scalar::quote(&value.text))))
 }
 
 fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
     let targets = context.settings.targets();
     if entry.value.span.of(context.text) != "true" && context.is_read_by_a_target(&entry.key) {
         return Some(Fix::new(
-            Safety::Unsafe,
+            Applicability::Unsafe,
             "Change to `true`",
             edits::replace_value(context, entry, "true"),
         ));
@@ -178,7 +180,7 @@ fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
     let policy =
         "policy:\n  allow_implicit_invocation: false\n".replace('\n', line_ending(context.text));
     let fix = Fix::new(
-        Safety::Manual,
+        Applicability::Manual,
         format!("Set the same guard in `{}`", openai_yaml::PATH),
         Vec::new(),
     );

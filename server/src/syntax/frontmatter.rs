@@ -6,10 +6,10 @@ use crate::text::lines::{Line, line_at, lines_in};
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// A block further down than this is an example in the body, not misplaced frontmatter.
-const LINES_SEARCHED: usize = 40;
+const MAX_LINES_SEARCHED: usize = 40;
 
 #[derive(Clone, Debug)]
-pub struct Frame {
+pub struct Frontmatter {
     /// Whatever precedes the opening fence, apart from a byte order mark.
     pub leading: Span,
     /// The opening line, with any trailing blanks.
@@ -25,32 +25,33 @@ pub fn text_start(text: &str) -> usize {
 }
 
 /// The block at the very top of the file.
-pub fn at_top(text: &str) -> Option<Frame> {
+pub fn at_top(text: &str) -> Option<Frontmatter> {
     let start = text_start(text);
     let first = lines_in(text, Span::new(start, text.len())).next().filter(is_fence)?;
-    Some(frame_from(text, start, first))
+    Some(starting_at(text, start, first))
 }
 
 /// The block at the top, or a skill's frontmatter that follows other text.
-pub fn find(text: &str) -> Option<Frame> {
+pub fn find(text: &str) -> Option<Frontmatter> {
     at_top(text).or_else(|| misplaced(text))
 }
 
-fn misplaced(text: &str) -> Option<Frame> {
+fn misplaced(text: &str) -> Option<Frontmatter> {
     let start = text_start(text);
     let lines = lines_in(text, Span::new(start, text.len()));
-    let before_code = lines.take(LINES_SEARCHED).take_while(|line| !is_code_fence(line));
+    let before_code = lines.take(MAX_LINES_SEARCHED).take_while(|line| !is_code_fence(line));
     before_code.filter(|line| line.content().trim_ascii_end() == "---").find_map(|line| {
         let open = Line { text: &line.text[line.indent()..], start: line.content_start(), ..line };
-        let frame = frame_from(text, start, open);
-        let only_blanks_before = frame.leading.of(text).trim().is_empty();
-        let names_a_skill = lines_in(text, frame.yaml)
+        let frontmatter = starting_at(text, start, open);
+        let only_blanks_before = frontmatter.leading.of(text).trim().is_empty();
+        let names_a_skill = lines_in(text, frontmatter.yaml)
             .any(|line| matches!(split_key(line.content()), Some(("name" | "description", _))));
-        (only_blanks_before || (names_a_skill && frame.close.is_some())).then_some(frame)
+        (only_blanks_before || (names_a_skill && frontmatter.close.is_some()))
+            .then_some(frontmatter)
     })
 }
 
-fn frame_from(text: &str, start: usize, open: Line) -> Frame {
+fn starting_at(text: &str, start: usize, open: Line) -> Frontmatter {
     let rest = lines_in(text, Span::new(open.next, text.len()));
     // A block that was pasted from a list is indented throughout.
     let indent = &text[line_at(text, open.start).start.max(start)..open.start];
@@ -58,10 +59,10 @@ fn frame_from(text: &str, start: usize, open: Line) -> Frame {
         Some(text) => Line { text, start: line.start + indent.len(), ..line },
         None => line,
     });
-    let close = unindented.find(is_fence).filter(|close| !holds_body(text, open, *close));
+    let close = unindented.find(is_fence).filter(|close| !contains_body(text, open, *close));
     let yaml_end = close
         .map_or_else(|| end_of_fields(open.next, rest), |close| line_at(text, close.start).start);
-    Frame {
+    Frontmatter {
         leading: Span::new(start, open.start),
         open: open.span(),
         yaml: Span::new(open.next, yaml_end),
@@ -71,7 +72,7 @@ fn frame_from(text: &str, start: usize, open: Line) -> Frame {
 }
 
 /// Whether `close` is really a thematic break in the body, since a heading and prose precede it.
-fn holds_body(text: &str, open: Line, close: Line) -> bool {
+fn contains_body(text: &str, open: Line, close: Line) -> bool {
     let mut lines = lines_in(text, Span::new(open.next, close.start));
     let mut after_blank = false;
     let has_heading = lines.any(|line| {
