@@ -86,7 +86,8 @@ pub fn references(body: &str) {
 pub fn fixes(fields: &str) {
     with_subject("SKILL.md", format!("---\n{fields}\n---\nBody.\n"), |subject| {
         fix_all(subject, &ReferenceGraph::default(), Applicability::Unsafe);
-        let Some(text) = fix_all(subject, &ReferenceGraph::default(), Applicability::Safe).text else {
+        let Some(text) = fix_all(subject, &ReferenceGraph::default(), Applicability::Safe).text
+        else {
             return;
         };
         let fixed = subject.with_text(text);

@@ -2,7 +2,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import {
-  type ApplyWorkspaceEditResult,
   type Middleware,
   Range,
   RenameFile,

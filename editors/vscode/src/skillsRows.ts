@@ -23,13 +23,13 @@ export interface Row {
   children?: Row[];
 }
 
-export function buildRows(skills: Skills, clientId: string | undeokd): Row[] {
+export function buildRows(skills: Skills, clientId: string | undefined): Row[] {
   const title = skills.clients.find((client) => client.id === clientId)?.title;
   return [
     summaryRow(skills.items),
     {
       label: title ?? "Choose a client…",
-      description: title === undeokd ? "to see which skills it offers" : "change…",
+      description: title === undefined ? "to see which skills it offers" : "change…",
       iconPath: new vscode.ThemeIcon("hubot"),
       command: { title: "Choose a Client", command: CHOOSE_CLIENT },
     },

@@ -182,7 +182,9 @@ pub fn print_fixed(
     }
     let mut applied = Applied::default();
     let fixed = match project.workspace().subject(path) {
-        Some(subject) => applied.fixes_for(project, &subject, &ReferenceGraph::default(), applicability),
+        Some(subject) => {
+            applied.fixes_for(project, &subject, &ReferenceGraph::default(), applicability)
+        }
         None => FixOutcome::default(),
     };
     applied.fixes = fixed.count - fixed.change.renamed.len();

@@ -49,7 +49,11 @@ impl FixFailure {
 }
 
 /// Applies every fix that is at least as safe as `safety`.
-pub fn fix_all(subject: &Subject, graph: &ReferenceGraph, applicability: Applicability) -> FixOutcome {
+pub fn fix_all(
+    subject: &Subject,
+    graph: &ReferenceGraph,
+    applicability: Applicability,
+) -> FixOutcome {
     let check = |subject: &Subject| check_without_cap(subject, graph, FixScope::Automatic).0;
     fix_until_stable(subject, check, |fix| fix.applicability <= applicability)
 }

@@ -13,7 +13,7 @@ use super::state::State;
 use super::view::View;
 use super::{capabilities, leftovers, tasks, uri};
 use crate::document::Document;
-use crate::host::write;
+use crate::host::{EventKind, write};
 use crate::ide::hover::compatibility;
 use crate::refactor::{self, Change};
 use crate::text::paths;
@@ -145,7 +145,8 @@ impl Session {
         })?;
         // The file's folder may be new too.
         let folders = paths.iter().map(|path| paths::parent(path).to_path_buf());
-        self.state.lock().files_changed(folders.chain(paths.iter().cloned()));
+        let events = folders.chain(paths.iter().cloned()).map(|path| (path, EventKind::Replaced));
+        self.state.lock().files_changed(events.collect());
 
         let CommandEffects { edit, file_to_open, .. } = computed.report_leftovers();
         if let Some(edit) = edit {

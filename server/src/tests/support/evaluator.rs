@@ -75,7 +75,11 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
         let fixed = fix_all(&subject, &ReferenceGraph::default(), Applicability::Unsafe);
         assert_eq!(fixed.failure, None);
         if let Some(text) = fixed.text {
-            let again = fix_all(&subject.with_text(text), &ReferenceGraph::default(), Applicability::Unsafe);
+            let again = fix_all(
+                &subject.with_text(text),
+                &ReferenceGraph::default(),
+                Applicability::Unsafe,
+            );
             assert_eq!(again.text, None, "the fixes do not converge");
         }
     }
