@@ -16,39 +16,39 @@ use crate::lsp::guard::Guard;
 use crate::refactor::extract;
 use crate::text::{Span, apply_edits, paths};
 use crate::workspace::reference_graph::ReferenceGraph;
-use crate::workspace::{Buffer, Buffers, FileCache, Origin, Snapshot, Subject};
+use crate::workspace::{Buffer, Buffers, FileCache, FileContext, Origin, Workspace};
 
 /// Any text, as a skill file and as a case pack.
 pub fn frontmatter(text: &str) {
     for file in ["SKILL.md", "evals/cases.yaml"] {
-        with_subject(file, text.into(), |subject| {
-            check(subject);
+        with_file(file, text.into(), |file| {
+            check(file);
             assert!(
-                outline::symbols(&subject.document)
+                outline::symbols(&file.document)
                     .iter()
                     .all(|symbol| symbol.span.covers(symbol.name_span))
             );
             for offset in cursors(text) {
                 assert!(
-                    completion::at(subject, offset)
+                    completion::at(file, offset)
                         .iter()
                         .all(|item| text.get(item.span.range()).is_some())
                 );
-                hover::at(subject, offset);
+                hover::at(file, offset);
             }
-            actions::quick_fixes(subject, Span::at(text.floor_char_boundary(text.len() / 2)));
+            actions::quick_fixes(file, Span::at(text.floor_char_boundary(text.len() / 2)));
         });
     }
 }
 
 /// Any text as a body: its references, and the refactoring that rewrites them.
 pub fn references(body: &str) {
-    with_subject(
+    with_file(
         "SKILL.md",
         format!("---\nname: tide-tables\ndescription: Reads.\n---\n{body}"),
-        |subject| {
-            let text = subject.text();
-            for reference in subject.document.references() {
+        |file| {
+            let text = file.text();
+            for reference in file.document.references() {
                 assert!(
                     reference.span.covers(reference.path)
                         && text.get(reference.span.range()).is_some()
@@ -61,22 +61,22 @@ pub fn references(body: &str) {
                 format!("{:?} {:?}", document.references(), document.markdown())
             };
             assert_eq!(
-                describe(subject.document.edited(edited.clone())),
-                describe(Document::new(subject.document.path.clone(), edited))
+                describe(file.document.edited(edited.clone())),
+                describe(Document::new(file.document.path.clone(), edited))
             );
-            check(subject);
-            navigation::links(subject);
-            hints::within(subject, Span::whole(text));
+            check(file);
+            navigation::links(file);
+            hints::within(file, Span::whole(text));
             for offset in cursors(text) {
-                completion::at(subject, offset);
-                hover::at(subject, offset);
+                completion::at(file, offset);
+                hover::at(file, offset);
             }
             // It walks the workspace, which is too slow for every input.
             if let Some(section) =
-                extract::largest(subject, 1).first().filter(|_| body.len().is_multiple_of(8))
+                extract::largest(file, 1).first().filter(|_| body.len().is_multiple_of(8))
             {
-                let change = extract::extract(subject, section.span.start).unwrap();
-                apply_edits(text, &change.edits[&subject.document.path]);
+                let change = extract::extract(file, section.span.start).unwrap();
+                apply_edits(text, &change.edits[&file.document.path]);
             }
         },
     );
@@ -84,21 +84,19 @@ pub fn references(body: &str) {
 
 /// Fixes settle, and the safe ones keep valid frontmatter valid, with its strings and its body.
 pub fn fixes(fields: &str) {
-    with_subject("SKILL.md", format!("---\n{fields}\n---\nBody.\n"), |subject| {
-        fix_all(subject, &ReferenceGraph::default(), Applicability::Unsafe);
-        let Some(text) = fix_all(subject, &ReferenceGraph::default(), Applicability::Safe).text
-        else {
+    with_file("SKILL.md", format!("---\n{fields}\n---\nBody.\n"), |file| {
+        fix_all(file, &ReferenceGraph::default(), Applicability::Unsafe);
+        let Some(text) = fix_all(file, &ReferenceGraph::default(), Applicability::Safe).text else {
             return;
         };
-        let fixed = subject.with_text(text);
+        let fixed = file.with_text(text);
         assert_eq!(
             fix_all(&fixed, &ReferenceGraph::default(), Applicability::Safe).text,
             None,
             "{:?}",
             fixed.text()
         );
-        let Some(before) =
-            values(&subject.document).filter(|_| subject.document.body() == "Body.\n")
+        let Some(before) = values(&file.document).filter(|_| file.document.body() == "Body.\n")
         else {
             return;
         };
@@ -144,7 +142,7 @@ static FILES: LazyLock<Arc<FileCache>> = LazyLock::new(|| Arc::new(host::files()
 
 /// Lays a text over the `valid` fixture, as an editor's buffer would.
 /// The text's length picks the settings, so that the fuzzer gets to try each.
-fn with_subject(file: &str, text: String, run: impl FnOnce(&Subject)) {
+fn with_file(file: &str, text: String, run: impl FnOnce(&FileContext)) {
     let roots = [paths::join(Path::new(env!("CARGO_MANIFEST_DIR")), "../fixtures/valid")];
     let path = roots[0].join("skills/tide-tables").join(file);
     let targets = ["claude-code", "codex", "claude-ai"].map(String::from).into();
@@ -155,25 +153,22 @@ fn with_subject(file: &str, text: String, run: impl FnOnce(&Subject)) {
     };
     let buffer =
         Buffer { document: Arc::new(Document::new(path.clone(), text)), origin: Origin::Unsaved };
-    let snapshot = Snapshot {
+    let workspace = Workspace {
         files: FILES.clone(),
         buffers: Arc::new(Buffers::from_iter([(path.clone(), buffer)])),
-        ..host::snapshot(roots.into(), Options { flags, ..Options::default() })
+        ..host::workspace(roots.into(), Options { flags, ..Options::default() })
     };
-    run(&snapshot.workspace().subject(&path).unwrap());
+    run(&workspace.file_context(&path).unwrap());
 }
 
 /// Each finding must have one line of message and spans inside the text.
-fn check(subject: &Subject) {
-    let findings = lint::check(
-        subject,
-        &ReferenceGraph::default(),
-        FixScope::Touching(Span::whole(subject.text())),
-    );
+fn check(file: &FileContext) {
+    let findings =
+        lint::check(file, &ReferenceGraph::default(), FixScope::Touching(Span::whole(file.text())));
     for finding in &findings {
         let edits = finding.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
         assert!(
-            edits.chain([finding.span]).all(|span| subject.text().get(span.range()).is_some()),
+            edits.chain([finding.span]).all(|span| file.text().get(span.range()).is_some()),
             "{finding:?}"
         );
         assert!(!finding.message.contains(char::is_control), "{finding:?}");

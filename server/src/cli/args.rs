@@ -135,7 +135,7 @@ pub struct Filters {
     /// Neither report nor fix these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
     pub ignore: Vec<String>,
-    /// Report only this level and graver ones
+    /// Report only this level and more severe ones
     #[arg(long, value_name = "LEVEL")]
     #[arg(value_parser = PossibleValuesParser::new(["hint", "info", "warning", "error"]))]
     pub level: Option<String>,

@@ -20,7 +20,7 @@ use crate::spec::fields::SKILL_FILE;
 use crate::syntax::yaml::Node;
 use crate::text::paths;
 use crate::text::words::one_line;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::guideline::{self, BUILT_IN_ID};
 use crate::workspace::reference_graph::ReferenceGraph;
 
@@ -64,8 +64,8 @@ impl SkillCatalog {
         let mut project = Project::open(global, Config::default())?;
         let scope = CheckScope::of(&mut project, &[])?.without_bundled_files(&project);
         report::require_valid_config(&project, &scope, format)?;
-        let results = parallel::visit(&project, &scope.units, "Reading", |subject, graph| {
-            Some(read_entry(&project, subject, graph))
+        let results = parallel::visit(&project, &scope.units, "Reading", |file, graph| {
+            Some(read_entry(&project, file, graph))
         });
         let (entries, diagnostics): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let mut entries: Vec<CatalogEntry> =
@@ -94,13 +94,13 @@ impl SkillCatalog {
 
 fn read_entry(
     project: &Project,
-    subject: &Subject,
+    file: &FileContext,
     graph: &ReferenceGraph,
 ) -> (Option<CatalogEntry>, Vec<Diagnostic>) {
-    let mut findings = lint::check(subject, graph, FixScope::None);
-    findings.retain(|finding| subject.role != Role::SkillFile || invalidates_entry(finding));
-    let (document, source_path) = (&subject.document, project.display(&subject.document.path));
-    let entry = match subject.role {
+    let mut findings = lint::check(file, graph, FixScope::None);
+    findings.retain(|finding| file.role != Role::SkillFile || invalidates_entry(finding));
+    let (document, source_path) = (&file.document, project.display(&file.document.path));
+    let entry = match file.role {
         Role::SkillFile if document.unreadable.is_none() => {
             Some(of_skill(document, Source::Folder, source_path))
         }
@@ -111,7 +111,7 @@ fn read_entry(
         }
         _ => None,
     };
-    (entry, Diagnostic::all(project, &subject.workspace, &subject.document, findings))
+    (entry, Diagnostic::all(project, file.workspace, &file.document, findings))
 }
 
 /// Whether the finding means that the skill's id or description is unreadable, or its id is taken.

@@ -40,7 +40,7 @@ pub fn run(global: &GlobalArgs, args: &CheckArgs) -> Result<Status> {
     if scope.is_empty()
         && args.paths.is_empty()
         && buffer.is_none()
-        && project.workspace().skills().skills().is_empty()
+        && project.workspace.skills().skills().is_empty()
     {
         output::note(
             "No SKILL.md was found. A folder that .gitignore excludes is checked only if it is named.",
@@ -92,7 +92,7 @@ fn open(global: &GlobalArgs, args: &CheckArgs) -> Result<Project> {
     }
     let flags = Config { strict: args.strict.then_some(true), ..args.targets.as_flags() };
     let mut project = Project::open(global, flags)?;
-    Arc::make_mut(&mut project.snapshot.options).selection =
+    Arc::make_mut(&mut project.workspace.options).selection =
         args.filters.selection(&project.folder);
     Ok(project)
 }
@@ -163,7 +163,7 @@ mod tests {
 
     use super::*;
     use crate::tests::support::{self, FaultyFs, SKILL, TABLES, skill};
-    use crate::workspace::Snapshot;
+    use crate::workspace::Workspace;
 
     #[test]
     fn a_panic_in_a_rule_fails_the_run_even_if_it_is_suppressed() {
@@ -171,8 +171,8 @@ mod tests {
             "<!-- skill-lsp: ignore-file internal-error -->\n[a](references/tables.md#heights)";
         let files = support::Project::new(&[(SKILL, &skill("", body)), TABLES]);
         let fs = FaultyFs::panicking(&files, TABLES.0);
-        let snapshot = Snapshot::new(fs, vec![files.root.clone()], Default::default());
-        let mut project = Project { folder: files.root.clone(), snapshot };
+        let workspace = Workspace::new(fs, vec![files.root.clone()], Default::default());
+        let mut project = Project { folder: files.root.clone(), workspace };
         let matches = CheckArgs::augment_args(GlobalArgs::augment_args(Command::new("check")))
             .get_matches_from(["check"]);
         let args = CheckArgs::from_arg_matches(&matches).unwrap();

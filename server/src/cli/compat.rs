@@ -23,17 +23,17 @@ pub fn run(global: &GlobalArgs, args: &CompatArgs) -> Result<Status> {
         &scope,
         if is_json { CheckFormat::Json } else { CheckFormat::Human },
     )?;
-    let results = parallel::visit(&project, &scope.units, "Checking", |subject, reach| {
-        let skill = subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile)?;
-        let findings = lint::check(subject, reach, FixScope::None)
+    let results = parallel::visit(&project, &scope.units, "Checking", |file, graph| {
+        let skill = file.skill.as_ref().filter(|_| file.role == Role::SkillFile)?;
+        let findings = lint::check(file, graph, FixScope::None)
             .into_iter()
             .filter(Finding::concerns_loading)
             .collect();
         let assessed = AssessedSkill {
             path: project.display(&skill.file),
-            clients: compat::assess(subject, skill),
+            clients: compat::assess(file, skill),
         };
-        Some((assessed, Diagnostic::all(&project, &subject.workspace, &subject.document, findings)))
+        Some((assessed, Diagnostic::all(&project, file.workspace, &file.document, findings)))
     });
     let (mut skills, diagnostics): (Vec<AssessedSkill>, Vec<_>) = results.into_iter().unzip();
     skills.sort_by(|a, b| a.path.cmp(&b.path));

@@ -76,7 +76,7 @@ impl Diagnostic {
         fixes: FixScope,
     ) -> (Vec<Self>, usize) {
         let (mut diagnostics, mut suppressed) = (Vec::new(), 0);
-        driver::check(&project.workspace(), unit, fixes, |workspace, checked| {
+        driver::check(&project.workspace, unit, fixes, |workspace, checked| {
             suppressed += checked.suppressed;
             diagnostics.extend(Self::of_checked(project, workspace, checked));
         });
@@ -106,8 +106,8 @@ impl Diagnostic {
         let may_show = !document.text.is_empty()
             && (!is_link
                 || workspace
-                    .subject(&document.path)
-                    .is_some_and(|subject| subject.is_inside_workspace(&document.path)));
+                    .file_context(&document.path)
+                    .is_some_and(|file| file.is_inside_workspace(&document.path)));
         let path = project.display(&document.path);
         let convert = |finding: Finding| {
             let related = finding.related.iter().map(|related| {
@@ -174,7 +174,7 @@ impl LineRange {
             let position = document.lines().position(
                 &document.text,
                 document.text.floor_char_boundary(offset),
-                text::Unit::CodePoints,
+                text::ColumnUnit::CodePoints,
             );
             // No editor counts a byte order mark as a column.
             let mark = usize::from(

@@ -84,12 +84,13 @@ fn hunks(old: &str, new: &str, from: &str, to: &str) -> String {
 
 /// `path` itself, or every file under it if it is a folder. A symlink counts as a file.
 fn files_at(project: &Project, path: &Path) -> Vec<PathBuf> {
-    let files = &project.snapshot.files;
+    let files = &project.workspace.files;
     let is_folder = files.probe(path).is_some_and(|item| item.is_folder && !item.is_symlink);
     match files.listing(path).filter(|_| is_folder) {
-        Some(listing) => {
-            listing.everything().flat_map(|(name, _)| files_at(project, &path.join(name))).collect()
-        }
+        Some(listing) => listing
+            .all_entries()
+            .flat_map(|(name, _)| files_at(project, &path.join(name)))
+            .collect(),
         None => vec![path.into()],
     }
 }

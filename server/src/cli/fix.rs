@@ -15,7 +15,7 @@ use crate::lint::fix_all::{FixFailure, FixOutcome, fix_all};
 use crate::refactor::{Change, moves};
 use crate::text::paths;
 use crate::text::words::count;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 /// A round moves each file once, and a file may need both a new name and a new folder.
@@ -77,11 +77,11 @@ impl Applied {
     fn fixes_for(
         &mut self,
         project: &Project,
-        subject: &Subject,
+        file: &FileContext,
         graph: &ReferenceGraph,
         applicability: Applicability,
     ) -> FixOutcome {
-        let (fixed, path) = (fix_all(subject, graph, applicability), &subject.document.path);
+        let (fixed, path) = (fix_all(file, graph, applicability), &file.document.path);
         match &fixed.failure {
             Some(failure @ FixFailure::DoesNotConverge(_)) => {
                 self.fail(project, path, &failure.describe())
@@ -119,26 +119,25 @@ pub fn write(
 }
 
 fn write_once(project: &Project, scope: &CheckScope, applicability: Applicability) -> Applied {
-    let mut applied =
-        for_each_fixed(project, scope, applicability, |subject, mut fixed, applied| {
-            let path = &subject.document.path;
-            if !stays_inside(subject, &fixed.change) {
-                return applied.fail(project, path, "a symlink leads it out of the workspace");
+    let mut applied = for_each_fixed(project, scope, applicability, |file, mut fixed, applied| {
+        let path = &file.document.path;
+        if !stays_inside(file, &fixed.change) {
+            return applied.fail(project, path, "a symlink leads it out of the workspace");
+        }
+        let renamed = std::mem::take(&mut fixed.change.renamed);
+        match write::apply(&fixed.change) {
+            Ok(()) => {
+                applied.fixes += fixed.count;
+                applied.renamed.extend(renamed);
             }
-            let renamed = std::mem::take(&mut fixed.change.renamed);
-            match write::apply(&fixed.change) {
-                Ok(()) => {
-                    applied.fixes += fixed.count;
-                    applied.renamed.extend(renamed);
-                }
-                Err(failure) => applied.fail(project, path, &failure.cause),
-            }
-        });
+            Err(failure) => applied.fail(project, path, &failure.cause),
+        }
+    });
     // Files move only once all are fixed.
     let renamed = std::mem::take(&mut applied.renamed);
     let renamed = applied.order_renames(project, renamed);
     let Some(repository) = with_all_referrers(project, &renamed) else { return applied };
-    let mut change = moves::edits_for(&repository.workspace(), &renamed);
+    let mut change = moves::edits_for(&repository.workspace, &renamed);
     change.renamed = renamed;
     match write::apply(&change) {
         Ok(()) => {
@@ -157,15 +156,15 @@ fn write_once(project: &Project, scope: &CheckScope, applicability: Applicabilit
 /// to a renamed file.
 fn with_all_referrers(project: &Project, renamed: &[(PathBuf, PathBuf)]) -> Option<Project> {
     let (first, _) = renamed.first()?;
-    let roots = project.snapshot.roots.iter().map(PathBuf::as_path);
+    let roots = project.workspace.roots.iter().map(PathBuf::as_path);
     let root =
         [project.repository()].into_iter().chain(roots).find(|root| paths::is_within(first, root));
     Some(project.reindexed_from(root.unwrap_or(paths::parent(first))))
 }
 
-fn stays_inside(subject: &Subject, change: &Change) -> bool {
-    subject.is_inside_workspace(&subject.document.path)
-        && change.renamed.iter().all(|(_, to)| subject.is_inside_workspace(paths::parent(to)))
+fn stays_inside(file: &FileContext, change: &Change) -> bool {
+    file.is_inside_workspace(&file.document.path)
+        && change.renamed.iter().all(|(_, to)| file.is_inside_workspace(paths::parent(to)))
 }
 
 /// Prints the buffer at `path` with its fixes applied, and replaces the buffer with that text.
@@ -174,17 +173,15 @@ pub fn print_fixed(
     path: &Path,
     applicability: Applicability,
 ) -> Result<Applied> {
-    let document = project.workspace().document(path);
+    let document = project.workspace.document(path);
     if document.unreadable.is_some() {
         return Err(
             "standard input is not UTF-8 text within the size limit, so it cannot be fixed".into(),
         );
     }
     let mut applied = Applied::default();
-    let fixed = match project.workspace().subject(path) {
-        Some(subject) => {
-            applied.fixes_for(project, &subject, &ReferenceGraph::default(), applicability)
-        }
+    let fixed = match project.workspace.file_context(path) {
+        Some(file) => applied.fixes_for(project, &file, &ReferenceGraph::default(), applicability),
         None => FixOutcome::default(),
     };
     applied.fixes = fixed.count - fixed.change.renamed.len();
@@ -199,8 +196,8 @@ pub fn print_diff(
     scope: &CheckScope,
     applicability: Applicability,
 ) -> Result<Applied> {
-    let mut applied = for_each_fixed(project, scope, applicability, |subject, fixed, applied| {
-        if stays_inside(subject, &fixed.change) {
+    let mut applied = for_each_fixed(project, scope, applicability, |file, fixed, applied| {
+        if stays_inside(file, &fixed.change) {
             applied.fixes += fixed.count;
             applied.changes.push(fixed.change);
         }
@@ -213,8 +210,7 @@ pub fn print_diff(
     all.renamed = applied.order_renames(project, all.renamed);
     let mut base = &*project.folder;
     if let Some(repository) = with_all_referrers(project, &all.renamed) {
-        for (document, edits) in
-            moves::edits_for(&repository.workspace(), &all.renamed).into_edits()
+        for (document, edits) in moves::edits_for(&repository.workspace, &all.renamed).into_edits()
         {
             for edit in edits {
                 all.edit_if_free(&document, edit);
@@ -237,17 +233,17 @@ fn for_each_fixed(
     project: &Project,
     scope: &CheckScope,
     applicability: Applicability,
-    use_fixes: impl Fn(&Subject, FixOutcome, &mut Applied) + Sync,
+    use_fixes: impl Fn(&FileContext, FixOutcome, &mut Applied) + Sync,
 ) -> Applied {
     let results = parallel::map(&scope.units, "Fixing", |unit| {
         let mut applied = Applied::default();
-        let fix = |subject: &Subject, graph: &ReferenceGraph| {
-            let fixed = applied.fixes_for(project, subject, graph, applicability);
+        let fix = |file: &FileContext, graph: &ReferenceGraph| {
+            let fixed = applied.fixes_for(project, file, graph, applicability);
             if !fixed.change.is_empty() {
-                use_fixes(subject, fixed, &mut applied);
+                use_fixes(file, fixed, &mut applied);
             }
         };
-        let fix_unit = || driver::for_each_subject(&project.workspace(), unit, fix);
+        let fix_unit = || driver::for_each_file(&project.workspace, unit, fix);
         if catch_unwind(AssertUnwindSafe(fix_unit)).is_err() {
             applied.fail(project, unit.path(), "skill-lsp failed on it; please report this");
         }

@@ -67,12 +67,12 @@ fn content(project: &Project, entry: &CatalogEntry) -> Result<String> {
     if entry.source == Source::BuiltIn {
         return Ok(BUILT_IN_TEXT.into());
     }
-    let target = project.workspace().resolve_path(&entry.file).canonical;
+    let target = project.workspace.resolve_path(&entry.file).canonical;
     let is_linked_skill = paths::file_name(&target) == SKILL_FILE;
-    if !is_linked_skill && !project.workspace().is_inside_workspace(&entry.file, &project.folder) {
+    if !is_linked_skill && !project.workspace.is_inside_workspace(&entry.file, &project.folder) {
         return Err(format!("{} is a symlink to a file outside the workspace", entry.source_path));
     }
-    let document = project.workspace().document(&entry.file);
+    let document = project.workspace.document(&entry.file);
     if entry.source == Source::Folder {
         return Ok(document.text[text_start(&document.text)..].into());
     }

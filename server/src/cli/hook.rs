@@ -25,7 +25,7 @@ use crate::text::paths;
 use crate::text::words::{code, count, printable, shorten};
 use crate::workspace::files::SKIPPED_FOLDERS;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Index, Plan, Skill, Workspace};
+use crate::workspace::{Index, ScanPlan, Skill, Workspace};
 
 const NO_FINDINGS: u8 = 0;
 pub const COULD_NOT_CHECK: u8 = 1;
@@ -88,7 +88,7 @@ fn feedback(global: GlobalArgs) -> Result<Option<String>> {
     }
     let global = GlobalArgs { workspace: global.workspace.or(Some(cwd)), ..global };
     let mut project = Project::open(&global, Config::default())?;
-    let Some(unit) = unit_of(&project.workspace(), &path) else { return Ok(None) };
+    let Some(unit) = unit_of(&project.workspace, &path) else { return Ok(None) };
 
     let mut found = check(&mut project, &unit)?;
     found.retain(|diagnostic| diagnostic.level >= Level::Warning);
@@ -126,14 +126,14 @@ fn unit_of(workspace: &Workspace, path: &Path) -> Option<Unit> {
     if !workspace.is_file(path) {
         return None;
     }
-    let subject = workspace.subject(&workspace.canonical_skill_path(path))?;
-    let path = &subject.document.path;
-    let Some(skill) = subject.skill.clone() else {
-        let is_checked = matches!(subject.role, Role::Flat | Role::Guideline);
+    let file = workspace.file_context(&workspace.canonical_skill_path(path))?;
+    let path = &file.document.path;
+    let Some(skill) = file.skill.clone() else {
+        let is_checked = matches!(file.role, Role::Flat | Role::Guideline);
         return is_checked.then(|| Unit::File(path.clone(), None));
     };
     let is_checked =
-        belongs_to_skill(workspace, &skill, path) && !subject.settings.excludes(&skill.file);
+        belongs_to_skill(workspace, &skill, path) && !file.settings.excludes(&skill.file);
     is_checked.then_some(Unit::Skill(skill))
 }
 
@@ -153,12 +153,12 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
     if let Unit::Skill(skill) = unit {
         file = &skill.file;
         if !paths::is_within(&skill.root, &project.folder) {
-            Arc::make_mut(&mut project.snapshot.roots).push(skill.root.clone());
+            Arc::make_mut(&mut project.workspace.roots).push(skill.root.clone());
         }
-        let plan = Plan { checked: vec![skill.root.clone()], ..Plan::default() };
-        project.snapshot.index = Arc::new(Index::build(&project.workspace(), &plan));
+        let plan = ScanPlan { checked: vec![skill.root.clone()], ..ScanPlan::default() };
+        project.workspace.index = Arc::new(Index::build(&project.workspace, &plan));
     }
-    let scope = CheckScope::of_config(&Settings::load(&project.workspace(), file, None));
+    let scope = CheckScope::of_config(&Settings::load(&project.workspace, file, None));
     if let Some((reason, _)) = report::config_error(project, &scope) {
         return Err(reason);
     }

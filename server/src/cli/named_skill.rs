@@ -12,13 +12,13 @@ use crate::workspace::Skill;
 
 /// A path may be a skill's folder or its file. The project's index must be filled.
 pub fn find(project: &Project, name_or_path: &str) -> Result<Skill> {
-    let (workspace, path) = (project.workspace(), project.locate(Path::new(name_or_path))?);
+    let (workspace, path) = (&project.workspace, project.locate(Path::new(name_or_path))?);
     let is_path = name_or_path.contains(std::path::is_separator) || name_or_path.contains('.');
-    let at_path =
-        Skill::holding(&workspace, &path).filter(|skill| skill.root == path || skill.file == path);
+    let at_path = Skill::at_or_above(workspace, &path)
+        .filter(|skill| skill.root == path || skill.file == path);
     let all = workspace.skills();
     let mut named: Vec<_> =
-        all.answering_to(name_or_path).filter(|skill| !is_path && !skill.is_excluded).collect();
+        all.with_name(name_or_path).filter(|skill| !is_path && !skill.is_excluded).collect();
     if named.iter().any(|skill| skill.id() == name_or_path) {
         named.retain(|skill| skill.id() == name_or_path);
     }

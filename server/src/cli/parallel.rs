@@ -6,7 +6,7 @@ use super::progress::TerminalProgress;
 use super::project::Project;
 use crate::document::Role;
 use crate::lint::driver::{self, Unit};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 /// What `work` gives for each unit, in their order.
@@ -29,13 +29,13 @@ pub fn visit<T: Send>(
     project: &Project,
     units: &[Unit],
     verb: &'static str,
-    visit: impl Fn(&Subject, &ReferenceGraph) -> Option<T> + Sync,
+    visit: impl Fn(&FileContext, &ReferenceGraph) -> Option<T> + Sync,
 ) -> Vec<T> {
     let by_unit = map(units, verb, |unit| {
         let mut results = Vec::new();
-        driver::for_each_subject(&project.workspace(), unit, |subject, graph| {
-            if subject.role != Role::Config {
-                results.extend(visit(subject, graph));
+        driver::for_each_file(&project.workspace, unit, |file, graph| {
+            if file.role != Role::Config {
+                results.extend(visit(file, graph));
             }
         });
         results

@@ -13,41 +13,37 @@ use crate::spec::fields::SKILLS_FOLDER;
 use crate::spec::manifests::COMMON_FOLDER;
 use crate::text::paths;
 use crate::workspace::files::Extent;
-use crate::workspace::{Buffer, Index, Origin, Plan, Snapshot, Workspace};
+use crate::workspace::{Buffer, Origin, ScanPlan, Workspace};
 
 pub struct Project {
     /// The folder that printed paths start from.
     pub folder: PathBuf,
-    pub snapshot: Snapshot,
+    pub workspace: Workspace,
 }
 
 impl Project {
     pub fn open(global: &GlobalArgs, flags: Config) -> Result<Self> {
         let folder = absolute(global.workspace.as_deref().unwrap_or(Path::new(".")))?;
         let options = Options { flags, config_file: config_file(global)?, ..Options::default() };
-        let snapshot = host::snapshot(vec![folder.clone()], options);
-        if !snapshot.workspace().is_folder(&folder) {
+        let workspace = host::workspace(vec![folder.clone()], options);
+        if !workspace.is_folder(&folder) {
             return Err(format!("the workspace {} is not a folder", folder.display()));
         }
-        Ok(Self { folder, snapshot })
-    }
-
-    pub fn workspace(&self) -> Workspace<'_> {
-        self.snapshot.workspace()
+        Ok(Self { folder, workspace })
     }
 
     /// Call after writing files.
     pub fn clear_caches(&mut self) {
-        self.snapshot.files = Arc::new(host::files());
-        self.snapshot.index = Arc::default();
+        self.workspace.files = Arc::new(host::files());
+        self.workspace.index = Arc::default();
     }
 
     pub fn git_root(&self) -> Option<&Path> {
-        self.workspace().git_root(&self.folder)
+        self.workspace.git_root(&self.folder)
     }
 
     fn nearest_with(&self, name: &str) -> Option<&Path> {
-        self.folder.ancestors().find(|folder| self.workspace().exists(&folder.join(name)))
+        self.folder.ancestors().find(|folder| self.workspace.exists(&folder.join(name)))
     }
 
     /// The root of the repository that the folder is in. Without one, the nearest folder with a
@@ -66,22 +62,21 @@ impl Project {
 
     /// A copy with empty caches, whose only root is `root`, fully indexed.
     pub fn reindexed_from(&self, root: &Path) -> Self {
-        let options = Options::clone(&self.snapshot.options);
-        let mut snapshot = host::snapshot(vec![root.into()], options);
-        let plan = Plan { checked: vec![root.into()], ..Plan::default() };
-        snapshot.index = Arc::new(Index::build(&snapshot.workspace(), &plan));
-        Self { folder: self.folder.clone(), snapshot }
+        let options = Options::clone(&self.workspace.options);
+        let workspace = host::workspace(vec![root.into()], options);
+        let plan = ScanPlan { checked: vec![root.into()], ..ScanPlan::default() };
+        Self { folder: self.folder.clone(), workspace: workspace.indexed(&plan) }
     }
 
     /// Adds text that is not on disk, such as standard input, as a file.
     pub fn add_buffer(&mut self, document: Document) {
         let buffer = Buffer { document: Arc::new(document), origin: Origin::Unsaved };
-        Arc::make_mut(&mut self.snapshot.buffers).insert(buffer.document.path.clone(), buffer);
+        Arc::make_mut(&mut self.workspace.buffers).insert(buffer.document.path.clone(), buffer);
     }
 
     /// A path from the command line, which starts from the current folder or else from the workspace.
     pub fn locate(&self, path: &Path) -> Result<PathBuf> {
-        let exists = |path: &Path| self.snapshot.files.probe(path).is_some();
+        let exists = |path: &Path| self.workspace.files.probe(path).is_some();
         let from_here = absolute(path)?;
         if exists(&from_here) {
             return Ok(from_here);

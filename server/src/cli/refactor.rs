@@ -19,7 +19,7 @@ use crate::text::paths;
 use crate::text::typos::nearest;
 use crate::text::words::{code, did_you_mean, join, only};
 use crate::workspace::settings::Settings;
-use crate::workspace::{Skill, Subject};
+use crate::workspace::{FileContext, Skill};
 
 pub fn new(global: &GlobalArgs, args: &NewArgs) -> Result<Status> {
     run(global, false, |project| {
@@ -27,7 +27,7 @@ pub fn new(global: &GlobalArgs, args: &NewArgs) -> Result<Status> {
             Some(folder) => project.locate_new(folder)?,
             None => default_parent(project),
         };
-        new_skill::create(&project.workspace(), &folder, &args.name, args.description.as_deref())
+        new_skill::create(&project.workspace, &folder, &args.name, args.description.as_deref())
     })
 }
 
@@ -35,7 +35,7 @@ pub fn rename(global: &GlobalArgs, args: &RenameArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
         let skill = editable(project, &args.skill)?;
         rename::rename_skill(
-            &project.workspace(),
+            &project.workspace,
             skill.skill.as_ref().ok_or("that is no skill")?,
             &args.new_name,
         )
@@ -44,7 +44,7 @@ pub fn rename(global: &GlobalArgs, args: &RenameArgs) -> Result<Status> {
 
 pub fn move_path(global: &GlobalArgs, args: &MoveArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
-        let (workspace, from) = (project.workspace(), project.locate(&args.from)?);
+        let (workspace, from) = (&project.workspace, project.locate(&args.from)?);
         let mut to = project.locate_new(&args.to)?;
         if workspace.is_free(&from) {
             return Err(format!("{} does not exist", args.from.display()));
@@ -57,8 +57,8 @@ pub fn move_path(global: &GlobalArgs, args: &MoveArgs) -> Result<Status> {
         {
             to.push(from.file_name().unwrap_or_default());
         }
-        let owner = Skill::holding(&workspace, &from).filter(|skill| skill.root != from);
-        let joins_skill = Skill::owning(&workspace, &to).is_some();
+        let owner = Skill::at_or_above(workspace, &from).filter(|skill| skill.root != from);
+        let joins_skill = Skill::containing(workspace, &to).is_some();
         if owner.as_ref().is_some_and(|skill| {
             skill.file == from
                 && skill.root != paths::parent(&to)
@@ -75,20 +75,20 @@ pub fn move_path(global: &GlobalArgs, args: &MoveArgs) -> Result<Status> {
                 code(&project.display(&from))
             ));
         }
-        moves::move_path(&workspace, &from, &to, &project.folder)
+        moves::move_path(workspace, &from, &to, &project.folder)
     })
 }
 
 pub fn extract(global: &GlobalArgs, args: &ExtractArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
-        let subject = editable(project, &args.skill)?;
-        let section = section_called(&subject, &args.heading)?;
-        if extract::has_substitutions(&subject, section) {
+        let file = editable(project, &args.skill)?;
+        let section = section_called(&file, &args.heading)?;
+        if extract::has_substitutions(&file, section) {
             output::note(
                 "warning: this section has variables or commands, which Claude Code replaces only in SKILL.md.",
             );
         }
-        extract::extract(&subject, section.span.start)
+        extract::extract(&file, section.span.start)
     })
 }
 
@@ -150,37 +150,38 @@ fn describe(project: &Project, failure: &Failure) -> String {
 }
 
 /// The SKILL.md of the named skill, if it may be edited.
-fn editable<'a>(project: &'a Project, name_or_path: &str) -> Result<Subject<'a>> {
-    let (workspace, file) = (project.workspace(), named_skill::find(project, name_or_path)?.file);
+fn editable<'a>(project: &'a Project, name_or_path: &str) -> Result<FileContext<'a>> {
+    let (workspace, file) = (&project.workspace, named_skill::find(project, name_or_path)?.file);
     let shown = code(&project.display(&file));
     if !workspace.is_inside_workspace(&file, &project.folder) {
         return Err(format!(
             "{shown} is outside the workspace; name its repository with --workspace"
         ));
     }
-    let subject =
-        workspace.subject(&file).ok_or_else(|| format!("the configuration excludes {shown}"))?;
-    if subject.document.unreadable.is_some() {
+    let file = workspace
+        .file_context(&file)
+        .ok_or_else(|| format!("the configuration excludes {shown}"))?;
+    if file.document.unreadable.is_some() {
         return Err(format!("{shown} cannot be read as UTF-8 text"));
     }
-    Ok(subject)
+    Ok(file)
 }
 
 /// Where a new skill goes: the configured folder, or the common parent of all skills below the
 /// current folder, or `skills`.
 fn default_parent(project: &Project) -> PathBuf {
-    let workspace = project.workspace();
-    let settings = Settings::load(&workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
+    let workspace = &project.workspace;
+    let settings = Settings::load(workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
     let configured = paths::join(
         if settings.file.is_some() { &settings.base } else { &project.folder },
         settings.skills_folder(),
     );
-    let skills = workspace.catalog.checked_skills().iter();
+    let skills = workspace.index.checked_skills().iter();
     let parents: BTreeSet<&Path> = skills
         .map(Skill::parent)
         .filter(|parent| paths::is_within(parent, &project.folder))
         .collect();
-    let enclosing = Skill::holding(&workspace, &project.folder);
+    let enclosing = Skill::at_or_above(workspace, &project.folder);
     if let Some(skill) = enclosing.filter(|skill| skill.root != project.repository()) {
         return skill.parent().into();
     } else if paths::file_name(&project.folder) == DEFAULT_SKILLS_FOLDER {
@@ -189,8 +190,8 @@ fn default_parent(project: &Project) -> PathBuf {
     only(parents).filter(|_| !workspace.is_folder(&configured)).map_or(configured, PathBuf::from)
 }
 
-fn section_called<'a>(subject: &'a Subject, heading: &str) -> Result<Section<'a>> {
-    let (markdown, sections) = (subject.document.markdown(), extract::sections(subject));
+fn section_called<'a>(file: &'a FileContext, heading: &str) -> Result<Section<'a>> {
+    let (markdown, sections) = (file.document.markdown(), extract::sections(file));
     let title = heading.trim_start_matches('#').trim();
     let anchor_of = |section: &Section| {
         &markdown.slugs()[markdown.heading_starting(section.heading.span.start).unwrap_or(0)]
@@ -198,7 +199,7 @@ fn section_called<'a>(subject: &'a Subject, heading: &str) -> Result<Section<'a>
     let is_anchor = heading.starts_with('#') && !heading.contains(' ');
     let has_title = |section: &&Section| {
         !is_anchor
-            && [section.heading.title.trim(), section.heading.title_span.of(subject.text())]
+            && [section.heading.title.trim(), section.heading.title_span.of(file.text())]
                 .iter()
                 .any(|written| written.to_lowercase() == title.to_lowercase())
     };

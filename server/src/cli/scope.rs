@@ -13,7 +13,7 @@ use crate::lint::driver::{self, Unit};
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
 use crate::workspace::settings::Settings;
-use crate::workspace::{ChangedPaths, Plan, Skill, Workspace, guideline};
+use crate::workspace::{ChangedPaths, ScanPlan, Skill, Workspace, guideline};
 
 pub struct CheckScope {
     pub units: Vec<Unit>,
@@ -44,11 +44,11 @@ impl CheckScope {
         // There may be thousands of paths, so warm the cache in parallel for the loop below.
         paths.par_iter().for_each(|path| {
             if let Ok(path) = project.locate(path) {
-                project.snapshot.files.probe(&path.join(SKILL_FILE));
+                project.workspace.files.probe(&path.join(SKILL_FILE));
             }
         });
         for written in paths {
-            let (path, workspace) = (project.locate(written)?, project.workspace());
+            let (path, workspace) = (project.locate(written)?, &project.workspace);
             if workspace.is_folder(&path) {
                 named.folders.push(path);
             } else if !workspace.exists(&path) {
@@ -56,11 +56,11 @@ impl CheckScope {
             } else if paths::file_name(&path) == CONFIG_FILE {
                 // A config file affects every skill below it.
                 named.folders.push(paths::parent(&path).into());
-            } else if let Some(skill) = Skill::owning(&workspace, &path) {
+            } else if let Some(skill) = Skill::containing(workspace, &path) {
                 named.skills.insert(skill);
             } else if let Some(folder) = folder_meant_as_skill(project, &path) {
                 named.folders.push(folder);
-            } else if workspace.subject(&path).is_some() {
+            } else if workspace.file_context(&path).is_some() {
                 named.files.push((path, None));
             } else if paths.len() == 1 {
                 output::note(&format!(
@@ -76,7 +76,7 @@ impl CheckScope {
 
     /// One file whose text came from standard input.
     pub fn of_buffer(project: &mut Project, path: &Path) -> Self {
-        let file = (path.to_path_buf(), Skill::owning(&project.workspace(), path));
+        let file = (path.to_path_buf(), Skill::containing(&project.workspace, path));
         Self::of_arguments(project, PathArguments { files: vec![file], ..PathArguments::default() })
     }
 
@@ -87,14 +87,14 @@ impl CheckScope {
     }
 
     fn of_arguments(project: &mut Project, mut named: PathArguments) -> Self {
-        Arc::make_mut(&mut project.snapshot.roots).extend(named.folders.iter().cloned());
+        Arc::make_mut(&mut project.workspace.roots).extend(named.folders.iter().cloned());
         let mut plan = named.plan(project);
         fill_index(project, &plan);
-        named.add_enclosing_skills(&project.workspace());
-        project.snapshot.roots = Arc::new(named.roots(project));
-        let scope = Self::collect(&project.workspace(), named);
+        named.add_enclosing_skills(&project.workspace);
+        project.workspace.roots = Arc::new(named.roots(project));
+        let scope = Self::collect(&project.workspace, named);
         // A guideline's id must be unique in the whole workspace.
-        if scope.has_guidelines(&project.workspace()) {
+        if scope.has_guidelines(&project.workspace) {
             plan.context.push(project.folder.clone());
             fill_index(project, &plan);
         }
@@ -103,7 +103,7 @@ impl CheckScope {
 
     fn collect(workspace: &Workspace, named: PathArguments) -> Self {
         let mut units = driver::units(workspace);
-        let mut skills = workspace.catalog.checked_skills().len();
+        let mut skills = workspace.index.checked_skills().len();
         let mut add = |unit: Unit, path: &Path| {
             let settings = Settings::load(workspace, path, None);
             units.extend(settings.file.iter().map(|file| Unit::Config(file.path.clone())));
@@ -140,7 +140,7 @@ impl CheckScope {
         if has(Unit::Config(path.into())) {
             return true;
         }
-        let (index, owner) = (workspace.catalog, Skill::owning(workspace, path));
+        let (index, owner) = (&workspace.index, Skill::containing(workspace, path));
         let settings = Settings::load(workspace, path, owner.as_ref());
         if settings.excludes(path)
             || owner.as_ref().is_some_and(|skill| settings.excludes(&skill.file))
@@ -184,17 +184,17 @@ impl CheckScope {
 
     /// Only the skill files and the guidelines, for commands that read nothing else.
     pub fn without_bundled_files(self, project: &Project) -> Self {
-        let workspace = project.workspace();
+        let workspace = &project.workspace;
         let narrow = |unit: Unit| match unit {
             Unit::Skill(skill) => {
                 let mut files = workspace.files_of(&skill);
                 files.retain(|file| {
                     *file == skill.file
-                        || (paths::is_markdown(file) && is_guideline(&workspace, file))
+                        || (paths::is_markdown(file) && is_guideline(workspace, file))
                 });
                 files.into_iter().map(|file| Unit::File(file, Some(skill.clone()))).collect()
             }
-            Unit::File(path, None) if !is_guideline(&workspace, &path) => Vec::new(),
+            Unit::File(path, None) if !is_guideline(workspace, &path) => Vec::new(),
             Unit::SkillsFolder(_) => Vec::new(),
             Unit::Folder(path)
                 if workspace.files.list(&path).is_ok() || workspace.files.is_dangling(&path) =>
@@ -208,11 +208,10 @@ impl CheckScope {
 }
 
 impl PathArguments {
-    fn plan(&self, project: &Project) -> Plan {
-        let workspace = project.workspace();
+    fn plan(&self, project: &Project) -> ScanPlan {
+        let workspace = &project.workspace;
         let in_files = self.files.iter().filter_map(|(_, skill)| skill.clone());
-        let enclosing =
-            self.folders.iter().filter_map(|folder| enclosing_skill(&workspace, folder));
+        let enclosing = self.folders.iter().filter_map(|folder| enclosing_skill(workspace, folder));
         let skills = self.skills.iter().cloned().chain(in_files).chain(enclosing);
         let mut context: Vec<PathBuf> = skills.map(|skill| skill.root).collect();
         // A symlink anywhere in the repository can give a skill a target. Outside a repository the
@@ -226,7 +225,7 @@ impl PathArguments {
         {
             context.push(project.folder.clone());
         }
-        Plan { checked: self.folders.clone(), context, max_folders: None }
+        ScanPlan { checked: self.folders.clone(), context, max_folders: None }
     }
 
     /// A folder such as `references/` stands for its skill.
@@ -243,14 +242,14 @@ impl PathArguments {
     /// The workspace and the named folders, without skills whose canonical path is already inside
     /// the workspace.
     fn roots(&self, project: &Project) -> Vec<PathBuf> {
-        let workspace = project.workspace();
+        let workspace = &project.workspace;
         let canonical = workspace.resolve_path(&project.folder).canonical;
         let adds_nothing = |path: &Path| {
-            let skill = workspace.catalog.folder(path).filter(|folder| folder.skill.is_some());
+            let skill = workspace.index.folder(path).filter(|folder| folder.skill.is_some());
             path == project.folder
                 || skill.is_some_and(|skill| {
                     paths::is_within(path, &project.folder)
-                        && paths::is_within(&skill.real, &canonical)
+                        && paths::is_within(&skill.canonical, &canonical)
                 })
         };
         let named = self.folders.iter().chain(self.skills.iter().map(|skill| &skill.root));
@@ -264,9 +263,9 @@ pub fn index_as_for_check(project: &mut Project, paths: &[PathBuf]) -> Result<()
     CheckScope::of(project, paths).map(drop)
 }
 
-fn fill_index(project: &mut Project, plan: &Plan) {
-    let index = project.snapshot.index.update(&project.workspace(), plan, &ChangedPaths::default());
-    project.snapshot.index = Arc::new(index);
+fn fill_index(project: &mut Project, plan: &ScanPlan) {
+    let index = project.workspace.index.update(&project.workspace, plan, &ChangedPaths::default());
+    project.workspace.index = Arc::new(index);
 }
 
 /// The skill that a folder lies in, unless the folder is a skill itself.
@@ -274,15 +273,15 @@ fn enclosing_skill(workspace: &Workspace, folder: &Path) -> Option<Skill> {
     if workspace.is_file(&folder.join(SKILL_FILE)) {
         None
     } else {
-        Skill::owning(workspace, folder)
+        Skill::containing(workspace, folder)
     }
 }
 
 /// The child of `skills/` that contains `file`, which belongs to no skill. Its SKILL.md may be
 /// missing.
 fn folder_meant_as_skill(project: &Project, file: &Path) -> Option<PathBuf> {
-    let workspace = project.workspace();
-    let settings = Settings::load(&workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
+    let workspace = &project.workspace;
+    let settings = Settings::load(workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
     let parent = paths::join(&project.folder, settings.skills_folder());
     let folder = file.ancestors().skip(1).find(|folder| folder.parent() == Some(&parent))?;
     // Naming the README of a grouping folder must not check every skill in the group.

@@ -13,16 +13,16 @@ use crate::workspace::Skill;
 use crate::workspace::settings::Settings;
 
 pub fn print(project: &Project, written: Option<&PathBuf>, as_json: bool) -> Result<Status> {
-    let workspace = project.workspace();
+    let workspace = &project.workspace;
     let named = written.map_or(Ok(project.folder.clone()), |path| project.locate(path))?;
     let shown = Some(project.display(&named)).filter(|path| !path.is_empty()).unwrap_or(".".into());
-    let skill = Skill::holding(&workspace, &named);
+    let skill = Skill::at_or_above(workspace, &named);
     let path = match &skill {
         Some(skill) if workspace.is_folder(&named) => skill.file.clone(),
         None if workspace.is_folder(&named) => named.join("*"),
         _ => named,
     };
-    let settings = Settings::load(&workspace, &path, skill.as_ref());
+    let settings = Settings::load(workspace, &path, skill.as_ref());
     let default = Config::default();
     let config = settings.config_file().map_or(&default, |file| &file.config);
     let selection = &workspace.options.selection;

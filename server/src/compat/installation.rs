@@ -23,7 +23,7 @@ pub struct Installation {
 /// the skill gives it a new one.
 pub fn installations(workspace: &Workspace, skill: &Skill) -> Vec<Installation> {
     let aliases =
-        workspace.other_places(skill).into_iter().map(|root| Skill::at(&root.join(SKILL_FILE)));
+        workspace.alias_paths(skill).into_iter().map(|root| Skill::at(&root.join(SKILL_FILE)));
     let mut installations = Vec::new();
     for skill in [skill.clone()].into_iter().chain(aliases) {
         let Some((_, depth)) = client_folder(&skill).filter(|(name, _)| name.starts_with('.'))

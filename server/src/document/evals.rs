@@ -50,7 +50,7 @@ impl<'a> EvalFile<'a> {
         self.yaml.get(key).map_or(&[], Node::items)
     }
 
-    /// The `judge` of a case pack, and those of its cases.
+    /// The `verify` of a case pack, and those of its cases.
     pub fn judges(self) -> Vec<&'a Node> {
         if self.format != Format::Cases {
             return Vec::new();

@@ -1,4 +1,4 @@
-//! Puts off Ctrl+C and the like until the files that are being written are whole.
+//! Defers Ctrl+C and other signals until the files that are being written are whole.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
@@ -9,7 +9,7 @@ use signal_hook::{flag, low_level};
 
 struct Signals {
     is_idle: Arc<AtomicBool>,
-    /// The signal that is put off, or 0.
+    /// The deferred signal, or 0.
     pending: Arc<AtomicUsize>,
 }
 
@@ -17,14 +17,14 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals { is_idle: Arc::new(true.into()), pending: Arc::default() };
     for signal in [SIGINT, SIGTERM] {
         // Without a handler, the signal ends the process at once, as it would anyway.
-        // It is noted first, so that a writer on another thread cannot miss it.
+        // The signal is recorded first, so that a writer on another thread cannot miss it.
         let _ = flag::register_usize(signal, signals.pending.clone(), signal as usize);
         let _ = flag::register_conditional_default(signal, signals.is_idle.clone());
     }
     signals
 });
 
-/// Only one thread writes at a time, so that none has a draft when another ends the process.
+/// Only one thread writes at a time, so that no temporary file is left when a signal ends the process.
 pub fn deferred<T>(write: impl FnOnce() -> T) -> T {
     static WRITING: Mutex<()> = Mutex::new(());
     let _alone = WRITING.lock();

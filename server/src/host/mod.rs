@@ -1,11 +1,11 @@
 //! Everything that touches the machine: the disk, its events, atomic writes and the environment.
 
 mod disk;
-mod draft;
 pub mod environment;
 mod interrupt;
 mod log;
 mod observed;
+mod staged_file;
 mod watch;
 pub mod write;
 
@@ -18,12 +18,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::config::Options;
-use crate::workspace::{FileCache, Snapshot};
+use crate::workspace::{FileCache, Workspace};
 
 /// A workspace on this machine's disk, with its `PATH`.
-pub fn snapshot(roots: Vec<PathBuf>, options: Options) -> Snapshot {
+pub fn workspace(roots: Vec<PathBuf>, options: Options) -> Workspace {
     let is_on_path = environment::is_on_path;
-    Snapshot { is_on_path, ..Snapshot::new(Arc::new(Disk), roots, options) }
+    Workspace { is_on_path, ..Workspace::new(Arc::new(Disk), roots, options) }
 }
 
 /// The disk as it is now.

@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use super::staged_file::StagedFile;
 use super::{Disk, interrupt};
 use crate::document::Document;
 use crate::fs::{FileSystem, describe_error};
@@ -28,7 +28,7 @@ enum Step<'a> {
     MadeFolder(&'a Path),
 }
 
-/// All new texts are written as drafts first. If a later step fails, the earlier ones are taken back.
+/// All new texts are staged first. If a later step fails, the earlier ones are taken back.
 pub fn apply(change: &Change) -> Result<(), Failure> {
     let mut done = Vec::new();
     interrupt::deferred(|| {
@@ -41,12 +41,12 @@ pub fn apply(change: &Change) -> Result<(), Failure> {
 
 fn try_apply<'a>(change: &'a Change, done: &mut Vec<Step<'a>>) -> Result<(), (&'a Path, String)> {
     let first = change.edits.keys().next().map_or(Path::new(""), PathBuf::as_path);
-    let mut drafts = Vec::new();
+    let mut staged_files = Vec::new();
     for (document, edits) in change.ordered_edits().map_err(|cause| (first, cause))? {
         let text = apply_edits(&document.text, &edits);
-        drafts.push((
+        staged_files.push((
             document,
-            draft_replacement(document, &text).map_err(|cause| (&*document.path, cause))?,
+            stage_replacement(document, &text).map_err(|cause| (&*document.path, cause))?,
         ));
     }
     for (from, to) in &change.renamed {
@@ -54,21 +54,21 @@ fn try_apply<'a>(change: &'a Change, done: &mut Vec<Step<'a>>) -> Result<(), (&'
     }
     for (path, text) in &change.created {
         let created =
-            make_parent(path, done).and_then(|()| Draft::new(path, text.as_bytes())?.create());
+            make_parent(path, done).and_then(|()| StagedFile::new(path, text.as_bytes())?.create());
         created.map_err(|error| (&**path, describe_error(&error)))?;
         done.push(Step::Created(path));
     }
     for (from, to) in &change.copied {
-        let copied = make_parent(to, done).and_then(|()| Draft::copy(from, to)?.create());
+        let copied = make_parent(to, done).and_then(|()| StagedFile::copy(from, to)?.create());
         copied.map_err(|error| (&**to, describe_error(&error)))?;
         done.push(Step::Created(to));
     }
-    for (document, draft) in drafts {
-        draft.replace().map_err(|error| (&*document.path, describe_error(&error)))?;
+    for (document, staged) in staged_files {
+        staged.replace().map_err(|error| (&*document.path, describe_error(&error)))?;
         done.push(Step::Replaced(document));
     }
     for (from, to) in &change.renamed {
-        // An earlier one may have taken the place.
+        // An earlier rename may have taken the path.
         ensure_free(from, to).map_err(|cause| (&**from, cause))?;
         let moved = make_parent(to, done).and_then(|()| fs::rename(from, to));
         moved.map_err(|error| (&**from, describe_error(&error)))?;
@@ -100,21 +100,21 @@ impl Step<'_> {
     }
 }
 
-fn draft_replacement(old: &Document, new: &str) -> Result<Draft, String> {
+fn stage_replacement(old: &Document, new: &str) -> Result<StagedFile, String> {
     let describe = |error: io::Error| describe_error(&error);
     if fs::metadata(&old.path).map_err(describe)?.permissions().readonly() {
         return Err("it is read-only".into());
     }
-    let draft = Draft::new(&old.path, new.as_bytes()).map_err(describe)?;
+    let staged = StagedFile::new(&old.path, new.as_bytes()).map_err(describe)?;
     // A file that two skills link to is fixed by whichever comes first.
     let current = fs::read(&old.path).map_err(describe)?;
     if current != old.text.as_bytes() && current != new.as_bytes() {
         return Err("it changed while it was being checked".into());
     }
-    Ok(draft)
+    Ok(staged)
 }
 
-/// Where case is ignored, the file that is to be renamed may itself answer to the new name.
+/// Where case is ignored, the file that is to be renamed may itself be found under the new name.
 fn ensure_free(from: &Path, to: &Path) -> Result<(), String> {
     let is_itself = from.as_os_str().eq_ignore_ascii_case(to) && !is_listed(to);
     if fs::symlink_metadata(to).is_ok() && !is_itself {
@@ -134,7 +134,7 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Draft::new(path, bytes)?.replace()
+    StagedFile::new(path, bytes)?.replace()
 }
 
 /// Whether the path's folder has an entry that is spelled exactly so.

@@ -7,7 +7,7 @@ use crate::lint::fix_all::{FixFailure, FixOutcome, fix_all, move_unknown_fields}
 use crate::lint::{self, Applicability, Finding, Fix, FixScope, rules, suppress};
 use crate::refactor::{Change, Refactoring, extract};
 use crate::text::{Edit, Span};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 const MAX_FINDINGS: usize = 50;
@@ -34,12 +34,12 @@ pub enum Work {
     Deferred(Refactoring),
 }
 
-pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
+pub fn quick_fixes(file: &FileContext, range: Span) -> Vec<Action> {
     let lines = Span::new(
-        subject.document.line_at(range.start).start,
-        subject.document.line_at(range.end).end.max(range.end),
+        file.document.line_at(range.start).start,
+        file.document.line_at(range.end).end.max(range.end),
     );
-    let findings = lint::check(subject, &ReferenceGraph::default(), FixScope::Touching(lines));
+    let findings = lint::check(file, &ReferenceGraph::default(), FixScope::Touching(lines));
     // A finding can be one character wide, so if the range touches none, use its whole lines.
     let range =
         if findings.iter().any(|finding| finding.span.touches(range)) { range } else { lines };
@@ -53,28 +53,28 @@ pub fn quick_fixes(subject: &Subject, range: Span) -> Vec<Action> {
             let is_preferred = index == 0 && fix.applicability != Applicability::Manual;
             actions.push(Action {
                 is_preferred,
-                ..quick_fix(finding, fix.title.clone(), work_of(subject, fix))
+                ..quick_fix(finding, fix.title.clone(), work_of(file, fix))
             });
         }
     }
     let movable = touched().find(|finding| finding.fixes.iter().any(|fix| fix.moves_field));
     if let Some(finding) = movable.filter(|_| unknown_fields > 1) {
-        let fixed = move_unknown_fields(subject);
+        let fixed = move_unknown_fields(file);
         if fixed.count > 1 {
             let title = "Move all unknown fields under `metadata`".into();
             actions.push(quick_fix(finding, title, Work::Ready(fixed.change)));
         }
     }
     let mut offered = FxHashSet::default();
-    let suppressions = touched().flat_map(|finding| suppressions(subject, finding));
+    let suppressions = touched().flat_map(|finding| suppressions(file, finding));
     actions.extend(suppressions.filter(|action| offered.insert(action.title.clone())));
     actions
 }
 
 /// The action if there is anything to fix, and why some fixes were left out of it.
-pub fn fix_everything(subject: &Subject) -> (Option<Action>, Option<FixFailure>) {
+pub fn fix_everything(file: &FileContext) -> (Option<Action>, Option<FixFailure>) {
     let FixOutcome { change, failure, .. } =
-        fix_all(subject, &ReferenceGraph::default(), Applicability::Safe);
+        fix_all(file, &ReferenceGraph::default(), Applicability::Safe);
     if change.is_empty() {
         return (None, failure);
     }
@@ -84,19 +84,19 @@ pub fn fix_everything(subject: &Subject) -> (Option<Action>, Option<FixFailure>)
 
 /// Offers to extract the section whose heading the range touches or, on an explicit request, the
 /// section around the cursor.
-pub fn extraction(subject: &Subject, range: Span, is_asked_for: bool) -> Option<Action> {
-    let sections = extract::sections(subject);
+pub fn extraction(file: &FileContext, range: Span, is_asked_for: bool) -> Option<Action> {
+    let sections = extract::sections(file);
     let by_heading = sections.iter().find(|section| section.heading.span.touches(range));
     let around =
         || sections.iter().rfind(|section| is_asked_for && section.span.has_cursor(range.start));
-    let (title, refactoring) = Refactoring::extracting(subject, *by_heading.or_else(around)?)?;
+    let (title, refactoring) = Refactoring::extracting(file, *by_heading.or_else(around)?)?;
     let work = Work::Deferred(refactoring);
     Some(Action { title, kind: Kind::Extract, finding: None, is_preferred: false, work })
 }
 
-fn suppressions(subject: &Subject, finding: &Finding) -> Vec<Action> {
-    let document = &subject.document;
-    if subject.role == Role::Config
+fn suppressions(file: &FileContext, finding: &Finding) -> Vec<Action> {
+    let document = &file.document;
+    if file.role == Role::Config
         || document.unreadable.is_some()
         || [rules::LIMIT_EXCEEDED, rules::INTERNAL_ERROR].contains(&finding.rule)
     {
@@ -128,12 +128,12 @@ fn quick_fix(finding: &Finding, title: String, work: Work) -> Action {
     }
 }
 
-fn work_of(subject: &Subject, fix: &Fix) -> Work {
+fn work_of(file: &FileContext, fix: &Fix) -> Work {
     match fix.refactoring.clone() {
         Some(refactoring) => Work::Deferred(refactoring),
         None => match &fix.files.renamed[..] {
-            [(from, to)] => Work::Deferred(Refactoring::moving(subject, from, to)),
-            _ => Work::Ready(fix.to_change(&subject.document)),
+            [(from, to)] => Work::Deferred(Refactoring::moving(file, from, to)),
+            _ => Work::Ready(fix.to_change(&file.document)),
         },
     }
 }

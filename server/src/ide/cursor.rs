@@ -7,7 +7,7 @@ use crate::document::{Document, Role};
 use crate::spec::fields::SKILL_FILE;
 use crate::text::lines::lines_in;
 use crate::text::{Location, Span};
-use crate::workspace::{Skill, Subject};
+use crate::workspace::{FileContext, Skill};
 
 pub struct SymbolAtCursor {
     /// The text under the cursor that refers to the definition.
@@ -27,13 +27,12 @@ pub enum Definition {
     Anchor(Location),
 }
 
-pub fn symbol_at(subject: &Subject, offset: usize) -> Option<SymbolAtCursor> {
-    subject
-        .document
+pub fn symbol_at(file: &FileContext, offset: usize) -> Option<SymbolAtCursor> {
+    file.document
         .reference_at(offset)
-        .and_then(|reference| referenced(subject, reference, offset))
-        .or_else(|| named_skill(subject, offset))
-        .or_else(|| heading(&subject.document, offset))
+        .and_then(|reference| referenced(file, reference, offset))
+        .or_else(|| named_skill(file, offset))
+        .or_else(|| heading(&file.document, offset))
 }
 
 /// The reference under the cursor, or the destination of the link whose label is under the cursor.
@@ -54,26 +53,25 @@ pub fn reference_or_link_at(document: &Document, offset: usize) -> Option<(Span,
 }
 
 /// Where a reference leads, if that is a file: to its heading or its line, or else to its start.
-pub fn destination(subject: &Subject, reference: &Reference) -> Option<Location> {
-    let resolution = subject.resolver().resolve(reference);
+pub fn destination(file: &FileContext, reference: &Reference) -> Option<Location> {
+    let resolution = file.resolver().resolve(reference);
     let target = resolution.target()?;
     let path =
-        if target.is_folder { skill_file_in(subject, &target.path)? } else { target.path.clone() };
-    let anchor =
-        subject.anchor_of(reference, &path).or_else(|| lines_of(subject, reference, &path));
+        if target.is_folder { skill_file_in(file, &target.path)? } else { target.path.clone() };
+    let anchor = file.anchor_of(reference, &path).or_else(|| lines_of(file, reference, &path));
     let is_dead_local_anchor = anchor.is_none() && reference.path.is_empty();
     (!is_dead_local_anchor).then(|| Location { path, span: anchor.unwrap_or_default() })
 }
 
 /// The lines that `#L20` or `#L20-L30` names. Past the end of the file, that is its last line.
-fn lines_of(subject: &Subject, reference: &Reference, path: &Path) -> Option<Span> {
-    let fragment = reference.fragment?.of(subject.text()).strip_prefix('L')?;
+fn lines_of(file: &FileContext, reference: &Reference, path: &Path) -> Option<Span> {
+    let fragment = reference.fragment?.of(file.text()).strip_prefix('L')?;
     let (first, last) = fragment.split_once('-').unwrap_or((fragment, fragment));
     let (first, last) = (line_number(first)?, line_number(last.trim_start_matches('L'))?);
-    if path != subject.document.path && !subject.is_inside_workspace(path) {
+    if path != file.document.path && !file.is_inside_workspace(path) {
         return None;
     }
-    let document = subject.workspace.document(path);
+    let document = file.workspace.document(path);
     let lines = lines_in(&document.text, Span::new(0, document.text.trim_end().len()));
     let start = lines.clone().take(first.min(last)).last()?.start;
     Some(Span::new(start, lines.take(first.max(last)).last()?.end()))
@@ -84,12 +82,12 @@ fn line_number(written: &str) -> Option<usize> {
     written.split('C').next()?.parse().ok()
 }
 
-fn skill_file_in(subject: &Subject, folder: &Path) -> Option<PathBuf> {
-    Some(folder.join(SKILL_FILE)).filter(|file| subject.workspace.is_file(file))
+fn skill_file_in(file: &FileContext, folder: &Path) -> Option<PathBuf> {
+    Some(folder.join(SKILL_FILE)).filter(|path| file.workspace.is_file(path))
 }
 
-fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option<SymbolAtCursor> {
-    let resolver = subject.resolver();
+fn referenced(file: &FileContext, reference: &Reference, offset: usize) -> Option<SymbolAtCursor> {
+    let resolver = file.resolver();
     let resolution = resolver.resolve(reference);
     let target = resolution.target()?;
     match reference
@@ -97,7 +95,7 @@ fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option
         .filter(|fragment| fragment.has_cursor(offset) || reference.path.is_empty())
     {
         Some(span) => {
-            let anchor = subject.anchor_of(reference, &target.path)?;
+            let anchor = file.anchor_of(reference, &target.path)?;
             Some(SymbolAtCursor {
                 span,
                 definition: Definition::Anchor(Location {
@@ -117,9 +115,9 @@ fn referenced(subject: &Subject, reference: &Reference, offset: usize) -> Option
     }
 }
 
-fn named_skill(subject: &Subject, offset: usize) -> Option<SymbolAtCursor> {
-    let document = &subject.document;
-    let declared_name = if subject.role == Role::SkillFile {
+fn named_skill(file: &FileContext, offset: usize) -> Option<SymbolAtCursor> {
+    let document = &file.document;
+    let declared_name = if file.role == Role::SkillFile {
         document.yaml().entry("name")
     } else {
         document.evals().skill_entry()
@@ -128,10 +126,7 @@ fn named_skill(subject: &Subject, offset: usize) -> Option<SymbolAtCursor> {
         .filter(|entry| entry.span().has_cursor(offset) && entry.value.text().is_some())
     {
         let span = entry.value.text_span(&document.text).unwrap_or(entry.value.span);
-        return Some(SymbolAtCursor {
-            span,
-            definition: Definition::Skill(subject.skill.clone()?),
-        });
+        return Some(SymbolAtCursor { span, definition: Definition::Skill(file.skill.clone()?) });
     }
     let mention = document
         .mentions()
@@ -139,7 +134,7 @@ fn named_skill(subject: &Subject, offset: usize) -> Option<SymbolAtCursor> {
         .find(|mention| Span::new(mention.sigil, mention.name.end).has_cursor(offset))?;
     Some(SymbolAtCursor {
         span: mention.name,
-        definition: Definition::Skill(Skill::at(&subject.mentioned_skill(mention)?.file)),
+        definition: Definition::Skill(Skill::at(&file.mentioned_skill(mention)?.file)),
     })
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::compat::discovery::{self, Availability, Machine, SearchScope};
 use crate::compat::installation::{Installation, installations};
 use crate::document::Role;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 pub struct DiscoveryIssue {
     /// "shadowed", "disabled" or "over budget".
@@ -17,12 +17,12 @@ pub struct DiscoveryIssue {
 
 /// `home` is `None` if the home folder must not be read.
 pub fn of(
-    subject: &Subject,
+    file: &FileContext,
     home: Option<PathBuf>,
     variables: BTreeMap<String, String>,
 ) -> Vec<DiscoveryIssue> {
-    let (workspace, mut issues) = (&subject.workspace, Vec::new());
-    let Some(skill) = subject.skill.as_ref().filter(|_| subject.role == Role::SkillFile) else {
+    let (workspace, mut issues) = (&file.workspace, Vec::new());
+    let Some(skill) = file.skill.as_ref().filter(|_| file.role == Role::SkillFile) else {
         return issues;
     };
     // Assume that the client starts in the project that has the skill installed, or else in the
@@ -37,12 +37,12 @@ pub fn of(
     machine.shorten_paths(true);
 
     let mut clients = machine.clients(workspace);
-    for target in subject.settings.targets() {
+    for target in file.settings.targets() {
         if clients.iter().all(|client| client.id != target.id) {
             clients.push(target);
         }
     }
-    let canonical_file = workspace.files.real_path(&skill.file);
+    let canonical_file = workspace.files.canonicalize(&skill.file);
     for report in discovery::discover(workspace, &machine, &clients, SearchScope::OwnRoots) {
         if let Some(status) = report
             .skills

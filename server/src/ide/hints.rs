@@ -9,26 +9,25 @@ use crate::spec::limits::{self, estimate_tokens};
 use crate::syntax::paths::is_binary_format;
 use crate::text::Span;
 use crate::text::words::count;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 pub struct Hint {
     pub offset: usize,
     pub label: String,
 }
 
-pub fn within(subject: &Subject, range: Span) -> Vec<Hint> {
-    let mut hints =
-        if subject.role == Role::SkillFile { of_frontmatter(subject) } else { Vec::new() };
-    if matches!(subject.role, Role::SkillFile | Role::Bundled) {
-        hints.extend(of_references(subject, range));
+pub fn within(file: &FileContext, range: Span) -> Vec<Hint> {
+    let mut hints = if file.role == Role::SkillFile { of_frontmatter(file) } else { Vec::new() };
+    if matches!(file.role, Role::SkillFile | Role::Bundled) {
+        hints.extend(of_references(file, range));
     }
     hints.retain(|hint| range.has_cursor(hint.offset));
     hints.sort_by_key(|hint| hint.offset);
     hints
 }
 
-fn of_frontmatter(subject: &Subject) -> Vec<Hint> {
-    let document = &subject.document;
+fn of_frontmatter(file: &FileContext) -> Vec<Hint> {
+    let document = &file.document;
     let Some(frame) = document.frontmatter() else { return Vec::new() };
     let mut hints = vec![Hint {
         offset: frame.open.end,
@@ -56,14 +55,11 @@ pub(crate) fn listed_bytes(document: &Document) -> usize {
 }
 
 /// Each file gets its hint once, at its first mention.
-fn of_references(subject: &Subject, range: Span) -> Vec<Hint> {
-    let (text, resolver) = (subject.text(), subject.resolver());
-    let mut seen = FxHashSet::from_iter([subject.document.path.clone()]);
-    let references = subject
-        .document
-        .references()
-        .iter()
-        .take_while(|reference| reference.span.start <= range.end);
+fn of_references(file: &FileContext, range: Span) -> Vec<Hint> {
+    let (text, resolver) = (file.text(), file.resolver());
+    let mut seen = FxHashSet::from_iter([file.document.path.clone()]);
+    let references =
+        file.document.references().iter().take_while(|reference| reference.span.start <= range.end);
     let hint = references
         .filter(|reference| !is_binary_format(reference.path.of(text)))
         .filter_map(|reference| {
@@ -74,19 +70,18 @@ fn of_references(subject: &Subject, range: Span) -> Vec<Hint> {
             let closer = usize::from(text[reference.span.end..].starts_with([')', '`']));
             Some(Hint {
                 offset: reference.span.end + closer,
-                label: tokens(size_of(subject, &target.path)?),
+                label: tokens(size_of(file, &target.path)?),
             })
         });
     hint.collect()
 }
 
 /// A file's size in bytes, from its open buffer if any. `None` outside the workspace.
-pub(super) fn size_of(subject: &Subject, path: &Path) -> Option<usize> {
-    let open = subject.workspace.buffers.get(path).map(|buffer| buffer.document.text.len());
+pub(super) fn size_of(file: &FileContext, path: &Path) -> Option<usize> {
+    let open = file.workspace.buffers.get(path).map(|buffer| buffer.document.text.len());
     open.or_else(|| {
-        subject
-            .is_inside_workspace(path)
-            .then(|| subject.workspace.files.size(path))?
+        file.is_inside_workspace(path)
+            .then(|| file.workspace.files.size(path))?
             .map(|size| size as usize)
     })
 }

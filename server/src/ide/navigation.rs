@@ -2,25 +2,25 @@
 
 use super::cursor::{self, Definition};
 use crate::text::{Location, Span};
-use crate::workspace::{Skill, Subject, Workspace};
+use crate::workspace::{FileContext, Skill, Workspace};
 
 /// The text under the cursor, and where it leads.
-pub fn definition(subject: &Subject, offset: usize) -> Option<(Span, Location)> {
-    let document = &subject.document;
-    let follow = |(span, reference)| Some((span, cursor::destination(subject, reference)?));
+pub fn definition(file: &FileContext, offset: usize) -> Option<(Span, Location)> {
+    let document = &file.document;
+    let follow = |(span, reference)| Some((span, cursor::destination(file, reference)?));
     let by_path = || {
         document.reference_at(offset).map(|reference| (reference.span, reference)).and_then(follow)
     };
     cursor::reference_or_link_at(document, offset).and_then(follow).or_else(by_path).or_else(|| {
-        let symbol = cursor::symbol_at(subject, offset)?;
+        let symbol = cursor::symbol_at(file, offset)?;
         let Definition::Skill(skill) = symbol.definition else { return None };
-        Some((symbol.span, name_of(&subject.workspace, &skill)))
+        Some((symbol.span, name_of(file.workspace, &skill)))
     })
 }
 
 /// Every reference that leads to a file, and every use of a link definition that does.
-pub fn links(subject: &Subject) -> Vec<(Span, Location)> {
-    let document = &subject.document;
+pub fn links(file: &FileContext) -> Vec<(Span, Location)> {
+    let document = &file.document;
     let markdown = document.markdown();
     let uses = markdown.definition_uses.iter().filter_map(|(span, definition)| {
         let link = markdown.links.get(
@@ -33,7 +33,7 @@ pub fn links(subject: &Subject) -> Vec<(Span, Location)> {
     });
     let all = document.references().iter().map(|reference| (reference.span, reference)).chain(uses);
     let mut links: Vec<_> = all
-        .filter_map(|(span, reference)| Some((span, cursor::destination(subject, reference)?)))
+        .filter_map(|(span, reference)| Some((span, cursor::destination(file, reference)?)))
         .collect();
     links.sort();
     links

@@ -8,7 +8,7 @@ use crate::syntax::yaml::{Node, Value};
 use crate::text::Span;
 use crate::text::words::{one_line, printable, shorten};
 use crate::workspace::Workspace;
-use crate::workspace::catalog::Summary;
+use crate::workspace::name_index::SkillSummary;
 
 const MAX_WORKSPACE_SYMBOLS: usize = 1000;
 
@@ -99,14 +99,14 @@ pub fn folds(document: &Document) -> Vec<Span> {
 }
 
 /// The skills whose id has the letters of `query` in order, the closest first.
-pub fn skills_matching(workspace: &Workspace, query: &str) -> Vec<Arc<Summary>> {
+pub fn skills_matching(workspace: &Workspace, query: &str) -> Vec<Arc<SkillSummary>> {
     let query = query.to_lowercase();
-    let is_match = |skill: &&Arc<Summary>| {
+    let is_match = |skill: &&Arc<SkillSummary>| {
         let mut letters = skill.id().chars().flat_map(char::to_lowercase);
         !skill.is_excluded && query.chars().all(|wanted| letters.any(|letter| letter == wanted))
     };
-    let is_checked_or_open = |skill: &&Arc<Summary>| {
-        workspace.catalog.is_checked(skill.root()) || workspace.buffers.contains_key(&skill.file)
+    let is_checked_or_open = |skill: &&Arc<SkillSummary>| {
+        workspace.index.is_checked(skill.root()) || workspace.buffers.contains_key(&skill.file)
     };
     let mut found: Vec<_> = workspace
         .skills()

@@ -7,7 +7,7 @@ use crate::refactor::rename::{
 };
 use crate::refactor::{Change, Result};
 use crate::text::Span;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 pub struct Renamable {
     pub span: Span,
@@ -16,29 +16,28 @@ pub struct Renamable {
 }
 
 /// `None` if there is no symbol under the cursor, or another Markdown server should rename it.
-pub fn prepare(subject: &Subject, offset: usize) -> Result<Option<Renamable>> {
-    let Some(symbol) = cursor::symbol_at(subject, offset) else { return Ok(None) };
+pub fn prepare(file: &FileContext, offset: usize) -> Result<Option<Renamable>> {
+    let Some(symbol) = cursor::symbol_at(file, offset) else { return Ok(None) };
     let current = match &symbol.definition {
-        Definition::Skill(_) => symbol.span.of(subject.text()).to_string(),
+        Definition::Skill(_) => symbol.span.of(file.text()).to_string(),
         Definition::Anchor(anchor)
-            if matches!(subject.role, Role::Instructions | Role::Prose)
-                && anchor.path == subject.document.path =>
+            if matches!(file.role, Role::Instructions | Role::Prose)
+                && anchor.path == file.document.path =>
         {
             return Ok(None);
         }
         Definition::Anchor(anchor) => {
-            let document = subject.workspace.document(&anchor.path);
+            let document = file.workspace.document(&anchor.path);
             document.markdown().headings[heading_index(&document, anchor)?]
                 .title_span
                 .of(&document.text)
                 .to_string()
         }
         Definition::File { path, .. } => {
-            owner_of_bundled(subject, path)?;
-            subject
-                .document
+            owner_of_bundled(file, path)?;
+            file.document
                 .reference_at(offset)
-                .map(|reference| reference.decoded(subject.text()).into())
+                .map(|reference| reference.decoded(file.text()).into())
                 .unwrap_or_default()
         }
     };
@@ -49,16 +48,16 @@ pub fn prepare(subject: &Subject, offset: usize) -> Result<Option<Renamable>> {
     }))
 }
 
-pub fn rename(subject: &Subject, offset: usize, new: &str) -> Result<Change> {
-    let symbol = cursor::symbol_at(subject, offset)
+pub fn rename(file: &FileContext, offset: usize, new: &str) -> Result<Change> {
+    let symbol = cursor::symbol_at(file, offset)
         .ok_or("There is no skill, file or heading here to rename.")?;
     match symbol.definition {
         Definition::Skill(skill) => {
-            rename_skill(&subject.workspace, &skill, new.trim().trim_start_matches(['/', '$']))
+            rename_skill(file.workspace, &skill, new.trim().trim_start_matches(['/', '$']))
         }
         Definition::File { path, is_folder, base } => {
-            rename_file(subject, &path, is_folder, &base, new.trim())
+            rename_file(file, &path, is_folder, &base, new.trim())
         }
-        Definition::Anchor(anchor) => rename_heading(subject, &anchor, new.trim()),
+        Definition::Anchor(anchor) => rename_heading(file, &anchor, new.trim()),
     }
 }

@@ -19,10 +19,10 @@ use crate::workspace::Siblings;
 use crate::workspace::reference_graph::ReferenceGraph;
 use crate::workspace::resolve::{Resolution, Resolver};
 use crate::workspace::settings::Settings;
-use crate::workspace::{Skill, Subject, Workspace};
+use crate::workspace::{FileContext, Skill, Workspace};
 
 pub struct SkillContext<'a> {
-    pub workspace: &'a Workspace<'a>,
+    pub workspace: &'a Workspace,
     pub skill: &'a Skill,
     pub graph: &'a ReferenceGraph,
     /// The bundled file to report on.
@@ -30,7 +30,7 @@ pub struct SkillContext<'a> {
 }
 
 pub struct FolderContext<'a> {
-    pub workspace: &'a Workspace<'a>,
+    pub workspace: &'a Workspace,
     pub settings: &'a Settings,
     pub path: &'a Path,
     /// Whether `path` is the `skills/` folder itself.
@@ -38,8 +38,8 @@ pub struct FolderContext<'a> {
 }
 
 pub struct Context<'a> {
-    pub subject: &'a Subject<'a>,
-    pub workspace: &'a Workspace<'a>,
+    pub file: &'a FileContext<'a>,
+    pub workspace: &'a Workspace,
     pub document: &'a Document,
     pub text: &'a str,
     pub settings: &'a Settings,
@@ -57,16 +57,16 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(subject: &'a Subject<'a>, graph: &'a ReferenceGraph) -> Self {
+    pub fn new(file: &'a FileContext<'a>, graph: &'a ReferenceGraph) -> Self {
         Self {
-            subject,
-            workspace: &subject.workspace,
-            document: &subject.document,
-            text: subject.text(),
-            settings: &subject.settings,
-            skill: subject.skill.as_ref(),
+            file,
+            workspace: file.workspace,
+            document: &file.document,
+            text: file.text(),
+            settings: &file.settings,
+            skill: file.skill.as_ref(),
             graph,
-            resolver: subject.resolver(),
+            resolver: file.resolver(),
             references: OnceCell::new(),
             keys: OnceCell::new(),
             path_in_skill: OnceCell::new(),
@@ -87,13 +87,13 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_skill_file(&self) -> bool {
-        self.subject.role == Role::SkillFile
+        self.file.role == Role::SkillFile
     }
 
     /// Each reference that a rule may judge, and where it leads from the document's folder or the skill's.
     pub fn references(&self) -> impl Iterator<Item = (&'a Reference, &Resolution<'a>)> {
         let resolved = self.references.get_or_init(|| {
-            let is_bundled = self.subject.role == Role::Bundled;
+            let is_bundled = self.file.role == Role::Bundled;
             if is_bundled && !self.document.is_parsed() && !self.may_lead_to_a_file() {
                 return Vec::new();
             }
@@ -196,7 +196,7 @@ impl<'a> Context<'a> {
     pub fn client_issues(&self) -> &ClientIssues {
         self.client_issues.get_or_init(|| match self.skill {
             Some(skill) if self.is_skill_file() => {
-                ClientIssues::new(compat::assess(self.subject, skill), self.settings)
+                ClientIssues::new(compat::assess(self.file, skill), self.settings)
             }
             _ => ClientIssues::default(),
         })

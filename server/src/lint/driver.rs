@@ -15,15 +15,15 @@ use crate::text::{Span, paths};
 use crate::workspace::client_folders::clients_searching;
 use crate::workspace::reference_graph::ReferenceGraph;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Folder, Skill, Subject, Workspace};
+use crate::workspace::{FileContext, Folder, Skill, Workspace};
 
-/// A piece of work that needs no other to be done first.
+/// A part of the workspace that is checked independently of the others.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unit {
     Config(PathBuf),
     /// A skill with all its files.
     Skill(Skill),
-    /// One file, and the skill to take it for a part of. It may turn out not to be ours.
+    /// One file, with the skill that contains it. The file may turn out to need no check.
     File(PathBuf, Option<Skill>),
     SkillsFolder(PathBuf),
     /// A folder in `skills/` that is no skill, one that cannot be read, or a dead link to one.
@@ -44,7 +44,7 @@ impl Unit {
 
 pub struct Checked {
     pub path: PathBuf,
-    /// `None` for a folder, and for a file that is not ours or could not be taken in.
+    /// `None` for a folder, for a file that we do not check, and after a panic in loading the file.
     pub document: Option<Arc<Document>>,
     pub findings: Vec<Finding>,
     /// The number of findings that comments in the file suppress.
@@ -59,9 +59,9 @@ impl Checked {
     }
 }
 
-/// All that there is to check in the folders that the index was asked to check.
+/// The units in the index's checked folders.
 pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
-    let index = workspace.catalog;
+    let index = &workspace.index;
     let mut units: BTreeSet<Unit> =
         index.checked_skills().iter().cloned().map(Unit::Skill).collect();
     let is_skill = |path: &Path| {
@@ -83,7 +83,7 @@ pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
         }
     }
     units.extend(configs.into_iter().map(|path| Unit::Config(path.to_path_buf())));
-    for root in workspace.roots {
+    for root in workspace.roots.iter() {
         add_skills_folder(workspace, root, &mut units);
     }
     units
@@ -97,7 +97,7 @@ fn dead_links(workspace: &Workspace, folder: &Folder) -> Vec<PathBuf> {
 }
 
 fn add_skills_folder(workspace: &Workspace, root: &Path, units: &mut BTreeSet<Unit>) {
-    let index = workspace.catalog;
+    let index = &workspace.index;
     let settings = Settings::load(workspace, &root.join(DEFAULT_SKILLS_FOLDER), None);
     let path = paths::join(root, settings.skills_folder());
     if let Some(folder) = index.folder(&path).filter(|_| index.is_checked(&path)) {
@@ -126,14 +126,15 @@ pub fn check(
     mut report: impl FnMut(&Workspace, Checked),
 ) {
     if let Unit::SkillsFolder(path) | Unit::Folder(path) = unit {
-        let checked =
-            guarded(path, || folder(workspace, path, matches!(unit, Unit::SkillsFolder(_))));
+        let checked = catching_panics(path, || {
+            run_on_folder(workspace, path, matches!(unit, Unit::SkillsFolder(_)))
+        });
         if !checked.findings.is_empty() {
             report(workspace, checked);
         }
     }
-    for_each_file(workspace, unit, |path, subject, graph| {
-        let checked = guarded(path, || file(path, subject(), graph, fixes));
+    for_each_path(workspace, unit, |path, load, graph| {
+        let checked = catching_panics(path, || run_on_file(path, load(), graph, fixes));
         if !checked.findings.is_empty() || checked.suppressed > 0 {
             report(workspace, checked);
         }
@@ -142,29 +143,29 @@ pub fn check(
 
 /// Checks one file, whichever skill it is in.
 pub fn check_file(workspace: &Workspace, path: &Path) -> Checked {
-    guarded(path, || {
-        file(path, workspace.subject(path), &ReferenceGraph::default(), FixScope::None)
+    catching_panics(path, || {
+        run_on_file(path, workspace.file_context(path), &ReferenceGraph::default(), FixScope::None)
     })
 }
 
 /// Calls `visit` for each file of the unit that is ours.
-pub fn for_each_subject(
+pub fn for_each_file(
     workspace: &Workspace,
     unit: &Unit,
-    mut visit: impl FnMut(&Subject, &ReferenceGraph),
+    mut visit: impl FnMut(&FileContext, &ReferenceGraph),
 ) {
-    for_each_file(workspace, unit, |_, subject, graph| {
-        if let Some(subject) = subject() {
-            visit(&subject, graph);
+    for_each_path(workspace, unit, |_, load, graph| {
+        if let Some(file) = load() {
+            visit(&file, graph);
         }
     });
 }
 
 /// `visit` gets a function that loads the file, so that it can catch a panic in the loading too.
-fn for_each_file<'a>(
-    workspace: &Workspace<'a>,
+fn for_each_path<'a>(
+    workspace: &'a Workspace,
     unit: &Unit,
-    mut visit: impl FnMut(&Path, &dyn Fn() -> Option<Subject<'a>>, &ReferenceGraph),
+    mut visit: impl FnMut(&Path, &dyn Fn() -> Option<FileContext<'a>>, &ReferenceGraph),
 ) {
     let (mut files, skill) = match unit {
         Unit::Skill(skill) => (workspace.files_of(skill), Some(skill)),
@@ -182,8 +183,8 @@ fn for_each_file<'a>(
     let graph = ReferenceGraph::default();
     let shared = LazyCell::new(|| Settings::load(workspace, &files[0], skill));
     for path in &files {
-        let settings = || shared.for_file(workspace.options, path);
-        visit(path, &|| workspace.subject_with(path, skill.cloned(), settings()), &graph);
+        let settings = || shared.for_file(&workspace.options, path);
+        visit(path, &|| workspace.file_context_with(path, skill.cloned(), settings()), &graph);
     }
     // The memory of a long run then depends on the largest skill, not on all of them.
     for path in files.iter().filter(|_| !matches!(unit, Unit::Config(_))) {
@@ -191,14 +192,19 @@ fn for_each_file<'a>(
     }
 }
 
-fn file(path: &Path, subject: Option<Subject>, graph: &ReferenceGraph, fixes: FixScope) -> Checked {
-    let check = |subject| evaluate::check_and_count(subject, graph, fixes);
-    let (findings, suppressed) = subject.as_ref().map(check).unwrap_or_default();
-    let document = subject.map(|subject| subject.document);
+fn run_on_file(
+    path: &Path,
+    file: Option<FileContext>,
+    graph: &ReferenceGraph,
+    fixes: FixScope,
+) -> Checked {
+    let check = |file| evaluate::check_and_count(file, graph, fixes);
+    let (findings, suppressed) = file.as_ref().map(check).unwrap_or_default();
+    let document = file.map(|file| file.document);
     Checked { path: path.to_path_buf(), document, findings, suppressed }
 }
 
-fn folder(workspace: &Workspace, path: &Path, is_skills_folder: bool) -> Checked {
+fn run_on_folder(workspace: &Workspace, path: &Path, is_skills_folder: bool) -> Checked {
     let settings = &Settings::load(workspace, path, None);
     let mut findings = Vec::new();
     if !settings.excludes(path) {
@@ -210,7 +216,7 @@ fn folder(workspace: &Workspace, path: &Path, is_skills_folder: bool) -> Checked
     Checked { path: path.to_path_buf(), document: None, findings, suppressed: 0 }
 }
 
-fn guarded(path: &Path, check: impl FnOnce() -> Checked) -> Checked {
+fn catching_panics(path: &Path, check: impl FnOnce() -> Checked) -> Checked {
     catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| Checked {
         path: path.to_path_buf(),
         document: None,

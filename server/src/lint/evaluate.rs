@@ -15,22 +15,22 @@ use crate::document::{Role, Unreadable};
 use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::text::Span;
 use crate::text::words::{count, printable, thousands};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
 use crate::workspace::settings::Settings;
 
 /// The findings for one file, in the order of the text. Files of one skill may share a `ReferenceGraph`.
-pub fn check(subject: &Subject, graph: &ReferenceGraph, fixes: FixScope) -> Vec<Finding> {
-    check_and_count(subject, graph, fixes).0
+pub fn check(file: &FileContext, graph: &ReferenceGraph, fixes: FixScope) -> Vec<Finding> {
+    check_and_count(file, graph, fixes).0
 }
 
 /// The findings, and how many more there would be without the file's suppression comments.
 pub(super) fn check_and_count(
-    subject: &Subject,
+    file: &FileContext,
     graph: &ReferenceGraph,
     fixes: FixScope,
 ) -> (Vec<Finding>, usize) {
-    let (mut findings, suppressed) = check_without_cap(subject, graph, fixes);
+    let (mut findings, suppressed) = check_without_cap(file, graph, fixes);
     if findings.len() > FINDINGS_PER_FILE {
         cap(&mut findings);
     }
@@ -38,15 +38,15 @@ pub(super) fn check_and_count(
 }
 
 pub(super) fn check_without_cap(
-    subject: &Subject,
+    file: &FileContext,
     graph: &ReferenceGraph,
     fixes: FixScope,
 ) -> (Vec<Finding>, usize) {
-    let context = Context::new(subject, graph);
+    let context = Context::new(file, graph);
     let (mut findings, failed_rule) = run_rules(&context, fixes);
     let suppressed = finalize(&context, &mut findings);
     if let Some(name) = failed_rule {
-        findings.push(failure(subject.document.first_line(), &format!("in the rule `{name}`")));
+        findings.push(failure(file.document.first_line(), &format!("in the rule `{name}`")));
     }
     findings.sort_by_key(|finding| (finding.span, finding.rule.name));
     (findings, suppressed)
@@ -82,7 +82,7 @@ pub(super) fn failure(span: Span, location: &str) -> Finding {
 
 /// The findings, and the name of the first rule that panicked.
 fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'static str>) {
-    let (document, role) = (context.document, context.subject.role);
+    let (document, role) = (context.document, context.file.role);
     let has_text = matches!(document.unreadable, None | Some(Unreadable::InvalidByte(..)));
     if document.unreadable.is_some() && matches!(role, Role::Prose | Role::Instructions) {
         return (Vec::new(), None);

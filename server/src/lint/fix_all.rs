@@ -9,7 +9,7 @@ use crate::document::Document;
 use crate::refactor::Change;
 use crate::text::words::{code, join};
 use crate::text::{Edit, apply_edits, edits_between, first_overlap};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 /// The limit on rounds that do not lower the number of findings. Ordinary files need at most three.
@@ -48,34 +48,34 @@ impl FixFailure {
     }
 }
 
-/// Applies every fix that is at least as safe as `safety`.
+/// Applies every fix that is at least as safe as `applicability`.
 pub fn fix_all(
-    subject: &Subject,
+    file: &FileContext,
     graph: &ReferenceGraph,
     applicability: Applicability,
 ) -> FixOutcome {
-    let check = |subject: &Subject| check_without_cap(subject, graph, FixScope::Automatic).0;
-    fix_until_stable(subject, check, |fix| fix.applicability <= applicability)
+    let check = |file: &FileContext| check_without_cap(file, graph, FixScope::Automatic).0;
+    fix_until_stable(file, check, |fix| fix.applicability <= applicability)
 }
 
 /// Moves every unknown field under `metadata`, also those that become JSON text.
-pub fn move_unknown_fields(subject: &Subject) -> FixOutcome {
+pub fn move_unknown_fields(file: &FileContext) -> FixOutcome {
     let graph = ReferenceGraph::default();
-    let check = |subject: &Subject| check_without_cap(subject, &graph, FixScope::Automatic).0;
-    fix_until_stable(subject, check, |fix| fix.moves_field)
+    let check = |file: &FileContext| check_without_cap(file, &graph, FixScope::Automatic).0;
+    fix_until_stable(file, check, |fix| fix.moves_field)
 }
 
 fn fix_until_stable(
-    original: &Subject,
-    check: impl Fn(&Subject) -> Vec<Finding>,
+    original: &FileContext,
+    check: impl Fn(&FileContext) -> Vec<Finding>,
     accept: impl Fn(&Fix) -> bool,
 ) -> FixOutcome {
     let mut fixed = FixOutcome::default();
     let mut latest = None;
     let (mut fewest, mut idle_rounds) = (usize::MAX, 0);
     loop {
-        let subject = latest.as_ref().unwrap_or(original);
-        let findings = check(subject);
+        let file = latest.as_ref().unwrap_or(original);
+        let findings = check(file);
         let mut round = Round::default();
         for finding in &findings {
             match finding.automatic_fix().filter(|fix| accept(fix)) {
@@ -96,8 +96,8 @@ fn fix_until_stable(
                 ..FixOutcome::default()
             };
         }
-        let next = original.with_text(apply_edits(subject.text(), &round.edits));
-        if breaks_yaml(&subject.document, &next.document)
+        let next = original.with_text(apply_edits(file.text(), &round.edits));
+        if breaks_yaml(&file.document, &next.document)
             || next.document.unreadable.is_some()
             || first_overlap(&round.edits).is_some()
         {
@@ -169,22 +169,30 @@ mod tests {
     use crate::document::Role;
     use crate::lint::rules;
     use crate::text::Span;
-    use crate::workspace::Snapshot;
+    use crate::workspace::Workspace;
     use crate::workspace::settings::Settings;
 
     /// No real rule is known to fail in this way, so the test builds the finding.
     fn fix_with(edit: Edit) -> FixOutcome {
-        let snapshot =
-            Snapshot::new(Arc::new(crate::fs::MemoryFs::default()), Vec::new(), Default::default());
+        let workspace = Workspace::new(
+            Arc::new(crate::fs::MemoryFs::default()),
+            Vec::new(),
+            Default::default(),
+        );
         let document = Arc::new(Document::new("SKILL.md".into(), "---\na: b\n---\n".into()));
-        let workspace = snapshot.workspace();
         let settings = Settings::load(&workspace, &document.path, None);
-        let subject = Subject { workspace, document, role: Role::SkillFile, skill: None, settings };
-        let check = |_: &Subject| {
+        let file = FileContext {
+            workspace: &workspace,
+            document,
+            role: Role::SkillFile,
+            skill: None,
+            settings,
+        };
+        let check = |_: &FileContext| {
             let fixes = vec![Fix::safe_edit("Add", edit.clone())];
             vec![Finding { fixes, ..Finding::new(rules::BODY_SIZE, Span::at(0), String::new()) }]
         };
-        fix_until_stable(&subject, check, |_| true)
+        fix_until_stable(&file, check, |_| true)
     }
 
     #[test]

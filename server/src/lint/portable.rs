@@ -11,7 +11,7 @@ use crate::syntax::yaml::scalar::{self, ScalarType};
 use crate::syntax::yaml::{Entry, Node};
 use crate::text::words::code;
 use crate::text::{Edit, apply_edits};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 /// Each move parses the file again. Fields past this number stay, and the check names them.
@@ -37,28 +37,28 @@ pub struct Portable {
 }
 
 /// What cannot be rewritten faithfully stays as it is.
-pub fn rewrite(original: &Subject, client: &Client) -> Portable {
+pub fn rewrite(original: &FileContext, client: &Client) -> Portable {
     let graph = ReferenceGraph::default();
     let (edits, made_strings) = make_strings(&Context::new(original, &graph), client);
-    let mut subject = original.with_text(apply_edits(original.text(), &edits));
+    let mut file = original.with_text(apply_edits(original.text(), &edits));
 
     let entries = original.document.yaml().entries().iter();
     let extra = entries.filter(|entry| field(&entry.key).is_none() && !client.reads(&entry.key));
     let mut moved: Vec<&Entry> = Vec::new();
     for entry in extra.filter(|entry| entry.key != "<<").take(MAX_MOVES) {
-        let edits = move_field(&Context::new(&subject, &graph), &entry.key);
+        let edits = move_field(&Context::new(&file, &graph), &entry.key);
         if let Some(edits) = edits {
-            subject = subject.with_text(apply_edits(subject.text(), &edits));
+            file = file.with_text(apply_edits(file.text(), &edits));
             moved.push(entry);
         }
     }
-    let is_changed = subject.text() != original.text();
+    let is_changed = file.text() != original.text();
     Portable {
         voided_signature: signature::find(&Context::new(original, &graph)).filter(|_| is_changed),
-        lost_guards: moved.iter().filter_map(|entry| lost_guard(&subject, entry, client)).collect(),
+        lost_guards: moved.iter().filter_map(|entry| lost_guard(&file, entry, client)).collect(),
         moved: moved.iter().map(|entry| entry.key.clone()).collect(),
         made_strings,
-        text: subject.text().into(),
+        text: file.text().into(),
     }
 }
 
@@ -86,7 +86,7 @@ fn move_field(context: &Context, key: &str) -> Option<Vec<Edit>> {
     if is_same { remove_field(context, entry) } else { None }
 }
 
-fn lost_guard(rewritten: &Subject, entry: &Entry, client: &Client) -> Option<Finding> {
+fn lost_guard(rewritten: &FileContext, entry: &Entry, client: &Client) -> Option<Finding> {
     let loss = loss_without(entry)?;
     let span = rewritten.document.yaml().get("metadata")?.entry(&entry.key)?.key_span;
     let message =

@@ -9,16 +9,16 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::{APPLY_EDIT, FIX_ALL, OPEN_FILE, REFACTOR, REPORT_LEFTOVERS};
-use super::client::EditorSupport;
+use super::editor_support::EditorSupport;
 use super::features::Request;
+use super::snapshot::Snapshot;
 use super::uri;
-use super::view::View;
 use super::workspace_edit::CANNOT_MOVE_FILES;
 use crate::ide::actions::{self, Action, Kind, Work};
 use crate::ide::rename;
 use crate::refactor::{Change, Refactoring, Result, copy, moves};
 use crate::text::Span;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 const NOT_OURS: &str = "This file is not part of a skill.";
 
@@ -54,8 +54,8 @@ impl Deferred {
 
 /// Gives each deferred action a command that makes its edit. Drops the deferred actions if the
 /// editor does not take edits from the server.
-pub fn as_commands(mut actions: Vec<CodeAction>, client: &EditorSupport) -> Vec<CodeAction> {
-    actions.retain(|action| action.data.is_none() || client.applies_edits);
+pub fn as_commands(mut actions: Vec<CodeAction>, editor: &EditorSupport) -> Vec<CodeAction> {
+    actions.retain(|action| action.data.is_none() || editor.applies_edits);
     actions.into_iter().map(as_command).collect()
 }
 
@@ -68,12 +68,12 @@ fn as_command(mut action: CodeAction) -> CodeAction {
 }
 
 /// For an editor that takes no code action literals.
-pub fn as_bare_commands(actions: Vec<CodeAction>, client: &EditorSupport) -> Vec<Command> {
+pub fn as_bare_commands(actions: Vec<CodeAction>, editor: &EditorSupport) -> Vec<Command> {
     let mut commands = Vec::new();
-    if !client.applies_edits {
+    if !editor.applies_edits {
         return commands;
     }
-    for action in as_commands(actions, client) {
+    for action in as_commands(actions, editor) {
         commands.extend(match action.edit {
             Some(edit) => Some(Command::new(
                 action.title,
@@ -88,7 +88,7 @@ pub fn as_bare_commands(actions: Vec<CodeAction>, client: &EditorSupport) -> Vec
 
 /// Each method adds the `Change` behind its edit to `changes`, so that the caller can check that the
 /// files are still current and report the leftovers.
-impl View {
+impl Snapshot {
     pub fn resolve(&self, mut action: CodeAction, changes: &mut Vec<Change>) -> Result<CodeAction> {
         if let Some(deferred) = Deferred::of(&action) {
             let edit = self.propose(self.deferred_change(&deferred)?, changes)?;
@@ -111,7 +111,7 @@ impl View {
         };
         let mut new_files = Change::default();
         new_files.copied = take(&mut change.copied);
-        if self.client.refactors_by_command {
+        if self.editor.refactors_by_command {
             new_files.created = take(&mut change.created);
         }
         let edit = (!change.is_empty()).then(|| self.propose(change, changes)).transpose()?;
@@ -119,15 +119,15 @@ impl View {
     }
 
     fn deferred_change(&self, deferred: &Deferred) -> Result<Change> {
-        let subject = self.request().ok_or(NOT_OURS)?.subject;
-        if text_hash(&subject) != deferred.text_hash {
+        let file = self.request().ok_or(NOT_OURS)?.file;
+        if text_hash(&file) != deferred.text_hash {
             return Err("The file has changed since this action was offered.".into());
         }
         match &deferred.work {
-            DeferredWork::Refactor(refactoring) => refactoring.run(&subject),
+            DeferredWork::Refactor(refactoring) => refactoring.run(&file),
             DeferredWork::CreateMissingFile(offset) => {
-                let offset = subject.text().floor_char_boundary(*offset);
-                let mut fixes = actions::quick_fixes(&subject, Span::at(offset)).into_iter();
+                let offset = file.text().floor_char_boundary(*offset);
+                let mut fixes = actions::quick_fixes(&file, Span::at(offset)).into_iter();
                 match fixes.find(|fix| missing_file(fix).is_some()).map(|fix| fix.work) {
                     Some(Work::Ready(change)) => Ok(change),
                     _ => Err("The file is no longer missing.".into()),
@@ -143,7 +143,7 @@ impl View {
     ) -> Result<WorkspaceEdit> {
         let request = self.request().ok_or(NOT_OURS)?;
         let offset = request.offset(params.text_document_position.position);
-        self.propose(rename::rename(&request.subject, offset, &params.new_name)?, changes)
+        self.propose(rename::rename(&request.file, offset, &params.new_name)?, changes)
     }
 
     pub fn will_rename_files(
@@ -155,11 +155,14 @@ impl View {
             .files
             .iter()
             .filter_map(|file| uri::to_path(&file.old_uri).zip(uri::to_path(&file.new_uri)));
-        let renames: Vec<_> = renames.filter(|rename| !self.has_edited_for(rename)).collect();
+        let mut renames: Vec<_> = renames.collect();
+        if let Some(proposed) = &self.proposed_rename {
+            renames.retain(|rename| !proposed.is_applied(&self.workspace, rename));
+        }
         if renames.is_empty() {
             return Ok(None);
         }
-        let mut change = moves::edits_for(&self.workspace(), &renames);
+        let mut change = moves::edits_for(&self.workspace, &renames);
         if change.is_empty() && change.leftovers.is_empty() {
             return Ok(None);
         }
@@ -178,7 +181,7 @@ impl View {
 }
 
 /// The commands that follow the edit of a code action.
-impl View {
+impl Snapshot {
     fn command_to_report_leftovers(&self, change: &Change) -> Option<Command> {
         if change.leftovers.is_empty() {
             return None;
@@ -192,7 +195,7 @@ impl View {
     }
 
     fn command_to_open(&self, path: &Path) -> Option<Command> {
-        if !self.client.shows_documents {
+        if !self.editor.shows_documents {
             return None;
         }
         let uri = self.uri_of(path)?.as_str().into();
@@ -202,28 +205,28 @@ impl View {
 
 impl Request<'_> {
     pub fn code_actions(&self, params: &CodeActionParams) -> Vec<CodeAction> {
-        let (subject, range, only) = (&self.subject, self.span(params.range), &params.context.only);
+        let (file, range, only) = (&self.file, self.span(params.range), &params.context.only);
         let is_asked_for =
             |kind: &CodeActionKind| only.iter().flatten().any(|only| is_kind_of(kind, only));
         let is_wanted = |kind: &CodeActionKind| only.is_none() || is_asked_for(kind);
         let mut found = Vec::new();
         if is_wanted(&CodeActionKind::QUICKFIX) {
-            found = actions::quick_fixes(subject, range);
+            found = actions::quick_fixes(file, range);
         }
         let is_automatic = found.is_empty()
             && params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
         if is_wanted(&CodeActionKind::REFACTOR_EXTRACT)
             && let Some(extraction) =
-                actions::extraction(subject, range, is_asked_for(&CodeActionKind::REFACTOR_EXTRACT))
+                actions::extraction(file, range, is_asked_for(&CodeActionKind::REFACTOR_EXTRACT))
             && found.iter().all(|action| action.title != extraction.title)
         {
             found.push(extraction);
         }
         if is_asked_for(&FIX_ALL) || (only.is_none() && !is_automatic) {
-            let (action, stalled) = actions::fix_everything(subject);
+            let (action, stalled) = actions::fix_everything(file);
             found.extend(action);
             if let Some(stalled) = stalled.filter(|_| is_asked_for(&FIX_ALL)) {
-                self.view.outbox.show_message(
+                self.snapshot.outbox.show_message(
                     MessageType::WARNING,
                     format!("In this file, {}.", stalled.describe()),
                 );
@@ -236,10 +239,10 @@ impl Request<'_> {
     }
 
     pub fn prepare_rename(&self, position: Position) -> Result<Option<PrepareRenameResponse>> {
-        let Some(found) = rename::prepare(&self.subject, self.offset(position))? else {
+        let Some(found) = rename::prepare(&self.file, self.offset(position))? else {
             return Ok(None);
         };
-        if found.moves_files && !self.view.client.renames_files {
+        if found.moves_files && !self.snapshot.editor.renames_files {
             return Err(CANNOT_MOVE_FILES.into());
         }
         Ok(Some(PrepareRenameResponse::RangeWithPlaceholder {
@@ -249,33 +252,33 @@ impl Request<'_> {
     }
 
     fn code_action(&self, uri: &Uri, action: Action) -> Option<CodeAction> {
-        let client = &self.view.client;
+        let editor = &self.snapshot.editor;
         let defer = |work| {
-            let deferred = Deferred { uri: uri.clone(), text_hash: text_hash(&self.subject), work };
+            let deferred = Deferred { uri: uri.clone(), text_hash: text_hash(&self.file), work };
             serde_json::to_value(deferred).ok()
         };
         let (mut edit, mut command, mut data) = (None, None, None);
-        let mut needs_command = client.refactors_by_command;
+        let mut needs_command = editor.refactors_by_command;
         let missing_file = missing_file(&action);
         match &action.work {
             Work::Ready(_) if needs_command && missing_file.is_some() => {
                 data = defer(DeferredWork::CreateMissingFile(action.finding.as_ref()?.span.start));
             }
             Work::Ready(change) => {
-                edit = Some(self.view.workspace_edit(change).ok()?);
-                command = (self.view.command_to_report_leftovers(change))
-                    .or_else(|| self.view.command_to_open(missing_file?));
+                edit = Some(self.snapshot.workspace_edit(change).ok()?);
+                command = (self.snapshot.command_to_report_leftovers(change))
+                    .or_else(|| self.snapshot.command_to_open(missing_file?));
             }
             Work::Deferred(refactoring) => {
                 let is_supported = match refactoring {
-                    Refactoring::RenameFolder | Refactoring::Move(..) => client.renames_files,
+                    Refactoring::RenameFolder | Refactoring::Move(..) => editor.renames_files,
                     Refactoring::CopyIntoSkill(offset)
-                        if copy::plan(&self.subject, *offset).ok()?.document.is_none() =>
+                        if copy::plan(&self.file, *offset).ok()?.document.is_none() =>
                     {
                         needs_command = true;
-                        client.applies_edits
+                        editor.applies_edits
                     }
-                    Refactoring::Extract(_) | Refactoring::CopyIntoSkill(_) => client.creates_files,
+                    Refactoring::Extract(_) | Refactoring::CopyIntoSkill(_) => editor.creates_files,
                 };
                 data = is_supported.then(|| defer(DeferredWork::Refactor(refactoring.clone())))?;
             }
@@ -289,7 +292,7 @@ impl Request<'_> {
             }),
             diagnostics: action
                 .finding
-                .map(|finding| vec![self.converter.diagnostic(&self.subject.document, &finding)]),
+                .map(|finding| vec![self.converter.diagnostic(&self.file.document, &finding)]),
             is_preferred: action.is_preferred.then_some(true),
             edit,
             command,
@@ -312,6 +315,6 @@ fn is_kind_of(kind: &CodeActionKind, general: &CodeActionKind) -> bool {
     general.as_str().is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-fn text_hash(subject: &Subject) -> String {
-    FxBuildHasher.hash_one(subject.text()).to_string()
+fn text_hash(file: &FileContext) -> String {
+    FxBuildHasher.hash_one(file.text()).to_string()
 }

@@ -8,7 +8,7 @@ use ls_types::*;
 use tower_lsp_server::LanguageServer;
 use tower_lsp_server::jsonrpc::Result;
 
-use super::client::EditorSupport;
+use super::editor_support::EditorSupport;
 use super::guard::RawUris;
 use super::session::Session;
 use super::skills::{Skills, SkillsParams};
@@ -23,29 +23,31 @@ pub struct Backend {
 
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let client = EditorSupport::from_initialize_params(
+        let editor = EditorSupport::from_initialize_params(
             &params.capabilities.experimental.unwrap_or_default(),
         );
         let roots = folder_paths(&params.workspace_folders.unwrap_or_default());
         {
             let mut state = self.session.state.lock();
-            (state.view.client, state.view.snapshot.roots) = (client, Arc::new(roots));
+            (state.snapshot.editor, state.snapshot.workspace.roots) = (editor, Arc::new(roots));
             state.push_settings(&params.initialization_options.unwrap_or_default());
         }
         indexer::start(self.session.state.clone());
         let (name, version) = ("skill-lsp".into(), Some(env!("CARGO_PKG_VERSION").into()));
         Ok(InitializeResult {
-            capabilities: capabilities::offered(&client),
+            capabilities: capabilities::offered(&editor),
             server_info: Some(ServerInfo { name, version }),
             ..Default::default()
         })
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        let view = self.session.view();
-        if view.client.watches_files {
+        let snapshot = self.session.snapshot();
+        if snapshot.editor.watches_files {
             let registrations = vec![capabilities::file_watchers()];
-            view.outbox.request::<RegisterCapability>(RegistrationParams { registrations }, drop);
+            snapshot
+                .outbox
+                .request::<RegisterCapability>(RegistrationParams { registrations }, drop);
         }
         settings::pull(&self.session.state);
         self.session.state.lock().rescan();
@@ -161,16 +163,19 @@ impl LanguageServer for Backend {
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        let view = self.session.view_from(&params.text_document_position.text_document.uri);
-        self.session.search(view, move |view| Some(view.request()?.references(&params))).await
+        let snapshot = self.session.snapshot_for(&params.text_document_position.text_document.uri);
+        self.session
+            .search(snapshot, move |snapshot| Some(snapshot.request()?.references(&params)))
+            .await
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<WorkspaceSymbolResponse>> {
-        let view = self.session.with_current_index(self.session.view()).await?;
-        tasks::spawn(view, move |view| Some(view.workspace_symbols(&params.query))).await
+        let snapshot = self.session.with_current_index(self.session.snapshot()).await?;
+        tasks::spawn(snapshot, move |snapshot| Some(snapshot.workspace_symbols(&params.query)))
+            .await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
@@ -202,12 +207,12 @@ impl Backend {
     }
 
     pub async fn new_skill_folders(&self, _: LSPAny) -> Result<Vec<Uri>> {
-        self.session.search(self.session.view(), |view| new_skill::folders(&view)).await
+        Ok(new_skill::folders(&self.session.with_current_index(self.session.snapshot()).await?))
     }
 
     pub async fn new_skill(&self, params: new_skill::Params) -> Result<new_skill::Template> {
-        let template = move |view| new_skill::template(&view, &params);
-        self.session.search(self.session.view(), template).await?.map_err(tasks::refusal)
+        let snapshot = self.session.with_current_index(self.session.snapshot()).await?;
+        new_skill::template(&snapshot, &params).map_err(tasks::refusal)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use ls_types::*;
 
-use super::client::EditorSupport;
-use crate::text::Unit;
+use super::editor_support::EditorSupport;
+use crate::text::ColumnUnit;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lsp");
 pub const EXPLAIN_COMPATIBILITY: &str = "skill-lsp.explainCompatibility";
@@ -21,14 +21,14 @@ pub const NEW_SKILL_FOLDERS: &str = "skill-lsp/newSkillFolders";
 /// Our own request: the workspace's skills, for a view in the editor.
 pub const SKILLS: &str = "skill-lsp/skills";
 
-pub fn offered(client: &EditorSupport) -> ServerCapabilities {
+pub fn offered(editor: &EditorSupport) -> ServerCapabilities {
     let any_file = FileOperationFilter {
         scheme: Some("file".into()),
         pattern: FileOperationPattern { glob: "**".into(), ..Default::default() },
     };
     let on_any_file = Some(FileOperationRegistrationOptions { filters: vec![any_file] });
     let mut offered = ServerCapabilities {
-        position_encoding: Some(if client.unit == Unit::Bytes {
+        position_encoding: Some(if editor.unit == ColumnUnit::Bytes {
             PositionEncodingKind::UTF8
         } else {
             PositionEncodingKind::UTF16
@@ -87,10 +87,10 @@ pub fn offered(client: &EditorSupport) -> ServerCapabilities {
         }),
         ..Default::default()
     };
-    if !client.takes_action_literals {
+    if !editor.takes_action_literals {
         offered.code_action_provider = Some(true.into());
     }
-    if !client.prepares_renames {
+    if !editor.prepares_renames {
         offered.rename_provider = Some(OneOf::Left(true));
     }
     offered

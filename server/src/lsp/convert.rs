@@ -9,13 +9,13 @@ use crate::config::Level;
 use crate::document::Document;
 use crate::lint::Finding;
 use crate::syntax::frontmatter::BYTE_ORDER_MARK;
-use crate::text::{self, Location, Span, Unit};
+use crate::text::{self, ColumnUnit, Location, Span};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Converter<'a> {
-    pub workspace: Workspace<'a>,
-    pub unit: Unit,
+    pub workspace: &'a Workspace,
+    pub unit: ColumnUnit,
 }
 
 impl Converter<'_> {

@@ -9,10 +9,10 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::convert::Converter;
-use super::documents::OpenDocument;
+use super::open_document::OpenDocument;
+use super::snapshot::Snapshot;
 use super::state::State;
 use super::uri;
-use super::view::View;
 use crate::lint::driver::{self, Checked};
 
 /// Stands in `published_closed` for diagnostics that any new ones are to replace.
@@ -48,18 +48,21 @@ impl Diagnostics {
         Self { hash: FxBuildHasher.hash_one(serde_json::to_vec(&items).ok()), items }
     }
 
-    /// Checks the document that the view is about.
-    pub fn check(view: &View) -> Self {
-        Self::of(view.converter(), &driver::check_file(&view.workspace(), &view.place))
+    /// Checks the document that the snapshot is about.
+    pub fn check(snapshot: &Snapshot) -> Self {
+        Self::of(
+            snapshot.converter(),
+            &driver::check_file(&snapshot.workspace, &snapshot.canonical_path),
+        )
     }
 }
 
 impl State {
     /// Checks and publishes, changed or not, so that the editor gets diagnostics for each version.
     pub fn publish_open(&mut self, path: &Path) {
-        let view = self.view_from(path);
-        self.send_open(path, Diagnostics::check(&view));
-        if view.snapshot.index.has_pending_script_search() {
+        let snapshot = self.snapshot_for(path);
+        self.send_open(path, Diagnostics::check(&snapshot));
+        if snapshot.workspace.index.has_pending_script_search() {
             self.queue.push(|batch| batch.rechecks_open_files = true);
         }
     }
@@ -72,7 +75,7 @@ impl State {
 
     /// Does nothing if the file is open, or the editor has these diagnostics already.
     pub fn publish_closed(&mut self, path: &Path, diagnostics: Diagnostics) {
-        if !self.view.editors.contains_key(path)
+        if !self.snapshot.editor_files.contains_key(path)
             && self.published_closed.insert(path.into(), diagnostics.hash) != Some(diagnostics.hash)
             && let Some(uri) = uri::from_path(path)
         {
@@ -82,7 +85,8 @@ impl State {
 
     /// Where closed files are checked, the diagnostics stay until that check replaces them.
     pub fn publish_after_close(&mut self, path: &Path, closed: &OpenDocument) {
-        let is_checked = self.view.features.workspace_diagnostics && closed.document.path == path;
+        let is_checked =
+            self.snapshot.features.workspace_diagnostics && closed.document.path == path;
         if is_checked {
             self.published_closed.insert(path.into(), OUTDATED);
         }
@@ -108,6 +112,6 @@ impl State {
 
     fn send(&self, uri: &str, version: Option<i32>, diagnostics: Diagnostics) {
         let params = Publish { uri: uri.into(), version, diagnostics: diagnostics.items };
-        self.view.outbox.notify::<Publish>(params);
+        self.snapshot.outbox.notify::<Publish>(params);
     }
 }

@@ -1,41 +1,24 @@
-//! The open documents, and what each event in their life changes.
+//! Updates the state when the editor opens, changes, saves or closes a document.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ls_types::{
-    DidChangeTextDocumentParams, Position, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
-};
+use ls_types::{DidChangeTextDocumentParams, TextDocumentItem};
 use ropey::Rope;
 
+use super::open_document::{OpenDocument, apply_change};
+use super::snapshot::{EditorFile, Snapshot};
 use super::state::State;
 use super::uri;
-use super::view::{InEditor, View};
 use crate::document::Document;
 use crate::host::EventKind;
-use crate::text::Unit;
 use crate::workspace::{Buffer, Origin, Skill};
-
-pub struct OpenDocument {
-    uri: Uri,
-    /// The URI as the editor sent it, legal or not.
-    pub raw_uri: String,
-    pub version: i32,
-    rope: Rope,
-    /// If the file was opened through a symlink, its path is that of the link's target.
-    pub document: Arc<Document>,
-    origin: Origin,
-    /// Files that reach this one through a symlink see such an edit only once it is saved.
-    has_unsaved_visible_edit: bool,
-    /// A hash of the diagnostics that the editor has.
-    pub published: u64,
-}
 
 impl State {
     pub fn did_open(&mut self, item: TextDocumentItem, raw_uri: String) {
         let Some(path) = uri::to_path(item.uri.as_str()) else { return };
         self.reread(&path);
-        let workspace = self.view.workspace();
+        let workspace = &self.snapshot.workspace;
         let open = OpenDocument {
             uri: item.uri,
             raw_uri,
@@ -62,11 +45,11 @@ impl State {
         let Some(open) = self.open.get_mut(&path) else { return };
         open.version = params.text_document.version;
         for change in &params.content_changes {
-            apply_change(&mut open.rope, change, self.view.client.unit);
+            apply_change(&mut open.rope, change, self.snapshot.editor.unit);
         }
         let document = Arc::new(open.document.edited(String::from(&open.rope)));
         let previous = std::mem::replace(&mut open.document, document.clone());
-        self.view.set_buffer(&path, open);
+        self.snapshot.set_buffer(&path, open);
         self.publish_open(&path);
         let is_visible = !document.looks_the_same_from_outside(&previous);
         self.queue_edit(&document.path, is_visible);
@@ -91,9 +74,9 @@ impl State {
         self.clear_file_cache();
         self.queue_edit(&open.document.path, self.differs_from_disk(&open.document));
         // Outside the workspace, give back the watches. On Windows they keep folders from being renamed.
-        let workspace = self.view.workspace();
+        let workspace = &self.snapshot.workspace;
         if workspace.root_of(path).is_none()
-            && let Some(skill) = Skill::owning(&workspace, path)
+            && let Some(skill) = Skill::containing(workspace, path)
         {
             self.reread(skill.parent());
         }
@@ -117,24 +100,28 @@ impl State {
     }
 
     /// What a request or a check of the document at `path` sees.
-    pub fn view_from(&self, path: &Path) -> View {
-        let mut view = self.view.clone();
-        view.origin = path.to_path_buf();
+    pub fn snapshot_for(&self, path: &Path) -> Snapshot {
+        let mut snapshot = self.snapshot.clone();
+        snapshot.editor_path = path.to_path_buf();
         let Some(open) = self.open.get(path) else {
-            view.place = view.workspace().canonical_skill_path(path);
-            return view;
+            snapshot.canonical_path = snapshot.workspace.canonical_skill_path(path);
+            return snapshot;
         };
-        view.place = open.document.path.clone();
+        snapshot.canonical_path = open.document.path.clone();
         // The same file may be open under another path too.
-        if view.editors.get(&view.place).is_none_or(|editor| editor.path != path) {
-            view.set_buffer(path, open);
-        }
-        if view.origin != view.place
-            && let Some(linked) = Skill::owning(&view.workspace(), path)
+        if snapshot
+            .editor_files
+            .get(&snapshot.canonical_path)
+            .is_none_or(|editor| editor.path != path)
         {
-            view.snapshot.opened_through = Some(view.workspace().resolve_path(&linked.file));
+            snapshot.set_buffer(path, open);
         }
-        view
+        if snapshot.editor_path != snapshot.canonical_path
+            && let Some(linked) = Skill::containing(&snapshot.workspace, path)
+        {
+            snapshot.workspace.opened_through = Some(snapshot.workspace.resolve_path(&linked.file));
+        }
+        snapshot
     }
 
     /// Opening and saving count as file events, since a network mount sends none.
@@ -146,16 +133,16 @@ impl State {
     }
 
     fn differs_from_disk(&self, document: &Document) -> bool {
-        let stored = self.view.snapshot.files.document(&document.path);
+        let stored = self.snapshot.workspace.files.document(&document.path);
         stored.unreadable.is_some() || stored.text != document.text
     }
 
     /// `is_visible` is whether the edit can change the findings of other files.
     fn queue_edit(&mut self, path: &Path, is_visible: bool) {
         if is_visible {
-            self.view.discovery_issues = Arc::default();
+            self.snapshot.discovery_issues = Arc::default();
             self.queue.push(|batch| _ = batch.visible_edits.insert(path.into()));
-        } else if self.view.checks_closed_files() {
+        } else if self.snapshot.checks_closed_files() {
             self.queue.push(|batch| _ = batch.local_edits.insert(path.into()));
         }
     }
@@ -163,7 +150,7 @@ impl State {
     /// Lets an open document stand in for its file.
     fn add_overlay(&mut self, path: &Path) {
         let Some(open) = self.open.get(path) else { return };
-        self.view.set_buffer(path, open);
+        self.snapshot.set_buffer(path, open);
         let target = open.document.path.clone();
         // The editor keeps the diagnostics of a symlink apart from those of its target.
         if self.published_closed.remove(&target).is_some() && target != path {
@@ -173,49 +160,23 @@ impl State {
 
     /// Lets the file count again, or else another open document of that file.
     fn remove_overlay(&mut self, document_path: &Path) {
-        Arc::make_mut(&mut self.view.snapshot.buffers).remove(document_path);
-        Arc::make_mut(&mut self.view.editors).remove(document_path);
+        Arc::make_mut(&mut self.snapshot.workspace.buffers).remove(document_path);
+        Arc::make_mut(&mut self.snapshot.editor_files).remove(document_path);
         if let Some((path, open)) =
             self.open.iter().find(|(_, open)| open.document.path == document_path)
         {
-            self.view.set_buffer(path, open);
+            self.snapshot.set_buffer(path, open);
         }
     }
 }
 
-impl View {
+impl Snapshot {
     fn set_buffer(&mut self, editor_path: &Path, open: &OpenDocument) {
         let path = &open.document.path;
         let editor =
-            InEditor { path: editor_path.into(), uri: open.uri.clone(), version: open.version };
-        Arc::make_mut(&mut self.editors).insert(path.clone(), editor);
+            EditorFile { path: editor_path.into(), uri: open.uri.clone(), version: open.version };
+        Arc::make_mut(&mut self.editor_files).insert(path.clone(), editor);
         let buffer = Buffer { document: open.document.clone(), origin: open.origin };
-        Arc::make_mut(&mut self.snapshot.buffers).insert(path.clone(), buffer);
+        Arc::make_mut(&mut self.workspace.buffers).insert(path.clone(), buffer);
     }
-}
-
-fn apply_change(rope: &mut Rope, change: &TextDocumentContentChangeEvent, unit: Unit) {
-    let Some(range) = change.range else {
-        *rope = Rope::from_str(&change.text);
-        return;
-    };
-    let [start, end] = [range.start, range.end].map(|position| char_index(rope, position, unit));
-    rope.remove(start.min(end)..start.max(end));
-    rope.insert(start.min(end), &change.text);
-}
-
-/// The character at a position, which is clamped to its line and to the document.
-fn char_index(rope: &Rope, position: Position, unit: Unit) -> usize {
-    let Some(line) = rope.get_line(position.line as usize) else {
-        return rope.len_chars();
-    };
-    let terminator =
-        line.chars_at(line.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
-    let column = position.character as usize;
-    let column = match unit {
-        Unit::Bytes => line.byte_to_char(column.min(line.len_bytes())),
-        Unit::Utf16 => line.utf16_cu_to_char(column.min(line.len_utf16_cu())),
-        Unit::CodePoints => column,
-    };
-    rope.line_to_char(position.line as usize) + column.min(line.len_chars() - terminator)
 }

@@ -6,7 +6,7 @@ use ls_types::*;
 
 use super::capabilities::EXPLAIN_COMPATIBILITY;
 use super::convert::Converter;
-use super::view::View;
+use super::snapshot::Snapshot;
 use crate::document::Role;
 use crate::host::environment;
 use crate::ide::completion::{self, Completion, Kind};
@@ -16,28 +16,28 @@ use crate::ide::outline::{self, Symbol};
 use crate::ide::{hints, navigation, references};
 use crate::text::words::printable;
 use crate::text::{self, Span, paths};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 /// A request about one of our documents.
 pub struct Request<'a> {
-    pub view: &'a View,
-    pub subject: Subject<'a>,
+    pub snapshot: &'a Snapshot,
+    pub file: FileContext<'a>,
     pub converter: Converter<'a>,
 }
 
-impl View {
-    /// `None` if the view is about no document of ours.
+impl Snapshot {
+    /// `None` if the snapshot is about no document of ours.
     pub fn request(&self) -> Option<Request<'_>> {
-        let subject = self
-            .workspace()
-            .subject(&self.place)
-            .filter(|subject| subject.document.unreadable.is_none())?;
-        Some(Request { view: self, subject, converter: self.converter() })
+        let file = self
+            .workspace
+            .file_context(&self.canonical_path)
+            .filter(|file| file.document.unreadable.is_none())?;
+        Some(Request { snapshot: self, file, converter: self.converter() })
     }
 
     pub fn workspace_symbols(&self, query: &str) -> WorkspaceSymbolResponse {
-        let workspace = self.workspace();
-        let symbols = outline::skills_matching(&workspace, query).into_iter().filter_map(|skill| {
+        let workspace = &self.workspace;
+        let symbols = outline::skills_matching(workspace, query).into_iter().filter_map(|skill| {
             let container = workspace
                 .root_of(&skill.file)
                 .map(|root| paths::relative(root, paths::parent(skill.root())));
@@ -50,35 +50,32 @@ impl View {
 
 impl Request<'_> {
     pub fn offset(&self, position: Position) -> usize {
-        self.converter.offset(&self.subject.document, position)
+        self.converter.offset(&self.file.document, position)
     }
 
     pub fn span(&self, range: Range) -> Span {
-        self.converter.span(&self.subject.document, range)
+        self.converter.span(&self.file.document, range)
     }
 
     pub fn range(&self, span: Span) -> Range {
-        self.converter.range(&self.subject.document, span)
+        self.converter.range(&self.file.document, span)
     }
 
     fn location(&self, location: &text::Location) -> Option<Location> {
         Some(Location::new(
-            self.view.uri_of(&location.path)?,
+            self.snapshot.uri_of(&location.path)?,
             self.converter.range_in(&location.path, location.span),
         ))
     }
 
     /// The editor's own Markdown support serves the files that are not part of a skill.
     fn is_skill_content(&self) -> bool {
-        !matches!(
-            self.subject.role,
-            Role::Instructions | Role::Prose | Role::Config | Role::Manifest
-        )
+        !matches!(self.file.role, Role::Instructions | Role::Prose | Role::Config | Role::Manifest)
     }
 
     pub fn references(&self, params: &ReferenceParams) -> Vec<Location> {
         let offset = self.offset(params.text_document_position.position);
-        let found = references::find(&self.subject, offset, params.context.include_declaration);
+        let found = references::find(&self.file, offset, params.context.include_declaration);
         found.iter().filter_map(|location| self.location(location)).collect()
     }
 
@@ -90,11 +87,11 @@ impl Request<'_> {
         let offset = self.offset(position);
         let trigger = context.map(|context| context.trigger_kind);
         if trigger == Some(CompletionTriggerKind::TRIGGER_CHARACTER)
-            && !completion::opens_on_trigger_character(&self.subject, offset)
+            && !completion::opens_on_trigger_character(&self.file, offset)
         {
             return None;
         }
-        let completions = completion::at(&self.subject, offset);
+        let completions = completion::at(&self.file, offset);
         // The editor must ask again on each letter, so that the list closes on a complete word.
         let is_incomplete = completions.iter().any(|completion| completion.kind != Kind::Field);
         let items = completions
@@ -105,15 +102,15 @@ impl Request<'_> {
     }
 
     fn completion_item(&self, rank: usize, completion: Completion) -> CompletionItem {
-        let client = &self.view.client;
-        let snippet = completion.snippet.filter(|_| client.snippets);
-        let reopens = completion.retrigger && client.retriggers_completion;
+        let editor = &self.snapshot.editor;
+        let snippet = completion.snippet.filter(|_| editor.snippets);
+        let reopens = completion.retrigger && editor.retriggers_completion;
         CompletionItem {
             label: printable(&completion.label).into(),
             kind: Some(match completion.kind {
                 Kind::Field => CompletionItemKind::PROPERTY,
                 Kind::Value => CompletionItemKind::VALUE,
-                Kind::Folder if client.has_folder_kind => CompletionItemKind::FOLDER,
+                Kind::Folder if editor.has_folder_kind => CompletionItemKind::FOLDER,
                 Kind::File | Kind::Folder => CompletionItemKind::FILE,
                 Kind::Anchor => CompletionItemKind::REFERENCE,
                 Kind::Skill => CompletionItemKind::MODULE,
@@ -123,7 +120,7 @@ impl Request<'_> {
             detail: completion.detail.map(|detail| printable(&detail).into()),
             documentation: completion
                 .documentation
-                .map(|text| Documentation::MarkupContent(markup(text, client.markdown_completion))),
+                .map(|text| Documentation::MarkupContent(markup(text, editor.markdown_completion))),
             sort_text: Some(format!("{rank:04}")),
             filter_text: matches!(completion.kind, Kind::File | Kind::Folder | Kind::Snippet)
                 .then(|| completion.text.replace(['\r', '\n'], " ")),
@@ -140,41 +137,39 @@ impl Request<'_> {
     }
 
     pub fn opening_fence_at(&self, position: Position) -> Option<Span> {
-        hover::opening_fence_at(&self.subject, self.offset(position))
+        hover::opening_fence_at(&self.file, self.offset(position))
     }
 
     /// Unless the result is cached, this reads the clients' folders and is for a worker.
     pub fn discovery_issues(&self) -> Arc<[DiscoveryIssue]> {
-        let view = self.view;
-        if let Some(cached) = view.discovery_issues.get(&view.origin) {
+        let snapshot = self.snapshot;
+        if let Some(cached) = snapshot.discovery_issues.get(&snapshot.editor_path) {
             return cached.clone();
         }
         let issues: Arc<[_]> =
-            discovery_issues::of(&self.subject, view.home_folder(), environment::variables())
+            discovery_issues::of(&self.file, snapshot.home_folder(), environment::variables())
                 .into();
-        if !view.workspace().is_cancelled() {
-            view.discovery_issues.insert(view.origin.clone(), issues.clone());
+        if !snapshot.workspace.is_cancelled() {
+            snapshot.discovery_issues.insert(snapshot.editor_path.clone(), issues.clone());
         }
         issues
     }
 
     pub fn hover(&self, position: Position) -> Option<Hover> {
         let (span, text) = match self.opening_fence_at(position) {
-            Some(fence) => {
-                (fence, compatibility::breakdown(&self.subject, &self.discovery_issues())?)
-            }
-            None => hover::at(&self.subject, self.offset(position))?,
+            Some(fence) => (fence, compatibility::breakdown(&self.file, &self.discovery_issues())?),
+            None => hover::at(&self.file, self.offset(position))?,
         };
         Some(Hover {
-            contents: HoverContents::Markup(markup(text, self.view.client.markdown_hover)),
+            contents: HoverContents::Markup(markup(text, self.snapshot.editor.markdown_hover)),
             range: Some(self.range(span)),
         })
     }
 
     pub fn definition(&self, position: Position) -> Option<GotoDefinitionResponse> {
-        let (origin, location) = navigation::definition(&self.subject, self.offset(position))?;
+        let (origin, location) = navigation::definition(&self.file, self.offset(position))?;
         let Location { uri, range } = self.location(&location)?;
-        if !self.view.client.location_links {
+        if !self.snapshot.editor.location_links {
             return Some(vec![Location { uri, range }].into());
         }
         let link = LocationLink {
@@ -202,18 +197,18 @@ impl Request<'_> {
             })
         };
         self.is_skill_content()
-            .then(|| navigation::links(&self.subject).into_iter().filter_map(link).collect())
+            .then(|| navigation::links(&self.file).into_iter().filter_map(link).collect())
     }
 
     pub fn document_symbols(&self) -> Option<DocumentSymbolResponse> {
-        let symbols = self.is_skill_content().then(|| outline::symbols(&self.subject.document))?;
+        let symbols = self.is_skill_content().then(|| outline::symbols(&self.file.document))?;
         let nested: Vec<DocumentSymbol> =
             symbols.into_iter().map(|symbol| self.nested_symbol(symbol)).collect();
-        if self.view.client.nested_symbols {
+        if self.snapshot.editor.nested_symbols {
             return Some(nested.into());
         }
         let mut flat = Vec::new();
-        flatten(nested, &self.view.uri_of(&self.view.place)?, None, &mut flat);
+        flatten(nested, &self.snapshot.uri_of(&self.snapshot.canonical_path)?, None, &mut flat);
         Some(flat.into())
     }
 
@@ -234,7 +229,7 @@ impl Request<'_> {
     }
 
     pub fn folding_ranges(&self) -> Option<Vec<FoldingRange>> {
-        let spans = self.is_skill_content().then(|| outline::folds(&self.subject.document))?;
+        let spans = self.is_skill_content().then(|| outline::folds(&self.file.document))?;
         let ranges = spans
             .into_iter()
             .map(|span| self.range(span))
@@ -251,13 +246,13 @@ impl Request<'_> {
     }
 
     pub fn inlay_hints(&self, range: Range) -> Option<Vec<InlayHint>> {
-        let hints = if self.view.features.inlay_hints {
-            hints::within(&self.subject, self.span(range))
+        let hints = if self.snapshot.features.inlay_hints {
+            hints::within(&self.file, self.span(range))
         } else {
             Vec::new()
         };
         let convert = |hint: hints::Hint| InlayHint {
-            position: self.converter.position(&self.subject.document, hint.offset),
+            position: self.converter.position(&self.file.document, hint.offset),
             label: hint.label.into(),
             padding_left: Some(true),
             padding_right: None,
@@ -270,11 +265,11 @@ impl Request<'_> {
     }
 
     pub fn code_lenses(&self) -> Option<Vec<CodeLens>> {
-        let uri = self.view.uri_of(&self.view.place)?;
-        if !self.view.features.code_lens {
+        let uri = self.snapshot.uri_of(&self.snapshot.canonical_path)?;
+        if !self.snapshot.features.code_lens {
             return Some(Vec::new());
         }
-        let headline = compatibility::headline(&self.subject, &self.discovery_issues());
+        let headline = compatibility::headline(&self.file, &self.discovery_issues());
         let lens = |(span, title)| {
             let command =
                 Command::new(title, EXPLAIN_COMPATIBILITY.into(), Some(vec![uri.as_str().into()]));

@@ -12,8 +12,8 @@ use rustc_hash::FxHashSet;
 use super::diagnostics::Diagnostics;
 use super::queue::Batch;
 use super::report::Report;
+use super::snapshot::Snapshot;
 use super::state::SharedState;
-use super::view::View;
 use crate::document::Format;
 use crate::host;
 use crate::text::paths;
@@ -66,7 +66,7 @@ impl Indexer {
                     self.apply(batch, polls);
                     delay = (started.elapsed() * DELAY_FACTOR).clamp(MIN_DELAY, MAX_DELAY);
                 }
-                self.report.advance(&self.view(), &self.state);
+                self.report.advance(&self.snapshot(), &self.state);
             };
             let has_panicked = catch_unwind(AssertUnwindSafe(round)).is_err();
             if has_panicked {
@@ -75,7 +75,7 @@ impl Indexer {
             if has_panicked && !has_failed {
                 let message = "skill-lsp failed while reading the workspace, so findings may be out \
                                of date until the files change. Please report this, with its log.";
-                self.state.lock().view.outbox.show_message(MessageType::ERROR, message.into());
+                self.state.lock().snapshot.outbox.show_message(MessageType::ERROR, message.into());
             }
             has_failed = has_panicked;
             self.busy += started.elapsed();
@@ -103,21 +103,21 @@ impl Indexer {
             self.state.lock().clear_file_cache();
             self.relocate_open_files();
         }
-        let view = self.view();
+        let snapshot = self.snapshot();
         if batch.rescans {
-            self.report.start_scan(&view, self.state.lock().has_index);
+            self.report.start_scan(&snapshot, self.state.lock().has_index);
         }
         let has_visible_change = is_disk_changed || !batch.visible_edits.is_empty();
         let mut affects_all = rereads_all
             || !batch.visible_edits.is_empty()
-            || (view.checks_closed_files() && may_affect_other_units(&view, &disk_changes));
+            || (snapshot.checks_closed_files() && may_affect_other_units(&snapshot, &disk_changes));
         let mut changed = batch.disk_changes;
         changed.extend(batch.visible_edits);
-        let mut index = view.snapshot.index.clone();
+        let mut index = snapshot.workspace.index.clone();
         if has_visible_change {
             let changes = changed.iter().cloned().collect();
             let is_different;
-            (index, is_different) = self.update_index(view, &changes, rereads_all);
+            (index, is_different) = self.update_index(snapshot, &changes, rereads_all);
             affects_all |= is_different;
             self.report.forget_discovery();
         }
@@ -131,43 +131,44 @@ impl Indexer {
             self.state.lock().refresh_hints_and_lenses();
         }
         changed.extend(batch.local_edits);
-        let view = self.view();
-        self.report.invalidate(&view, &changed.into_iter().collect(), affects_all);
+        let snapshot = self.snapshot();
+        self.report.invalidate(&snapshot, &changed.into_iter().collect(), affects_all);
         self.report.add_requests(&mut batch.skills_requests);
     }
 
     /// Returns the new index, and whether it answers anything differently.
     fn update_index(
         &self,
-        mut view: View,
+        mut snapshot: Snapshot,
         changes: &ChangedPaths,
         rereads_all: bool,
     ) -> (Arc<Index>, bool) {
-        let old = view.snapshot.index.clone();
-        view.snapshot.files = Arc::new(self.state.lock().background_files().without_listings());
-        let workspace = view.workspace();
-        let plan = view.index_plan();
+        let old = snapshot.workspace.index.clone();
+        snapshot.workspace.files =
+            Arc::new(self.state.lock().background_files().without_listings());
+        let workspace = &snapshot.workspace;
+        let plan = snapshot.index_plan();
         let index = Arc::new(match rereads_all {
-            true => Index::build(&workspace, &plan),
-            false => old.update(&workspace, &plan, changes),
+            true => Index::build(workspace, &plan),
+            false => old.update(workspace, &plan, changes),
         });
-        view.snapshot.index = index.clone();
+        snapshot.workspace.index = index.clone();
         let has_new_layout = rereads_all || !index.has_same_layout(&old);
         let may_change_scripts = rereads_all || !changes.iter().all(paths::is_markdown);
-        let has_new_scripts = index.take_over_scripts(&view.workspace(), &old, may_change_scripts);
+        let has_new_scripts = index.inherit_scripts(&snapshot.workspace, &old, may_change_scripts);
 
         let mut state = self.state.lock();
-        state.view.snapshot.index = index.clone();
+        state.snapshot.workspace.index = index.clone();
         state.has_index = true;
         if has_new_layout {
-            state.view.discovery_issues = Arc::default();
+            state.snapshot.discovery_issues = Arc::default();
         }
         (index, has_new_layout || has_new_scripts)
     }
 
     fn relocate_open_files(&self) {
-        let view = self.state.lock().view.clone();
-        let workspace = view.workspace();
+        let snapshot = self.state.lock().snapshot.clone();
+        let workspace = &snapshot.workspace;
         for path in self.open_paths() {
             let (target, is_on_disk) =
                 (workspace.canonical_skill_path(&path), workspace.files.probe(&path).is_some());
@@ -177,12 +178,15 @@ impl Indexer {
 
     fn recheck_open_files(&self) {
         for path in self.open_paths() {
-            let view = self.state.lock().view_from(&path);
-            let Some(checked) = view.snapshot.buffers.get(&view.place).cloned() else { continue };
-            let mut diagnostics = Diagnostics::check(&view);
-            if view.snapshot.index.has_pending_script_search() {
-                view.snapshot.index.run_pending_script_searches(&self.view().workspace());
-                diagnostics = Diagnostics::check(&view);
+            let snapshot = self.state.lock().snapshot_for(&path);
+            let Some(checked) = snapshot.workspace.buffers.get(&snapshot.canonical_path).cloned()
+            else {
+                continue;
+            };
+            let mut diagnostics = Diagnostics::check(&snapshot);
+            if snapshot.workspace.index.has_pending_script_search() {
+                snapshot.workspace.index.run_pending_script_searches(&self.snapshot().workspace);
+                diagnostics = Diagnostics::check(&snapshot);
             }
             let mut state = self.state.lock();
             // An edit since the snapshot has had a check of its own.
@@ -201,21 +205,21 @@ impl Indexer {
     }
 
     /// The whole workspace is read through a short-lived cache, which would otherwise hold all of it.
-    fn view(&self) -> View {
+    fn snapshot(&self) -> Snapshot {
         let state = self.state.lock();
-        let mut view = state.view.clone();
-        view.snapshot.files = Arc::new(state.background_files());
-        view.snapshot.is_interactive = false;
-        view
+        let mut snapshot = state.snapshot.clone();
+        snapshot.workspace.files = Arc::new(state.background_files());
+        snapshot.workspace.is_interactive = false;
+        snapshot
     }
 }
 
 /// Whether a change on disk can alter findings outside its own folder, even if the index stays the same.
-fn may_affect_other_units(view: &View, changes: &ChangedPaths) -> bool {
-    let affected = view.snapshot.index.folders_affected_by(changes);
+fn may_affect_other_units(snapshot: &Snapshot, changes: &ChangedPaths) -> bool {
+    let affected = snapshot.workspace.index.folders_affected_by(changes);
     let indexed: FxHashSet<&Path> =
-        affected.flat_map(|folder| [&*folder.path, &*folder.real]).collect();
+        affected.flat_map(|folder| [&*folder.path, &*folder.canonical]).collect();
     // An open file counts by its edits, and other files count only if we parse them.
-    let mut closed = changes.iter().filter(|path| !view.editors.contains_key(*path));
+    let mut closed = changes.iter().filter(|path| !snapshot.editor_files.contains_key(*path));
     closed.any(|path| Format::of(path) != Format::Other || !indexed.contains(paths::parent(path)))
 }

@@ -5,7 +5,7 @@ use ls_types::{LogMessageParams, MessageType};
 use serde::{Deserialize, Serialize};
 
 use super::outbox::Outbox;
-use super::view::View;
+use super::snapshot::Snapshot;
 use super::workspace_edit::{after_edits, document_after};
 use crate::refactor::Change;
 use crate::text::words::{code, count, join_truncated, printable, shorten};
@@ -24,9 +24,9 @@ pub struct LeftoverReport {
     needs_confirmation: bool,
 }
 
-impl View {
+impl Snapshot {
     pub fn leftovers(&self, change: &Change) -> Vec<LeftoverReport> {
-        let (workspace, mut reports) = (self.workspace(), Vec::new());
+        let (workspace, mut reports) = (&self.workspace, Vec::new());
         for in_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
             let before = &in_file[0].document;
             let edits: &[Edit] = change.edits.get(&before.path).map_or(&[], Vec::as_slice);
@@ -49,7 +49,7 @@ impl View {
                     line_number: after.lines().line_of(offset) + 1,
                     line: printable(&shorten(line, MAX_LINE_CHARACTERS)).into(),
                     needs_confirmation: leftover.replacement.is_some()
-                        && self.client.confirms_edits,
+                        && self.editor.confirms_edits,
                 });
             }
         }

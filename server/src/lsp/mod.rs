@@ -3,17 +3,19 @@
 mod actions;
 mod backend;
 mod capabilities;
-mod client;
 mod convert;
 mod diagnostics;
 mod documents;
+mod editor_support;
 mod features;
 mod frames;
 pub mod guard;
 mod indexer;
 mod leftovers;
 mod new_skill;
+mod open_document;
 mod outbox;
+mod proposed_rename;
 mod queue;
 mod refactorings;
 mod report;
@@ -21,11 +23,11 @@ mod service;
 mod session;
 mod settings;
 mod skills;
+mod snapshot;
 mod state;
 mod stdio;
 mod tasks;
 mod uri;
-mod view;
 mod workspace_edit;
 
 use std::io::{self, BufRead, BufReader, Write};
@@ -56,7 +58,8 @@ pub fn serve(config_file: Option<PathBuf>) -> ExitCode {
         std::process::exit(status.into());
     };
     let setup = Setup { fs: Arc::new(Disk), config_file, max_watches: host::max_watches() };
-    match run(setup, BufReader::new(io::stdin()), io::stdout(), exit_late) {
+    let input = BufReader::new(io::stdin());
+    match stdio::unbuffered_stdout().and_then(|output| run(setup, input, output, exit_late)) {
         Ok(status) => status.into(),
         Err(error) => {
             host::warn(&format!("The server cannot start: {error}"));

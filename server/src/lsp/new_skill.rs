@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use ls_types::{Range, Uri};
 use serde::{Deserialize, Serialize};
 
+use super::snapshot::Snapshot;
 use super::uri;
-use super::view::View;
 use crate::document::Document;
 use crate::refactor::{Result, new_skill};
 use crate::spec::fields::SKILLS_FOLDER;
@@ -32,32 +32,32 @@ pub struct Template {
     selection: Range,
 }
 
-pub fn template(view: &View, params: &Params) -> Result<Template> {
+pub fn template(snapshot: &Snapshot, params: &Params) -> Result<Template> {
     let parent = uri::to_path(&params.parent).ok_or(NOT_ON_DISK)?;
-    let mut change = new_skill::create(&view.workspace(), &parent, &params.name, None)?;
+    let mut change = new_skill::create(&snapshot.workspace, &parent, &params.name, None)?;
     let (path, text) = change.created.remove(0);
     let start = text.find(new_skill::DESCRIPTION_PLACEHOLDER).unwrap_or_default();
     let description = Span::sized(start, new_skill::DESCRIPTION_PLACEHOLDER.len());
     Ok(Template {
         uri: uri::from_path(&path).ok_or(NOT_ON_DISK)?,
-        selection: view.converter().range(&Document::new(path, text.clone()), description),
+        selection: snapshot.converter().range(&Document::new(path, text.clone()), description),
         text,
     })
 }
 
 /// The folder that holds all the skills, if there is one. Otherwise each folder that holds a skill,
 /// and then the usual folders of each workspace folder.
-pub fn folders(view: &View) -> Vec<Uri> {
-    let workspace = view.workspace();
-    let skills = workspace.catalog.checked_skills().iter();
+pub fn folders(snapshot: &Snapshot) -> Vec<Uri> {
+    let workspace = &snapshot.workspace;
+    let skills = workspace.index.checked_skills().iter();
     // A workspace folder that is itself a skill has its parent outside the workspace.
     let parents =
         skills.map(|skill| skill.parent()).filter(|path| workspace.root_of(path).is_some());
     let mut folders: Vec<PathBuf> =
         BTreeSet::from_iter(parents).into_iter().map(Into::into).collect();
     if folders.len() != 1 {
-        for root in view.snapshot.roots.iter() {
-            let settings = Settings::load(&workspace, &root.join(SKILLS_FOLDER), None);
+        for root in snapshot.workspace.roots.iter() {
+            let settings = Settings::load(workspace, &root.join(SKILLS_FOLDER), None);
             for name in [settings.skills_folder()].into_iter().chain(CLIENT_FOLDERS) {
                 let folder = paths::join(root, name);
                 if !folders.contains(&folder) {
@@ -66,5 +66,5 @@ pub fn folders(view: &View) -> Vec<Uri> {
             }
         }
     }
-    folders.iter().filter_map(|folder| view.uri_of(folder)).collect()
+    folders.iter().filter_map(|folder| snapshot.uri_of(folder)).collect()
 }

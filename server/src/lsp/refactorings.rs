@@ -8,9 +8,10 @@ use serde::de::DeserializeOwned;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
 use super::actions::{self, CommandEffects, Deferred};
+use super::proposed_rename::ProposedRename;
 use super::session::Session;
+use super::snapshot::Snapshot;
 use super::state::State;
-use super::view::View;
 use super::{capabilities, leftovers, tasks, uri};
 use crate::document::Document;
 use crate::host::{EventKind, write};
@@ -26,7 +27,7 @@ const MAX_ATTEMPTS: usize = 3;
 /// An answer with edits, and what they were computed from.
 struct Computed<T> {
     answer: T,
-    view: View,
+    snapshot: Snapshot,
     changes: Vec<Change>,
 }
 
@@ -35,50 +36,52 @@ impl Session {
         &self,
         params: CodeActionParams,
     ) -> Result<Option<CodeActionResponse>> {
-        let mut view = self.view_from(&params.text_document.uri);
-        let client = view.client;
+        let mut snapshot = self.snapshot_for(&params.text_document.uri);
+        let editor = snapshot.editor;
         let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
-        let offer = move |view: View| Some(view.request()?.code_actions(&params));
+        let offer = move |snapshot: Snapshot| Some(snapshot.request()?.code_actions(&params));
         // A resting cursor must search nothing. Otherwise, wait to know whether scripts read a field.
         let offered = if is_automatic {
-            offer(view.clone())
+            offer(snapshot.clone())
         } else {
-            view.snapshot.files = Arc::new(self.state.lock().background_files());
-            tasks::spawn(view.clone(), offer).await?
+            snapshot.workspace.files = Arc::new(self.state.lock().background_files());
+            tasks::spawn(snapshot.clone(), offer).await?
         };
         let Some(mut offered) = offered else { return Ok(None) };
-        if !client.takes_action_literals {
+        if !editor.takes_action_literals {
             return Ok(Some(
-                actions::as_bare_commands(offered, &client).into_iter().map(Into::into).collect(),
+                actions::as_bare_commands(offered, &editor).into_iter().map(Into::into).collect(),
             ));
         }
         let lacks_edits =
-            !client.resolves_edits && offered.iter().any(|action| action.data.is_some());
+            !editor.resolves_edits && offered.iter().any(|action| action.data.is_some());
         if lacks_edits && is_automatic {
-            offered = actions::as_commands(offered, &client);
+            offered = actions::as_commands(offered, &editor);
         } else if lacks_edits {
-            let resolve_all = |view: &View, changes: &mut Vec<Change>| {
+            let resolve_all = |snapshot: &Snapshot, changes: &mut Vec<Change>| {
                 Ok(offered
                     .into_iter()
-                    .filter_map(|action| view.resolve(action, changes).ok())
+                    .filter_map(|action| snapshot.resolve(action, changes).ok())
                     .collect())
             };
-            offered = self.remember(self.compute(view, resolve_all).await?).answer;
+            offered = self.record_rename(self.compute(snapshot, resolve_all).await?).answer;
         }
         Ok(Some(offered.into_iter().map(Into::into).collect()))
     }
 
     pub async fn resolve(&self, action: CodeAction) -> Result<CodeAction> {
         let Some(deferred) = Deferred::of(&action) else { return Ok(action) };
-        let resolved = self
-            .compute(self.view_from(&deferred.uri), |view, changes| view.resolve(action, changes));
-        Ok(self.remember(resolved.await?).answer)
+        let resolved = self.compute(self.snapshot_for(&deferred.uri), |snapshot, changes| {
+            snapshot.resolve(action, changes)
+        });
+        Ok(self.record_rename(resolved.await?).answer)
     }
 
     pub async fn rename(&self, params: RenameParams) -> Result<WorkspaceEdit> {
-        let view = self.view_from(&params.text_document_position.text_document.uri);
-        let renamed = self.compute(view, move |view, changes| view.rename(&params, changes));
-        Ok(self.remember(renamed.await?).report_leftovers())
+        let snapshot = self.snapshot_for(&params.text_document_position.text_document.uri);
+        let renamed =
+            self.compute(snapshot, move |snapshot, changes| snapshot.rename(&params, changes));
+        Ok(self.record_rename(renamed.await?).report_leftovers())
     }
 
     /// The editor moves the files whatever we answer, so outdated edits are computed again.
@@ -90,7 +93,9 @@ impl Session {
         loop {
             let params = params.clone();
             match self
-                .compute(self.view(), move |view, changes| view.will_rename_files(&params, changes))
+                .compute(self.snapshot(), move |snapshot, changes| {
+                    snapshot.will_rename_files(&params, changes)
+                })
                 .await
             {
                 Err(error)
@@ -104,12 +109,12 @@ impl Session {
     }
 
     pub async fn execute(&self, command: &str, argument: LSPAny) -> Result<()> {
-        let outbox = self.view().outbox;
+        let outbox = self.snapshot().outbox;
         match command {
             capabilities::EXPLAIN_COMPATIBILITY => {
                 let uri = parse(argument)?;
                 let text = self.with_discovery(&uri, |request| {
-                    compatibility::plain_breakdown(&request.subject, &request.discovery_issues())
+                    compatibility::plain_breakdown(&request.file, &request.discovery_issues())
                 });
                 if let Some(text) = text.await? {
                     outbox.show_message(MessageType::INFO, text);
@@ -131,18 +136,20 @@ impl Session {
     }
 
     async fn refactor(&self, deferred: Deferred) -> Result<()> {
-        let view = self.view_from(&deferred.uri);
-        let computed =
-            self.compute(view, move |view, changes| view.run_command(&deferred, changes));
-        let mut computed = self.remember(computed.await?);
+        let snapshot = self.snapshot_for(&deferred.uri);
+        let computed = self
+            .compute(snapshot, move |snapshot, changes| snapshot.run_command(&deferred, changes));
+        let mut computed = self.record_rename(computed.await?);
         let new_files = std::mem::take(&mut computed.answer.new_files);
         let created = new_files.created.iter().map(|(path, _)| path);
         let paths: Vec<_> =
             created.chain(new_files.copied.iter().map(|(_, to)| to)).cloned().collect();
-        tasks::spawn(self.view(), move |_| write::apply(&new_files)).await?.map_err(|failure| {
-            let name = code(paths::file_name(&failure.path));
-            tasks::refusal(format!("{name} could not be created: {}.", failure.cause))
-        })?;
+        tasks::spawn(self.snapshot(), move |_| write::apply(&new_files)).await?.map_err(
+            |failure| {
+                let name = code(paths::file_name(&failure.path));
+                tasks::refusal(format!("{name} could not be created: {}.", failure.cause))
+            },
+        )?;
         // The file's folder may be new too.
         let folders = paths.iter().map(|path| paths::parent(path).to_path_buf());
         let events = folders.chain(paths.iter().cloned()).map(|path| (path, EventKind::Replaced));
@@ -161,25 +168,26 @@ impl Session {
     fn open_file(&self, uri: Uri) {
         let params =
             ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
-        self.view().outbox.request::<ShowDocument>(params, drop);
+        self.snapshot().outbox.request::<ShowDocument>(params, drop);
     }
 
     /// `work` adds each change whose edits are in its answer to the list.
     async fn compute<T: Send + 'static>(
         &self,
-        view: View,
-        work: impl FnOnce(&View, &mut Vec<Change>) -> refactor::Result<T> + Send + 'static,
+        snapshot: Snapshot,
+        work: impl FnOnce(&Snapshot, &mut Vec<Change>) -> refactor::Result<T> + Send + 'static,
     ) -> Result<Computed<T>> {
-        let on_worker = |view: View| {
+        let on_worker = |snapshot: Snapshot| {
             let mut changes = Vec::new();
-            let answer = work(&view, &mut changes).map_err(tasks::refusal)?;
+            let answer = work(&snapshot, &mut changes).map_err(tasks::refusal)?;
             let is_same_on_disk = sources(&changes).all(|source| {
-                view.editors.contains_key(&source.path)
-                    || view.snapshot.files.read(&source.path, Extent::Whole).text == source.text
+                snapshot.editor_files.contains_key(&source.path)
+                    || snapshot.workspace.files.read(&source.path, Extent::Whole).text
+                        == source.text
             });
-            Result::Ok((Computed { answer, view, changes }, is_same_on_disk))
+            Result::Ok((Computed { answer, snapshot, changes }, is_same_on_disk))
         };
-        let (computed, is_same_on_disk) = self.search(view, on_worker).await??;
+        let (computed, is_same_on_disk) = self.search(snapshot, on_worker).await??;
         if computed.changes.is_empty()
             || (is_same_on_disk && computed.is_same_in_editor(&self.state.lock()))
         {
@@ -192,17 +200,16 @@ impl Session {
     }
 
     /// The editor will announce the renames in this edit, which must not be edited for twice.
-    fn remember<T>(&self, computed: Computed<T>) -> Computed<T> {
-        if let Some(offer) =
-            computed.changes.iter().find_map(|change| computed.view.proposed_rename_of(change))
-        {
-            self.state.lock().view.proposed_rename = Some(Arc::new(offer));
+    fn record_rename<T>(&self, computed: Computed<T>) -> Computed<T> {
+        if let Some(change) = computed.changes.iter().find(|change| !change.renamed.is_empty()) {
+            let proposed = ProposedRename::new(change, computed.snapshot.renames(change));
+            self.state.lock().snapshot.proposed_rename = Some(Arc::new(proposed));
         }
         computed
     }
 
     fn apply_edit(&self, edit: WorkspaceEdit) {
-        let outbox = self.view().outbox;
+        let outbox = self.snapshot().outbox;
         outbox.clone().request::<ApplyWorkspaceEdit>(
             ApplyWorkspaceEditParams { label: None, edit },
             move |result| {
@@ -220,13 +227,14 @@ impl Session {
 impl<T> Computed<T> {
     /// Whether the editor still has the texts that the changes were computed from.
     fn is_same_in_editor(&self, state: &State) -> bool {
-        let Self { view, changes, .. } = self;
-        let origin = view.snapshot.buffers.get(&view.place).map(|buffer| &buffer.document);
-        sources(changes).chain(origin).all(|source| match view.editors.get(&source.path) {
+        let Self { snapshot, changes, .. } = self;
+        let origin =
+            snapshot.workspace.buffers.get(&snapshot.canonical_path).map(|buffer| &buffer.document);
+        sources(changes).chain(origin).all(|source| match snapshot.editor_files.get(&source.path) {
             Some(editor) => (state.open.get(&editor.path)).is_some_and(|open| {
                 open.version == editor.version && open.document.text == source.text
             }),
-            None => (state.view.snapshot.buffers.get(&source.path))
+            None => (state.snapshot.workspace.buffers.get(&source.path))
                 .is_none_or(|buffer| buffer.document.text == source.text),
         })
     }
@@ -234,8 +242,8 @@ impl<T> Computed<T> {
     /// For an edit that the editor makes at once, unlike a code action that may never be chosen.
     fn report_leftovers(self) -> T {
         let unedited: Vec<_> =
-            self.changes.iter().flat_map(|change| self.view.leftovers(change)).collect();
-        leftovers::report(&self.view.outbox, &unedited);
+            self.changes.iter().flat_map(|change| self.snapshot.leftovers(change)).collect();
+        leftovers::report(&self.snapshot.outbox, &unedited);
         self.answer
     }
 }

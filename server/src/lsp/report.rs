@@ -11,8 +11,8 @@ use super::diagnostics::Diagnostics;
 use super::outbox::ProgressSender;
 use super::queue::SkillsRequest;
 use super::skills::{Discovery, Item, Skills, SkillsChanged};
+use super::snapshot::Snapshot;
 use super::state::SharedState;
-use super::view::View;
 use crate::lint::FixScope;
 use crate::lint::driver::{self, Unit};
 use crate::text::paths;
@@ -57,12 +57,12 @@ impl Report {
     }
 
     /// Makes every unit count as new.
-    pub fn start_scan(&mut self, view: &View, has_index: bool) {
+    pub fn start_scan(&mut self, snapshot: &Snapshot, has_index: bool) {
         self.units.clear();
-        let is_slow =
-            !view.snapshot.roots.is_empty() && (!has_index || view.features.workspace_diagnostics);
-        if is_slow && view.client.shows_progress && self.progress.is_none() {
-            self.progress = Some(view.outbox.start_progress("Scanning skills"));
+        let is_slow = !snapshot.workspace.roots.is_empty()
+            && (!has_index || snapshot.features.workspace_diagnostics);
+        if is_slow && snapshot.editor.shows_progress && self.progress.is_none() {
+            self.progress = Some(snapshot.outbox.start_progress("Scanning skills"));
         }
     }
 
@@ -75,18 +75,19 @@ impl Report {
         self.requests.append(requests);
     }
 
-    pub fn invalidate(&mut self, view: &View, changes: &ChangedPaths, affects_all: bool) {
-        if std::mem::replace(&mut self.has_items, view.has_skills_view) != view.has_skills_view
-            || !view.checks_closed_files()
+    pub fn invalidate(&mut self, snapshot: &Snapshot, changes: &ChangedPaths, affects_all: bool) {
+        if std::mem::replace(&mut self.has_items, snapshot.has_skills_view)
+            != snapshot.has_skills_view
+            || !snapshot.checks_closed_files()
         {
             self.units.clear();
         }
-        if view.checks_closed_files() {
+        if snapshot.checks_closed_files() {
             self.needs_pass |= affects_all && !self.units.is_empty();
             if affects_all || self.units.is_empty() {
-                self.replace_units(driver::units(&view.workspace()));
+                self.replace_units(driver::units(&snapshot.workspace));
             }
-            self.add_touched(view, changes);
+            self.add_touched(snapshot, changes);
         }
         self.pause_ends = None;
     }
@@ -103,11 +104,11 @@ impl Report {
         self.is_view_outdated |= old.values().any(|gone| gone.item.is_some());
     }
 
-    fn add_touched(&mut self, view: &View, changes: &ChangedPaths) {
+    fn add_touched(&mut self, snapshot: &Snapshot, changes: &ChangedPaths) {
         if changes.is_empty() {
             return;
         }
-        let affected = view.snapshot.index.folders_affected_by(changes);
+        let affected = snapshot.workspace.index.folders_affected_by(changes);
         let affected: FxHashSet<&Path> = affected.map(|folder| &*folder.path).collect();
         let containing: FxHashSet<&Path> =
             affected.iter().flat_map(|folder| folder.ancestors()).collect();
@@ -119,7 +120,7 @@ impl Report {
     }
 
     /// Checks units for one slice of time. Once none is left, it brings the editor up to date.
-    pub fn advance(&mut self, view: &View, state: &SharedState) {
+    pub fn advance(&mut self, snapshot: &Snapshot, state: &SharedState) {
         let started = Instant::now();
         let has_paused =
             self.pause_ends.is_some_and(|end| end <= started) || !self.requests.is_empty();
@@ -127,7 +128,7 @@ impl Report {
             self.pass = self.units.keys().cloned().collect();
         }
         while let Some(unit) = self.touched.pop_first().or_else(|| self.pass.pop()) {
-            self.check(&unit, view, state);
+            self.check(&unit, snapshot, state);
             if started.elapsed() >= SLICE && !(self.touched.is_empty() && self.pass.is_empty()) {
                 let done = self.units.len().saturating_sub(self.touched.len() + self.pass.len());
                 self.progress
@@ -137,10 +138,10 @@ impl Report {
             }
         }
         self.progress = None;
-        self.clear_fixed_files(view, state);
+        self.clear_fixed_files(snapshot, state);
         if has_paused {
             self.pause_ends = None;
-            self.update_skills_view(view);
+            self.update_skills_view(snapshot);
         }
         if self.needs_pass || self.is_view_outdated {
             let units = if self.needs_pass { self.units.len() as u32 } else { 0 };
@@ -148,26 +149,26 @@ impl Report {
         }
     }
 
-    fn check(&mut self, unit: &Unit, view: &View, state: &SharedState) {
+    fn check(&mut self, unit: &Unit, snapshot: &Snapshot, state: &SharedState) {
         let Some(report) = self.units.get_mut(unit) else { return };
         let mut files = Vec::new();
-        driver::check(&view.workspace(), unit, FixScope::None, |_, checked| files.push(checked));
+        driver::check(&snapshot.workspace, unit, FixScope::None, |_, checked| files.push(checked));
         files.retain(|checked| !checked.findings.is_empty());
         if self.has_items {
-            let item = Item::of(view, unit, &files).map(Box::new);
+            let item = Item::of(snapshot, unit, &files).map(Box::new);
             self.is_view_outdated |= std::mem::replace(&mut report.item, item) != report.item;
         }
         report.files_with_findings.clear();
-        for checked in files.into_iter().filter(|_| view.features.workspace_diagnostics) {
-            let diagnostics = Diagnostics::of(view.converter(), &checked);
+        for checked in files.into_iter().filter(|_| snapshot.features.workspace_diagnostics) {
+            let diagnostics = Diagnostics::of(snapshot.converter(), &checked);
             state.lock().publish_closed(&checked.path, diagnostics);
             report.files_with_findings.push(checked.path);
         }
     }
 
     /// Runs last, because a file may pass from one unit to another.
-    fn clear_fixed_files(&self, view: &View, state: &SharedState) {
-        let reports = self.units.values().filter(|_| view.features.workspace_diagnostics);
+    fn clear_fixed_files(&self, snapshot: &Snapshot, state: &SharedState) {
+        let reports = self.units.values().filter(|_| snapshot.features.workspace_diagnostics);
         let faulty: FxHashSet<&PathBuf> =
             reports.flat_map(|report| &report.files_with_findings).collect();
         let mut state = state.lock();
@@ -177,16 +178,16 @@ impl Report {
         }
     }
 
-    fn update_skills_view(&mut self, view: &View) {
+    fn update_skills_view(&mut self, snapshot: &Snapshot) {
         if std::mem::take(&mut self.is_view_outdated) && self.requests.is_empty() {
-            view.outbox.notify::<SkillsChanged>(());
+            snapshot.outbox.notify::<SkillsChanged>(());
         }
         for (client, answer) in std::mem::take(&mut self.requests) {
             let items: Vec<&Item> =
                 self.units.values().filter_map(|report| report.item.as_deref()).collect();
             self.discovery.take_if(|discovery| !discovery.is_for(client));
             let discovery =
-                self.discovery.get_or_insert_with(|| Discovery::of(view, &items, client));
+                self.discovery.get_or_insert_with(|| Discovery::of(snapshot, &items, client));
             let _ = answer.send(Skills::of(&items, discovery));
         }
     }

@@ -23,7 +23,11 @@ pub struct Service {
 
 impl Service {
     pub fn new(inner: LspService<Backend>) -> Self {
-        Self { outbox: inner.inner().session.view().outbox, inner, unanswered: TaskTracker::new() }
+        Self {
+            outbox: inner.inner().session.snapshot().outbox,
+            inner,
+            unanswered: TaskTracker::new(),
+        }
     }
 
     /// Once it is polled, waits until every request is answered and the outbox is empty.

@@ -12,8 +12,8 @@ use super::features::Request;
 use super::outbox::Outbox;
 use super::queue::Batch;
 use super::skills::Skills;
+use super::snapshot::Snapshot;
 use super::state::{SharedState, State};
-use super::view::View;
 use super::{settings, tasks, uri};
 use crate::config::Options;
 use crate::fs::FileSystem;
@@ -21,7 +21,7 @@ use crate::host::environment;
 use crate::refactor;
 use crate::spec::client::Client;
 use crate::text::Span;
-use crate::workspace::{FileCache, Index, Snapshot};
+use crate::workspace::{FileCache, Workspace};
 
 /// What the server is started with.
 pub struct Setup {
@@ -37,23 +37,23 @@ pub struct Session {
 
 impl Session {
     pub fn new(outbox: Outbox, Setup { fs, config_file, max_watches }: Setup) -> Self {
-        let snapshot = Snapshot {
+        let workspace = Workspace {
             is_on_path: environment::is_on_path,
             is_interactive: true,
-            ..Snapshot::new(fs.clone(), Vec::new(), Options { config_file, ..Options::default() })
+            ..Workspace::new(fs.clone(), Vec::new(), Options { config_file, ..Options::default() })
         };
-        let view = View::new(snapshot, outbox, settings::default_features());
-        Self { state: Arc::new(Mutex::new(State::new(view, fs.clone(), max_watches))), fs }
+        let snapshot = Snapshot::new(workspace, outbox, settings::default_features());
+        Self { state: Arc::new(Mutex::new(State::new(snapshot, fs.clone(), max_watches))), fs }
     }
 
-    pub fn view(&self) -> View {
-        self.state.lock().view.clone()
+    pub fn snapshot(&self) -> Snapshot {
+        self.state.lock().snapshot.clone()
     }
 
-    pub fn view_from(&self, uri: &Uri) -> View {
+    pub fn snapshot_for(&self, uri: &Uri) -> Snapshot {
         match uri::to_path(uri.as_str()) {
-            Some(path) => self.state.lock().view_from(&path),
-            None => self.view(),
+            Some(path) => self.state.lock().snapshot_for(&path),
+            None => self.snapshot(),
         }
     }
 
@@ -62,7 +62,7 @@ impl Session {
         document: &TextDocumentIdentifier,
         answer: impl FnOnce(&Request) -> Option<T>,
     ) -> Result<Option<T>> {
-        Ok(self.view_from(&document.uri).request().and_then(|request| answer(&request)))
+        Ok(self.snapshot_for(&document.uri).request().and_then(|request| answer(&request)))
     }
 
     /// Answers at once, unless the cursor may be on a skill that the first scan has yet to find.
@@ -72,13 +72,13 @@ impl Session {
         answer: impl FnOnce(&Request, Position) -> refactor::Result<Option<T>>,
     ) -> Result<Option<T>> {
         let has_index = self.state.lock().has_index;
-        let mut view = self.view_from(&cursor.text_document.uri);
+        let mut snapshot = self.snapshot_for(&cursor.text_document.uri);
         if !has_index
-            && view.request().is_some_and(|request| may_name_a_skill(&request, cursor.position))
+            && snapshot.request().is_some_and(|request| may_name_a_skill(&request, cursor.position))
         {
-            view = self.with_current_index(view).await?;
+            snapshot = self.with_current_index(snapshot).await?;
         }
-        let answer = view.request().map(|request| answer(&request, cursor.position));
+        let answer = snapshot.request().map(|request| answer(&request, cursor.position));
         answer.unwrap_or(Ok(None)).map_err(tasks::refusal)
     }
 
@@ -96,36 +96,37 @@ impl Session {
         uri: &Uri,
         answer: impl FnOnce(&Request) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        let view = self.view_from(uri);
-        let is_cached = view.discovery_issues.contains_key(&view.origin);
-        let work = |view: View| answer(&view.request()?);
-        if is_cached { Ok(work(view)) } else { tasks::spawn(view, work).await }
+        let snapshot = self.snapshot_for(uri);
+        let is_cached = snapshot.discovery_issues.contains_key(&snapshot.editor_path);
+        let work = |snapshot: Snapshot| answer(&snapshot.request()?);
+        if is_cached { Ok(work(snapshot)) } else { tasks::spawn(snapshot, work).await }
     }
 
     /// Runs on a worker, with files and an index that are read afresh. A search for uses, and the
     /// edits that follow from it, must not miss a change whose event is late or lost.
     pub async fn search<T: Send + 'static>(
         &self,
-        mut view: View,
-        work: impl FnOnce(View) -> T + Send + 'static,
+        mut snapshot: Snapshot,
+        work: impl FnOnce(Snapshot) -> T + Send + 'static,
     ) -> Result<T> {
-        view.snapshot.files = Arc::new(FileCache::new(self.fs.clone()));
-        let with_fresh_index = |mut view: View| {
-            view.snapshot.index = Arc::new(Index::build(&view.workspace(), &view.index_plan()));
-            work(view)
+        snapshot.workspace.files = Arc::new(FileCache::new(self.fs.clone()));
+        let with_fresh_index = |mut snapshot: Snapshot| {
+            let plan = snapshot.index_plan();
+            snapshot.workspace = snapshot.workspace.indexed(&plan);
+            work(snapshot)
         };
-        tasks::spawn(view, with_fresh_index).await
+        tasks::spawn(snapshot, with_fresh_index).await
     }
 
     /// Waits until the indexer has taken in every change that is known now.
-    pub async fn with_current_index(&self, mut view: View) -> Result<View> {
-        view.snapshot.index =
+    pub async fn with_current_index(&self, mut snapshot: Snapshot) -> Result<Snapshot> {
+        snapshot.workspace.index =
             self.ask_indexer(|batch, answer| batch.index_requests.push(answer)).await?;
-        Ok(view)
+        Ok(snapshot)
     }
 
     pub async fn skills(&self, client: Option<&'static Client>) -> Result<Skills> {
-        self.state.lock().view.has_skills_view = true;
+        self.state.lock().snapshot.has_skills_view = true;
         self.ask_indexer(|batch, answer| batch.skills_requests.push((client, answer))).await
     }
 
@@ -137,8 +138,8 @@ impl Session {
 }
 
 fn may_name_a_skill(request: &Request, position: Position) -> bool {
-    let (subject, offset) = (&request.subject, request.offset(position));
-    let mut mentions = subject.document.mentions().iter();
+    let (file, offset) = (&request.file, request.offset(position));
+    let mut mentions = file.document.mentions().iter();
     mentions.any(|mention| Span::new(mention.sigil, mention.name.end).has_cursor(offset))
-        || (subject.text()[..offset].ends_with(['/', '$']) && subject.skill.is_none())
+        || (file.text()[..offset].ends_with(['/', '$']) && file.skill.is_none())
 }

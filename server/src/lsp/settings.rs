@@ -7,9 +7,9 @@ use ls_types::request::WorkspaceConfiguration;
 use ls_types::{ConfigurationItem, ConfigurationParams, MessageType};
 use serde_json::Value;
 
+use super::snapshot::Features;
 use super::state::{SharedState, State};
 use super::uri;
-use super::view::Features;
 use crate::config::{Config, Level, Options};
 use crate::lint::rules;
 use crate::spec::clients::{client, client_ids};
@@ -29,17 +29,17 @@ struct EditorSettings {
 /// Asks the editor for the settings of the workspace and of each of its folders.
 pub fn pull(shared: &SharedState) {
     let mut state = shared.lock();
-    if !state.view.client.answers_configuration {
+    if !state.snapshot.editor.answers_configuration {
         return;
     }
     state.settings.pulls += 1;
     let (shared, pull, roots) =
-        (shared.clone(), state.settings.pulls, state.view.snapshot.roots.clone());
+        (shared.clone(), state.settings.pulls, state.snapshot.workspace.roots.clone());
     let scopes = [None].into_iter().chain(roots.iter().map(|root| uri::from_path(root)));
     let items =
         scopes.map(|scope_uri| ConfigurationItem { scope_uri, section: Some(SECTION.into()) });
     let params = ConfigurationParams { items: items.collect() };
-    state.view.outbox.request::<WorkspaceConfiguration>(params, move |answers| {
+    state.snapshot.outbox.request::<WorkspaceConfiguration>(params, move |answers| {
         let mut state = shared.lock();
         // Answers can be taken in out of order, and only the last one counts.
         let Some((workspace, folders)) =
@@ -73,7 +73,7 @@ impl State {
         folders: Option<Vec<(&PathBuf, &Value)>>,
     ) -> bool {
         let (mut options, mut features) =
-            (Options::clone(&self.view.snapshot.options), self.view.features);
+            (Options::clone(&self.snapshot.workspace.options), self.snapshot.features);
         let mut problems = Vec::new();
         if let Some(settings) = workspace.map(read) {
             (options.editor, features, problems) =
@@ -89,11 +89,12 @@ impl State {
         }
         for problem in problems {
             if self.settings.shown_problems.insert(problem.clone()) {
-                self.view.outbox.show_message(MessageType::WARNING, problem);
+                self.snapshot.outbox.show_message(MessageType::WARNING, problem);
             }
         }
-        let has_changed = options != *self.view.snapshot.options || features != self.view.features;
-        (self.view.snapshot.options, self.view.features) = (Arc::new(options), features);
+        let has_changed =
+            options != *self.snapshot.workspace.options || features != self.snapshot.features;
+        (self.snapshot.workspace.options, self.snapshot.features) = (Arc::new(options), features);
         has_changed
     }
 }

@@ -8,7 +8,7 @@ use ls_types::{Range, Uri};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::view::View;
+use super::snapshot::Snapshot;
 use crate::compat::discovery::{self, Availability, Machine, SearchScope};
 use crate::config::Level;
 use crate::host::environment;
@@ -139,16 +139,17 @@ impl Skills {
 
 impl Item {
     /// `None` for a unit that is no skill and has no findings to show.
-    pub fn of(view: &View, unit: &Unit, files: &[Checked]) -> Option<Self> {
+    pub fn of(snapshot: &Snapshot, unit: &Unit, files: &[Checked]) -> Option<Self> {
         let mut findings = Vec::new();
         for checked in files {
             let document = checked.document.as_ref();
             for finding in checked.findings.iter().filter(|finding| finding.level >= Level::Info) {
-                let range = document.map(|document| view.converter().range(document, finding.span));
+                let range =
+                    document.map(|document| snapshot.converter().range(document, finding.span));
                 let shown = ItemFinding {
                     severity: finding.level.name(),
                     rule: finding.rule.name,
-                    uri: document.and_then(|document| view.uri_of(&document.path)),
+                    uri: document.and_then(|document| snapshot.uri_of(&document.path)),
                     range: range.unwrap_or_default(),
                     message: finding.message.clone(),
                 };
@@ -157,10 +158,10 @@ impl Item {
         }
         findings.sort_by_key(|(level, _)| Reverse(*level));
         let mut item = match unit {
-            Unit::Skill(skill) => Self::of_skill(view, skill),
+            Unit::Skill(skill) => Self::of_skill(snapshot, skill),
             _ => Self {
                 name: printable(paths::file_name(unit.path())).into(),
-                path: path_in_root(view, unit.path()),
+                path: path_in_root(snapshot, unit.path()),
                 uri: findings.first()?.1.uri.clone(),
                 ..Self::default()
             },
@@ -173,16 +174,16 @@ impl Item {
         Some(item)
     }
 
-    fn of_skill(view: &View, skill: &Skill) -> Self {
-        let document = match view.snapshot.buffers.get(&skill.file) {
+    fn of_skill(snapshot: &Snapshot, skill: &Skill) -> Self {
+        let document = match snapshot.workspace.buffers.get(&skill.file) {
             Some(buffer) => buffer.document.clone(),
-            None => view.snapshot.files.read(&skill.file, Extent::Whole).into(),
+            None => snapshot.workspace.files.read(&skill.file, Extent::Whole).into(),
         };
         let name = document.field_text("name").unwrap_or(skill.folder_name());
         Self {
             name: printable(&shorten(name, MAX_NAME_CHARS)).into(),
-            path: path_in_root(view, &skill.root),
-            uri: view.uri_of(&skill.file),
+            path: path_in_root(snapshot, &skill.root),
+            uri: snapshot.uri_of(&skill.file),
             tokens: Some(Tokens {
                 at_start: estimate_tokens(listed_bytes(&document)),
                 on_activation: estimate_tokens(document.body().len()),
@@ -193,21 +194,21 @@ impl Item {
     }
 }
 
-fn path_in_root(view: &View, path: &Path) -> String {
-    let root = view.workspace().root_of(path).unwrap_or(paths::parent(path));
+fn path_in_root(snapshot: &Snapshot, path: &Path) -> String {
+    let root = snapshot.workspace.root_of(path).unwrap_or(paths::parent(path));
     printable(&paths::relative(root, path)).into()
 }
 
 impl Discovery {
-    pub fn of(view: &View, items: &[&Item], chosen: Option<&'static Client>) -> Self {
+    pub fn of(snapshot: &Snapshot, items: &[&Item], chosen: Option<&'static Client>) -> Self {
         let mut discovery = Self { chosen: chosen.map(|client| client.id), ..Self::default() };
         if items.is_empty() {
             return discovery;
         }
-        let (workspace, mut present) = (&view.workspace(), Vec::new());
-        for root in workspace.roots {
+        let (workspace, mut present) = (&snapshot.workspace, Vec::new());
+        for root in workspace.roots.iter() {
             let mut machine =
-                Machine::new(workspace, root, view.home_folder(), environment::variables());
+                Machine::new(workspace, root, snapshot.home_folder(), environment::variables());
             machine.shorten_paths(true);
             present.extend(machine.clients(workspace).iter().map(|client| client.id));
             if let Some(client) = chosen {
@@ -244,7 +245,7 @@ impl Discovery {
                 report.skills.iter().map(|skill| (&skill.canonical_file, skill)).collect();
             for file in files {
                 if let Some(status) =
-                    workspace.files.real_path(file).and_then(|file| by_file.get(&file))
+                    workspace.files.canonicalize(file).and_then(|file| by_file.get(&file))
                 {
                     self.states.insert(file.clone(), (status.label(), status.reason.clone()));
                 }

@@ -7,9 +7,9 @@ use ls_types::request::{CodeLensRefresh, InlayHintRefreshRequest};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::documents::OpenDocument;
+use super::open_document::OpenDocument;
 use super::queue::Queue;
-use super::view::View;
+use super::snapshot::Snapshot;
 use crate::fs::FileSystem;
 use crate::host::{EventKind, WatchEvent, Watcher};
 use crate::workspace::FileCache;
@@ -18,7 +18,7 @@ pub type SharedState = Arc<Mutex<State>>;
 
 pub struct State {
     /// What a request about no particular document sees.
-    pub view: View,
+    pub snapshot: Snapshot,
     /// By the path that the editor knows them by.
     pub open: FxHashMap<PathBuf, OpenDocument>,
     /// For each closed file with diagnostics at the editor, a hash of them.
@@ -45,7 +45,7 @@ pub struct SettingsSync {
 }
 
 impl State {
-    pub fn new(view: View, fs: Arc<dyn FileSystem>, max_watches: usize) -> Self {
+    pub fn new(snapshot: Snapshot, fs: Arc<dyn FileSystem>, max_watches: usize) -> Self {
         let queue = Arc::new(Queue::default());
         let events = queue.clone();
         let watcher = Watcher::new(fs, move |event| match event {
@@ -53,7 +53,7 @@ impl State {
             WatchEvent::Overflow => events.push(|batch| batch.rescans = true),
         });
         let mut state = Self {
-            view,
+            snapshot,
             open: FxHashMap::default(),
             published_closed: FxHashMap::default(),
             has_index: false,
@@ -92,12 +92,12 @@ impl State {
     /// Evicting single paths would need every spelling that symlinks give them.
     pub fn clear_file_cache(&mut self) {
         let fs = self.watcher.file_system(self.max_watches);
-        self.view.snapshot.files = Arc::new(FileCache::new(fs));
-        self.view.discovery_issues = Arc::default();
+        self.snapshot.workspace.files = Arc::new(FileCache::new(fs));
+        self.snapshot.discovery_issues = Arc::default();
     }
 
     pub fn change_roots(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
-        let roots = Arc::make_mut(&mut self.view.snapshot.roots);
+        let roots = Arc::make_mut(&mut self.snapshot.workspace.roots);
         roots.retain(|root| !removed.contains(root));
         roots.extend(added);
         // This gives back their watches.
@@ -107,17 +107,17 @@ impl State {
 
     /// For after the roots or the settings have changed.
     pub fn rescan(&mut self) {
-        self.view.discovery_issues = Arc::default();
+        self.snapshot.discovery_issues = Arc::default();
         self.queue.push(|batch| batch.rescans = true);
     }
 
     /// Asks the editor to fetch hints and lenses again, since they depend on files and settings.
     pub fn refresh_hints_and_lenses(&self) {
-        let View { client, outbox, .. } = &self.view;
-        if client.refreshes_hints && !self.open.is_empty() {
+        let Snapshot { editor, outbox, .. } = &self.snapshot;
+        if editor.refreshes_hints && !self.open.is_empty() {
             outbox.request::<InlayHintRefreshRequest>((), drop);
         }
-        if client.refreshes_lenses && !self.open.is_empty() {
+        if editor.refreshes_lenses && !self.open.is_empty() {
             outbox.request::<CodeLensRefresh>((), drop);
         }
     }

@@ -1,6 +1,7 @@
 //! The server's streams. Input is read on a thread of its own and buffered without limit, so an
 //! editor that sends a burst before it reads anything never blocks.
 
+use std::fs::File;
 use std::io::{self, BufRead, Cursor, Write};
 use std::pin::Pin;
 use std::sync::mpsc::{Receiver, channel};
@@ -40,6 +41,15 @@ pub fn reader(
     let frames = stream::poll_fn(move |context| frames.poll_recv(context));
     let end = drained.map(|()| Vec::new()).into_stream();
     StreamReader::new(frames.chain(end).map(|frame| io::Result::Ok(Cursor::new(frame))).boxed())
+}
+
+/// `io::stdout` buffers by line, so it would send each header and its body in separate writes.
+pub fn unbuffered_stdout() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    handle.map(File::from)
 }
 
 /// tokio's own stdout hands each write to another thread, which doubles a keystroke's round trip.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Once};
 
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
-use super::view::View;
+use super::snapshot::Snapshot;
 
 const MAX_SEARCH_THREADS: usize = 4;
 /// The protocol's code for a valid request that could not be carried out.
@@ -21,8 +21,8 @@ impl Drop for CancelOnDrop {
 }
 
 pub async fn spawn<T: Send + 'static>(
-    mut view: View,
-    work: impl FnOnce(View) -> T + Send + 'static,
+    mut snapshot: Snapshot,
+    work: impl FnOnce(Snapshot) -> T + Send + 'static,
 ) -> Result<T> {
     static POOL: Once = Once::new();
     POOL.call_once(|| {
@@ -32,10 +32,11 @@ pub async fn spawn<T: Send + 'static>(
         let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
     });
     let cancellation = CancelOnDrop(Arc::default());
-    view.snapshot.cancelled = cancellation.0.clone();
-    view.snapshot.is_interactive = false;
-    let task =
-        tokio::task::spawn_blocking(move || (!view.workspace().is_cancelled()).then(|| work(view)));
+    snapshot.workspace.cancelled = cancellation.0.clone();
+    snapshot.workspace.is_interactive = false;
+    let task = tokio::task::spawn_blocking(move || {
+        (!snapshot.workspace.is_cancelled()).then(|| work(snapshot))
+    });
     task.await.ok().flatten().ok_or_else(internal_error)
 }
 

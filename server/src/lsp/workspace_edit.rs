@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use ls_types::*;
 
+use super::snapshot::Snapshot;
 use super::uri;
-use super::view::View;
 use crate::document::Document;
 use crate::refactor::{Change, Leftover, Result};
 use crate::text::words::printable;
@@ -17,16 +17,9 @@ pub const CANNOT_MOVE_FILES: &str =
     "This editor cannot create or rename files for a language server.";
 const NO_URI: &str = "A path is not Unicode, so the editor cannot be told of it.";
 
-/// A rename that the server sent to the editor.
-pub struct ProposedRename {
-    renamed: Vec<(PathBuf, PathBuf)>,
-    /// Each edited document before the rename, with its first edit.
-    edited: Vec<(Arc<Document>, Edit)>,
-}
-
-impl View {
+impl Snapshot {
     pub fn workspace_edit(&self, change: &Change) -> Result<WorkspaceEdit> {
-        if !self.client.can_apply(change) {
+        if !self.editor.can_apply(change) {
             return Err(CANNOT_MOVE_FILES.into());
         }
         let mut edited = Vec::new();
@@ -39,7 +32,7 @@ impl View {
             edited.push((&document.path, edits.collect::<Vec<_>>()));
         }
         let doubtful = self.doubtful_edits(change);
-        if !change.has_file_operations() && !self.client.versioned_edits && doubtful.is_empty() {
+        if !change.has_file_operations() && !self.editor.versioned_edits && doubtful.is_empty() {
             let by_uri = edited.into_iter().map(|(path, edits)| Some((self.uri_of(path)?, edits)));
             return Ok(WorkspaceEdit::new(by_uri.collect::<Option<_>>().ok_or(NO_URI)?));
         }
@@ -65,7 +58,7 @@ impl View {
             self.add_doubtful(&mut steps, path, edits)?;
         }
         for (from, to) in self.renames(change) {
-            let open = self.editors.values().find(|editor| editor.path == from);
+            let open = self.editor_files.values().find(|editor| editor.path == from);
             let rename = RenameFile {
                 old_uri: open
                     .map(|editor| editor.uri.clone())
@@ -87,13 +80,13 @@ impl View {
     /// The edits for the leftovers, by file, if this editor can ask the user to confirm them.
     fn doubtful_edits<'a>(&self, change: &'a Change) -> BTreeMap<&'a Path, Vec<AnnotatedTextEdit>> {
         let mut by_file: BTreeMap<&Path, Vec<AnnotatedTextEdit>> = BTreeMap::new();
-        if !self.client.confirms_edits {
+        if !self.editor.confirms_edits {
             return by_file;
         }
         for in_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
             let before = &in_file[0].document;
             let earlier: &[Edit] = match change.edits.get(&before.path) {
-                Some(edits) if self.client.confirms_per_operation => edits,
+                Some(edits) if self.editor.confirms_per_operation => edits,
                 _ => &[],
             };
             let document = document_after(before, earlier);
@@ -118,13 +111,13 @@ impl View {
         edits: Vec<AnnotatedTextEdit>,
     ) -> Result<()> {
         let uri = self.uri_of(path).ok_or(NO_URI)?;
-        let mut version = self.editors.get(path).map(|editor| editor.version);
+        let mut version = self.editor_files.get(path).map(|editor| editor.version);
         let edits: Vec<_> = edits.into_iter().map(OneOf::Right).collect();
         for step in steps.iter_mut() {
             let DocumentChangeOperation::Edit(step) = step else { continue };
             if step.text_document.uri != uri {
                 continue;
-            } else if self.client.confirms_per_operation {
+            } else if self.editor.confirms_per_operation {
                 // The document's version after the earlier step is unknown.
                 version = None;
                 break;
@@ -144,7 +137,7 @@ impl View {
     fn edit_step(&self, path: &Path, edits: Vec<TextEdit>) -> Result<DocumentChangeOperation> {
         let text_document = OptionalVersionedTextDocumentIdentifier {
             uri: self.uri_of(path).ok_or(NO_URI)?,
-            version: self.editors.get(path).map(|editor| editor.version),
+            version: self.editor_files.get(path).map(|editor| editor.version),
         };
         let edits = edits.into_iter().map(OneOf::Left).collect();
         Ok(DocumentChangeOperation::Edit(TextDocumentEdit { text_document, edits }))
@@ -152,18 +145,18 @@ impl View {
 
     /// The renames, with paths as the editor spells them. Helix also needs a rename for each buffer
     /// in a renamed folder, including the buffers that the edits will open.
-    fn renames(&self, change: &Change) -> Vec<(PathBuf, PathBuf)> {
+    pub fn renames(&self, change: &Change) -> Vec<(PathBuf, PathBuf)> {
         let mut renames: Vec<_> = change
             .renamed
             .iter()
-            .map(|(from, to)| (self.as_in_editor(from), self.as_in_editor(to)))
+            .map(|(from, to)| (self.spelled_for_editor(from), self.spelled_for_editor(to)))
             .collect();
-        if !self.client.needs_buffers_renamed {
+        if !self.editor.needs_buffers_renamed {
             return renames;
         }
         let mut buffers: Vec<PathBuf> =
-            self.editors.values().map(|editor| editor.path.clone()).collect();
-        buffers.extend(change.edits.keys().map(|path| self.as_in_editor(path)));
+            self.editor_files.values().map(|editor| editor.path.clone()).collect();
+        buffers.extend(change.edits.keys().map(|path| self.spelled_for_editor(path)));
         buffers.sort();
         buffers.dedup();
         for path in buffers {
@@ -175,31 +168,6 @@ impl View {
             }
         }
         renames
-    }
-
-    pub fn proposed_rename_of(&self, change: &Change) -> Option<ProposedRename> {
-        if change.renamed.is_empty() {
-            return None;
-        }
-        let first_edits = change.edits.values().map(|edits| edits[0].clone());
-        let edited = change.sources().cloned().zip(first_edits).collect();
-        Some(ProposedRename { renamed: self.renames(change), edited })
-    }
-
-    /// Whether the editor has already applied our edits for `rename`. Editors also send
-    /// `willRenameFiles` for a rename that the server proposed.
-    pub fn has_edited_for(&self, rename: &(PathBuf, PathBuf)) -> bool {
-        // The user may have refused the edits and typed something else, so count the old or new text.
-        let is_edited = |(before, edit): &(Arc<Document>, Edit)| {
-            let now = self.workspace().document(&before.path);
-            let growth =
-                |part: &str| now.text.matches(part).count().cmp(&before.text.matches(part).count());
-            let old = edit.span.of(&before.text);
-            if edit.text.contains(old) { growth(&edit.text).is_gt() } else { growth(old).is_lt() }
-        };
-        self.proposed_rename.as_ref().is_some_and(|proposed| {
-            proposed.renamed.contains(rename) && proposed.edited.iter().any(is_edited)
-        })
     }
 }
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::rebase::respell;
 use crate::document::reference::Reference;
 use crate::text::{Edit, Span, paths};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 /// The heading or HTML id in `file` that a reference leads to.
-pub fn anchor_in(from: &Subject, reference: &Reference, file: &Path) -> Option<Span> {
+pub fn anchor_in(from: &FileContext, reference: &Reference, file: &Path) -> Option<Span> {
     reference.fragment?;
     let resolution = from.resolver().resolve(reference);
     let (workspace, target) = (&from.workspace, &resolution.target()?.path);
@@ -25,7 +25,7 @@ pub fn with_fragment(text: &str, reference: &Reference, slug: &str) -> Option<Ed
 
 /// Points a reference at `slug` in `file`. The reference itself will be in `source_file`.
 pub fn repoint(
-    from: &Subject,
+    from: &FileContext,
     reference: &Reference,
     source_file: &Path,
     file: &Path,

@@ -10,7 +10,7 @@ use crate::document::{Document, Format};
 use crate::syntax::paths::is_binary_format;
 use crate::syntax::script::is_script;
 use crate::text::{apply_edits, paths};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::settings::Settings;
 
 pub struct CopyPlan {
@@ -21,11 +21,11 @@ pub struct CopyPlan {
 }
 
 /// Plans the copy of the file that the reference at `offset` leads to.
-pub fn plan(subject: &Subject, offset: usize) -> Result<CopyPlan> {
-    let workspace = &subject.workspace;
-    let source = (subject.document.reference_at(offset))
-        .and_then(|reference| target_of(subject, reference))
-        .filter(|path| subject.is_inside_workspace(path))
+pub fn plan(file: &FileContext, offset: usize) -> Result<CopyPlan> {
+    let workspace = &file.workspace;
+    let source = (file.document.reference_at(offset))
+        .and_then(|reference| target_of(file, reference))
+        .filter(|path| file.is_inside_workspace(path))
         .ok_or("Only a file in the workspace can be copied.")?;
     let (parent, name) = (paths::file_name(paths::parent(&source)), paths::file_name(&source));
     let document = (!is_binary_format(name))
@@ -42,7 +42,7 @@ pub fn plan(subject: &Subject, offset: usize) -> Result<CopyPlan> {
     };
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     Ok(CopyPlan {
-        destination: new_file::free_path(subject, folder, stem, extension)?,
+        destination: new_file::free_path(file, folder, stem, extension)?,
         // Markdown is always copied as text, since its links need edits.
         document: document
             .filter(|_| paths::is_markdown(&source) || !workspace.files.is_executable(&source)),
@@ -50,19 +50,19 @@ pub fn plan(subject: &Subject, offset: usize) -> Result<CopyPlan> {
     })
 }
 
-pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
-    let CopyPlan { source, destination, document } = plan(subject, offset)?;
+pub fn copy_into_skill(file: &FileContext, offset: usize) -> Result<Change> {
+    let CopyPlan { source, destination, document } = plan(file, offset)?;
     let mut change = Change::default();
-    let files = subject
+    let files = file
         .skill
         .iter()
-        .flat_map(|skill| subject.workspace.files_of(skill))
-        .filter(|file| paths::is_markdown(file) && *file != subject.document.path);
-    let others: Vec<Subject> = files
-        .filter(|file| subject.is_inside_workspace(file))
-        .filter_map(|file| subject.workspace.subject(&file))
+        .flat_map(|skill| file.workspace.files_of(skill))
+        .filter(|path| paths::is_markdown(path) && *path != file.document.path);
+    let others: Vec<FileContext> = files
+        .filter(|path| file.is_inside_workspace(path))
+        .filter_map(|path| file.workspace.file_context(&path))
         .collect();
-    for from in others.iter().chain([subject]).filter(|from| from.document.unreadable.is_none()) {
+    for from in others.iter().chain([file]).filter(|from| from.document.unreadable.is_none()) {
         let references = from
             .document
             .references()
@@ -76,7 +76,7 @@ pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
                 let base = if reference.is_link() && reference.base == Base::Relative {
                     from.document.folder()
                 } else {
-                    from.home()
+                    from.fallback_root()
                 };
                 respell(from.text(), reference, &paths::relative(base, &destination))
             });
@@ -84,7 +84,7 @@ pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
     }
     match document {
         Some(document) => {
-            let text = rebased_text(subject, document, &destination);
+            let text = rebased_text(file, document, &destination);
             change.created.push((destination, text));
         }
         None => change.copied.push((source, destination)),
@@ -92,9 +92,8 @@ pub fn copy_into_skill(subject: &Subject, offset: usize) -> Result<Change> {
     Ok(change)
 }
 
-fn target_of(subject: &Subject, reference: &Reference) -> Option<PathBuf> {
-    subject
-        .resolver()
+fn target_of(file: &FileContext, reference: &Reference) -> Option<PathBuf> {
+    file.resolver()
         .resolve_nearby(reference)
         .target()
         .filter(|target| !target.is_folder)
@@ -102,9 +101,9 @@ fn target_of(subject: &Subject, reference: &Reference) -> Option<PathBuf> {
 }
 
 /// The document's text, with its links rewritten to resolve from `copy`.
-fn rebased_text(subject: &Subject, document: Arc<Document>, copy: &Path) -> String {
-    let settings = Settings::load(&subject.workspace, &document.path, None);
-    let source = Subject { document, skill: None, settings, ..*subject };
+fn rebased_text(file: &FileContext, document: Arc<Document>, copy: &Path) -> String {
+    let settings = Settings::load(file.workspace, &document.path, None);
+    let source = FileContext { document, skill: None, settings, ..*file };
     let rebase = Rebase::new(&source, copy.to_path_buf(), &[]);
     let links = source.document.references().iter().filter(|reference| reference.is_link());
     apply_edits(source.text(), &links.filter_map(|link| rebase.edit(link)).collect::<Vec<_>>())

@@ -16,7 +16,7 @@ use crate::syntax::substitutions::{dollars, injections};
 use crate::text::lines::{line_at, line_ending};
 use crate::text::words::join;
 use crate::text::{Edit, Span, apply_edits, paths};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
@@ -26,22 +26,22 @@ pub struct Section<'a> {
 }
 
 /// The sections that have text to move.
-pub fn sections<'a>(subject: &'a Subject) -> Vec<Section<'a>> {
-    let (text, markdown) = (subject.text(), subject.document.markdown());
+pub fn sections<'a>(file: &'a FileContext) -> Vec<Section<'a>> {
+    let (text, markdown) = (file.text(), file.document.markdown());
     let all = markdown
         .headings
         .iter()
         .zip(markdown.sections(text.len()))
         .map(|(heading, span)| Section { heading, span: span.trim_end(text) });
     all.filter(|section| {
-        subject.role == Role::SkillFile && section.span.end > section.heading.span.end
+        file.role == Role::SkillFile && section.span.end > section.heading.span.end
     })
     .collect()
 }
 
 /// The largest sections, leaving out a title that heads the whole file.
-pub fn largest<'a>(subject: &'a Subject, max: usize) -> Vec<Section<'a>> {
-    let mut sections = sections(subject);
+pub fn largest<'a>(file: &'a FileContext, max: usize) -> Vec<Section<'a>> {
+    let mut sections = sections(file);
     if sections.len() > 1 && sections.iter().all(|section| sections[0].span.covers(section.span)) {
         sections.remove(0);
     }
@@ -51,33 +51,33 @@ pub fn largest<'a>(subject: &'a Subject, max: usize) -> Vec<Section<'a>> {
 }
 
 /// Whether the section has something that Claude Code replaces or runs only in SKILL.md.
-pub fn has_substitutions(subject: &Subject, section: Section) -> bool {
-    let text = &subject.text()[..section.span.end];
+pub fn has_substitutions(file: &FileContext, section: Section) -> bool {
+    let text = &file.text()[..section.span.end];
     let is_replaced =
         |name: &str| name == ARGUMENTS || VARIABLES.iter().any(|(known, _)| *known == name);
     dollars(text, section.span.start).any(|dollar| is_replaced(dollar.name))
         || injections(text, section.span.start).next().is_some()
 }
 
-pub(super) fn destination(subject: &Subject, section: Section) -> Result<PathBuf> {
+pub(super) fn destination(file: &FileContext, section: Section) -> Result<PathBuf> {
     let stem = Some(to_legal_name(&section.heading.title.replace(['\'', '’'], "")))
         .filter(|stem| !stem.is_empty());
-    new_file::free_path(subject, "references", stem.as_deref().unwrap_or("section"), ".md")
+    new_file::free_path(file, "references", stem.as_deref().unwrap_or("section"), ".md")
 }
 
 /// Extracts the section whose heading starts at `offset`.
-pub fn extract(subject: &Subject, offset: usize) -> Result<Change> {
-    let section = sections(subject)
+pub fn extract(file: &FileContext, offset: usize) -> Result<Change> {
+    let section = sections(file)
         .into_iter()
         .find(|section| section.span.start == offset)
         .ok_or("There is no section here.")?;
-    let extraction = Extraction::new(subject, section, destination(subject, section)?);
-    let source_file = &subject.document.path;
+    let extraction = Extraction::new(file, section, destination(file, section)?);
+    let source_file = &file.document.path;
     let mut change = Change::default();
-    for from in usages::referrers(&subject.workspace, &[source_file], &[])
+    for from in usages::referrers(file.workspace, &[source_file], &[])
         .iter()
         .filter(|from| from.document.path != *source_file)
-        .chain([subject])
+        .chain([file])
     {
         let remaining = from.document.references().iter().filter(|reference| {
             from.document.path != *source_file || !extraction.moved.covers(reference.span)
@@ -89,33 +89,32 @@ pub fn extract(subject: &Subject, offset: usize) -> Result<Change> {
             }),
         );
     }
-    change
-        .edit(&subject.document, [Edit::replace(extraction.moved, extraction.replacement_text())]);
-    change.created.push((extraction.file.clone(), extraction.new_text()));
-    let markdown = subject.document.markdown();
+    change.edit(&file.document, [Edit::replace(extraction.moved, extraction.replacement_text())]);
+    change.created.push((extraction.destination.clone(), extraction.new_text()));
+    let markdown = file.document.markdown();
     let headings = markdown.headings.iter().zip(markdown.slugs());
     let extracted = headings.filter(|(heading, _)| extraction.moved.covers(heading.span));
     let renamed: Vec<Renamed> =
         extracted.map(|(_, slug)| Renamed::Anchor(source_file, slug, None)).collect();
-    leftovers::add(&subject.workspace, &renamed, &mut change);
+    leftovers::add(file.workspace, &renamed, &mut change);
     Ok(change)
 }
 
 struct Extraction<'a, 's> {
-    subject: &'a Subject<'s>,
+    file: &'a FileContext<'s>,
     document: &'a Document,
     section: Section<'a>,
     /// The section without its heading. The heading appears in both files.
     moved: Span,
-    file: PathBuf,
+    destination: PathBuf,
     /// The anchor that each heading will have.
     slugs: Vec<String>,
 }
 
 impl<'a, 's> Extraction<'a, 's> {
-    fn new(subject: &'a Subject<'s>, section: Section<'a>, file: PathBuf) -> Self {
+    fn new(file: &'a FileContext<'s>, section: Section<'a>, destination: PathBuf) -> Self {
         let moved = Span::new(section.heading.span.end, section.span.end);
-        let headings = &subject.document.markdown().headings;
+        let headings = &file.document.markdown().headings;
         let slugs_of = |keep: &dyn Fn(Span) -> bool| {
             unique_slugs(
                 headings
@@ -132,13 +131,13 @@ impl<'a, 's> Extraction<'a, 's> {
                 if moved.covers(heading.span) { extracted.next() } else { remaining.next() }
             })
             .collect();
-        Self { subject, document: &subject.document, section, moved, file, slugs }
+        Self { file, document: &file.document, section, moved, destination, slugs }
     }
 
     /// The edits for a reference to an anchor of SKILL.md. The reference will be in `source_file`.
     fn follow_anchor(
         &self,
-        from: &Subject,
+        from: &FileContext,
         reference: &Reference,
         source_file: &Path,
     ) -> Vec<Edit> {
@@ -151,7 +150,7 @@ impl<'a, 's> Extraction<'a, 's> {
             .markdown()
             .heading_starting(anchor.start)
             .map_or(html_id, |index| &self.slugs[index]);
-        let file = if self.moved.covers(anchor) { &self.file } else { &self.document.path };
+        let file = if self.moved.covers(anchor) { &self.destination } else { &self.document.path };
         if *file == self.document.path && source_file == from.document.path {
             return anchors::with_fragment(from.text(), reference, slug).into_iter().collect();
         }
@@ -160,11 +159,11 @@ impl<'a, 's> Extraction<'a, 's> {
 
     /// The text of `span`, with its references rewritten to work from `source_file`.
     fn rebased_text(&self, span: Span, source_file: &Path) -> String {
-        let rebase = Rebase::new(self.subject, source_file.to_path_buf(), &[]);
+        let rebase = Rebase::new(self.file, source_file.to_path_buf(), &[]);
         let references =
             self.document.references().iter().filter(|reference| span.covers(reference.span));
         let edits = references.flat_map(|reference| {
-            match self.follow_anchor(self.subject, reference, source_file) {
+            match self.follow_anchor(self.file, reference, source_file) {
                 edits if edits.is_empty() => rebase.edit(reference).into_iter().collect(),
                 edits => edits,
             }
@@ -199,8 +198,8 @@ impl<'a, 's> Extraction<'a, 's> {
 
     fn new_text(&self) -> String {
         let definitions =
-            self.definitions_for(|span| self.section.span.contains(span.start), &self.file);
-        self.rebased_text(self.section.span, &self.file)
+            self.definitions_for(|span| self.section.span.contains(span.start), &self.destination);
+        self.rebased_text(self.section.span, &self.destination)
             + &definitions
             + line_ending(&self.document.text)
     }
@@ -221,14 +220,14 @@ impl<'a, 's> Extraction<'a, 's> {
         let gap = if next.start > self.moved.end && !next.is_blank() { ending } else { "" };
         format!(
             "{ending}{ending}Read {} for this section.{further}{definitions}{gap}",
-            link(&self.file)
+            link(&self.destination)
         )
     }
 
     /// The Markdown files and folders that only this section refers to. SKILL.md keeps a link to
     /// each, so that they stay one step away.
     fn files_referenced_only_here(&self) -> Vec<PathBuf> {
-        let resolver = self.subject.resolver();
+        let resolver = self.file.resolver();
         let (mut extracted, mut remaining) =
             (BTreeSet::new(), BTreeSet::from([self.document.path.clone()]));
         for reference in self.document.references() {
@@ -240,12 +239,12 @@ impl<'a, 's> Extraction<'a, 's> {
                 continue;
             };
             let holds_markdown = || {
-                self.subject.workspace.files.listing(&target.path).is_some_and(|listing| {
+                self.file.workspace.files.listing(&target.path).is_some_and(|listing| {
                     listing.entries().iter().any(|entry| entry.name.ends_with(".md"))
                 })
             };
-            if paths::is_within(&target.path, self.subject.home())
-                && target.path != self.subject.home()
+            if paths::is_within(&target.path, self.file.fallback_root())
+                && target.path != self.file.fallback_root()
                 && (!target.is_folder || holds_markdown())
             {
                 if self.moved.covers(reference.span) { &mut extracted } else { &mut remaining }

@@ -121,7 +121,7 @@ fn in_file(
         return Vec::new();
     }
     // A match in an excluded file is reported, but never edited.
-    if may_edit && workspace.subject(file).is_none() {
+    if may_edit && workspace.file_context(file).is_none() {
         for leftover in &mut found {
             leftover.replacement = None;
         }
@@ -132,7 +132,7 @@ fn in_file(
 /// The symlinks that the move breaks. A text edit cannot repair them.
 fn broken_symlinks(workspace: &Workspace, files: &[PathBuf], renamed: &[Renamed]) -> Vec<Leftover> {
     let to_folders =
-        workspace.catalog.checked_folders().flat_map(|folder| &folder.links).map(|link| &link.path);
+        workspace.index.checked_folders().flat_map(|folder| &folder.links).map(|link| &link.path);
     let to_files = files.iter().filter(|file| workspace.is_symlink(file));
     let breaks = |link: &&PathBuf| {
         let resolved = workspace.resolve_path(link);
@@ -170,7 +170,7 @@ impl Renamed<'_> {
 
     /// The folder that is trusted when the target lies outside the workspace.
     fn trusted_folder(&self, workspace: &Workspace) -> PathBuf {
-        match Skill::holding(workspace, self.path()) {
+        match Skill::at_or_above(workspace, self.path()) {
             Some(skill) => skill.parent().into(),
             None => self.path().into(),
         }
@@ -226,7 +226,7 @@ fn is_path(workspace: &Workspace, document: &Document, span: Span, target: &Path
         .take_while(|(written, name)| *name == **written)
         .count();
 
-    let owner = Skill::owning(workspace, target).filter(|skill| skill.file != target);
+    let owner = Skill::containing(workspace, target).filter(|skill| skill.file != target);
     let is_nearby = owner.as_ref().is_some_and(|skill| skill.contains(&document.path));
     let is_quoted = lead.ends_with(['"', '\'', '/', '\\']) && after.starts_with(['"', '\'']);
     let resembles_target = match &owner {
@@ -271,9 +271,9 @@ fn is_resolved_reference(workspace: &Workspace, document: &Document, span: Span)
     if document.format == Format::Other || document.unreadable.is_some() {
         return false;
     }
-    let Some(subject) = workspace.subject(&document.path) else { return false };
-    let reference = subject.document.reference_at(span.start);
-    reference.is_some_and(|reference| subject.resolver().resolve(reference).target().is_some())
+    let Some(file) = workspace.file_context(&document.path) else { return false };
+    let reference = file.document.reference_at(span.start);
+    reference.is_some_and(|reference| file.resolver().resolve(reference).target().is_some())
 }
 
 /// Whether `span` may be the skill's name. A hyphenated name seldom means anything else, but a
@@ -305,8 +305,8 @@ fn is_name(workspace: &Workspace, document: &Document, span: Span, skill: &Skill
             && text.contains("skill")
     };
     let means_another = || {
-        let subject = workspace.subject(&document.path);
-        let called = subject.and_then(|subject| subject.skill_called(word, None));
+        let file = workspace.file_context(&document.path);
+        let called = file.and_then(|file| file.skill_named(word, None));
         called.is_some_and(|called| !workspace.is_same_path(&called.file, &skill.file))
     };
     (word.contains('-') || is_call || is_marked || is_called_skill) && !means_another()

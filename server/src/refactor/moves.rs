@@ -12,9 +12,9 @@ use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::syntax::yaml::scalar;
 use crate::text::words::code;
 use crate::text::{Edit, Span, paths};
-use crate::workspace::catalog::Summary;
 use crate::workspace::files::SKIPPED_FOLDERS;
-use crate::workspace::{Skill, Subject, Workspace};
+use crate::workspace::name_index::SkillSummary;
+use crate::workspace::{FileContext, Skill, Workspace};
 
 /// Moves a file or a folder, and updates all references to it. Messages show paths relative to
 /// `base`, which may also be written if it is outside the workspace.
@@ -25,7 +25,7 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, base: &Path) -> 
     let shown = code(&paths::relative(base, to));
     let is_case_change =
         to.as_os_str().eq_ignore_ascii_case(from) && workspace.is_same_path(to, from);
-    let skill = Skill::holding(workspace, from);
+    let skill = Skill::at_or_above(workspace, from);
     let is_skill_file = skill.as_ref().is_some_and(|skill| skill.file == from);
     let is_named_as_skill_file = paths::file_name(to).eq_ignore_ascii_case(SKILL_FILE);
     if !workspace.is_inside_workspace(paths::parent(from), base)
@@ -93,7 +93,7 @@ pub(super) fn edits_with_names(
 ) -> Change {
     let old_names: Vec<String> = new_names
         .iter()
-        .map(|(skill, _)| Summary::of(&workspace.document(&skill.file)).id().to_string())
+        .map(|(skill, _)| SkillSummary::of(&workspace.document(&skill.file)).id().to_string())
         .collect();
     let sources: Vec<&Path> = moves
         .iter()
@@ -140,7 +140,7 @@ pub(super) fn edits_with_names(
         }
     }
     for (skill, name) in new_names {
-        for file in documents.iter().filter(|subject| subject.skill.as_ref() == Some(skill)) {
+        for file in documents.iter().filter(|file| file.skill.as_ref() == Some(skill)) {
             let rebased = change.edits.get(&file.document.path).cloned().unwrap_or_default();
             let mut edits = installed_paths(file, skill.folder_name(), name);
             edits.retain(|edit| !rebased.iter().any(|other| other.span.touches(edit.span)));
@@ -173,7 +173,7 @@ pub(super) fn edits_with_names(
 
 /// The skill at `from`, if the move takes it out of its plugin, so that `plugin:name` breaks.
 fn leaving_its_plugin(workspace: &Workspace, from: &Path, to: &Path) -> Option<Skill> {
-    let skill = Skill::holding(workspace, from).filter(|skill| skill.root == from)?;
+    let skill = Skill::at_or_above(workspace, from).filter(|skill| skill.root == from)?;
     let plugin = skill.plugin_root(workspace).filter(|plugin| *plugin != from)?;
     (Skill::at(&to.join(SKILL_FILE)).plugin_root(workspace) != Some(plugin))
         .then_some(skill.clone())
@@ -181,7 +181,7 @@ fn leaving_its_plugin(workspace: &Workspace, from: &Path, to: &Path) -> Option<S
 
 /// Renames the folder in paths that assume an install location, such as
 /// `~/.claude/skills/NAME/scripts/`.
-fn installed_paths(file: &Subject, folder: &str, name: &str) -> Vec<Edit> {
+fn installed_paths(file: &FileContext, folder: &str, name: &str) -> Vec<Edit> {
     let (written, resolver) = (format!("/skills/{folder}/"), file.resolver());
     let spans = file
         .text()

@@ -5,8 +5,8 @@ use crate::spec::manifests::PROMPT_FOLDERS;
 use crate::syntax::mentions::{Mention, is_name_character};
 use crate::text::lines::line_at;
 use crate::text::{Span, paths};
-use crate::workspace::catalog::Summary;
-use crate::workspace::{Skill, Subject};
+use crate::workspace::name_index::SkillSummary;
+use crate::workspace::{FileContext, Skill};
 
 /// Next to `/name`, these words suggest a URL route or a file path.
 const ROUTE_WORDS: [&str; 30] = [
@@ -113,13 +113,13 @@ pub struct NameUsage {
     pub is_sure: bool,
 }
 
-pub fn in_document(from: &Subject, skill: &Skill) -> Vec<NameUsage> {
+pub fn in_document(from: &FileContext, skill: &Skill) -> Vec<NameUsage> {
     let (workspace, document, text) = (&from.workspace, &from.document, from.text());
-    let summary = Summary::of(&workspace.document(&skill.file));
+    let summary = SkillSummary::of(&workspace.document(&skill.file));
     let resolves_to_skill = |span: Span, plugin| {
-        summary.answers_to(span.of(text))
+        summary.has_name(span.of(text))
             && from
-                .skill_called(span.of(text), plugin)
+                .skill_named(span.of(text), plugin)
                 .is_some_and(|found| workspace.is_same_path(&found.file, &skill.file))
     };
     let is_in_same_skill =
@@ -162,8 +162,7 @@ pub fn in_document(from: &Subject, skill: &Skill) -> Vec<NameUsage> {
         }
     }
     let in_evals = document.evals().skill_entry().and_then(|entry| entry.value.text_span(text));
-    if let Some(span) =
-        in_evals.filter(|span| is_in_same_skill && summary.answers_to(span.of(text)))
+    if let Some(span) = in_evals.filter(|span| is_in_same_skill && summary.has_name(span.of(text)))
     {
         usages.push(NameUsage { span, is_sure: true });
     }
@@ -196,21 +195,21 @@ pub fn plugin_before(text: &str, name: Span) -> Option<&str> {
 }
 
 /// Whether `name` is in the `skills` field of a subagent, which lists the skills to preload.
-fn is_preloaded(from: &Subject, name: Span) -> bool {
+fn is_preloaded(from: &FileContext, name: Span) -> bool {
     from.role == Role::Instructions
         && !from.text()[..name.start].ends_with('/')
         && from.document.yaml().get("skills").is_some_and(|list| list.span.covers(name))
 }
 
 /// Whether a command or a subagent in the same plugin or project has the skill's name.
-fn has_prompt_with_same_name(from: &Subject, skill: &Skill) -> bool {
-    let project = skill.plugin_root(&from.workspace).unwrap_or(paths::parent(skill.parent()));
+fn has_prompt_with_same_name(from: &FileContext, skill: &Skill) -> bool {
+    let project = skill.plugin_root(from.workspace).unwrap_or(paths::parent(skill.parent()));
     let file = format!("{}.md", skill.folder_name());
     PROMPT_FOLDERS.iter().any(|folder| from.workspace.is_file(&project.join(folder).join(&file)))
 }
 
 /// A changelog records old names on purpose.
-fn is_changelog(from: &Subject) -> bool {
+fn is_changelog(from: &FileContext) -> bool {
     let name = paths::file_name(&from.document.path).to_lowercase();
     ["change", "history", "release"].iter().any(|start| name.starts_with(start))
         && from.role != Role::Instructions
@@ -258,7 +257,7 @@ fn follows_call_word(text: &str, mention: &Mention) -> bool {
 /// A one-word name is as often a route, a folder or a variable, so it needs evidence to count as an
 /// invocation.
 fn reads_as_call(
-    from: &Subject,
+    from: &FileContext,
     mention: &Mention,
     is_in_same_skill: bool,
     has_route_mention: bool,

@@ -5,18 +5,18 @@ use std::path::PathBuf;
 use super::Result;
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 /// A path that no file or buffer has, in any letter case.
 pub fn free_path(
-    subject: &Subject,
+    file: &FileContext,
     folder_name: &str,
     stem: &str,
     extension: &str,
 ) -> Result<PathBuf> {
-    let workspace = &subject.workspace;
-    let folder = subject.home().join(folder_name);
-    if workspace.is_file(&folder) || !subject.is_inside_workspace(&folder) {
+    let workspace = &file.workspace;
+    let folder = file.fallback_root().join(folder_name);
+    if workspace.is_file(&folder) || !file.is_inside_workspace(&folder) {
         return Err(format!("`{folder_name}` is not a folder inside the workspace."));
     }
     let listing = workspace.files.listing(&folder).unwrap_or_default();

@@ -8,7 +8,7 @@ use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER, is_legal_name, name_fault};
 use crate::spec::limits;
 use crate::text::paths;
 use crate::text::words::code;
-use crate::workspace::catalog::Summary;
+use crate::workspace::name_index::SkillSummary;
 use crate::workspace::{ResolvedPath, Skill, Workspace};
 
 pub fn check_name(name: &str) -> Result<()> {
@@ -24,9 +24,7 @@ pub fn check_name(name: &str) -> Result<()> {
 /// Refuses `folder` for a skill if a sibling of `folder` already has that name.
 pub fn check_untaken(workspace: &Workspace, folder: &Path, current_folder: &Path) -> Result<()> {
     let name = paths::file_name(folder);
-    for other in
-        workspace.skills().answering_to(name).filter(|other| other.root() != current_folder)
-    {
+    for other in workspace.skills().with_name(name).filter(|other| other.root() != current_folder) {
         if workspace.is_same_path(paths::parent(other.root()), paths::parent(folder)) {
             return Err(taken(name, other));
         }
@@ -34,7 +32,7 @@ pub fn check_untaken(workspace: &Workspace, folder: &Path, current_folder: &Path
     Ok(())
 }
 
-fn taken(name: &str, sibling: &Summary) -> String {
+fn taken(name: &str, sibling: &SkillSummary) -> String {
     let folder = format!("../{}", sibling.folder_name());
     format!("The name {} is taken by the skill in {}.", code(name), code(&folder))
 }
@@ -44,7 +42,7 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
     check_name(name)?;
     let folder = skill.root.with_file_name(name);
     let siblings = workspace.siblings(skill);
-    let conflict = siblings.others_answering_to(name).next();
+    let conflict = siblings.others_with_name(name).next();
     let is_case_change = name.eq_ignore_ascii_case(skill.folder_name())
         && workspace.is_same_path(&folder, &skill.root);
     match conflict {
@@ -95,7 +93,7 @@ fn symlink_to(workspace: &Workspace, skill: &Skill, root: &Path) -> Option<PathB
     // A symlink inside the skill moves with it.
     let is_outside =
         |path: &PathBuf| !workspace.resolve_path(paths::parent(path)).is_within(&folder);
-    workspace.other_places(skill).into_iter().filter(is_outside).find_map(|alias| {
+    workspace.alias_paths(skill).into_iter().filter(is_outside).find_map(|alias| {
         if links_here(&alias) {
             return Some(alias);
         }
@@ -103,7 +101,7 @@ fn symlink_to(workspace: &Workspace, skill: &Skill, root: &Path) -> Option<PathB
     })
 }
 
-fn hard_linked_skill<'a>(workspace: &Workspace<'a>, skill: &Skill) -> Option<&'a Path> {
+fn hard_linked_skill<'a>(workspace: &'a Workspace, skill: &Skill) -> Option<&'a Path> {
     let file = Some(workspace.resolve_path(&skill.file)).filter(ResolvedPath::has_hard_links)?;
     let mut others = workspace.skills().skills().iter().map(|other| other.file.as_path());
     others.find(|other| workspace.resolve_path(other).is_hard_link_to(&file))

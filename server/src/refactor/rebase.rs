@@ -7,10 +7,10 @@ use crate::syntax::paths::{has_known_extension, has_placeholder};
 use crate::text::{Edit, paths};
 use crate::workspace::Workspace;
 use crate::workspace::resolve::Resolver;
-use crate::workspace::{Skill, Subject};
+use crate::workspace::{FileContext, Skill};
 
 pub struct Rebase<'a, 's> {
-    from: &'a Subject<'s>,
+    from: &'a FileContext<'s>,
     resolver: Resolver<'a>,
     /// The path of the referring file after the change.
     new_path: PathBuf,
@@ -18,7 +18,11 @@ pub struct Rebase<'a, 's> {
 }
 
 impl<'a, 's> Rebase<'a, 's> {
-    pub fn new(from: &'a Subject<'s>, new_path: PathBuf, moves: &'a [(PathBuf, PathBuf)]) -> Self {
+    pub fn new(
+        from: &'a FileContext<'s>,
+        new_path: PathBuf,
+        moves: &'a [(PathBuf, PathBuf)],
+    ) -> Self {
         Self { from, resolver: from.resolver(), new_path, moves }
     }
 
@@ -86,7 +90,7 @@ impl<'a, 's> Rebase<'a, 's> {
             // the user's project.
             let is_nearby = self.resolver.bases(reference.base).any(|base| base == target.base);
             let should_follow =
-                is_nearby || Skill::holding(&self.from.workspace, &target.path).is_some();
+                is_nearby || Skill::at_or_above(self.from.workspace, &target.path).is_some();
             return should_follow.then(|| (target.base, target.path.clone()));
         }
         let first = written
@@ -109,11 +113,11 @@ impl<'a, 's> Rebase<'a, 's> {
     }
 
     fn moved(&self, path: &Path) -> PathBuf {
-        moved(&self.from.workspace, path, self.moves)
+        moved(self.from.workspace, path, self.moves)
     }
 
     fn new_base(&self, reference: &Reference, base: &Path) -> PathBuf {
-        let (folder, root) = (self.from.document.folder(), self.from.home());
+        let (folder, root) = (self.from.document.folder(), self.from.fallback_root());
         let has_left_skill = !paths::is_within(&self.new_path, &self.moved(root));
         let follows_document = match reference.base {
             Base::Relative if base == folder => {

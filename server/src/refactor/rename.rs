@@ -8,7 +8,7 @@ use super::{Change, Result, anchors, moves, usages};
 use crate::document::Document;
 use crate::text::words::code;
 use crate::text::{Edit, Location, apply_edits, paths};
-use crate::workspace::{Skill, Subject, Workspace};
+use crate::workspace::{FileContext, Skill, Workspace};
 
 pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<Change> {
     let canonical = skill.canonical(workspace).filter(|_| !workspace.is_symlink(&skill.root));
@@ -22,14 +22,14 @@ pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<
 }
 
 pub fn rename_file(
-    subject: &Subject,
+    file: &FileContext,
     from: &Path,
     is_folder: bool,
     base: &Path,
     written: &str,
 ) -> Result<Change> {
-    let workspace = &subject.workspace;
-    let skill = owner_of_bundled(subject, from)?;
+    let workspace = &file.workspace;
+    let skill = owner_of_bundled(file, from)?;
     if written.is_empty()
         || written.contains(|c: char| c.is_control() || "\\:*?\"<>|#`".contains(c))
     {
@@ -49,18 +49,18 @@ pub fn rename_file(
     moves::move_path(workspace, from, &to, &skill.root)
 }
 
-pub fn owner_of_bundled(subject: &Subject, path: &Path) -> Result<Skill> {
-    match Skill::holding(&subject.workspace, path) {
+pub fn owner_of_bundled(file: &FileContext, path: &Path) -> Result<Skill> {
+    match Skill::at_or_above(file.workspace, path) {
         Some(skill) if skill.file == path || skill.root == path => {
             Err("To rename a skill, rename its `name`.".into())
         }
-        Some(skill) if subject.is_inside_workspace(path) => Ok(skill),
+        Some(skill) if file.is_inside_workspace(path) => Ok(skill),
         _ => Err("Only the files of a skill in the workspace can be renamed here.".into()),
     }
 }
 
-pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Result<Change> {
-    let workspace = &subject.workspace;
+pub fn rename_heading(file: &FileContext, anchor: &Location, title: &str) -> Result<Change> {
+    let workspace = &file.workspace;
     let current = workspace.document(&anchor.path);
     let slug = &current.markdown().slugs()[heading_index(&current, anchor)?];
     let indexed_path =
@@ -86,7 +86,7 @@ pub fn rename_heading(subject: &Subject, anchor: &Location, title: &str) -> Resu
         || slugs.len() != old.markdown().headings.len()
     {
         return Err("A heading must be one line of text.".into());
-    } else if old.unreadable.is_some() || !subject.is_inside_workspace(&old.path) {
+    } else if old.unreadable.is_some() || !file.is_inside_workspace(&old.path) {
         return Err("That file is outside the workspace, or is not UTF-8.".into());
     }
     let mut change = Change::editing(&old, vec![edit]);

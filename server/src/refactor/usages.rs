@@ -10,9 +10,9 @@ use super::{anchors, names};
 use crate::document::Format;
 use crate::document::reference::{Reference, encode_link};
 use crate::text::{Location, paths};
-use crate::workspace::catalog::Summary;
 use crate::workspace::files::Extent;
-use crate::workspace::{Folder, ResolvedPath, Skill, Subject, Workspace};
+use crate::workspace::name_index::SkillSummary;
+use crate::workspace::{FileContext, Folder, ResolvedPath, Skill, Workspace};
 
 /// The references to a file, or to a folder and all in it.
 pub fn of_path(workspace: &Workspace, path: &Path) -> Vec<Location> {
@@ -29,7 +29,7 @@ pub fn of_anchor(workspace: &Workspace, anchor: &Location) -> Vec<Location> {
 }
 
 pub fn of_skill(workspace: &Workspace, skill: &Skill) -> Vec<Location> {
-    let name = Summary::of(&workspace.document(&skill.file)).id().to_string();
+    let name = SkillSummary::of(&workspace.document(&skill.file)).id().to_string();
     let documents = referrers(workspace, &[&skill.root], &[&name]);
     let root = workspace.resolve_path(&skill.root);
     let is_in_skill = |path: &Path| workspace.resolve_path(path).is_within(&root);
@@ -44,8 +44,8 @@ pub fn of_skill(workspace: &Workspace, skill: &Skill) -> Vec<Location> {
 }
 
 fn references_in(
-    documents: &[Subject],
-    accept: impl Fn(&Subject, &Reference, &Path) -> bool,
+    documents: &[FileContext],
+    accept: impl Fn(&FileContext, &Reference, &Path) -> bool,
 ) -> Vec<Location> {
     let mut found = Vec::new();
     for from in documents.iter().take_while(|from| !from.workspace.is_cancelled()) {
@@ -70,17 +70,17 @@ fn references_in(
 /// The documents that may refer to one of `targets`, are inside one, or contain one of `words`.
 /// Each file appears once, however many links lead to it, and all are inside the workspace.
 pub(super) fn referrers<'a>(
-    workspace: &Workspace<'a>,
+    workspace: &'a Workspace,
     targets: &[&Path],
     words: &[&str],
-) -> Vec<Subject<'a>> {
+) -> Vec<FileContext<'a>> {
     let names = targets.iter().map(|target| paths::file_name(target));
     let mut words: Vec<String> = words.iter().map(|word| word.to_string()).collect();
     words.extend(names.flat_map(|name| [name.to_string(), encode_link(name)]));
     words.dedup();
     let mut candidates: BTreeSet<PathBuf> = workspace.buffers.keys().cloned().collect();
     let skills: Vec<Skill> =
-        targets.iter().filter_map(|target| Skill::holding(workspace, target)).collect();
+        targets.iter().filter_map(|target| Skill::at_or_above(workspace, target)).collect();
     for skill in &skills {
         candidates.extend(workspace.files_of(skill));
     }
@@ -99,16 +99,16 @@ pub(super) fn referrers<'a>(
     };
     candidates.par_extend(searched_files(workspace, targets).into_par_iter().filter(has_word));
 
-    let subjects = candidates
+    let files = candidates
         .iter()
         .take_while(|_| !workspace.is_cancelled())
         .filter(|path| Format::of(path) != Format::Other)
-        .filter_map(|path| workspace.subject(path));
-    let readable = subjects.filter(|subject| {
-        subject.document.unreadable.is_none() && subject.is_inside_workspace(&subject.document.path)
+        .filter_map(|path| workspace.file_context(path));
+    let readable = files.filter(|file| {
+        file.document.unreadable.is_none() && file.is_inside_workspace(&file.document.path)
     });
-    let mut resolved: Vec<(ResolvedPath, Subject)> =
-        readable.map(|subject| (workspace.resolve_path(&subject.document.path), subject)).collect();
+    let mut resolved: Vec<(ResolvedPath, FileContext)> =
+        readable.map(|file| (workspace.resolve_path(&file.document.path), file)).collect();
     // Of several paths to one file, keep the open one. Otherwise prefer a path without symlinks,
     // and then, among hard links, the path in a target's skill.
     resolved.sort_by_cached_key(|(path, _)| {
@@ -118,11 +118,14 @@ pub(super) fn referrers<'a>(
     });
     let mut seen = FxHashSet::default();
     resolved.retain(|(path, _)| seen.insert(path.file_id()));
-    resolved.into_iter().map(|(_, subject)| subject).collect()
+    resolved.into_iter().map(|(_, file)| file).collect()
 }
 
 /// The referrer that is `file`, under any symlink or hard link.
-pub(super) fn among<'s, 'a>(referrers: &'s [Subject<'a>], file: &Path) -> Option<&'s Subject<'a>> {
+pub(super) fn among<'s, 'a>(
+    referrers: &'s [FileContext<'a>],
+    file: &Path,
+) -> Option<&'s FileContext<'a>> {
     let workspace = referrers.first()?.workspace;
     let file = workspace.resolve_path(file);
     referrers
@@ -133,10 +136,10 @@ pub(super) fn among<'s, 'a>(referrers: &'s [Subject<'a>], file: &Path) -> Option
 /// Every file that might refer to one of `targets`.
 pub(super) fn searched_files(workspace: &Workspace, targets: &[&Path]) -> Vec<PathBuf> {
     let mut files: Vec<PathBuf> =
-        workspace.catalog.checked_folders().flat_map(Folder::file_paths).collect();
+        workspace.index.checked_folders().flat_map(Folder::file_paths).collect();
     let skills: BTreeSet<Skill> =
-        targets.iter().filter_map(|target| Skill::holding(workspace, target)).collect();
-    for skill in skills.iter().filter(|skill| !workspace.catalog.is_checked(&skill.root)) {
+        targets.iter().filter_map(|target| Skill::at_or_above(workspace, target)).collect();
+    for skill in skills.iter().filter(|skill| !workspace.index.is_checked(&skill.root)) {
         files.extend(files_of_siblings(workspace, skill));
     }
     files

@@ -9,7 +9,7 @@ use super::discovery::{
 use super::listing::{CountLimit, ListingRules, Truncation};
 use super::outcome::Outcome::{Skips, Unknown};
 use super::outcome::limit;
-use crate::text::Unit::Bytes;
+use crate::text::ColumnUnit::Bytes;
 
 /// Where Codex keeps its own skills, in its root in the home folder.
 pub const BUILT_IN_FOLDER: &str = ".system";

@@ -12,7 +12,7 @@ use super::framing::{
 use super::outcome::Outcome;
 use super::outcome::Outcome::{Loads, Loses, Skips, Unknown};
 use super::outcome::limit;
-use crate::text::Unit::{Bytes, CodePoints, Utf16};
+use crate::text::ColumnUnit::{Bytes, CodePoints, Utf16};
 
 pub const CLAUDE_CODE: &str = "claude-code";
 pub const ADK: &str = "adk";

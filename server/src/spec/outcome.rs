@@ -1,6 +1,6 @@
 //! What a client does about an irregularity in a skill, or a text that is too long.
 
-use crate::text::Unit;
+use crate::text::ColumnUnit;
 use crate::text::words::thousands;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,11 +16,11 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     pub max: usize,
-    pub unit: Unit,
+    pub unit: ColumnUnit,
     pub if_exceeded: Outcome,
 }
 
-pub(super) const fn limit(max: usize, unit: Unit, if_exceeded: Outcome) -> Option<Limit> {
+pub(super) const fn limit(max: usize, unit: ColumnUnit, if_exceeded: Outcome) -> Option<Limit> {
     Some(Limit { max, unit, if_exceeded })
 }
 

@@ -32,7 +32,7 @@ pub static CASES_FILE: LazyLock<Shape> = LazyLock::new(|| {
         ),
         Key::required("cases", list(case()), "The eval cases. Only pinned ones run."),
         budgets(),
-        judge(),
+        verify(),
     ])
 });
 
@@ -61,7 +61,7 @@ fn case() -> Shape {
         ),
         Key::optional("trigger_mode", Bool, "`true` checks only that the skill is picked."),
         budgets(),
-        judge(),
+        verify(),
     ])
 }
 
@@ -125,7 +125,7 @@ fn on_fail() -> Shape {
     ])
 }
 
-fn judge() -> Key {
+fn verify() -> Key {
     Key::optional(
         "judge",
         Either(vec![

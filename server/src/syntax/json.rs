@@ -4,7 +4,7 @@ use jsonc_parser::ast::{self, Value};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::frontmatter::text_start;
-use crate::text::{LineIndex, Position, Span, Unit};
+use crate::text::{ColumnUnit, LineIndex, Position, Span};
 
 /// Keeps only strings, and the lists and objects that may contain them.
 #[derive(Debug, Default)]
@@ -63,7 +63,7 @@ pub fn first_error(text: &str) -> Option<(Span, String)> {
     let error = serde_json::from_str::<serde::de::IgnoredAny>(json).err()?;
     let position =
         Position { line: error.line().saturating_sub(1), column: error.column().saturating_sub(1) };
-    let at = start + LineIndex::new(json).offset(json, position, Unit::Bytes);
+    let at = start + LineIndex::new(json).offset(json, position, ColumnUnit::Bytes);
     let words = error.to_string();
     Some((
         Span::new(at, text.ceil_char_boundary(at + 1)),

@@ -10,9 +10,8 @@ fn a_loaded_skill_is_what_that_client_got() {
     let clients =
         ["claude-code", "gemini", "opencode", "skills-cli", "hermes"].map(|id| client(id).unwrap());
     let loaded = |text: &str| {
-        let (snapshot, path) =
-            (MemoryRepo::new(&[(SKILL, text)]).snapshot(), MemoryRepo::path(SKILL));
-        let workspace = snapshot.workspace();
+        let (workspace, path) =
+            (MemoryRepo::new(&[(SKILL, text)]).workspace(), MemoryRepo::path(SKILL));
         compat::load(&workspace, &workspace.document(&path), &Skill::at(&path), &clients)
     };
     let repaired = loaded(&described(">\n  Reads.\nargument-hint: [a] [b]"));

@@ -12,14 +12,12 @@ use crate::tests::support::{PROSE, Project, SKILL, TABLES, for_all, load, skill}
 fn count_references(project: &Project) -> (usize, usize, String) {
     let loaded = load(project);
     let (mut resolved, mut broken, mut text) = (0, 0, String::new());
-    for subject in
-        project.files().iter().filter_map(|path| loaded.workspace().subject(&project.path(path)))
-    {
-        for reference in subject.document.references() {
-            let resolution = subject.resolver().resolve(reference);
+    for file in project.files().iter().filter_map(|path| loaded.file_context(&project.path(path))) {
+        for reference in file.document.references() {
+            let resolution = file.resolver().resolve(reference);
             let has_anchor = |path| {
-                reference.decoded_fragment(subject.text()).is_none_or(|name| {
-                    subject.workspace.document(path).markdown().anchor(&name).is_some()
+                reference.decoded_fragment(file.text()).is_none_or(|name| {
+                    file.workspace.document(path).markdown().anchor(&name).is_some()
                 })
             };
             *(if resolution.target().is_some_and(|target| has_anchor(&target.path)) {
@@ -28,7 +26,7 @@ fn count_references(project: &Project) -> (usize, usize, String) {
                 &mut broken
             }) += 1;
         }
-        text += subject.text();
+        text += file.text();
     }
     (resolved, broken, text)
 }
@@ -62,10 +60,10 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
         ]);
         let (resolved, broken, before) = count_references(&project);
         let loaded = load(&project);
-        let subject = loaded.workspace().subject(&project.path(SKILL)).unwrap();
-        let document = &subject.document;
+        let file = loaded.file_context(&project.path(SKILL)).unwrap();
+        let document = &file.document;
         let change = if extracts {
-            extract::extract(&subject, choice.get(&extract::sections(&subject)).span.start)
+            extract::extract(&file, choice.get(&extract::sections(&file)).span.start)
         } else {
             let references = document
                 .references()
@@ -74,7 +72,7 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             let offsets: Vec<usize> =
                 references.chain([document.text.find("tides").unwrap()]).collect();
             let offset = *choice.get(&offsets);
-            let found = match rename::prepare(&subject, offset) {
+            let found = match rename::prepare(&file, offset) {
                 Err(refusal) => return assert!(refusal.contains("an HTML id"), "{refusal}"),
                 Ok(found) => found,
             };
@@ -87,7 +85,7 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             let is_folder = current == "tides" || current.ends_with('/');
             let name = if is_folder { "currents" } else { name };
             let is_heading = found.is_some_and(|found| !found.moves_files);
-            rename::rename(&subject, offset, if is_heading { "Use" } else { name })
+            rename::rename(&file, offset, if is_heading { "Use" } else { name })
         };
         let change = change.unwrap();
         applied.set(applied.get() + usize::from(!change.is_empty()));

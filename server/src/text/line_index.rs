@@ -2,13 +2,13 @@ use super::Span;
 
 /// What a column or a length counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub enum ColumnUnit {
     Bytes,
     Utf16,
     CodePoints,
 }
 
-impl Unit {
+impl ColumnUnit {
     pub fn count(self, text: &str) -> usize {
         match self {
             Self::Bytes => text.len(),
@@ -89,13 +89,13 @@ impl LineIndex {
         Span::sized(span.start, span.of(text).trim_end_matches(['\n', '\r']).len())
     }
 
-    pub fn position(&self, text: &str, offset: usize, unit: Unit) -> Position {
+    pub fn position(&self, text: &str, offset: usize, unit: ColumnUnit) -> Position {
         let line = self.line_of(offset);
         let span = self.line_span(text, line);
         Position { line, column: unit.count(&text[span.start..offset.min(span.end)]) }
     }
 
-    pub fn offset(&self, text: &str, position: Position, unit: Unit) -> usize {
+    pub fn offset(&self, text: &str, position: Position, unit: ColumnUnit) -> usize {
         let line = self.line_span(text, position.line);
         line.start + unit.offset(line.of(text), position.column)
     }
@@ -122,7 +122,7 @@ mod tests {
     fn positions_survive_a_round_trip_in_every_unit() {
         let text = "é😀x\n\n字 b\ry";
         let index = LineIndex::new(text);
-        for unit in [Unit::Bytes, Unit::Utf16, Unit::CodePoints] {
+        for unit in [ColumnUnit::Bytes, ColumnUnit::Utf16, ColumnUnit::CodePoints] {
             for (offset, _) in text.char_indices() {
                 assert_eq!(index.offset(text, index.position(text, offset, unit), unit), offset);
             }
@@ -133,7 +133,7 @@ mod tests {
     fn positions_past_the_end_or_inside_a_character_are_clamped() {
         let text = "😀\r\nb";
         let offset = |line, column| {
-            LineIndex::new(text).offset(text, Position { line, column }, Unit::Utf16)
+            LineIndex::new(text).offset(text, Position { line, column }, ColumnUnit::Utf16)
         };
         assert_eq!([offset(0, 1), offset(0, 99), offset(9, 0)], [0, 4, 7]);
     }

@@ -9,5 +9,5 @@ pub mod typos;
 pub mod words;
 
 pub use edit::{Edit, apply_edits, edits_between, first_overlap, merge_edits};
-pub use line_index::{LineIndex, Position, Unit};
+pub use line_index::{ColumnUnit, LineIndex, Position};
 pub use span::{Location, Span};

@@ -43,7 +43,7 @@ pub fn clients_searching(folder: &Path) -> impl Iterator<Item = &'static Client>
 
 pub(super) fn inferred_targets(workspace: &Workspace, skill: &Skill) -> Vec<&'static Client> {
     let mut targets = targets_at(workspace, skill);
-    for root in workspace.other_places(skill) {
+    for root in workspace.alias_paths(skill) {
         targets.extend(targets_at(workspace, &Skill::at(&root.join(SKILL_FILE))));
     }
     let is_target = |client: &&Client| targets.iter().any(|target| target.id == client.id);

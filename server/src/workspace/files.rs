@@ -8,8 +8,8 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-pub use super::listing::{Item, Listing};
-use super::tracked::Tracked;
+use super::git_index::GitIndex;
+pub use super::listing::{EntryType, Listing};
 use crate::document::{Document, Unreadable};
 use crate::fs::{FileSystem, FileType, Metadata, describe_error};
 use crate::spec::fields::SKILL_FILE;
@@ -29,7 +29,7 @@ pub struct FileCache {
     metadata: PathMap<Option<Metadata>>,
     documents: PathMap<Arc<Document>>,
     canonical_paths: PathMap<Option<PathBuf>>,
-    git_indexes: PathMap<Arc<Tracked>>,
+    git_indexes: PathMap<Arc<GitIndex>>,
     keeps_listings: bool,
 }
 
@@ -65,7 +65,10 @@ impl FileCache {
             let items = entries.into_iter().map(|(name, file_type)| {
                 let item = match file_type {
                     FileType::Symlink => self.metadata(&folder.join(&name)).and_then(item_of),
-                    _ => Some(Item { is_folder: file_type == FileType::Folder, is_symlink: false }),
+                    _ => Some(EntryType {
+                        is_folder: file_type == FileType::Folder,
+                        is_symlink: false,
+                    }),
                 };
                 (name, item)
             });
@@ -79,7 +82,7 @@ impl FileCache {
     }
 
     /// What is at `path`, found without listing a folder that may be huge.
-    pub fn probe(&self, path: &Path) -> Option<Item> {
+    pub fn probe(&self, path: &Path) -> Option<EntryType> {
         if let Some(known) = self.probe_in_cached_listing(path) {
             return known;
         }
@@ -90,7 +93,7 @@ impl FileCache {
     }
 
     /// Most probes are for manifests and configs that are absent, which a listing tells for free.
-    fn probe_in_cached_listing(&self, path: &Path) -> Option<Option<Item>> {
+    fn probe_in_cached_listing(&self, path: &Path) -> Option<Option<EntryType>> {
         let (folder, name) = (paths::parent(path), paths::file_name(path));
         // Windows has other spellings of a name too.
         if name.is_empty() || cfg!(windows) {
@@ -162,14 +165,14 @@ impl FileCache {
     }
 
     /// The path with every symlink followed, if it exists.
-    pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
+    pub fn canonicalize(&self, path: &Path) -> Option<PathBuf> {
         self.canonical_paths.get_or_read(path, || self.fs.canonicalize(path).ok())
     }
 
     /// What the git index at this path lists.
-    pub fn tracked(&self, git_index: &Path) -> Arc<Tracked> {
+    pub fn tracked(&self, git_index: &Path) -> Arc<GitIndex> {
         self.git_indexes.get_or_read(git_index, || {
-            Arc::new(Tracked::parse(&self.read_bytes(git_index, u64::MAX).unwrap_or_default()))
+            Arc::new(GitIndex::parse(&self.read_bytes(git_index, u64::MAX).unwrap_or_default()))
         })
     }
 
@@ -192,7 +195,7 @@ impl FileCache {
     }
 
     /// Equal for the hard links of one file, and `None` for any other.
-    pub fn shared_identity(&self, path: &Path) -> Option<(u64, u64)> {
+    pub fn hard_link_id(&self, path: &Path) -> Option<(u64, u64)> {
         self.metadata(path)?.hard_link_id
     }
 
@@ -201,8 +204,8 @@ impl FileCache {
     }
 }
 
-fn item_of(Metadata { file_type, is_symlink, .. }: Metadata) -> Option<Item> {
-    let item = Item { is_folder: file_type == FileType::Folder, is_symlink };
+fn item_of(Metadata { file_type, is_symlink, .. }: Metadata) -> Option<EntryType> {
+    let item = EntryType { is_folder: file_type == FileType::Folder, is_symlink };
     (file_type != FileType::Symlink).then_some(item)
 }
 

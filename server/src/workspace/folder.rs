@@ -1,4 +1,4 @@
-//! One folder as the walk sees it: what is in it and not ignored.
+//! One folder of the index, with the entries that git does not ignore.
 
 use std::ffi::OsStr;
 use std::hash::BuildHasher;
@@ -8,9 +8,9 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
-use super::catalog::Summary;
-use super::files::{Extent, Item, SKIPPED_FOLDERS};
-use super::inherited::Inherited;
+use super::files::{EntryType, Extent, SKIPPED_FOLDERS};
+use super::inherited::InheritedRules;
+use super::name_index::SkillSummary;
 use super::script::Script;
 use super::{ChangedPaths, Skill, Workspace};
 use crate::spec::fields::SKILL_FILE;
@@ -20,21 +20,21 @@ use crate::text::paths;
 #[derive(Debug, Default)]
 pub struct Folder {
     pub path: PathBuf,
-    pub real: PathBuf,
-    /// Symlinks to files, and dangling ones, are among them.
+    pub canonical: PathBuf,
+    /// Includes symlinks to files, and dangling symlinks.
     pub files: Vec<Box<OsStr>>,
     pub folders: Vec<Box<OsStr>>,
     pub links: Vec<Link>,
-    pub skill: Option<Arc<Summary>>,
-    /// Why it cannot be listed.
+    pub skill: Option<Arc<SkillSummary>>,
+    /// Why the folder cannot be listed.
     pub unreadable: Option<Arc<str>>,
-    /// A folder or a skill file in it is ignored, so it may hold a skill that we do not see.
-    pub hides_something: bool,
+    /// Git ignores a subfolder or a skill file here.
+    pub may_hide_skill: bool,
     pub has_ignored_entries: bool,
-    /// What holds for the folders in it.
-    pub inner: Inherited,
-    /// The fingerprint of what held in the folder above when it was read.
-    pub(super) read_under: u64,
+    /// The rules in force inside the folder.
+    pub inner: InheritedRules,
+    /// The fingerprint of the parent's rules when the folder was read.
+    pub(super) parent_fingerprint: u64,
     /// The entries also depend on files elsewhere, such as a symlink's target or git's index.
     has_outside_inputs: bool,
     /// Of all entries, ignored and skipped ones too, since a skill may refer to those.
@@ -46,23 +46,24 @@ pub struct Folder {
 #[derive(Debug, PartialEq)]
 pub struct Link {
     pub path: PathBuf,
-    pub real: PathBuf,
+    pub canonical: PathBuf,
     /// Set if that folder is a skill.
-    pub skill: Option<Arc<Summary>>,
+    pub skill: Option<Arc<SkillSummary>>,
 }
 
 impl Folder {
     pub(super) fn read(
         workspace: &Workspace,
         path: PathBuf,
-        real: PathBuf,
-        outer: &Inherited,
+        canonical: PathBuf,
+        outer: &InheritedRules,
     ) -> Self {
-        let mut folder = Self { path, real, read_under: outer.fingerprint, ..Self::default() };
+        let mut folder =
+            Self { path, canonical, parent_fingerprint: outer.fingerprint, ..Self::default() };
         folder.fill(workspace, outer);
-        // It is kept for as long as the server runs.
+        // The folder is kept for as long as the server runs.
         folder.path.shrink_to_fit();
-        folder.real.shrink_to_fit();
+        folder.canonical.shrink_to_fit();
         folder.files.shrink_to_fit();
         folder.folders.shrink_to_fit();
         folder
@@ -76,7 +77,8 @@ impl Folder {
     pub fn is_affected_by(&self, changes: &ChangedPaths) -> bool {
         (self.has_outside_inputs && !changes.is_empty())
             || changes.affect(&self.path)
-            || (self.real.as_os_str() != self.path.as_os_str() && changes.affect(&self.real))
+            || (self.canonical.as_os_str() != self.path.as_os_str()
+                && changes.affect(&self.canonical))
     }
 
     /// Whether both have the same entries, skills and inherited rules.
@@ -91,7 +93,7 @@ impl Folder {
     pub(super) fn scripts(&self, workspace: &Workspace) -> &[Arc<Script>] {
         self.scripts.get_or_init(|| {
             let paths = self.script_names().map(|name| self.path.join(name));
-            paths.filter_map(|path| Script::read(workspace.files, path)).map(Arc::new).collect()
+            paths.filter_map(|path| Script::read(&workspace.files, path)).map(Arc::new).collect()
         })
     }
 
@@ -100,7 +102,7 @@ impl Folder {
         names.filter(|name| script::is_script(paths::file_name(&self.path), name))
     }
 
-    fn fill(&mut self, workspace: &Workspace, outer: &Inherited) {
+    fn fill(&mut self, workspace: &Workspace, outer: &InheritedRules) {
         let listing = match workspace.files.list(&self.path) {
             Ok(listing) => listing,
             Err(cause) => {
@@ -117,14 +119,14 @@ impl Folder {
         {
             return;
         }
-        for (name, item) in listing.everything() {
+        for (name, item) in listing.all_entries() {
             if !SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped) {
                 self.add(workspace, name, item);
             }
         }
     }
 
-    fn add(&mut self, workspace: &Workspace, name: &OsStr, item: Item) {
+    fn add(&mut self, workspace: &Workspace, name: &OsStr, item: EntryType) {
         let is_skill_file = !item.is_folder && name.eq_ignore_ascii_case(SKILL_FILE);
         let is_plain_folder = item.is_folder && !item.is_symlink;
         let matches_rule = self.inner.has_ignore_rules()
@@ -133,7 +135,7 @@ impl Folder {
         self.has_outside_inputs |=
             item.is_symlink || matches_rule || (is_skill_file && name != SKILL_FILE);
         if matches_rule && !self.inner.tracks(workspace, &self.path.join(name)) {
-            self.hides_something |= item.is_folder || is_skill_file;
+            self.may_hide_skill |= item.is_folder || is_skill_file;
             self.has_ignored_entries = true;
         } else if is_plain_folder {
             self.folders.push(name.into());
@@ -143,42 +145,44 @@ impl Folder {
             self.files.push(name.into());
             if is_skill_file && self.skill.is_none() {
                 let file = self.path.join(name);
-                if Skill::owning(workspace, &file).is_some_and(|skill| skill.file == file) {
-                    self.skill = Some(self.summary(workspace, &file, &self.real, item));
+                if Skill::containing(workspace, &file).is_some_and(|skill| skill.file == file) {
+                    self.skill = Some(self.summary(workspace, &file, &self.canonical, item));
                 }
             }
         }
     }
 
     fn add_link(&mut self, workspace: &Workspace, path: PathBuf) {
-        let Some(real) = workspace.files.real_path(&path) else { return };
+        let Some(canonical) = workspace.files.canonicalize(&path) else { return };
         let file = path.join(SKILL_FILE);
         let item = workspace.files.probe(&file).filter(|item| !item.is_folder);
-        let skill = item.map(|item| self.summary(workspace, &file, &real, item));
-        self.links.push(Link { path, real, skill });
+        let skill = item.map(|item| self.summary(workspace, &file, &canonical, item));
+        self.links.push(Link { path, canonical, skill });
     }
 
     fn summary(
         &self,
         workspace: &Workspace,
         file: &Path,
-        real_folder: &Path,
-        item: Item,
-    ) -> Arc<Summary> {
-        let real_file = if item.is_symlink { workspace.files.real_path(file) } else { None };
+        canonical_folder: &Path,
+        item: EntryType,
+    ) -> Arc<SkillSummary> {
+        let canonical_file =
+            if item.is_symlink { workspace.files.canonicalize(file) } else { None };
         // A SKILL.md that links to another one is the same skill.
-        let mirrored = real_file.as_deref().filter(|real| paths::file_name(real) == SKILL_FILE);
-        let real_root = mirrored.map_or(real_folder, paths::parent);
+        let mirrored =
+            canonical_file.as_deref().filter(|canonical| paths::file_name(canonical) == SKILL_FILE);
+        let canonical_root = mirrored.map_or(canonical_folder, paths::parent);
         let buffer =
-            workspace.buffer(file).or_else(|| workspace.buffer(&real_root.join(SKILL_FILE)));
+            workspace.buffer(file).or_else(|| workspace.buffer(&canonical_root.join(SKILL_FILE)));
         let read = || match buffer {
-            Some(buffer) => Summary::of(&buffer.document),
-            None => Summary::of(&workspace.files.read(file, Extent::Frontmatter)),
+            Some(buffer) => SkillSummary::of(&buffer.document),
+            None => SkillSummary::of(&workspace.files.read(file, Extent::Frontmatter)),
         };
         // The skill stays in the index, so that checking it reports the failure.
         let mut summary = catch_unwind(AssertUnwindSafe(read)).unwrap_or_default();
         summary.file = file.to_path_buf();
-        summary.real_root = real_root.to_path_buf();
+        summary.canonical_root = canonical_root.to_path_buf();
         summary.is_excluded = self.inner.excludes(workspace, file);
         Arc::new(summary)
     }

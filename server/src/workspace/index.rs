@@ -1,70 +1,69 @@
-//! The one owner of "the skills here": each once, with every path that leads to it.
+//! The index of a workspace: its folders, and each skill once, with every path that leads to it.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalog::{Catalog, Summary};
 use super::folder::Folder;
+use super::name_index::{NameIndex, SkillSummary};
 use super::script::ScriptIndex;
-use super::walk::{Folders, Plan, ScanMode, folders_with_scripts, walk};
+use super::walk::{Folders, ScanMode, ScanPlan, folders_with_scripts, walk};
 use super::{ChangedPaths, Skill, Workspace, traverse};
 use crate::spec::fields::SKILLS_FOLDER;
 use crate::text::paths;
 
 /// Bounds the wait for a local index, which a keystroke may build.
 const MAX_LOCAL_FOLDERS: usize = 128;
-/// Of folders, and of scripts. Past this limit, a search for scripts says that it is not complete.
+/// A search for scripts that meets more folders or scripts than this is marked incomplete.
 const MAX_SEARCHED: usize = 50_000;
 
-/// A value that never changes. An update makes a new one, which shares what stayed the same.
+/// Immutable. An update makes a new index, which shares the unchanged folders with the old one.
 #[derive(Debug, Default)]
 pub struct Index {
     folders: Folders,
     roots: FxHashSet<OsString>,
-    /// Each skill at its best place.
-    skills: Arc<Catalog>,
-    /// Those of them that the plan asked to check.
+    /// Each skill once, under its preferred path.
+    skills: Arc<NameIndex>,
+    /// The skills that the plan asked to check.
     checked: Vec<Skill>,
-    /// The skills directly in each folder, by its real path.
-    siblings: FxHashMap<PathBuf, Arc<Catalog>>,
-    /// Each folder that leads to a skill, by the skill's real folder.
-    places: FxHashMap<PathBuf, Vec<PathBuf>>,
-    /// By the folder that was searched. An empty cell is a search that was asked for and put off.
+    /// The skills directly in each folder, by the folder's canonical path.
+    siblings: FxHashMap<PathBuf, Arc<NameIndex>>,
+    /// Every path to a skill's folder, by the folder's canonical path.
+    aliases: FxHashMap<PathBuf, Vec<PathBuf>>,
+    /// By the folder that was searched. An empty cell is a search that a keystroke deferred.
     scripts: DashMap<PathBuf, Arc<OnceLock<Arc<ScriptIndex>>>>,
     /// Stand-ins for the skills that this index does not cover, by the skill's folder.
     local_indexes: DashMap<PathBuf, Arc<Index>>,
 }
 
-/// A skill as one folder, or one link, shows it.
-struct Sighting<'a> {
-    skill: &'a Arc<Summary>,
-    /// The real path of the folder or link, with its own name kept.
+/// One folder or symlink through which the walk saw a skill.
+struct Occurrence<'a> {
+    skill: &'a Arc<SkillSummary>,
+    /// The canonical path of the parent folder, joined with the entry's own name.
     location: PathBuf,
     mode: ScanMode,
-    /// It is a link that the walk did not follow.
+    /// The entry is a symlink that the walk did not follow.
     is_link: bool,
 }
 
 impl Index {
-    pub fn build(workspace: &Workspace, plan: &Plan) -> Self {
+    pub fn build(workspace: &Workspace, plan: &ScanPlan) -> Self {
         Self::default().update(workspace, plan, &ChangedPaths::default())
     }
 
     /// The index after `changes`, or for another plan.
-    pub fn update(&self, workspace: &Workspace, plan: &Plan, changes: &ChangedPaths) -> Self {
+    pub fn update(&self, workspace: &Workspace, plan: &ScanPlan, changes: &ChangedPaths) -> Self {
         let folders = walk(workspace, plan, &self.folders, changes);
-        let sightings = sightings(&folders);
+        let occurrences = occurrences(&folders);
         let (mut skills, mut checked) = (Vec::new(), Vec::new());
-        let mut siblings: FxHashMap<&Path, Vec<Arc<Summary>>> = FxHashMap::default();
-        for same_skill in sightings
-            .chunk_by(|a, b| a.skill.real_root.as_os_str() == b.skill.real_root.as_os_str())
-        {
+        let mut siblings: FxHashMap<&Path, Vec<Arc<SkillSummary>>> = FxHashMap::default();
+        for same_skill in occurrences.chunk_by(|a, b| {
+            a.skill.canonical_root.as_os_str() == b.skill.canonical_root.as_os_str()
+        }) {
             let best = &same_skill[0];
             if !best.is_link {
                 skills.push(best.skill.clone());
@@ -72,26 +71,32 @@ impl Index {
             if !best.is_link && best.mode == ScanMode::Checked && !best.skill.is_excluded {
                 checked.push(Skill::at(&best.skill.file));
             }
-            for sighting in same_skill {
-                let group = siblings.entry(paths::parent(&sighting.location)).or_default();
-                if group.last().is_none_or(|last| last.real_root != sighting.skill.real_root) {
-                    group.push(sighting.skill.clone());
+            for occurrence in same_skill {
+                let group = siblings.entry(paths::parent(&occurrence.location)).or_default();
+                if group
+                    .last()
+                    .is_none_or(|last| last.canonical_root != occurrence.skill.canonical_root)
+                {
+                    group.push(occurrence.skill.clone());
                 }
             }
         }
-        let catalog = |(folder, skills): (&Path, Vec<Arc<Summary>>)| {
+        let names = |(folder, skills): (&Path, Vec<Arc<SkillSummary>>)| {
             let known = self.siblings.get(folder).filter(|known| known.skills() == skills);
-            (folder.to_path_buf(), known.cloned().unwrap_or_else(|| Arc::new(Catalog::new(skills))))
+            (
+                folder.to_path_buf(),
+                known.cloned().unwrap_or_else(|| Arc::new(NameIndex::new(skills))),
+            )
         };
-        let siblings: FxHashMap<PathBuf, Arc<Catalog>> =
-            siblings.into_iter().map(catalog).collect();
+        let siblings: FxHashMap<PathBuf, Arc<NameIndex>> =
+            siblings.into_iter().map(names).collect();
         // Most workspaces have all their skills in one folder.
-        let same = siblings.values().find(|catalog| catalog.skills() == skills).cloned();
+        let same = siblings.values().find(|names| names.skills() == skills).cloned();
         Self {
-            skills: same.unwrap_or_else(|| Arc::new(Catalog::new(skills))),
+            skills: same.unwrap_or_else(|| Arc::new(NameIndex::new(skills))),
             checked,
             siblings,
-            places: places(&folders, &sightings),
+            aliases: aliases(&folders, &occurrences),
             roots: plan.checked.iter().chain(&plan.context).map(OsString::from).collect(),
             folders,
             scripts: DashMap::new(),
@@ -103,8 +108,8 @@ impl Index {
     pub fn has_same_layout(&self, other: &Self) -> bool {
         self.folders.len() == other.folders.len()
             && self.folders.iter().all(|(path, (folder, mode))| {
-                other.folders.get(path).is_some_and(|(other, other_purpose)| {
-                    mode == other_purpose
+                other.folders.get(path).is_some_and(|(other, other_mode)| {
+                    mode == other_mode
                         && (Arc::ptr_eq(folder, other) || folder.has_same_layout(other))
                 })
             })
@@ -116,9 +121,10 @@ impl Index {
             return known.clone();
         }
         let context = vec![skill.root.clone()];
-        let plan = Plan { context, max_folders: Some(MAX_LOCAL_FOLDERS), ..Plan::default() };
+        let plan =
+            ScanPlan { context, max_folders: Some(MAX_LOCAL_FOLDERS), ..ScanPlan::default() };
         // Other requests reuse the result, so a cancellation must not cut it short.
-        let workspace = Workspace { cancelled: &AtomicBool::new(false), ..*workspace };
+        let workspace = Workspace { cancelled: Arc::default(), ..workspace.clone() };
         let index = Arc::new(Self::build(&workspace, &plan));
         self.local_indexes.insert(skill.root.clone(), index.clone());
         index
@@ -150,7 +156,7 @@ impl Index {
 
     /// Gives this index the script searches of `old`, so that findings do not flicker.
     /// With `search_again`, they are redone. Returns whether any has another result.
-    pub fn take_over_scripts(&self, workspace: &Workspace, old: &Self, search_again: bool) -> bool {
+    pub fn inherit_scripts(&self, workspace: &Workspace, old: &Self, search_again: bool) -> bool {
         let searched =
             old.scripts.iter().filter_map(|cell| Some((cell.key().clone(), cell.get()?.clone())));
         let mut has_changed = false;
@@ -214,7 +220,7 @@ impl Index {
         Some(self.folders.get(folder.as_os_str())?.1)
     }
 
-    /// The folder and those at any depth in it. `enters` decides for each of the latter.
+    /// The folder and its descendants, without the subtrees for which `enters` is false.
     pub(super) fn tree(&self, path: &Path, enters: impl Fn(&Folder) -> bool) -> Vec<&Folder> {
         let mut tree: Vec<&Folder> = self.folder(path).into_iter().collect();
         let mut next = 0;
@@ -227,85 +233,92 @@ impl Index {
         tree
     }
 
-    pub(super) fn skills(&self) -> &Catalog {
+    pub(super) fn skills(&self) -> &NameIndex {
         &self.skills
     }
 
-    pub(super) fn siblings_in(&self, real_folder: &Path) -> Option<&Arc<Catalog>> {
-        self.siblings.get(real_folder)
+    pub(super) fn siblings_in(&self, canonical_folder: &Path) -> Option<&Arc<NameIndex>> {
+        self.siblings.get(canonical_folder)
     }
 
-    pub(super) fn places_of(&self, real_root: &Path) -> &[PathBuf] {
-        self.places.get(real_root).map_or(&[], Vec::as_slice)
+    pub(super) fn aliases_of(&self, canonical_root: &Path) -> &[PathBuf] {
+        self.aliases.get(canonical_root).map_or(&[], Vec::as_slice)
     }
 }
 
-/// Sorted by skill, and for each skill with its best place first.
-fn sightings(folders: &Folders) -> Vec<Sighting<'_>> {
-    let mut sightings = Vec::new();
+/// Sorted by skill, and for each skill with its preferred path first.
+fn occurrences(folders: &Folders) -> Vec<Occurrence<'_>> {
+    let mut occurrences = Vec::new();
     for (folder, mode) in folders.values().filter(|(_, mode)| *mode != ScanMode::Ignored) {
         if let Some(skill) = &folder.skill {
             // A link that was followed is seen from the folder above too, under its own name.
             let above = folders.get(paths::parent(&folder.path).as_os_str());
             let location = match (above, folder.path.file_name()) {
-                (Some((above, _)), Some(name)) => above.real.join(name),
-                _ => folder.real.clone(),
+                (Some((above, _)), Some(name)) => above.canonical.join(name),
+                _ => folder.canonical.clone(),
             };
-            sightings.push(Sighting { skill, location, mode: *mode, is_link: false });
+            occurrences.push(Occurrence { skill, location, mode: *mode, is_link: false });
         }
         for link in &folder.links {
             if let (Some(skill), Some(name)) = (&link.skill, link.path.file_name()) {
-                let location = folder.real.join(name);
-                sightings.push(Sighting { skill, location, mode: *mode, is_link: true });
+                let location = folder.canonical.join(name);
+                occurrences.push(Occurrence { skill, location, mode: *mode, is_link: true });
             }
         }
     }
-    sightings.sort_unstable_by(|a, b| a.rank().cmp(&b.rank()));
-    sightings
+    occurrences.sort_unstable_by(|a, b| a.rank().cmp(&b.rank()));
+    occurrences
 }
 
-impl Sighting<'_> {
+impl Occurrence<'_> {
     fn rank(&self) -> impl Ord {
-        let real_root = self.skill.real_root.as_os_str();
-        let is_elsewhere = self.location.as_os_str() != real_root;
-        (real_root, self.is_link, self.mode, is_elsewhere, self.skill.file.as_os_str())
+        let canonical_root = self.skill.canonical_root.as_os_str();
+        let is_elsewhere = self.location.as_os_str() != canonical_root;
+        (canonical_root, self.is_link, self.mode, is_elsewhere, self.skill.file.as_os_str())
     }
 }
 
 /// A skill that is seen only once, and not through a link, is left out.
-fn places(folders: &Folders, sightings: &[Sighting]) -> FxHashMap<PathBuf, Vec<PathBuf>> {
-    let mut places: FxHashMap<PathBuf, Vec<PathBuf>> = FxHashMap::default();
-    let mut add = |skill: &Summary, place: PathBuf| {
-        places.entry(skill.real_root.clone()).or_default().push(place);
+fn aliases(folders: &Folders, occurrences: &[Occurrence]) -> FxHashMap<PathBuf, Vec<PathBuf>> {
+    let mut aliases: FxHashMap<PathBuf, Vec<PathBuf>> = FxHashMap::default();
+    let mut add = |skill: &SkillSummary, alias: PathBuf| {
+        aliases.entry(skill.canonical_root.clone()).or_default().push(alias);
     };
-    for same_skill in
-        sightings.chunk_by(|a, b| a.skill.real_root.as_os_str() == b.skill.real_root.as_os_str())
+    for same_skill in occurrences
+        .chunk_by(|a, b| a.skill.canonical_root.as_os_str() == b.skill.canonical_root.as_os_str())
     {
-        for sighting in same_skill.iter().filter(|_| same_skill.len() > 1 || same_skill[0].is_link)
+        for occurrence in
+            same_skill.iter().filter(|_| same_skill.len() > 1 || same_skill[0].is_link)
         {
-            add(sighting.skill, sighting.skill.root().to_path_buf());
+            add(occurrence.skill, occurrence.skill.root().to_path_buf());
         }
     }
     let mut by_location = None;
     for (folder, _) in folders.values() {
         for link in folder.links.iter().filter(|link| link.skill.is_none()) {
-            let is_loop = traverse::is_loop(&folder.real, &link.real);
+            let is_loop = traverse::is_loop(&folder.canonical, &link.canonical);
             if is_loop && paths::file_name(&link.path) != SKILLS_FOLDER {
                 continue;
             }
-            let by_location: &BTreeMap<&Path, &Summary> = by_location.get_or_insert_with(|| {
-                sightings.iter().map(|sighting| (&*sighting.location, &**sighting.skill)).collect()
-            });
-            let behind = by_location.range(&*link.real..);
-            for (location, skill) in behind.take_while(|(at, _)| paths::is_within(at, &link.real)) {
+            let by_location: &BTreeMap<&Path, &SkillSummary> =
+                by_location.get_or_insert_with(|| {
+                    occurrences
+                        .iter()
+                        .map(|occurrence| (&*occurrence.location, &**occurrence.skill))
+                        .collect()
+                });
+            let behind = by_location.range(&*link.canonical..);
+            for (location, skill) in
+                behind.take_while(|(at, _)| paths::is_within(at, &link.canonical))
+            {
                 add(skill, skill.root().to_path_buf());
-                add(skill, paths::after_move(location, &link.real, &link.path));
+                add(skill, paths::after_move(location, &link.canonical, &link.path));
             }
         }
     }
-    for places in places.values_mut() {
-        places.sort();
-        places.dedup();
+    for aliases in aliases.values_mut() {
+        aliases.sort();
+        aliases.dedup();
     }
-    places
+    aliases
 }

@@ -1,4 +1,4 @@
-//! What a folder passes down to all in it: its repository, its ignore rules and its config file.
+//! The rules that a folder's descendants inherit: its repository, ignore files and config file.
 
 use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
@@ -18,34 +18,34 @@ use crate::text::paths;
 pub(super) const GITIGNORE: &str = ".gitignore";
 
 #[derive(Clone, Debug, Default)]
-pub struct Inherited {
+pub struct InheritedRules {
     repository: Option<Arc<Path>>,
     /// The innermost last.
     ignore_files: Vec<Arc<Gitignore>>,
     /// The folder itself is ignored, and so is all in it that git does not track.
     pub(super) ignores_all: bool,
     config: Option<Arc<Document>>,
-    /// It is in a skill whose own files must not hide anything from the check.
+    /// Under `--isolated`, a skill's own `.gitignore` must not hide its files from the check.
     is_in_isolated_skill: bool,
-    /// Differs when any of the above does.
+    /// A hash of the other fields.
     pub fingerprint: u64,
 }
 
-impl Inherited {
-    /// What holds inside `folder`, given what holds in the one above. `has` tells what is in it.
+impl InheritedRules {
+    /// The rules inside `folder`, given these rules of its parent. `has` tests for an entry.
     pub fn enter(&self, workspace: &Workspace, folder: &Path, has: impl Fn(&str) -> bool) -> Self {
         let mut inner = self.clone();
         if has(".git") {
             inner = inner.without_ignores();
             inner.repository = Some(folder.into());
             inner.mix(("repository", folder));
-        } else if !self.ignores_all && self.has_rule_against(folder, true) {
+        } else if !self.ignores_all && self.is_matched_by_ignore_file(folder, true) {
             inner.ignores_all = true;
             inner.mix("ignored");
         }
         let is_isolated = workspace.options.selection.is_isolated;
         inner.is_in_isolated_skill |= is_isolated && has(SKILL_FILE);
-        // Outside a repository, as in a downloaded copy of one, the workspace stands for it.
+        // Outside a repository, as in a downloaded copy of one, the workspace root counts as one.
         if has(GITIGNORE)
             && !inner.is_in_isolated_skill
             && (inner.repository.is_some() || workspace.root_of(folder).is_some())
@@ -73,7 +73,7 @@ impl Inherited {
         inner
     }
 
-    /// With further ignore rules, which count where its own say nothing.
+    /// Adds ignore rules of a lower precedence.
     pub(super) fn over(&self, weaker: &[Arc<Gitignore>]) -> Self {
         Self { ignore_files: [weaker, &self.ignore_files].concat(), ..self.clone() }
     }
@@ -92,7 +92,7 @@ impl Inherited {
     }
 
     pub(super) fn matches_ignore_rule(&self, path: &Path, is_folder: bool) -> bool {
-        self.ignores_all || self.has_rule_against(path, is_folder)
+        self.ignores_all || self.is_matched_by_ignore_file(path, is_folder)
     }
 
     pub fn has_ignore_rules(&self) -> bool {
@@ -105,7 +105,7 @@ impl Inherited {
             && Settings::of_config(workspace, self.config.clone(), path).excludes(path)
     }
 
-    fn has_rule_against(&self, path: &Path, is_folder: bool) -> bool {
+    fn is_matched_by_ignore_file(&self, path: &Path, is_folder: bool) -> bool {
         let mut verdicts = self.ignore_files.iter().rev().map(|file| file.matched(path, is_folder));
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
@@ -123,7 +123,7 @@ impl Inherited {
     }
 }
 
-/// Whether a file of one of these names, from `root` down, has a rule against `file`.
+/// Whether an ignore file with one of `names`, in `root` or below, matches `file`.
 pub fn is_ignored_below(workspace: &Workspace, root: &Path, file: &Path, names: &[&str]) -> bool {
     for folder in file.ancestors().skip(1).take_while(|folder| paths::is_within(folder, root)) {
         for rules in

@@ -9,39 +9,39 @@ use crate::text::words;
 
 /// A file or a folder. A symlink counts as what it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Item {
+pub struct EntryType {
     pub is_folder: bool,
     pub is_symlink: bool,
 }
 
 #[derive(Debug, Hash)]
-pub struct Named {
+pub struct DirEntry {
     pub name: String,
-    pub item: Item,
-    /// Set if it differs from `name`.
+    pub item: EntryType,
+    /// The case-folded name, if it differs from `name`.
     folded: Option<Box<str>>,
 }
 
 #[derive(Debug, Default, Hash)]
 pub struct Listing {
-    entries: Vec<Named>,
+    entries: Vec<DirEntry>,
     /// What no reference can lead to: names that are not Unicode, and dangling symlinks.
-    others: Vec<(OsString, Item)>,
+    others: Vec<(OsString, EntryType)>,
 }
 
-impl Named {
+impl DirEntry {
     fn folded(&self) -> &str {
         self.folded.as_deref().unwrap_or(&self.name)
     }
 }
 
 impl Listing {
-    /// A symlink that leads nowhere comes without an item.
-    pub fn new(items: impl Iterator<Item = (OsString, Option<Item>)>) -> Self {
+    /// A dangling symlink has no type.
+    pub fn new(items: impl Iterator<Item = (OsString, Option<EntryType>)>) -> Self {
         let mut listing = Self::default();
         for (name, item) in items {
             let Some(item) = item else {
-                listing.others.push((name, Item { is_folder: false, is_symlink: true }));
+                listing.others.push((name, EntryType { is_folder: false, is_symlink: true }));
                 continue;
             };
             match name.into_string() {
@@ -50,7 +50,7 @@ impl Listing {
                         Cow::Owned(folded) => Some(folded.into()),
                         Cow::Borrowed(_) => None,
                     };
-                    listing.entries.push(Named { name, item, folded });
+                    listing.entries.push(DirEntry { name, item, folded });
                 }
                 Err(name) => listing.others.push((name, item)),
             }
@@ -60,8 +60,8 @@ impl Listing {
         listing
     }
 
-    /// The entries, and also those that no reference can lead to.
-    pub fn everything(&self) -> impl Iterator<Item = (&OsStr, Item)> {
+    /// Unlike `entries`, includes dangling symlinks and names that are not Unicode.
+    pub fn all_entries(&self) -> impl Iterator<Item = (&OsStr, EntryType)> {
         let others = self.others.iter().map(|(name, item)| (name.as_os_str(), *item));
         self.entries.iter().map(|entry| (entry.name.as_ref(), entry.item)).chain(others)
     }
@@ -71,12 +71,12 @@ impl Listing {
         self.find(name).is_some_and(|entry| entry.name == name)
     }
 
-    pub fn entries(&self) -> &[Named] {
+    pub fn entries(&self) -> &[DirEntry] {
         &self.entries
     }
 
     /// The entry of that name, or else one that a case-insensitive file system would find.
-    pub fn find(&self, name: &str) -> Option<&Named> {
+    pub fn find(&self, name: &str) -> Option<&DirEntry> {
         let folded = fold(name);
         let first = self.entries.partition_point(|entry| entry.folded() < &*folded);
         let mut alike = self.entries[first..].iter().take_while(|entry| entry.folded() == folded);

@@ -3,47 +3,48 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::catalog::{Catalog, Feature, Summary};
 use super::folder::Folder;
 use super::index::Index;
+use super::name_index::{Fingerprint, NameIndex, SkillSummary};
 use super::{Skill, Workspace};
 use crate::text::paths;
 
 /// The skills in the folder that holds a skill, that skill among them.
 pub struct Siblings {
-    /// The real folder of the skill that was asked about.
+    /// The canonical folder of the skill whose siblings these are.
     own: PathBuf,
-    catalog: Arc<Catalog>,
+    names: Arc<NameIndex>,
 }
 
-impl<'a> Workspace<'a> {
+impl Workspace {
     /// Every skill that is known, excluded ones too.
-    pub fn skills(&self) -> &'a Catalog {
-        self.catalog.skills()
+    pub fn skills(&self) -> &NameIndex {
+        self.index.skills()
     }
 
     pub fn siblings(&self, skill: &Skill) -> Siblings {
         self.with_index_around(skill, |index| {
             let folder = skill.parent();
-            let real_folder = index.folder(folder).map_or(folder, |folder| &folder.real);
-            let catalog = index.siblings_in(real_folder).cloned().unwrap_or_default();
-            Siblings { own: real_root(index, skill).into(), catalog }
+            let canonical_folder = index.folder(folder).map_or(folder, |folder| &folder.canonical);
+            let names = index.siblings_in(canonical_folder).cloned().unwrap_or_default();
+            Siblings { own: canonical_root(index, skill).into(), names }
         })
     }
 
-    /// Every other folder that leads to the skill.
-    pub fn other_places(&self, skill: &Skill) -> Vec<PathBuf> {
-        let mut places = self
-            .with_index_around(skill, |index| index.places_of(real_root(index, skill)).to_vec());
+    /// The other paths to the skill's folder, through symlinks.
+    pub fn alias_paths(&self, skill: &Skill) -> Vec<PathBuf> {
+        let mut aliases = self.with_index_around(skill, |index| {
+            index.aliases_of(canonical_root(index, skill)).to_vec()
+        });
         // The index lacks a link that git ignores, or that lies in the home folder.
-        if let Some(file) = self.opened_through
+        if let Some(file) = &self.opened_through
             && file.is_same_path_as(&self.resolve_path(&skill.file))
-            && !places.iter().any(|place| place == paths::parent(&file.spelled))
+            && !aliases.iter().any(|alias| alias == paths::parent(&file.spelled))
         {
-            places.push(paths::parent(&file.spelled).into());
+            aliases.push(paths::parent(&file.spelled).into());
         }
-        places.retain(|place| *place != skill.root);
-        places
+        aliases.retain(|alias| *alias != skill.root);
+        aliases
     }
 
     /// The skill's own files, sorted. Nested skills and linked folders are not entered.
@@ -70,54 +71,62 @@ impl<'a> Workspace<'a> {
     /// Whether git ignores this file of the skill, and does not track it.
     pub fn is_ignored(&self, skill: &Skill, file: &Path) -> bool {
         self.with_index_around(skill, |index| {
-            let mut ways = file.ancestors().zip(file.ancestors().skip(1));
-            let known = ways.find_map(|(entry, holder)| Some((entry, index.folder(holder)?)));
-            known.is_some_and(|(entry, holder)| {
-                holder.inner.is_in_repository()
-                    && holder.inner.has_ignore_rules()
-                    && holder.files.iter().all(|name| Some(&**name) != entry.file_name())
-                    && holder.inner.ignores(self, entry, entry != file)
+            let mut entries = file.ancestors().zip(file.ancestors().skip(1));
+            let known = entries.find_map(|(entry, parent)| Some((entry, index.folder(parent)?)));
+            known.is_some_and(|(entry, parent)| {
+                parent.inner.is_in_repository()
+                    && parent.inner.has_ignore_rules()
+                    && parent.files.iter().all(|name| Some(&**name) != entry.file_name())
+                    && parent.inner.ignores(self, entry, entry != file)
             })
         })
     }
 
-    /// The folder and all that are in it at any depth, as far as the index has them.
-    pub fn folders_under(&self, folder: &Path) -> Vec<&'a Folder> {
-        self.catalog.tree(folder, |_| true)
+    /// The folder and its descendants, as far as the index has them.
+    pub fn folders_under(&self, folder: &Path) -> Vec<&Folder> {
+        self.index.tree(folder, |_| true)
     }
 
     fn with_index_around<T>(&self, skill: &Skill, look: impl FnOnce(&Index) -> T) -> T {
-        if self.catalog.covers(skill) {
-            return look(self.catalog);
+        if self.index.covers(skill) {
+            return look(&self.index);
         }
-        look(&self.catalog.local_index(self, skill))
+        look(&self.index.local_index(self, skill))
     }
 }
 
 impl Siblings {
-    /// Those whose name or folder is `word`, in any letter case.
-    pub fn answering_to(&self, word: &str) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        self.catalog.answering_to(word)
+    /// The siblings whose name or folder is `word`, in any letter case.
+    pub fn with_name(&self, word: &str) -> impl Iterator<Item = &Arc<SkillSummary>> + use<'_> {
+        self.names.with_name(word)
     }
 
-    /// Like `answering_to`, without the skill itself.
-    pub fn others_answering_to(&self, word: &str) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        self.answering_to(word).filter(|skill| skill.real_root != self.own)
+    /// Like `with_name`, without the skill itself.
+    pub fn others_with_name(
+        &self,
+        word: &str,
+    ) -> impl Iterator<Item = &Arc<SkillSummary>> + use<'_> {
+        self.with_name(word).filter(|skill| skill.canonical_root != self.own)
     }
 
-    pub fn others_with(&self, feature: Feature) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        self.catalog.with_feature(feature.id()).filter(|skill| skill.real_root != self.own)
+    pub fn others_with(
+        &self,
+        fingerprint: Fingerprint,
+    ) -> impl Iterator<Item = &Arc<SkillSummary>> + use<'_> {
+        self.names
+            .with_fingerprint(fingerprint.id())
+            .filter(|skill| skill.canonical_root != self.own)
     }
 
-    pub fn all(&self) -> &Catalog {
-        &self.catalog
+    pub fn all(&self) -> &NameIndex {
+        &self.names
     }
 }
 
-fn real_root<'a>(index: &'a Index, skill: &'a Skill) -> &'a Path {
+fn canonical_root<'a>(index: &'a Index, skill: &'a Skill) -> &'a Path {
     match index.folder(&skill.root) {
-        Some(Folder { skill: Some(summary), .. }) => &summary.real_root,
-        Some(folder) => &folder.real,
+        Some(Folder { skill: Some(summary), .. }) => &summary.canonical_root,
+        Some(folder) => &folder.canonical,
         None => &skill.root,
     }
 }

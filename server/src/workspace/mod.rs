@@ -1,43 +1,41 @@
-//! The view that rules and editor features share: the disk, with open buffers laid over it.
+//! What rules and editor features read: the disk and its index, with the open buffers laid over them.
 
-pub mod catalog;
 mod changed_paths;
 pub(crate) mod client_folders;
+mod file_context;
 pub mod files;
 mod folder;
+mod git_index;
 pub mod guideline;
 mod index;
 mod inherited;
-mod links;
 mod listing;
 mod lookups;
+pub mod name_index;
 mod outer_ignores;
 mod plugin;
 pub mod readers;
 pub mod reference_graph;
 mod repository;
 pub mod resolve;
+mod resolved_path;
 mod script;
 pub mod settings;
 mod skill;
-mod snapshot;
-mod subject;
-pub mod tracked;
 pub mod traverse;
 mod walk;
 
 pub use changed_paths::ChangedPaths;
+pub use file_context::FileContext;
 pub use files::FileCache;
 pub use folder::Folder;
 pub use index::Index;
 pub use inherited::is_ignored_below;
-pub use links::ResolvedPath;
 pub use lookups::Siblings;
 pub(crate) use outer_ignores::OuterIgnores;
+pub use resolved_path::ResolvedPath;
 pub use skill::Skill;
-pub use snapshot::Snapshot;
-pub use subject::Subject;
-pub use walk::Plan;
+pub use walk::ScanPlan;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -47,25 +45,27 @@ use rustc_hash::FxHashMap;
 
 use crate::config::Options;
 use crate::document::Document;
+use crate::fs::FileSystem;
 use crate::text::paths;
 
-#[derive(Clone, Copy)]
-pub struct Workspace<'a> {
-    pub files: &'a FileCache,
+/// Cheap to clone, and a clone can go to another thread.
+#[derive(Clone)]
+pub struct Workspace {
+    pub files: Arc<FileCache>,
     /// Whether a program of this name is on `PATH`.
     pub is_on_path: fn(&str) -> bool,
-    pub buffers: &'a Buffers,
+    pub buffers: Arc<Buffers>,
     /// The folders that the user opened or named.
-    pub roots: &'a [PathBuf],
-    /// It may be empty. What lies around a skill is then read when it is needed.
-    pub catalog: &'a Index,
-    pub options: &'a Options,
+    pub roots: Arc<Vec<PathBuf>>,
+    /// May be empty. A skill's folder and its siblings are then read on demand.
+    pub index: Arc<Index>,
+    pub options: Arc<Options>,
     /// The skill file of the current request, if the editor opened it through a symlink.
-    pub opened_through: Option<&'a ResolvedPath>,
+    pub opened_through: Option<ResolvedPath>,
     /// The user is typing, so a result that takes a search of the repository is left out.
     pub is_interactive: bool,
     /// Set once nobody waits for the result. A long search then ends early.
-    pub cancelled: &'a AtomicBool,
+    pub cancelled: Arc<AtomicBool>,
 }
 
 pub type Buffers = FxHashMap<PathBuf, Buffer>;
@@ -86,7 +86,28 @@ pub enum Origin {
     Unsaved,
 }
 
-impl<'a> Workspace<'a> {
+impl Workspace {
+    /// Starts with no buffers and an empty index, and takes every program to be installed.
+    pub fn new(fs: Arc<dyn FileSystem>, roots: Vec<PathBuf>, options: Options) -> Self {
+        Self {
+            files: Arc::new(FileCache::new(fs)),
+            is_on_path: |_| true,
+            buffers: Arc::default(),
+            roots: Arc::new(roots),
+            index: Arc::default(),
+            options: Arc::new(options),
+            opened_through: None,
+            is_interactive: false,
+            cancelled: Arc::default(),
+        }
+    }
+
+    /// The same workspace, with an index that is built afresh.
+    pub fn indexed(mut self, plan: &ScanPlan) -> Self {
+        self.index = Arc::new(Index::build(&self, plan));
+        self
+    }
+
     pub fn has_program(&self, name: &str) -> bool {
         (self.is_on_path)(name)
     }
@@ -102,7 +123,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    pub fn buffer(&self, path: &Path) -> Option<&'a Buffer> {
+    pub fn buffer(&self, path: &Path) -> Option<&Buffer> {
         self.buffers.get(path)
     }
 
@@ -155,9 +176,9 @@ impl<'a> Workspace<'a> {
         !self.exists(path) && !self.files.is_dangling(path)
     }
 
-    /// The innermost root that holds `path`.
-    pub fn root_of(&self, path: &Path) -> Option<&'a Path> {
-        let holders = self.roots.iter().filter(|root| paths::is_within(path, root));
-        holders.max_by_key(|root| root.as_os_str().len()).map(PathBuf::as_path)
+    /// The innermost root that contains `path`.
+    pub fn root_of(&self, path: &Path) -> Option<&Path> {
+        let containing = self.roots.iter().filter(|root| paths::is_within(path, root));
+        containing.max_by_key(|root| root.as_os_str().len()).map(PathBuf::as_path)
     }
 }

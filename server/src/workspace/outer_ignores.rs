@@ -1,5 +1,5 @@
-//! The ignore rules from outside a named folder that the walk does without: the user's own, and
-//! all of them if git ignores the folder itself.
+//! Ignore rules that the index leaves out but `pack` must obey: git's exclude files, and the
+//! `.gitignore` files above a folder that git ignores as a whole.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use super::{Folder, Workspace};
 use crate::syntax::frontmatter::text_start;
 use crate::text::paths;
 
-/// The weakest first.
+/// The lowest precedence first.
 pub struct OuterIgnores(Vec<Arc<Gitignore>>);
 
 impl OuterIgnores {
@@ -41,15 +41,15 @@ impl OuterIgnores {
         Self(rules)
     }
 
-    /// Whether these rules, or the stronger ones of `holder`, ignore an entry of that folder.
+    /// Whether these rules, or the stronger ones of `parent`, ignore an entry of that folder.
     pub fn ignore(
         &self,
         workspace: &Workspace,
-        holder: &Folder,
+        parent: &Folder,
         path: &Path,
         is_folder: bool,
     ) -> bool {
-        holder.inner.over(&self.0).ignores(workspace, path, is_folder)
+        parent.inner.over(&self.0).ignores(workspace, path, is_folder)
     }
 }
 
@@ -57,8 +57,8 @@ impl OuterIgnores {
 fn read(workspace: &Workspace, file: &Path, base: &Path, root: &Path) -> Arc<Gitignore> {
     let spares_root = |line: &&str| {
         let pattern = compile_lines(base, [*line]);
-        let mut way = root.ancestors().take_while(|folder| *folder != base);
-        !way.any(|folder| pattern.matched(folder, true).is_ignore())
+        let mut path = root.ancestors().take_while(|folder| *folder != base);
+        !path.any(|folder| pattern.matched(folder, true).is_ignore())
     };
     let text = &workspace.files.document(file).text;
     Arc::new(compile_lines(base, text[text_start(text)..].lines().filter(spares_root)))

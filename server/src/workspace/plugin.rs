@@ -7,7 +7,7 @@ use crate::spec::clients::plugin_manifests;
 use crate::spec::manifests::{COMMON_FOLDER, MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::text::paths;
 
-impl Workspace<'_> {
+impl Workspace {
     /// Whether the folder has a manifest, for whichever client. A marketplace may be its own plugin.
     pub fn is_plugin(&self, folder: &Path) -> bool {
         self.has_plugin_manifest(folder)

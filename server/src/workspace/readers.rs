@@ -1,4 +1,4 @@
-//! Who reads a frontmatter key: a search of the scripts and workflows around a skill.
+//! Searches the scripts and workflows around a skill for a use of a frontmatter key.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,9 +8,9 @@ use super::{Skill, Workspace};
 use crate::text::{Span, paths};
 
 #[derive(Clone, Debug)]
-pub enum Reading {
-    Nobody,
-    By(Reader),
+pub enum FieldUsage {
+    Unread,
+    ReadBy(Reader),
     /// The search has yet to end.
     Pending,
     /// There are too many files to search.
@@ -22,31 +22,31 @@ pub struct Reader {
     pub path: PathBuf,
     pub span: Span,
     /// As in `tools/index.py:4`.
-    pub place: String,
+    pub location: String,
 }
 
-impl Workspace<'_> {
+impl Workspace {
     /// Who reads `key` in this skill's frontmatter, at the top or else under `metadata`.
-    pub fn reading(&self, skill: &Skill, key: &str, is_metadata: bool) -> Reading {
-        let (mut reading, repository) = (Reading::Nobody, self.folder_with_scripts(skill));
+    pub fn field_usage(&self, skill: &Skill, key: &str, is_metadata: bool) -> FieldUsage {
+        let (mut usage, repository) = (FieldUsage::Unread, self.folder_with_scripts(skill));
         for folder in [repository, &skill.root] {
-            let Some(scripts) = self.catalog.scripts_in(self, folder) else {
-                reading = Reading::Pending;
+            let Some(scripts) = self.index.scripts_in(self, folder) else {
+                usage = FieldUsage::Pending;
                 continue;
             };
             if let Some(reader) = scripts.reader(key, is_metadata, repository) {
-                return Reading::By(reader);
+                return FieldUsage::ReadBy(reader);
             } else if !scripts.is_complete {
-                reading = Reading::Unknown;
+                usage = FieldUsage::Unknown;
             }
         }
-        reading
+        usage
     }
 
     /// Whether a script that reads frontmatter is named for a client, as `sync-hermes.py` is.
     pub fn has_script_for(&self, skill: &Skill, client: &str) -> bool {
         let is_for_client = |script: &Arc<Script>| paths::file_name(&script.path).contains(client);
-        self.catalog
+        self.index
             .scripts_in(self, self.folder_with_scripts(skill))
             .is_some_and(|index| index.scripts.iter().any(is_for_client))
     }
@@ -55,7 +55,7 @@ impl Workspace<'_> {
     /// search then stops two folders above the skill.
     fn folder_with_scripts<'s>(&self, skill: &'s Skill) -> &'s Path {
         let root = self.repository_root(&skill.root);
-        if self.catalog.is_checked(root) || self.git_root(root).is_some() {
+        if self.index.is_checked(root) || self.git_root(root).is_some() {
             return root;
         }
         paths::ancestors_within(&skill.root, root).take(3).last().unwrap_or(root)
@@ -69,7 +69,7 @@ impl ScriptIndex {
             self.scripts.iter().filter(|script| script.mentions_metadata || !is_metadata);
         let (script, &(span, line)) =
             scripts.find_map(|script| Some((script, script.keys.get(key)?)))?;
-        let place = format!("{}:{line}", paths::relative(repository, &script.path));
-        Some(Reader { path: script.path.clone(), span, place })
+        let location = format!("{}:{line}", paths::relative(repository, &script.path));
+        Some(Reader { path: script.path.clone(), span, location })
     }
 }

@@ -101,7 +101,7 @@ impl ReferenceGraph {
 impl Referenced {
     /// Adds what `document` names, and returns the paths that are new.
     fn add(&mut self, workspace: &Workspace, skill: &Skill, document: &Document) -> Vec<PathBuf> {
-        let resolver = Resolver::new(*workspace, document, Some(skill));
+        let resolver = Resolver::new(workspace, document, Some(skill));
         let mut added = Vec::new();
         for reference in document.references() {
             match resolver.resolve_nearby(reference).target() {

@@ -8,7 +8,7 @@ use crate::text::paths;
 /// Without a `.git` to stop at, a lookup goes this many folders up.
 const MAX_LEVELS_WITHOUT_GIT: usize = 6;
 
-impl Workspace<'_> {
+impl Workspace {
     /// The nearest folder with a `.git`, from `folder` upwards.
     pub fn git_root<'p>(&self, folder: &'p Path) -> Option<&'p Path> {
         folder.ancestors().find(|folder| self.files.probe(&folder.join(".git")).is_some())

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{Item, Listing};
-use super::{Skill, Subject, Workspace};
+use super::files::{EntryType, Listing};
+use super::{FileContext, Skill, Workspace};
 use crate::document::reference::{Base, Form, Reference};
 use crate::document::{Document, Role};
 use crate::text::Span;
@@ -55,7 +55,7 @@ impl<'a> Resolution<'a> {
 }
 
 pub struct Resolver<'a> {
-    workspace: Workspace<'a>,
+    workspace: &'a Workspace,
     document: &'a Document,
     is_in_skill: bool,
     folder: &'a Path,
@@ -70,7 +70,7 @@ pub struct Resolver<'a> {
     follows_only_skills: bool,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> FileContext<'a> {
     pub fn resolver(&self) -> Resolver<'_> {
         let resolver = Resolver::new(self.workspace, &self.document, self.skill.as_ref());
         Resolver { follows_only_skills: self.role == Role::Prose, ..resolver }
@@ -89,7 +89,7 @@ impl<'a> Subject<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(workspace: Workspace<'a>, document: &'a Document, skill: Option<&'a Skill>) -> Self {
+    pub fn new(workspace: &'a Workspace, document: &'a Document, skill: Option<&'a Skill>) -> Self {
         let folder = document.folder();
         let root = skill.map_or(folder, |skill| &skill.root);
         Self {
@@ -181,7 +181,7 @@ impl<'a> Resolver<'a> {
     pub fn follow<'b>(&self, base: &'b Path, relative: &str) -> Resolution<'b> {
         let mut path = PathBuf::with_capacity(base.as_os_str().len() + relative.len() + 1);
         path.push(base);
-        let mut item = Item { is_folder: true, is_symlink: false };
+        let mut item = EntryType { is_folder: true, is_symlink: false };
         let mut respelled: Vec<(usize, String)> = Vec::new();
         for (index, name) in relative.split('/').enumerate() {
             match name {
@@ -194,7 +194,7 @@ impl<'a> Resolver<'a> {
                     Lookup::Unknown => return Resolution::Unknown,
                     Lookup::Missing => return self.unsaved(base, relative),
                     Lookup::Found(next, spelling) => {
-                        item = Item {
+                        item = EntryType {
                             is_folder: next.is_folder,
                             is_symlink: item.is_symlink || next.is_symlink,
                         };
@@ -216,7 +216,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn look_up(&self, path: &mut PathBuf, name: &str) -> Lookup {
-        let files = self.workspace.files;
+        let files = &self.workspace.files;
         let fetched;
         let listing = if path.as_os_str() == self.root.as_os_str() {
             self.root_listing.get_or_init(|| files.listing(path))
@@ -270,7 +270,7 @@ impl<'a> Resolver<'a> {
 
 enum Lookup {
     /// The item, and its name on disk if that differs.
-    Found(Item, Option<String>),
+    Found(EntryType, Option<String>),
     Missing,
     Unknown,
 }

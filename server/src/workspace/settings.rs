@@ -38,7 +38,7 @@ impl Settings {
         let mut settings = Self::of_config(workspace, find_config(workspace, path, skill), path);
         settings.inferred_targets =
             skill.map(|skill| inferred_targets(workspace, skill)).unwrap_or_default();
-        settings.for_file(workspace.options, path)
+        settings.for_file(&workspace.options, path)
     }
 
     /// The settings for another file of the same skill, without another search of the disk.

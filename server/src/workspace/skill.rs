@@ -1,3 +1,5 @@
+//! Finds the skill that a path belongs to.
+
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
@@ -21,7 +23,7 @@ impl Skill {
 
     /// The nearest skill above `path`. A miscased skill file counts only if no `SKILL.md` is above
     /// it.
-    pub fn owning(workspace: &Workspace, path: &Path) -> Option<Self> {
+    pub fn containing(workspace: &Workspace, path: &Path) -> Option<Self> {
         if paths::file_name(path) == SKILL_FILE {
             return Some(Self::at(path));
         }
@@ -44,9 +46,9 @@ impl Skill {
         candidates.find(|file| is_meant_as_skill(workspace, file)).map(|file| Self::at(&file))
     }
 
-    /// Like `owning`, but a skill's own folder counts as part of it.
-    pub fn holding(workspace: &Workspace, path: &Path) -> Option<Self> {
-        Self::owning(workspace, &path.join("any"))
+    /// Like `containing`, but a skill's own folder counts as part of it.
+    pub fn at_or_above(workspace: &Workspace, path: &Path) -> Option<Self> {
+        Self::containing(workspace, &path.join("any"))
     }
 
     pub fn folder_name(&self) -> &str {
@@ -73,10 +75,10 @@ impl Skill {
     }
 }
 
-impl Workspace<'_> {
+impl Workspace {
     /// The path by which the index knows a file of a skill, whichever symlink `path` leads through.
     pub fn canonical_skill_path(&self, path: &Path) -> PathBuf {
-        let Some(skill) = Skill::owning(self, path) else { return path.to_path_buf() };
+        let Some(skill) = Skill::containing(self, path) else { return path.to_path_buf() };
         // A symlink with another name is kept, since a client names the skill after the symlink.
         match skill.canonical(self).filter(|other| other.folder_name() == skill.folder_name()) {
             Some(canonical) if path == skill.file => canonical.file,

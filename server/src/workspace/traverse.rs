@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::Workspace;
-use super::files::Item;
+use super::files::EntryType;
 use crate::text::paths;
 
 /// A file or a folder, with the route that led to it.
@@ -42,11 +42,11 @@ impl WalkPath {
     }
 
     /// Any entry of this folder. `None` for a dangling symlink.
-    pub fn entry(&self, workspace: &Workspace, name: &OsStr, item: Item) -> Option<Self> {
+    pub fn entry(&self, workspace: &Workspace, name: &OsStr, item: EntryType) -> Option<Self> {
         if !item.is_symlink {
             return Some(self.child(name));
         }
-        Some(self.symlink(name, workspace.files.real_path(&self.canonical.join(name))?))
+        Some(self.symlink(name, workspace.files.canonicalize(&self.canonical.join(name))?))
     }
 
     /// Whether this folder contains a symlink on its own route, so that descending would reach

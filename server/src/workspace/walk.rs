@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::folder::Folder;
-use super::inherited::Inherited;
+use super::inherited::InheritedRules;
 use super::traverse::{Pending, Traversal, WalkPath};
 use super::{ChangedPaths, Workspace};
 use crate::spec::clients::CLIENTS;
@@ -20,7 +20,7 @@ const MANY_ROOTS: usize = 64;
 /// Where to walk. The siblings of a root that is a skill, and the clients' folders above each
 /// root, are always added as context.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Plan {
+pub struct ScanPlan {
     /// The folders whose skills are to be checked.
     pub checked: Vec<PathBuf>,
     /// Further folders, for the names and the links in them.
@@ -45,7 +45,7 @@ pub type Folders = FxHashMap<OsString, (Arc<Folder>, ScanMode)>;
 
 pub fn walk(
     workspace: &Workspace,
-    plan: &Plan,
+    plan: &ScanPlan,
     known: &Folders,
     changes: &ChangedPaths,
 ) -> Folders {
@@ -119,20 +119,20 @@ pub fn folders_with_scripts(
 }
 
 struct Walk<'a> {
-    workspace: &'a Workspace<'a>,
+    workspace: &'a Workspace,
     known: &'a Folders,
     changes: &'a ChangedPaths,
     max_folders: Option<usize>,
     folders: Folders,
     /// The canonical path of each ancestor of a root, and the rules in force inside it.
-    ancestors: FxHashMap<OsString, Arc<(PathBuf, Inherited)>>,
+    ancestors: FxHashMap<OsString, Arc<(PathBuf, InheritedRules)>>,
 }
 
 /// A folder that is still to be read, and the rules in force in its parent.
-type Start = Pending<Inherited>;
+type Start = Pending<InheritedRules>;
 
 impl<'a> Walk<'a> {
-    fn new(workspace: &'a Workspace<'a>, known: &'a Folders, changes: &'a ChangedPaths) -> Self {
+    fn new(workspace: &'a Workspace, known: &'a Folders, changes: &'a ChangedPaths) -> Self {
         Self {
             workspace,
             known,
@@ -158,23 +158,23 @@ impl<'a> Walk<'a> {
     }
 
     /// A folder's canonical path, and the rules in force in its parent.
-    fn locate(&mut self, folder: &Path) -> (PathBuf, Inherited) {
-        let files = self.workspace.files;
+    fn locate(&mut self, folder: &Path) -> (PathBuf, InheritedRules) {
+        let files = &self.workspace.files;
         let (Some(parent), Some(name)) = (folder.parent(), folder.file_name()) else {
             return (
-                files.real_path(folder).unwrap_or_else(|| folder.into()),
-                Inherited::default(),
+                files.canonicalize(folder).unwrap_or_else(|| folder.into()),
+                InheritedRules::default(),
             );
         };
         let (canonical_parent, outer) = &*self.enter(parent);
         // On Windows, case and short names also change the canonical path.
         let may_differ = cfg!(windows) || files.probe(folder).is_some_and(|item| item.is_symlink);
-        let canonical = if may_differ { files.real_path(folder) } else { None };
+        let canonical = if may_differ { files.canonicalize(folder) } else { None };
         (canonical.unwrap_or_else(|| canonical_parent.join(name)), outer.clone())
     }
 
     /// Like `locate`, with the rules in force inside the folder. The folder is not listed.
-    fn enter(&mut self, folder: &Path) -> Arc<(PathBuf, Inherited)> {
+    fn enter(&mut self, folder: &Path) -> Arc<(PathBuf, InheritedRules)> {
         if let Some(known) = self.ancestors.get(folder.as_os_str()) {
             return known.clone();
         }
@@ -199,7 +199,7 @@ impl<'a> Walk<'a> {
     /// Keeps one symlink to each folder that has not been read.
     fn retain_unread_targets(&self, symlinks: &mut Vec<Start>, mode: ScanMode) {
         let read = self.folders.values().filter(|(_, known)| *known <= mode);
-        let read: FxHashSet<&Path> = read.map(|(folder, _)| &*folder.real).collect();
+        let read: FxHashSet<&Path> = read.map(|(folder, _)| &*folder.canonical).collect();
         let mut taken = FxHashSet::default();
         symlinks.sort_by(|(a, _), (b, _)| paths::parent(&a.path).cmp(paths::parent(&b.path)));
         symlinks.retain(|(link, _)| {
@@ -294,10 +294,10 @@ impl<'a> Walk<'a> {
         self.max_folders.map_or(usize::MAX, |max| max.saturating_sub(self.folders.len()))
     }
 
-    fn read_one(&self, route: &WalkPath, outer: &Inherited) -> Arc<Folder> {
+    fn read_one(&self, route: &WalkPath, outer: &InheritedRules) -> Arc<Folder> {
         if let Some((known, _)) = self.known.get(route.path.as_os_str())
-            && known.read_under == outer.fingerprint
-            && known.real.as_os_str() == route.canonical.as_os_str()
+            && known.parent_fingerprint == outer.fingerprint
+            && known.canonical.as_os_str() == route.canonical.as_os_str()
             && !known.is_affected_by(self.changes)
         {
             return known.clone();
@@ -315,7 +315,7 @@ fn symlinks_to_skills(folder: &Folder, route: &WalkPath) -> impl Iterator<Item =
     folder.links.iter().filter_map(|link| {
         let name =
             link.path.file_name().filter(|name| link.skill.is_some() || *name == SKILLS_FOLDER)?;
-        let route = route.symlink(name, link.real.clone());
+        let route = route.symlink(name, link.canonical.clone());
         (!route.is_loop()).then(|| (route, folder.inner.without_ignores()))
     })
 }

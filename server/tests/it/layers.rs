@@ -1,6 +1,6 @@
 //! Imports run one way, and each outside dependency stays in its layer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// A module may import those before it.
@@ -24,24 +24,15 @@ const LAYERS: [&str; 14] = [
 /// Imports that the order alone would allow.
 const KEPT_APART: &[(&str, &str)] = &[("host", "lint"), ("host", "ide"), ("cli", "lsp")];
 
-/// Within a module: a file, and what it must not name because that names it.
-const NO_CIRCLE: &[(&str, &str)] = &[
-    ("document/evals", "Document"),
-    ("document/kind", "Document"),
-    ("document/reference", "Document"),
-    ("document/reference", "evals::"),
-    ("lint/context", "rules::"),
-    ("lint/context", "merge::"),
-    ("lint/merge", "rules::"),
-    ("lint/merge", "Context"),
-    ("cli/report/verdicts", "cli::compat"),
-];
+/// A rule's check reports findings, and a finding names its rule.
+const MUTUALLY_RECURSIVE: (&str, &str) = ("lint/rule", "lint/finding");
 
 const CONFINED: &[(&str, &[&str])] = &[
     ("granit_parser", &["syntax"]),
     ("serde_yaml::", &["syntax"]),
     ("pulldown_cmark", &["syntax"]),
-    ("std::fs", &["host"]),
+    ("std::fs", &["host", "lsp"]),
+    ("File::open", &["host"]),
     (".is_dir()", &["host"]),
     (".exists()", &["host"]),
     ("use ignore::", &["workspace", "host"]),
@@ -80,8 +71,7 @@ fn sources() -> BTreeMap<String, String> {
 fn imports_run_one_way() {
     for (file, text) in sources() {
         let module = file.split('/').next().unwrap();
-        let place =
-            LAYERS.iter().position(|layer| *layer == module).expect("a place in the layers");
+        let rank = LAYERS.iter().position(|layer| *layer == module).expect("a layer");
         assert!(
             !text.contains("crate::{"),
             "{file} groups its imports, which hides them from this test"
@@ -89,7 +79,7 @@ fn imports_run_one_way() {
         for import in text.split("crate::").skip(1) {
             let other = import.split(|c: char| !c.is_alphanumeric()).next().unwrap();
             let is_allowed =
-                LAYERS[..=place].contains(&other) && !KEPT_APART.contains(&(module, other));
+                LAYERS[..=rank].contains(&other) && !KEPT_APART.contains(&(module, other));
             assert!(is_allowed, "{file} imports {other}");
         }
         for (name, _) in CONFINED.iter().filter(|(_, homes)| !homes.contains(&module)) {
@@ -98,10 +88,46 @@ fn imports_run_one_way() {
     }
 }
 
+fn words(statement: &str) -> impl Iterator<Item = &str> {
+    statement.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The files of the same folder that `file` imports from, directly or through a re-export.
+fn imported_siblings(sources: &BTreeMap<String, String>, file: &str) -> BTreeSet<String> {
+    let folder = file.rsplit_once('/').unwrap().0;
+    let statements = |file: &str, start: &str| -> Vec<String> {
+        let rests = sources[file].split(start).skip(1);
+        rests.map(|rest| rest.split(';').next().unwrap().into()).collect()
+    };
+    let absolute = format!("\nuse crate::{}::", folder.replace('/', "::"));
+    let imports = [statements(file, "\nuse super::"), statements(file, &absolute)].concat();
+    let exports = statements(&format!("{folder}/mod"), "\npub use ");
+    let source_of = |word| {
+        let export = exports.iter().find(|export| words(export).any(|name| name == word));
+        format!("{folder}/{}", export.and_then(|export| words(export).next()).unwrap_or(word))
+    };
+    let named = imports.iter().flat_map(|import| {
+        // In `a::{b, C}` only `a` is a sibling.
+        words(import).take(if import.starts_with('{') { usize::MAX } else { 1 })
+    });
+    let siblings = named.map(source_of).filter(|other| sources.contains_key(other));
+    siblings.filter(|other| (file, other.as_str()) != MUTUALLY_RECURSIVE).collect()
+}
+
 #[test]
-fn files_of_one_module_do_not_import_each_other_in_a_circle() {
+fn files_of_one_folder_do_not_import_each_other_in_a_circle() {
     let sources = sources();
-    for (file, name) in NO_CIRCLE {
-        assert!(!sources[*file].contains(name), "{file} names {name}");
+    let files = sources.keys().filter(|file| !file.ends_with("/mod"));
+    let mut imports: BTreeMap<_, _> =
+        files.map(|file| (file, imported_siblings(&sources, file))).collect();
+    assert!(imports[&"lsp/session".to_string()].contains("lsp/state"));
+    // Removing the files that import no remaining file leaves only circles and their importers.
+    while let Some(leaf) = imports
+        .keys()
+        .find(|file| imports[*file].iter().all(|other| !imports.contains_key(other)))
+        .copied()
+    {
+        imports.remove(leaf);
     }
+    assert!(imports.is_empty(), "{imports:#?}");
 }

@@ -11,7 +11,7 @@ use crate::text::paths;
 
 /// Maps each baseline that a config file names to the folder of the outermost such config file.
 pub(super) fn configured(project: &Project, scope: &CheckScope) -> BTreeMap<PathBuf, PathBuf> {
-    let (workspace, git_root) = (project.workspace(), project.git_root());
+    let (workspace, git_root) = (&project.workspace, project.git_root());
     let has_config_flag = workspace.options.config_file.is_some();
     let mut configs = BTreeSet::new();
     for config in scope.configs().map(|unit| unit.path()) {
@@ -46,7 +46,7 @@ pub(super) fn recorded_base(
     relative: &str,
     known: &[&str],
 ) -> Option<PathBuf> {
-    let (workspace, base) = (project.workspace(), paths::join(paths::parent(file), relative));
+    let (workspace, base) = (&project.workspace, paths::join(paths::parent(file), relative));
     let git_root = workspace.git_root(&base);
     let is_same_repository = git_root == project.git_root()
         && (git_root.is_some() || overlaps_workspace(project, &base));
@@ -65,7 +65,7 @@ pub(super) fn likely_base(project: &Project, file: &Path, known: &[&str]) -> Pat
 }
 
 pub(super) fn count_existing(project: &Project, base: &Path, known: &[&str]) -> usize {
-    let workspace = project.workspace();
+    let workspace = &project.workspace;
     known.iter().filter(|path| workspace.exists(&paths::join(base, path))).count()
 }
 

@@ -107,7 +107,7 @@ impl Baseline {
         written: &Path,
         diagnostics: &[Diagnostic],
     ) -> Result<Self> {
-        let (workspace, path) = (project.workspace(), absolute(written)?);
+        let (workspace, path) = (&project.workspace, absolute(written)?);
         let mut old = BaselineFile::default();
         if workspace.files.is_regular_file(&path) && workspace.files.size(&path) != Some(0) {
             match BaselineFile::read(written) {
@@ -126,7 +126,7 @@ impl Baseline {
         // Keep the recorded findings of files that this run did not check.
         for (key, count) in old_counts {
             let known = paths::join(&base, &key.0);
-            if !scope.covers(&workspace, &known) && !workspace.is_free(&known) {
+            if !scope.covers(workspace, &known) && !workspace.is_free(&known) {
                 counts.entry(key).or_insert(count);
             }
         }
@@ -165,14 +165,14 @@ impl Baseline {
         });
         report.in_baseline = Some(before - report.diagnostics.len());
         // Excluding a skill can take findings from the others too, such as a shared name.
-        let Selection { select, ignore, exclude, .. } = &project.snapshot.options.selection;
+        let Selection { select, ignore, exclude, .. } = &project.workspace.options.selection;
         if !select.is_empty() || !ignore.is_empty() || !exclude.is_empty() {
             return;
         }
-        let workspace = project.workspace();
+        let workspace = &project.workspace;
         for Self { counts, base } in baselines {
             for ((path, ..), remaining) in counts {
-                if remaining > 0 && scope.covers(&workspace, &paths::join(&base, &path)) {
+                if remaining > 0 && scope.covers(workspace, &paths::join(&base, &path)) {
                     report.stale_in_baseline = report.stale_in_baseline.saturating_add(remaining);
                 }
             }

@@ -22,12 +22,12 @@ use crate::spec::clients::CLIENTS;
 use crate::text::paths;
 use crate::text::typos::nearest;
 use crate::text::words::{code, did_you_mean};
-use crate::workspace::{Index, Plan, Workspace};
+use crate::workspace::{Index, ScanPlan, Workspace};
 
 pub fn run(global: &GlobalArgs, args: &DoctorArgs) -> Result<Status> {
     let is_json = global.json || args.format == OutputFormat::Json;
     let project = Project::open(global, Config::default())?;
-    let workspace = &project.workspace();
+    let workspace = &project.workspace;
     let mut machine = machine(&project, args)?;
     if !is_json {
         machine.shorten_paths(machine.home == environment::home_folder());
@@ -73,7 +73,7 @@ fn machine(project: &Project, args: &DoctorArgs) -> Result<Machine> {
     let (mut home, mut variables) = (environment::home_folder(), environment::variables());
     if let Some(folder) = &args.home {
         let folder = absolute(folder)?;
-        if !project.workspace().is_folder(&folder) {
+        if !project.workspace.is_folder(&folder) {
             return Err(format!("the home folder {} is not a folder", folder.display()));
         }
         home = Some(folder);
@@ -82,7 +82,7 @@ fn machine(project: &Project, args: &DoctorArgs) -> Result<Machine> {
             variables.remove(name);
         }
     }
-    Ok(Machine::new(&project.workspace(), &project.folder, home, variables))
+    Ok(Machine::new(&project.workspace, &project.folder, home, variables))
 }
 
 /// The skill files that `check` would find in the repository. A home folder is not walked.
@@ -92,13 +92,13 @@ fn skills_of_project(workspace: &Workspace, machine: &Machine) -> Vec<PathBuf> {
     if homes.iter().flatten().any(|home| workspace.resolve_path(home).is_within(&project)) {
         return Vec::new();
     }
-    let plan = Plan { checked: vec![machine.project_root().into()], ..Plan::default() };
+    let plan = ScanPlan { checked: vec![machine.project_root().into()], ..ScanPlan::default() };
     Index::build(workspace, &plan).checked_skills().iter().map(|skill| skill.file.clone()).collect()
 }
 
 /// Keeps only the skills whose name, folder name or path is `name`.
 fn keep_only(project: &Project, name: &str, reports: &mut [ClientReport]) -> Result<()> {
-    let path = project.workspace().files.real_path(&project.locate(Path::new(name))?);
+    let path = project.workspace.files.canonicalize(&project.locate(Path::new(name))?);
     let bare_name = name.trim_start_matches(['/', '$']);
     let all = || reports.iter().flat_map(|report| &report.skills);
     let is_match = |skill: &&SkillStatus| {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::exclusions::Exclusions;
@@ -11,7 +12,7 @@ use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits::PACKED_BYTES;
 use crate::text::paths;
 use crate::text::words::{code, join_truncated, thousands};
-use crate::workspace::files::Item;
+use crate::workspace::files::EntryType;
 use crate::workspace::traverse::{Pending, Traversal, WalkPath};
 use crate::workspace::{FileCache, Skill, Workspace};
 
@@ -46,12 +47,12 @@ pub struct LeftOut {
 
 impl Contents {
     pub fn of(project: &Project, skill: &Skill, output: &Path) -> Result<Self> {
-        let files = &project.snapshot.files;
-        let root = files.real_path(&skill.root).ok_or("the skill's folder no longer exists")?;
+        let files = &project.workspace.files;
+        let root = files.canonicalize(&skill.root).ok_or("the skill's folder no longer exists")?;
         // Without a repository, a .gitignore counts only inside a root.
         let roots: Vec<PathBuf> =
-            files.real_path(&project.folder).into_iter().chain([root.clone()]).collect();
-        let workspace = Workspace { roots: &roots, ..project.workspace() };
+            files.canonicalize(&project.folder).into_iter().chain([root.clone()]).collect();
+        let workspace = &Workspace { roots: Arc::new(roots), ..project.workspace.clone() };
         let skill_file = paths::file_name(&skill.file);
         let collector = Collector {
             workspace,
@@ -62,7 +63,7 @@ impl Contents {
         // Sequential, so that the same entries are counted first on every run.
         let traversal = Traversal { is_parallel: false, ..Traversal::UNLIMITED };
         let start = (WalkPath::start(root.clone(), root.clone()), String::new());
-        let found = traversal.run(&workspace, vec![start], |folder, prefix| {
+        let found = traversal.run(workspace, vec![start], |folder, prefix| {
             let mut subfolders = Vec::new();
             (collector.read(folder, &prefix, &mut subfolders), subfolders)
         });
@@ -152,7 +153,7 @@ impl Contents {
 }
 
 struct Collector<'a> {
-    workspace: Workspace<'a>,
+    workspace: &'a Workspace,
     exclusions: Exclusions<'a>,
     skill_file: PathBuf,
     entries: AtomicUsize,
@@ -166,12 +167,12 @@ impl Collector<'_> {
         prefix: &str,
         subfolders: &mut Vec<Pending<String>>,
     ) -> Result<(Vec<PackedFile>, Vec<LeftOut>)> {
-        let files = self.workspace.files;
+        let files = &self.workspace.files;
         let listing = files
             .list(&folder.canonical)
             .map_err(|cause| format!("cannot read {}: {cause}", folder.canonical.display()))?;
         let (mut packed, mut left_out) = (Vec::new(), Vec::new());
-        for (name, item) in listing.everything() {
+        for (name, item) in listing.all_entries() {
             if self.entries.fetch_add(1, Ordering::Relaxed) >= MAX_ENTRIES {
                 break;
             }
@@ -196,7 +197,7 @@ impl Collector<'_> {
         &self,
         folder: &WalkPath,
         name: &OsStr,
-        item: Item,
+        item: EntryType,
     ) -> std::result::Result<WalkPath, &'static str> {
         let path = folder.canonical.join(name);
         // A skill that is named counts even if git ignores its file.
@@ -206,7 +207,7 @@ impl Collector<'_> {
             return Err(reason);
         }
         let entry =
-            folder.entry(&self.workspace, name, item).ok_or("it is a link that leads nowhere")?;
+            folder.entry(self.workspace, name, item).ok_or("it is a link that leads nowhere")?;
         if item.is_symlink
             && let Some(reason) = self.exclusions.reason_for_link(&entry.canonical)
         {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::host::environment;
 use crate::text::paths;
 use crate::workspace::files::SKIPPED_FOLDERS;
-use crate::workspace::{Index, OuterIgnores, Plan, Workspace};
+use crate::workspace::{Index, OuterIgnores, ScanPlan, Workspace};
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 const CACHES: [&str; 8] = [
@@ -22,7 +22,7 @@ const OS_METADATA: [&str; 4] = [".ds_store", "__macosx", "desktop.ini", "thumbs.
 
 /// All paths here are canonical, so that a symlink cannot get a file past these rules.
 pub struct Exclusions<'a> {
-    workspace: Workspace<'a>,
+    workspace: &'a Workspace,
     /// Only for the ignore rules of each folder.
     index: Index,
     outer: OuterIgnores,
@@ -31,11 +31,11 @@ pub struct Exclusions<'a> {
 }
 
 impl<'a> Exclusions<'a> {
-    pub fn new(workspace: Workspace<'a>, root: &'a Path, output: &Path) -> Self {
-        let plan = Plan { checked: vec![root.to_path_buf()], ..Plan::default() };
+    pub fn new(workspace: &'a Workspace, root: &'a Path, output: &Path) -> Self {
+        let plan = ScanPlan { checked: vec![root.to_path_buf()], ..ScanPlan::default() };
         let output = workspace.resolve_path(output).canonical;
-        let outer = OuterIgnores::of(&workspace, root, environment::global_ignore_file());
-        Self { index: Index::build(&workspace, &plan), outer, workspace, root, output }
+        let outer = OuterIgnores::of(workspace, root, environment::global_ignore_file());
+        Self { index: Index::build(workspace, &plan), outer, workspace, root, output }
     }
 
     /// Why an entry of a folder that is packed stays out.

@@ -3,8 +3,8 @@
 mod archive;
 mod contents;
 mod exclusions;
-mod judge;
 mod outcome;
+mod verify;
 
 use std::path::{Path, PathBuf};
 
@@ -30,7 +30,7 @@ pub fn run(global: &GlobalArgs, args: &PackArgs) -> Result<Status> {
     if name.is_empty() {
         return Err(format!("{} has no name that a zip can hold", skill.root.display()));
     }
-    let settings = Settings::load(&project.workspace(), &skill.file, Some(&skill));
+    let settings = Settings::load(&project.workspace, &skill.file, Some(&skill));
     let format = if global.json { CheckFormat::Json } else { CheckFormat::Human };
     report::require_valid_config(&project, &CheckScope::of_config(&settings), format)?;
 
@@ -47,7 +47,7 @@ pub fn run(global: &GlobalArgs, args: &PackArgs) -> Result<Status> {
         report: Report::new(1, Vec::new()),
     };
     if outcome.contents.refusals.is_empty() {
-        judge::rewrite_and_check(&mut outcome, &skill, &project.workspace());
+        verify::rewrite_and_check(&mut outcome, &skill, &project.workspace);
     }
     outcome.report.exit_status()?;
     if outcome.status() == Status::Passed {
@@ -79,15 +79,15 @@ fn output_path(args: &PackArgs, name: &str) -> Result<PathBuf> {
 
 /// The output may overwrite only an earlier pack of the skill, or a zip outside every skill.
 fn refuse_bad_output(project: &Project, skill: &Skill, output: &Path) -> Result<()> {
-    let (workspace, shown) = (project.workspace(), project.display(output));
+    let (workspace, shown) = (&project.workspace, project.display(output));
     if workspace.is_folder(output) {
         return Err(format!("{shown} is a folder; give --output the name of a file"));
     }
-    let Some(existing) = workspace.files.real_path(output) else { return Ok(()) };
+    let Some(existing) = workspace.files.canonicalize(output) else { return Ok(()) };
     if archive::is_pack_of(&existing, skill) {
         return Ok(());
     }
-    if Skill::owning(&workspace, &existing).is_some() {
+    if Skill::containing(workspace, &existing).is_some() {
         return Err(format!("{shown} is a file of a skill; give --output another name"));
     }
     if !paths::file_name(&existing).to_lowercase().ends_with(".zip") {

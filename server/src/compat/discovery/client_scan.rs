@@ -19,7 +19,7 @@ use crate::syntax::data;
 use crate::workspace::{Workspace, is_ignored_below};
 
 pub struct Discovery<'a> {
-    pub workspace: &'a Workspace<'a>,
+    pub workspace: &'a Workspace,
     pub machine: &'a Machine,
     pub settings: &'a EffectiveSettings,
     pub inventory: &'a Inventory,

@@ -77,7 +77,7 @@ impl Inventory {
         };
         let others = others.par_iter().filter(is_outside).filter_map(|file| {
             let entry = ScannedFile {
-                canonical_file: workspace.files.real_path(file)?,
+                canonical_file: workspace.files.canonicalize(file)?,
                 file: file.clone(),
                 kind: FileKind::SkillFile,
             };

@@ -21,7 +21,7 @@ use crate::workspace::client_folders::is_meant_as_skills_folder;
 const RENAME: &str = "Give the folder, and `name` in its SKILL.md, another name";
 
 pub struct Remedies<'a> {
-    workspace: &'a Workspace<'a>,
+    workspace: &'a Workspace,
     machine: &'a Machine,
     client: &'static Client,
     roots: &'a [ResolvedRoot],
@@ -31,7 +31,7 @@ pub struct Remedies<'a> {
 
 impl<'a> Remedies<'a> {
     pub fn new(
-        workspace: &'a Workspace<'a>,
+        workspace: &'a Workspace,
         machine: &'a Machine,
         client: &'static Client,
         roots: &'a [ResolvedRoot],

@@ -78,7 +78,7 @@ fn read(
         }
     };
     let is_in_skill = is_in_skill || (!is_root && listing.has(SKILL_FILE));
-    for (name, item) in listing.everything() {
+    for (name, item) in listing.all_entries() {
         let is_skill_file = name == SKILL_FILE;
         // A loop's own SKILL.md counts: a repository that is a skill may link to itself.
         let is_skipped = (folder.is_loop() && !is_skill_file)

@@ -26,14 +26,14 @@ use super::verdict::{Assessment, Verdict};
 use crate::document::Document;
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
-use crate::workspace::{Skill, Subject, Workspace};
+use crate::workspace::{FileContext, Skill, Workspace};
 
 /// One assessment for each client, in the order of `CLIENTS`.
-pub fn assess(subject: &Subject, skill: &Skill) -> Vec<Assessment> {
+pub fn assess(file: &FileContext, skill: &Skill) -> Vec<Assessment> {
     let file = ParsedSkill {
-        installations: installations(&subject.workspace, skill),
-        expansions: body::first_uses(&subject.document),
-        ..ParsedSkill::new(subject.workspace, &subject.document, skill)
+        installations: installations(file.workspace, skill),
+        expansions: body::first_uses(&file.document),
+        ..ParsedSkill::new(file.workspace, &file.document, skill)
     };
     let assess = |client| {
         let reasons = run(&file, client).reasons;
@@ -50,7 +50,7 @@ pub fn load(
     skill: &Skill,
     clients: &[&'static Client],
 ) -> Vec<Loaded> {
-    let file = ParsedSkill::new(*workspace, document, skill);
+    let file = ParsedSkill::new(workspace, document, skill);
     clients.iter().map(|client| Loaded::new(run(&file, client))).collect()
 }
 

@@ -21,7 +21,7 @@ use crate::workspace::{Skill, Workspace};
 
 /// What is computed once per skill file, for all clients.
 pub struct ParsedSkill<'a> {
-    pub workspace: Workspace<'a>,
+    pub workspace: &'a Workspace,
     pub document: &'a Document,
     pub stored: Arc<Document>,
     pub skill: &'a Skill,
@@ -39,7 +39,7 @@ pub struct ParsedSkill<'a> {
 
 impl<'a> ParsedSkill<'a> {
     /// Leaves `installations` and `expansions` empty.
-    pub fn new(workspace: Workspace<'a>, document: &'a Arc<Document>, skill: &'a Skill) -> Self {
+    pub fn new(workspace: &'a Workspace, document: &'a Arc<Document>, skill: &'a Skill) -> Self {
         let (text, yaml) = (&document.text, document.yaml());
         let mut dropped_parts = Vec::new();
         // Of a key that is repeated, only the last value counts.

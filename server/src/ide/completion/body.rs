@@ -12,7 +12,7 @@ use crate::spec::fields::is_legal_name;
 use crate::syntax::markdown::RegionKind;
 use crate::syntax::mentions;
 use crate::text::Span;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 const MAX_SKILLS: usize = 2000;
 
@@ -24,61 +24,59 @@ enum Context {
     CodeBlock,
 }
 
-pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
-    let (text, before) = (subject.text(), line_before_cursor(subject, offset));
+pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
+    let (text, before) = (file.text(), line_before_cursor(file, offset));
     let ending_here = |typed: &str| Span::new(offset - typed.len(), offset);
-    let context = context_at(subject, offset);
-    let offers_paths = subject.role != Role::Instructions;
+    let context = context_at(file, offset);
+    let offers_paths = file.role != Role::Instructions;
     if let Some(typed) =
         link_destination(before).filter(|_| offers_paths && context == Context::Prose)
     {
-        return paths::complete(subject, ending_here(typed), PathSyntax::Link);
+        return paths::complete(file, ending_here(typed), PathSyntax::Link);
     }
     let word = last_word(before);
     let span = ending_here(word);
     let starts_code = context == Context::InlineCode && text[..span.start].ends_with('`');
     match word.split_at_checked(1) {
         Some((sign @ ("/" | "$"), name)) if !name.contains('/') => {
-            let mut completions = if sign == "$" { variables(subject, span) } else { Vec::new() };
+            let mut completions = if sign == "$" { variables(file, span) } else { Vec::new() };
             if (context == Context::Prose || starts_code)
                 && mentions::can_start_at(text, span.start)
                 && name.chars().all(mentions::is_name_character)
             {
-                completions.extend(skills(subject, ending_here(name)));
+                completions.extend(skills(file, ending_here(name)));
             }
             completions
         }
         _ if offers_paths && (starts_code || word.contains('/')) => {
-            paths::complete(subject, span, PathSyntax::Plain)
+            paths::complete(file, span, PathSyntax::Plain)
         }
         _ => Vec::new(),
     }
 }
 
 /// Whether the cursor is in a link's destination, or after a folder of a path in backticks.
-pub fn is_in_reference(subject: &Subject, offset: usize) -> bool {
-    let before = line_before_cursor(subject, offset);
-    match context_at(subject, offset) {
+pub fn is_in_reference(file: &FileContext, offset: usize) -> bool {
+    let before = line_before_cursor(file, offset);
+    match context_at(file, offset) {
         Context::Prose => link_destination(before).is_some(),
         Context::InlineCode => last_word(before).rfind('/').is_some_and(|slash| slash > 0),
         Context::CodeBlock => false,
     }
 }
 
-fn context_at(subject: &Subject, offset: usize) -> Context {
-    let region = subject.document.markdown().region_at(offset.saturating_sub(1));
+fn context_at(file: &FileContext, offset: usize) -> Context {
+    let region = file.document.markdown().region_at(offset.saturating_sub(1));
     match region.map(|region| region.kind) {
         Some(RegionKind::ShellBlock | RegionKind::OtherBlock) => Context::CodeBlock,
         // The closing backtick may not have been typed yet, so the parser cannot tell.
-        _ if line_before_cursor(subject, offset).matches('`').count() % 2 == 1 => {
-            Context::InlineCode
-        }
+        _ if line_before_cursor(file, offset).matches('`').count() % 2 == 1 => Context::InlineCode,
         _ => Context::Prose,
     }
 }
 
-fn line_before_cursor<'a>(subject: &'a Subject, offset: usize) -> &'a str {
-    &subject.text()[subject.document.line_at(offset).start..offset]
+fn line_before_cursor<'a>(file: &'a FileContext, offset: usize) -> &'a str {
+    &file.text()[file.document.line_at(offset).start..offset]
 }
 
 fn last_word(text: &str) -> &str {
@@ -98,24 +96,22 @@ fn link_destination(before: &str) -> Option<&str> {
     (!typed.contains([' ', ')', '>'])).then(|| typed.trim_start_matches('<'))
 }
 
-fn variables(subject: &Subject, span: Span) -> Vec<Completion> {
+fn variables(file: &FileContext, span: Span) -> Vec<Completion> {
     // A lone `$` may start a price. With no target, offer variables only if the skill takes arguments.
-    let takes_arguments = ["arguments", "argument-hint"]
-        .iter()
-        .any(|key| subject.document.yaml().entry(key).is_some());
-    let is_for_claude = match subject.settings.targets() {
+    let takes_arguments =
+        ["arguments", "argument-hint"].iter().any(|key| file.document.yaml().entry(key).is_some());
+    let is_for_claude = match file.settings.targets() {
         [] => span.len() > 1 || takes_arguments,
-        _ => subject.settings.has_target(CLAUDE_CODE),
+        _ => file.settings.has_target(CLAUDE_CODE),
     };
-    let is_price = span.of(subject.text())[1..].starts_with(|c: char| c.is_ascii_digit());
-    if subject.role != Role::SkillFile || !is_for_claude || is_price {
+    let is_price = span.of(file.text())[1..].starts_with(|c: char| c.is_ascii_digit());
+    if file.role != Role::SkillFile || !is_for_claude || is_price {
         return Vec::new();
     }
     // The editor may have closed the brace already.
-    let closes =
-        span.of(subject.text()).starts_with("${") && subject.text()[span.end..].starts_with('}');
+    let closes = span.of(file.text()).starts_with("${") && file.text()[span.end..].starts_with('}');
     let span = Span::new(span.start, span.end + usize::from(closes));
-    let named = arguments::names(&subject.document)
+    let named = arguments::names(&file.document)
         .into_iter()
         .enumerate()
         .map(|(index, name)| (format!("${name}"), arguments::describe(index)));
@@ -131,15 +127,15 @@ fn variables(subject: &Subject, span: Span) -> Vec<Completion> {
     .collect()
 }
 
-fn skills(subject: &Subject, span: Span) -> Vec<Completion> {
-    let (workspace, typed) = (&subject.workspace, span.of(subject.text()));
-    let siblings = subject.skill.as_ref().map(|skill| workspace.siblings(skill));
+fn skills(file: &FileContext, span: Span) -> Vec<Completion> {
+    let (workspace, typed) = (&file.workspace, span.of(file.text()));
+    let siblings = file.skill.as_ref().map(|skill| workspace.siblings(skill));
     let all = siblings
         .iter()
         .flat_map(|siblings| siblings.all().skills())
         .chain(workspace.skills().skills());
     let others = all.filter(|skill| {
-        skill.file != subject.document.path
+        skill.file != file.document.path
             && !skill.is_excluded
             && skill.id().contains(typed)
             && is_legal_name(skill.id())

@@ -5,11 +5,11 @@ use crate::config::{Config, Level, Override};
 use crate::lint::rules;
 use crate::spec::clients::client_ids;
 use crate::text::Span;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
-pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
-    let above = &subject.text()[..offset];
-    let line = &above[subject.document.line_at(offset).start..];
+pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
+    let above = &file.text()[..offset];
+    let line = &above[file.document.line_at(offset).start..];
     let table =
         above.lines().rev().map(str::trim).find(|line| line.starts_with('[')).unwrap_or_default();
     let word = &line[line.trim_end_matches(is_word_character).len()..];
@@ -20,9 +20,9 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
     let words = |kind, words: &[&str]| {
         words.iter().map(|word| Completion::new(kind, span, *word)).collect()
     };
-    let rest = subject.text()[offset..].trim_start_matches(is_word_character);
+    let rest = file.text()[offset..].trim_start_matches(is_word_character);
     let has_equals_sign = rest.trim_start_matches([' ', '\t']).starts_with('=');
-    let whole_word = Span::new(span.start, subject.text().len() - rest.len());
+    let whole_word = Span::new(span.start, file.text().len() - rest.len());
     let complete_key = |name: &str| {
         let mut completion = Completion::new(Kind::Field, whole_word, name);
         if !has_equals_sign && !is_in_string {

@@ -4,7 +4,7 @@ use super::{Completion, Kind, paths};
 use crate::document::reference::Base;
 use crate::document::schema;
 use crate::text::Span;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 /// An object or array that is open at the cursor.
 struct Container<'a> {
@@ -13,16 +13,16 @@ struct Container<'a> {
     expects_key: bool,
 }
 
-pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
-    let Some((open, start)) = scan(&subject.text()[..offset]) else { return Vec::new() };
+pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
+    let Some((open, start)) = scan(&file.text()[..offset]) else { return Vec::new() };
     let Some(innermost) = open.last() else { return Vec::new() };
     let span = Span::new(start, offset);
     let path = keys_to(&open);
     if innermost.expects_key {
-        let absent = schema::keys_under(&subject.document, subject.role, &path)
+        let absent = schema::keys_under(&file.document, file.role, &path)
             .into_iter()
             .filter(|key| !innermost.keys.contains(&key.name.as_str()));
-        let (span, suffix) = key_replacement(subject.text(), span);
+        let (span, suffix) = key_replacement(file.text(), span);
         return absent
             .map(|key| Completion {
                 text: format!("{}{suffix}", key.name),
@@ -32,12 +32,12 @@ pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
             .collect();
     }
     match &path[..] {
-        ["skill_name"] => subject
+        ["skill_name"] => file
             .skill
             .iter()
             .map(|skill| Completion::new(Kind::Value, span, skill.folder_name()))
             .collect(),
-        ["evals", "files"] => paths::entries(subject, Base::Skill, span, paths::PathSyntax::Plain),
+        ["evals", "files"] => paths::entries(file, Base::Skill, span, paths::PathSyntax::Plain),
         _ => Vec::new(),
     }
 }

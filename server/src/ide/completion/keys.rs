@@ -8,10 +8,10 @@ use crate::spec::fields::field;
 use crate::spec::shape::{Key, Shape};
 use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
-pub fn complete(subject: &Subject, context: &YamlContext) -> Vec<Completion> {
-    let text = subject.text();
+pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
+    let text = file.text();
     let is_key_character = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
     if !context.typed.of(text).chars().all(is_key_character)
         || context.typed.of(text).starts_with('-')
@@ -20,13 +20,13 @@ pub fn complete(subject: &Subject, context: &YamlContext) -> Vec<Completion> {
     }
     let rest = text[context.typed.end..].trim_start_matches(is_key_character);
     let span = Span::new(context.typed.start, text.len() - rest.len());
-    let is_top_of_skill = subject.role == Role::SkillFile && context.parents.is_empty();
+    let is_top_of_skill = file.role == Role::SkillFile && context.parents.is_empty();
     let is_wanted = |key: &Key| {
         !is_top_of_skill
             || field(&key.name).is_some()
-            || subject.settings.targets().iter().any(|target| target.reads(&key.name))
+            || file.settings.targets().iter().any(|target| target.reads(&key.name))
     };
-    let mut keys = schema::keys_under(&subject.document, subject.role, &context.parents);
+    let mut keys = schema::keys_under(&file.document, file.role, &context.parents);
     keys.retain(|key| !context.siblings.contains(&key.name.as_str()) && is_wanted(key));
     keys.sort_by_key(|key| !key.required);
     let complete = |key: &Key| Completion {
@@ -36,7 +36,7 @@ pub fn complete(subject: &Subject, context: &YamlContext) -> Vec<Completion> {
             if rest.starts_with(':') { String::new() } else { after_key(text, span, &key.shape) }
         ),
         detail: key.required.then(|| "required".into()),
-        documentation: Some(describe(subject, key, context.parents.is_empty())),
+        documentation: Some(describe(file, key, context.parents.is_empty())),
         retrigger: !key.shape.choices().is_empty()
             || key.shape.is_path()
             || matches!(key.name.as_str(), "name" | "license" | "allowed-tools" | "skill"),

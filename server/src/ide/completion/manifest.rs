@@ -4,23 +4,23 @@ use super::paths::{self, PathSyntax};
 use super::{Completion, Kind, json};
 use crate::document::reference::Base;
 use crate::spec::manifests::OTHER_PATH_KEYS;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
-pub fn complete(subject: &Subject, offset: usize) -> Vec<Completion> {
-    let Some((keys, typed)) = json::value_at(subject.text(), offset) else { return Vec::new() };
+pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
+    let Some((keys, typed)) = json::value_at(file.text(), offset) else { return Vec::new() };
     let takes_files = match keys[..] {
         ["skills"] | ["plugins", "skills" | "source"] | ["plugins", "source", "path"] => false,
         [key] | ["plugins", key] if OTHER_PATH_KEYS.contains(&key) => true,
         _ => return Vec::new(),
     };
-    let listed = subject.document.manifest().paths().find(|path| path.span.has_cursor(offset));
+    let listed = file.document.manifest().paths().find(|path| path.span.has_cursor(offset));
     // Without the rest of a marketplace entry, its plugin's folder is not known.
     let Some(base) =
         listed.map(|path| path.base).or((keys.len() == 1 || keys[1..] == ["source"]).then_some(0))
     else {
         return Vec::new();
     };
-    let mut completions = paths::entries(subject, Base::Listed(base), typed, PathSyntax::Plain);
+    let mut completions = paths::entries(file, Base::Listed(base), typed, PathSyntax::Plain);
     completions.retain(|candidate| {
         (takes_files || candidate.kind == Kind::Folder) && !candidate.text.contains(['"', '\\'])
     });

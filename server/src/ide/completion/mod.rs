@@ -15,7 +15,7 @@ use crate::syntax::frontmatter::text_start;
 use crate::syntax::yaml::scalar;
 use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 pub struct Completion {
     pub label: String,
@@ -64,15 +64,15 @@ impl Completion {
 ///
 /// Enter accepts the first entry of an open list. So a word that is already complete gets no list,
 /// and at the end of a line no entry replaces a word that it does not start with.
-pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
-    let (text, offset) = (subject.text(), clamp_to_line(subject, offset));
+pub fn at(file: &FileContext, offset: usize) -> Vec<Completion> {
+    let (text, offset) = (file.text(), clamp_to_line(file, offset));
     let typed = |completion: &Completion| &text[completion.span.start..offset];
-    let mut completions = candidates(subject, offset);
+    let mut completions = candidates(file, offset);
     if completions.iter().any(|candidate| candidate.text.trim_end_matches('/') == typed(candidate))
     {
         return Vec::new();
     }
-    if offset == subject.document.line_at(offset).end {
+    if offset == file.document.line_at(offset).end {
         completions.retain(|candidate| {
             matches!(candidate.kind, Kind::Field | Kind::Skill | Kind::Snippet)
                 || candidate.label.to_lowercase().starts_with(&typed(candidate).to_lowercase())
@@ -84,40 +84,40 @@ pub fn at(subject: &Subject, offset: usize) -> Vec<Completion> {
 
 /// Whether the trigger character before `offset` should open a list that nobody asked for.
 /// It should only in a field or a link.
-pub fn opens_on_trigger_character(subject: &Subject, offset: usize) -> bool {
-    let offset = clamp_to_line(subject, offset);
-    match subject.role {
+pub fn opens_on_trigger_character(file: &FileContext, offset: usize) -> bool {
+    let offset = clamp_to_line(file, offset);
+    match file.role {
         Role::Evals | Role::Manifest => true,
-        _ if is_in_body(subject, offset) => body::is_in_reference(subject, offset),
-        _ => subject.text()[..offset].ends_with('/'),
+        _ if is_in_body(file, offset) => body::is_in_reference(file, offset),
+        _ => file.text()[..offset].ends_with('/'),
     }
 }
 
 /// Moves an offset out of a line ending or a byte order mark.
-fn clamp_to_line(subject: &Subject, offset: usize) -> usize {
-    offset.min(subject.document.line_at(offset).end).max(text_start(subject.text()))
+fn clamp_to_line(file: &FileContext, offset: usize) -> usize {
+    offset.min(file.document.line_at(offset).end).max(text_start(file.text()))
 }
 
-fn is_in_body(subject: &Subject, offset: usize) -> bool {
-    subject.document.format.is_markdown() && offset >= subject.document.body_start()
+fn is_in_body(file: &FileContext, offset: usize) -> bool {
+    file.document.format.is_markdown() && offset >= file.document.body_start()
 }
 
-fn candidates(subject: &Subject, offset: usize) -> Vec<Completion> {
-    match subject.role {
-        Role::Config => config::complete(subject, offset),
-        Role::Evals => json::complete(subject, offset),
-        Role::Manifest => manifest::complete(subject, offset),
+fn candidates(file: &FileContext, offset: usize) -> Vec<Completion> {
+    match file.role {
+        Role::Config => config::complete(file, offset),
+        Role::Evals => json::complete(file, offset),
+        Role::Manifest => manifest::complete(file, offset),
         Role::Asset | Role::Prose => Vec::new(),
-        Role::SkillFile if is_blank_start(subject.text(), offset) => {
-            whole_frontmatter(subject, offset).into_iter().collect()
+        Role::SkillFile if is_blank_start(file.text(), offset) => {
+            whole_frontmatter(file, offset).into_iter().collect()
         }
-        _ => match yaml_context::at(&subject.document, offset) {
-            Some(context) if context.key.is_some() => values::complete(subject, &context),
-            Some(context) => keys::complete(subject, &context)
+        _ => match yaml_context::at(&file.document, offset) {
+            Some(context) if context.key.is_some() => values::complete(file, &context),
+            Some(context) => keys::complete(file, &context)
                 .into_iter()
-                .chain(values::complete(subject, &context))
+                .chain(values::complete(file, &context))
                 .collect(),
-            None if is_in_body(subject, offset) => body::complete(subject, offset),
+            None if is_in_body(file, offset) => body::complete(file, offset),
             None => Vec::new(),
         },
     }
@@ -132,12 +132,12 @@ fn is_blank_start(text: &str, offset: usize) -> bool {
         && typed.chars().all(|c| c == '-' || c.is_ascii_lowercase())
 }
 
-fn whole_frontmatter(subject: &Subject, offset: usize) -> Option<Completion> {
-    let name = scalar::write(&to_legal_name(subject.skill.as_ref()?.folder_name()));
+fn whole_frontmatter(file: &FileContext, offset: usize) -> Option<Completion> {
+    let name = scalar::write(&to_legal_name(file.skill.as_ref()?.folder_name()));
     let prompt = "What the skill does, and when to use it.";
     let fill = |description: &str, end: &str| {
         format!("---\nname: {name}\ndescription: {description}\n---\n\n{end}")
-            .replace('\n', line_ending(subject.text()))
+            .replace('\n', line_ending(file.text()))
     };
     Some(Completion {
         text: fill(prompt, ""),
@@ -145,7 +145,7 @@ fn whole_frontmatter(subject: &Subject, offset: usize) -> Option<Completion> {
         detail: Some("name and description".into()),
         ..Completion::new(
             Kind::Snippet,
-            Span::new(text_start(subject.text()), offset),
+            Span::new(text_start(file.text()), offset),
             "--- frontmatter",
         )
     })

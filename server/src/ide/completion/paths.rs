@@ -4,7 +4,7 @@ use super::{Completion, Kind};
 use crate::document::reference::{Base, base_of_variable, decode, encode_link};
 use crate::syntax::paths::variable_len;
 use crate::text::{Span, paths};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::files::SKIPPED_FOLDERS;
 
 const MAX_ENTRIES: usize = 2000;
@@ -17,8 +17,8 @@ pub enum PathSyntax {
 }
 
 /// Completes `typed`, a path that may start with a variable and end in a `#fragment`.
-pub fn complete(subject: &Subject, typed: Span, syntax: PathSyntax) -> Vec<Completion> {
-    let written = typed.of(subject.text());
+pub fn complete(file: &FileContext, typed: Span, syntax: PathSyntax) -> Vec<Completion> {
+    let written = typed.of(file.text());
     let (base, typed) =
         match variable_len(written).map(|len| (base_of_variable(&written[..len]), len)) {
             Some((Some(base), len)) => (base, Span::new(typed.start + len, typed.end)),
@@ -27,44 +27,41 @@ pub fn complete(subject: &Subject, typed: Span, syntax: PathSyntax) -> Vec<Compl
             }
             _ => return Vec::new(),
         };
-    match typed.of(subject.text()).split_once('#') {
-        Some((path, _)) => anchors(
-            subject,
-            base,
-            &decode(path),
-            Span::new(typed.start + path.len() + 1, typed.end),
-        ),
-        None => entries(subject, base, typed, syntax),
+    match typed.of(file.text()).split_once('#') {
+        Some((path, _)) => {
+            anchors(file, base, &decode(path), Span::new(typed.start + path.len() + 1, typed.end))
+        }
+        None => entries(file, base, typed, syntax),
     }
 }
 
-pub fn entries(subject: &Subject, base: Base, typed: Span, syntax: PathSyntax) -> Vec<Completion> {
-    let written = typed.of(subject.text());
+pub fn entries(file: &FileContext, base: Base, typed: Span, syntax: PathSyntax) -> Vec<Completion> {
+    let written = typed.of(file.text());
     let (folder, name) = written.split_at(written.rfind('/').map_or(0, |at| at + 1));
     let span = Span::new(typed.start + folder.len(), typed.end);
-    let rest = subject.text()[span.end..]
+    let rest = file.text()[span.end..]
         .split(|c: char| !c.is_ascii_alphanumeric() && !"._-%".contains(c))
         .next();
     let whole_name =
         Span::new(span.start, span.end + rest.unwrap_or_default().trim_end_matches('.').len());
-    let resolver = subject.resolver();
+    let resolver = file.resolver();
     let mut completions: Vec<Completion> = Vec::new();
     for base in resolver.bases(base).take(if syntax == PathSyntax::Link { 1 } else { 2 }) {
         let resolution = resolver.follow(base, &decode(folder));
         let Some(folder) = resolution
             .target()
             .map(|target| &target.path)
-            .filter(|folder| subject.is_inside_workspace(folder))
+            .filter(|folder| file.is_inside_workspace(folder))
         else {
             continue;
         };
-        let listing = subject.workspace.files.listing(folder).unwrap_or_default();
+        let listing = file.workspace.files.listing(folder).unwrap_or_default();
         let shown = listing.entries().iter().take(MAX_ENTRIES).filter(|entry| {
             let is_hidden = (entry.name.starts_with('.') && !name.starts_with('.'))
                 || SKIPPED_FOLDERS.contains(&entry.name.as_str());
             !is_hidden
                 && !entry.name.contains(char::is_control)
-                && folder.join(&entry.name) != subject.document.path
+                && folder.join(&entry.name) != file.document.path
         });
         completions.extend(shown.map(|entry| {
             let (kind, slash, span) = if entry.item.is_folder {
@@ -89,17 +86,17 @@ pub fn entries(subject: &Subject, base: Base, typed: Span, syntax: PathSyntax) -
     completions
 }
 
-fn anchors(subject: &Subject, base: Base, path: &str, span: Span) -> Vec<Completion> {
-    let resolver = subject.resolver();
+fn anchors(file: &FileContext, base: Base, path: &str, span: Span) -> Vec<Completion> {
+    let resolver = file.resolver();
     let mut files = resolver
         .bases(base)
         .filter_map(|base| Some(resolver.follow(base, path).target()?.path.clone()));
     let document = match files
         .next()
-        .filter(|file| paths::is_markdown(file) && subject.is_inside_workspace(file))
+        .filter(|target| paths::is_markdown(target) && file.is_inside_workspace(target))
     {
-        _ if path.is_empty() => subject.document.clone(),
-        Some(file) => subject.workspace.document(&file),
+        _ if path.is_empty() => file.document.clone(),
+        Some(target) => file.workspace.document(&target),
         None => return Vec::new(),
     };
     let markdown = document.markdown();

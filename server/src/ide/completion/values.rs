@@ -9,15 +9,15 @@ use crate::spec::fields::{split_tools, to_legal_name};
 use crate::syntax::yaml::scalar;
 use crate::text::Span;
 use crate::text::lines::line_at;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 const COMMON_LICENSES: [&str; 6] =
     ["MIT", "Apache-2.0", "BSD-3-Clause", "CC-BY-4.0", "CC0-1.0", "MPL-2.0"];
 
-pub fn complete(subject: &Subject, context: &YamlContext) -> Vec<Completion> {
-    let text = subject.text();
+pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
+    let text = file.text();
     let path: Vec<&str> = context.parents.iter().copied().chain(context.key).collect();
-    let Some(key) = schema::key_at(&subject.document, subject.role, &path)
+    let Some(key) = schema::key_at(&file.document, file.role, &path)
         .filter(|_| context.key.is_some() || context.starts_item)
     else {
         return Vec::new();
@@ -25,20 +25,20 @@ pub fn complete(subject: &Subject, context: &YamlContext) -> Vec<Completion> {
     let typed = context.typed.of(text);
     let last_word = typed.rsplit([' ', ',', '[', '"', '\'']).next().unwrap_or(typed);
     let word = Span::new(context.typed.end - last_word.len(), context.typed.end);
-    let mut completions = match (subject.role, &path[..]) {
+    let mut completions = match (file.role, &path[..]) {
         (Role::SkillFile, ["name"]) | (Role::Cases, ["skill"]) => {
-            folder_name(subject, context.typed).into_iter().collect()
+            folder_name(file, context.typed).into_iter().collect()
         }
         (Role::SkillFile, ["license"])
             if starts_license(&text[context.typed.start..word.start]) =>
         {
-            licenses(subject, word)
+            licenses(file, word)
         }
         (Role::SkillFile, ["allowed-tools" | "disallowed-tools"]) => {
             tools(text, context.typed, word)
         }
         _ if key.shape.is_path() => {
-            paths::entries(subject, Base::Skill, word, paths::PathSyntax::Plain)
+            paths::entries(file, Base::Skill, word, paths::PathSyntax::Plain)
         }
         _ => key
             .shape
@@ -54,10 +54,10 @@ pub fn complete(subject: &Subject, context: &YamlContext) -> Vec<Completion> {
     completions
 }
 
-fn folder_name(subject: &Subject, typed: Span) -> Option<Completion> {
-    let name = Some(to_legal_name(subject.skill.as_ref()?.folder_name()))
-        .filter(|name| !name.is_empty())?;
-    let is_quoted = typed.of(subject.text()).starts_with(['"', '\'']);
+fn folder_name(file: &FileContext, typed: Span) -> Option<Completion> {
+    let name =
+        Some(to_legal_name(file.skill.as_ref()?.folder_name())).filter(|name| !name.is_empty())?;
+    let is_quoted = typed.of(file.text()).starts_with(['"', '\'']);
     let span = Span::new(typed.start + usize::from(is_quoted), typed.end);
     let text = if is_quoted { name.clone() } else { scalar::write(&name) };
     Some(Completion {
@@ -73,8 +73,8 @@ fn starts_license(before: &str) -> bool {
     previous.is_none_or(|word| matches!(word, "OR" | "AND") || word.ends_with(','))
 }
 
-fn licenses(subject: &Subject, word: Span) -> Vec<Completion> {
-    let listing = subject.workspace.files.listing(subject.home()).unwrap_or_default();
+fn licenses(file: &FileContext, word: Span) -> Vec<Completion> {
+    let listing = file.workspace.files.listing(file.fallback_root()).unwrap_or_default();
     let is_license =
         |name: &str| ["licen", "copying"].iter().any(|stem| name.to_lowercase().starts_with(stem));
     let files =

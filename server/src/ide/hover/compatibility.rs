@@ -8,21 +8,20 @@ use crate::ide::discovery_issues::DiscoveryIssue;
 use crate::ide::markup::message;
 use crate::text::Span;
 use crate::text::words::join_truncated;
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 /// The code lens: its line, and a text such as "Loads in 12 of 16 clients".
 pub(crate) fn headline(
-    subject: &Subject,
+    file: &FileContext,
     discovery_issues: &[DiscoveryIssue],
 ) -> Option<(Span, String)> {
-    let line =
-        subject.document.frontmatter().map_or(subject.document.first_line(), |frame| frame.open);
-    Some((line, summary(subject, &assess(subject)?, discovery_issues)))
+    let line = file.document.frontmatter().map_or(file.document.first_line(), |frame| frame.open);
+    Some((line, summary(file, &assess(file)?, discovery_issues)))
 }
 
-pub(crate) fn breakdown(subject: &Subject, discovery_issues: &[DiscoveryIssue]) -> Option<String> {
-    let assessments = assess(subject)?;
-    let mut text = format!("**{}**\n", summary(subject, &assessments, discovery_issues));
+pub(crate) fn breakdown(file: &FileContext, discovery_issues: &[DiscoveryIssue]) -> Option<String> {
+    let assessments = assess(file)?;
+    let mut text = format!("**{}**\n", summary(file, &assessments, discovery_issues));
     for (heading, rest) in lines(&assessments, discovery_issues) {
         text += &format!("\n- **{heading}** {}", message(&rest));
     }
@@ -31,11 +30,11 @@ pub(crate) fn breakdown(subject: &Subject, discovery_issues: &[DiscoveryIssue]) 
 
 /// Like `breakdown`, without markup, for a message box.
 pub(crate) fn plain_breakdown(
-    subject: &Subject,
+    file: &FileContext,
     discovery_issues: &[DiscoveryIssue],
 ) -> Option<String> {
-    let assessments = assess(subject)?;
-    let mut text = summary(subject, &assessments, discovery_issues) + ".";
+    let assessments = assess(file)?;
+    let mut text = summary(file, &assessments, discovery_issues) + ".";
     for (heading, rest) in lines(&assessments, discovery_issues) {
         text += &format!("\n{heading} {rest}.");
     }
@@ -44,11 +43,11 @@ pub(crate) fn plain_breakdown(
 
 /// The targets first, then this machine, then all clients.
 fn summary(
-    subject: &Subject,
+    file: &FileContext,
     assessments: &[Assessment],
     discovery_issues: &[DiscoveryIssue],
 ) -> String {
-    let mut parts = Vec::from_iter(compat::among_targets(assessments, &subject.settings));
+    let mut parts = Vec::from_iter(compat::among_targets(assessments, &file.settings));
     // "Loads in a" would contradict "disabled in a".
     parts.retain(|part| discovery_issues.is_empty() || !part.starts_with(Verdict::Loads.heading()));
     let mut by_label: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
@@ -62,12 +61,11 @@ fn summary(
     parts.join(" · ")
 }
 
-fn assess(subject: &Subject) -> Option<Vec<Assessment>> {
-    subject
-        .skill
+fn assess(file: &FileContext) -> Option<Vec<Assessment>> {
+    file.skill
         .as_ref()
-        .filter(|_| subject.role == Role::SkillFile)
-        .map(|skill| compat::assess(subject, skill))
+        .filter(|_| file.role == Role::SkillFile)
+        .map(|skill| compat::assess(file, skill))
 }
 
 fn lines(assessments: &[Assessment], discovery_issues: &[DiscoveryIssue]) -> Vec<(String, String)> {

@@ -8,20 +8,20 @@ use crate::spec::shape::Key;
 use crate::syntax::yaml::{Entry, Node, Value};
 use crate::text::Span;
 use crate::text::words::{count, join, thousands};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
-pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
+pub fn at(file: &FileContext, offset: usize) -> Option<(Span, String)> {
     let mut entries = Vec::new();
-    descend(subject.document.yaml().root.as_ref()?, offset, &mut entries);
+    descend(file.document.yaml().root.as_ref()?, offset, &mut entries);
     let path: Vec<&str> = entries.iter().map(|entry| entry.key.as_str()).collect();
     let entry = entries.last()?;
     let span = if entry.key_span.has_cursor(offset) { entry.key_span } else { entry.span() };
-    if let (Role::SkillFile, ["metadata", key]) = (subject.role, &path[..]) {
+    if let (Role::SkillFile, ["metadata", key]) = (file.role, &path[..]) {
         let readers = Some(metadata_readers(key)).filter(|readers| !readers.is_empty())?;
         return Some((span, format!("**metadata.{key}**\n\nRead by {}.", join(readers, "and"))));
     }
-    let key = schema::key_at(&subject.document, subject.role, &path)?;
-    let mut text = describe(subject, key, path.len() == 1);
+    let key = schema::key_at(&file.document, file.role, &path)?;
+    let mut text = describe(file, key, path.len() == 1);
     if let Some((limit, value)) = key.limit.zip(entry.value.text()) {
         text += &format!(
             "\n\nNow {} of at most {}.",
@@ -49,14 +49,14 @@ fn descend<'a>(node: &'a Node, offset: usize, found: &mut Vec<&'a Entry>) {
     }
 }
 
-pub fn describe(subject: &Subject, key: &Key, is_top_level: bool) -> String {
+pub fn describe(file: &FileContext, key: &Key, is_top_level: bool) -> String {
     let limit = key
         .limit
         .map(|limit| format!(" of at most {} characters", thousands(limit)))
         .unwrap_or_default();
     let need = if key.required { "required" } else { "optional" };
     let text = format!("**{}** ({need}): {}{limit}\n\n{}", key.name, key.shape.describe(), key.doc);
-    if subject.role != Role::SkillFile || !is_top_level {
+    if file.role != Role::SkillFile || !is_top_level {
         return text;
     }
     if field(&key.name).is_some() {

@@ -11,34 +11,34 @@ use crate::spec::claude_code::{ARGUMENTS, ARGUMENTS_DOC, VARIABLES};
 use crate::syntax::substitutions::dollars;
 use crate::text::words::shorten;
 use crate::text::{Span, paths};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 const MAX_DESCRIPTION_CHARACTERS: usize = 1024;
 
-pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
-    if let Some(fence) = opening_fence_at(subject, offset) {
-        return Some((fence, compatibility::breakdown(subject, &[])?));
+pub fn at(file: &FileContext, offset: usize) -> Option<(Span, String)> {
+    if let Some(fence) = opening_fence_at(file, offset) {
+        return Some((fence, compatibility::breakdown(file, &[])?));
     }
-    variable(subject, offset)
-        .or_else(|| reference::at(subject, offset))
-        .or_else(|| mention(subject, offset))
-        .or_else(|| field::at(subject, offset))
+    variable(file, offset)
+        .or_else(|| reference::at(file, offset))
+        .or_else(|| mention(file, offset))
+        .or_else(|| field::at(file, offset))
 }
 
 /// The opening `---`, if the cursor is on it. Its hover shows which clients load the skill.
-pub(crate) fn opening_fence_at(subject: &Subject, offset: usize) -> Option<Span> {
-    let fence = subject.document.frontmatter()?.open;
-    (subject.role == Role::SkillFile && fence.has_cursor(offset)).then_some(fence)
+pub(crate) fn opening_fence_at(file: &FileContext, offset: usize) -> Option<Span> {
+    let fence = file.document.frontmatter()?.open;
+    (file.role == Role::SkillFile && fence.has_cursor(offset)).then_some(fence)
 }
 
-fn variable(subject: &Subject, offset: usize) -> Option<(Span, String)> {
-    let mut all = dollars(subject.text(), subject.document.body_start())
-        .filter(|_| subject.role == Role::SkillFile);
+fn variable(file: &FileContext, offset: usize) -> Option<(Span, String)> {
+    let mut all =
+        dollars(file.text(), file.document.body_start()).filter(|_| file.role == Role::SkillFile);
     let dollar = all.find(|dollar| dollar.span.contains(offset))?;
     let known =
         VARIABLES.iter().find(|(name, _)| *name == dollar.name).map(|(_, doc)| doc.to_string());
     let named = || {
-        arguments::names(&subject.document)
+        arguments::names(&file.document)
             .iter()
             .position(|name| *name == dollar.name)
             .map(arguments::describe)
@@ -47,25 +47,25 @@ fn variable(subject: &Subject, offset: usize) -> Option<(Span, String)> {
         if dollar.name == ARGUMENTS { ARGUMENTS_DOC.into() } else { known.or_else(named)? };
     Some((
         dollar.span,
-        format!("`{}`: replaced by Claude Code.\n\n{meaning}", dollar.span.of(subject.text())),
+        format!("`{}`: replaced by Claude Code.\n\n{meaning}", dollar.span.of(file.text())),
     ))
 }
 
-fn mention(subject: &Subject, offset: usize) -> Option<(Span, String)> {
-    let symbol = cursor::symbol_at(subject, offset)?;
+fn mention(file: &FileContext, offset: usize) -> Option<(Span, String)> {
+    let symbol = cursor::symbol_at(file, offset)?;
     let Definition::Skill(skill) = symbol.definition else { return None };
-    let is_mention = subject.document.mentions().iter().any(|mention| mention.name == symbol.span);
-    if !is_mention || !subject.workspace.is_inside_workspace(&skill.file, &skill.root) {
+    let is_mention = file.document.mentions().iter().any(|mention| mention.name == symbol.span);
+    if !is_mention || !file.workspace.is_inside_workspace(&skill.file, &skill.root) {
         return None;
     }
-    let document = subject.workspace.document(&skill.file);
+    let document = file.workspace.document(&skill.file);
     let name = escape(document.field_text("name").unwrap_or(skill.folder_name()));
     let description = escape(&shorten(
         document.field_text("description").unwrap_or("No description."),
         MAX_DESCRIPTION_CHARACTERS,
     ));
     let path = escape(&paths::relative(
-        subject.workspace.root_of(&skill.file).unwrap_or(skill.parent()),
+        file.workspace.root_of(&skill.file).unwrap_or(skill.parent()),
         &skill.file,
     ));
     Some((symbol.span, format!("**{name}** · {path}\n\n{description}")))

@@ -5,18 +5,18 @@ use crate::ide::{cursor, hints};
 use crate::syntax::paths::is_binary_format;
 use crate::text::words::{count, shorten};
 use crate::text::{Span, paths};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 
 const MAX_PREVIEW_LINES: usize = 16;
 const MAX_LINE_CHARACTERS: usize = 200;
 
-pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
-    let (span, reference) = cursor::reference_or_link_at(&subject.document, offset)?;
-    let (workspace, resolver) = (&subject.workspace, subject.resolver());
+pub fn at(file: &FileContext, offset: usize) -> Option<(Span, String)> {
+    let (span, reference) = cursor::reference_or_link_at(&file.document, offset)?;
+    let (workspace, resolver) = (&file.workspace, file.resolver());
     let resolution = resolver.resolve(reference);
     let target = resolution.target()?;
-    let title = format!("**{}**", escape(&paths::relative(subject.home(), &target.path)));
-    if target.path != subject.document.path && !subject.is_inside_workspace(&target.path) {
+    let title = format!("**{}**", escape(&paths::relative(file.fallback_root(), &target.path)));
+    if target.path != file.document.path && !file.is_inside_workspace(&target.path) {
         return Some((span, format!("{title} is outside the workspace.")));
     }
     if target.is_folder {
@@ -31,14 +31,14 @@ pub fn at(subject: &Subject, offset: usize) -> Option<(Span, String)> {
             ),
         ));
     }
-    let bytes = hints::size_of(subject, &target.path)?;
+    let bytes = hints::size_of(file, &target.path)?;
     let document = (!is_binary_format(paths::file_name(&target.path)))
         .then(|| workspace.document(&target.path));
     let Some(document) = document.filter(|document| document.unreadable.is_none() && bytes > 0)
     else {
         return Some((span, format!("{title} · {}", count(bytes, "byte"))));
     };
-    let start = subject.anchor_of(reference, &target.path).unwrap_or(document.first_line()).start;
+    let start = file.anchor_of(reference, &target.path).unwrap_or(document.first_line()).start;
     let language = if document.format.is_markdown() {
         "markdown"
     } else {

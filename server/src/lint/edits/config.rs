@@ -42,5 +42,5 @@ fn add_to_list(context: &Context, title: String, key: &str, item: &str) -> Optio
         }
     };
     let fix = Fix { files, ..Fix::new(Applicability::Manual, title, Vec::new()) };
-    context.subject.is_inside_workspace(&path).then_some(fix)
+    context.file.is_inside_workspace(&path).then_some(fix)
 }

@@ -6,7 +6,7 @@ use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
 use crate::syntax::yaml::Entry;
 use crate::text::lines::{line_at, line_before};
-use crate::workspace::catalog::Feature;
+use crate::workspace::name_index::Fingerprint;
 
 /// Whether the entry may be prose that only looks like a key: `Use when: …` below a description, or
 /// a paragraph in frontmatter that was closed too late.
@@ -24,7 +24,7 @@ pub fn is_for_a_program(context: &Context, entry: &Entry) -> bool {
         ["tags", "keywords", "categories", "topics", "authors", "related"];
     let is_shared = || {
         let others =
-            context.siblings().map(|all| all.others_with(Feature::NestedMetadata(&entry.key)));
+            context.siblings().map(|all| all.others_with(Fingerprint::NestedMetadata(&entry.key)));
         others.is_some_and(|mut others| others.nth(1).is_some())
     };
     entry.key == "requires"
@@ -57,7 +57,7 @@ fn is_among_clawhub_skills(context: &Context) -> bool {
     let Some(siblings) = context.siblings() else { return false };
     let mut others = clawhub::BLOCKS
         .into_iter()
-        .flat_map(|key| siblings.others_with(Feature::NestedMetadata(key)));
+        .flat_map(|key| siblings.others_with(Fingerprint::NestedMetadata(key)));
     others.nth(1).is_some()
 }
 

@@ -128,6 +128,6 @@ fn belongs_to_other_skill(context: &Context, reference: &Reference) -> bool {
     let Some(siblings) = context.siblings() else { return false };
     let path = reference.path.of(context.text);
     let mut named = path_cues::names_near(context.text, reference.span)
-        .flat_map(|word| siblings.others_answering_to(word));
+        .flat_map(|word| siblings.others_with_name(word));
     named.any(|other| context.workspace.is_file(&paths::join(other.root(), path)))
 }

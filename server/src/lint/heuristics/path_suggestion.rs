@@ -130,14 +130,14 @@ impl PathSearch<'_, '_> {
         let is_own_folder = self.context.skill.is_some_and(|skill| {
             skill.folder_name() == name || self.context.workspace.is_folder(&skill.root.join(name))
         });
-        !is_own_folder && self.context.workspace.skills().answering_to(name).next().is_some()
+        !is_own_folder && self.context.workspace.skills().with_name(name).next().is_some()
     }
 
     /// Finds the file if the path names a skill that is in another folder.
     fn in_skill(&self, name: &str, rest: &[&str]) -> Option<PathBuf> {
         let (context, rest) = (self.context, rest.join("/"));
         let top = context.resolver.top();
-        let skills = context.workspace.skills().answering_to(name).take(MAX_CANDIDATES);
+        let skills = context.workspace.skills().with_name(name).take(MAX_CANDIDATES);
         let skills = skills.filter(|skill| paths::is_within(skill.root(), top));
         only(skills.filter_map(|skill| self.existing(skill.root(), &rest)))
     }

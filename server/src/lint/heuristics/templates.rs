@@ -87,7 +87,7 @@ fn links_to_other_file_kind(context: &Context) -> bool {
     context.is_skill_file()
         && context.workspace.resolve_symlink(path).is_some_and(|link| {
             !paths::file_name(&link.canonical).eq_ignore_ascii_case(SKILL_FILE)
-                && context.subject.is_inside_workspace(path)
+                && context.file.is_inside_workspace(path)
         })
 }
 

@@ -57,9 +57,8 @@ fn a_bundled_file_has_the_same_findings_whether_or_not_it_was_parsed_before() {
         ("skills/tides/notes.md", ""),
         ("skills/berth-plans/SKILL.md", ""),
     ]);
-    let loaded = repo.snapshot();
-    let own =
-        loaded.workspace().subject(&MemoryRepo::path("skills/tides/references/own.md")).unwrap();
+    let loaded = repo.workspace();
+    let own = loaded.file_context(&MemoryRepo::path("skills/tides/references/own.md")).unwrap();
     let (mut unparsed, mut with_findings) = (0, 0);
     for (start, path) in STARTS.iter().flat_map(|start| PATHS.iter().map(move |path| (start, path)))
     {
@@ -67,7 +66,7 @@ fn a_bundled_file_has_the_same_findings_whether_or_not_it_was_parsed_before() {
             let [lazy, parsed] = [(); 2].map(|()| own.with_text(format!("{start}{path}{end}\n")));
             parsed.document.markdown();
             let [found, expected] = [&lazy, &parsed]
-                .map(|subject| lint::check(subject, &ReferenceGraph::default(), FixScope::None));
+                .map(|file| lint::check(file, &ReferenceGraph::default(), FixScope::None));
             assert_eq!(format!("{found:?}"), format!("{expected:?}"), "{}", lazy.text());
             unparsed += usize::from(!lazy.document.is_parsed());
             with_findings += usize::from(!found.is_empty());

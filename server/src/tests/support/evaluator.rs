@@ -8,7 +8,7 @@ use crate::lint::driver::{self, Unit};
 use crate::lint::fix_all::fix_all;
 use crate::lint::{self, Applicability, Finding, Fix, FixScope, suppress};
 use crate::text::{Span, apply_edits};
-use crate::workspace::Subject;
+use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 use super::{MemoryRepo, SKILL, messages};
@@ -34,9 +34,9 @@ pub fn findings_in(files: &[(&str, &str)]) -> Vec<String> {
 pub fn fixed(text: &str, applicability: Applicability) -> String {
     findings(text);
     let fix = |text: &str| {
-        let snapshot = MemoryRepo::new(&[(SKILL, text)]).snapshot();
-        let subject = snapshot.workspace().subject(&MemoryRepo::path(SKILL)).unwrap();
-        fix_all(&subject, &ReferenceGraph::default(), applicability).text.unwrap_or(text.into())
+        let workspace = MemoryRepo::new(&[(SKILL, text)]).workspace();
+        let file = workspace.file_context(&MemoryRepo::path(SKILL)).unwrap();
+        fix_all(&file, &ReferenceGraph::default(), applicability).text.unwrap_or(text.into())
     };
     let result = fix(text);
     assert_eq!(fix(&text.replace('\n', "\r\n")), result.replace('\n', "\r\n"), "with CRLF");
@@ -45,8 +45,7 @@ pub fn fixed(text: &str, applicability: Applicability) -> String {
 
 fn examine(files: &[(&str, &str)]) -> Vec<String> {
     let repo = MemoryRepo::new(files);
-    let snapshot = repo.snapshot();
-    let workspace = snapshot.workspace();
+    let workspace = repo.workspace();
     let describe = |finding: &Finding, text: &str| {
         messages::record(finding);
         format!(
@@ -57,29 +56,27 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
         )
     };
     let mut found = Vec::new();
-    for subject in files.iter().filter_map(|(path, _)| workspace.subject(&MemoryRepo::path(path))) {
-        let findings = check(&subject);
+    for file in files.iter().filter_map(|(path, _)| workspace.file_context(&MemoryRepo::path(path)))
+    {
+        let findings = check(&file);
         for finding in &findings {
             assert!(!finding.message.contains(['\n', '\r']), "{finding:?}");
             for fix in &finding.fixes {
                 assert!(finding.rule.fix.is_some(), "{} declares no fix", finding.rule.name);
                 if fix.refactoring.is_some() || !fix.files.is_empty() {
-                    prove_file_changes(repo.clone(), &subject, finding, fix);
+                    prove_file_changes(repo.clone(), &file, finding, fix);
                 } else {
-                    prove(&subject, &findings, finding, fix);
+                    prove(&file, &findings, finding, fix);
                 }
             }
-            prove_suppressions(&subject, &findings, finding);
-            found.push(describe(finding, subject.text()));
+            prove_suppressions(&file, &findings, finding);
+            found.push(describe(finding, file.text()));
         }
-        let fixed = fix_all(&subject, &ReferenceGraph::default(), Applicability::Unsafe);
+        let fixed = fix_all(&file, &ReferenceGraph::default(), Applicability::Unsafe);
         assert_eq!(fixed.failure, None);
         if let Some(text) = fixed.text {
-            let again = fix_all(
-                &subject.with_text(text),
-                &ReferenceGraph::default(),
-                Applicability::Unsafe,
-            );
+            let again =
+                fix_all(&file.with_text(text), &ReferenceGraph::default(), Applicability::Unsafe);
             assert_eq!(again.text, None, "the fixes do not converge");
         }
     }
@@ -94,11 +91,11 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
 }
 
 /// Applies a fix that creates or moves files, and checks the whole repository again.
-fn prove_file_changes(mut repo: MemoryRepo, subject: &Subject, finding: &Finding, fix: &Fix) {
+fn prove_file_changes(mut repo: MemoryRepo, file: &FileContext, finding: &Finding, fix: &Fix) {
     let serious = |repo: &MemoryRepo| {
-        let (snapshot, mut all) = (repo.snapshot(), Vec::new());
-        for unit in driver::units(&snapshot.workspace()) {
-            driver::check(&snapshot.workspace(), &unit, FixScope::None, |_, checked| {
+        let (workspace, mut all) = (repo.workspace(), Vec::new());
+        for unit in driver::units(&workspace) {
+            driver::check(&workspace, &unit, FixScope::None, |_, checked| {
                 all.extend(checked.findings)
             });
         }
@@ -107,8 +104,8 @@ fn prove_file_changes(mut repo: MemoryRepo, subject: &Subject, finding: &Finding
     };
     let before = serious(&repo);
     let change = match &fix.refactoring {
-        Some(refactoring) => refactoring.run(subject).unwrap(),
-        None => fix.to_change(&subject.document),
+        Some(refactoring) => refactoring.run(file).unwrap(),
+        None => fix.to_change(&file.document),
     };
     repo.apply(&change);
     let (after, rule) = (serious(&repo), finding.rule.name);
@@ -117,20 +114,16 @@ fn prove_file_changes(mut repo: MemoryRepo, subject: &Subject, finding: &Finding
     assert!(!after.iter().any(is_new), "`{}` adds to {after:#?}", fix.title);
 }
 
-fn check(subject: &Subject) -> Vec<Finding> {
-    lint::check(
-        subject,
-        &ReferenceGraph::default(),
-        FixScope::Touching(Span::whole(subject.text())),
-    )
+fn check(file: &FileContext) -> Vec<Finding> {
+    lint::check(file, &ReferenceGraph::default(), FixScope::Touching(Span::whole(file.text())))
 }
 
 fn count(findings: &[Finding], rule: &str) -> usize {
     findings.iter().filter(|finding| finding.rule.name == rule).count()
 }
 
-fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
-    let result = subject.with_text(apply_edits(subject.text(), &fix.edits));
+fn prove(file: &FileContext, before: &[Finding], finding: &Finding, fix: &Fix) {
+    let result = file.with_text(apply_edits(file.text(), &fix.edits));
     let (after, rule) = (check(&result), finding.rule.name);
     let context = format!("`{}` gave:\n{}\nwith {after:#?}", fix.title, result.text());
     assert!(count(&after, rule) < count(before, rule), "not cleared: {context}");
@@ -146,10 +139,10 @@ fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
         !after.iter().any(|found| is_new(found) && (!reveals || found.rule.name == "yaml-syntax")),
         "adds a finding: {context}"
     );
-    if subject.role != Role::SkillFile || rule.ends_with("-frontmatter") {
+    if file.role != Role::SkillFile || rule.ends_with("-frontmatter") {
         return;
     }
-    let (old, new) = (&subject.document, &result.document);
+    let (old, new) = (&file.document, &result.document);
     if finding.span.start < old.body_start() {
         assert_eq!(old.body(), new.body(), "{context}");
     }
@@ -175,14 +168,14 @@ fn prove(subject: &Subject, before: &[Finding], finding: &Finding, fix: &Fix) {
     }
 }
 
-fn prove_suppressions(subject: &Subject, before: &[Finding], finding: &Finding) {
-    let document = &subject.document;
+fn prove_suppressions(file: &FileContext, before: &[Finding], finding: &Finding) {
+    let document = &file.document;
     for edit in
         [suppress::ignore_here(document, finding), suppress::ignore_in_file(document, finding)]
             .into_iter()
             .flatten()
     {
-        let result = subject.with_text(apply_edits(subject.text(), &[edit]));
+        let result = file.with_text(apply_edits(file.text(), &[edit]));
         let after = check(&result);
         let is_cleared = count(&after, finding.rule.name) < count(before, finding.rule.name);
         assert!(

@@ -8,7 +8,7 @@ use crate::config::Options;
 use crate::fs::{FileSystem, MemoryFs};
 use crate::refactor::Change;
 use crate::text::{apply_edits, paths};
-use crate::workspace::{Index, Plan, Snapshot};
+use crate::workspace::{ScanPlan, Workspace};
 
 #[derive(Clone)]
 pub struct MemoryRepo {
@@ -31,7 +31,7 @@ impl MemoryRepo {
         paths::join(root.as_ref(), relative)
     }
 
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn workspace(&self) -> Workspace {
         let mut fs = MemoryFs::default();
         for (path, text) in &self.entries {
             match text {
@@ -60,10 +60,9 @@ impl MemoryRepo {
     }
 }
 
-/// A snapshot with the whole of `root` in its index.
-pub fn indexed(fs: Arc<dyn FileSystem>, root: PathBuf) -> Snapshot {
-    let mut snapshot = Snapshot::new(fs, vec![root.clone()], Options::default());
-    let plan = Plan { checked: vec![root], ..Plan::default() };
-    snapshot.index = Arc::new(Index::build(&snapshot.workspace(), &plan));
-    snapshot
+/// A workspace with the whole of `root` in its index.
+pub fn indexed(fs: Arc<dyn FileSystem>, root: PathBuf) -> Workspace {
+    let workspace = Workspace::new(fs, vec![root.clone()], Options::default());
+    let plan = ScanPlan { checked: vec![root], ..ScanPlan::default() };
+    workspace.indexed(&plan)
 }

@@ -28,7 +28,7 @@ pub use server::serve;
 pub use texts::*;
 
 /// The project as it is on disk now.
-pub fn load(project: &Project) -> crate::workspace::Snapshot {
+pub fn load(project: &Project) -> crate::workspace::Workspace {
     memory_repo::indexed(std::sync::Arc::new(crate::host::Disk), project.root.clone())
 }
 

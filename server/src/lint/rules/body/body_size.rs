@@ -58,9 +58,8 @@ fn check(context: &Context, out: &mut Findings) {
 }
 
 fn extractions(context: &Context) -> Vec<Fix> {
-    let sections = extract::largest(context.subject, MAX_SECTIONS_OFFERED);
-    let offers = sections
-        .into_iter()
-        .filter_map(|section| Refactoring::extracting(context.subject, section));
+    let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED);
+    let offers =
+        sections.into_iter().filter_map(|section| Refactoring::extracting(context.file, section));
     offers.map(|(title, refactoring)| Fix::refactoring(title, refactoring)).collect()
 }

@@ -31,7 +31,7 @@ const MIN_NAME_LEN: usize = 5;
 fn check(context: &Context, out: &mut Findings) {
     let (document, text) = (context.document, context.text);
     // Markdown context can only rule a mention out, so a file with no candidate is not parsed.
-    if context.subject.role == Role::Bundled && !document.is_parsed() {
+    if context.file.role == Role::Bundled && !document.is_parsed() {
         let candidates = mentions::scan(
             text,
             Span::new(document.body_start(), text.len()),
@@ -64,10 +64,10 @@ fn suggest_skill<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str>
     }
     let (word, siblings, folder) =
         (mention.name.of(context.text), context.siblings()?, context.skill?.parent());
-    if siblings.answering_to(word).next().is_some() {
+    if siblings.with_name(word).next().is_some() {
         return None;
     }
-    let meant = Some(siblings.all().nearly(word)?.id()).filter(|id| is_legal_name(id))?;
+    let meant = Some(siblings.all().typo_match(word)?.id()).filter(|id| is_legal_name(id))?;
     let skill = context.skill?;
     let is_command = |above: &Path| {
         let folders = ["commands", ".claude/commands", ".opencode/command", ".github/prompts"];
@@ -81,7 +81,7 @@ fn suggest_skill<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str>
     };
     // The index lacks a sibling that git ignores.
     let is_known = context.workspace.is_file(&folder.join(word).join(SKILL_FILE))
-        || context.workspace.skills().answering_to(word).next().is_some()
+        || context.workspace.skills().with_name(word).next().is_some()
         || context.workspace.ancestors_in_repository(&skill.root).into_iter().any(is_command);
     (!is_known).then_some(meant)
 }

@@ -176,7 +176,7 @@ fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
     let path = paths::join(&context.skill?.root, openai_yaml::PATH);
     let helps = targets.iter().any(|target| target.openai_product.is_some())
         && !context.workspace.exists(&path)
-        && context.subject.is_inside_workspace(&path);
+        && context.file.is_inside_workspace(&path);
     let policy =
         "policy:\n  allow_implicit_invocation: false\n".replace('\n', line_ending(context.text));
     let fix = Fix::new(

@@ -11,8 +11,8 @@ use crate::spec::discovery::RootFile;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::text::paths;
 use crate::text::words::join_truncated;
-use crate::workspace::catalog::Summary;
 use crate::workspace::client_folders::clients_searching;
+use crate::workspace::name_index::SkillSummary;
 
 const TEXT: &str = "---\nname: waves\ndescription: Reads swell charts.\n---\n";
 
@@ -67,10 +67,10 @@ fn check(context: &Context, out: &mut Findings) {
     let Some(folder) = folder else { return };
     let title = format!("Move it to {}", code(&paths::relative(installation.project(), &folder)));
     finding.fix(|| {
-        let is_inside = |other: &&Arc<Summary>| paths::is_within(&other.file, &installation.root);
+        let is_inside =
+            |other: &&Arc<SkillSummary>| paths::is_within(&other.file, &installation.root);
         let has_name_collision =
-            context.workspace.skills().answering_to(skill.folder_name()).filter(is_inside).count()
-                > 1;
+            context.workspace.skills().with_name(skill.folder_name()).filter(is_inside).count() > 1;
         let is_archived =
             paths::relative(&installation.root, skill.parent()).split('/').any(is_archive_folder);
         let fix = Fix::rename_path(title, skill.root.clone(), folder);

@@ -26,7 +26,7 @@ fn check(context: &Context, out: &mut Findings) {
         .judges()
         .into_iter()
         .filter(|_| !cases.is_empty())
-        .map(|judge| judge.list("extra_questions"));
+        .map(|verify| verify.list("extra_questions"));
     for items in questions.chain([cases]) {
         let mut firsts = FxHashMap::default();
         for (index, item) in items.iter().enumerate() {

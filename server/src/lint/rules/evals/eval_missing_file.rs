@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     for case in super::cases(context) {
-        match context.subject.role {
+        match context.file.role {
             Role::Cases => check_case(context, case, out),
             _ => case.list("files").iter().for_each(|file| check_input(context, file, out)),
         }

@@ -27,7 +27,7 @@ fn check(context: &Context, out: &mut Findings) {
     else {
         return;
     };
-    let is_json = context.subject.role == Role::Evals;
+    let is_json = context.file.role == Role::Evals;
     if is_json && let Some((span, message)) = json::first_error(context.text) {
         out.add(span, message).level(Level::Warning);
         return;
@@ -65,7 +65,7 @@ fn check(context: &Context, out: &mut Findings) {
         .evals()
         .judges()
         .into_iter()
-        .flat_map(|judge| judge.list("extra_questions"))
+        .flat_map(|verify| verify.list("extra_questions"))
     {
         too_few_answers(question, out);
     }

@@ -29,12 +29,10 @@ fn check(context: &Context, out: &mut Findings) {
     let skill_file = context.workspace.document(&skill.file);
     let (folder, name) = (skill.folder_name(), skill_file.field_text("name"));
     let (expected, what) = match name {
-        _ if context.subject.role == Role::Evals
-            && (written == folder || name == Some(written)) =>
-        {
+        _ if context.file.role == Role::Evals && (written == folder || name == Some(written)) => {
             return;
         }
-        Some(name) if folder == MOUNT_FOLDER || context.subject.role == Role::Evals => {
+        Some(name) if folder == MOUNT_FOLDER || context.file.role == Role::Evals => {
             (name, "the skill's name")
         }
         None if folder == MOUNT_FOLDER => return,

@@ -3,7 +3,7 @@ use crate::lint::rules::prelude::*;
 use crate::spec::limits;
 use crate::spec::skill_gate::{HOST_TOOLS, SCRIPT_CHARACTERS_READ, SCRIPT_EXTENSIONS};
 use crate::text::lines::{line_at, line_ending};
-use crate::text::{Unit, paths};
+use crate::text::{ColumnUnit, paths};
 
 pub static RULE: Rule = Rule {
     name: "missing-host-tool",
@@ -60,8 +60,8 @@ fn script_that_mentions(context: &Context, words: &[&str]) -> Option<String> {
     };
     let found = context.skill_files().iter().filter(is_script).find(|file| {
         let text = &context.workspace.document(file).text;
-        let start =
-            text[..Unit::CodePoints.offset(text, SCRIPT_CHARACTERS_READ)].to_ascii_lowercase();
+        let start = text[..ColumnUnit::CodePoints.offset(text, SCRIPT_CHARACTERS_READ)]
+            .to_ascii_lowercase();
         words.iter().any(|word| start.contains(word))
     });
     found.map(|file| paths::relative(&skill.root, file))

@@ -22,5 +22,5 @@ fn cases<'a>(context: &Context<'a>) -> &'a [Node] {
 
 /// Skill Gate refuses a faulty pack. No program enforces the shape of `evals.json`.
 fn level(context: &Context) -> Level {
-    if context.subject.role == Role::Cases { Level::Error } else { Level::Warning }
+    if context.file.role == Role::Cases { Level::Error } else { Level::Warning }
 }

@@ -1,7 +1,7 @@
 use crate::lint::example::Sample;
 use crate::lint::heuristics::placeholders::{is_placeholder, only_repeats_name};
 use crate::lint::rules::prelude::*;
-use crate::workspace::catalog::Feature;
+use crate::workspace::name_index::Fingerprint;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-description",
@@ -29,7 +29,7 @@ fn check(context: &Context, out: &mut Findings) {
     else {
         return;
     };
-    let Some(description) = Feature::description(context.document) else { return };
+    let Some(description) = Fingerprint::description(context.document) else { return };
     // `duplicate-name` reports a copy that also has the same name.
     let name = context.document.field_text("name");
     let others = siblings.others_with(description);

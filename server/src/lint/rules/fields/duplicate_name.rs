@@ -3,7 +3,7 @@ use std::sync::Arc;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::normalize_name;
-use crate::workspace::catalog::Summary;
+use crate::workspace::name_index::SkillSummary;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-name",
@@ -33,15 +33,11 @@ fn check(context: &Context, out: &mut Findings) {
         return;
     };
     let others_with = |fold: fn(&str) -> String| -> Vec<_> {
-        let has_name = |other: &&Arc<Summary>| {
+        let has_name = |other: &&Arc<SkillSummary>| {
             !other.is_excluded
                 && other.name.as_deref().is_some_and(|other| fold(other) == fold(name))
         };
-        siblings
-            .others_answering_to(name)
-            .filter(has_name)
-            .take(super::MAX_SIBLINGS_LISTED)
-            .collect()
+        siblings.others_with_name(name).filter(has_name).take(super::MAX_SIBLINGS_LISTED).collect()
     };
     let mut others = others_with(normalize_name);
     let differs_in_case = others.is_empty();

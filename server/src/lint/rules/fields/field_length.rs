@@ -1,7 +1,7 @@
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::FIELDS;
 use crate::syntax::yaml::SourceMap;
-use crate::text::Unit;
+use crate::text::ColumnUnit;
 use crate::text::words::thousands;
 
 pub static RULE: Rule = Rule {
@@ -23,8 +23,9 @@ fn check(context: &Context, out: &mut Findings) {
         let empty_optional = (entry.value.is_null() && !field.required).then_some("");
         let Some(text) = entry.value.string().or(empty_optional) else { continue };
         let text = if key == "name" { text.trim_end() } else { text };
-        let exceeded_in =
-            [Unit::CodePoints, Unit::Utf16].into_iter().find(|unit| unit.count(text) > limit);
+        let exceeded_in = [ColumnUnit::CodePoints, ColumnUnit::Utf16]
+            .into_iter()
+            .find(|unit| unit.count(text) > limit);
         let (span, message, cause) = match exceeded_in {
             _ if text.trim().is_empty() => {
                 (entry.report_span(), format!("`{key}` must not be blank"), Cause::Missing(key))
@@ -48,7 +49,7 @@ fn check(context: &Context, out: &mut Findings) {
         out.add(span, message)
             .aliases(aliases)
             .cause(cause)
-            .strict_only_if(exceeded_in == Some(Unit::Utf16))
+            .strict_only_if(exceeded_in == Some(ColumnUnit::Utf16))
             .fix(|| super::use_folder_name(context, entry).filter(|_| key == "name"));
     }
 }

@@ -24,7 +24,7 @@ use crate::spec::limits;
 use crate::syntax::mentions::Mention;
 use crate::syntax::yaml::Entry;
 use crate::text::words::join;
-use crate::workspace::catalog::Summary;
+use crate::workspace::name_index::SkillSummary;
 
 /// The `name`, unless another rule reports that it is missing, mistyped or too long.
 fn checkable_name<'a>(context: &Context<'a>) -> Option<(&'a Entry, &'a str)> {
@@ -52,7 +52,7 @@ fn use_folder_name(context: &Context, entry: &Entry) -> Option<Fix> {
 const MAX_SIBLINGS_LISTED: usize = 3;
 
 /// "`../a` and `../b`".
-fn sibling_folders(siblings: &[&Arc<Summary>]) -> String {
+fn sibling_folders(siblings: &[&Arc<SkillSummary>]) -> String {
     join(siblings.iter().map(|other| code(&format!("../{}", other.folder_name()))), "and")
 }
 
@@ -60,7 +60,7 @@ fn sibling_folders(siblings: &[&Arc<Summary>]) -> String {
 fn relate_siblings(
     context: &Context,
     mut finding: FindingBuilder,
-    siblings: &[&Arc<Summary>],
+    siblings: &[&Arc<SkillSummary>],
     key: &str,
     message: &'static str,
 ) {

@@ -7,26 +7,26 @@ use crate::lint::heuristics::fields::{client_in_use, is_on_clawhub, may_be_read_
 use crate::lint::rules::prelude::*;
 use crate::spec::client_fields::tool_that_reads;
 use crate::syntax::yaml::Entry;
-use crate::workspace::readers::Reading;
+use crate::workspace::readers::FieldUsage;
 
 pub struct KeyReaders<'a, 'c> {
     context: &'a Context<'c>,
     /// The key as `allowed-fields` spells it.
     key: String,
-    reading: Reading,
+    reading: FieldUsage,
     tool: Option<&'static str>,
 }
 
 impl<'a, 'c> KeyReaders<'a, 'c> {
     pub fn of(context: &'a Context<'c>, key: &str, is_metadata: bool) -> Self {
-        let reading = |skill| context.workspace.reading(skill, key, is_metadata);
+        let reading = |skill| context.workspace.field_usage(skill, key, is_metadata);
         let tool = tool_that_reads(key)
             .or_else(|| (key == "version" && is_on_clawhub(context)).then_some("ClawHub"))
             .or_else(|| client_in_use(context, key));
         Self {
             context,
             key: if is_metadata { format!("metadata.{key}") } else { key.into() },
-            reading: context.skill.map_or(Reading::Nobody, reading),
+            reading: context.skill.map_or(FieldUsage::Unread, reading),
             tool: tool.filter(|_| !is_metadata),
         }
     }
@@ -34,7 +34,7 @@ impl<'a, 'c> KeyReaders<'a, 'c> {
     /// The script or the tool that reads the key.
     pub fn name(&self) -> Option<String> {
         match &self.reading {
-            Reading::By(reader) => Some(code(&reader.place)),
+            FieldUsage::ReadBy(reader) => Some(code(&reader.location)),
             _ => self.tool.map(String::from),
         }
     }
@@ -51,7 +51,7 @@ impl<'a, 'c> KeyReaders<'a, 'c> {
     /// Gives the finding its level and its fixes. `change` is the fix that a reader would notice.
     pub fn finish(&self, mut finding: FindingBuilder, change: impl FnOnce() -> Option<Fix>) {
         let allow = || allow_field(self.context, &self.key);
-        if let Reading::By(reader) = &self.reading {
+        if let FieldUsage::ReadBy(reader) = &self.reading {
             finding = finding.related(&reader.path, reader.span, "It is read here");
         }
         if let Some(name) = self.name() {
@@ -61,16 +61,16 @@ impl<'a, 'c> KeyReaders<'a, 'c> {
         }
         finding.fix(|| {
             Some(match self.reading {
-                Reading::Pending => {
+                FieldUsage::Pending => {
                     change()?.unsafe_because("not yet known whether a script reads it")
                 }
-                Reading::Unknown => {
+                FieldUsage::Unknown => {
                     change()?.unsafe_because("too many scripts to tell whether one reads it")
                 }
-                Reading::Nobody if may_be_read_elsewhere(self.context, &self.key) => {
+                FieldUsage::Unread if may_be_read_elsewhere(self.context, &self.key) => {
                     change()?.unsafe_because("a tool outside the repository may read it")
                 }
-                Reading::Nobody | Reading::By(_) => change()?,
+                FieldUsage::Unread | FieldUsage::ReadBy(_) => change()?,
             })
         });
     }

@@ -23,7 +23,7 @@ fn check(context: &Context, out: &mut Findings) {
         out.add(first_line, "The file starts with a byte order mark")
             .cause(Cause::ByteOrderMark)
             .fix(|| Some(Fix::safe_edit("Remove the byte order mark", remove)));
-    } else if context.workspace.stored(&context.subject.document).has_byte_order_mark() {
+    } else if context.workspace.stored(&context.file.document).has_byte_order_mark() {
         out.add(
             first_line,
             "The saved file starts with a byte order mark; save it as UTF-8 without one",

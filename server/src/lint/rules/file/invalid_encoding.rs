@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut Findings) {
     let document = context.document;
-    let stored = context.workspace.stored(&context.subject.document);
+    let stored = context.workspace.stored(&context.file.document);
     let mut span = document.first_line();
     let message = match document.unreadable.as_ref().or(stored.unreadable.as_ref()) {
         Some(Unreadable::OtherEncoding(name)) => {

@@ -14,5 +14,5 @@ const FILES_READ: &[Role] = &[SkillFile, Bundled, Cases, Evals, OpenAi, Guidelin
 
 /// A skill still loads if one of its bundled files cannot be read.
 fn level(context: &Context) -> Level {
-    if context.subject.role == Bundled { Level::Warning } else { Level::Error }
+    if context.file.role == Bundled { Level::Warning } else { Level::Error }
 }

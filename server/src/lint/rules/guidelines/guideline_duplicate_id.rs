@@ -34,7 +34,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
     let root = workspace.root_of(own).unwrap_or(&context.settings.base);
     let mut guidelines = guideline::declared_around(workspace, context.settings, own).into_iter();
-    let skills = workspace.skills().answering_to(id).filter(|skill| {
+    let skills = workspace.skills().with_name(id).filter(|skill| {
         skill.id() == id && !skill.is_excluded && paths::is_within(&skill.file, root)
     });
     let other =

@@ -82,9 +82,10 @@ pub fn document_without_anchor(
         return None;
     }
     let document = if target.path == context.document.path {
-        context.subject.document.clone()
-    } else if (!target.passes_symlink && paths::is_within(&target.path, context.subject.home()))
-        || context.subject.is_inside_workspace(&target.path)
+        context.file.document.clone()
+    } else if (!target.passes_symlink
+        && paths::is_within(&target.path, context.file.fallback_root()))
+        || context.file.is_inside_workspace(&target.path)
     {
         context.workspace.document(&target.path)
     } else {

@@ -145,7 +145,7 @@ fn classify(
     let location = in_home.unwrap_or(&full_path.prefix).trim_start_matches("./");
     let is_install_location =
         location.starts_with('.') && !location.starts_with("..") && location.ends_with("/skills/");
-    let roots = || [skill.root.clone()].into_iter().chain(context.workspace.other_places(skill));
+    let roots = || [skill.root.clone()].into_iter().chain(context.workspace.alias_paths(skill));
     if !is_install_location || roots().any(|root| paths::parent(&root).ends_with(location)) {
         return None;
     }

@@ -63,7 +63,7 @@ fn check(context: &Context, out: &mut Findings) {
 /// Whether the target is in another skill, or is the parent folder of the skills. A skill that
 /// contains this skill does not count.
 fn is_about_other_skills(context: &Context, skill: &Skill, target: &Target) -> bool {
-    let other = Skill::holding(context.workspace, &target.path);
+    let other = Skill::at_or_above(context.workspace, &target.path);
     target.path == skill.parent() || other.is_some_and(|other| !other.contains(&skill.root))
 }
 
@@ -76,8 +76,8 @@ fn outside_path(context: &Context, skill: &Skill, target: &Target) -> Option<Pat
 }
 
 fn copy_in(context: &Context, offset: usize) -> Option<Fix> {
-    let copy = copy::plan(context.subject, offset).ok()?.destination;
-    let path = paths::relative(context.subject.home(), &copy);
+    let copy = copy::plan(context.file, offset).ok()?.destination;
+    let path = paths::relative(context.file.fallback_root(), &copy);
     Some(Fix::refactoring(
         format!("Copy into the skill as {}", code(&path)),
         Refactoring::CopyIntoSkill(offset),

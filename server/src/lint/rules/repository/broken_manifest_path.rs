@@ -183,7 +183,7 @@ fn meant(context: &Context, path: &ListedPath) -> Option<String> {
     let (base, missing) = (&manifest.bases[path.base], manifest.locate(path));
     let (parent, name) = (paths::parent(&missing), paths::file_name(&missing));
     let is_skill_entry = !is_source(manifest, path);
-    let same_name = workspace.skills().answering_to(name).map(|skill| skill.root().to_path_buf());
+    let same_name = workspace.skills().with_name(name).map(|skill| skill.root().to_path_buf());
     let moved = only(same_name.filter(|root| is_skill_entry && paths::is_within(root, base)));
     let listing = workspace.files.listing(parent).unwrap_or_default();
     let siblings = listing

@@ -71,31 +71,31 @@ fn leads_into_skills(context: &Context, path: &Path) -> bool {
     let workspace = context.workspace;
     let Some(root) = workspace.root_of(path) else { return false };
     let mut above = path.ancestors().skip(1).take_while(|folder| paths::is_within(folder, root));
-    Skill::owning(workspace, path).is_some()
+    Skill::containing(workspace, path).is_some()
         || above.any(|folder| {
-            paths::file_name(folder) == SKILLS_FOLDER && workspace.holds_skills(folder)
+            paths::file_name(folder) == SKILLS_FOLDER && workspace.contains_skills(folder)
         })
 }
 
 /// Agents work in the project, so their instructions may link from there.
 fn is_written_from_root(context: &Context, written: &str) -> bool {
-    context.subject.role == Role::Instructions
+    context.file.role == Role::Instructions
         && context.resolver.follow(context.resolver.top(), written).target().is_some()
 }
 
 fn moved_skill(context: &Context, path: &Path) -> Option<PathBuf> {
     let is_file = paths::file_name(path) == SKILL_FILE;
     // `skills/tides/docs/pdf` was a folder inside `tides`, not a skill called `pdf`.
-    if !is_file && Skill::owning(context.workspace, path).is_some() {
+    if !is_file && Skill::containing(context.workspace, path).is_some() {
         return None;
     }
     let folder = if is_file { paths::parent(path) } else { path };
-    let skill = only(context.workspace.skills().answering_to(paths::file_name(folder)))?;
+    let skill = only(context.workspace.skills().with_name(paths::file_name(folder)))?;
     Some(if is_file { skill.file.clone() } else { skill.root().into() })
 }
 
 fn has_dead_anchor(context: &Context, reference: &Reference, target: &Target) -> bool {
     reference.fragment.is_some()
-        && Skill::owning(context.workspace, &target.path).is_some()
+        && Skill::containing(context.workspace, &target.path).is_some()
         && document_without_anchor(context, reference, target).is_some()
 }

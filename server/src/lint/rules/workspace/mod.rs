@@ -16,18 +16,18 @@ use crate::workspace::Workspace;
 /// `unreadable-file` reports that.
 fn is_skill(workspace: &Workspace, folder: &Path) -> bool {
     let Some(listing) = workspace.files.listing(folder) else { return true };
-    listing.everything().any(|(name, _)| name.eq_ignore_ascii_case(SKILL_FILE))
+    listing.all_entries().any(|(name, _)| name.eq_ignore_ascii_case(SKILL_FILE))
 }
 
 /// Whether the folder has a skill at any depth, or git ignores something that could be a skill.
 fn contains_skill(workspace: &Workspace, folder: &Path) -> bool {
-    let is_link = workspace.catalog.folder(folder).is_none();
-    let real = if is_link { workspace.files.real_path(folder) } else { None };
-    let tree = workspace.folders_under(real.as_deref().unwrap_or(folder));
+    let is_link = workspace.index.folder(folder).is_none();
+    let canonical = if is_link { workspace.files.canonicalize(folder) } else { None };
+    let tree = workspace.folders_under(canonical.as_deref().unwrap_or(folder));
     // A symlink out of the workspace is not followed, so its target may contain skills.
     tree.is_empty()
         || tree.iter().any(|folder| {
-            folder.hides_something
+            folder.may_hide_skill
                 || folder.unreadable.is_some()
                 || folder.files.iter().any(|name| name.eq_ignore_ascii_case(SKILL_FILE))
                 || folder.links.iter().any(|link| is_skill(workspace, &link.path))

@@ -61,7 +61,7 @@ impl ResolvedPath {
     }
 }
 
-impl Workspace<'_> {
+impl Workspace {
     /// `path` need not exist.
     pub fn resolve_path(&self, path: &Path) -> ResolvedPath {
         self.resolve_up_to(path, path)
@@ -101,7 +101,7 @@ impl Workspace<'_> {
     fn resolve_up_to(&self, path: &Path, last_followed: &Path) -> ResolvedPath {
         let (mut canonical, mut is_dangling) = (path.to_path_buf(), false);
         for ancestor in last_followed.ancestors() {
-            if let Some(target) = self.files.real_path(ancestor) {
+            if let Some(target) = self.files.canonicalize(ancestor) {
                 canonical = paths::after_move(path, ancestor, &target);
                 break;
             }
@@ -113,14 +113,14 @@ impl Workspace<'_> {
             canonical,
             exists: self.files.probe(path).is_some(),
             is_dangling,
-            hard_link_id: self.files.shared_identity(path),
+            hard_link_id: self.files.hard_link_id(path),
         }
     }
 
     /// Roots can overlap through symlinks. The `preferred` spelling then wins, or else the first.
     fn spell_from_root(&self, canonical: &Path, preferred: &Path) -> Option<PathBuf> {
         let mut spellings = self.roots.iter().filter_map(|root| {
-            let canonical_root = self.files.real_path(root)?;
+            let canonical_root = self.files.canonicalize(root)?;
             paths::is_within(canonical, &canonical_root)
                 .then(|| paths::after_move(canonical, &canonical_root, root))
         });

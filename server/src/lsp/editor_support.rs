@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use crate::refactor::Change;
-use crate::text::Unit;
+use crate::text::ColumnUnit;
 
 #[derive(Clone, Copy)]
 pub struct EditorSupport {
-    pub unit: Unit,
+    pub unit: ColumnUnit,
     pub snippets: bool,
     pub markdown_hover: bool,
     pub markdown_completion: bool,
@@ -55,9 +55,9 @@ impl EditorSupport {
         Self {
             unit: match capabilities.pointer("/general/positionEncodings/0").and_then(Value::as_str)
             {
-                Some("utf-8") => Unit::Bytes,
-                Some("utf-32") if lists("/general/positionEncodings", "utf-8") => Unit::Bytes,
-                _ => Unit::Utf16,
+                Some("utf-8") => ColumnUnit::Bytes,
+                Some("utf-32") if lists("/general/positionEncodings", "utf-8") => ColumnUnit::Bytes,
+                _ => ColumnUnit::Utf16,
             },
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             markdown_hover: lists("/textDocument/hover/contentFormat", "markdown")

@@ -1,10 +1,10 @@
-//! A document with all that surrounds it: its role, its skill and its settings.
+//! A document together with its role, its skill and its settings.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::catalog::Summary;
 use super::client_folders::clients_searching;
+use super::name_index::SkillSummary;
 use super::settings::Settings;
 use super::{Folder, Skill, Workspace, guideline};
 use crate::document::{Document, Format, Role, manifest};
@@ -15,33 +15,33 @@ use crate::syntax::mentions::Mention;
 use crate::text::paths;
 
 #[derive(Clone)]
-pub struct Subject<'a> {
-    pub workspace: Workspace<'a>,
+pub struct FileContext<'a> {
+    pub workspace: &'a Workspace,
     pub document: Arc<Document>,
     pub role: Role,
     pub skill: Option<Skill>,
     pub settings: Settings,
 }
 
-impl<'a> Workspace<'a> {
-    /// `None` for a file that is not ours, or that the config excludes.
-    pub fn subject(&self, path: &Path) -> Option<Subject<'a>> {
-        self.subject_in(path, Skill::owning(self, path))
+impl Workspace {
+    /// `None` for a file that has nothing to do with skills, or that the config excludes.
+    pub fn file_context(&self, path: &Path) -> Option<FileContext<'_>> {
+        self.file_context_in(path, Skill::containing(self, path))
     }
 
-    /// Like `subject`, for a caller that knows the file's skill.
-    pub fn subject_in(&self, path: &Path, skill: Option<Skill>) -> Option<Subject<'a>> {
+    /// Like `file_context`, for a caller that knows the file's skill.
+    pub fn file_context_in(&self, path: &Path, skill: Option<Skill>) -> Option<FileContext<'_>> {
         let settings = Settings::load(self, path, skill.as_ref());
-        self.subject_with(path, skill, settings)
+        self.file_context_with(path, skill, settings)
     }
 
-    /// Like `subject_in`, for a caller that also has the file's settings.
-    pub fn subject_with(
+    /// Like `file_context_in`, for a caller that also has the file's settings.
+    pub fn file_context_with(
         &self,
         path: &Path,
         skill: Option<Skill>,
         settings: Settings,
-    ) -> Option<Subject<'a>> {
+    ) -> Option<FileContext<'_>> {
         let format = Format::of(path);
         let is_named_config = self.options.config_file.as_deref() == Some(path);
         let role = match &skill {
@@ -67,7 +67,7 @@ impl<'a> Workspace<'a> {
             Role::Asset => Arc::new(Document::new(path.to_path_buf(), String::new())),
             _ => self.document(path),
         };
-        Some(Subject { workspace: *self, document, role, skill, settings })
+        Some(FileContext { workspace: self, document, role, skill, settings })
     }
 
     /// Other programs have a `plugin.json` too, and a skill may bundle one as a sample.
@@ -93,32 +93,32 @@ impl<'a> Workspace<'a> {
 
     /// Whether the path lies in a skill, or is a folder with skills in it.
     pub fn concerns_skills(&self, path: &Path) -> bool {
-        Skill::holding(self, path).is_some() || self.holds_skills(path)
+        Skill::at_or_above(self, path).is_some() || self.contains_skills(path)
     }
 
-    pub fn holds_skills(&self, folder: &Path) -> bool {
+    pub fn contains_skills(&self, folder: &Path) -> bool {
         let has_skill = |folder: &Folder| {
             folder.skill.is_some() || folder.links.iter().any(|link| link.skill.is_some())
         };
         self.folders_under(folder).into_iter().any(has_skill)
     }
 
-    /// Whether it has a skill's fields, and lies where a client looks only into folders.
+    /// Whether the file has a skill's fields, but lies loose where a client looks only for folders.
     pub fn is_flat_skill(&self, path: &Path) -> bool {
         let folder = paths::parent(path);
-        let passes_over_it = |client: &Client| {
+        let skips_loose_files = |client: &Client| {
             let mut roots = client.discovery.roots_in(paths::file_name(paths::parent(folder)));
             roots.all(|(root, _)| root.loose_files != LooseFiles::AtTop)
                 && client.discovery.source_depth.is_none()
         };
         paths::is_markdown(path)
-            && clients_searching(folder).any(passes_over_it)
+            && clients_searching(folder).any(skips_loose_files)
             && !paths::file_name(path).eq_ignore_ascii_case("README.md")
             && self.document(path).field_text("description").is_some()
     }
 }
 
-impl Subject<'_> {
+impl FileContext<'_> {
     pub fn text(&self) -> &str {
         &self.document.text
     }
@@ -130,39 +130,39 @@ impl Subject<'_> {
     }
 
     /// The folder that is trusted when the document lies outside every root.
-    pub fn home(&self) -> &Path {
+    pub fn fallback_root(&self) -> &Path {
         self.skill.as_ref().map_or(self.document.folder(), |skill| &skill.root)
     }
 
     pub fn is_inside_workspace(&self, path: &Path) -> bool {
-        self.workspace.is_inside_workspace(path, self.home())
+        self.workspace.is_inside_workspace(path, self.fallback_root())
     }
 
     /// The skill that a mention means here: a sibling, or else the nearest one in the workspace.
     /// In `/plugin:name`, the plugin must be the one that ships it.
-    pub fn mentioned_skill(&self, mention: &Mention) -> Option<Arc<Summary>> {
+    pub fn mentioned_skill(&self, mention: &Mention) -> Option<Arc<SkillSummary>> {
         let plugin = self.text()[mention.sigil + 1..mention.name.start].strip_suffix(':');
-        self.skill_called(mention.name.of(self.text()), plugin).filter(|_| self.role != Role::Prose)
+        self.skill_named(mention.name.of(self.text()), plugin).filter(|_| self.role != Role::Prose)
     }
 
-    pub fn skill_called(&self, word: &str, plugin: Option<&str>) -> Option<Arc<Summary>> {
+    pub fn skill_named(&self, word: &str, plugin: Option<&str>) -> Option<Arc<SkillSummary>> {
         let workspace = &self.workspace;
-        let fits = |skill: &&Arc<Summary>| {
+        let fits = |skill: &&Arc<SkillSummary>| {
             plugin.is_none_or(|plugin| Skill::at(&skill.file).is_in_plugin(workspace, plugin))
         };
-        let rank = |skill: &&Arc<Summary>| {
-            let way = paths::relative(self.document.folder(), skill.root());
-            let is_hidden = way.contains("/.") || way.starts_with('.');
-            (way.matches("..").count(), skill.id() != word, is_hidden, way.len(), way)
+        let rank = |skill: &&Arc<SkillSummary>| {
+            let path = paths::relative(self.document.folder(), skill.root());
+            let is_hidden = path.contains("/.") || path.starts_with('.');
+            (path.matches("..").count(), skill.id() != word, is_hidden, path.len(), path)
         };
         if let Some(skill) = &self.skill
             && let Some(sibling) =
-                workspace.siblings(skill).answering_to(word).filter(fits).min_by_key(rank)
+                workspace.siblings(skill).with_name(word).filter(fits).min_by_key(rank)
         {
             return Some(sibling.clone());
         }
         let root = workspace.root_of(&self.document.path)?;
-        let called = workspace.skills().answering_to(word);
+        let called = workspace.skills().with_name(word);
         called
             .filter(|skill| !skill.is_excluded && paths::is_within(&skill.file, root))
             .filter(fits)

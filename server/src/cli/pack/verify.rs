@@ -17,7 +17,7 @@ use crate::lint::{self, Finding, FixScope, portable};
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Index, Plan, Skill, Snapshot, Subject, Workspace};
+use crate::workspace::{FileContext, ScanPlan, Skill, Workspace};
 
 pub fn rewrite_and_check(outcome: &mut PackResult, source: &Skill, workspace: &Workspace) {
     // Far from the source, so that no path works only because of where the skill lies now.
@@ -32,10 +32,10 @@ pub fn rewrite_and_check(outcome: &mut PackResult, source: &Skill, workspace: &W
 
     let mut lost_guards = Vec::new();
     let original = unpack(&outcome.contents, &folder);
-    if let Some(subject) = original.workspace().subject_in(&skill.file, Some(skill.clone()))
-        && subject.document.unreadable.is_none()
+    if let Some(file) = original.workspace.file_context_in(&skill.file, Some(skill.clone()))
+        && file.document.unreadable.is_none()
     {
-        let portable = portable::rewrite(&subject, target);
+        let portable = portable::rewrite(&file, target);
         outcome.contents.replace(file_name, portable.text);
         (outcome.moved, outcome.made_strings) = (portable.moved, portable.made_strings);
         outcome.voided_signature = portable.voided_signature;
@@ -44,13 +44,8 @@ pub fn rewrite_and_check(outcome: &mut PackResult, source: &Skill, workspace: &W
 
     let project = unpack(&outcome.contents, &folder);
     let mut found = check(&project, &skill, &outcome.contents, settings_for);
-    let unpacked = project.workspace();
-    found.extend(Diagnostic::all(
-        &project,
-        &unpacked,
-        &unpacked.document(&skill.file),
-        lost_guards,
-    ));
+    let unpacked = &project.workspace;
+    found.extend(Diagnostic::all(&project, unpacked, &unpacked.document(&skill.file), lost_guards));
     outcome.report = Report::new(1, found);
 
     // A level or a comment can silence a finding, but the target would still refuse the zip.
@@ -80,14 +75,13 @@ fn unpack(contents: &Contents, folder: &Path) -> Project {
         let bytes = if paths::file_name(&path) == ".gitignore" { &[][..] } else { &file.bytes };
         fs.add_file(&path, bytes, file.is_executable);
     }
-    let mut snapshot = Snapshot::new(
+    let workspace = Workspace::new(
         Arc::new(fs),
         vec![folder.into()],
         Options { selection, ..Options::default() },
     );
-    let plan = Plan { checked: vec![folder.into()], ..Plan::default() };
-    snapshot.index = Arc::new(Index::build(&snapshot.workspace(), &plan));
-    Project { folder: folder.into(), snapshot }
+    let plan = ScanPlan { checked: vec![folder.into()], ..ScanPlan::default() };
+    Project { folder: folder.into(), workspace: workspace.indexed(&plan) }
 }
 
 /// The errors and warnings in the unpacked skill.
@@ -98,17 +92,17 @@ fn check(
     settings_for: impl Fn(&Path) -> Settings,
 ) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    driver::for_each_subject(&project.workspace(), &Unit::Skill(skill.clone()), |file, reach| {
+    driver::for_each_file(&project.workspace, &Unit::Skill(skill.clone()), |file, graph| {
         let document = &file.document;
-        let file = Subject { settings: settings_for(&document.path), ..file.clone() };
-        let mut findings = lint::check(&file, reach, FixScope::None);
+        let file = FileContext { settings: settings_for(&document.path), ..file.clone() };
+        let mut findings = lint::check(&file, graph, FixScope::None);
         for finding in &mut findings {
             if let Some(message) = left_out_target(finding, document, skill, contents) {
                 (finding.level, finding.message) = (Level::Error, message);
             }
         }
         findings.retain(|finding| finding.level >= Level::Warning);
-        found.extend(Diagnostic::all(project, &file.workspace, document, findings));
+        found.extend(Diagnostic::all(project, file.workspace, document, findings));
     });
     found
 }

@@ -4,7 +4,7 @@
 
 /// Paths from the root of the repository, with `/` between their parts.
 #[derive(Debug, Default)]
-pub struct Tracked {
+pub struct GitIndex {
     paths: Vec<Box<[u8]>>,
     /// Of a split index, the name of the file beside it that has the other paths. One that has
     /// been removed since is still among them, so a skill may be checked that need not be.
@@ -18,7 +18,7 @@ const HASH_BYTES: [usize; 2] = [20, 32];
 const EXTENDED_FLAG: u16 = 0x4000;
 const LENGTH_MASK: u16 = 0xfff;
 
-impl Tracked {
+impl GitIndex {
     /// Nothing is tracked if the bytes are not an index.
     pub fn parse(bytes: &[u8]) -> Self {
         HASH_BYTES.into_iter().find_map(|hash_bytes| read(bytes, hash_bytes)).unwrap_or_default()
@@ -34,7 +34,7 @@ impl Tracked {
     }
 }
 
-fn read(bytes: &[u8], hash_bytes: usize) -> Option<Tracked> {
+fn read(bytes: &[u8], hash_bytes: usize) -> Option<GitIndex> {
     let number = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
     let (version, count) = (number(4)?, number(8)?);
     if !bytes.starts_with(b"DIRC") || !(2..=4).contains(&version) {
@@ -71,7 +71,7 @@ fn read(bytes: &[u8], hash_bytes: usize) -> Option<Tracked> {
         at += 8 + number(at + 4)? as usize;
     }
     // Only the right size of hash ends there. An entry without a path fits the wrong one too.
-    (at + hash_bytes == bytes.len()).then_some(Tracked { paths, shared_index })
+    (at + hash_bytes == bytes.len()).then_some(GitIndex { paths, shared_index })
 }
 
 fn read_varint(bytes: &[u8], at: &mut usize) -> Option<usize> {

@@ -14,21 +14,21 @@ use crate::spec::fields::normalize_name;
 use crate::text::typos::FuzzyIndex;
 use crate::text::{paths, words};
 
-const DESCRIPTION_KEPT: usize = 160;
+const MAX_DESCRIPTION_CHARACTERS: usize = 160;
 
 /// More lists and maps than this under `metadata` are not compared between skills.
-const MOST_FEATURES: usize = 16;
+const MAX_FINGERPRINTS: usize = 16;
 
-/// Something that siblings can have in common.
+/// A part of the frontmatter that rules compare between siblings, by its hash.
 #[derive(Hash)]
-pub enum Feature<'a> {
+pub enum Fingerprint<'a> {
     /// The description on one line, if an agent chooses the skill by it.
     Description(String),
     /// A key under `metadata` whose value is a list or a map.
     NestedMetadata(&'a str),
 }
 
-impl<'a> Feature<'a> {
+impl<'a> Fingerprint<'a> {
     pub fn description(document: &Document) -> Option<Self> {
         let guard = document.yaml().get("disable-model-invocation").and_then(Node::lenient_bool);
         let description = words::one_line(document.field_text("description")?);
@@ -38,7 +38,7 @@ impl<'a> Feature<'a> {
     fn all_of(document: &'a Document) -> impl Iterator<Item = Self> {
         let metadata = document.yaml().get("metadata").map_or(&[][..], Node::entries);
         let nested = metadata.iter().filter(|entry| entry.value.scalar().is_none());
-        let nested = nested.map(|entry| Self::NestedMetadata(&entry.key)).take(MOST_FEATURES);
+        let nested = nested.map(|entry| Self::NestedMetadata(&entry.key)).take(MAX_FINGERPRINTS);
         Self::description(document).into_iter().chain(nested)
     }
 
@@ -47,31 +47,33 @@ impl<'a> Feature<'a> {
     }
 }
 
-/// A skill at one of its places.
+/// What the index keeps of a skill, under one of its paths.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
+pub struct SkillSummary {
     pub file: PathBuf,
     pub name: Option<String>,
     /// The start of the description, on one line.
     pub description: String,
-    /// The hash of each `Feature` that it has.
-    pub features: Box<[u64]>,
-    /// The same at all places of one skill.
-    pub real_root: PathBuf,
+    /// The hash of each `Fingerprint` that it has.
+    pub fingerprints: Box<[u64]>,
+    /// The same under all paths of one skill.
+    pub canonical_root: PathBuf,
     /// The config says not to check it.
     pub is_excluded: bool,
 }
 
-impl Summary {
+impl SkillSummary {
     pub fn of(document: &Document) -> Self {
-        let description =
-            words::shorten(document.field_text("description").unwrap_or(""), DESCRIPTION_KEPT);
+        let description = words::shorten(
+            document.field_text("description").unwrap_or(""),
+            MAX_DESCRIPTION_CHARACTERS,
+        );
         Self {
             file: document.path.clone(),
             name: document.field_text("name").map(str::to_string),
             description: words::one_line(&description),
-            features: Feature::all_of(document).map(Feature::id).collect(),
-            real_root: document.folder().to_path_buf(),
+            fingerprints: Fingerprint::all_of(document).map(Fingerprint::id).collect(),
+            canonical_root: document.folder().to_path_buf(),
             is_excluded: false,
         }
     }
@@ -88,25 +90,25 @@ impl Summary {
         self.name.as_deref().unwrap_or_else(|| self.folder_name())
     }
 
-    /// Clients differ in which of the two they call a skill by.
-    pub fn answers_to(&self, word: &str) -> bool {
+    /// Clients differ in whether they call a skill by its `name` or by its folder.
+    pub fn has_name(&self, word: &str) -> bool {
         let word = fold(word);
         fold(self.id()) == word || fold(self.folder_name()) == word
     }
 }
 
 #[derive(Debug, Default)]
-pub struct Catalog {
-    skills: Vec<Arc<Summary>>,
+pub struct NameIndex {
+    skills: Vec<Arc<SkillSummary>>,
     /// Indexes into `skills`, by folded name and by folded folder name.
     by_word: FxHashMap<String, Vec<usize>>,
     ids: FuzzyIndex,
-    /// The hash of each feature with its skill's index, sorted.
-    by_feature: Vec<(u64, usize)>,
+    /// The hash of each fingerprint with its skill's index, sorted.
+    by_fingerprint: Vec<(u64, usize)>,
 }
 
-impl Catalog {
-    pub fn new(skills: Vec<Arc<Summary>>) -> Self {
+impl NameIndex {
+    pub fn new(skills: Vec<Arc<SkillSummary>>) -> Self {
         let mut by_word: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (index, skill) in skills.iter().enumerate() {
             let (name, folder) = (fold(skill.id()), fold(skill.folder_name()));
@@ -119,31 +121,34 @@ impl Catalog {
         let hashes = skills
             .iter()
             .zip(0..)
-            .flat_map(|(skill, index)| skill.features.iter().map(move |hash| (*hash, index)));
-        let mut by_feature: Vec<(u64, usize)> = hashes.collect();
-        by_feature.sort_unstable();
-        Self { skills, by_word, ids, by_feature }
+            .flat_map(|(skill, index)| skill.fingerprints.iter().map(move |hash| (*hash, index)));
+        let mut by_fingerprint: Vec<(u64, usize)> = hashes.collect();
+        by_fingerprint.sort_unstable();
+        Self { skills, by_word, ids, by_fingerprint }
     }
 
-    pub fn skills(&self) -> &[Arc<Summary>] {
+    pub fn skills(&self) -> &[Arc<SkillSummary>] {
         &self.skills
     }
 
     /// The skills whose name or folder is `word`, in any letter case.
-    pub fn answering_to(&self, word: &str) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
+    pub fn with_name(&self, word: &str) -> impl Iterator<Item = &Arc<SkillSummary>> + use<'_> {
         self.by_word.get(&*fold(word)).into_iter().flatten().map(|&index| &self.skills[index])
     }
 
-    /// The one skill whose id `word` is a slip for.
-    pub fn nearly(&self, word: &str) -> Option<&Arc<Summary>> {
+    /// The skill whose id `word` is a typo of, if there is exactly one.
+    pub fn typo_match(&self, word: &str) -> Option<&Arc<SkillSummary>> {
         let allowed = if word.len() >= 10 { 2 } else { 1 };
         let near = self.ids.within(word, allowed).into_iter().map(|(_, index)| &self.skills[index]);
         words::only(near.filter(|skill| !skill.is_excluded && typos::is_typo_of(word, skill.id())))
     }
 
-    pub(super) fn with_feature(&self, hash: u64) -> impl Iterator<Item = &Arc<Summary>> + use<'_> {
-        let first = self.by_feature.partition_point(|(own, _)| *own < hash);
-        let same = self.by_feature[first..].iter().take_while(move |(own, _)| *own == hash);
+    pub(super) fn with_fingerprint(
+        &self,
+        hash: u64,
+    ) -> impl Iterator<Item = &Arc<SkillSummary>> + use<'_> {
+        let first = self.by_fingerprint.partition_point(|(own, _)| *own < hash);
+        let same = self.by_fingerprint[first..].iter().take_while(move |(own, _)| *own == hash);
         same.map(|(_, index)| &self.skills[*index])
     }
 }

@@ -1,4 +1,4 @@
-//! New content, written beside a file before it takes that file's place.
+//! Writes new content to a temporary file, which then replaces the target atomically.
 
 use std::fs::{self, Metadata, OpenOptions};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -10,19 +10,19 @@ use super::Disk;
 use crate::fs::FileSystem;
 use crate::text::paths;
 
-pub struct Draft {
+pub struct StagedFile {
     /// Closed, since a change may have more files than a process can keep open.
     file: TempPath,
-    /// No symlink, so that a link to it stays one.
+    /// The target's canonical path, so that a symlink to the target stays a symlink.
     path: PathBuf,
 }
 
-impl Draft {
-    /// It gets the mode, the owner and the attributes of any file that is at `path`.
+impl StagedFile {
+    /// The temporary file gets the mode, the owner and the attributes of any file that is at `path`.
     pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         // The library passes paths to Windows as they are, and a long one needs the canonical form.
         let path = match fs::canonicalize(path) {
-            Ok(real) => real,
+            Ok(canonical) => canonical,
             Err(_) => {
                 fs::canonicalize(paths::parent(path))?.join(path.file_name().unwrap_or_default())
             }
@@ -32,7 +32,7 @@ impl Draft {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut file = builder.prefix(".skill-lsp-").tempfile_in(paths::parent(&path))?;
         if let Ok(old) = fs::metadata(&path) {
-            inherit(file.as_file(), &path, &old);
+            copy_attributes(file.as_file(), &path, &old);
             file.as_file().set_permissions(old.permissions())?;
         }
         file.as_file_mut().write_all(bytes)?;
@@ -40,15 +40,15 @@ impl Draft {
         Ok(Self { file: file.into_temp_path(), path })
     }
 
-    /// A draft for `path` with the bytes and the permissions of `source`.
+    /// Stages `path` with the bytes and the permissions of `source`.
     pub fn copy(source: &Path, path: &Path) -> io::Result<Self> {
         // Opening a pipe could block for ever.
         if !fs::metadata(source)?.is_file() {
             return Err(io::Error::other("the original is not a regular file"));
         }
-        let draft = Self::new(path, &[])?;
-        fs::copy(source, &draft.file)?;
-        Ok(draft)
+        let staged = Self::new(path, &[])?;
+        fs::copy(source, &staged.file)?;
+        Ok(staged)
     }
 
     pub fn replace(self) -> io::Result<()> {
@@ -63,8 +63,8 @@ impl Draft {
     }
 }
 
-/// A rename would part the file from its other hard links. It grows first, so that a full disk
-/// leaves the old text.
+/// A rename would detach the file from its other hard links. The file is extended first, so that a
+/// full disk leaves the old text.
 fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = OpenOptions::new().write(true).open(path)?;
     let old_length = file.seek(SeekFrom::End(0))?;
@@ -77,25 +77,25 @@ fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.sync_all()
 }
 
-/// As far as the user may: only root can give a file away, but any member can keep its group.
+/// Copies the owner and the attributes where allowed: only root can give a file away, but any member can keep its group.
 #[cfg(unix)]
-fn inherit(draft: &fs::File, original: &Path, metadata: &Metadata) {
+fn copy_attributes(staged: &fs::File, original: &Path, metadata: &Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
 
     use rustix::fs::{XattrFlags, fsetxattr, getxattr, listxattr};
 
     /// Linux allows no more for the list of names, or for a value.
-    const MOST_BYTES: usize = 64 << 10;
-    let _ = fchown(draft, None, Some(metadata.gid()));
-    let _ = fchown(draft, Some(metadata.uid()), None);
-    let (mut names, mut value) = (vec![0u8; MOST_BYTES], vec![0u8; MOST_BYTES]);
+    const MAX_BYTES: usize = 64 << 10;
+    let _ = fchown(staged, None, Some(metadata.gid()));
+    let _ = fchown(staged, Some(metadata.uid()), None);
+    let (mut names, mut value) = (vec![0u8; MAX_BYTES], vec![0u8; MAX_BYTES]);
     let length = listxattr(original, &mut names[..]).unwrap_or(0);
     for name in names[..length].split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
         if let Ok(length) = getxattr(original, name, &mut value[..]) {
-            let _ = fsetxattr(draft, name, &value[..length], XattrFlags::empty());
+            let _ = fsetxattr(staged, name, &value[..length], XattrFlags::empty());
         }
     }
 }
 
 #[cfg(not(unix))]
-fn inherit(_: &fs::File, _: &Path, _: &Metadata) {}
+fn copy_attributes(_: &fs::File, _: &Path, _: &Metadata) {}
