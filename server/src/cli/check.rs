@@ -8,7 +8,7 @@ use super::args::{CheckArgs, CheckFormat, GlobalArgs};
 use super::baseline::Baseline;
 use super::diagnostic::Diagnostic;
 use super::project::Project;
-use super::report::{self, Detail, Report};
+use super::report::{self, Report, Verbosity};
 use super::scope::CheckScope;
 use super::{Result, Status, advice, fix, output, parallel, settings};
 use crate::config::{Config, Level};
@@ -66,7 +66,7 @@ pub fn run(global: &GlobalArgs, args: &CheckArgs) -> Result<Status> {
 
     let mut report = make_report(&project, &scope, args, baselines)?;
     report.fixed = applied.fixes;
-    report.is_empty = scope.is_empty();
+    report.checked_nothing = scope.is_empty();
     report.fails_if_empty = args.deny_empty;
     report.advice = advice::commands(&report, args);
     report.adapt_paths(&project, format);
@@ -83,7 +83,7 @@ pub fn run(global: &GlobalArgs, args: &CheckArgs) -> Result<Status> {
     std::mem::forget(project);
     applied.into_result()?;
     let status = report.exit_status()?;
-    Ok(if args.exit_zero && !report.is_refused_as_empty() { Status::Passed } else { status })
+    Ok(if args.exit_zero && !report.fails_for_no_input() { Status::Passed } else { status })
 }
 
 fn open(global: &GlobalArgs, args: &CheckArgs) -> Result<Project> {
@@ -113,13 +113,13 @@ fn make_report(
         Report::new(scope.skills, results.into_iter().flat_map(|(found, _)| found).collect());
     report.suppressed = suppressed;
     report.denies_warnings = args.deny_warnings;
-    report.detail = match (
+    report.verbosity = match (
         args.statistics,
         args.filters.select.is_empty() && args.filters.level.as_deref() != Some("error"),
     ) {
-        (true, _) => Detail::Counts,
-        (false, true) => Detail::Digest,
-        (false, false) => Detail::EveryMessage,
+        (true, _) => Verbosity::Counts,
+        (false, true) => Verbosity::Digest,
+        (false, false) => Verbosity::EveryMessage,
     };
     if let Some(path) = &args.write_baseline {
         baselines.push(Baseline::write(project, scope, path, &report.diagnostics)?);

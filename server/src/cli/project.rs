@@ -10,7 +10,7 @@ use crate::document::{Document, Unreadable};
 use crate::fs::describe_error;
 use crate::host;
 use crate::spec::fields::SKILLS_FOLDER;
-use crate::spec::manifests::COMMON_FOLDER;
+use crate::spec::manifests::CLAUDE_PLUGIN_FOLDER;
 use crate::text::paths;
 use crate::workspace::files::Extent;
 use crate::workspace::{Buffer, Origin, ScanPlan, Workspace};
@@ -55,7 +55,7 @@ impl Project {
             .take(3)
             .find(|folder| paths::file_name(folder) == SKILLS_FOLDER);
         self.git_root()
-            .or_else(|| self.nearest_with(COMMON_FOLDER))
+            .or_else(|| self.nearest_with(CLAUDE_PLUGIN_FOLDER))
             .or(skills.map(paths::parent))
             .unwrap_or(&self.folder)
     }

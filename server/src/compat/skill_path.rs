@@ -105,11 +105,11 @@ impl SkillPath {
         }
         if !self.folders.is_empty()
             && self.has_root_file
-            && scan.root_file == RootFile::HidesTheRest
+            && scan.root_file == RootFile::ShadowsSubfolders
         {
             return Some(SkipReason::BelowRootFile);
         }
-        if self.outer_skill.is_some() && !scan.enters_skills {
+        if self.outer_skill.is_some() && !scan.finds_nested_skills {
             return Some(SkipReason::InsideSkill);
         }
         if let Some(depth) = scan.depth.filter(|depth| self.folders.len() > *depth) {
@@ -121,7 +121,7 @@ impl SkillPath {
                 return Some(SkipReason::DotFolder(name.clone()));
             }
             if scan.skipped_folders.contains(&name.as_str())
-                || (is_in_skill && scan.skipped_in_skills.contains(&name.as_str()))
+                || (is_in_skill && scan.skipped_folders_in_skills.contains(&name.as_str()))
             {
                 return Some(SkipReason::SkippedFolder(name.clone()));
             }

@@ -295,8 +295,9 @@ impl Document {
         span.map(|span| mentions::scan(&self.text, span, &Markdown::default())).unwrap_or_default()
     }
 
-    /// Whether all that other files' findings can depend on is as in `other`.
-    pub fn looks_the_same_from_outside(&self, other: &Self) -> bool {
+    /// Whether both have the same frontmatter, anchors and paths, which are all that the findings
+    /// of other files depend on.
+    pub fn has_same_interface(&self, other: &Self) -> bool {
         fn paths(document: &Document) -> impl Iterator<Item = (&str, bool, bool)> {
             document.references().iter().map(|reference| {
                 (reference.span.of(&document.text), reference.is_link(), reference.is_pattern)
@@ -305,7 +306,7 @@ impl Document {
         self.format.is_markdown()
             && self.yaml_span().map(|span| span.of(&self.text))
                 == other.yaml_span().map(|span| span.of(&other.text))
-            && self.markdown().anchor_names().eq(other.markdown().anchor_names())
+            && self.markdown().has_same_anchors(other.markdown())
             && paths(self).eq(paths(other))
     }
 

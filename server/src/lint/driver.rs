@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::context::FolderContext;
-use super::evaluate::{self, check_folder, failure};
+use super::evaluate::{self, check_folder, internal_error};
 use super::finding::{Finding, FixScope};
 use crate::config::DEFAULT_SKILLS_FOLDER;
 use crate::document::{Document, Format};
@@ -26,7 +26,8 @@ pub enum Unit {
     /// One file, with the skill that contains it. The file may turn out to need no check.
     File(PathBuf, Option<Skill>),
     SkillsFolder(PathBuf),
-    /// A folder in `skills/` that is no skill, one that cannot be read, or a dead link to one.
+    /// A folder in `skills/` that is no skill, an unreadable folder, or a dangling symlink in a
+    /// client's skills folder.
     Folder(PathBuf),
 }
 
@@ -74,12 +75,13 @@ pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
         }
         units.extend(dead_links(workspace, folder).into_iter().map(Unit::Folder));
         if folder.skill.is_some() {
-            configs.extend(folder.inner.config_file());
+            configs.extend(folder.rules.config_file());
         } else if !folder.path.ancestors().skip(1).any(is_skill) {
-            configs.extend(folder.inner.config_file());
-            let is_read =
+            configs.extend(folder.rules.config_file());
+            let is_lintable =
                 |path: &PathBuf| matches!(Format::of(path), Format::Markdown | Format::Manifest);
-            units.extend(folder.file_paths().filter(is_read).map(|path| Unit::File(path, None)));
+            units
+                .extend(folder.file_paths().filter(is_lintable).map(|path| Unit::File(path, None)));
         }
     }
     units.extend(configs.into_iter().map(|path| Unit::Config(path.to_path_buf())));
@@ -107,7 +109,7 @@ fn add_skills_folder(workspace: &Workspace, root: &Path, units: &mut BTreeSet<Un
             units.insert(Unit::SkillsFolder(path.clone()));
         }
     }
-    // A folder in it may have been named alone.
+    // The command line may name a child of the skills folder, and not the folder itself.
     let Some(listing) = workspace.files.listing(&path) else { return };
     for child in listing.entries().iter().map(|entry| path.join(&entry.name)) {
         if index.is_checked(&child)
@@ -148,7 +150,7 @@ pub fn check_file(workspace: &Workspace, path: &Path) -> Checked {
     })
 }
 
-/// Calls `visit` for each file of the unit that is ours.
+/// Calls `visit` for each file of the unit that has a role and is not excluded.
 pub fn for_each_file(
     workspace: &Workspace,
     unit: &Unit,
@@ -173,7 +175,7 @@ fn for_each_path<'a>(
         Unit::Config(path) => (vec![path.clone()], None),
         Unit::SkillsFolder(_) | Unit::Folder(_) => return,
     };
-    // A config file that applies is a unit of its own. One deeper in a skill is only data.
+    // An active config file is a unit of its own, and any other is only a bundled file.
     if matches!(unit, Unit::Skill(_)) {
         files.retain(|path| {
             Format::of(path) != Format::Config
@@ -186,7 +188,7 @@ fn for_each_path<'a>(
         let settings = || shared.for_file(&workspace.options, path);
         visit(path, &|| workspace.file_context_with(path, skill.cloned(), settings()), &graph);
     }
-    // The memory of a long run then depends on the largest skill, not on all of them.
+    // Evicting the documents makes peak memory depend on the largest skill, not on the workspace.
     for path in files.iter().filter(|_| !matches!(unit, Unit::Config(_))) {
         workspace.files.evict_document(path);
     }
@@ -220,7 +222,7 @@ fn catching_panics(path: &Path, check: impl FnOnce() -> Checked) -> Checked {
     catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| Checked {
         path: path.to_path_buf(),
         document: None,
-        findings: vec![failure(Span::at(0), "here")],
+        findings: vec![internal_error(Span::at(0), "here")],
         suppressed: 0,
     })
 }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::context::{Context, FolderContext, SkillContext};
-use super::finding::{Finding, Findings, FixScope};
+use super::finding::{Finding, FindingSink, FixScope};
 use super::heuristics::templates::downgrade_for_templates;
 use super::rule::{Rule, Scope};
 use super::suppress::Suppressions;
@@ -46,7 +46,7 @@ pub(super) fn check_without_cap(
     let (mut findings, failed_rule) = run_rules(&context, fixes);
     let suppressed = finalize(&context, &mut findings);
     if let Some(name) = failed_rule {
-        findings.push(failure(file.document.first_line(), &format!("in the rule `{name}`")));
+        findings.push(internal_error(file.document.first_line(), &format!("in the rule `{name}`")));
     }
     findings.sort_by_key(|finding| (finding.span, finding.rule.name));
     (findings, suppressed)
@@ -63,7 +63,7 @@ pub(super) fn check_folder(context: &FolderContext, unreadable: Option<&str>) ->
             if let Scope::Workspace(check) = rule.scope {
                 check(
                     context,
-                    &mut Findings::new(rule, FixScope::None, Span::at(0), &mut findings),
+                    &mut FindingSink::new(rule, FixScope::None, Span::at(0), &mut findings),
                 );
             }
         }
@@ -73,7 +73,7 @@ pub(super) fn check_folder(context: &FolderContext, unreadable: Option<&str>) ->
 }
 
 /// The finding for a panic. Levels and suppressions do not apply to this finding.
-pub(super) fn failure(span: Span, location: &str) -> Finding {
+pub(super) fn internal_error(span: Span, location: &str) -> Finding {
     let message = format!(
         "skill-lsp failed {location}, so this file was not fully checked; please report it with the file"
     );
@@ -99,7 +99,7 @@ fn run_rules(context: &Context, fixes: FixScope) -> (Vec<Finding>, Option<&'stat
     };
     let (mut all, mut failed_rule) = (Vec::new(), None);
     for rule in if has_text { rules::ALL } else { rules::FOR_UNREADABLE } {
-        let out = &mut Findings::new(rule, fixes, start_span, &mut all);
+        let out = &mut FindingSink::new(rule, fixes, start_span, &mut all);
         let run = || match (&rule.scope, bundled_in) {
             (Scope::File(roles, check), _) if roles.contains(&role) && should_run(rule) => {
                 check(context, out)

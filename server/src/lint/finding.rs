@@ -14,7 +14,7 @@ use crate::text::Span;
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static Rule,
-    /// Those of the rule's aliases that fit this finding.
+    /// Other tools' ids for this finding: a subset of `Rule::aliases`.
     pub aliases: &'static [&'static str],
     /// The level from the rule, until `levels::decide` replaces that with the final level.
     pub level: Level,
@@ -24,7 +24,7 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// The best first. Empty outside the `FixScope`.
     pub fixes: Vec<Fix>,
-    /// Distinguishes the finding from others of its rule, where the marked text does not.
+    /// Identifies the finding in a baseline, in place of the marked text.
     pub topic: Option<&'static str>,
     /// The level in strict mode, if that differs.
     pub(super) strict_level: Option<Level>,
@@ -36,7 +36,7 @@ pub struct Finding {
     pub(super) cause: Option<Cause>,
     /// The finding comes from a client's verdict. A more specific rule may report the same cause.
     pub(super) is_client_verdict: bool,
-    /// The rule that would report the same cause if this finding were silenced.
+    /// The rule of the duplicate that `merge` dropped. A suppression comment must name both rules.
     pub(super) merged_with: Option<&'static Rule>,
 }
 
@@ -78,7 +78,7 @@ impl Finding {
 
     /// Whether the finding may keep a client from loading all of the skill.
     pub fn concerns_loading(&self) -> bool {
-        self.cause.is_some() || matches!(self.rule.scope, Scope::Evaluator)
+        self.cause.is_some() || matches!(self.rule.scope, Scope::InternalError)
     }
 
     pub(super) fn issue_key(&self) -> Option<IssueKey> {
@@ -92,7 +92,7 @@ impl Finding {
 }
 
 /// Where one rule puts its findings.
-pub struct Findings<'a> {
+pub struct FindingSink<'a> {
     rule: &'static Rule,
     scope: FixScope,
     /// The span of a finding about the whole file or folder.
@@ -103,7 +103,7 @@ pub struct Findings<'a> {
     all: &'a mut Vec<Finding>,
 }
 
-impl<'a> Findings<'a> {
+impl<'a> FindingSink<'a> {
     pub fn new(
         rule: &'static Rule,
         scope: FixScope,
@@ -133,8 +133,8 @@ impl<'a> Findings<'a> {
         self.fixes_left -= usize::from(wants_fixes);
         let index = self.all.len();
         self.all.push(Finding::new(self.rule, span, message.into()));
-        let wants_all = wants_fixes && !matches!(self.scope, FixScope::Automatic);
-        FindingBuilder { finding: &mut self.all[index], wants_fixes, wants_all }
+        let wants_manual_fixes = wants_fixes && !matches!(self.scope, FixScope::Automatic);
+        FindingBuilder { finding: &mut self.all[index], wants_fixes, wants_manual_fixes }
     }
 }
 
@@ -142,7 +142,7 @@ impl<'a> Findings<'a> {
 pub struct FindingBuilder<'a> {
     finding: &'a mut Finding,
     wants_fixes: bool,
-    wants_all: bool,
+    wants_manual_fixes: bool,
 }
 
 impl FindingBuilder<'_> {
@@ -181,6 +181,7 @@ impl FindingBuilder<'_> {
         self
     }
 
+    /// For a missing or overlong field, also sets the topic to the field's key.
     pub fn cause(self, cause: Cause) -> Self {
         self.finding.cause = Some(cause);
         if let Cause::Missing(key) | Cause::Length(key) = cause {
@@ -209,7 +210,7 @@ impl FindingBuilder<'_> {
 
     /// Fixes that only an editor offers, so that `make` does not run for the command line.
     pub fn manual_fixes<F: IntoIterator<Item = Fix>>(self, make: impl FnOnce() -> F) -> Self {
-        if self.wants_all {
+        if self.wants_manual_fixes {
             self.finding.fixes.extend(make());
         }
         self

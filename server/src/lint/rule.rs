@@ -1,6 +1,6 @@
 use super::context::{Context, FolderContext, SkillContext};
 use super::example::Example;
-use super::finding::Findings;
+use super::finding::FindingSink;
 use crate::config::Level;
 use crate::document::Role;
 
@@ -24,13 +24,13 @@ pub struct Rule {
 /// What a rule looks at, and its check.
 pub(super) enum Scope {
     /// The text of each file that has one of these roles.
-    File(&'static [Role], fn(&Context, &mut Findings)),
+    File(&'static [Role], fn(&Context, &mut FindingSink)),
     /// Each bundled file's role in its skill, whatever the file's content.
-    Skill(fn(&SkillContext, &mut Findings)),
+    Skill(fn(&SkillContext, &mut FindingSink)),
     /// The `skills/` folder of a root, and each folder directly in it.
-    Workspace(fn(&FolderContext, &mut Findings)),
+    Workspace(fn(&FolderContext, &mut FindingSink)),
     /// No check: the evaluator reports this rule about its own failures.
-    Evaluator,
+    InternalError,
 }
 
 impl Rule {

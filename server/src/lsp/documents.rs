@@ -51,7 +51,7 @@ impl State {
         let previous = std::mem::replace(&mut open.document, document.clone());
         self.snapshot.set_buffer(&path, open);
         self.publish_open(&path);
-        let is_visible = !document.looks_the_same_from_outside(&previous);
+        let is_visible = !document.has_same_interface(&previous);
         self.queue_edit(&document.path, is_visible);
         if let Some(open) = self.open.get_mut(&path) {
             open.has_unsaved_visible_edit |= is_visible;

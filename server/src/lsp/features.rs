@@ -157,7 +157,9 @@ impl Request<'_> {
 
     pub fn hover(&self, position: Position) -> Option<Hover> {
         let (span, text) = match self.opening_fence_at(position) {
-            Some(fence) => (fence, compatibility::breakdown(&self.file, &self.discovery_issues())?),
+            Some(fence) => {
+                (fence, compatibility::hover_text(&self.file, &self.discovery_issues())?)
+            }
             None => hover::at(&self.file, self.offset(position))?,
         };
         Some(Hover {

@@ -114,7 +114,7 @@ impl Session {
             capabilities::EXPLAIN_COMPATIBILITY => {
                 let uri = parse(argument)?;
                 let text = self.with_discovery(&uri, |request| {
-                    compatibility::plain_breakdown(&request.file, &request.discovery_issues())
+                    compatibility::plain_text(&request.file, &request.discovery_issues())
                 });
                 if let Some(text) = text.await? {
                     outbox.show_message(MessageType::INFO, text);

@@ -1,7 +1,7 @@
 //! Where each client looks, as data. Most of it was seen in runs of the client on Linux. For
 //! VS Code, Goose and Zed it comes from their source.
 
-use super::discovery::RootBase::{self, Home, Parents, Start};
+use super::discovery::RootBase::{self, Cwd, CwdAndAncestors, Home};
 use super::discovery::{ClientSettings, DisableSyntax, ExtraFolders, SettingsFormat};
 use super::discovery::{
     CollisionPolicy, DiscoveryRules, LooseFiles, RootFile, RootRule, ScanRules, SymlinkPolicy,
@@ -22,10 +22,10 @@ const fn root(base: RootBase, path: &'static str) -> RootRule {
 
 const SCAN: ScanRules = ScanRules {
     depth: None,
-    enters_skills: false,
+    finds_nested_skills: false,
     enters_dot_folders: false,
     skipped_folders: &[],
-    skipped_in_skills: &[],
+    skipped_folders_in_skills: &[],
     root_file: RootFile::Loads,
     symlinked_folders: SymlinkPolicy::Followed,
     symlinked_files: SymlinkPolicy::Followed,
@@ -61,14 +61,14 @@ const DISCOVERY: DiscoveryRules = DiscoveryRules {
     markers: &[],
     roots: &[],
     home_variable: None,
-    source_depth: None,
+    installer_search_depth: None,
     scan: SCAN,
     name_collisions: CollisionPolicy::FirstByName,
     reserved_folder: None,
     reserved_in_project: &[],
     miscased_file: Skips,
     file_limit: None,
-    path_fields: &[],
+    glob_fields: &[],
     requirements: &[],
     settings: SETTINGS,
     listing: None,
@@ -82,19 +82,19 @@ pub static CLAUDE_CODE: DiscoveryRules = DiscoveryRules {
     markers: &[".claude"],
     roots: &[
         root(Home, ".claude/skills"),
-        root(Parents, ".claude/skills"),
-        RootRule { loose_files: LooseFiles::Commands, ..root(Start, ".claude/commands") },
+        root(CwdAndAncestors, ".claude/skills"),
+        RootRule { loose_files: LooseFiles::Commands, ..root(Cwd, ".claude/commands") },
     ],
     scan: DIRECT_CHILDREN,
     name_collisions: CollisionPolicy::FirstByFolder,
     reserved_folder: Some("synced"),
     reserved_in_project: &["claude-api", "workflow-authoring"],
-    path_fields: &["paths"],
+    glob_fields: &["paths"],
     settings: ClientSettings {
         files: &[
             (Home, ".claude/settings.json"),
-            (Start, ".claude/settings.json"),
-            (Start, ".claude/settings.local.json"),
+            (Cwd, ".claude/settings.json"),
+            (Cwd, ".claude/settings.local.json"),
         ],
         format: SettingsFormat::Json,
         disable_key: Some(("skillOverrides", DisableSyntax::Overrides)),
@@ -122,15 +122,15 @@ pub static CODEX: DiscoveryRules = DiscoveryRules {
     plugin_manifest: Some(".codex-plugin/plugin.json"),
     markers: &[".codex"],
     roots: &[
-        root(Parents, ".agents/skills"),
-        root(Parents, ".codex/skills"),
+        root(CwdAndAncestors, ".agents/skills"),
+        root(CwdAndAncestors, ".codex/skills"),
         root(Home, ".agents/skills"),
         root(Home, ".codex/skills"),
     ],
     home_variable: Some(("CODEX_HOME", ".codex")),
     scan: ScanRules {
         depth: Some(6),
-        enters_skills: true,
+        finds_nested_skills: true,
         symlinked_files: SymlinkPolicy::Ignored,
         ..SCAN
     },
@@ -159,9 +159,9 @@ pub static VSCODE: DiscoveryRules = DiscoveryRules {
     own_folders: &[".github", ".copilot"],
     markers: &[".github/skills", ".copilot/skills"],
     roots: &[
-        root(Start, ".agents/skills"),
-        root(Start, ".github/skills"),
-        root(Start, ".claude/skills"),
+        root(Cwd, ".agents/skills"),
+        root(Cwd, ".github/skills"),
+        root(Cwd, ".claude/skills"),
         root(Home, ".agents/skills"),
         root(Home, ".copilot/skills"),
         root(Home, ".claude/skills"),
@@ -177,14 +177,14 @@ pub static GEMINI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".gemini"],
     markers: &[".gemini"],
     roots: &[
-        root(Start, ".agents/skills"),
-        root(Start, ".gemini/skills"),
+        root(Cwd, ".agents/skills"),
+        root(Cwd, ".gemini/skills"),
         root(Home, ".agents/skills"),
         root(Home, ".gemini/skills"),
     ],
     scan: ScanRules { depth: Some(1), skipped_folders: &["node_modules"], ..SCAN },
     settings: ClientSettings {
-        files: &[(Home, ".gemini/settings.json"), (Start, ".gemini/settings.json")],
+        files: &[(Home, ".gemini/settings.json"), (Cwd, ".gemini/settings.json")],
         disable_key: Some(("skills.disabled", DisableSyntax::NamesInAnyCase)),
         enable_all_key: Some("skills.enabled"),
         ..SETTINGS
@@ -198,11 +198,11 @@ pub static CURSOR: DiscoveryRules = DiscoveryRules {
     plugin_manifest: Some(".cursor-plugin/plugin.json"),
     markers: &[".cursor"],
     roots: &[
-        root(Start, ".cursor/skills"),
-        root(Start, ".claude/skills"),
-        root(Start, ".codex/skills"),
-        root(Start, ".grok/skills"),
-        root(Start, ".agents/skills"),
+        root(Cwd, ".cursor/skills"),
+        root(Cwd, ".claude/skills"),
+        root(Cwd, ".codex/skills"),
+        root(Cwd, ".grok/skills"),
+        root(Cwd, ".agents/skills"),
         root(Home, ".cursor/skills"),
         root(Home, ".claude/skills"),
         root(Home, ".codex/skills"),
@@ -211,12 +211,12 @@ pub static CURSOR: DiscoveryRules = DiscoveryRules {
     ],
     scan: ScanRules {
         depth: Some(10),
-        enters_skills: true,
+        finds_nested_skills: true,
         skipped_folders: &["node_modules", "__pycache__", "dist", "build"],
         ..SCAN
     },
     name_collisions: CollisionPolicy::SamePath,
-    path_fields: &["paths", "globs"],
+    glob_fields: &["paths", "globs"],
     caveat: Some("It reads `.claude`, `.codex` and `.grok` only with third-party import on."),
     ..DISCOVERY
 };
@@ -225,24 +225,24 @@ pub static OPENCODE: DiscoveryRules = DiscoveryRules {
     own_folders: &[".opencode"],
     markers: &[".opencode", ".config/opencode"],
     roots: &[
-        root(Parents, ".opencode/skills"),
-        root(Parents, ".opencode/skill"),
-        root(Parents, ".claude/skills"),
-        root(Parents, ".agents/skills"),
+        root(CwdAndAncestors, ".opencode/skills"),
+        root(CwdAndAncestors, ".opencode/skill"),
+        root(CwdAndAncestors, ".claude/skills"),
+        root(CwdAndAncestors, ".agents/skills"),
         root(Home, ".config/opencode/skills"),
         root(Home, ".config/opencode/skill"),
         root(Home, ".opencode/skills"),
         root(Home, ".claude/skills"),
         root(Home, ".agents/skills"),
     ],
-    scan: ScanRules { enters_skills: true, enters_dot_folders: true, ..SCAN },
+    scan: ScanRules { finds_nested_skills: true, enters_dot_folders: true, ..SCAN },
     name_collisions: CollisionPolicy::Undefined,
     settings: ClientSettings {
         files: &[
             (Home, ".config/opencode/opencode.json"),
             (Home, ".config/opencode/opencode.jsonc"),
-            (Parents, "opencode.json"),
-            (Parents, "opencode.jsonc"),
+            (CwdAndAncestors, "opencode.json"),
+            (CwdAndAncestors, "opencode.jsonc"),
         ],
         disable_key: Some(("permission.skill", DisableSyntax::Permissions)),
         extra_folders: Some(ExtraFolders {
@@ -257,17 +257,17 @@ pub static OPENCODE: DiscoveryRules = DiscoveryRules {
 
 pub static SKILLS_CLI: DiscoveryRules = DiscoveryRules {
     roots: &[
-        root(Start, "skills"),
-        root(Start, ".agents/skills"),
-        root(Start, ".claude/skills"),
-        root(Start, ".codex/skills"),
-        root(Start, ".github/skills"),
-        root(Start, ".goose/skills"),
-        root(Start, ".grok/skills"),
-        root(Start, ".opencode/skills"),
-        root(Start, ".pi/skills"),
+        root(Cwd, "skills"),
+        root(Cwd, ".agents/skills"),
+        root(Cwd, ".claude/skills"),
+        root(Cwd, ".codex/skills"),
+        root(Cwd, ".github/skills"),
+        root(Cwd, ".goose/skills"),
+        root(Cwd, ".grok/skills"),
+        root(Cwd, ".opencode/skills"),
+        root(Cwd, ".pi/skills"),
     ],
-    source_depth: Some(5),
+    installer_search_depth: Some(5),
     scan: ScanRules {
         depth: Some(3),
         skipped_folders: &["node_modules"],
@@ -282,19 +282,19 @@ pub static PI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".pi"],
     markers: &[".pi"],
     roots: &[
-        RootRule { loose_files: LooseFiles::AtTop, ..root(Start, ".pi/skills") },
-        RootRule { loose_files: LooseFiles::BelowTop, ..root(Parents, ".agents/skills") },
+        RootRule { loose_files: LooseFiles::AtTop, ..root(Cwd, ".pi/skills") },
+        RootRule { loose_files: LooseFiles::BelowTop, ..root(CwdAndAncestors, ".agents/skills") },
         RootRule { loose_files: LooseFiles::AtTop, ..root(Home, ".pi/agent/skills") },
         RootRule { loose_files: LooseFiles::BelowTop, ..root(Home, ".agents/skills") },
     ],
     scan: ScanRules {
         skipped_folders: &["node_modules"],
-        root_file: RootFile::HidesTheRest,
+        root_file: RootFile::ShadowsSubfolders,
         ignore_files: &[".gitignore", ".ignore", ".fdignore"],
         ..SCAN
     },
     settings: ClientSettings {
-        files: &[(Home, ".pi/agent/settings.json"), (Start, ".pi/settings.json")],
+        files: &[(Home, ".pi/agent/settings.json"), (Cwd, ".pi/settings.json")],
         format: SettingsFormat::Json,
         disable_key: Some(("skills", DisableSyntax::Exclusions)),
         extra_folders: Some(ExtraFolders {
@@ -312,15 +312,15 @@ pub static OPENCLAW: DiscoveryRules = DiscoveryRules {
     own_folders: &[".openclaw"],
     markers: &[".openclaw"],
     roots: &[
-        root(Start, "skills"),
-        root(Start, ".agents/skills"),
+        root(Cwd, "skills"),
+        root(Cwd, ".agents/skills"),
         root(Home, ".agents/skills"),
         root(Home, ".openclaw/skills"),
     ],
     scan: ScanRules {
         depth: Some(6),
         skipped_folders: &["node_modules"],
-        root_file: RootFile::HidesTheRest,
+        root_file: RootFile::ShadowsSubfolders,
         symlinked_folders: SymlinkPolicy::Confined,
         symlinked_files: SymlinkPolicy::Confined,
         ..SCAN
@@ -360,13 +360,13 @@ pub static HERMES: DiscoveryRules = DiscoveryRules {
     roots: &[root(Home, ".hermes/skills")],
     home_variable: Some(("HERMES_HOME", ".hermes")),
     scan: ScanRules {
-        enters_skills: true,
+        finds_nested_skills: true,
         enters_dot_folders: true,
         skipped_folders: &["node_modules"],
-        skipped_in_skills: &["references"],
+        skipped_folders_in_skills: &["references"],
         ..SCAN
     },
-    name_collisions: CollisionPolicy::StrongerRoot,
+    name_collisions: CollisionPolicy::AllInFirstRoot,
     miscased_file: Unknown,
     settings: ClientSettings {
         files: &[(Home, ".hermes/config.yaml")],
@@ -386,20 +386,20 @@ pub static GOOSE: DiscoveryRules = DiscoveryRules {
     own_folders: &[".goose"],
     markers: &[".goose", ".config/goose"],
     roots: &[
-        root(Start, ".agents/skills"),
-        root(Start, ".goose/skills"),
-        root(Start, ".claude/skills"),
+        root(Cwd, ".agents/skills"),
+        root(Cwd, ".goose/skills"),
+        root(Cwd, ".claude/skills"),
         root(Home, ".agents/skills"),
         root(Home, ".config/goose/skills"),
         root(Home, ".claude/skills"),
         root(Home, ".config/agents/skills"),
     ],
-    scan: ScanRules { enters_skills: true, enters_dot_folders: true, ..SCAN },
+    scan: ScanRules { finds_nested_skills: true, enters_dot_folders: true, ..SCAN },
     ..DISCOVERY
 };
 
 pub static ZED: DiscoveryRules = DiscoveryRules {
-    roots: &[root(Start, ".agents/skills"), root(Home, ".agents/skills")],
+    roots: &[root(Cwd, ".agents/skills"), root(Home, ".agents/skills")],
     scan: DIRECT_CHILDREN,
     miscased_file: Unknown,
     file_limit: limit(100 << 10, Bytes, Skips),
@@ -415,16 +415,16 @@ pub static COPILOT_CLI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".copilot"],
     markers: &[".copilot", ".github/skills"],
     roots: &[
-        root(Parents, ".github/skills"),
-        root(Parents, ".agents/skills"),
-        root(Parents, ".claude/skills"),
+        root(CwdAndAncestors, ".github/skills"),
+        root(CwdAndAncestors, ".agents/skills"),
+        root(CwdAndAncestors, ".claude/skills"),
         root(Home, ".copilot/skills"),
         root(Home, ".agents/skills"),
-        RootRule { loose_files: LooseFiles::Commands, ..root(Start, ".claude/commands") },
+        RootRule { loose_files: LooseFiles::Commands, ..root(Cwd, ".claude/commands") },
     ],
-    scan: ScanRules { root_file: RootFile::HidesTheRest, ..SCAN },
+    scan: ScanRules { root_file: RootFile::ShadowsSubfolders, ..SCAN },
     settings: ClientSettings {
-        files: &[(Home, ".copilot/settings.json"), (Start, ".github/copilot/settings.json")],
+        files: &[(Home, ".copilot/settings.json"), (Cwd, ".github/copilot/settings.json")],
         disable_key: Some(("disabledSkills", DisableSyntax::Names)),
         extra_folders: Some(ExtraFolders {
             key: "skillDirectories",

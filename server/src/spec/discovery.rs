@@ -18,7 +18,7 @@ pub struct DiscoveryRules {
     pub home_variable: Option<(&'static str, &'static str)>,
     /// Set for an installer, which searches a source repository: first the top folder and its
     /// children, and if they hold no skill, every folder to this depth.
-    pub source_depth: Option<usize>,
+    pub installer_search_depth: Option<usize>,
     pub scan: ScanRules,
     pub name_collisions: CollisionPolicy,
     /// A folder name that the client always skips, ignoring case.
@@ -28,13 +28,13 @@ pub struct DiscoveryRules {
     /// `skill.md` and other spellings.
     pub miscased_file: Outcome,
     pub file_limit: Option<Limit>,
-    /// Fields of globs. A skill with one is offered only around a matching file.
-    pub path_fields: &'static [&'static str],
+    /// Keys that hold globs. A skill that sets one is offered only while a matching file is in use.
+    pub glob_fields: &'static [&'static str],
     /// Keys of `metadata` under which `os` and `requires` list what the machine must have. The
     /// first key that is present counts.
     pub requirements: &'static [&'static str],
     pub settings: ClientSettings,
-    /// `None` if no budget is known.
+    /// How the list of skills in the model's prompt is built. `None` if its budget is unknown.
     pub listing: Option<ListingRules>,
     /// A condition for loading that cannot be checked from the client's files.
     pub caveat: Option<&'static str>,
@@ -51,10 +51,10 @@ pub struct RootRule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RootBase {
     /// The folder that the client is started in.
-    Start,
+    Cwd,
     /// The start folder and its ancestors up to the repository's root. The nearest takes
     /// precedence.
-    Parents,
+    CwdAndAncestors,
     Home,
 }
 
@@ -75,10 +75,10 @@ pub enum LooseFiles {
 pub struct ScanRules {
     /// 1 is `ROOT/name/SKILL.md`.
     pub depth: Option<usize>,
-    pub enters_skills: bool,
+    pub finds_nested_skills: bool,
     pub enters_dot_folders: bool,
     pub skipped_folders: &'static [&'static str],
-    pub skipped_in_skills: &'static [&'static str],
+    pub skipped_folders_in_skills: &'static [&'static str],
     /// A SKILL.md directly in the root.
     pub root_file: RootFile,
     pub symlinked_folders: SymlinkPolicy,
@@ -91,7 +91,7 @@ pub struct ScanRules {
 pub enum RootFile {
     Ignored,
     Loads,
-    HidesTheRest,
+    ShadowsSubfolders,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,11 +109,12 @@ pub enum CollisionPolicy {
     AllListed,
     /// The root with higher precedence wins, and within a root the first path.
     FirstByName,
+    /// Like `FirstByName`, but skills collide by their folder's name.
     FirstByFolder,
     /// The root with higher precedence wins, and within a root the last path.
     LastByName,
     /// The root with higher precedence wins, and within a root all are listed.
-    StrongerRoot,
+    AllInFirstRoot,
     /// Skills collide only at the same relative path in two roots of the project, or two of the
     /// home folder.
     SamePath,

@@ -5,7 +5,7 @@ pub const PLUGIN_FILE: &str = "plugin.json";
 pub const FILES: [&str; 3] = [PLUGIN_FILE, MARKETPLACE_FILE, "openclaw.plugin.json"];
 
 /// Claude Code, Codex, Copilot CLI and the `skills` CLI all read the manifests in this folder.
-pub const COMMON_FOLDER: &str = ".claude-plugin";
+pub const CLAUDE_PLUGIN_FOLDER: &str = ".claude-plugin";
 /// Other folders of manifests, apart from those called `.CLIENT-plugin`.
 pub const NESTED_FOLDERS: [&str; 2] = [".github/plugin", ".agents/plugins"];
 
@@ -15,7 +15,7 @@ pub const OTHER_PATH_KEYS: [&str; 2] = ["agents", "commands"];
 pub const PROMPT_FOLDERS: [&str; 2] = OTHER_PATH_KEYS;
 
 /// What clients do about a faulty path, as a clause. Known only for the manifests in
-/// `COMMON_FOLDER`.
+/// `CLAUDE_PLUGIN_FOLDER`.
 pub struct Consequence {
     pub in_plugin: &'static str,
     pub in_marketplace: &'static str,

@@ -188,6 +188,15 @@ impl Markdown {
         self.slugs().iter().chain(self.html_ids.iter().map(|(id, _)| id)).map(String::as_str)
     }
 
+    /// Compares titles and not slugs, which a keystroke should not have to compute.
+    pub fn has_same_anchors(&self, other: &Self) -> bool {
+        fn sources(markdown: &Markdown) -> impl Iterator<Item = &str> {
+            let titles = markdown.headings.iter().map(|heading| &*heading.title);
+            titles.chain(markdown.html_ids.iter().map(|(id, _)| id.as_str()))
+        }
+        self.headings.len() == other.headings.len() && sources(self).eq(sources(other))
+    }
+
     pub fn region_at(&self, offset: usize) -> Option<Region> {
         let after = self.regions.partition_point(|region| region.span.start <= offset);
         self.regions[..after].last().copied().filter(|region| region.span.contains(offset))

@@ -330,7 +330,7 @@ fn the_client_page_is_current() {
         let places = [
             (own.scan.depth == Some(1), "in a grouping folder"),
             (own.scan.symlinked_files == SymlinkPolicy::Ignored, "whose SKILL.md is a symlink"),
-            (own.scan.root_file == RootFile::HidesTheRest, "beside `skills/SKILL.md`"),
+            (own.scan.root_file == RootFile::ShadowsSubfolders, "beside `skills/SKILL.md`"),
         ];
         let mut skipped: Vec<String> =
             places.into_iter().filter(|(is_so, _)| *is_so).map(|(_, place)| place.into()).collect();
@@ -350,8 +350,8 @@ fn the_client_page_is_current() {
         CLIENTS.iter().filter(|client| !client.discovery.roots.is_empty()).map(|client| {
             let own = client.discovery;
             let show = |base, path| match base {
-                RootBase::Start => format!("`{path}`"),
-                RootBase::Parents => format!("`{path}` ↑"),
+                RootBase::Cwd => format!("`{path}`"),
+                RootBase::CwdAndAncestors => format!("`{path}` ↑"),
                 RootBase::Home => format!("`~/{path}`"),
             };
             let roots: Vec<_> = own.roots.iter().map(|root| show(root.base, root.path)).collect();

@@ -13,8 +13,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// Whether `written` is a typo of `name`. Stricter than `nearest`: other digits, another short word
-/// or another first letter suggest a different name.
+/// Whether `written` is a typo of `name`. Stricter than `nearest`: only one word may differ, and
+/// that word must keep its first letter and its digits.
 pub fn is_typo_of(written: &str, name: &str) -> bool {
     let [written, name] = [written, name].map(str::to_lowercase);
     if letters(&written) == letters(&name) {
@@ -32,10 +32,10 @@ pub fn is_typo_of(written: &str, name: &str) -> bool {
         .iter()
         .any(|(one, many)| many.strip_suffix('s') == Some(one));
     // In a short word, one other letter makes another word: `mysql` and `mssql`.
-    let is_one_replaced = written_word.len() == word.len()
+    let is_single_substitution = written_word.len() == word.len()
         && written_word.chars().zip(word.chars()).filter(|(a, b)| a != b).count() == 1;
     written_words.len() == words.len()
-        && (length >= 7 || !is_one_replaced)
+        && (length >= 7 || !is_single_substitution)
         && (length >= 5 || (is_plural && length == 4))
         && written_word.chars().next() == word.chars().next()
         && digits(written_word) == digits(word)
@@ -67,8 +67,8 @@ pub fn edit_distance(left: &str, right: &str, max_distance: usize) -> Option<usi
 pub struct FuzzyIndex {
     /// Sorted by length.
     words: Vec<Word>,
-    /// The letters of each of `words`, kept apart so that a search reads little memory.
-    letters: Vec<LetterCounts>,
+    /// One for each of `words`, kept apart so that a search reads little memory.
+    histograms: Vec<Histogram>,
 }
 
 #[derive(Debug)]
@@ -78,8 +78,8 @@ struct Word {
     text: Box<str>,
 }
 
-/// How often each letter occurs. One edit changes the counts by at most two in all.
-type LetterCounts = [u8; 32];
+/// Counts a word's code points, modulo 32.
+type Histogram = [u8; 32];
 
 impl FuzzyIndex {
     pub fn new<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> Self {
@@ -90,19 +90,19 @@ impl FuzzyIndex {
         };
         let mut words: Vec<Word> = words.into_iter().enumerate().map(word).collect();
         words.sort_by_key(|word| word.length);
-        Self { letters: words.iter().map(|word| letter_counts(&word.text)).collect(), words }
+        Self { histograms: words.iter().map(|word| histogram(&word.text)).collect(), words }
     }
 
     /// The edit distance and the index of each word within `max_distance`, the nearest first.
     pub fn within(&self, wanted: &str, max_distance: usize) -> Vec<(usize, usize)> {
-        let (length, letters) = (wanted.chars().count(), letter_counts(wanted));
+        let (length, wanted_counts) = (wanted.chars().count(), histogram(wanted));
         let first = self.words.partition_point(|word| word.length + max_distance < length);
         let end = self.words.partition_point(|word| word.length <= length + max_distance);
         let mut found = Vec::new();
-        for (word, counts) in self.words[first..end].iter().zip(&self.letters[first..end]) {
-            let difference = difference(&letters, counts);
-            if difference <= 2 * max_distance
-                && difference + word.length.abs_diff(length) <= 2 * max_distance
+        for (word, counts) in self.words[first..end].iter().zip(&self.histograms[first..end]) {
+            // Each edit adds at most two to this sum.
+            if l1_distance(&wanted_counts, counts) + word.length.abs_diff(length)
+                <= 2 * max_distance
                 && let Some(distance) = edit_distance(wanted, &word.text, max_distance)
             {
                 found.push((distance, word.index));
@@ -113,7 +113,7 @@ impl FuzzyIndex {
     }
 }
 
-fn letter_counts(word: &str) -> LetterCounts {
+fn histogram(word: &str) -> Histogram {
     let mut counts = [0u8; 32];
     for character in word.chars() {
         let count = &mut counts[character as usize % 32];
@@ -122,7 +122,7 @@ fn letter_counts(word: &str) -> LetterCounts {
     counts
 }
 
-fn difference(left: &LetterCounts, right: &LetterCounts) -> usize {
+fn l1_distance(left: &Histogram, right: &Histogram) -> usize {
     left.iter().zip(right).map(|(left, right)| u32::from(left.abs_diff(*right))).sum::<u32>()
         as usize
 }

@@ -109,7 +109,7 @@ impl Workspace {
         let skips_loose_files = |client: &Client| {
             let mut roots = client.discovery.roots_in(paths::file_name(paths::parent(folder)));
             roots.all(|(root, _)| root.loose_files != LooseFiles::AtTop)
-                && client.discovery.source_depth.is_none()
+                && client.discovery.installer_search_depth.is_none()
         };
         paths::is_markdown(path)
             && clients_searching(folder).any(skips_loose_files)

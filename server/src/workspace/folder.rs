@@ -32,7 +32,7 @@ pub struct Folder {
     pub may_hide_skill: bool,
     pub has_ignored_entries: bool,
     /// The rules in force inside the folder.
-    pub inner: InheritedRules,
+    pub rules: InheritedRules,
     /// The fingerprint of the parent's rules when the folder was read.
     pub(super) parent_fingerprint: u64,
     /// The entries also depend on files elsewhere, such as a symlink's target or git's index.
@@ -86,7 +86,7 @@ impl Folder {
         (&self.files, &self.folders, &self.links) == (&other.files, &other.folders, &other.links)
             && (&self.skill, &self.unreadable) == (&other.skill, &other.unreadable)
             && self.listing_hash == other.listing_hash
-            && self.inner.fingerprint == other.inner.fingerprint
+            && self.rules.fingerprint == other.rules.fingerprint
     }
 
     /// The scripts directly in the folder that read frontmatter. They are read on first use.
@@ -106,12 +106,12 @@ impl Folder {
         let listing = match workspace.files.list(&self.path) {
             Ok(listing) => listing,
             Err(cause) => {
-                (self.inner, self.unreadable) = (outer.clone(), Some(cause));
+                (self.rules, self.unreadable) = (outer.clone(), Some(cause));
                 return;
             }
         };
         self.listing_hash = FxBuildHasher.hash_one(&listing);
-        self.inner = outer.enter(workspace, &self.path, |name| listing.has(name));
+        self.rules = outer.enter(workspace, &self.path, |name| listing.has(name));
         // A Python environment can have any name.
         if listing.has("pyvenv.cfg")
             && !listing.has(SKILL_FILE)
@@ -129,12 +129,12 @@ impl Folder {
     fn add(&mut self, workspace: &Workspace, name: &OsStr, item: EntryType) {
         let is_skill_file = !item.is_folder && name.eq_ignore_ascii_case(SKILL_FILE);
         let is_plain_folder = item.is_folder && !item.is_symlink;
-        let matches_rule = self.inner.has_ignore_rules()
-            && self.inner.matches_ignore_rule(&self.path.join(name), is_plain_folder);
+        let matches_rule = self.rules.has_ignore_rules()
+            && self.rules.matches_ignore_rule(&self.path.join(name), is_plain_folder);
         // A miscased skill file counts only if no folder above has a skill.
         self.has_outside_inputs |=
             item.is_symlink || matches_rule || (is_skill_file && name != SKILL_FILE);
-        if matches_rule && !self.inner.tracks(workspace, &self.path.join(name)) {
+        if matches_rule && !self.rules.tracks(workspace, &self.path.join(name)) {
             self.may_hide_skill |= item.is_folder || is_skill_file;
             self.has_ignored_entries = true;
         } else if is_plain_folder {
@@ -183,7 +183,7 @@ impl Folder {
         let mut summary = catch_unwind(AssertUnwindSafe(read)).unwrap_or_default();
         summary.file = file.to_path_buf();
         summary.canonical_root = canonical_root.to_path_buf();
-        summary.is_excluded = self.inner.excludes(workspace, file);
+        summary.is_excluded = self.rules.excludes(workspace, file);
         Arc::new(summary)
     }
 }

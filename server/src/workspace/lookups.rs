@@ -12,7 +12,7 @@ use crate::text::paths;
 /// The skills in the folder that holds a skill, that skill among them.
 pub struct Siblings {
     /// The canonical folder of the skill whose siblings these are.
-    own: PathBuf,
+    own_root: PathBuf,
     names: Arc<NameIndex>,
 }
 
@@ -23,17 +23,17 @@ impl Workspace {
     }
 
     pub fn siblings(&self, skill: &Skill) -> Siblings {
-        self.with_index_around(skill, |index| {
+        self.with_index_covering(skill, |index| {
             let folder = skill.parent();
             let canonical_folder = index.folder(folder).map_or(folder, |folder| &folder.canonical);
             let names = index.siblings_in(canonical_folder).cloned().unwrap_or_default();
-            Siblings { own: canonical_root(index, skill).into(), names }
+            Siblings { own_root: canonical_root(index, skill).into(), names }
         })
     }
 
     /// The other paths to the skill's folder, through symlinks.
     pub fn alias_paths(&self, skill: &Skill) -> Vec<PathBuf> {
-        let mut aliases = self.with_index_around(skill, |index| {
+        let mut aliases = self.with_index_covering(skill, |index| {
             index.aliases_of(canonical_root(index, skill)).to_vec()
         });
         // The index lacks a link that git ignores, or that lies in the home folder.
@@ -49,11 +49,11 @@ impl Workspace {
 
     /// The skill's own files, sorted. Nested skills and linked folders are not entered.
     pub fn files_of(&self, skill: &Skill) -> Vec<PathBuf> {
-        let mut files: Vec<PathBuf> = self.with_index_around(skill, |index| {
+        let mut files: Vec<PathBuf> = self.with_index_covering(skill, |index| {
             let tree = index.tree(&skill.root, |folder| folder.skill.is_none());
             tree.into_iter().flat_map(Folder::file_paths).collect()
         });
-        // A skill that is named or open counts even if git ignores its file.
+        // Git may ignore a SKILL.md that the user has opened or passed on the command line.
         files.push(skill.file.clone());
         files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
@@ -62,7 +62,7 @@ impl Workspace {
 
     /// Whether git ignores anything in the skill, as far as the index has read it.
     pub fn may_have_ignored_files(&self, skill: &Skill) -> bool {
-        self.with_index_around(skill, |index| {
+        self.with_index_covering(skill, |index| {
             let tree = index.tree(&skill.root, |folder| folder.skill.is_none());
             tree.iter().any(|folder| folder.has_ignored_entries)
         })
@@ -70,14 +70,15 @@ impl Workspace {
 
     /// Whether git ignores this file of the skill, and does not track it.
     pub fn is_ignored(&self, skill: &Skill, file: &Path) -> bool {
-        self.with_index_around(skill, |index| {
+        self.with_index_covering(skill, |index| {
+            // Ignored folders are not indexed, so test the deepest ancestor whose parent is.
             let mut entries = file.ancestors().zip(file.ancestors().skip(1));
             let known = entries.find_map(|(entry, parent)| Some((entry, index.folder(parent)?)));
             known.is_some_and(|(entry, parent)| {
-                parent.inner.is_in_repository()
-                    && parent.inner.has_ignore_rules()
+                parent.rules.is_in_repository()
+                    && parent.rules.has_ignore_rules()
                     && parent.files.iter().all(|name| Some(&**name) != entry.file_name())
-                    && parent.inner.ignores(self, entry, entry != file)
+                    && parent.rules.ignores(self, entry, entry != file)
             })
         })
     }
@@ -87,11 +88,12 @@ impl Workspace {
         self.index.tree(folder, |_| true)
     }
 
-    fn with_index_around<T>(&self, skill: &Skill, look: impl FnOnce(&Index) -> T) -> T {
+    /// Queries the main index or, if that does not cover the skill, a small one built on demand.
+    fn with_index_covering<T>(&self, skill: &Skill, query: impl FnOnce(&Index) -> T) -> T {
         if self.index.covers(skill) {
-            return look(&self.index);
+            return query(&self.index);
         }
-        look(&self.index.local_index(self, skill))
+        query(&self.index.local_index(self, skill))
     }
 }
 
@@ -106,16 +108,16 @@ impl Siblings {
         &self,
         word: &str,
     ) -> impl Iterator<Item = &Arc<SkillSummary>> + use<'_> {
-        self.with_name(word).filter(|skill| skill.canonical_root != self.own)
+        self.with_name(word).filter(|skill| skill.canonical_root != self.own_root)
     }
 
-    pub fn others_with(
+    pub fn others_with_fingerprint(
         &self,
         fingerprint: Fingerprint,
     ) -> impl Iterator<Item = &Arc<SkillSummary>> + use<'_> {
         self.names
             .with_fingerprint(fingerprint.id())
-            .filter(|skill| skill.canonical_root != self.own)
+            .filter(|skill| skill.canonical_root != self.own_root)
     }
 
     pub fn all(&self) -> &NameIndex {

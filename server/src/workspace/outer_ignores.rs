@@ -49,7 +49,7 @@ impl OuterIgnores {
         path: &Path,
         is_folder: bool,
     ) -> bool {
-        parent.inner.over(&self.0).ignores(workspace, path, is_folder)
+        parent.rules.over(&self.0).ignores(workspace, path, is_folder)
     }
 }
 

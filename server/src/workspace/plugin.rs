@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::{Skill, Workspace};
 use crate::spec::clients::plugin_manifests;
-use crate::spec::manifests::{COMMON_FOLDER, MARKETPLACE_FILE, PLUGIN_FILE};
+use crate::spec::manifests::{CLAUDE_PLUGIN_FOLDER, MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::text::paths;
 
 impl Workspace {
     /// Whether the folder has a manifest, for whichever client. A marketplace may be its own plugin.
     pub fn is_plugin(&self, folder: &Path) -> bool {
         self.has_plugin_manifest(folder)
-            || self.is_folder(&folder.join(COMMON_FOLDER))
+            || self.is_folder(&folder.join(CLAUDE_PLUGIN_FOLDER))
             || self.is_file(&folder.join(PLUGIN_FILE))
     }
 
@@ -54,8 +54,9 @@ impl Skill {
             files.extend(plugin_manifests().map(|manifest| root.join(manifest)));
         }
         let folders = workspace.ancestors_in_repository(&self.root);
-        files
-            .extend(folders.iter().map(|folder| folder.join(COMMON_FOLDER).join(MARKETPLACE_FILE)));
+        files.extend(
+            folders.iter().map(|folder| folder.join(CLAUDE_PLUGIN_FOLDER).join(MARKETPLACE_FILE)),
+        );
         let mut names = Vec::new();
         for file in files.iter().filter(|file| workspace.is_file(file)) {
             let document = workspace.document(file);

@@ -38,8 +38,8 @@ impl<'a> Resolution<'a> {
         }
     }
 
-    /// The better of two attempts.
-    fn or_else(self, next: impl FnOnce() -> Self) -> Self {
+    /// Tries `next` unless `self` is `Found`, and keeps the better result.
+    fn or_better(self, next: impl FnOnce() -> Self) -> Self {
         let rank = |resolution: &Self| match resolution {
             Self::Found(_) => 3,
             Self::Miscased(..) => 2,
@@ -63,7 +63,7 @@ pub struct Resolver<'a> {
     root: &'a Path,
     root_listing: OnceCell<Option<Arc<Listing>>>,
     folder_listing: OnceCell<Option<Arc<Listing>>>,
-    above: OnceCell<Vec<&'a Path>>,
+    ancestors: OnceCell<Vec<&'a Path>>,
     has_unsaved: OnceCell<bool>,
     plugin_root: OnceCell<Option<&'a Path>>,
     /// For prose outside skills: a reference to anything but a skill is `Unknown`.
@@ -100,17 +100,18 @@ impl<'a> Resolver<'a> {
             root,
             root_listing: OnceCell::new(),
             folder_listing: OnceCell::new(),
-            above: OnceCell::new(),
+            ancestors: OnceCell::new(),
             has_unsaved: OnceCell::new(),
             plugin_root: OnceCell::new(),
             follows_only_skills: false,
         }
     }
 
-    /// Follows a reference from the document's folder and the skill's and, unless it is a link,
-    /// from each folder above.
+    /// Resolves against the reference's bases. A plain path with a folder in it, or a field's
+    /// value, is also tried against each ancestor.
     pub fn resolve(&self, reference: &Reference) -> Resolution<'a> {
-        let found = self.resolve_nearby(reference).or_else(|| self.resolve_from_above(reference));
+        let found =
+            self.resolve_nearby(reference).or_better(|| self.resolve_from_ancestors(reference));
         let is_outside_skills = |target: &Target| !self.workspace.concerns_skills(&target.path);
         if self.follows_only_skills && found.target().is_some_and(is_outside_skills) {
             return Resolution::Unknown;
@@ -118,7 +119,7 @@ impl<'a> Resolver<'a> {
         found
     }
 
-    /// Like `resolve`, without the folders above. It needs only the skill's own listings.
+    /// Like `resolve`, without the ancestors. It needs only the skill's own listings.
     pub fn resolve_nearby(&self, reference: &Reference) -> Resolution<'a> {
         let path = reference.decoded(&self.document.text);
         if path.is_empty() && reference.base == Base::Relative {
@@ -130,15 +131,15 @@ impl<'a> Resolver<'a> {
                 passes_symlink: false,
             });
         }
-        let tries =
-            self.bases(reference.base).map(|base| move |path: &str| self.follow(base, path));
-        let found = tries.fold(Resolution::Missing, |best, follow| best.or_else(|| follow(&path)));
+        let bases = self.bases(reference.base);
+        let found = bases
+            .fold(Resolution::Missing, |best, base| best.or_better(|| self.follow(base, &path)));
         let is_uncertain =
             reference.is_pattern || matches!(reference.base, Base::Plugin | Base::Project);
-        found.or_else(|| if is_uncertain { Resolution::Unknown } else { Resolution::Missing })
+        found.or_better(|| if is_uncertain { Resolution::Unknown } else { Resolution::Missing })
     }
 
-    pub fn resolve_from_above(&self, reference: &Reference) -> Resolution<'a> {
+    pub fn resolve_from_ancestors(&self, reference: &Reference) -> Resolution<'a> {
         let path = reference.path.of(&self.document.text);
         // A bare `README.md` refers to the user's project, not to a file that happens to be in an
         // ancestor.
@@ -150,7 +151,7 @@ impl<'a> Resolver<'a> {
         if !applies || path.starts_with("..") {
             return Resolution::Missing;
         }
-        let mut tries = self.above().iter().map(|base| self.follow(base, path));
+        let mut tries = self.ancestors().iter().map(|base| self.follow(base, path));
         tries.find(|found| matches!(found, Resolution::Found(_))).unwrap_or(Resolution::Missing)
     }
 
@@ -173,7 +174,8 @@ impl<'a> Resolver<'a> {
 
     pub fn plugin_root(&self) -> Option<&'a Path> {
         *self.plugin_root.get_or_init(|| {
-            self.workspace.first_plugin([self.root].into_iter().chain(self.above().iter().copied()))
+            self.workspace
+                .first_plugin([self.root].into_iter().chain(self.ancestors().iter().copied()))
         })
     }
 
@@ -253,12 +255,12 @@ impl<'a> Resolver<'a> {
     }
 
     /// The highest folder that a path may be resolved against, usually the repository's root.
-    pub fn top(&self) -> &'a Path {
-        self.above().last().unwrap_or(&self.root)
+    pub fn outermost_base(&self) -> &'a Path {
+        self.ancestors().last().unwrap_or(&self.root)
     }
 
-    fn above(&self) -> &[&'a Path] {
-        self.above.get_or_init(|| {
+    fn ancestors(&self) -> &[&'a Path] {
+        self.ancestors.get_or_init(|| {
             if self.is_in_skill {
                 return self.workspace.ancestors_in_repository(self.root).split_off(1);
             }

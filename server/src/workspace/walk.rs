@@ -307,7 +307,7 @@ impl<'a> Walk<'a> {
 }
 
 fn subfolders(folder: &Folder, route: &WalkPath) -> impl Iterator<Item = Start> {
-    folder.folders.iter().map(|name| (route.child(name), folder.inner.clone()))
+    folder.folders.iter().map(|name| (route.child(name), folder.rules.clone()))
 }
 
 /// Other symlinks are never followed, since they may lead to a huge tree such as `/`.
@@ -316,6 +316,6 @@ fn symlinks_to_skills(folder: &Folder, route: &WalkPath) -> impl Iterator<Item =
         let name =
             link.path.file_name().filter(|name| link.skill.is_some() || *name == SKILLS_FOLDER)?;
         let route = route.symlink(name, link.canonical.clone());
-        (!route.is_loop()).then(|| (route, folder.inner.without_ignores()))
+        (!route.is_loop()).then(|| (route, folder.rules.without_ignores()))
     })
 }

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Detail, Report, human};
+use super::{Report, Verbosity, human};
 use crate::cli::diagnostic::Diagnostic;
 use crate::config::Level;
 use crate::text::words::{count, thousands};
@@ -21,7 +21,7 @@ pub fn findings(report: &Report) -> String {
     for ((level, rule), by_message) in by_rule {
         let mut groups: Vec<Vec<&Diagnostic>> = by_message.into_values().collect();
         groups.sort_by_key(|group| (Reverse(group.len()), &group[0].path, group[0].region));
-        let shown = groups.len().min(messages_shown(report.detail, level));
+        let shown = groups.len().min(messages_shown(report.verbosity, level));
         for group in &groups[..shown] {
             text += &human::finding(group[0], repeats(group));
         }
@@ -34,9 +34,9 @@ pub fn findings(report: &Report) -> String {
     text
 }
 
-fn messages_shown(detail: Detail, level: Level) -> usize {
+fn messages_shown(verbosity: Verbosity, level: Level) -> usize {
     match level {
-        _ if detail == Detail::EveryMessage => usize::MAX,
+        _ if verbosity == Verbosity::EveryMessage => usize::MAX,
         Level::Error => 20,
         Level::Warning => 3,
         _ => 1,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Detail, Report};
+use super::{Report, Verbosity};
 use crate::cli::Status;
 use crate::cli::diagnostic::LineColumn;
 use crate::config::Level;
@@ -90,7 +90,7 @@ pub fn envelope<T>(report: &Report, extra: T) -> Envelope<'_, T> {
             baselined: report.in_baseline,
             stale: Some(report.stale_in_baseline).filter(|count| *count > 0),
             suppressed: Some(report.suppressed).filter(|count| *count > 0),
-            rules: (report.detail == Detail::Counts).then(|| {
+            rules: (report.verbosity == Verbosity::Counts).then(|| {
                 let counts = report.statistics().into_iter();
                 counts
                     .map(|(level, rule, count)| RuleCount { rule, severity: level.name(), count })

@@ -10,7 +10,7 @@ mod sarif;
 mod summary;
 pub mod verdicts;
 
-pub use results::{Detail, Report};
+pub use results::{Report, Verbosity};
 
 use super::args::CheckFormat;
 use super::diagnostic::Diagnostic;
@@ -24,7 +24,7 @@ use crate::text::paths;
 impl Report {
     pub fn render(&self, format: CheckFormat) -> Result<String> {
         match format {
-            CheckFormat::Human | CheckFormat::Concise if self.detail == Detail::Counts => {
+            CheckFormat::Human | CheckFormat::Concise if self.verbosity == Verbosity::Counts => {
                 Ok(summary::by_rule(self))
             }
             CheckFormat::Human if self.is_long() => {

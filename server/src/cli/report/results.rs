@@ -24,16 +24,17 @@ pub struct Report {
     /// The level of each finding that `--level` leaves out. They still count for the status.
     pub below_level: Vec<Level>,
     /// There was no skill and no guideline to check.
-    pub is_empty: bool,
+    pub checked_nothing: bool,
     pub fails_if_empty: bool,
-    pub detail: Detail,
+    pub verbosity: Verbosity,
     /// Commands to run next, each with what it is for.
     pub advice: Vec<(String, &'static str)>,
 }
 
-/// How much a report for people says.
+/// How much of the diagnostics is printed.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Detail {
+pub enum Verbosity {
+    /// Only a count for each rule, as `--statistics` asks.
     Counts,
     /// A long report has only the commonest messages of each rule.
     Digest,
@@ -54,8 +55,8 @@ impl Report {
         self.diagnostics.len() > MAX_LISTED_IN_FULL
     }
 
-    pub fn is_refused_as_empty(&self) -> bool {
-        self.fails_if_empty && self.is_empty
+    pub fn fails_for_no_input(&self) -> bool {
+        self.fails_if_empty && self.checked_nothing
     }
 
     /// The number of findings of each rule at each level, the most severe level first.
@@ -71,9 +72,10 @@ impl Report {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.level == level).count()
     }
 
+    /// Whether the findings fail the run.
     pub fn status(&self) -> Status {
         let lowest_failing = if self.denies_warnings { Level::Warning } else { Level::Error };
-        if self.is_refused_as_empty()
+        if self.fails_for_no_input()
             || self.below_level.iter().any(|level| *level >= lowest_failing)
             || self.diagnostics.iter().any(|diagnostic| diagnostic.level >= lowest_failing)
         {

@@ -63,7 +63,7 @@ fn headline(report: &Report) -> String {
     let levels = [Level::Error, Level::Warning, Level::Info, Level::Hint];
     let found = levels.into_iter().filter(|level| report.count(*level) > 0);
     let found = join(found.map(|level| count(report.count(level), level.name())), "and");
-    match (report.is_empty, found.is_empty()) {
+    match (report.checked_nothing, found.is_empty()) {
         (true, true) => "No skill was checked.".into(),
         (true, false) => format!("No skill was checked. Found {found}."),
         (false, true) => format!("Checked {}: no findings.", count(report.skills, "skill")),

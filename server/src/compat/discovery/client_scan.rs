@@ -68,7 +68,7 @@ impl<'a> Discovery<'a> {
                     .map(|found| (index, found)),
             );
         }
-        if let Some(depth) = self.client().discovery.source_depth {
+        if let Some(depth) = self.client().discovery.installer_search_depth {
             self.add_from_source(&mut reached, depth);
         }
         let mut files = FxHashSet::default();
@@ -236,7 +236,7 @@ impl<'a> Discovery<'a> {
             return;
         }
         let fields = self.fields(candidate.found);
-        let mut path_fields = self.client().discovery.path_fields.iter();
+        let mut glob_fields = self.client().discovery.glob_fields.iter();
         let loss = loaded.reasons.iter().find(|reason| {
             matches!(
                 reason.cause,
@@ -267,7 +267,7 @@ impl<'a> Discovery<'a> {
                 Remedy::Advice(remedy.into()),
             );
         } else if let Some(key) =
-            path_fields.find(|key| data::texts(&fields[key]).any(|glob| !glob.trim().is_empty()))
+            glob_fields.find(|key| data::texts(&fields[key]).any(|glob| !glob.trim().is_empty()))
         {
             let remedy =
                 Remedy::Advice(format!("If the model should always see it, take out `{key}`"));

@@ -39,7 +39,7 @@ pub fn resolve_name_collisions(
         let winners = match rule {
             CollisionPolicy::Undefined => &[],
             CollisionPolicy::LastByName => &group[in_first_root - 1..in_first_root],
-            CollisionPolicy::StrongerRoot => &group[..in_first_root],
+            CollisionPolicy::AllInFirstRoot => &group[..in_first_root],
             _ => &group[..1],
         };
         for &loser in group.iter().filter(|index| !winners.contains(index)) {

@@ -121,7 +121,7 @@ impl FoundFile {
             let rules = client.discovery;
             let required = if rules.requirements.is_empty() { None } else { Some("metadata") };
             for key in rules
-                .path_fields
+                .glob_fields
                 .iter()
                 .copied()
                 .chain(required)

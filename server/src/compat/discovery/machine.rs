@@ -73,8 +73,8 @@ impl Machine {
     /// Joins `path` to each folder of `base`, the nearest first.
     pub(super) fn locate(&self, client: &Client, base: RootBase, path: &str) -> Vec<PathBuf> {
         let bases = match base {
-            RootBase::Start => &self.project_folders[..1],
-            RootBase::Parents => &self.project_folders[..],
+            RootBase::Cwd => &self.project_folders[..1],
+            RootBase::CwdAndAncestors => &self.project_folders[..],
             RootBase::Home => self.home.as_slice(),
         };
         if base == RootBase::Home
@@ -92,8 +92,8 @@ impl Machine {
     /// `.agents/skills`.
     pub fn clients(&self, workspace: &Workspace) -> Vec<&'static Client> {
         let has = |client: &Client, path: &str| {
-            let candidates =
-                [RootBase::Parents, RootBase::Home].map(|base| self.locate(client, base, path));
+            let candidates = [RootBase::CwdAndAncestors, RootBase::Home]
+                .map(|base| self.locate(client, base, path));
             candidates.concat().iter().any(|path| workspace.is_folder(path))
         };
         let detected: Vec<_> = CLIENTS
@@ -113,7 +113,7 @@ impl Machine {
     /// The clients that scan folders for skills, as opposed to installers and validators.
     pub fn agents() -> impl Iterator<Item = &'static Client> {
         CLIENTS.iter().filter(|client| {
-            !client.discovery.roots.is_empty() && client.discovery.source_depth.is_none()
+            !client.discovery.roots.is_empty() && client.discovery.installer_search_depth.is_none()
         })
     }
 }

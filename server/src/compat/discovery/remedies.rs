@@ -214,8 +214,11 @@ impl<'a> Remedies<'a> {
     fn is_read_by_any(&self, folder: &Path) -> bool {
         CLIENTS.iter().any(|client| {
             let mut paths = client.discovery.roots.iter().flat_map(|root| {
-                let base =
-                    if root.base == RootBase::Home { RootBase::Home } else { RootBase::Parents };
+                let base = if root.base == RootBase::Home {
+                    RootBase::Home
+                } else {
+                    RootBase::CwdAndAncestors
+                };
                 self.machine.locate(client, base, root.path)
             });
             paths.any(|path| path == folder)

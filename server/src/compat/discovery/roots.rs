@@ -91,7 +91,7 @@ pub fn of_any_client(workspace: &Workspace, machine: &Machine) -> Vec<ResolvedRo
             client.discovery.searched_folders().chain(client.discovery.own_folders.iter().copied())
         {
             client_folders.extend(
-                [RootBase::Parents, RootBase::Home]
+                [RootBase::CwdAndAncestors, RootBase::Home]
                     .map(|base| machine.locate(client, base, folder))
                     .concat(),
             );

@@ -29,7 +29,7 @@ pub fn suspects(loader: &Loader) -> Vec<Culprit> {
         }
     }
     for &(quirk, span) in file.blocks.quirks() {
-        let Some(fact) = describe_oddity(quirk).filter(|_| dialect.rejects.contains(&quirk)) else {
+        let Some(fact) = describe_quirk(quirk).filter(|_| dialect.rejects.contains(&quirk)) else {
             continue;
         };
         if file.dropped_parts.iter().any(|(_, part)| *part == span) {
@@ -90,7 +90,7 @@ pub fn tag_or_anchor(word: &str, span: Span) -> Culprit {
 }
 
 /// `None` for quirks that are already reported as a syntax fault or a duplicate key.
-fn describe_oddity(quirk: YamlQuirk) -> Option<&'static str> {
+fn describe_quirk(quirk: YamlQuirk) -> Option<&'static str> {
     Some(match quirk {
         YamlQuirk::Unindented
         | YamlQuirk::TabInIndentation

@@ -19,7 +19,10 @@ pub(crate) fn headline(
     Some((line, summary(file, &assess(file)?, discovery_issues)))
 }
 
-pub(crate) fn breakdown(file: &FileContext, discovery_issues: &[DiscoveryIssue]) -> Option<String> {
+pub(crate) fn hover_text(
+    file: &FileContext,
+    discovery_issues: &[DiscoveryIssue],
+) -> Option<String> {
     let assessments = assess(file)?;
     let mut text = format!("**{}**\n", summary(file, &assessments, discovery_issues));
     for (heading, rest) in lines(&assessments, discovery_issues) {
@@ -28,8 +31,8 @@ pub(crate) fn breakdown(file: &FileContext, discovery_issues: &[DiscoveryIssue])
     Some(text)
 }
 
-/// Like `breakdown`, without markup, for a message box.
-pub(crate) fn plain_breakdown(
+/// Like `hover_text`, without markup, for a message box.
+pub(crate) fn plain_text(
     file: &FileContext,
     discovery_issues: &[DiscoveryIssue],
 ) -> Option<String> {

@@ -15,10 +15,8 @@ use crate::workspace::FileContext;
 
 const MAX_DESCRIPTION_CHARACTERS: usize = 1024;
 
+/// Any hover but that on the opening `---`, which needs the home folder.
 pub fn at(file: &FileContext, offset: usize) -> Option<(Span, String)> {
-    if let Some(fence) = opening_fence_at(file, offset) {
-        return Some((fence, compatibility::breakdown(file, &[])?));
-    }
     variable(file, offset)
         .or_else(|| reference::at(file, offset))
         .or_else(|| mention(file, offset))
@@ -32,25 +30,31 @@ pub(crate) fn opening_fence_at(file: &FileContext, offset: usize) -> Option<Span
 }
 
 fn variable(file: &FileContext, offset: usize) -> Option<(Span, String)> {
-    let mut all =
-        dollars(file.text(), file.document.body_start()).filter(|_| file.role == Role::SkillFile);
+    if file.role != Role::SkillFile {
+        return None;
+    }
+    let mut all = dollars(file.text(), file.document.body_start());
     let dollar = all.find(|dollar| dollar.span.contains(offset))?;
-    let known =
+    let builtin_doc =
         VARIABLES.iter().find(|(name, _)| *name == dollar.name).map(|(_, doc)| doc.to_string());
-    let named = || {
+    let argument_doc = || {
         arguments::names(&file.document)
             .iter()
             .position(|name| *name == dollar.name)
             .map(arguments::describe)
     };
-    let meaning =
-        if dollar.name == ARGUMENTS { ARGUMENTS_DOC.into() } else { known.or_else(named)? };
+    let meaning = if dollar.name == ARGUMENTS {
+        ARGUMENTS_DOC.into()
+    } else {
+        builtin_doc.or_else(argument_doc)?
+    };
     Some((
         dollar.span,
         format!("`{}`: replaced by Claude Code.\n\n{meaning}", dollar.span.of(file.text())),
     ))
 }
 
+/// On a `/name` or `$name` that refers to a skill: its name, path and description.
 fn mention(file: &FileContext, offset: usize) -> Option<(Span, String)> {
     let symbol = cursor::symbol_at(file, offset)?;
     let Definition::Skill(skill) = symbol.definition else { return None };

@@ -2,9 +2,9 @@
 
 mod config;
 mod move_field;
-mod move_proof;
 mod trigger_text;
 mod value;
+mod verify;
 
 pub use config::{allow_field, exclude_folder};
 pub use move_field::{move_under_metadata, remove_field};

@@ -1,8 +1,8 @@
 //! Moves a top-level field under `metadata`, with its comments. Each move is verified by parsing
 //! the result.
 
-use super::move_proof::Proof;
 use super::value::{as_string, comment_lines};
+use super::verify::EditVerifier;
 use crate::lint::context::Context;
 use crate::lint::heuristics::fields::may_be_prose;
 use crate::lint::{Applicability, Fix};
@@ -15,7 +15,7 @@ use crate::text::{Edit, Span};
 pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let frontmatter =
         context.document.frontmatter().filter(|frontmatter| frontmatter.close.is_some())?;
-    let proof = Proof::new(context, entry, frontmatter.yaml)?;
+    let verifier = EditVerifier::new(context, entry, frontmatter.yaml)?;
     let yaml = context.yaml();
     let (string, applicability) = as_string(&entry.value)?;
     let occurrences = |key: &str| yaml.entries().iter().filter(|entry| entry.key == key).count();
@@ -36,7 +36,7 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let (insertions, is_exclusive) = field.insertions(yaml.entry("metadata"))?;
     let mut candidates =
         insertions.into_iter().map(|edits| [edits, vec![Edit::delete(field.lines)]].concat());
-    let edits = candidates.find(|edits| proof.holds_for_move(edits, &field.string))?;
+    let edits = candidates.find(|edits| verifier.is_valid_move(edits, &field.string))?;
     let suffix = if applicability == Applicability::Safe { "" } else { " as JSON text" };
     let title = format!("Move {} under `metadata`{suffix}", code(&entry.key));
     let applicability =
@@ -46,7 +46,7 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
 
 /// Deletes a top-level field. Its comments stay.
 pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
-    let proof = Proof::new(context, entry, context.document.frontmatter()?.yaml)?;
+    let verifier = EditVerifier::new(context, entry, context.document.frontmatter()?.yaml)?;
     let (text, yaml) = (context.text, context.yaml());
     let line = line_at(text, entry.key_span.start);
     let is_plain = line.content_start() == entry.key_span.start
@@ -56,7 +56,7 @@ pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
     let comments = comment_lines(context, entry, lines, line.indentation(), None);
     let edits = vec![Edit::replace(lines, comments)];
     let is_single = yaml.entries().iter().filter(|other| other.key == entry.key).count() == 1;
-    (is_plain && is_single && proof.holds_for_removal(&edits)).then_some(edits)
+    (is_plain && is_single && verifier.is_valid_removal(&edits)).then_some(edits)
 }
 
 struct FieldMove<'a, 'c> {

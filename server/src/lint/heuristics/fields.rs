@@ -23,8 +23,9 @@ pub fn is_for_a_program(context: &Context, entry: &Entry) -> bool {
     const DESCRIBING: [&str; 6] =
         ["tags", "keywords", "categories", "topics", "authors", "related"];
     let is_shared = || {
-        let others =
-            context.siblings().map(|all| all.others_with(Fingerprint::NestedMetadata(&entry.key)));
+        let others = context
+            .siblings()
+            .map(|all| all.others_with_fingerprint(Fingerprint::NestedMetadata(&entry.key)));
         others.is_some_and(|mut others| others.nth(1).is_some())
     };
     entry.key == "requires"
@@ -57,7 +58,7 @@ fn is_among_clawhub_skills(context: &Context) -> bool {
     let Some(siblings) = context.siblings() else { return false };
     let mut others = clawhub::BLOCKS
         .into_iter()
-        .flat_map(|key| siblings.others_with(Fingerprint::NestedMetadata(key)));
+        .flat_map(|key| siblings.others_with_fingerprint(Fingerprint::NestedMetadata(key)));
     others.nth(1).is_some()
 }
 

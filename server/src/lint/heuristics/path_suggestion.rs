@@ -104,7 +104,7 @@ impl PathSearch<'_, '_> {
         if self.parent_steps == 0 && self.base == skill.root {
             return None;
         }
-        let top = self.context.resolver.top();
+        let top = self.context.resolver.outermost_base();
         let levels = self.base.ancestors().take_while(|folder| paths::is_within(folder, top));
         let rest = self.names.join("/");
         let mut found: Vec<(usize, PathBuf)> = Vec::new();
@@ -136,7 +136,7 @@ impl PathSearch<'_, '_> {
     /// Finds the file if the path names a skill that is in another folder.
     fn in_skill(&self, name: &str, rest: &[&str]) -> Option<PathBuf> {
         let (context, rest) = (self.context, rest.join("/"));
-        let top = context.resolver.top();
+        let top = context.resolver.outermost_base();
         let skills = context.workspace.skills().with_name(name).take(MAX_CANDIDATES);
         let skills = skills.filter(|skill| paths::is_within(skill.root(), top));
         only(skills.filter_map(|skill| self.existing(skill.root(), &rest)))

@@ -21,7 +21,7 @@ mod prelude {
     pub use crate::document::Role;
     pub use crate::lint::context::{Context, FolderContext, SkillContext};
     pub use crate::lint::example::Example;
-    pub use crate::lint::finding::Findings;
+    pub use crate::lint::finding::FindingSink;
     pub(in crate::lint) use crate::lint::rule::Scope;
     pub use crate::lint::{Applicability, Fix, Rule};
     pub use crate::text::words::code;

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
 const TOKEN_THRESHOLD: usize = SKILL_TOKENS * 13 / 10;
 const MAX_SECTIONS_OFFERED: usize = 3;
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let (document, text) = (context.document, context.text);
     let (lines, tokens) =
         (document.lines().line_count(text), estimate_tokens(document.body().len()));

@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     // In a skill's frontmatter, `yaml-syntax` reports the marker.
     let (text, mut searched) =
         (context.text, if context.is_skill_file() { context.document.body_start() } else { 0 });

@@ -19,7 +19,7 @@ const TAG_BASE: u32 = 0xe0000;
 const END_TAG: char = '\u{e007f}';
 const BLACK_FLAG: char = '🏴';
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let text = context.text;
     let mut done = 0;
     // Every hidden character starts with one of these bytes in UTF-8.
@@ -35,7 +35,7 @@ fn check(context: &Context, out: &mut Findings) {
 }
 
 /// Reports the run of tags at `start`, and returns its end.
-fn tags(text: &str, start: usize, out: &mut Findings) -> usize {
+fn tags(text: &str, start: usize, out: &mut FindingSink) -> usize {
     let run = Span::new(start, text.len() - text[start..].trim_start_matches(is_tag).len());
     let decode = |tags: &str| {
         tags.chars()
@@ -64,7 +64,7 @@ fn tags(text: &str, start: usize, out: &mut Findings) -> usize {
 }
 
 /// Reports the controls in the line at `start` as one finding, and returns where they end.
-fn direction_controls(context: &Context, start: usize, out: &mut Findings) -> usize {
+fn direction_controls(context: &Context, start: usize, out: &mut FindingSink) -> usize {
     let (text, line) = (context.text, context.document.line_at(start));
     let end = text[start..line.end].find(is_tag).map_or(line.end, |len| start + len);
     let nearby =

@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let (text, markdown) = (context.text, context.document.markdown());
     let Some(block) = unclosed_block(text, markdown) else {
         for (opening, next) in

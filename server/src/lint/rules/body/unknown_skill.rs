@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
 /// Shorter words are within one typo of too many others.
 const MIN_NAME_LEN: usize = 5;
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let (document, text) = (context.document, context.text);
     // Markdown context can only rule a mention out, so a file with no candidate is not parsed.
     if context.file.role == Role::Bundled && !document.is_parsed() {

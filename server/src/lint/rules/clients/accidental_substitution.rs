@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let (text, start) = (context.text, context.document.body_start());
     if !context.settings.has_target(CLAUDE_CODE) {
         return;

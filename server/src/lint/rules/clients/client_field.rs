@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Client(_))) {
         let readers = readers(&entry.key);
         out.add(entry.key_span, describe(context, &entry.key, &readers))

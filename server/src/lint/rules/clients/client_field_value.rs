@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let targets = context.settings.targets();
     for (entry, kind) in context.keys() {
         let KeyKind::Client(field) = kind else { continue };

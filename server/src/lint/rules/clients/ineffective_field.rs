@@ -25,7 +25,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let level = || if context.settings.targets().is_empty() { Level::Info } else { Level::Warning };
     // `client-field-value` reports any value of `context` other than `fork`.
     if context.yaml().entry("context").is_none() {

@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
 
 const DISCARDED: &str = "; Codex discards the whole file";
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let yaml = context.yaml();
     for error in &yaml.errors {
         out.add(error.span, yaml_syntax::describe(error) + DISCARDED)
@@ -62,7 +62,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-fn lengths(node: &Node, shape: &Shape, out: &mut Findings) {
+fn lengths(node: &Node, shape: &Shape, out: &mut FindingSink) {
     for item in node.items().iter().filter(|item| !item.is_alias()) {
         lengths(item, shape, out);
     }
@@ -85,7 +85,7 @@ fn lengths(node: &Node, shape: &Shape, out: &mut Findings) {
     }
 }
 
-fn colour(context: &Context, root: &Node, out: &mut Findings) {
+fn colour(context: &Context, root: &Node, out: &mut FindingSink) {
     let Some(entry) = root.get("interface").and_then(|interface| interface.entry("brand_color"))
     else {
         return;
@@ -110,7 +110,7 @@ fn colour(context: &Context, root: &Node, out: &mut Findings) {
     }
 }
 
-fn icons(context: &Context, out: &mut Findings) {
+fn icons(context: &Context, out: &mut FindingSink) {
     for (reference, resolution) in context.references() {
         let path = reference.path.of(context.text);
         let is_in_plugin = path.starts_with("../")

@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for key in ["allowed-tools", "disallowed-tools"] {
         let Some(value) = context.yaml().get(key) else { continue };
         let parts = if value.is_list() { value.items() } else { std::slice::from_ref(value) };
@@ -43,7 +43,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-fn check_tool(context: &Context, tool: &str, span: Span, is_balanced: bool, out: &mut Findings) {
+fn check_tool(context: &Context, tool: &str, span: Span, is_balanced: bool, out: &mut FindingSink) {
     if !is_balanced && tool.matches('(').count() > tool.matches(')').count() {
         out.add(span, format!("The parenthesis in {} is never closed", code(tool.trim_end())));
         return;

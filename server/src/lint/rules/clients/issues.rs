@@ -19,7 +19,7 @@ use crate::text::paths;
 
 /// Reports each issue whose most severe verdict is `verdict`. If there are targets, only their
 /// verdicts count.
-pub fn report(context: &Context, verdict: Verdict, out: &mut Findings) {
+pub fn report(context: &Context, verdict: Verdict, out: &mut FindingSink) {
     let has_targets = !context.settings.targets().is_empty();
     for issue in context.client_issues().all() {
         let Some(reason) =

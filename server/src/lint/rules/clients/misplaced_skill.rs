@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(skill) = context.skill else { return };
     let installations = installations(context.workspace, skill);
     if let Some(installation) = installations
@@ -78,10 +78,10 @@ fn check(context: &Context, out: &mut Findings) {
     });
 }
 
-fn root_file(context: &Context, installation: &Installation, out: &mut Findings) {
+fn root_file(context: &Context, installation: &Installation, out: &mut FindingSink) {
     let searching = || {
         clients_searching(&installation.root)
-            .filter(|client| client.discovery.source_depth.is_none())
+            .filter(|client| client.discovery.installer_search_depth.is_none())
     };
     let with = |rule| -> Vec<&str> {
         searching()
@@ -89,7 +89,7 @@ fn root_file(context: &Context, installation: &Installation, out: &mut Findings)
             .map(|client| client.id)
             .collect()
     };
-    let (ignoring, hiding) = (with(RootFile::Ignored), with(RootFile::HidesTheRest));
+    let (ignoring, hiding) = (with(RootFile::Ignored), with(RootFile::ShadowsSubfolders));
     let mut message = format!("This {SKILL_FILE} needs a folder of its own");
     if !hiding.is_empty() {
         message += &format!("; here it hides every other skill from {}", join_truncated(&hiding));

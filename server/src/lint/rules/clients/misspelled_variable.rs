@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     if !context.settings.targets().is_empty() && !context.settings.has_target(CLAUDE_CODE) {
         return;
     }

@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let set_to = |key, value| {
         super::field_in_use(context, key).filter(|entry| entry.value.lenient_bool() == Some(value))
     };

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Cases, Role::Evals], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let cases = super::cases(context);
     let questions = context
         .document

@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Cases], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let is_legal = |id: &str| !id.is_empty() && id.chars().all(is_name_character);
     for entry in super::cases(context).iter().filter_map(|case| case.entry("id")) {
         let Some(id) = entry.value.string().filter(|id| !is_legal(id.trim())) else { continue };

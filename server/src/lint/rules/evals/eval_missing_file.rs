@@ -26,7 +26,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Cases, Role::Evals], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for case in super::cases(context) {
         match context.file.role {
             Role::Cases => check_case(context, case, out),
@@ -35,7 +35,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-fn check_case(context: &Context, case: &Node, out: &mut Findings) {
+fn check_case(context: &Context, case: &Node, out: &mut FindingSink) {
     let input = case.get("input");
     let is_uploaded = input.and_then(|input| input.get("needs_upload")).is_some_and(is_true);
     let fixtures = input
@@ -70,7 +70,7 @@ fn check_case(context: &Context, case: &Node, out: &mut Findings) {
 }
 
 /// Authors write these paths from the skill, from `evals/`, and from `evals/files/`.
-fn check_input(context: &Context, node: &Node, out: &mut Findings) {
+fn check_input(context: &Context, node: &Node, out: &mut FindingSink) {
     let is_path = |path: &&str| {
         has_known_extension(path)
             && !has_placeholder(path)
@@ -83,7 +83,7 @@ fn check_input(context: &Context, node: &Node, out: &mut Findings) {
         .any(|folder| is_file(context, &format!("{folder}{path}")));
     let is_above = || {
         context.reference_in(node.span).is_some_and(|reference| {
-            context.resolver.resolve_from_above(reference).target().is_some()
+            context.resolver.resolve_from_ancestors(reference).target().is_some()
         })
     };
     if !is_found && !is_above() && !context.settings.ignores_reference(path) {
@@ -99,7 +99,7 @@ fn is_file(context: &Context, path: &str) -> bool {
     }
 }
 
-fn report_missing(context: &Context, node: &Node, what: &str, out: &mut Findings) {
+fn report_missing(context: &Context, node: &Node, what: &str, out: &mut FindingSink) {
     let reference = context.reference_in(node.span);
     let meant = reference.and_then(|reference| suggest_path(context, reference));
     let path = code(node.text().unwrap_or_default());

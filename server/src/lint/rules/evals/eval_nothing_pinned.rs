@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Cases], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let yaml = context.yaml();
     let is_valid = yaml.errors.is_empty() && context.document.is_recognized();
     let Some(entry) = yaml.entry("cases").filter(|entry| is_valid && entry.value.is_list()) else {

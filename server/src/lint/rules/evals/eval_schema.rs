@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Cases, Role::Evals], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(shape) = context.document.format.shape().filter(|_| context.document.is_recognized())
     else {
         return;
@@ -78,7 +78,7 @@ fn is_misspelled(context: &Context, mismatch: &Mismatch) -> bool {
 }
 
 /// Skill Gate loads such a pack, and fails when it runs.
-fn too_few_answers(question: &Node, out: &mut Findings) {
+fn too_few_answers(question: &Node, out: &mut FindingSink) {
     let Some(kind) = question.entry("type") else { return };
     let key = match kind.value.text() {
         Some("choice") if question.list("choices").len() < 2 => "choices",

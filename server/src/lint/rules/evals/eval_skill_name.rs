@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Cases, Role::Evals], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some((entry, skill)) = context.document.evals().skill_entry().zip(context.skill) else {
         return;
     };

@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let noted = context.document.field_text("compatibility").unwrap_or_default().to_lowercase();
     let lower = context.text.to_ascii_lowercase();
     for (tool, words) in HOST_TOOLS.iter().filter(|(tool, _)| !noted.contains(tool)) {

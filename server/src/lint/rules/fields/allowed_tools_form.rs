@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(entry) = context.yaml().entry("allowed-tools") else { return };
     let (form, parts) = match entry.value.string() {
         Some(text) => ("commas", vec![text]),

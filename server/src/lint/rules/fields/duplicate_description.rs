@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some((entry, siblings)) = context.yaml().entry("description").zip(context.siblings())
     else {
         return;
@@ -32,7 +32,7 @@ fn check(context: &Context, out: &mut Findings) {
     let Some(description) = Fingerprint::description(context.document) else { return };
     // `duplicate-name` reports a copy that also has the same name.
     let name = context.document.field_text("name");
-    let others = siblings.others_with(description);
+    let others = siblings.others_with_fingerprint(description);
     let others: Vec<_> = others
         .filter(|other| !other.is_excluded && other.name.as_deref() != name)
         .take(super::MAX_SIBLINGS_LISTED)

@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(((entry, name), siblings)) = super::checkable_name(context).zip(context.siblings())
     else {
         return;

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for field in &*FIELDS {
         let key = field.name.as_str();
         let Some((limit, entry)) = field.limit.zip(context.yaml().entry(key)) else { continue };

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for field in &*FIELDS {
         let key = field.name.as_str();
         let Some(entry) = context.yaml().entry(key).filter(|entry| !fits(key, &entry.value)) else {

@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     // A client with a block of its own expects nested values.
     let has_block = non_strings(context).any(|entry| !metadata_readers(&entry.key).is_empty());
     for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {

@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
 /// `placeholder-description` reports this text until the author replaces it.
 pub const PLACEHOLDER: &str = "TODO. Say what this skill does and when to use it.";
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(frontmatter) =
         context.document.frontmatter().filter(|_| context.document.has_fields())
     else {

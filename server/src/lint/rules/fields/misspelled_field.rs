@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for (entry, kind) in context.keys() {
         let KeyKind::Misspelled(meant) = kind else { continue };
         let aliases: &[&str] = match meant {

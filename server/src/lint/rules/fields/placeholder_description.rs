@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(entry) = context.yaml().entry("description") else { return };
     let Some(description) = entry.value.string() else { return };
     let message = if is_placeholder(description) {

@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let nested: FxHashMap<&str, &Entry> = match context.yaml().get("metadata") {
         Some(map) => map.entries().iter().map(|entry| (entry.key.as_str(), entry)).collect(),
         None => FxHashMap::default(),

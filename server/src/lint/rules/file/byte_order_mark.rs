@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let first_line = Span::new(0, context.document.first_line().end);
     if context.document.has_byte_order_mark() {
         let remove = Edit::delete(Span::whole(BYTE_ORDER_MARK));

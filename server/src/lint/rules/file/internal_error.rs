@@ -9,5 +9,5 @@ pub static RULE: Rule = Rule {
                   It cannot be turned off, and `check` exits with status 2.",
     fix: None,
     example: None,
-    scope: Scope::Evaluator,
+    scope: Scope::InternalError,
 };

@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(super::FILES_READ, check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let document = context.document;
     let stored = context.workspace.stored(&context.file.document);
     let mut span = document.first_line();

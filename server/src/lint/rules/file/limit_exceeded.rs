@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(super::FILES_READ, check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let document = context.document;
     let is_bundled = context.file.role == Role::Bundled;
     if document.unreadable == Some(Unreadable::TooLarge) {

@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(super::FILES_READ, check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(Unreadable::Io(cause)) = &context.document.unreadable else { return };
     out.add(Span::at(0), format!("This file cannot be read: {}", printable(cause)))
         .level(super::level(context))

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for (later, first) in context.yaml().duplicates() {
         let line = context.document.lines().line_of(first.key_span.start) + 1;
         out.add(later.key_span, format!("{} is already set on line {line}", code(&later.key)))

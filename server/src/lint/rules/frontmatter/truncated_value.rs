@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let yaml = context.yaml();
     for entry in yaml.entries().iter().filter(|entry| field(&entry.key).is_some()) {
         let Some(head) = yaml.accidental_property(context.text, entry) else { continue };

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(frontmatter) =
         context.document.frontmatter().filter(|frontmatter| frontmatter.close.is_none())
     else {

@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let yaml = context.yaml();
     for error in &yaml.errors {
         out.add(error.span, describe(error))

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Guideline], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let (workspace, own) = (context.workspace, &context.document.path);
     let Some((node, id)) = guideline::block(context.document)
         .and_then(|block| block.get("id"))

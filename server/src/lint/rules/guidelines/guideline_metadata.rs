@@ -30,7 +30,7 @@ pub static RULE: Rule = Rule {
 
 const MALFORMED: &[&str] = &["skills.invalidMetadata"];
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let yaml = context.yaml();
     let Some(block) = yaml.entry("skill") else { return };
     for error in &yaml.errors {
@@ -51,7 +51,7 @@ fn check(context: &Context, out: &mut Findings) {
     values(&block.value, out);
 }
 
-fn values(block: &Node, out: &mut Findings) {
+fn values(block: &Node, out: &mut FindingSink) {
     let mut refuse =
         |node: Option<&Node>, is_bad: &mut dyn FnMut(&str) -> bool, aliases, message: &str| {
             if let Some(node) = node.filter(|node| node.string().is_some_and(&mut *is_bad)) {

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Guideline], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let document = context.document;
     let Some(block) = context.yaml().entry("skill").filter(|block| block.value.is_map()) else {
         return;

@@ -30,7 +30,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let mut anchors_by_file: FxHashMap<&Path, AnchorSuggester> = FxHashMap::default();
     for (reference, resolution) in context.references() {
         let Some(((span, name), target)) = reference

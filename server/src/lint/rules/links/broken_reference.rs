@@ -34,7 +34,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for (reference, resolution) in context.references() {
         if matches!(resolution, Resolution::Missing) {
             check_missing(context, reference, out);
@@ -45,7 +45,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-fn check_missing(context: &Context, reference: &Reference, out: &mut Findings) {
+fn check_missing(context: &Context, reference: &Reference, out: &mut FindingSink) {
     let fails_strict = context.is_skill_file()
         && matches!(reference.form, Form::Link(LinkKind::Inline | LinkKind::Image));
     let confidence = confidence(context, reference);
@@ -60,7 +60,7 @@ fn check_missing(context: &Context, reference: &Reference, out: &mut Findings) {
         None => return,
     };
     let path = reference.decoded(context.text);
-    if context.resolver.resolve_from_above(reference).target().is_some()
+    if context.resolver.resolve_from_ancestors(reference).target().is_some()
         || context.settings.ignores_reference(&path)
     {
         return;

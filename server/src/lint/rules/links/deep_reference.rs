@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Bundled], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(skill) = context.skill else { return };
     let (graph, own) = (context.graph, &context.document.path);
     let mut seen = FxHashSet::default();

@@ -32,7 +32,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(skill) = context.skill.filter(|skill| context.workspace.may_have_ignored_files(skill))
     else {
         return;

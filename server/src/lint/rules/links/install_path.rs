@@ -36,7 +36,7 @@ pub static RULE: Rule = Rule {
 const MAX_PATH_LEN: usize = 300;
 const HOMES: [&str; 5] = ["~/", "$HOME/", "${HOME}/", "%USERPROFILE%/", "$env:USERPROFILE/"];
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let is_for_agent = is_for_agent(context);
     let Some(skill) = context.skill.filter(|skill| is_for_agent && !skill.folder_name().is_empty())
     else {

@@ -13,7 +13,7 @@ use crate::text::lines::line_at;
 use crate::text::paths;
 use crate::workspace::resolve::Resolution;
 
-pub fn check(context: &Context, out: &mut Findings) {
+pub fn check(context: &Context, out: &mut FindingSink) {
     for (reference, resolution) in context.references() {
         let is_literal = match resolution {
             Resolution::Unknown => !reference.is_pattern && reference.base == Base::Relative,

@@ -15,12 +15,12 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let fields = context.references().take_while(|(reference, _)| reference.form == Form::Field);
     for (reference, _) in fields.filter(|(_, resolution)| matches!(resolution, Resolution::Missing))
     {
         let written = reference.path.of(context.text);
-        if context.resolver.resolve_from_above(reference).target().is_some()
+        if context.resolver.resolve_from_ancestors(reference).target().is_some()
             || context.settings.ignores_reference(written)
         {
             continue;

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     for (reference, resolution) in context.references() {
         let Resolution::Miscased(target, on_disk) = resolution else { continue };
         let written = reference.decoded(context.text);
@@ -30,7 +30,7 @@ fn check(context: &Context, out: &mut Findings) {
             && (target.is_folder
                 || target.path == context.document.path
                 || is_other_file(context, reference, &written));
-        if is_in_doubt || context.resolver.resolve_from_above(reference).target().is_some() {
+        if is_in_doubt || context.resolver.resolve_from_ancestors(reference).target().is_some() {
             continue;
         }
         out.add(

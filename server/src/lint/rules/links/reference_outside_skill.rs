@@ -25,7 +25,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let Some(skill) = context.skill else { return };
     for (reference, resolution) in context.references() {
         let Resolution::Found(target) = resolution else { continue };

@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::Skill(check),
 };
 
-fn check(context: &SkillContext, out: &mut Findings) {
+fn check(context: &SkillContext, out: &mut FindingSink) {
     let SkillContext { workspace, skill, graph, path } = *context;
     let own = paths::relative(&skill.root, path);
     if !own.starts_with("references/") {

@@ -34,7 +34,7 @@ struct Invocations {
     by_shell: Vec<Span>,
 }
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let mut scripts: BTreeMap<&Path, Invocations> = BTreeMap::new();
     for (reference, resolution) in context.references() {
         let is_code = matches!(reference.form, Form::ShellBlock | Form::Command | Form::Code);
@@ -59,7 +59,7 @@ fn check(context: &Context, out: &mut Findings) {
     }
 }
 
-fn check_script(context: &Context, path: &Path, runs: &Invocations, out: &mut Findings) {
+fn check_script(context: &Context, path: &Path, runs: &Invocations, out: &mut FindingSink) {
     let Some(&first) = runs.direct.iter().chain(&runs.by_shell).min() else { return };
     let (file, name) = (context.workspace.document(path), code(paths::file_name(path)));
     let interpreter = interpreter(&file.text);

@@ -3,7 +3,7 @@ use std::path::Path;
 use crate::document::manifest::{ListedPath, Manifest, Plugin};
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
-use crate::spec::manifests::{self, COMMON_FOLDER, Consequence};
+use crate::spec::manifests::{self, CLAUDE_PLUGIN_FOLDER, Consequence};
 use crate::text::paths;
 use crate::text::typos::is_typo_of;
 use crate::text::words::{did_you_mean, only};
@@ -44,13 +44,19 @@ enum PathProblem {
     NoPrefix,
 }
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let manifest = context.document.manifest();
-    let is_common = paths::file_name(context.document.folder()) == COMMON_FOLDER;
+    let is_claude_plugin = paths::file_name(context.document.folder()) == CLAUDE_PLUGIN_FOLDER;
     for plugin in &manifest.plugins {
         if let Some(source) = &plugin.source {
             if let Some(problem) = check_folder(context, source) {
-                report(context, source, &problem, is_common.then_some(manifests::DEAD_SOURCE), out);
+                report(
+                    context,
+                    source,
+                    &problem,
+                    is_claude_plugin.then_some(manifests::DEAD_SOURCE),
+                    out,
+                );
                 continue;
             }
             // A submodule that is not checked out is an empty folder.
@@ -59,8 +65,11 @@ fn check(context: &Context, out: &mut Findings) {
                 continue;
             }
         }
-        let problems: Vec<_> =
-            plugin.skills.iter().map(|path| check_skills_entry(context, path, is_common)).collect();
+        let problems: Vec<_> = plugin
+            .skills
+            .iter()
+            .map(|path| check_skills_entry(context, path, is_claude_plugin))
+            .collect();
         let has_good_path = problems.iter().any(Option::is_none);
         for (path, problem) in plugin.skills.iter().zip(problems) {
             let Some(problem) = problem else { continue };
@@ -68,7 +77,7 @@ fn check(context: &Context, out: &mut Findings) {
                 context,
                 path,
                 &problem,
-                is_common.then(|| consequence(plugin, &problem, has_good_path)),
+                is_claude_plugin.then(|| consequence(plugin, &problem, has_good_path)),
                 out,
             );
         }
@@ -91,19 +100,19 @@ fn check_folder(context: &Context, path: &ListedPath) -> Option<PathProblem> {
 fn check_skills_entry(
     context: &Context,
     path: &ListedPath,
-    is_common: bool,
+    is_claude_plugin: bool,
 ) -> Option<PathProblem> {
     let manifest = context.document.manifest();
     let folder = manifest.locate(path);
     match check_folder(context, path) {
         // What other clients make of a file's path is not known.
-        Some(PathProblem::NamesSkillFile | PathProblem::NotAFolder) if !is_common => None,
+        Some(PathProblem::NamesSkillFile | PathProblem::NotAFolder) if !is_claude_plugin => None,
         Some(problem) => Some(problem),
-        None if is_common && !paths::is_within(&folder, &manifest.bases[path.base]) => {
+        None if is_claude_plugin && !paths::is_within(&folder, &manifest.bases[path.base]) => {
             Some(PathProblem::LeavesPlugin)
         }
         None if !may_contain_skill(context, &folder, MAX_SKILL_DEPTH) => Some(PathProblem::NoSkill),
-        None => (is_common && !path.text.starts_with("./")).then_some(PathProblem::NoPrefix),
+        None => (is_claude_plugin && !path.text.starts_with("./")).then_some(PathProblem::NoPrefix),
     }
 }
 
@@ -133,19 +142,20 @@ fn report(
     path: &ListedPath,
     problem: &PathProblem,
     consequence: Option<&str>,
-    out: &mut Findings,
+    out: &mut FindingSink,
 ) {
     let manifest = context.document.manifest();
     let (what, replacement) = match problem {
-        PathProblem::Missing => {
-            ("does not exist".into(), if out.is_full() { None } else { meant(context, path) })
-        }
+        PathProblem::Missing => (
+            "does not exist".into(),
+            if out.is_full() { None } else { suggest_path(context, path) },
+        ),
         PathProblem::Miscased(on_disk) => {
             (format!("is spelled {} on disk", code(on_disk)), Some(on_disk.clone()))
         }
         PathProblem::NotAFolder => ("is a file, not a folder".into(), None),
         PathProblem::NamesSkillFile => {
-            let folder = spell(manifest, path, paths::parent(&manifest.locate(path)));
+            let folder = format_path(manifest, path, paths::parent(&manifest.locate(path)));
             ("names the skill's file, not its folder".into(), Some(folder))
         }
         PathProblem::NoSkill => ("holds no skill".into(), None),
@@ -158,14 +168,16 @@ fn report(
         message += &format!(": {consequence}");
     }
     message += &did_you_mean(replacement.as_deref().filter(|_| is_guess));
-    // Templates write this into plugins that have no skills at all.
-    let is_default = path.text.trim_matches(['.', '/']) == SKILLS_FOLDER && replacement.is_none();
+    // Plugin templates list `./skills` even where there are no skills, so that is only an info.
+    let is_template_default =
+        path.text.trim_matches(['.', '/']) == SKILLS_FOLDER && replacement.is_none();
     let quotes = Span::new(path.span.start - 1, path.span.end + 1);
-    let level = if is_default && matches!(problem, PathProblem::Missing | PathProblem::NoSkill) {
-        Level::Info
-    } else {
-        Level::Warning
-    };
+    let level =
+        if is_template_default && matches!(problem, PathProblem::Missing | PathProblem::NoSkill) {
+            Level::Info
+        } else {
+            Level::Warning
+        };
     out.add(if path.span.is_empty() { quotes } else { path.span }, message).level(level).fix(
         || {
             let replacement = replacement?;
@@ -178,7 +190,7 @@ fn report(
 
 /// The only skill of that name elsewhere in the plugin, or the only sibling folder with nearly that
 /// name. A folder that the manifest already lists is not suggested.
-fn meant(context: &Context, path: &ListedPath) -> Option<String> {
+fn suggest_path(context: &Context, path: &ListedPath) -> Option<String> {
     let (manifest, workspace) = (context.document.manifest(), context.workspace);
     let (base, missing) = (&manifest.bases[path.base], manifest.locate(path));
     let (parent, name) = (paths::parent(&missing), paths::file_name(&missing));
@@ -193,16 +205,16 @@ fn meant(context: &Context, path: &ListedPath) -> Option<String> {
     let meant = moved.or_else(|| Some(parent.join(&only(siblings)?.name)))?;
     let is_listed =
         manifest.paths().any(|other| other.base == path.base && manifest.locate(other) == meant);
-    (!is_listed).then(|| spell(manifest, path, &meant))
+    (!is_listed).then(|| format_path(manifest, path, &meant))
 }
 
 /// `folder` as it must be written to replace `path`.
-fn spell(manifest: &Manifest, path: &ListedPath, folder: &Path) -> String {
+fn format_path(manifest: &Manifest, path: &ListedPath, folder: &Path) -> String {
     let relative = paths::relative(&manifest.bases[path.base], folder);
     if path.base == 0 || !is_source(manifest, path) {
         return prefixed(&relative);
     }
-    // Only a bare name starts from `pluginRoot`.
+    // Only a source without a leading `.` is relative to the marketplace's `pluginRoot`.
     if relative.is_empty() || relative.starts_with('.') {
         return prefixed(&paths::relative(&manifest.bases[0], folder));
     }

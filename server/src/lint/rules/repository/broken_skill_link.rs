@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Prose, Role::Instructions], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     if !markdown::may_have_local_link(context.text) {
         return;
     }
@@ -80,7 +80,7 @@ fn leads_into_skills(context: &Context, path: &Path) -> bool {
 /// Agents work in the project, so their instructions may link from there.
 fn is_written_from_root(context: &Context, written: &str) -> bool {
     context.file.role == Role::Instructions
-        && context.resolver.follow(context.resolver.top(), written).target().is_some()
+        && context.resolver.follow(context.resolver.outermost_base(), written).target().is_some()
 }
 
 fn moved_skill(context: &Context, path: &Path) -> Option<PathBuf> {

@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Manifest], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     if let Some((span, message)) = json::first_error(context.text) {
         out.add(span, format!("{message}; clients cannot read this manifest")).topic("json");
     }

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::Workspace(check),
 };
 
-fn check(context: &FolderContext, out: &mut Findings) {
+fn check(context: &FolderContext, out: &mut FindingSink) {
     if context.workspace.files.is_dangling(context.path) {
         let name = code(paths::file_name(context.path));
         out.add_at_start(format!(

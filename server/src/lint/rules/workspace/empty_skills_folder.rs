@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::Workspace(check),
 };
 
-fn check(context: &FolderContext, out: &mut Findings) {
+fn check(context: &FolderContext, out: &mut FindingSink) {
     if context.is_skills_folder && !super::contains_skill(context.workspace, context.path) {
         out.add_at_start("This folder holds no skill: there is no SKILL.md in it").fails_strict();
     }

@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Flat], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let document = context.document;
     let stem = paths::split_extension(paths::file_name(&document.path)).0;
     let name = document.field_text("name").filter(|name| is_legal_name(name)).unwrap_or(stem);

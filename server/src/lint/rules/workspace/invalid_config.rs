@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::Config], check),
 };
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let file = context.document.config();
     let change_to = |span, text: &str| {
         Fix::new(

@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
 
 const VERBS: [&str; 2] = ["ignore", "ignore-file"];
 
-fn check(context: &Context, out: &mut Findings) {
+fn check(context: &Context, out: &mut FindingSink) {
     let mut report = |span: Span, message: String, meant: Option<&str>| {
         out.add(span, message + &did_you_mean(meant)).fix(|| {
             meant.map(|word| {

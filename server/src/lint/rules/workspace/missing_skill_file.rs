@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
     scope: Scope::Workspace(check),
 };
 
-fn check(context: &FolderContext, out: &mut Findings) {
+fn check(context: &FolderContext, out: &mut FindingSink) {
     let FolderContext { workspace, path, is_skills_folder, .. } = *context;
     let name = paths::file_name(path);
     if is_skills_folder

@@ -1,22 +1,22 @@
-//! Verifies a move under `metadata` by parsing the frontmatter before and after the edits.
+//! Verifies that moving or removing a frontmatter field leaves the other fields unchanged.
 
 use crate::lint::context::Context;
 use crate::syntax::cross_check;
 use crate::syntax::yaml::{self, Entry, Node, Yaml};
 use crate::text::{Edit, Span, apply_edits};
 
-/// Each field's proof parses the whole frontmatter. Bounding the number of fields times the
+/// Verifying each field parses the whole frontmatter. Bounding the number of fields times the
 /// frontmatter's bytes keeps that from taking quadratic time.
 const MAX_REPARSED_BYTES: usize = 2 << 20;
 
-pub struct Proof<'a> {
+pub struct EditVerifier<'a> {
     /// The text up to the end of the frontmatter.
     text: &'a str,
     frontmatter: Span,
     key: &'a str,
 }
 
-impl<'a> Proof<'a> {
+impl<'a> EditVerifier<'a> {
     /// `None` if the frontmatter is too large.
     pub fn new(context: &'a Context, entry: &'a Entry, frontmatter: Span) -> Option<Self> {
         let is_affordable =
@@ -29,10 +29,10 @@ impl<'a> Proof<'a> {
     }
 
     /// Whether the edits only move the field, and give it the string `value`.
-    pub fn holds_for_move(&self, edits: &[Edit], value: &str) -> bool {
+    pub fn is_valid_move(&self, edits: &[Edit], value: &str) -> bool {
         let after = self.after(edits);
         cross_check::is_faithful_move(self.before(), &after, self.key, value).unwrap_or_else(|| {
-            // Another field is broken, so only our recovering parser can read the frontmatter.
+            // serde_yaml cannot read the original, so compare with our recovering parser.
             let new = parse(&after);
             let moved =
                 new.get("metadata").and_then(|map| map.get(self.key)).and_then(Node::string);
@@ -41,7 +41,7 @@ impl<'a> Proof<'a> {
     }
 
     /// Whether the edits change no other field.
-    pub fn holds_for_removal(&self, edits: &[Edit]) -> bool {
+    pub fn is_valid_removal(&self, edits: &[Edit]) -> bool {
         self.keeps_other_fields(&parse(&self.after(edits)))
     }
 
@@ -56,7 +56,9 @@ impl<'a> Proof<'a> {
     fn keeps_other_fields(&self, new: &Yaml) -> bool {
         let old = parse(self.before());
         let is_same = |entry: &Entry| {
-            old.get(&entry.key).zip(new.get(&entry.key)).is_some_and(|(old, new)| is_kept(old, new))
+            old.get(&entry.key)
+                .zip(new.get(&entry.key))
+                .is_some_and(|(old, new)| is_subtree_of(old, new))
         };
         new.errors.len() == old.errors.len()
             && old.entries().iter().filter(|entry| entry.key != self.key).all(is_same)
@@ -69,16 +71,16 @@ fn parse(text: &str) -> Yaml {
 
 /// Whether `new` has all of `old`. A map may have gained entries, and an empty value may have
 /// become a map.
-fn is_kept(old: &Node, new: &Node) -> bool {
+fn is_subtree_of(old: &Node, new: &Node) -> bool {
     if old.is_alias() || new.is_alias() {
         return old.is_alias() == new.is_alias();
     }
     let has_entry = |entry: &Entry| {
         let mut same_key = new.entries().iter().filter(|other| other.key == entry.key);
-        same_key.any(|other| is_kept(&entry.value, &other.value))
+        same_key.any(|other| is_subtree_of(&entry.value, &other.value))
     };
     old.text() == new.text()
         && old.items().len() == new.items().len()
-        && old.items().iter().zip(new.items()).all(|(old, new)| is_kept(old, new))
+        && old.items().iter().zip(new.items()).all(|(old, new)| is_subtree_of(old, new))
         && old.entries().iter().all(has_entry)
 }
