@@ -74,8 +74,8 @@ pub fn references(body: &str) {
             // It walks the workspace, which is too slow for every input.
             if let Some(section) =
                 extract::largest(file, 1).first().filter(|_| body.len().is_multiple_of(8))
+                && let Ok(change) = extract::extract(file, section.span.start)
             {
-                let change = extract::extract(file, section.span.start).unwrap();
                 apply_edits(text, &change.edits[&file.document.path]);
             }
         },
@@ -85,13 +85,15 @@ pub fn references(body: &str) {
 /// Fixes settle, and the safe ones keep valid frontmatter valid, with its strings and its body.
 pub fn fixes(fields: &str) {
     with_file("SKILL.md", format!("---\n{fields}\n---\nBody.\n"), |file| {
-        fix_all(file, &ReferenceGraph::default(), Applicability::Unsafe);
-        let Some(text) = fix_all(file, &ReferenceGraph::default(), Applicability::Safe).text else {
+        fix_all(file, &ReferenceGraph::default(), Applicability::Unsafe, |_, _| false);
+        let Some(text) =
+            fix_all(file, &ReferenceGraph::default(), Applicability::Safe, |_, _| false).text
+        else {
             return;
         };
         let fixed = file.with_text(text);
         assert_eq!(
-            fix_all(&fixed, &ReferenceGraph::default(), Applicability::Safe).text,
+            fix_all(&fixed, &ReferenceGraph::default(), Applicability::Safe, |_, _| false).text,
             None,
             "{:?}",
             fixed.text()

@@ -87,7 +87,7 @@ pub struct CheckArgs {
     /// Apply the safe fixes
     #[arg(long)]
     pub fix: bool,
-    /// With --fix or --diff, also apply the fixes that guess
+    /// With --fix or --diff, also apply the fixes that guess, or that change what a program reads
     #[arg(long)]
     pub unsafe_fixes: bool,
     /// Print what --fix would change, and change nothing
@@ -135,7 +135,7 @@ pub struct Filters {
     /// Neither report nor fix these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
     pub ignore: Vec<String>,
-    /// Report only this level and more severe ones
+    /// List and fix only this level and more severe ones [default: warning]
     #[arg(long, value_name = "LEVEL")]
     #[arg(value_parser = PossibleValuesParser::new(["hint", "info", "warning", "error"]))]
     pub level: Option<String>,
@@ -162,6 +162,7 @@ impl Filters {
             exclude: Globs::new(&self.exclude.iter().map(relative).collect::<Vec<_>>()),
             is_isolated: self.isolated,
             ignores_suppressions: self.ignore_suppressions,
+            ..Selection::default()
         }
     }
 }
@@ -297,6 +298,9 @@ pub struct PackArgs {
     #[arg(long, value_name = "CLIENT", default_value = "claude-ai")]
     #[arg(value_parser = PossibleValuesParser::new(client_ids()))]
     pub target: String,
+    /// Consent to lose a field that limits the skill, and that the client does not read; repeat it, or separate by commas
+    #[arg(long, value_name = "FIELD", value_delimiter = ',')]
+    pub drop: Vec<String>,
     /// The zip to write, or a folder that ends in a slash [default: NAME.zip]
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,

@@ -14,7 +14,7 @@ use super::{Result, Status, advice, fix, output, parallel, settings};
 use crate::config::{Config, Level};
 use crate::document::Document;
 use crate::fs::describe_error;
-use crate::lint::{Applicability, FixScope, rules};
+use crate::lint::{Applicability, FixScope};
 use crate::spec::limits::FILE_BYTES;
 use crate::text::words::count;
 
@@ -36,6 +36,8 @@ pub fn run(global: &GlobalArgs, args: &CheckArgs) -> Result<Status> {
         return settings::print(&project, path, format == CheckFormat::Json);
     }
     let baselines = Baseline::applicable(&project, &scope, args)?;
+    Arc::make_mut(&mut project.workspace.options).selection.lifts_finding_limit =
+        !baselines.is_empty() || args.write_baseline.is_some();
 
     if scope.is_empty()
         && args.paths.is_empty()
@@ -51,20 +53,23 @@ pub fn run(global: &GlobalArgs, args: &CheckArgs) -> Result<Status> {
     if args.unsafe_fixes && !args.fix && !args.diff {
         output::note("--unsafe-fixes changes nothing without --fix or --diff.");
     }
+    let policy = &fix::Policy { applicability, baselines: &baselines };
     let mut applied = fix::Applied::default();
     if args.diff {
-        applied = fix::print_diff(&project, &scope, applicability)?;
+        applied = fix::print_diff(&project, &scope, policy)?;
     } else if args.fix
         && let Some(path) = &buffer
     {
-        applied = fix::print_fixed(&mut project, path, applicability)?;
+        applied = fix::print_fixed(&mut project, path, policy)?;
         project.clear_caches();
         scope = CheckScope::of_buffer(&mut project, path);
     } else if args.fix {
-        applied = fix::write(&mut project, &mut scope, &args.paths, applicability)?;
+        applied = fix::write(&mut project, &mut scope, &args.paths, policy)?;
     }
 
-    let mut report = make_report(&project, &scope, args, baselines)?;
+    let mut report = make_report(&project, &scope, args, baselines);
+    report.failures.append(&mut applied.failures);
+    report.hide_unlisted(format, args.filters.level.is_some());
     report.fixed = applied.fixes;
     report.checked_nothing = scope.is_empty();
     report.fails_if_empty = args.deny_empty;
@@ -81,7 +86,9 @@ pub fn run(global: &GlobalArgs, args: &CheckArgs) -> Result<Status> {
     }
     // The process is about to end, and freeing the index piece by piece takes time.
     std::mem::forget(project);
-    applied.into_result()?;
+    for failure in report.failures.iter().rev().skip(1).rev() {
+        output::error(failure);
+    }
     let status = report.exit_status()?;
     Ok(if args.exit_zero && !report.fails_for_no_input() { Status::Passed } else { status })
 }
@@ -90,7 +97,8 @@ fn open(global: &GlobalArgs, args: &CheckArgs) -> Result<Project> {
     if args.filters.isolated && global.config.is_some() {
         return Err("--isolated uses no config file; give either it or --config".into());
     }
-    let flags = Config { strict: args.strict.then_some(true), ..args.targets.as_flags() };
+    let level = args.filters.level.as_deref().and_then(Level::from_name);
+    let flags = Config { level, strict: args.strict.then_some(true), ..args.targets.as_flags() };
     let mut project = Project::open(global, flags)?;
     Arc::make_mut(&mut project.workspace.options).selection =
         args.filters.selection(&project.folder);
@@ -102,7 +110,7 @@ fn make_report(
     scope: &CheckScope,
     args: &CheckArgs,
     mut baselines: Vec<Baseline>,
-) -> Result<Report> {
+) -> Report {
     let shows_fixes = !args.diff && args.write_baseline.is_none();
     let fixes = if shows_fixes { FixScope::Automatic } else { FixScope::None };
     let results = parallel::map(&scope.units, "Checking", |unit| {
@@ -122,12 +130,17 @@ fn make_report(
         (false, false) => Verbosity::EveryMessage,
     };
     if let Some(path) = &args.write_baseline {
-        baselines.push(Baseline::write(project, scope, path, &report.diagnostics)?);
-        output::note(&format!(
-            "Recorded {} in {}.",
-            count(report.diagnostics.len(), "finding"),
-            path.display()
-        ));
+        match Baseline::write(project, scope, path, &report.diagnostics) {
+            Ok(baseline) => {
+                baselines.push(baseline);
+                output::note(&format!(
+                    "Recorded {} in {}.",
+                    count(report.diagnostics.len(), "finding"),
+                    path.display()
+                ));
+            }
+            Err(failure) => report.failures.push(failure),
+        }
     }
     Baseline::apply(baselines, project, scope, &mut report);
     if report.stale_in_baseline > 0 {
@@ -136,13 +149,7 @@ fn make_report(
             "The baseline has {stale}, which could hide a new one. Run --write-baseline to update it."
         ));
     }
-    if let Some(lowest) = args.filters.level.as_deref().and_then(Level::from_name) {
-        let is_below =
-            |found: &mut Diagnostic| found.level < lowest && found.rule != rules::INTERNAL_ERROR;
-        report.below_level =
-            report.diagnostics.extract_if(.., is_below).map(|found| found.level).collect();
-    }
-    Ok(report)
+    report
 }
 
 fn read_stdin(project: &mut Project, written: &Path, others: &[PathBuf]) -> Result<PathBuf> {
@@ -177,11 +184,11 @@ mod tests {
             .get_matches_from(["check"]);
         let args = CheckArgs::from_arg_matches(&matches).unwrap();
         let scope = CheckScope::of(&mut project, &[]).unwrap();
-        let report = make_report(&project, &scope, &args, Vec::new()).unwrap();
+        let report = make_report(&project, &scope, &args, Vec::new());
         assert_eq!(serde_json::json!(report::json::envelope(&report, ()))["status"], "failed");
         let error = report.exit_status().err().unwrap();
         assert!(
-            error.contains("rule `broken-anchor`") && error.contains("please report it"),
+            error.contains("rule `broken-anchor`") && error.contains("Please report it"),
             "{error}"
         );
     }

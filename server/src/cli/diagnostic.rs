@@ -13,6 +13,7 @@ use crate::lint::driver::{self, Checked, Unit};
 use crate::lint::{Applicability, Finding, Rule};
 use crate::text::words::{is_unprintable, one_line, printable, shorten};
 use crate::text::{self, Span};
+use crate::workspace::Protection;
 use crate::workspace::Workspace;
 
 const MAX_EXCERPT_LINES: usize = 4;
@@ -26,10 +27,13 @@ pub struct Diagnostic {
     pub rule: &'static Rule,
     pub aliases: &'static [&'static str],
     pub level: Level,
+    pub is_listed: bool,
     pub message: String,
     pub region: LineRange,
     pub related: Vec<(String, LineRange, &'static str)>,
     pub fix: Option<FixSummary>,
+    /// Why the fix is withheld, in a file that is not ours to write.
+    pub protection: Option<Protection>,
     pub excerpt: Option<Excerpt>,
     /// Identifies the finding in baselines and SARIF. Unchanged when lines move.
     pub identity: String,
@@ -51,7 +55,7 @@ pub struct LineColumn {
 pub struct FixSummary {
     pub title: String,
     pub is_safe: bool,
-    pub voids_signature: bool,
+
     pub edits: Vec<(LineRange, String)>,
 }
 
@@ -125,7 +129,7 @@ impl Diagnostic {
             let fix = finding.automatic_fix().map(|fix| FixSummary {
                 title: fix.title.clone(),
                 is_safe: fix.applicability == Applicability::Safe,
-                voids_signature: fix.voids_signature,
+
                 edits: text::merge_edits(fix.edits.clone())
                     .into_iter()
                     .map(|edit| (LineRange::of(document, edit.span), edit.text))
@@ -136,11 +140,13 @@ impl Diagnostic {
                 region: LineRange::of(document, finding.span),
                 related: related.collect(),
                 fix,
+                protection: finding.fixes.first().and_then(|fix| fix.protection.clone()),
                 excerpt: may_show.then(|| Excerpt::of(document, finding.span)),
                 identity: identity(document, &finding),
                 rule: finding.rule,
                 aliases: finding.aliases,
                 level: finding.level,
+                is_listed: finding.is_listed,
                 message: finding.message,
             }
         };
@@ -154,7 +160,7 @@ impl Diagnostic {
     }
 }
 
-fn identity(document: &Document, finding: &Finding) -> String {
+pub fn identity(document: &Document, finding: &Finding) -> String {
     let is_about_file = finding.span.start <= document.first_line().start
         && finding.span.end == document.first_line().end;
     match finding.topic {

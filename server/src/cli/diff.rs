@@ -29,6 +29,12 @@ pub fn patch(project: &Project, change: &Change, base: &Path) -> Result<String> 
         let texts = (&*document.text, apply_edits(&document.text, &edits));
         files.insert(document.path.clone(), (document.path.clone(), Some(texts)));
     }
+    let link_texts: Vec<_> =
+        change.relinked.iter().map(|link| (link, link.old_target.to_string_lossy())).collect();
+    for (link, old) in &link_texts {
+        let texts = (&**old, link.target.to_string_lossy().into_owned());
+        files.insert(link.old_path.clone(), (link.old_path.clone(), Some(texts)));
+    }
     let mut renamed: Vec<_> = change.renamed.iter().collect();
     renamed.sort_by(|a, b| b.cmp(a));
     for (from, to) in renamed {

@@ -4,31 +4,51 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use super::baseline::Baseline;
 use super::project::Project;
 use super::scope::CheckScope;
 use super::{Result, diff, output, parallel, report};
 use crate::document::Document;
+use crate::document::Role;
 use crate::host::write;
 use crate::lint::Applicability;
+use crate::lint::Finding;
 use crate::lint::driver;
 use crate::lint::fix_all::{FixFailure, FixOutcome, fix_all};
 use crate::refactor::{Change, moves};
 use crate::text::paths;
 use crate::text::words::count;
 use crate::workspace::FileContext;
+use crate::workspace::Skill;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 /// A round moves each file once, and a file may need both a new name and a new folder.
 const MAX_ROUNDS: usize = 3;
+
+/// Which fixes a run applies.
+pub struct Policy<'a> {
+    pub applicability: Applicability,
+    /// The run does not show what these record, so it does not fix it.
+    pub baselines: &'a [Baseline],
+}
+
+/// The fixes of one file.
+struct FileFixes {
+    path: PathBuf,
+    count: usize,
+    change: Change,
+    /// Set if the fixes give a skill another `name`, which its mentions must follow.
+    new_name: Option<String>,
+}
 
 #[derive(Default)]
 pub struct Applied {
     pub fixes: usize,
     renamed: Vec<(PathBuf, PathBuf)>,
     /// One message for each file that could not be fixed.
-    failures: Vec<String>,
-    /// For `--diff`.
-    changes: Vec<Change>,
+    pub failures: Vec<String>,
+    /// Computed, and not yet written.
+    planned: Vec<FileFixes>,
 }
 
 impl Applied {
@@ -39,19 +59,11 @@ impl Applied {
         renamed.map_or(written.into(), |(from, to)| paths::after_move(&path, from, to))
     }
 
-    pub fn into_result(mut self) -> Result<()> {
-        let last = self.failures.pop();
-        for failure in &self.failures {
-            output::error(failure);
-        }
-        last.map_or(Ok(()), Err)
-    }
-
     fn add(&mut self, other: Self) {
         self.fixes += other.fixes;
         self.renamed.extend(other.renamed);
         self.failures.extend(other.failures);
-        self.changes.extend(other.changes);
+        self.planned.extend(other.planned);
     }
 
     fn fail(&mut self, project: &Project, path: &Path, cause: &str) {
@@ -79,9 +91,13 @@ impl Applied {
         project: &Project,
         file: &FileContext,
         graph: &ReferenceGraph,
-        applicability: Applicability,
+        policy: &Policy,
     ) -> FixOutcome {
-        let (fixed, path) = (fix_all(file, graph, applicability), &file.document.path);
+        let is_baselined = |document: &Document, finding: &Finding| {
+            policy.baselines.iter().any(|baseline| baseline.has(document, finding))
+        };
+        let (fixed, path) =
+            (fix_all(file, graph, policy.applicability, is_baselined), &file.document.path);
         match &fixed.failure {
             Some(failure @ FixFailure::DoesNotConverge(_)) => {
                 self.fail(project, path, &failure.describe())
@@ -101,11 +117,11 @@ pub fn write(
     project: &mut Project,
     scope: &mut CheckScope,
     paths: &[PathBuf],
-    applicability: Applicability,
+    policy: &Policy,
 ) -> Result<Applied> {
     let (mut applied, mut paths) = (Applied::default(), paths.to_vec());
     for _ in 0..MAX_ROUNDS {
-        let round = write_once(project, scope, applicability);
+        let round = write_once(project, scope, policy);
         paths = paths.iter().map(|path| round.renamed_path(project, path)).collect();
         project.clear_caches();
         *scope = CheckScope::of(project, &paths)?;
@@ -118,34 +134,33 @@ pub fn write(
     Ok(applied)
 }
 
-fn write_once(project: &Project, scope: &CheckScope, applicability: Applicability) -> Applied {
-    let mut applied = for_each_fixed(project, scope, applicability, |file, mut fixed, applied| {
-        let path = &file.document.path;
-        if !stays_inside(file, &fixed.change) {
-            return applied.fail(project, path, "a symlink leads it out of the workspace");
-        }
-        let renamed = std::mem::take(&mut fixed.change.renamed);
-        match write::apply(&fixed.change) {
-            Ok(()) => {
-                applied.fixes += fixed.count;
-                applied.renamed.extend(renamed);
-            }
-            Err(failure) => applied.fail(project, path, &failure.cause),
-        }
-    });
+fn write_once(project: &Project, scope: &CheckScope, policy: &Policy) -> Applied {
+    let mut applied = plan(project, scope, policy);
     // Files move only once all are fixed.
-    let renamed = std::mem::take(&mut applied.renamed);
+    let mut renamed = Vec::new();
+    for FileFixes { path, count, mut change, .. } in std::mem::take(&mut applied.planned) {
+        let moves = std::mem::take(&mut change.renamed);
+        match write::apply(&change) {
+            Ok(()) => {
+                applied.fixes += count;
+                renamed.extend(moves);
+                output::eprint_styled(&report::change::leftovers(project, &change));
+            }
+            Err(failure) => applied.fail(project, &path, &failure.cause),
+        }
+    }
     let renamed = applied.order_renames(project, renamed);
-    let Some(repository) = with_all_referrers(project, &renamed) else { return applied };
+    let Some((first, _)) = renamed.first() else { return applied };
+    let (repository, move_count) = (with_all_referrers(project, first), renamed.len());
     let mut change = moves::edits_for(&repository.workspace, &renamed);
-    change.renamed = renamed;
+    change.renamed.extend(renamed);
     match write::apply(&change) {
         Ok(()) => {
             output::eprint_styled(&report::change::leftovers(project, &change));
             applied.renamed = change.renamed;
         }
         Err(failure) => {
-            applied.fixes -= change.renamed.len();
+            applied.fixes -= move_count;
             applied.fail(project, &failure.path, &failure.cause);
         }
     }
@@ -154,12 +169,11 @@ fn write_once(project: &Project, scope: &CheckScope, applicability: Applicabilit
 
 /// The project indexed from its repository's root, since a file outside the checked paths may refer
 /// to a renamed file.
-fn with_all_referrers(project: &Project, renamed: &[(PathBuf, PathBuf)]) -> Option<Project> {
-    let (first, _) = renamed.first()?;
+fn with_all_referrers(project: &Project, first: &Path) -> Project {
     let roots = project.workspace.roots.iter().map(PathBuf::as_path);
     let root =
         [project.repository()].into_iter().chain(roots).find(|root| paths::is_within(first, root));
-    Some(project.reindexed_from(root.unwrap_or(paths::parent(first))))
+    project.reindexed_from(root.unwrap_or(paths::parent(first)))
 }
 
 fn stays_inside(file: &FileContext, change: &Change) -> bool {
@@ -168,11 +182,7 @@ fn stays_inside(file: &FileContext, change: &Change) -> bool {
 }
 
 /// Prints the buffer at `path` with its fixes applied, and replaces the buffer with that text.
-pub fn print_fixed(
-    project: &mut Project,
-    path: &Path,
-    applicability: Applicability,
-) -> Result<Applied> {
+pub fn print_fixed(project: &mut Project, path: &Path, policy: &Policy) -> Result<Applied> {
     let document = project.workspace.document(path);
     if document.unreadable.is_some() {
         return Err(
@@ -181,7 +191,7 @@ pub fn print_fixed(
     }
     let mut applied = Applied::default();
     let fixed = match project.workspace.file_context(path) {
-        Some(file) => applied.fixes_for(project, &file, &ReferenceGraph::default(), applicability),
+        Some(file) => applied.fixes_for(project, &file, &ReferenceGraph::default(), policy),
         None => FixOutcome::default(),
     };
     applied.fixes = fixed.count - fixed.change.renamed.len();
@@ -191,31 +201,24 @@ pub fn print_fixed(
     Ok(applied)
 }
 
-pub fn print_diff(
-    project: &Project,
-    scope: &CheckScope,
-    applicability: Applicability,
-) -> Result<Applied> {
-    let mut applied = for_each_fixed(project, scope, applicability, |file, fixed, applied| {
-        if stays_inside(file, &fixed.change) {
-            applied.fixes += fixed.count;
-            applied.changes.push(fixed.change);
-        }
-    });
-    let files = applied.changes.len();
+pub fn print_diff(project: &Project, scope: &CheckScope, policy: &Policy) -> Result<Applied> {
+    let mut applied = plan(project, scope, policy);
     let mut all = Change::default();
-    for change in applied.changes.drain(..) {
-        all.add(change);
+    for fixes in applied.planned.drain(..) {
+        applied.fixes += fixes.count;
+        all.add(fixes.change);
     }
+    let files = all
+        .edits
+        .keys()
+        .chain(all.renamed.iter().map(|(from, _)| from))
+        .collect::<BTreeSet<_>>()
+        .len();
     all.renamed = applied.order_renames(project, all.renamed);
     let mut base = &*project.folder;
-    if let Some(repository) = with_all_referrers(project, &all.renamed) {
-        for (document, edits) in moves::edits_for(&repository.workspace, &all.renamed).into_edits()
-        {
-            for edit in edits {
-                all.edit_if_free(&document, edit);
-            }
-        }
+    if let Some((first, _)) = all.renamed.first() {
+        let repository = with_all_referrers(project, first);
+        all.add_where_free(moves::edits_for(&repository.workspace, &all.renamed));
         // `git apply` reads the paths of a patch with renames relative to the repository's root.
         base = project.git_root().unwrap_or(base);
     }
@@ -228,20 +231,21 @@ pub fn print_diff(
     Ok(applied)
 }
 
-/// Calls `use_fixes` for each file that has fixes.
-fn for_each_fixed(
-    project: &Project,
-    scope: &CheckScope,
-    applicability: Applicability,
-    use_fixes: impl Fn(&FileContext, FixOutcome, &mut Applied) + Sync,
-) -> Applied {
+/// Computes the fixes of every file, and writes nothing.
+fn plan(project: &Project, scope: &CheckScope, policy: &Policy) -> Applied {
     let results = parallel::map(&scope.units, "Fixing", |unit| {
         let mut applied = Applied::default();
         let fix = |file: &FileContext, graph: &ReferenceGraph| {
-            let fixed = applied.fixes_for(project, file, graph, applicability);
-            if !fixed.change.is_empty() {
-                use_fixes(file, fixed, &mut applied);
+            let FixOutcome { text, change, count, .. } =
+                applied.fixes_for(project, file, graph, policy);
+            let path = file.document.path.clone();
+            if change.is_empty() {
+                return;
+            } else if !stays_inside(file, &change) {
+                return applied.fail(project, &path, "a symlink leads it out of the workspace");
             }
+            let new_name = text.and_then(|text| changed_name(file, text));
+            applied.planned.push(FileFixes { path, count, change, new_name });
         };
         let fix_unit = || driver::for_each_file(&project.workspace, unit, fix);
         if catch_unwind(AssertUnwindSafe(fix_unit)).is_err() {
@@ -253,5 +257,34 @@ fn for_each_fixed(
     for applied in results {
         all.add(applied);
     }
+    follow_new_names(project, &mut all.planned);
     all
+}
+
+fn changed_name(file: &FileContext, fixed_text: String) -> Option<String> {
+    let old = file.document.field_text("name").filter(|_| file.role == Role::SkillFile)?;
+    let fixed = file.with_text(fixed_text);
+    fixed.document.field_text("name").filter(|new| *new != old).map(String::from)
+}
+
+/// Updates the mentions of each skill that gets another name. All the files concerned become one
+/// change, so that they are written together or not at all.
+fn follow_new_names(project: &Project, planned: &mut Vec<FileFixes>) {
+    let new_names: Vec<_> = planned
+        .iter()
+        .filter_map(|fixes| Some((Skill::at(&fixes.path), fixes.new_name.as_deref()?)))
+        .collect();
+    let Some(path) = new_names.first().map(|(skill, _)| skill.file.clone()) else { return };
+    let mentions =
+        moves::edits_with_names(&with_all_referrers(project, &path).workspace, &[], &new_names);
+    let mut joint = FileFixes { path, count: 0, change: Change::default(), new_name: None };
+    let is_concerned = |fixes: &mut FileFixes| {
+        fixes.new_name.is_some() || mentions.edits.contains_key(&fixes.path)
+    };
+    for fixes in planned.extract_if(.., is_concerned) {
+        joint.count += fixes.count;
+        joint.change.add(fixes.change);
+    }
+    joint.change.add_where_free(mentions);
+    planned.push(joint);
 }

@@ -34,7 +34,7 @@ const HAS_FINDINGS: u8 = 2;
 
 const WRITING_TOOLS: [&str; 3] = ["Write", "Edit", "MultiEdit"];
 /// A finding of these rules can be a false alarm until every skill of the workspace is indexed.
-const RULES_NEEDING_FULL_INDEX: [&str; 2] = ["unknown-skill", "misplaced-skill"];
+const RULES_NEEDING_FULL_INDEX: [&str; 3] = ["unknown-skill", "misplaced-skill", "unknown-field"];
 /// The output goes into the agent's context.
 const MAX_FINDINGS: usize = 20;
 const MAX_MESSAGE_CHARACTERS: usize = 400;
@@ -162,6 +162,9 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
     if let Some((reason, _)) = report::config_error(project, &scope) {
         return Err(reason);
     }
+    let baselines = Baseline::of_configs(project, &scope)?;
+    Arc::make_mut(&mut project.workspace.options).selection.lifts_finding_limit =
+        !baselines.is_empty();
     let mut found = Diagnostic::of_unit(project, unit, FixScope::None);
     let needs_full_index = |found: &Diagnostic| {
         found.level >= Level::Warning && RULES_NEEDING_FULL_INDEX.contains(&found.rule.name)
@@ -172,7 +175,7 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
     }
     let mut report = Report::new(1, found);
     report.exit_status()?;
-    Baseline::apply(Baseline::of_configs(project, &scope)?, project, &scope, &mut report);
+    Baseline::apply(baselines, project, &scope, &mut report);
     Ok(report.diagnostics)
 }
 

@@ -9,8 +9,7 @@ use crate::config::{Config, Options};
 use crate::document::{Document, Unreadable};
 use crate::fs::describe_error;
 use crate::host;
-use crate::spec::fields::SKILLS_FOLDER;
-use crate::spec::manifests::CLAUDE_PLUGIN_FOLDER;
+use crate::host::environment;
 use crate::text::paths;
 use crate::workspace::files::Extent;
 use crate::workspace::{Buffer, Origin, ScanPlan, Workspace};
@@ -42,28 +41,17 @@ impl Project {
         self.workspace.git_root(&self.folder)
     }
 
-    fn nearest_with(&self, name: &str) -> Option<&Path> {
-        self.folder.ancestors().find(|folder| self.workspace.exists(&folder.join(name)))
-    }
-
-    /// The root of the repository that the folder is in. Without one, the nearest folder with a
-    /// marketplace or a plugin, the one above `skills`, or else the folder itself.
     pub fn repository(&self) -> &Path {
-        let skills = self
-            .folder
-            .ancestors()
-            .take(3)
-            .find(|folder| paths::file_name(folder) == SKILLS_FOLDER);
-        self.git_root()
-            .or_else(|| self.nearest_with(CLAUDE_PLUGIN_FOLDER))
-            .or(skills.map(paths::parent))
-            .unwrap_or(&self.folder)
+        self.workspace.project_root(&self.folder)
     }
 
-    /// A copy with empty caches, whose only root is `root`, fully indexed.
+    /// For a refactoring: a copy with empty caches, whose only root is `root`, fully indexed.
     pub fn reindexed_from(&self, root: &Path) -> Self {
         let options = Options::clone(&self.workspace.options);
-        let workspace = host::workspace(vec![root.into()], options);
+        let workspace = Workspace {
+            home: environment::home_folder(),
+            ..host::workspace(vec![root.into()], options)
+        };
         let plan = ScanPlan { checked: vec![root.into()], ..ScanPlan::default() };
         Self { folder: self.folder.clone(), workspace: workspace.indexed(&plan) }
     }

@@ -25,7 +25,9 @@ pub fn new(global: &GlobalArgs, args: &NewArgs) -> Result<Status> {
     run(global, false, |project| {
         let folder = match &args.folder {
             Some(folder) => project.locate_new(folder)?,
-            None => default_parent(project),
+            None => Some(default_parent(project))
+                .filter(|folder| project.workspace.is_inside_workspace(folder, &project.folder))
+                .ok_or("the skills folder leads out of the workspace; name a folder with --in")?,
         };
         new_skill::create(&project.workspace, &folder, &args.name, args.description.as_deref())
     })
@@ -83,11 +85,7 @@ pub fn extract(global: &GlobalArgs, args: &ExtractArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
         let file = editable(project, &args.skill)?;
         let section = section_called(&file, &args.heading)?;
-        if extract::has_substitutions(&file, section) {
-            output::note(
-                "warning: this section has variables or commands, which Claude Code replaces only in SKILL.md.",
-            );
-        }
+
         extract::extract(&file, section.span.start)
     })
 }
@@ -208,13 +206,13 @@ fn section_called<'a>(file: &'a FileContext, heading: &str) -> Result<Section<'a
         ([section], _) => Ok(**section),
         ([], Some(section)) => Ok(*section),
         ([], None) => {
-            let suggestion =
-                nearest(title, sections.iter().map(|section| section.heading.title.as_ref()));
-            Err(format!(
-                "the skill has no section {} with text in it{}",
-                code(title),
-                did_you_mean(suggestion)
-            ))
+            let titles = || sections.iter().map(|section| section.heading.title.trim());
+            let advice = match nearest(title, titles()) {
+                None if sections.is_empty() => ", nor any other heading with text under it".into(),
+                None => format!("; its sections are {}", join(titles().map(code), "and")),
+                suggestion => did_you_mean(suggestion),
+            };
+            Err(format!("the skill has no section called {}{advice}", code(title)))
         }
         _ => {
             let anchors = titled.iter().map(|section| code(&format!("#{}", anchor_of(section))));

@@ -11,6 +11,7 @@ use super::{Result, output};
 use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER};
 use crate::lint::driver::{self, Unit};
 use crate::spec::fields::SKILL_FILE;
+use crate::syntax::frontmatter;
 use crate::text::paths;
 use crate::workspace::settings::Settings;
 use crate::workspace::{ChangedPaths, ScanPlan, Skill, Workspace, guideline};
@@ -58,6 +59,11 @@ impl CheckScope {
                 named.folders.push(paths::parent(&path).into());
             } else if let Some(skill) = Skill::containing(workspace, &path) {
                 named.skills.insert(skill);
+            } else if is_misnamed_skill_file(workspace, &path) {
+                return Err(format!(
+                    "{} was not checked: clients load only a file named {SKILL_FILE}, in a folder of the skill's name. Move it there, or pass its text with --stdin-filename NAME/{SKILL_FILE}",
+                    written.display()
+                ));
             } else if let Some(folder) = folder_meant_as_skill(project, &path) {
                 named.folders.push(folder);
             } else if workspace.file_context(&path).is_some() {
@@ -197,7 +203,9 @@ impl CheckScope {
             Unit::File(path, None) if !is_guideline(workspace, &path) => Vec::new(),
             Unit::SkillsFolder(_) => Vec::new(),
             Unit::Folder(path)
-                if workspace.files.list(&path).is_ok() || workspace.files.is_dangling(&path) =>
+                if workspace.files.list(&path).is_ok()
+                    || workspace.files.is_dangling(&path)
+                    || workspace.is_file(&path) =>
             {
                 Vec::new()
             }
@@ -296,4 +304,22 @@ fn folder_meant_as_skill(project: &Project, file: &Path) -> Option<PathBuf> {
 fn is_guideline(workspace: &Workspace, path: &Path) -> bool {
     let settings = Settings::load(workspace, path, None);
     guideline::is_declared(workspace, &settings, path, None) && !settings.excludes(path)
+}
+
+/// Whether the file is a skill under a name that a download or a copy gave it, as in `SKILL (1).md`.
+fn is_misnamed_skill_file(workspace: &Workspace, path: &Path) -> bool {
+    let name = paths::file_name(path).to_lowercase();
+    let is_copy = |rest: &str| {
+        let (suffix, extension) = rest.split_once('.').unwrap_or((rest, ""));
+        !suffix.replace("copy", "").contains(char::is_alphabetic)
+            && matches!(extension, "md" | "md.txt" | "md.md" | "txt")
+    };
+    let has_description = || {
+        let text = &workspace.document(path).text;
+        frontmatter::at_top(text).is_some_and(|block| block.yaml.of(text).contains("description:"))
+    };
+    name != "skill.md"
+        && name.strip_prefix("skill").is_some_and(is_copy)
+        && !workspace.is_flat_skill(path)
+        && has_description()
 }

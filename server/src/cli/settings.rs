@@ -32,6 +32,7 @@ pub fn print(project: &Project, written: Option<&PathBuf>, as_json: bool) -> Res
         ("excluded", json!(settings.excludes(&path))),
         ("targets", settings.targets().iter().map(|target| target.id).collect()),
         ("strict", json!(settings.strict())),
+        ("level", json!(settings.lowest_listed_level().name())),
         ("exclude", json!([&config.exclude, selection.exclude.patterns()].concat())),
         ("skills-folder", json!(settings.skills_folder())),
         ("allowed-fields", json!(config.allowed_fields)),

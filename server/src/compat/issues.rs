@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::verdict::{Assessment, Cause, Reason, Verdict};
+use crate::spec::clients::{CLAUDE_AI, client, labels};
 use crate::text::Span;
-use crate::text::words::join_truncated;
 use crate::workspace::settings::Settings;
 
 #[derive(Default)]
@@ -65,23 +65,43 @@ impl ClientIssues {
 }
 
 impl ClientIssue {
-    /// "rejected by a and b; degraded in c". If any target is affected, only targets are named.
-    pub fn describe(&self) -> String {
+    /// What the clients do, as sentences without full stops. If any target is affected, only targets
+    /// are named. Otherwise installers and test tools are left out, since few authors know them.
+    pub fn describe(&self) -> Vec<String> {
+        const MAX_LOSSES: usize = 2;
         let has_target = self.clients.iter().any(|(_, is_target, _)| *is_target);
-        let mut parts = Vec::new();
-        for (verdict, verb) in
-            [(Verdict::Rejected, "rejected by"), (Verdict::Degraded, "degraded in")]
-        {
-            let mut ids = Vec::new();
-            for (id, is_target, reason) in &self.clients {
-                if reason.verdict == verdict && (*is_target || !has_target) {
-                    ids.push(*id);
+        let (mut skipping, mut refusing) = (Vec::new(), Vec::new());
+        let mut losses: Vec<(&str, Vec<&str>)> = Vec::new();
+        for (id, is_target, reason) in &self.clients {
+            let Some(client) =
+                client(id).filter(|client| *is_target || !(has_target || client.is_intermediary))
+            else {
+                continue;
+            };
+            let group = match reason.loss {
+                None if client.only_validates || client.is_intermediary => &mut refusing,
+                None => &mut skipping,
+                Some(loss) => {
+                    let index =
+                        losses.iter().position(|(known, _)| *known == loss).unwrap_or(losses.len());
+                    losses.extend((index == losses.len()).then_some((loss, Vec::new())));
+                    &mut losses[index].1
                 }
-            }
-            if !ids.is_empty() {
-                parts.push(format!("{verb} {}", join_truncated(&ids)));
-            }
+            };
+            group.extend((!group.contains(id)).then_some(*id));
         }
-        parts.join("; ")
+        let mut sentences = Vec::new();
+        for (ids, verb) in
+            [(skipping, "skip"), (refusing, "refuse")].iter().filter(|(ids, _)| !ids.is_empty())
+        {
+            let ending = if ids.len() == 1 { "s" } else { "" };
+            let object =
+                if ids[..] == [CLAUDE_AI] { "an upload of this skill" } else { "this skill" };
+            sentences.push(format!("{} {verb}{ending} {object}", labels(ids)));
+        }
+        sentences.extend(
+            losses.iter().take(MAX_LOSSES).map(|(loss, ids)| format!("In {}, {loss}", labels(ids))),
+        );
+        sentences
     }
 }

@@ -9,7 +9,7 @@ mod skill_path;
 mod summary;
 mod verdict;
 
-pub use loader::{Loaded, assess, load, uses_of};
+pub use loader::{Loaded, assess, load, tags, uses_of};
 pub use skill_path::SkipReason;
 pub use summary::{among_targets, grouped_reasons, headline};
 pub use verdict::{Assessment, Cause, Reason, Verdict};

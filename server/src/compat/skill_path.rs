@@ -157,7 +157,7 @@ impl SkipReason {
     /// Completes "The skill has". `root` is the skills folder, formatted for display.
     pub fn describe(&self, root: &str) -> String {
         match self.phrase(root) {
-            Phrase::Location(location) => format!("a place {location}"),
+            Phrase::Location(location) => format!("its folder {location}"),
             Phrase::Property(fact) => fact,
         }
     }
@@ -169,7 +169,7 @@ impl SkipReason {
         let root = code(root);
         match self {
             Self::MisspelledRoot => Location(format!("in {root}, not `{parent}/{SKILLS_FOLDER}`")),
-            Self::Ignored => Location(format!("that an ignore file in {root} matches")),
+            Self::Ignored => Location(format!("listed in an ignore file in {root}")),
             Self::RootFileIgnored => Property(format!("no folder of its own in {root}")),
             Self::BelowRootFile => Location(format!("below {root_file}, which hides it")),
             Self::InsideSkill => Location(format!("inside another skill in {root}")),

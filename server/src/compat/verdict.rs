@@ -18,12 +18,23 @@ impl Verdict {
     pub fn heading(self) -> &'static str {
         match self {
             Self::Loads => "Loads in",
-            Self::Degraded => "Degraded in",
-            Self::Unknown => "Unknown in",
-            Self::Rejected => "Rejected by",
+            Self::Degraded => "Works only partly in",
+            Self::Unknown => "Not verified in",
+            Self::Rejected => "Does not load in",
         }
     }
 
+    /// For people.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Loads => "loads",
+            Self::Degraded => "works only partly",
+            Self::Unknown => "not verified",
+            Self::Rejected => "does not load",
+        }
+    }
+
+    /// For JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Loads => "loads",

@@ -41,6 +41,8 @@ pub struct Selection {
     /// No config file applies, nor does a `.gitignore` inside a skill.
     pub is_isolated: bool,
     pub ignores_suppressions: bool,
+    /// A baseline must see every finding of a file, or it would hide a new one past the limit.
+    pub lifts_finding_limit: bool,
 }
 
 #[cfg(test)]

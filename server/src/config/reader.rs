@@ -47,6 +47,15 @@ impl TableReader {
         levels
     }
 
+    pub(super) fn lowest_level(&mut self, value: &Value) -> Option<Level> {
+        let level = self.level(value)?;
+        if level == Level::Off {
+            let message = "`level` cannot be \"off\". Write \"hint\" to list every finding".into();
+            self.problem(value.span().into(), message, Some("\"hint\"".into()));
+        }
+        Some(level).filter(|level| *level != Level::Off)
+    }
+
     fn level(&mut self, value: &Value) -> Option<Level> {
         let expected = "\"off\", \"hint\", \"info\", \"warning\" or \"error\"";
         let name = self.expect(value, value.get_ref().as_str(), expected)?;

@@ -48,6 +48,8 @@ table! {
         targets: Option<Vec<String>> = "targets" by targets,
         /// Make an error of everything that publishing checks refuse.
         strict: Option<bool> = "strict" by boolean,
+        /// The lowest level that `check` lists and fixes. The default is "warning". JSON and SARIF have all findings.
+        level: Option<Level> = "level" by lowest_level,
         /// Globs of paths not to check, relative to this file.
         exclude: Vec<String> = "exclude" by globs,
         /// The folder that `empty-skills-folder` and `missing-skill-file` look at.

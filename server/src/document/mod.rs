@@ -1,6 +1,7 @@
 //! One file's text, and what is read from it on first use. An edit makes a new document.
 
 pub mod arguments;
+pub mod directives;
 pub mod evals;
 mod kind;
 pub mod manifest;

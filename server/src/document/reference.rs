@@ -55,6 +55,8 @@ pub enum Base {
     Plugin,
     /// A variable for the project's folder.
     Project,
+    /// A link that starts with `/`, which GitHub and editors take from the repository's root.
+    Repository,
     /// One of a manifest's bases.
     Listed(usize),
 }
@@ -209,7 +211,9 @@ fn from_link(text: &str, link: &Link) -> Option<Reference> {
     });
     if written.is_empty()
         || has_scheme
-        || written.starts_with(['/', '~', '\\'])
+        || written.starts_with(['~', '\\'])
+        || written.starts_with("//")
+        || written == "/"
         || written.starts_with("www.")
     {
         return None;
@@ -218,14 +222,19 @@ fn from_link(text: &str, link: &Link) -> Option<Reference> {
         Some(at) => (&written[..at], Some(Span::new(span.start + at + 1, span.end))),
         None => (written, None),
     };
-    let full_path = before_fragment.split(['?', ':']).next().unwrap_or_default();
-    let variable_len = paths::variable_len(full_path).unwrap_or(0);
-    let base = if variable_len == 0 {
-        Base::Relative
-    } else {
-        base_of_variable(&full_path[..variable_len])?
+    let mut full_path = before_fragment.split('?').next().unwrap_or_default();
+    // In `run.py:12` and `run.py:main`, the colon starts a place in the file.
+    if let Some((file, _)) = full_path.split_once(':').filter(|(file, place)| {
+        paths::has_known_extension(file) || !paths::has_known_extension(place)
+    }) {
+        full_path = file;
+    }
+    let (base, prefix_len) = match paths::variable_len(full_path) {
+        Some(len) => (base_of_variable(&full_path[..len])?, len),
+        None if full_path.starts_with('/') => (Base::Repository, 1),
+        None => (Base::Relative, 0),
     };
-    let path = Span::new(span.start + variable_len, span.start + full_path.len());
+    let path = Span::new(span.start + prefix_len, span.start + full_path.len());
     let is_pattern = paths::has_placeholder(&decode(path.of(text)));
     Some(Reference {
         form: Form::Link(link.kind),

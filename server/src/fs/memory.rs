@@ -72,7 +72,7 @@ impl FileSystem for MemoryFs {
             Node::Folder => (0, true),
         };
         let file_type = node.file_type();
-        Ok(Metadata { file_type, is_symlink: false, len, is_executable, hard_link_id: None })
+        Ok(Metadata { file_type, is_symlink: false, len, is_executable })
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {

@@ -42,8 +42,6 @@ pub struct Metadata {
     pub len: u64,
     /// True on a system that has no execute bit.
     pub is_executable: bool,
-    /// Equal for the hard links of one file. `None` if the file has one name, or we cannot tell.
-    pub hard_link_id: Option<(u64, u64)>,
 }
 
 /// The system's message, without its error number.

@@ -41,14 +41,11 @@ impl FileSystem for Disk {
         let is_symlink = own.is_symlink();
         let target = if is_symlink { fs::metadata(path).unwrap_or(own) } else { own };
         #[cfg(unix)]
-        let (is_executable, hard_link_id) = {
-            use std::os::unix::fs::MetadataExt;
-            (target.mode() & 0o111 != 0, (target.nlink() > 1).then(|| (target.dev(), target.ino())))
-        };
+        let is_executable = std::os::unix::fs::MetadataExt::mode(&target) & 0o111 != 0;
         #[cfg(not(unix))]
-        let (is_executable, hard_link_id) = (true, None);
+        let is_executable = true;
         let file_type = file_type(target.file_type());
-        Ok(Metadata { file_type, is_symlink, len: target.len(), is_executable, hard_link_id })
+        Ok(Metadata { file_type, is_symlink, len: target.len(), is_executable })
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {

@@ -3,17 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use ignore::gitignore::gitconfig_excludes_path;
-
 use crate::text::paths;
 
 pub fn home_folder() -> Option<PathBuf> {
     std::env::home_dir().filter(|home| home.is_absolute()).map(|home| paths::normalize(&home))
-}
-
-/// The file of patterns that git ignores in all of the user's repositories.
-pub fn global_ignore_file() -> Option<PathBuf> {
-    gitconfig_excludes_path()
 }
 
 pub fn variables() -> BTreeMap<String, String> {

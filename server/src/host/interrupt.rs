@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
-use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 struct Signals {
@@ -15,7 +14,10 @@ struct Signals {
 
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals { is_idle: Arc::new(true.into()), pending: Arc::default() };
-    for signal in [SIGINT, SIGTERM] {
+    // A closed terminal lets the run finish. Ending it would also end a run under `nohup`.
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGHUP, Arc::default());
+    for &signal in signal_hook::consts::TERM_SIGNALS {
         // Without a handler, the signal ends the process at once, as it would anyway.
         // The signal is recorded first, so that a writer on another thread cannot miss it.
         let _ = flag::register_usize(signal, signals.pending.clone(), signal as usize);

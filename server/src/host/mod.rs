@@ -2,6 +2,7 @@
 
 mod disk;
 pub mod environment;
+pub mod git_config;
 mod interrupt;
 mod log;
 mod observed;

@@ -1,13 +1,11 @@
 //! Writes new content to a temporary file, which then replaces the target atomically.
 
-use std::fs::{self, Metadata, OpenOptions};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::fs::{self, Metadata};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::Disk;
-use crate::fs::FileSystem;
 use crate::text::paths;
 
 pub struct StagedFile {
@@ -51,30 +49,14 @@ impl StagedFile {
         Ok(staged)
     }
 
+    /// Other hard links to the old file keep the old text.
     pub fn replace(self) -> io::Result<()> {
-        if Disk.metadata(&self.path).is_ok_and(|metadata| metadata.hard_link_id.is_some()) {
-            return overwrite(&self.path, &fs::read(&self.file)?);
-        }
         self.file.persist(self.path).map_err(|error| error.error)
     }
 
     pub fn create(self) -> io::Result<()> {
         self.file.persist_noclobber(self.path).map_err(|error| error.error)
     }
-}
-
-/// A rename would detach the file from its other hard links. The file is extended first, so that a
-/// full disk leaves the old text.
-fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = OpenOptions::new().write(true).open(path)?;
-    let old_length = file.seek(SeekFrom::End(0))?;
-    if let Err(error) = file.write_all(bytes.get(old_length as usize..).unwrap_or_default()) {
-        return file.set_len(old_length).and(Err(error));
-    }
-    file.rewind()?;
-    file.write_all(bytes)?;
-    file.set_len(bytes.len() as u64)?;
-    file.sync_all()
 }
 
 /// Copies the owner and the attributes where allowed: only root can give a file away, but any member can keep its group.

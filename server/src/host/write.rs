@@ -1,5 +1,4 @@
-//! Applies a `Change` to the disk. Each file is at all times wholly old or wholly new, except one
-//! with several hard links, which is overwritten in place.
+//! Applies a `Change` to the disk. Each file is at all times wholly old or wholly new.
 
 use std::fs;
 use std::io;
@@ -10,6 +9,7 @@ use super::{Disk, interrupt};
 use crate::document::Document;
 use crate::fs::{FileSystem, describe_error};
 use crate::refactor::Change;
+use crate::refactor::Relink;
 use crate::text::{apply_edits, paths};
 
 #[derive(Debug)]
@@ -25,6 +25,7 @@ enum Step<'a> {
     Created(&'a Path),
     Replaced(&'a Document),
     Renamed(&'a Path, &'a Path),
+    Relinked(&'a Relink),
     MadeFolder(&'a Path),
 }
 
@@ -74,6 +75,11 @@ fn try_apply<'a>(change: &'a Change, done: &mut Vec<Step<'a>>) -> Result<(), (&'
         moved.map_err(|error| (&**from, describe_error(&error)))?;
         done.push(Step::Renamed(from, to));
     }
+    for link in &change.relinked {
+        set_target(&link.path, &link.target)
+            .map_err(|error| (&*link.path, describe_error(&error)))?;
+        done.push(Step::Relinked(link));
+    }
     Ok(())
 }
 
@@ -94,6 +100,7 @@ impl Step<'_> {
             Self::Created(path) => (path, fs::remove_file(path).is_ok()),
             Self::Replaced(old) => (&*old.path, replace(&old.path, old.text.as_bytes()).is_ok()),
             Self::Renamed(from, to) => (to, fs::rename(to, from).is_ok()),
+            Self::Relinked(link) => (&*link.path, set_target(&link.path, &link.old_target).is_ok()),
             Self::MadeFolder(path) => (path, fs::remove_dir(path).is_ok()),
         };
         if is_undone { Ok(()) } else { Err(path.into()) }
@@ -141,4 +148,36 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn is_listed(path: &Path) -> bool {
     let entries = Disk.list(paths::parent(path)).unwrap_or_default();
     entries.iter().any(|(name, _)| Some(&**name) == path.file_name())
+}
+
+/// Gives the symlink its new target, if an editor has made the rename that broke it. No edit of
+/// the protocol can do that.
+pub fn finish_relink(link: &Relink) -> io::Result<()> {
+    let is_due = fs::read_link(&link.path).is_ok_and(|target| target == link.old_target)
+        && !link.path.exists()
+        && paths::parent(&link.path).join(&link.target).exists();
+    if is_due { set_target(&link.path, &link.target) } else { Ok(()) }
+}
+
+#[cfg(unix)]
+fn set_target(link: &Path, target: &Path) -> io::Result<()> {
+    let make = |path: &Path| std::os::unix::fs::symlink(target, path);
+    let staged =
+        tempfile::Builder::new().prefix(".skill-lsp-").make_in(paths::parent(link), make)?;
+    staged.persist(link).map_err(|error| error.error)
+}
+
+/// Windows cannot rename over a link to a folder. The new link is made first, since that needs a privilege.
+#[cfg(windows)]
+fn set_target(link: &Path, target: &Path) -> io::Result<()> {
+    use std::os::windows::fs::{FileTypeExt, symlink_dir, symlink_file};
+
+    let staged = link.with_file_name(".skill-lsp-link");
+    if fs::symlink_metadata(link)?.file_type().is_symlink_dir() {
+        symlink_dir(target, &staged)?;
+        fs::remove_dir(link)?;
+    } else {
+        symlink_file(target, &staged)?;
+    }
+    fs::rename(staged, link)
 }

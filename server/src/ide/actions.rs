@@ -62,7 +62,7 @@ pub fn quick_fixes(file: &FileContext, range: Span) -> Vec<Action> {
         let fixed = move_unknown_fields(file);
         if fixed.count > 1 {
             let title = "Move all unknown fields under `metadata`".into();
-            actions.push(quick_fix(finding, title, Work::Ready(fixed.change)));
+            actions.insert(1, quick_fix(finding, title, Work::Ready(fixed.change)));
         }
     }
     let mut offered = FxHashSet::default();
@@ -71,15 +71,25 @@ pub fn quick_fixes(file: &FileContext, range: Span) -> Vec<Action> {
     actions
 }
 
-/// The action if there is anything to fix, and why some fixes were left out of it.
-pub fn fix_everything(file: &FileContext) -> (Option<Action>, Option<FixFailure>) {
-    let FixOutcome { change, failure, .. } =
-        fix_all(file, &ReferenceGraph::default(), Applicability::Safe);
-    if change.is_empty() {
-        return (None, failure);
-    }
-    let (title, work) = ("Apply all safe fixes".into(), Work::Ready(change));
-    (Some(Action { title, kind: Kind::FixAll, finding: None, is_preferred: false, work }), failure)
+/// Fix-all's action, if there is anything to fix, and what it leaves out.
+pub struct FixAll {
+    pub action: Option<Action>,
+    pub failure: Option<FixFailure>,
+    /// The title of an unsafe fix.
+    pub left_unsafe: Option<String>,
+}
+
+pub fn fix_everything(file: &FileContext) -> FixAll {
+    let FixOutcome { change, failure, left_unsafe, .. } =
+        fix_all(file, &ReferenceGraph::default(), Applicability::Safe, |_, _| false);
+    let action = (!change.is_empty()).then(|| Action {
+        title: "Apply all safe fixes".into(),
+        kind: Kind::FixAll,
+        finding: None,
+        is_preferred: false,
+        work: Work::Ready(change),
+    });
+    FixAll { action, failure, left_unsafe }
 }
 
 /// Offers to extract the section whose heading the range touches or, on an explicit request, the

@@ -9,7 +9,7 @@ use crate::document::Role;
 use crate::workspace::FileContext;
 
 pub struct DiscoveryIssue {
-    /// "shadowed", "disabled" or "over budget".
+    /// What happens to the skill, such as "turned off".
     pub label: &'static str,
     pub client: &'static str,
     pub reason: String,
@@ -52,8 +52,12 @@ pub fn of(
                 || matches!(status.state, Availability::Shadowed | Availability::Disabled))
         {
             issues.push(DiscoveryIssue {
-                label: status.label(),
-                client: report.client.id,
+                label: match status.state {
+                    _ if status.is_over_budget => "cut from the list of skills",
+                    Availability::Shadowed => "hidden by a skill of the same name",
+                    _ => "turned off",
+                },
+                client: report.client.label,
                 reason: status.reason,
             });
         }

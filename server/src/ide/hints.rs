@@ -31,18 +31,18 @@ fn of_frontmatter(file: &FileContext) -> Vec<Hint> {
     let Some(frame) = document.frontmatter() else { return Vec::new() };
     let mut hints = vec![Hint {
         offset: frame.open.end,
-        label: format!("{} at start-up", tokens(listed_bytes(document))),
+        label: format!("{} in every conversation", tokens(listed_bytes(document))),
     }];
     hints.extend(frame.close.map(|close| Hint {
         offset: close.end,
-        label: format!("{} on activation", tokens(document.body().len())),
+        label: format!("{} when the skill is used", tokens(document.body().len())),
     }));
     if let Some((node, text)) =
         document.yaml().get("description").and_then(|node| Some((node, node.string()?)))
     {
         hints.push(Hint {
             offset: node.span.end,
-            label: format!("{}/{}", text.chars().count(), limits::DESCRIPTION),
+            label: format!("{}/{} characters", text.chars().count(), limits::DESCRIPTION),
         });
     }
     hints

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use crate::spec::outcome::Outcome;
 use crate::text::typos::letters;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -84,6 +85,14 @@ impl<'a> Context<'a> {
 
     pub fn is_read_by_a_target(&self, key: &str) -> bool {
         self.settings.targets().iter().any(|target| target.reads(key))
+    }
+
+    /// Whether a target refuses a skill that has this top-level key.
+    pub fn is_refused_by_a_target(&self, key: &str) -> bool {
+        self.settings
+            .targets()
+            .iter()
+            .any(|target| target.fields.others == Outcome::Skips && !target.reads(key))
     }
 
     pub fn is_skill_file(&self) -> bool {

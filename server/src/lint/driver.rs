@@ -92,10 +92,20 @@ pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
 }
 
 fn dead_links(workspace: &Workspace, folder: &Folder) -> Vec<PathBuf> {
-    if clients_searching(&folder.path).next().is_none() {
+    let is_skills_folder = |path: &Path| clients_searching(path).next().is_some();
+    let holds_skills = is_skills_folder(&folder.path);
+    if !holds_skills && !paths::file_name(&folder.path).starts_with('.') {
         return Vec::new();
     }
-    folder.file_paths().filter(|path| workspace.files.is_dangling(path)).collect()
+    let is_dead = |path: &PathBuf| {
+        workspace.files.is_dangling(path)
+            || (path.extension().is_none() && workspace.text_link_target(path).is_some())
+    };
+    folder
+        .file_paths()
+        .filter(|path| holds_skills || is_skills_folder(path))
+        .filter(is_dead)
+        .collect()
 }
 
 fn add_skills_folder(workspace: &Workspace, root: &Path, units: &mut BTreeSet<Unit>) {
@@ -210,8 +220,11 @@ fn run_on_folder(workspace: &Workspace, path: &Path, is_skills_folder: bool) -> 
     let settings = &Settings::load(workspace, path, None);
     let mut findings = Vec::new();
     if !settings.excludes(path) {
-        let unreadable =
-            workspace.files.list(path).err().filter(|_| !workspace.files.is_dangling(path));
+        let unreadable = workspace
+            .files
+            .list(path)
+            .err()
+            .filter(|_| !workspace.files.is_dangling(path) && !workspace.is_file(path));
         let context = FolderContext { workspace, settings, path, is_skills_folder };
         findings = check_folder(&context, unreadable.as_deref());
     }

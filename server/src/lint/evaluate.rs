@@ -5,10 +5,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::context::{Context, FolderContext, SkillContext};
 use super::finding::{Finding, FindingSink, FixScope};
+use super::fix::{Applicability, Fix};
 use super::heuristics::templates::downgrade_for_templates;
 use super::rule::{Rule, Scope};
 use super::suppress::Suppressions;
-use super::{levels, merge, rules, signature};
+use super::{levels, merge, rules};
 use crate::compat::issues::ClientIssue;
 use crate::config::Level;
 use crate::document::{Role, Unreadable};
@@ -31,7 +32,7 @@ pub(super) fn check_and_count(
     fixes: FixScope,
 ) -> (Vec<Finding>, usize) {
     let (mut findings, suppressed) = check_without_cap(file, graph, fixes);
-    if findings.len() > FINDINGS_PER_FILE {
+    if findings.len() > FINDINGS_PER_FILE && !file.settings.selection.lifts_finding_limit {
         cap(&mut findings);
     }
     (findings, suppressed)
@@ -69,13 +70,16 @@ pub(super) fn check_folder(context: &FolderContext, unreadable: Option<&str>) ->
         }
     }
     apply_levels(context.settings, &mut findings);
+    for finding in &mut findings {
+        finding.complete_message(Vec::new());
+    }
     findings
 }
 
 /// The finding for a panic. Levels and suppressions do not apply to this finding.
 pub(super) fn internal_error(span: Span, location: &str) -> Finding {
     let message = format!(
-        "skill-lsp failed {location}, so this file was not fully checked; please report it with the file"
+        "skill-lsp failed {location}, so this file was not fully checked. Please report it with the file."
     );
     Finding { topic: Some("failure"), ..Finding::new(rules::INTERNAL_ERROR, span, message) }
 }
@@ -138,11 +142,10 @@ fn finalize(context: &Context, findings: &mut Vec<Finding>) -> usize {
     }
     merge::keep_most_severe(&mut suppressed);
     merge::keep_most_severe(findings);
-    signature::mark_fixes_unsafe(context, findings);
+    withhold_fixes_if_protected(context, findings);
     for finding in findings {
-        if let Some(issue) = finding.issue_key().and_then(|key| context.client_issues().get(key)) {
-            finding.message += &format!(" ({})", issue.describe());
-        }
+        let issue = finding.issue_key().and_then(|key| context.client_issues().get(key));
+        finding.complete_message(issue.map(ClientIssue::describe).unwrap_or_default());
     }
     suppressed.len()
 }
@@ -150,6 +153,7 @@ fn finalize(context: &Context, findings: &mut Vec<Finding>) -> usize {
 fn apply_levels(settings: &Settings, findings: &mut Vec<Finding>) {
     findings.retain_mut(|finding| {
         finding.level = levels::decide(finding, settings);
+        finding.is_listed = finding.level >= settings.lowest_listed_level();
         finding.level != Level::Off
     });
 }
@@ -162,12 +166,28 @@ fn cap(findings: &mut Vec<Finding>) {
     let hidden = findings.split_off(FINDINGS_PER_FILE);
     findings.sort_by_key(|finding| finding.span);
     let message = format!(
-        "{} {} not shown: the limit is {} for a file",
+        "{} {} not shown, since the limit is {} for a file.",
         count(hidden.len(), "more finding"),
         if hidden.len() == 1 { "is" } else { "are" },
         thousands(FINDINGS_PER_FILE)
     );
     let last = findings.last().map(|finding| finding.span).unwrap_or_default();
     let counter = Finding::new(rules::LIMIT_EXCEEDED, last.max(hidden[0].span), message);
-    findings.push(Finding { level: hidden[0].level, topic: Some("findings"), ..counter });
+    findings.push(Finding {
+        level: hidden[0].level,
+        is_listed: hidden[0].is_listed,
+        topic: Some("findings"),
+        ..counter
+    });
+}
+
+/// In a file that is not ours to write, only the author can apply a fix.
+fn withhold_fixes_if_protected(context: &Context, findings: &mut [Finding]) {
+    let protection = LazyCell::new(|| context.workspace.protection(&context.document.path));
+    let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
+    for fix in fixes.filter(|fix| fix.applicability != Applicability::Manual) {
+        let Some(protection) = &*protection else { return };
+        let manual = fix.clone().manual_because(protection.label());
+        *fix = Fix { protection: Some(protection.clone()), ..manual };
+    }
 }

@@ -10,6 +10,7 @@ use crate::compat::issues::IssueKey;
 use crate::config::Level;
 use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::text::Span;
+use std::borrow::Cow;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -19,8 +20,12 @@ pub struct Finding {
     /// The level from the rule, until `levels::decide` replaces that with the final level.
     pub level: Level,
     pub span: Span,
-    /// One line.
+    /// Whole sentences on one line. `evaluate` adds the affected clients and `help`.
     pub message: String,
+    /// What to do, as a sentence without its full stop.
+    pub(super) help: Option<Cow<'static, str>>,
+    /// The level is one that reports for people list, and that bulk fixes act on.
+    pub is_listed: bool,
     pub related: Vec<Related>,
     /// The best first. Empty outside the `FixScope`.
     pub fixes: Vec<Fix>,
@@ -64,6 +69,8 @@ impl Finding {
             level: rule.level,
             span,
             message,
+            help: None,
+            is_listed: true,
             related: Vec::new(),
             fixes: Vec::new(),
             topic: None,
@@ -79,6 +86,16 @@ impl Finding {
     /// Whether the finding may keep a client from loading all of the skill.
     pub fn concerns_loading(&self) -> bool {
         self.cause.is_some() || matches!(self.rule.scope, Scope::InternalError)
+    }
+
+    /// Makes the message say what is wrong, then the `consequences`, then what to do.
+    pub(super) fn complete_message(&mut self, consequences: Vec<String>) {
+        let end_sentence = |text: &mut String| text.extend((!text.ends_with('?')).then_some('.'));
+        end_sentence(&mut self.message);
+        for sentence in consequences.iter().map(String::as_str).chain(self.help.take().as_deref()) {
+            self.message.extend([" ", sentence]);
+            end_sentence(&mut self.message);
+        }
     }
 
     pub(super) fn issue_key(&self) -> Option<IssueKey> {
@@ -148,6 +165,11 @@ pub struct FindingBuilder<'a> {
 impl FindingBuilder<'_> {
     pub fn level(self, level: Level) -> Self {
         self.finding.level = level;
+        self
+    }
+
+    pub fn help(self, help: impl Into<Cow<'static, str>>) -> Self {
+        self.finding.help = Some(help.into());
         self
     }
 

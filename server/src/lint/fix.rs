@@ -7,6 +7,7 @@ use crate::document::Document;
 use crate::document::shape_check::{Mismatch, MismatchFix};
 use crate::refactor::{Change, Refactoring};
 use crate::text::Edit;
+use crate::workspace::Protection;
 
 #[derive(Clone, Debug)]
 pub struct Fix {
@@ -20,8 +21,8 @@ pub struct Fix {
     pub refactoring: Option<Refactoring>,
     /// The fix moves a field under `metadata` with no caveat, so "Move all" includes it.
     pub moves_field: bool,
-    /// The fix would be safe if the skill were not signed.
-    pub voids_signature: bool,
+    /// Why the file is not ours to write, if only that keeps the fix from being automatic.
+    pub protection: Option<Protection>,
     /// The fix adds something that other fixes add too, so one round applies only one such fix.
     pub(super) is_exclusive: bool,
 }
@@ -30,7 +31,7 @@ pub struct Fix {
 pub enum Applicability {
     /// Keeps the meaning. `--fix` and fix-all apply it.
     Safe,
-    /// A guess at the meaning. `--unsafe-fixes` applies it.
+    /// Guesses at the meaning, or changes what a program reads. `--unsafe-fixes` applies it.
     Unsafe,
     /// Only ever applied by hand, in an editor.
     Manual,
@@ -49,7 +50,7 @@ impl Fix {
             files: Change::default(),
             refactoring: None,
             moves_field: false,
-            voids_signature: false,
+            protection: None,
             is_exclusive: false,
         }
     }
@@ -71,7 +72,7 @@ impl Fix {
 
     pub(super) fn from_mismatch(mismatch: &Mismatch) -> Option<Self> {
         Some(match mismatch.repair.clone()? {
-            MismatchFix::Quote(edit) => Self::safe_edit("Quote the value", edit),
+            MismatchFix::Quote(edit) => Self::unsafe_edit("Quote the value", edit),
             MismatchFix::Unquote(edit) => Self::unsafe_edit("Remove the quotes", edit),
             MismatchFix::Use(word) => {
                 Self::unsafe_edit(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
@@ -91,15 +92,9 @@ impl Fix {
         Self { applicability: Applicability::Manual, moves_field: false, ..self }
     }
 
-    /// Keeps `--fix` and fix-all from applying the fix, and adds `reason` to its title.
-    pub(super) fn unsafe_because(self, reason: &str) -> Self {
-        let title = format!("{} ({reason})", self.title);
-        Self {
-            title,
-            applicability: self.applicability.max(Applicability::Unsafe),
-            moves_field: false,
-            ..self
-        }
+    /// Like `manual`, and adds `reason` to the title.
+    pub(super) fn manual_because(self, reason: &str) -> Self {
+        Self { title: format!("{} ({reason})", self.title), ..self.manual() }
     }
 
     /// All that the fix does, for a finding in `document`.

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use super::edits::keeps_values;
 use super::evaluate::check_without_cap;
 use super::finding::{Finding, FixScope};
 use super::fix::{Applicability, Fix};
 use crate::document::Document;
 use crate::refactor::Change;
+use crate::text::Span;
 use crate::text::words::{code, join};
 use crate::text::{Edit, apply_edits, edits_between, first_overlap};
 use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
+use std::collections::BTreeSet;
 
 /// The limit on rounds that do not lower the number of findings. Ordinary files need at most three.
 const MAX_IDLE_ROUNDS: usize = 32;
@@ -23,6 +26,8 @@ pub struct FixOutcome {
     pub change: Change,
     pub count: usize,
     pub failure: Option<FixFailure>,
+    /// The title of a fix that was left only because it is unsafe.
+    pub left_unsafe: Option<String>,
 }
 
 /// Why fixes were not applied, with the names of their rules.
@@ -48,13 +53,19 @@ impl FixFailure {
     }
 }
 
-/// Applies every fix that is at least as safe as `applicability`.
+/// Applies each fix that is at least as safe as `applicability`, for the findings that are listed.
+/// `is_hidden` tells the findings that a baseline leaves out.
 pub fn fix_all(
     file: &FileContext,
     graph: &ReferenceGraph,
     applicability: Applicability,
+    is_hidden: impl Fn(&Document, &Finding) -> bool,
 ) -> FixOutcome {
-    let check = |file: &FileContext| check_without_cap(file, graph, FixScope::Automatic).0;
+    let check = |file: &FileContext| {
+        let mut findings = check_without_cap(file, graph, FixScope::Automatic).0;
+        findings.retain(|finding| finding.is_listed && !is_hidden(&file.document, finding));
+        findings
+    };
     fix_until_stable(file, check, |fix| fix.applicability <= applicability)
 }
 
@@ -81,11 +92,13 @@ fn fix_until_stable(
             match finding.automatic_fix().filter(|fix| accept(fix)) {
                 // File operations run last, so such a fix comes up again in every round.
                 Some(fix) if fix.files.has_file_operations() => fixed.change = fix.files.clone(),
-                Some(fix) => round.offer(finding.rule.name, fix),
+                Some(fix) => round.offer(finding, fix),
                 None => {}
             }
         }
-        if round.edits.is_empty() {
+        if round.fixes.is_empty() {
+            let mut left = findings.iter().filter_map(Finding::automatic_fix);
+            fixed.left_unsafe = left.find(|fix| !accept(fix)).map(|fix| fix.title.clone());
             break;
         }
         idle_rounds += usize::from(findings.len() >= fewest);
@@ -96,15 +109,15 @@ fn fix_until_stable(
                 ..FixOutcome::default()
             };
         }
-        let next = original.with_text(apply_edits(file.text(), &round.edits));
+        let next = round.apply(file);
         if breaks_yaml(&file.document, &next.document)
             || next.document.unreadable.is_some()
-            || first_overlap(&round.edits).is_some()
+            || first_overlap(&round.edits()).is_some()
         {
             fixed.failure = Some(FixFailure::WouldBreakFile(round.rule_names()));
             break;
         }
-        fixed.count += round.rules.len();
+        fixed.count += round.fixes.len();
         latest = Some(next);
     }
     fixed.count += usize::from(fixed.change.has_file_operations());
@@ -125,17 +138,15 @@ fn breaks_yaml(before: &Document, after: &Document) -> bool {
 
 /// Fixes that can be applied together.
 #[derive(Default)]
-struct Round {
-    edits: Vec<Edit>,
-    /// The rule of each fix.
-    rules: Vec<&'static str>,
+struct Round<'a> {
+    fixes: Vec<(&'a Finding, &'a Fix)>,
     /// The end of the longest edit that starts at each offset.
     taken: BTreeMap<usize, usize>,
     has_exclusive: bool,
 }
 
-impl Round {
-    fn offer(&mut self, rule: &'static str, fix: &Fix) {
+impl<'a> Round<'a> {
+    fn offer(&mut self, finding: &'a Finding, fix: &'a Fix) {
         let overlaps = |edit: &Edit| {
             self.taken
                 .range(..edit.span.end)
@@ -150,14 +161,32 @@ impl Round {
             let end = self.taken.entry(edit.span.start).or_default();
             *end = edit.span.end.max(*end);
         }
-        self.edits.extend(fix.edits.iter().cloned());
-        self.rules.push(rule);
+        self.fixes.push((finding, fix));
     }
 
-    fn rule_names(mut self) -> String {
-        self.rules.sort_unstable();
-        self.rules.dedup();
-        join(self.rules.into_iter().map(code), "and")
+    /// Drops fixes until those that remain are right together. A later round offers the rest again.
+    fn apply<'f>(&mut self, file: &FileContext<'f>) -> FileContext<'f> {
+        loop {
+            let next = file.with_text(apply_edits(file.text(), &self.edits()));
+            let about: Vec<Span> = self.fixes.iter().map(|(finding, _)| finding.span).collect();
+            // A single fix has had its own proof.
+            if self.fixes.len() == 1
+                || keeps_values(file.document.yaml(), next.document.yaml(), &about)
+            {
+                return next;
+            }
+            self.fixes.truncate(self.fixes.len() / 2);
+        }
+    }
+
+    fn edits(&self) -> Vec<Edit> {
+        self.fixes.iter().flat_map(|(_, fix)| fix.edits.clone()).collect()
+    }
+
+    fn rule_names(&self) -> String {
+        let names: BTreeSet<&str> =
+            self.fixes.iter().map(|(finding, _)| finding.rule.name).collect();
+        join(names.into_iter().map(code), "and")
     }
 }
 

@@ -17,7 +17,7 @@ mod merge;
 pub mod portable;
 mod rule;
 pub mod rules;
-mod signature;
+
 pub mod suppress;
 
 pub use evaluate::check;

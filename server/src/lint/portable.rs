@@ -3,13 +3,13 @@
 use super::context::Context;
 use super::edits::{as_string, move_under_metadata, remove_field, replace_value};
 use super::finding::Finding;
-use super::{rules, signature};
+use super::rules;
+use crate::config::Level;
 use crate::spec::client::Client;
 use crate::spec::client_fields::GUARDS;
 use crate::spec::fields::field;
 use crate::syntax::yaml::scalar::{self, ScalarType};
 use crate::syntax::yaml::{Entry, Node};
-use crate::text::words::code;
 use crate::text::{Edit, apply_edits};
 use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
@@ -20,7 +20,7 @@ const MAX_MOVES: usize = 200;
 /// Fields besides `GUARDS` that restrict a skill, and what happens without them.
 const LIMITS: [(&str, &str); 3] = [
     ("disallowed-tools", "the skill keeps every tool"),
-    ("hooks", "they do not run"),
+    ("hooks", "the hooks do not run"),
     ("paths", "the skill is offered everywhere"),
 ];
 
@@ -30,14 +30,14 @@ pub struct Portable {
     pub moved: Vec<String>,
     /// The keys under `metadata` whose values have become strings.
     pub made_strings: Vec<String>,
-    /// A warning for each guard that was moved. The spans are in `text`.
+    /// An error for each guard that was moved without consent. The spans are in `text`.
     pub lost_guards: Vec<Finding>,
     /// The name of the skill's signature file, if there is such a file and `text` has changed.
     pub voided_signature: Option<String>,
 }
 
-/// What cannot be rewritten faithfully stays as it is.
-pub fn rewrite(original: &FileContext, client: &Client) -> Portable {
+/// What cannot be rewritten faithfully stays as it is. The user agrees to lose the `dropped` fields.
+pub fn rewrite(original: &FileContext, client: &Client, dropped: &[String]) -> Portable {
     let graph = ReferenceGraph::default();
     let (edits, made_strings) = make_strings(&Context::new(original, &graph), client);
     let mut file = original.with_text(apply_edits(original.text(), &edits));
@@ -54,8 +54,16 @@ pub fn rewrite(original: &FileContext, client: &Client) -> Portable {
     }
     let is_changed = file.text() != original.text();
     Portable {
-        voided_signature: signature::find(&Context::new(original, &graph)).filter(|_| is_changed),
-        lost_guards: moved.iter().filter_map(|entry| lost_guard(&file, entry, client)).collect(),
+        voided_signature: original
+            .skill
+            .as_ref()
+            .and_then(|skill| original.workspace.signature(skill))
+            .filter(|_| is_changed),
+        lost_guards: moved
+            .iter()
+            .filter(|entry| !dropped.contains(&entry.key))
+            .filter_map(|entry| lost_guard(&file, entry, client))
+            .collect(),
         moved: moved.iter().map(|entry| entry.key.clone()).collect(),
         made_strings,
         text: file.text().into(),
@@ -89,9 +97,12 @@ fn move_field(context: &Context, key: &str) -> Option<Vec<Edit>> {
 fn lost_guard(rewritten: &FileContext, entry: &Entry, client: &Client) -> Option<Finding> {
     let loss = loss_without(entry)?;
     let span = rewritten.document.yaml().get("metadata")?.entry(&entry.key)?.key_span;
-    let message =
-        format!("{} does nothing under `metadata`, so in {} {loss}", code(&entry.key), client.id);
-    Some(Finding::new(rules::CLIENT_DEGRADES, span, message))
+    let message = format!(
+        "{} does not read `{key}`, so there {loss}. To pack the skill without it, add `--drop {key}`.",
+        client.label,
+        key = entry.key
+    );
+    Some(Finding { level: Level::Error, ..Finding::new(rules::CLIENT_DEGRADES, span, message) })
 }
 
 fn loss_without(entry: &Entry) -> Option<&'static str> {

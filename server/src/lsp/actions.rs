@@ -12,13 +12,18 @@ use super::capabilities::{APPLY_EDIT, FIX_ALL, OPEN_FILE, REFACTOR, REPORT_LEFTO
 use super::editor_support::EditorSupport;
 use super::features::Request;
 use super::snapshot::Snapshot;
+use super::snapshot::hash_lines;
 use super::uri;
 use super::workspace_edit::CANNOT_MOVE_FILES;
+use crate::ide::actions::FixAll;
 use crate::ide::actions::{self, Action, Kind, Work};
 use crate::ide::rename;
 use crate::refactor::{Change, Refactoring, Result, copy, moves};
+use crate::syntax::frontmatter::text_start;
 use crate::text::Span;
+use crate::text::words::code;
 use crate::workspace::FileContext;
+use std::sync::atomic::Ordering;
 
 const NOT_OURS: &str = "This file is not part of a skill.";
 
@@ -163,17 +168,39 @@ impl Snapshot {
             return Ok(None);
         }
         let mut change = moves::edits_for(&self.workspace, &renames);
-        if change.is_empty() && change.leftovers.is_empty() {
+        if change.is_empty() && change.relinked.is_empty() && self.unfinished(&change).is_none() {
             return Ok(None);
         }
         let edit = self.workspace_edit(&change)?;
         // The editor makes the moves itself, but leftovers are reported at their new paths.
-        change.renamed = renames;
+        change.renamed.extend(renames);
         changes.push(change);
         Ok(Some(edit))
     }
 
+    /// Neovim saves each buffer that a rename moves, over whatever another program has written.
+    fn refuse_stale_buffers(&self, change: &Change) -> Result<()> {
+        let open = self.editor_files.iter().filter(|_| self.editor.saves_moved_buffers);
+        for (path, editor) in open.filter(|(path, _)| change.path_after(path) != **path) {
+            let stored = self.workspace.files.document(path);
+            let is_known = |text: &str| {
+                hash_lines(text) == editor.saved_hash || text == self.workspace.document(path).text
+            };
+            if stored.unreadable.is_none()
+                && !stored.text.is_empty()
+                && !is_known(&stored.text[text_start(&stored.text)..])
+            {
+                return Err(format!(
+                    "{} has changed on disk, and the rename would save the older buffer over it. Reload or save it first.",
+                    code(&self.workspace.display(path))
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn propose(&self, change: Change, changes: &mut Vec<Change>) -> Result<WorkspaceEdit> {
+        self.refuse_stale_buffers(&change)?;
         let edit = self.workspace_edit(&change)?;
         changes.push(change);
         Ok(edit)
@@ -183,10 +210,7 @@ impl Snapshot {
 /// The commands that follow the edit of a code action.
 impl Snapshot {
     fn command_to_report_leftovers(&self, change: &Change) -> Option<Command> {
-        if change.leftovers.is_empty() {
-            return None;
-        }
-        let reports = serde_json::to_value(self.leftovers(change)).ok()?;
+        let reports = serde_json::to_value(self.unfinished(change)?).ok()?;
         Some(Command::new(
             "Name what was not edited".into(),
             REPORT_LEFTOVERS.into(),
@@ -223,19 +247,34 @@ impl Request<'_> {
             found.push(extraction);
         }
         if is_asked_for(&FIX_ALL) || (only.is_none() && !is_automatic) {
-            let (action, stalled) = actions::fix_everything(file);
-            found.extend(action);
-            if let Some(stalled) = stalled.filter(|_| is_asked_for(&FIX_ALL)) {
-                self.snapshot.outbox.show_message(
-                    MessageType::WARNING,
-                    format!("In this file, {}.", stalled.describe()),
-                );
+            let fix_all = actions::fix_everything(file);
+            if is_asked_for(&FIX_ALL) {
+                self.explain_unfixed(&fix_all);
             }
+            found.extend(fix_all.action);
         }
         found
             .into_iter()
             .filter_map(|action| self.code_action(&params.text_document.uri, action))
             .collect()
+    }
+
+    fn explain_unfixed(&self, fix_all: &FixAll) {
+        let Snapshot { outbox, has_explained_unsafe_fixes, .. } = &self.snapshot;
+        if let Some(failure) = &fix_all.failure {
+            outbox.show_message(
+                MessageType::WARNING,
+                format!("In this file, {}.", failure.describe()),
+            );
+        }
+        if let Some(title) = &fix_all.left_unsafe
+            && !has_explained_unsafe_fixes.swap(true, Ordering::Relaxed)
+        {
+            let message = format!(
+                "Only the safe fixes are applied all at once. “{title}” could change how the skill works, so choose it from the quick fixes of its finding."
+            );
+            outbox.show_message(MessageType::INFO, message);
+        }
     }
 
     pub fn prepare_rename(&self, position: Position) -> Result<Option<PrepareRenameResponse>> {

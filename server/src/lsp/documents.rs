@@ -7,6 +7,7 @@ use ls_types::{DidChangeTextDocumentParams, TextDocumentItem};
 use ropey::Rope;
 
 use super::open_document::{OpenDocument, apply_change};
+use super::snapshot::hash_lines;
 use super::snapshot::{EditorFile, Snapshot};
 use super::state::State;
 use super::uri;
@@ -23,6 +24,7 @@ impl State {
             uri: item.uri,
             raw_uri,
             version: item.version,
+            saved_hash: hash_lines(&item.text),
             rope: Rope::from_str(&item.text),
             document: Arc::new(Document::new(workspace.canonical_skill_path(&path), item.text)),
             origin: if workspace.files.probe(&path).is_some() {
@@ -61,6 +63,8 @@ impl State {
     pub fn did_save(&mut self, path: &Path) {
         self.reread(path);
         if let Some(open) = self.open.get_mut(path) {
+            open.saved_hash = hash_lines(&open.document.text);
+            self.snapshot.set_buffer(path, open);
             let (path, is_visible) =
                 (open.document.path.clone(), std::mem::take(&mut open.has_unsaved_visible_edit));
             self.queue_edit(&path, is_visible);
@@ -173,8 +177,12 @@ impl State {
 impl Snapshot {
     fn set_buffer(&mut self, editor_path: &Path, open: &OpenDocument) {
         let path = &open.document.path;
-        let editor =
-            EditorFile { path: editor_path.into(), uri: open.uri.clone(), version: open.version };
+        let editor = EditorFile {
+            path: editor_path.into(),
+            uri: open.uri.clone(),
+            version: open.version,
+            saved_hash: open.saved_hash,
+        };
         Arc::make_mut(&mut self.editor_files).insert(path.clone(), editor);
         let buffer = Buffer { document: open.document.clone(), origin: open.origin };
         Arc::make_mut(&mut self.workspace.buffers).insert(path.clone(), buffer);

@@ -27,8 +27,11 @@ pub struct EditorSupport {
     pub confirms_per_operation: bool,
     /// Our VS Code extension. VS Code deletes a created file on undo, even when the text that moved
     /// there is saved nowhere else, and may forget a command that follows an edit. So a refactoring
-    /// is one command, for which the server writes the new files.
+    /// is one command, for which the server writes the new files. Neovim gets the same, since it would
+    /// leave a new file empty on disk, with its text only in a buffer.
     pub refactors_by_command: bool,
+    /// Neovim saves each buffer that a rename moves, even one that is older than its file.
+    pub saves_moved_buffers: bool,
     pub shows_documents: bool,
     pub watches_files: bool,
     pub answers_configuration: bool,
@@ -84,7 +87,8 @@ impl EditorSupport {
             confirms_edits: capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"]
                 .is_object(),
             confirms_per_operation: name == "neovim",
-            refactors_by_command: name == "skill-lsp-vscode",
+            refactors_by_command: name == "skill-lsp-vscode" || name == "neovim",
+            saves_moved_buffers: name == "neovim",
             shows_documents: has("/window/showDocument/support"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             answers_configuration: has("/workspace/configuration"),

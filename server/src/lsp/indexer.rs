@@ -16,7 +16,9 @@ use super::snapshot::Snapshot;
 use super::state::SharedState;
 use crate::document::Format;
 use crate::host;
+use crate::host::write;
 use crate::text::paths;
+use crate::text::words::code;
 use crate::workspace::{ChangedPaths, Index};
 
 /// Lets a burst of events, such as a checkout, make one batch.
@@ -100,6 +102,7 @@ impl Indexer {
         if is_disk_changed {
             let watcher = self.state.lock().watcher.clone();
             watcher.forget(&disk_changes);
+            self.finish_relinks();
             self.state.lock().clear_file_cache();
             self.relocate_open_files();
         }
@@ -164,6 +167,23 @@ impl Indexer {
             state.snapshot.discovery_issues = Arc::default();
         }
         (index, has_new_layout || has_new_scripts)
+    }
+
+    /// A chain of symlinks works only once the link nearest to its end does, hence the repeats.
+    fn finish_relinks(&self) {
+        const MAX_CHAIN: usize = 3;
+        let links = self.state.lock().relinks.clone();
+        for link in std::iter::repeat_n(&links, MAX_CHAIN).flatten() {
+            if let Err(error) = write::finish_relink(link) {
+                let mut state = self.state.lock();
+                state.relinks.retain(|known| known != link);
+                let message = format!(
+                    "The symlink {} could not be pointed at the new path: {error}. Please link it again.",
+                    code(&link.path.to_string_lossy())
+                );
+                return state.snapshot.outbox.show_message(MessageType::ERROR, message);
+            }
+        }
     }
 
     fn relocate_open_files(&self) {

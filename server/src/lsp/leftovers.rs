@@ -13,9 +13,16 @@ use crate::text::{Edit, paths};
 
 const MAX_LINE_CHARACTERS: usize = 200;
 
+/// What a change leaves to the user.
+#[derive(Serialize, Deserialize)]
+pub struct Unfinished {
+    leftovers: Vec<LeftoverReport>,
+    warnings: Vec<String>,
+}
+
 /// A leftover, with the path and the line that it has once the change is applied.
 #[derive(Serialize, Deserialize)]
-pub struct LeftoverReport {
+struct LeftoverReport {
     /// From the workspace's root.
     path: String,
     /// Counted from 1.
@@ -25,18 +32,21 @@ pub struct LeftoverReport {
 }
 
 impl Snapshot {
-    pub fn leftovers(&self, change: &Change) -> Vec<LeftoverReport> {
+    /// `None` if the change leaves nothing.
+    pub fn unfinished(&self, change: &Change) -> Option<Unfinished> {
+        (!change.leftovers.is_empty() || !change.warnings.is_empty()).then(|| Unfinished {
+            leftovers: self.leftovers(change),
+            warnings: change.warnings.clone(),
+        })
+    }
+
+    fn leftovers(&self, change: &Change) -> Vec<LeftoverReport> {
         let (workspace, mut reports) = (&self.workspace, Vec::new());
         for in_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
             let before = &in_file[0].document;
             let edits: &[Edit] = change.edits.get(&before.path).map_or(&[], Vec::as_slice);
             let after = document_after(before, edits);
-            let mut path = before.path.clone();
-            if let Some((from, to)) =
-                change.renamed.iter().find(|(from, _)| paths::is_within(&path, from))
-            {
-                path = paths::after_move(&path, from, to);
-            }
+            let path = change.path_after(&before.path);
             let shown = match workspace.root_of(&path) {
                 Some(root) => paths::relative(root, &path),
                 None => path.display().to_string(),
@@ -57,8 +67,17 @@ impl Snapshot {
     }
 }
 
+impl Unfinished {
+    pub fn report(&self, outbox: &Outbox) {
+        if !self.warnings.is_empty() {
+            outbox.show_message(MessageType::WARNING, self.warnings.join(" "));
+        }
+        report_leftovers(outbox, &self.leftovers);
+    }
+}
+
 /// Shows the first few leftovers in a message, and writes all of them to the log.
-pub fn report(outbox: &Outbox, reports: &[LeftoverReport]) {
+fn report_leftovers(outbox: &Outbox, reports: &[LeftoverReport]) {
     if reports.is_empty() {
         return;
     }

@@ -14,6 +14,8 @@ pub struct OpenDocument {
     /// The URI as the editor sent it, legal or not.
     pub raw_uri: String,
     pub version: i32,
+    /// Of the text as it was opened or last saved.
+    pub saved_hash: u64,
     pub rope: Rope,
     /// If the file was opened through a symlink, its path is that of the link's target.
     pub document: Arc<Document>,

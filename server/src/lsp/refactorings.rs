@@ -8,11 +8,12 @@ use serde::de::DeserializeOwned;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
 use super::actions::{self, CommandEffects, Deferred};
+use super::leftovers::Unfinished;
 use super::proposed_rename::ProposedRename;
 use super::session::Session;
 use super::snapshot::Snapshot;
 use super::state::State;
-use super::{capabilities, leftovers, tasks, uri};
+use super::{capabilities, tasks, uri};
 use crate::document::Document;
 use crate::host::{EventKind, write};
 use crate::ide::hover::compatibility;
@@ -127,9 +128,7 @@ impl Session {
                 uri::to_path(uri.as_str()).ok_or(Error::invalid_params("This is no file"))?;
                 self.open_file(uri);
             }
-            capabilities::REPORT_LEFTOVERS => {
-                leftovers::report(&outbox, &parse::<Vec<_>>(argument)?)
-            }
+            capabilities::REPORT_LEFTOVERS => parse::<Unfinished>(argument)?.report(&outbox),
             _ => return Err(Error::invalid_params("This is no command of this server")),
         }
         Ok(())
@@ -187,7 +186,11 @@ impl Session {
             });
             Result::Ok((Computed { answer, snapshot, changes }, is_same_on_disk))
         };
-        let (computed, is_same_on_disk) = self.search(snapshot, on_worker).await??;
+        let (computed, is_same_on_disk) =
+            self.search(snapshot.for_refactoring(), on_worker).await??;
+        self.state
+            .lock()
+            .expect_relinks(computed.changes.iter().flat_map(|change| &change.relinked));
         if computed.changes.is_empty()
             || (is_same_on_disk && computed.is_same_in_editor(&self.state.lock()))
         {
@@ -241,9 +244,10 @@ impl<T> Computed<T> {
 
     /// For an edit that the editor makes at once, unlike a code action that may never be chosen.
     fn report_leftovers(self) -> T {
-        let unedited: Vec<_> =
-            self.changes.iter().flat_map(|change| self.snapshot.leftovers(change)).collect();
-        leftovers::report(&self.snapshot.outbox, &unedited);
+        for unfinished in self.changes.iter().filter_map(|change| self.snapshot.unfinished(change))
+        {
+            unfinished.report(&self.snapshot.outbox);
+        }
         self.answer
     }
 }

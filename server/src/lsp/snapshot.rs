@@ -16,6 +16,9 @@ use crate::host::environment;
 use crate::ide::discovery_issues::DiscoveryIssue;
 use crate::text::paths;
 use crate::workspace::{ScanPlan, Skill, Workspace};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+use std::sync::atomic::AtomicBool;
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -25,6 +28,8 @@ pub struct Snapshot {
     pub features: Features,
     /// The editor has asked for `skill-lsp/skills`, and is told when the answer changes.
     pub has_skills_view: bool,
+    /// Fix-all may run on every save, so it says only once that it leaves unsafe fixes.
+    pub has_explained_unsafe_fixes: Arc<AtomicBool>,
     /// By `editor_path`. Replaced by an empty map when files change, so a late result is never seen.
     pub discovery_issues: Arc<DashMap<PathBuf, Arc<[DiscoveryIssue]>>>,
     /// For each of the workspace's buffers.
@@ -50,6 +55,13 @@ pub struct EditorFile {
     pub path: PathBuf,
     pub uri: Uri,
     pub version: i32,
+    /// Of the text as it was opened or last saved.
+    pub saved_hash: u64,
+}
+
+/// Equal for texts that differ only in their line ends, which an editor may change on loading.
+pub fn hash_lines(text: &str) -> u64 {
+    text.lines().fold(0, |hash, line| FxBuildHasher.hash_one((hash, line)))
 }
 
 impl Snapshot {
@@ -60,6 +72,7 @@ impl Snapshot {
             outbox,
             features,
             has_skills_view: false,
+            has_explained_unsafe_fixes: Arc::default(),
             discovery_issues: Arc::default(),
             editor_files: Arc::default(),
             proposed_rename: None,
@@ -74,6 +87,27 @@ impl Snapshot {
             self.editor_files.keys().filter_map(|path| Skill::containing(&self.workspace, path));
         let context = skills.map(|skill| skill.root).collect();
         ScanPlan { checked: self.workspace.roots.to_vec(), context, max_folders: None }
+    }
+
+    /// Widens the workspace to the whole project of each root and of the request's file, since a file
+    /// above the editor's folder may refer to what is renamed. A home folder is too large for that.
+    pub fn for_refactoring(mut self) -> Self {
+        let (workspace, home) = (&self.workspace, environment::home_folder());
+        let own = self.canonical_path.parent().filter(|folder| workspace.root_of(folder).is_none());
+        let mut roots = workspace.roots.to_vec();
+        for folder in workspace.roots.iter().map(PathBuf::as_path).chain(own) {
+            let project = workspace.project_root(folder);
+            let holds_home = home.as_ref().is_some_and(|home| paths::is_within(home, project));
+            if project != folder
+                && project.parent().is_some()
+                && !holds_home
+                && !roots.iter().any(|root| root == project)
+            {
+                roots.push(project.into());
+            }
+        }
+        (self.workspace.roots, self.workspace.home) = (Arc::new(roots), self.home_folder());
+        self
     }
 
     pub fn checks_closed_files(&self) -> bool {

@@ -12,6 +12,7 @@ use super::queue::Queue;
 use super::snapshot::Snapshot;
 use crate::fs::FileSystem;
 use crate::host::{EventKind, WatchEvent, Watcher};
+use crate::refactor::Relink;
 use crate::workspace::FileCache;
 
 pub type SharedState = Arc<Mutex<State>>;
@@ -32,6 +33,8 @@ pub struct State {
     max_watches: usize,
     /// The editor has reported a change by another program, so it does watch.
     pub editor_watches: bool,
+    /// The symlinks that need another target if the editor makes, or undoes, a recent rename.
+    pub relinks: Vec<Relink>,
 }
 
 #[derive(Default)]
@@ -62,6 +65,7 @@ impl State {
             watcher: Arc::new(watcher),
             max_watches,
             editor_watches: false,
+            relinks: Vec::new(),
         };
         state.clear_file_cache();
         state
@@ -94,6 +98,13 @@ impl State {
         let fs = self.watcher.file_system(self.max_watches);
         self.snapshot.workspace.files = Arc::new(FileCache::new(fs));
         self.snapshot.discovery_issues = Arc::default();
+    }
+
+    pub fn expect_relinks<'a>(&mut self, links: impl Iterator<Item = &'a Relink>) {
+        for link in links {
+            self.relinks.retain(|known| known != link && *known != link.reversed());
+            self.relinks.extend([link.clone(), link.reversed()]);
+        }
     }
 
     pub fn change_roots(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {

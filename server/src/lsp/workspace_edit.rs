@@ -149,7 +149,11 @@ impl Snapshot {
         let mut renames: Vec<_> = change
             .renamed
             .iter()
-            .map(|(from, to)| (self.spelled_for_editor(from), self.spelled_for_editor(to)))
+            .map(|(from, to)| match self.spelled_for_editor(from) {
+                // Renaming the symlink would leave the folder behind it.
+                link if self.workspace.is_symlink(&link) => (from.clone(), to.clone()),
+                spelled => (spelled, self.spelled_for_editor(to)),
+            })
             .collect();
         if !self.editor.needs_buffers_renamed {
             return renames;

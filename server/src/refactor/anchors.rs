@@ -13,7 +13,7 @@ pub fn anchor_in(from: &FileContext, reference: &Reference, file: &Path) -> Opti
     let resolution = from.resolver().resolve(reference);
     let (workspace, target) = (&from.workspace, &resolution.target()?.path);
     let is_same_file =
-        workspace.resolve_path(target).is_same_file_as(&workspace.resolve_path(file));
+        workspace.resolve_path(target).is_same_path_as(&workspace.resolve_path(file));
     is_same_file.then(|| from.anchor_of(reference, file))?
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::document::Document;
 use crate::text::words::code;
 use crate::text::{Edit, Span, first_overlap, merge_edits, paths};
+use crate::workspace::Workspace;
 
 /// The error is a sentence for the user.
 pub type Result<T> = std::result::Result<T, String>;
@@ -21,11 +22,31 @@ pub struct Change {
     pub edits: BTreeMap<PathBuf, Vec<Edit>>,
     /// Files or folders, from and to.
     pub renamed: Vec<(PathBuf, PathBuf)>,
+    /// Symlinks that need another target once the renames are made.
+    pub relinked: Vec<Relink>,
+    /// Sentences about what the change breaks and cannot edit.
+    pub warnings: Vec<String>,
     /// Doubtful matches of the old name, which `edits` leave unchanged. Sorted by path and offset.
     pub leftovers: Vec<Leftover>,
     /// The documents that the edits were computed from. Edits must not be applied to any other
     /// text.
     sources: BTreeMap<PathBuf, Arc<Document>>,
+}
+
+/// A symlink's path and its target as written, before and after a change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Relink {
+    pub old_path: PathBuf,
+    pub old_target: PathBuf,
+    pub path: PathBuf,
+    pub target: PathBuf,
+}
+
+impl Relink {
+    pub fn reversed(&self) -> Self {
+        let Self { old_path, old_target, path, target } = self.clone();
+        Self { old_path: path, old_target: target, path: old_path, target: old_target }
+    }
 }
 
 /// Text that may refer to a renamed item but is not edited. Always reported to the user.
@@ -74,6 +95,48 @@ impl Change {
         }
     }
 
+    /// Like `add`, but an edit that would overlap one of ours becomes a leftover. A skill's `name`
+    /// is exempt, since the fix that renames the skill has edited it.
+    pub fn add_where_free(&mut self, mut other: Self) {
+        let sources = std::mem::take(&mut other.sources);
+        for (document, edits) in
+            sources.values().zip(std::mem::take(&mut other.edits).into_values())
+        {
+            for edit in edits {
+                if self.is_edited(&document.path, edit.span)
+                    && document.name_span() != Some(edit.span)
+                {
+                    self.leave(document, edit.span, None);
+                }
+                self.edit_if_free(document, edit);
+            }
+        }
+        self.add(other);
+    }
+
+    /// Leaves the files that are not ours to write as they are, and says so.
+    pub(super) fn withhold_protected(&mut self, workspace: &Workspace) {
+        for path in Vec::from_iter(self.edits.keys().cloned()) {
+            let Some(protection) = workspace.protection(&path) else { continue };
+            let shown = code(&workspace.display(&path));
+            self.warnings
+                .push(format!("{shown} was not edited, since it {}.", protection.explain()));
+            if let Some((document, edits)) =
+                self.sources.remove(&path).zip(self.edits.remove(&path))
+            {
+                edits.iter().for_each(|edit| self.leave(&document, edit.span, None));
+            }
+        }
+        self.leftovers.sort_by(|a, b| {
+            (&a.document.path, a.span.start).cmp(&(&b.document.path, b.span.start))
+        });
+        for in_file in self.leftovers.chunk_by_mut(|a, b| a.document.path == b.document.path) {
+            if workspace.protection(&in_file[0].document.path).is_some() {
+                in_file.iter_mut().for_each(|leftover| leftover.replacement = None);
+            }
+        }
+    }
+
     pub fn leave(&mut self, document: &Arc<Document>, span: Span, replacement: Option<String>) {
         self.leftovers.push(Leftover { document: document.clone(), span, replacement });
     }
@@ -87,6 +150,8 @@ impl Change {
         self.created.extend(other.created);
         self.copied.extend(other.copied);
         self.renamed.extend(other.renamed);
+        self.relinked.extend(other.relinked);
+        self.warnings.extend(other.warnings);
         self.leftovers.extend(other.leftovers);
         for (document, edits) in other.sources.values().zip(other.edits.into_values()) {
             self.edit(document, edits);
@@ -106,8 +171,9 @@ impl Change {
         self.sources.values()
     }
 
-    pub fn into_edits(self) -> impl Iterator<Item = (Arc<Document>, Vec<Edit>)> {
-        self.sources.into_values().zip(self.edits.into_values())
+    /// Where `path` is once the renames are made.
+    pub fn path_after(&self, path: &Path) -> PathBuf {
+        self.renamed.iter().fold(path.into(), |path, (from, to)| paths::after_move(&path, from, to))
     }
 
     pub fn source(&self, path: &Path) -> Option<&Arc<Document>> {

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::preconditions::check_writable;
 use super::rebase::{Rebase, respell};
+use super::warnings;
 use super::{Change, Result, new_file};
 use crate::document::reference::{Base, Reference};
 use crate::document::{Document, Format};
 use crate::syntax::paths::is_binary_format;
 use crate::syntax::script::is_script;
+use crate::text::lines::line_ending;
 use crate::text::{apply_edits, paths};
 use crate::workspace::FileContext;
 use crate::workspace::settings::Settings;
@@ -52,7 +55,9 @@ pub fn plan(file: &FileContext, offset: usize) -> Result<CopyPlan> {
 
 pub fn copy_into_skill(file: &FileContext, offset: usize) -> Result<Change> {
     let CopyPlan { source, destination, document } = plan(file, offset)?;
+    check_writable(file.workspace, &file.document.path)?;
     let mut change = Change::default();
+    change.warnings.extend(warnings::newly_ignored(file.workspace, None, &destination));
     let files = file
         .skill
         .iter()
@@ -84,11 +89,16 @@ pub fn copy_into_skill(file: &FileContext, offset: usize) -> Result<Change> {
     }
     match document {
         Some(document) => {
-            let text = rebased_text(file, document, &destination);
+            let mut text = rebased_text(file, document, &destination);
+            // A script keeps its line ends, since a shell cannot run it with CRLF.
+            if paths::is_markdown(&destination) {
+                text = text.replace("\r\n", "\n").replace('\n', line_ending(file.text()));
+            }
             change.created.push((destination, text));
         }
         None => change.copied.push((source, destination)),
     }
+    change.withhold_protected(file.workspace);
     Ok(change)
 }
 

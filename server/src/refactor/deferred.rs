@@ -29,11 +29,8 @@ impl Refactoring {
         let path =
             paths::relative(file.fallback_root(), &extract::destination(file, section).ok()?);
         let heading = one_line(&section.heading.title);
-        let mut title =
-            format!("Extract “{}” to {}", printable(&shorten(&heading, 60)), code(&path));
-        if extract::has_substitutions(file, section) {
-            title += " (Claude Code replaces no variables there)";
-        }
+        let title = format!("Extract “{}” to {}", printable(&shorten(&heading, 60)), code(&path));
+
         Some((title, Self::Extract(section.span.start)))
     }
 

@@ -4,16 +4,22 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::leftovers::{self, Renamed};
+use super::preconditions::check_writable;
 use super::rebase::Rebase;
 use super::{Change, Result, anchors, new_file, usages};
+use super::{baseline, warnings};
+use crate::document::arguments;
+use crate::document::directives::{Directive, MARKER, directives};
 use crate::document::reference::{Reference, encode_link};
 use crate::document::{Document, Role};
 use crate::spec::claude_code::{ARGUMENTS, VARIABLES};
 use crate::spec::fields::to_legal_name;
 use crate::syntax::markdown::Heading;
 use crate::syntax::slug::unique_slugs;
+use crate::syntax::substitutions::Dollar;
 use crate::syntax::substitutions::{dollars, injections};
 use crate::text::lines::{line_at, line_ending};
+use crate::text::words::code;
 use crate::text::words::join;
 use crate::text::{Edit, Span, apply_edits, paths};
 use crate::workspace::FileContext;
@@ -50,16 +56,31 @@ pub fn largest<'a>(file: &'a FileContext, max: usize) -> Vec<Section<'a>> {
     sections
 }
 
-/// Whether the section has something that Claude Code replaces or runs only in SKILL.md.
-pub fn has_substitutions(file: &FileContext, section: Section) -> bool {
-    let text = &file.text()[..section.span.end];
-    let is_replaced =
-        |name: &str| name == ARGUMENTS || VARIABLES.iter().any(|(known, _)| *known == name);
-    dollars(text, section.span.start).any(|dollar| is_replaced(dollar.name))
-        || injections(text, section.span.start).next().is_some()
+/// The first text in the section that Claude Code replaces or runs only in SKILL.md.
+fn first_substitution<'a>(file: &'a FileContext, section: Section) -> Option<&'a str> {
+    let (text, named) = (&file.text()[..section.span.end], arguments::names(&file.document));
+    let takes_arguments =
+        !named.is_empty() || file.document.yaml().entry("argument-hint").is_some();
+    let is_replaced = |dollar: &Dollar| {
+        dollar.name == ARGUMENTS
+            || named.contains(&dollar.name)
+            || (takes_arguments && dollar.position().is_some_and(|position| position < 10))
+            || VARIABLES.iter().any(|(known, _)| *known == dollar.name)
+    };
+    let variable =
+        dollars(text, section.span.start).find(is_replaced).map(|dollar| dollar.span.of(text));
+    variable.or_else(|| injections(text, section.span.start).next().map(|_| "!`command`"))
 }
 
+/// The new file's path, or why the section must stay.
 pub(super) fn destination(file: &FileContext, section: Section) -> Result<PathBuf> {
+    check_writable(file.workspace, &file.document.path)?;
+    if let Some(text) = first_substitution(file, section) {
+        return Err(format!(
+            "This section has {}, which Claude Code replaces only in SKILL.md. Move that text out of the section first.",
+            code(text)
+        ));
+    }
     let stem = Some(to_legal_name(&section.heading.title.replace(['\'', '’'], "")))
         .filter(|stem| !stem.is_empty());
     new_file::free_path(file, "references", stem.as_deref().unwrap_or("section"), ".md")
@@ -97,6 +118,7 @@ pub fn extract(file: &FileContext, offset: usize) -> Result<Change> {
     let renamed: Vec<Renamed> =
         extracted.map(|(_, slug)| Renamed::Anchor(source_file, slug, None)).collect();
     leftovers::add(file.workspace, &renamed, &mut change);
+    change.warnings.extend(extraction.warnings());
     Ok(change)
 }
 
@@ -196,10 +218,36 @@ impl<'a, 's> Extraction<'a, 's> {
             .collect()
     }
 
+    /// Copies of the `ignore-file` comments in a part of the document, since they cover both files.
+    fn suppressions(&self, is_in_part: impl Fn(Span) -> bool) -> String {
+        let (text, ending) = (&self.document.text, line_ending(&self.document.text));
+        let mut comments = String::new();
+        for Directive { verb, rules } in directives(self.document) {
+            if verb.of(text) == "ignore-file" && is_in_part(verb) {
+                let words = &text[verb.start..rules.last().unwrap_or(&verb).end];
+                comments += &format!("{ending}{ending}<!-- {MARKER} {words} -->");
+            }
+        }
+        comments
+    }
+
+    fn warnings(&self) -> impl Iterator<Item = String> {
+        let workspace = self.file.workspace;
+        let baseline = baseline::recording(workspace, &self.document.path).map(|path| {
+        format!("The baseline {} has findings of this SKILL.md. Those that moved count as new until you run `check --write-baseline`.", code(&workspace.display(&path)))
+    });
+        let copies =
+            self.file.skill.as_ref().and_then(|skill| warnings::identical_copies(workspace, skill));
+        [warnings::newly_ignored(workspace, None, &self.destination), copies, baseline]
+            .into_iter()
+            .flatten()
+    }
+
     fn new_text(&self) -> String {
         let definitions =
             self.definitions_for(|span| self.section.span.contains(span.start), &self.destination);
         self.rebased_text(self.section.span, &self.destination)
+            + &self.suppressions(|span| !self.section.span.covers(span))
             + &definitions
             + line_ending(&self.document.text)
     }
@@ -212,8 +260,8 @@ impl<'a, 's> Extraction<'a, 's> {
         let further = join(self.files_referenced_only_here().iter().map(|file| link(file)), "and");
         let further = if further.is_empty() { further } else { format!(" It draws on {further}.") };
         let (text, ending) = (&self.document.text, line_ending(&self.document.text));
-        let definitions =
-            self.definitions_for(|span| !self.moved.contains(span.start), &self.document.path);
+        let definitions = self.suppressions(|span| self.moved.covers(span))
+            + &self.definitions_for(|span| !self.moved.contains(span.start), &self.document.path);
         // Without a blank line, a setext heading right below would absorb the new line into its
         // title.
         let next = line_at(text, line_at(text, self.moved.end).next);

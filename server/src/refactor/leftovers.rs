@@ -25,7 +25,7 @@ pub enum Renamed<'a> {
     Anchor(&'a Path, &'a str, Option<&'a str>),
 }
 
-/// Adds the matches that `change` does not edit to its leftovers.
+/// Adds the matches that `change` does not edit to its leftovers, and the edits that it may not make.
 pub fn add(workspace: &Workspace, renamed: &[Renamed], change: &mut Change) {
     if !renamed.is_empty() {
         let targets: Vec<&Path> = renamed.iter().map(Renamed::path).collect();
@@ -35,7 +35,6 @@ pub fn add(workspace: &Workspace, renamed: &[Renamed], change: &mut Change) {
             .flat_map_iter(|file| in_file(workspace, file, renamed, change))
             .collect();
         change.leftovers.extend(found);
-        change.leftovers.extend(broken_symlinks(workspace, &files, renamed));
     }
     let mut leftovers = std::mem::take(&mut change.leftovers);
     leftovers.retain(|leftover| {
@@ -48,6 +47,7 @@ pub fn add(workspace: &Workspace, renamed: &[Renamed], change: &mut Change) {
         later.document.path == first.document.path && later.span.start < first.span.end
     });
     change.leftovers = leftovers;
+    change.withhold_protected(workspace);
 }
 
 /// Edits the label in `[notes.md](references/notes.md)` if the destination is edited, since the
@@ -113,7 +113,6 @@ fn in_file(
         }
     }
     if found.is_empty()
-        || is_edited_through_hard_link(workspace, file, change)
         || !renamed
             .iter()
             .any(|item| workspace.is_inside_workspace(file, &item.trusted_folder(workspace)))
@@ -127,37 +126,6 @@ fn in_file(
         }
     }
     found
-}
-
-/// The symlinks that the move breaks. A text edit cannot repair them.
-fn broken_symlinks(workspace: &Workspace, files: &[PathBuf], renamed: &[Renamed]) -> Vec<Leftover> {
-    let to_folders =
-        workspace.index.checked_folders().flat_map(|folder| &folder.links).map(|link| &link.path);
-    let to_files = files.iter().filter(|file| workspace.is_symlink(file));
-    let breaks = |link: &&PathBuf| {
-        let resolved = workspace.resolve_path(link);
-        renamed.iter().any(|item| {
-            let Renamed::Path(from, to) = item else { return false };
-            let (is_moved, targets_moved) = (
-                paths::is_within(link, from),
-                resolved.resolves_within(&workspace.resolve_entry(from)),
-            );
-            let changes_depth = paths::parent(from) != paths::parent(to);
-            if is_moved { !targets_moved && changes_depth } else { targets_moved }
-        })
-    };
-    let leftover = |link: &PathBuf| Leftover {
-        document: Arc::new(Document::new(link.clone(), String::new())),
-        span: Span::at(0),
-        replacement: None,
-    };
-    to_folders.chain(to_files).filter(breaks).map(leftover).collect()
-}
-
-fn is_edited_through_hard_link(workspace: &Workspace, file: &Path, change: &Change) -> bool {
-    let file = workspace.resolve_path(file);
-    file.has_hard_links()
-        && change.edits.keys().any(|edited| workspace.resolve_path(edited).is_hard_link_to(&file))
 }
 
 impl Renamed<'_> {

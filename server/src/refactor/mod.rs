@@ -1,10 +1,12 @@
 //! Refactorings. Each gives a `Change`, or the reason why it cannot be made.
 
 mod anchors;
+mod baseline;
 mod change;
 pub mod copy;
 mod deferred;
 pub mod extract;
+mod imports;
 mod leftovers;
 pub mod moves;
 mod names;
@@ -13,7 +15,9 @@ pub mod new_skill;
 pub mod preconditions;
 mod rebase;
 pub mod rename;
+mod symlinks;
 pub mod usages;
+mod warnings;
 
-pub use change::{Change, Leftover, Result};
+pub use change::{Change, Leftover, Relink, Result};
 pub use deferred::Refactoring;

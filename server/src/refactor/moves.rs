@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::leftovers::{self, Renamed};
+use super::preconditions::{check_link_renames, check_writable};
 use super::preconditions::{check_name, check_untaken, why_folder_must_stay};
 use super::rebase::{Rebase, moved};
 use super::{Change, Result, names, usages};
+use super::{baseline, imports, symlinks, warnings};
 use crate::document::Role;
 use crate::document::reference::Reference;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
@@ -58,12 +60,24 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, base: &Path) -> 
             return Err(reason);
         }
     }
-    let mut change = Change::renaming(from.into(), to.into());
-    change.add(edits_for(workspace, &change.renamed));
+    // Only a skill's new name changes its SKILL.md.
+    let is_renamed_skill =
+        workspace.is_file(&from.join(SKILL_FILE)) && paths::file_name(from) != paths::file_name(to);
+    if !workspace.is_symlink(from) {
+        check_writable(
+            workspace,
+            &if is_renamed_skill { from.join(SKILL_FILE) } else { from.into() },
+        )?;
+    }
+    check_writable(workspace, to)?;
+    let mut change = edits_for(workspace, &[(from.into(), to.into())]);
+    check_link_renames(workspace, &change.renamed)?;
+    change.renamed.push((from.into(), to.into()));
     Ok(change)
 }
 
-/// The edits for `moves`, which have not happened yet. The result does not include the moves.
+/// The edits for `moves`, which have not happened yet. The result does not include the moves,
+/// only the renames of symlinks that go with them.
 pub fn edits_for(workspace: &Workspace, moves: &[(PathBuf, PathBuf)]) -> Change {
     let moves = &moves
         .iter()
@@ -86,11 +100,14 @@ fn indexed_path(workspace: &Workspace, path: &Path) -> PathBuf {
     entry.in_workspace.unwrap_or(entry.spelled)
 }
 
-pub(super) fn edits_with_names(
+/// The edits for `moves` and for giving skills new names.
+pub fn edits_with_names(
     workspace: &Workspace,
     moves: &[(PathBuf, PathBuf)],
     new_names: &[(Skill, &str)],
 ) -> Change {
+    let link_renames = symlinks::link_renames(workspace, moves);
+    let (own_moves, moves) = (moves, &[&link_renames, moves].concat());
     let old_names: Vec<String> = new_names
         .iter()
         .map(|(skill, _)| SkillSummary::of(&workspace.document(&skill.file)).id().to_string())
@@ -166,9 +183,26 @@ pub(super) fn edits_with_names(
         new_names.iter().zip(&old_names).filter(|((_, name), old)| name != *old)
     {
         renamed.push(Renamed::Name(skill, old, name));
+        change.warnings.extend(warnings::settings_naming(workspace, skill, old));
     }
+    imports::add_broken(workspace, own_moves, &mut change);
+    baseline::follow_moves(workspace, moves, &mut change);
     leftovers::add(workspace, &renamed, &mut change);
     change
+        .warnings
+        .extend(own_moves.iter().flat_map(|(from, to)| warnings_for(workspace, from, to)));
+    change.relinked = symlinks::relinks(workspace, moves);
+    change.renamed = link_renames;
+    change
+}
+
+fn warnings_for(workspace: &Workspace, from: &Path, to: &Path) -> Vec<String> {
+    let changes_skill = |skill: &Skill| skill.root != from || from.file_name() != to.file_name();
+    let skill = Skill::at_or_above(workspace, from).filter(changes_skill);
+    let mut all = warnings::links_in_home(workspace, from);
+    all.extend(skill.and_then(|skill| warnings::identical_copies(workspace, &skill)));
+    all.extend(warnings::newly_ignored(workspace, Some(from), to));
+    all
 }
 
 /// The skill at `from`, if the move takes it out of its plugin, so that `plugin:name` breaks.

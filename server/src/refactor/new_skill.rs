@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::preconditions::{check_name, check_untaken};
+use super::warnings;
 use super::{Change, Result};
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits;
@@ -41,5 +42,8 @@ pub fn create(
     let text = format!(
         "---\nname: {name}\ndescription: {description}\n---\n\n# {title}\n\nWrite the steps that the agent should follow.\n"
     );
-    Ok(Change::creating(skill.file, text))
+    let ignored = warnings::newly_ignored(workspace, None, &skill.file);
+    let mut change = Change::creating(skill.file, text);
+    change.warnings.extend(ignored);
+    Ok(change)
 }

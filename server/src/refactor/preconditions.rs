@@ -1,22 +1,24 @@
-//! Whether a skill may take a name, and whether its folder may move.
+//! Whether a skill may take a name, and whether a file or a folder may be changed.
 
 use std::path::{Path, PathBuf};
 
 use super::Result;
-use crate::spec::clients::CLIENTS;
-use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER, is_legal_name, name_fault};
+use crate::spec::fields::{is_legal_name, name_fault};
 use crate::spec::limits;
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::name_index::SkillSummary;
-use crate::workspace::{ResolvedPath, Skill, Workspace};
+use crate::workspace::{Skill, Workspace};
 
 pub fn check_name(name: &str) -> Result<()> {
     if is_legal_name(name) {
         return Ok(());
     }
     Err(match name_fault(name) {
-        Some(fault) => format!("The name {} {fault}.", code(name)),
+        Some(fault) => format!(
+            "The name {} {fault}. Use lowercase letters, digits and single hyphens.",
+            code(name)
+        ),
         None => format!("A name must have 1 to {} characters.", limits::NAME),
     })
 }
@@ -58,51 +60,37 @@ pub fn new_skill_folder(workspace: &Workspace, skill: &Skill, name: &str) -> Res
 pub fn why_folder_must_stay(workspace: &Workspace, skill: &Skill) -> Option<String> {
     if workspace.roots.contains(&skill.root) {
         return Some("The skill's folder is the workspace. Open the folder above it first.".into());
-    } else if !workspace.is_inside_workspace(&skill.file, &skill.root) {
-        return Some("A symlink leads this skill out of the workspace.".into());
     }
-    let root = workspace.root_of(&skill.root).unwrap_or(skill.parent());
-    let shown = |path: &Path| code(&paths::relative(root, path));
-    if let Some(hard_link) = hard_linked_skill(workspace, skill) {
-        return Some(format!(
-            "{} is a hard link to this skill's file, so its name would change too.",
-            shown(hard_link)
-        ));
-    }
-    // An edit cannot retarget a symlink, and a client would silently lose a skill behind a broken one.
-    let link = symlink_to(workspace, skill, root)?;
-    Some(format!(
-        "The symlink {} would break. Remove it first, and make it again afterwards.",
-        shown(&link)
-    ))
-}
-
-/// A symlink outside the skill that points to its folder or its file.
-fn symlink_to(workspace: &Workspace, skill: &Skill, root: &Path) -> Option<PathBuf> {
-    let folder = workspace.resolve_path(&skill.root);
-    let links_here = |path: &PathBuf| {
-        workspace.resolve_symlink(path).is_some_and(|link| link.is_same_path_as(&folder))
-    };
-    // The index lacks the symlinks that git ignores, so probe the clients' folders too.
-    let client_folders = CLIENTS.iter().flat_map(|client| client.discovery.searched_folders());
-    let installed =
-        client_folders.map(|name| root.join(name).join(SKILLS_FOLDER).join(skill.folder_name()));
-    if let Some(link) = installed.chain([skill.root.clone()]).find(links_here) {
-        return Some(link);
-    }
-    // A symlink inside the skill moves with it.
-    let is_outside =
-        |path: &PathBuf| !workspace.resolve_path(paths::parent(path)).is_within(&folder);
-    workspace.alias_paths(skill).into_iter().filter(is_outside).find_map(|alias| {
-        if links_here(&alias) {
-            return Some(alias);
-        }
-        (!workspace.is_same_path(&alias, &skill.root)).then(|| alias.join(SKILL_FILE))
+    (!workspace.is_inside_workspace(&skill.file, &skill.root)).then(|| {
+        "A symlink leads this skill out of the workspace. Make the change where it really is."
+            .into()
     })
 }
 
-fn hard_linked_skill<'a>(workspace: &'a Workspace, skill: &Skill) -> Option<&'a Path> {
-    let file = Some(workspace.resolve_path(&skill.file)).filter(ResolvedPath::has_hard_links)?;
-    let mut others = workspace.skills().skills().iter().map(|other| other.file.as_path());
-    others.find(|other| workspace.resolve_path(other).is_hard_link_to(&file))
+/// Refuses a refactoring of a file or a folder that is not ours to write.
+pub fn check_writable(workspace: &Workspace, path: &Path) -> Result<()> {
+    match workspace.protection(path) {
+        Some(protection) => {
+            Err(format!("{} {}.", code(&workspace.display(path)), protection.explain()))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Refuses to rename a skill if one of its links cannot follow.
+pub(super) fn check_link_renames(
+    workspace: &Workspace,
+    renames: &[(PathBuf, PathBuf)],
+) -> Result<()> {
+    match renames
+        .iter()
+        .find(|(from, to)| !workspace.is_free(to) && !to.as_os_str().eq_ignore_ascii_case(from))
+    {
+        Some((from, to)) => Err(format!(
+            "The link {} cannot get the new name, since {} already exists.",
+            code(&workspace.display(from)),
+            code(&workspace.display(to))
+        )),
+        None => Ok(()),
+    }
 }

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use super::leftovers::{self, Renamed};
 use super::preconditions::new_skill_folder;
+use super::preconditions::{check_link_renames, check_writable};
+use super::warnings;
 use super::{Change, Result, anchors, moves, usages};
 use crate::document::Document;
 use crate::text::words::code;
@@ -11,13 +13,15 @@ use crate::text::{Edit, Location, apply_edits, paths};
 use crate::workspace::{FileContext, Skill, Workspace};
 
 pub fn rename_skill(workspace: &Workspace, skill: &Skill, name: &str) -> Result<Change> {
-    let canonical = skill.canonical(workspace).filter(|_| !workspace.is_symlink(&skill.root));
+    let canonical = skill.canonical(workspace);
     let skill = canonical.as_ref().unwrap_or(skill);
     let folder = new_skill_folder(workspace, skill, name)?;
+    check_writable(workspace, &skill.file)?;
     let renamed: Vec<_> =
         (folder != skill.root).then(|| (skill.root.clone(), folder)).into_iter().collect();
     let mut change = moves::edits_with_names(workspace, &renamed, &[(skill.clone(), name)]);
-    change.renamed = renamed;
+    check_link_renames(workspace, &change.renamed)?;
+    change.renamed.extend(renamed);
     Ok(change)
 }
 
@@ -89,6 +93,7 @@ pub fn rename_heading(file: &FileContext, anchor: &Location, title: &str) -> Res
     } else if old.unreadable.is_some() || !file.is_inside_workspace(&old.path) {
         return Err("That file is outside the workspace, or is not UTF-8.".into());
     }
+    check_writable(workspace, &old.path)?;
     let mut change = Change::editing(&old, vec![edit]);
     for from in &referrers {
         // Repeated titles are numbered, so other headings' anchors can change too.
@@ -100,10 +105,11 @@ pub fn rename_heading(file: &FileContext, anchor: &Location, title: &str) -> Res
         });
         change.edit(&from.document, edits);
     }
-    if *slug != slugs[index] {
-        let renamed = Renamed::Anchor(&indexed_path, slug, Some(&slugs[index]));
-        leftovers::add(workspace, &[renamed], &mut change);
-    }
+    let renamed = Renamed::Anchor(&indexed_path, slug, Some(&slugs[index]));
+    leftovers::add(workspace, (*slug != slugs[index]).then_some(renamed).as_slice(), &mut change);
+    change
+        .warnings
+        .extend(file.skill.as_ref().and_then(|skill| warnings::identical_copies(workspace, skill)));
     Ok(change)
 }
 

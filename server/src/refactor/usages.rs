@@ -109,19 +109,18 @@ pub(super) fn referrers<'a>(
     });
     let mut resolved: Vec<(ResolvedPath, FileContext)> =
         readable.map(|file| (workspace.resolve_path(&file.document.path), file)).collect();
-    // Of several paths to one file, keep the open one. Otherwise prefer a path without symlinks,
-    // and then, among hard links, the path in a target's skill.
+    // Of several paths to one file, keep the open one. Otherwise prefer a path without symlinks.
     resolved.sort_by_cached_key(|(path, _)| {
         let is_open = workspace.buffers.contains_key(&path.spelled);
         let is_direct = path.in_workspace.as_ref().unwrap_or(&path.canonical) == &path.spelled;
-        (!is_open, !is_direct, !skills.iter().any(|skill| skill.contains(&path.spelled)))
+        (!is_open, !is_direct)
     });
     let mut seen = FxHashSet::default();
-    resolved.retain(|(path, _)| seen.insert(path.file_id()));
+    resolved.retain(|(path, _)| seen.insert(path.canonical.clone()));
     resolved.into_iter().map(|(_, file)| file).collect()
 }
 
-/// The referrer that is `file`, under any symlink or hard link.
+/// The referrer that is `file`, under any symlink.
 pub(super) fn among<'s, 'a>(
     referrers: &'s [FileContext<'a>],
     file: &Path,
@@ -130,7 +129,7 @@ pub(super) fn among<'s, 'a>(
     let file = workspace.resolve_path(file);
     referrers
         .iter()
-        .find(|referrer| workspace.resolve_path(&referrer.document.path).is_same_file_as(&file))
+        .find(|referrer| workspace.resolve_path(&referrer.document.path).is_same_path_as(&file))
 }
 
 /// Every file that might refer to one of `targets`.

@@ -2,7 +2,5 @@
 
 /// The keys of `metadata` that ClawHub reads.
 pub const BLOCKS: [&str; 3] = ["openclaw", "clawdbot", "clawdis"];
-/// The top-level keys that ClawHub reads.
-pub const FIELDS: [&str; 2] = ["version", "changelog"];
 /// The files that ClawHub's tools leave in a skill's folder.
 pub const FILES: [&str; 4] = ["_meta.json", ".clawhub", ".clawdhub", ".clawhubignore"];

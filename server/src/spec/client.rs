@@ -114,8 +114,8 @@ pub struct FieldRules {
 #[derive(Debug)]
 pub struct Client {
     pub id: &'static str,
-    /// Two letters, to head a narrow column.
-    pub abbreviation: &'static str,
+    /// The product's short name, for messages.
+    pub label: &'static str,
     pub title: &'static str,
     /// The release that this entry describes.
     #[cfg_attr(not(test), expect(dead_code, reason = "for the generated docs"))]

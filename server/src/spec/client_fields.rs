@@ -104,11 +104,12 @@ pub struct GuardField {
 pub static GUARDS: &[GuardField] = &[GuardField {
     field: MANUAL_ONLY,
     value: true,
-    when_ignored: "the model can still start the skill",
+    when_ignored: "the model can still start the skill by itself",
 }];
 
 /// Top-level keys that tools other than the clients read, each with the tool's name.
-const TOOL_FIELDS: [(&str, &str); 2] = [("triggers", "OpenHands"), ("requires", "TanStack Intent")];
+const TOOL_FIELDS: [(&str, &str); 2] = [("triggers", "OpenHands"), ("requires", TANSTACK_INTENT)];
+pub const TANSTACK_INTENT: &str = "TanStack Intent";
 
 pub fn tool_that_reads(key: &str) -> Option<&'static str> {
     TOOL_FIELDS.iter().find(|(field, _)| *field == key).map(|(_, tool)| *tool)

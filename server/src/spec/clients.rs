@@ -13,8 +13,10 @@ use super::outcome::Outcome;
 use super::outcome::Outcome::{Loads, Loses, Skips, Unknown};
 use super::outcome::limit;
 use crate::text::ColumnUnit::{Bytes, CodePoints, Utf16};
+use crate::text::words::join_truncated;
 
 pub const CLAUDE_CODE: &str = "claude-code";
+pub const CLAUDE_AI: &str = "claude-ai";
 pub const ADK: &str = "adk";
 pub const SKILLS_CLI: &str = "skills-cli";
 pub const SKILL_GATE: &str = "skillgate";
@@ -44,11 +46,11 @@ pub fn metadata_readers(key: &str) -> Vec<&'static str> {
 }
 
 pub const NO_FIELDS: Outcome = Loses("every field is lost");
-pub(crate) const UNLISTED: Outcome = Loses("it is left out of the model's list");
+pub(crate) const UNLISTED: Outcome = Loses("the model is not told of the skill");
 const CUT: Outcome = Loses("the rest is cut off");
-const BY_FOLDER: Outcome = Loses("the folder's name stands in");
-pub(crate) const FROM_BODY: Outcome = Loses("the first text of the body stands in");
-const UNDESCRIBED: Outcome = Loses("the model gets only its name");
+const BY_FOLDER: Outcome = Loses("the folder's name is used instead");
+pub(crate) const FROM_BODY: Outcome = Loses("the start of the body serves as the description");
+const UNDESCRIBED: Outcome = Loses("the model sees only the skill's name");
 
 // What most clients do. An entry states only where it differs.
 
@@ -101,7 +103,7 @@ const FIELDS: FieldRules = FieldRules {
 pub static CLIENTS: &[Client] = &[
     Client {
         id: CLAUDE_CODE,
-        abbreviation: "cc",
+        label: "Claude Code",
         title: "Claude Code",
         version: "2.1.358",
         source: "npm `@anthropic-ai/claude-code`; code.claude.com/docs/en/skills",
@@ -164,8 +166,8 @@ pub static CLIENTS: &[Client] = &[
         ],
     },
     Client {
-        id: "claude-ai",
-        abbreviation: "ai",
+        id: CLAUDE_AI,
+        label: "claude.ai",
         title: "claude.ai and Claude API upload",
         version: "`quick_validate.py` at 9d2f1ae, and the documented upload rules",
         source: "`anthropics/skills`; platform.claude.com/docs",
@@ -198,7 +200,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "codex",
-        abbreviation: "cx",
+        label: "Codex",
         title: "OpenAI Codex",
         version: "0.177.3",
         source: "npm `@openai/codex`; `openai/codex`, `codex-rs/skills`",
@@ -229,7 +231,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "vscode",
-        abbreviation: "vs",
+        label: "VS Code",
         title: "VS Code Copilot",
         version: "1.139.1, local agent",
         source: "`microsoft/vscode`, `chat/common/promptSyntax`",
@@ -252,7 +254,7 @@ pub static CLIENTS: &[Client] = &[
             not_text: Loads,
             collection: UNLISTED,
             limit: limit(1024, Utf16, CUT),
-            tag: Loses("it is deleted from the text"),
+            tag: Loses("that part is deleted from the text"),
             ..DESCRIPTION
         },
         fields: FieldRules {
@@ -264,7 +266,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "gemini",
-        abbreviation: "ge",
+        label: "Gemini CLI",
         title: "Gemini CLI",
         version: "0.61.0",
         source: "npm `@google/gemini-cli-core`, `skills/skillLoader.js`",
@@ -281,7 +283,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "cursor",
-        abbreviation: "cu",
+        label: "Cursor",
         title: "Cursor",
         version: "SDK 1.5.3",
         source: "npm `@cursor/sdk`; cursor.com/docs/skills",
@@ -318,7 +320,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "opencode",
-        abbreviation: "oc",
+        label: "OpenCode",
         title: "OpenCode",
         version: "1.19.5",
         source: "npm `opencode-ai`",
@@ -340,7 +342,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: SKILLS_CLI,
-        abbreviation: "sk",
+        label: "skills CLI",
         title: "`skills` CLI",
         version: "1.7.4",
         source: "npm `skills`",
@@ -365,7 +367,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "pi",
-        abbreviation: "pi",
+        label: "pi",
         title: "pi",
         version: "1.10.0",
         source: "npm `@earendil-works/pi-coding-agent`",
@@ -387,7 +389,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "openclaw",
-        abbreviation: "ow",
+        label: "OpenClaw",
         title: "OpenClaw",
         version: "2026.9.6",
         source: "npm `openclaw`",
@@ -421,7 +423,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "hermes",
-        abbreviation: "he",
+        label: "Hermes",
         title: "Hermes Agent",
         version: "0.19.0",
         source: "PyPI `hermes-agent`",
@@ -452,7 +454,7 @@ pub static CLIENTS: &[Client] = &[
             normalization: Normalization::Unquote,
             not_text: Loads,
             collection: Loads,
-            limit: limit(60, CodePoints, Loses("its prompt index keeps only the start")),
+            limit: limit(60, CodePoints, Loses("the model sees only the start")),
             ..DESCRIPTION
         },
         fields: FieldRules {
@@ -475,7 +477,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "goose",
-        abbreviation: "go",
+        label: "Goose",
         title: "Goose",
         version: "revision 02dcf06; later ones are unverified",
         source: "`aaif-goose/goose`, `crates/goose/src/skills`",
@@ -505,7 +507,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "zed",
-        abbreviation: "ze",
+        label: "Zed",
         title: "Zed",
         version: "revision 007ed5c; later ones are unverified",
         source: "`zed-industries/zed`, `crates/agent_skills`",
@@ -532,7 +534,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: ADK,
-        abbreviation: "ad",
+        label: "Google ADK",
         title: "ADK `parseSkillMd`",
         version: "revision 993f5d3",
         source: "`NHTIO/ADK`, `src/batteries/skills/manifest.ts`",
@@ -549,7 +551,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: SKILL_GATE,
-        abbreviation: "sg",
+        label: "Skill Gate",
         title: "Skill Gate",
         version: "0.7.9",
         source: "PyPI `skillgate-ai`, `ingest.py`",
@@ -579,7 +581,7 @@ pub static CLIENTS: &[Client] = &[
     },
     Client {
         id: "copilot-cli",
-        abbreviation: "co",
+        label: "Copilot CLI",
         title: "GitHub Copilot CLI",
         version: "1.0.102",
         source: "npm `@github/copilot`",
@@ -617,3 +619,8 @@ pub static CLIENTS: &[Client] = &[
         expands: &[],
     },
 ];
+
+/// The names of the clients with these ids, as in "Codex and Cursor".
+pub fn labels(ids: &[&str]) -> String {
+    join_truncated(&Vec::from_iter(ids.iter().filter_map(|id| Some(client(id)?.label))))
+}

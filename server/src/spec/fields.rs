@@ -70,10 +70,10 @@ pub fn name_fault(name: &str) -> Option<String> {
             ' ' => "a space".to_string(),
             other => format!("`{}`", other.escape_debug()),
         };
-        return Some(format!("has {shown}; use lowercase letters, digits and hyphens"));
+        return Some(format!("has {shown}"));
     }
     let fault = if name != name.to_lowercase() {
-        "has capital letters; it must be lowercase"
+        "has capital letters"
     } else if name.starts_with('-') || name.ends_with('-') {
         "starts or ends with a hyphen"
     } else if name.contains("--") {

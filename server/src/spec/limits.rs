@@ -9,6 +9,8 @@ pub const SKILL_TOKENS: usize = 5000;
 /// An upload must be smaller than this, unpacked.
 pub(crate) const PACKED_BYTES: u64 = 30_000_000;
 
+/// claude.ai refuses an upload with more files than this.
+pub const PACKED_FILES: usize = 200;
 pub const BYTES_PER_TOKEN: usize = 4;
 
 pub const FILE_BYTES: u64 = 8 << 20;

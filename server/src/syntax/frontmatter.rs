@@ -1,6 +1,7 @@
 //! Finds the frontmatter block between its `---` fences, also when it is misplaced or unclosed.
 
 use super::yaml::split_key;
+use super::yaml::{MAX_FRONTMATTER_BYTES, parse_exactly};
 use crate::text::Span;
 use crate::text::lines::{Line, line_at, lines_in};
 
@@ -81,7 +82,15 @@ fn contains_body(text: &str, open: Line, close: Line) -> bool {
         after_blank = line.is_blank();
         is_heading
     });
-    has_heading && lines.any(|line| !could_be_yaml(&line) && line.text.trim().contains(' '))
+    // In valid YAML the heading is a comment.
+    let is_valid_map = || {
+        let block = &text[open.next..line_at(text, close.start).start];
+        block.len() <= MAX_FRONTMATTER_BYTES
+            && parse_exactly(block).is_ok_and(|root| root.is_some_and(|root| root.is_map()))
+    };
+    has_heading
+        && lines.any(|line| !could_be_yaml(&line) && line.text.trim().contains(' '))
+        && !is_valid_map()
 }
 
 /// Where the fields of an unclosed block most likely end.

@@ -86,6 +86,7 @@ fn the_config_schema_is_current() {
                 "rules" => {
                     json!({ "type": "object", "additionalProperties": reference("Level"), "properties": named })
                 }
+                "lowest_level" => json!({ "enum": &Level::ALL.map(Level::name)[1..] }),
                 "overrides" => json!({ "type": "array", "items": reference("Override") }),
                 _ => panic!("no shape for {reader}"),
             };

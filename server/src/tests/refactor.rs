@@ -87,7 +87,12 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             let is_heading = found.is_some_and(|found| !found.moves_files);
             rename::rename(&file, offset, if is_heading { "Use" } else { name })
         };
-        let change = change.unwrap();
+        let change = match change {
+            Err(refusal) => {
+                return assert!(refusal.contains("replaces only in SKILL.md"), "{refusal}");
+            }
+            Ok(change) => change,
+        };
         applied.set(applied.get() + usize::from(!change.is_empty()));
         crate::host::write::apply(&change).unwrap();
         let (resolved_after, broken_after, after) = count_references(&project);

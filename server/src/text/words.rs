@@ -57,10 +57,14 @@ pub fn join<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> St
 }
 
 /// Like `join` with "and", but "a, b, c and 4 more" for a long list.
-pub fn join_truncated(items: &[&str]) -> String {
+pub fn join_truncated<T: AsRef<str>>(items: &[T]) -> String {
     match items.len() {
         0..=4 => join(items, "and"),
-        all => format!("{} and {} more", items[..3].join(", "), thousands(all - 3)),
+        all => format!(
+            "{} and {} more",
+            Vec::from_iter(items[..3].iter().map(AsRef::as_ref)).join(", "),
+            thousands(all - 3)
+        ),
     }
 }
 

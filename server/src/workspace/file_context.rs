@@ -7,6 +7,7 @@ use super::client_folders::clients_searching;
 use super::name_index::SkillSummary;
 use super::settings::Settings;
 use super::{Folder, Skill, Workspace, guideline};
+use crate::document::Unreadable;
 use crate::document::{Document, Format, Role, manifest};
 use crate::spec::client::Client;
 use crate::spec::discovery::LooseFiles;
@@ -63,11 +64,34 @@ impl Workspace {
             None if paths::is_markdown(path) => Role::Prose,
             None => return None,
         };
+        let is_foreign = role != Role::Asset && self.is_foreign_symlink(path, skill.as_ref());
+        let role = if is_foreign && role != Role::SkillFile { Role::Asset } else { role };
         let document = match role {
             Role::Asset => Arc::new(Document::new(path.to_path_buf(), String::new())),
+            _ if is_foreign => {
+                let cause = "it is a symlink to a file outside the workspace".into();
+                Arc::new(Document::failed(path.to_path_buf(), Unreadable::Io(cause)))
+            }
             _ => self.document(path),
         };
         Some(FileContext { workspace: self, document, role, skill, settings })
+    }
+
+    /// Whether `path` is a symlink to a file that may be private, so that no message may quote it.
+    /// A linked skill and a linked config are not private, and nor is a file that the user opened.
+    pub(super) fn is_foreign_symlink(&self, path: &Path, skill: Option<&Skill>) -> bool {
+        let Some(link) = self.resolve_symlink(path) else { return false };
+        let is_in = |folder: &Path| link.resolves_within(&self.resolve_path(folder));
+        let is_in_linked_skill = |skill: &Skill| {
+            let file = self.resolve_path(&skill.file).canonical;
+            file.file_name() == skill.file.file_name() && is_in(paths::parent(&file))
+        };
+        link.in_workspace.is_none()
+            && self.buffer(path).is_none()
+            && !(Format::of(path) == Format::Config
+                && link.canonical.extension() == path.extension())
+            && !self.git_root(path).is_some_and(is_in)
+            && !skill.is_some_and(is_in_linked_skill)
     }
 
     /// Other programs have a `plugin.json` too, and a skill may bundle one as a sample.

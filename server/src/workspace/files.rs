@@ -194,9 +194,9 @@ impl FileCache {
         self.metadata(path).is_some_and(|metadata| metadata.file_type == FileType::Symlink)
     }
 
-    /// Equal for the hard links of one file, and `None` for any other.
-    pub fn hard_link_id(&self, path: &Path) -> Option<(u64, u64)> {
-        self.metadata(path)?.hard_link_id
+    /// The text of a symlink.
+    pub fn read_link(&self, path: &Path) -> Option<PathBuf> {
+        self.fs.read_link(path).ok()
     }
 
     fn metadata(&self, path: &Path) -> Option<Metadata> {

@@ -113,10 +113,9 @@ impl Folder {
         self.listing_hash = FxBuildHasher.hash_one(&listing);
         self.rules = outer.enter(workspace, &self.path, |name| listing.has(name));
         // A Python environment can have any name.
-        if listing.has("pyvenv.cfg")
-            && !listing.has(SKILL_FILE)
-            && workspace.root_of(&self.path) != Some(&self.path)
-        {
+        let is_foreign = (listing.has("pyvenv.cfg") && !listing.has(SKILL_FILE))
+            || (listing.has(".git") && outer.has_worktree_at(workspace, &self.path));
+        if is_foreign && workspace.root_of(&self.path) != Some(&self.path) {
             return;
         }
         for (name, item) in listing.all_entries() {
@@ -177,6 +176,11 @@ impl Folder {
             workspace.buffer(file).or_else(|| workspace.buffer(&canonical_root.join(SKILL_FILE)));
         let read = || match buffer {
             Some(buffer) => SkillSummary::of(&buffer.document),
+            None if item.is_symlink
+                && workspace.is_foreign_symlink(file, Some(&Skill::at(file))) =>
+            {
+                SkillSummary::default()
+            }
             None => SkillSummary::of(&workspace.files.read(file, Extent::Frontmatter)),
         };
         // The skill stays in the index, so that checking it reports the failure.

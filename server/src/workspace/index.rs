@@ -18,7 +18,7 @@ use crate::text::paths;
 
 /// Bounds the wait for a local index, which a keystroke may build.
 const MAX_LOCAL_FOLDERS: usize = 128;
-/// A search for scripts that meets more folders or scripts than this is marked incomplete.
+/// A search for scripts ends after this many folders or scripts.
 const MAX_SEARCHED: usize = 50_000;
 
 /// Immutable. An update makes a new index, which shares the unchanged folders with the old one.
@@ -172,8 +172,7 @@ impl Index {
     }
 
     fn search_scripts(&self, workspace: &Workspace, root: &Path) -> ScriptIndex {
-        let (folders, has_all_folders) =
-            folders_with_scripts(workspace, &self.folders, root, MAX_SEARCHED);
+        let folders = folders_with_scripts(workspace, &self.folders, root, MAX_SEARCHED);
         let (mut scripts, mut searched) = (Vec::new(), 0);
         for folder in &folders {
             searched += folder.script_names().count();
@@ -182,7 +181,7 @@ impl Index {
             }
             scripts.extend_from_slice(folder.scripts(workspace));
         }
-        ScriptIndex { scripts, is_complete: has_all_folders && searched <= MAX_SEARCHED }
+        ScriptIndex { scripts }
     }
 
     /// The skills to check. Excluded ones are left out.

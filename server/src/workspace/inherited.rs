@@ -73,9 +73,12 @@ impl InheritedRules {
         inner
     }
 
-    /// Adds ignore rules of a lower precedence.
-    pub(super) fn over(&self, weaker: &[Arc<Gitignore>]) -> Self {
-        Self { ignore_files: [weaker, &self.ignore_files].concat(), ..self.clone() }
+    /// Whether `folder` is another worktree of this repository, which repeats all of its skills.
+    pub(super) fn has_worktree_at(&self, workspace: &Workspace, folder: &Path) -> bool {
+        let common = |repository| common_git_folder(workspace, repository);
+        self.repository
+            .as_ref()
+            .is_some_and(|own| workspace.is_same_path(&common(own), &common(folder)))
     }
 
     pub fn is_in_repository(&self) -> bool {
@@ -141,14 +144,16 @@ pub fn is_ignored_below(workspace: &Workspace, root: &Path, file: &Path, names: 
 }
 
 fn compile(file: &Document) -> Gitignore {
-    compile_lines(file.folder(), file.text[text_start(&file.text)..].lines())
+    compile_lines(file.folder(), file.text[text_start(&file.text)..].lines(), false)
 }
 
 pub(super) fn compile_lines<'a>(
     base: &Path,
     lines: impl IntoIterator<Item = &'a str>,
+    ignores_case: bool,
 ) -> Gitignore {
     let mut builder = GitignoreBuilder::new(base);
+    let _ = builder.case_insensitive(ignores_case);
     for line in lines {
         // Git, too, passes over a pattern that it cannot read.
         let _ = builder.add_line(None, &with_literal_braces(line));
@@ -169,7 +174,7 @@ fn with_literal_braces(pattern: &str) -> String {
 }
 
 /// In a worktree or a submodule, `.git` is a file that names the folder.
-pub(super) fn git_folder(workspace: &Workspace, repository: &Path) -> PathBuf {
+pub fn git_folder(workspace: &Workspace, repository: &Path) -> PathBuf {
     let own = repository.join(".git");
     if workspace.is_file(&own)
         && let Some(named) = workspace.files.document(&own).text.strip_prefix("gitdir:")
@@ -177,4 +182,10 @@ pub(super) fn git_folder(workspace: &Workspace, repository: &Path) -> PathBuf {
         return paths::join(repository, named.trim());
     }
     own
+}
+
+/// The git folder that all worktrees of a repository share.
+pub fn common_git_folder(workspace: &Workspace, repository: &Path) -> PathBuf {
+    let own = git_folder(workspace, repository);
+    paths::join(&own, workspace.files.document(&own.join("commondir")).text.trim())
 }

@@ -5,6 +5,8 @@ pub(crate) mod client_folders;
 mod file_context;
 pub mod files;
 mod folder;
+pub mod generated;
+mod git_ignores;
 mod git_index;
 pub mod guideline;
 mod index;
@@ -12,8 +14,9 @@ mod inherited;
 mod listing;
 mod lookups;
 pub mod name_index;
-mod outer_ignores;
+
 mod plugin;
+mod protection;
 pub mod readers;
 pub mod reference_graph;
 mod repository;
@@ -29,10 +32,11 @@ pub use changed_paths::ChangedPaths;
 pub use file_context::FileContext;
 pub use files::FileCache;
 pub use folder::Folder;
+pub use git_ignores::{GitIgnores, IgnoreSettings};
 pub use index::Index;
-pub use inherited::is_ignored_below;
+pub use inherited::{common_git_folder, git_folder, is_ignored_below};
 pub use lookups::Siblings;
-pub(crate) use outer_ignores::OuterIgnores;
+pub use protection::Protection;
 pub use resolved_path::ResolvedPath;
 pub use skill::Skill;
 pub use walk::ScanPlan;
@@ -60,6 +64,8 @@ pub struct Workspace {
     /// May be empty. A skill's folder and its siblings are then read on demand.
     pub index: Arc<Index>,
     pub options: Arc<Options>,
+    /// Set only for a refactoring, which warns of the links and settings there that it breaks.
+    pub home: Option<PathBuf>,
     /// The skill file of the current request, if the editor opened it through a symlink.
     pub opened_through: Option<ResolvedPath>,
     /// The user is typing, so a result that takes a search of the repository is left out.
@@ -96,6 +102,7 @@ impl Workspace {
             roots: Arc::new(roots),
             index: Arc::default(),
             options: Arc::new(options),
+            home: None,
             opened_through: None,
             is_interactive: false,
             cancelled: Arc::default(),
@@ -174,6 +181,18 @@ impl Workspace {
     /// Whether nothing at all has this path, so that a file can be given it.
     pub fn is_free(&self, path: &Path) -> bool {
         !self.exists(path) && !self.files.is_dangling(path)
+    }
+
+    /// `path` for a message: from the outermost root that contains it, or from the home folder.
+    pub fn display(&self, path: &Path) -> String {
+        let roots = self.roots.iter().filter(|root| paths::is_within(path, root));
+        match (roots.min_by_key(|root| root.as_os_str().len()), &self.home) {
+            (Some(root), _) => paths::relative(root, path),
+            (None, Some(home)) if paths::is_within(path, home) => {
+                format!("~/{}", paths::relative(home, path))
+            }
+            (None, _) => path.display().to_string(),
+        }
     }
 
     /// The innermost root that contains `path`.

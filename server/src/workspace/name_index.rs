@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::spec::fields::field;
 use crate::syntax::yaml::Node;
 use crate::text::typos;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -16,8 +17,8 @@ use crate::text::{paths, words};
 
 const MAX_DESCRIPTION_CHARACTERS: usize = 160;
 
-/// More lists and maps than this under `metadata` are not compared between skills.
-const MAX_FINGERPRINTS: usize = 16;
+/// Further keys of one kind are not compared between skills.
+const MAX_FINGERPRINTS: usize = 32;
 
 /// A part of the frontmatter that rules compare between siblings, by its hash.
 #[derive(Hash)]
@@ -26,6 +27,8 @@ pub enum Fingerprint<'a> {
     Description(String),
     /// A key under `metadata` whose value is a list or a map.
     NestedMetadata(&'a str),
+    /// A top-level key outside the specification.
+    ExtraField(&'a str),
 }
 
 impl<'a> Fingerprint<'a> {
@@ -39,7 +42,9 @@ impl<'a> Fingerprint<'a> {
         let metadata = document.yaml().get("metadata").map_or(&[][..], Node::entries);
         let nested = metadata.iter().filter(|entry| entry.value.scalar().is_none());
         let nested = nested.map(|entry| Self::NestedMetadata(&entry.key)).take(MAX_FINGERPRINTS);
-        Self::description(document).into_iter().chain(nested)
+        let extra = document.yaml().entries().iter().filter(|entry| field(&entry.key).is_none());
+        let extra = extra.map(|entry| Self::ExtraField(&entry.key)).take(MAX_FINGERPRINTS);
+        Self::description(document).into_iter().chain(nested).chain(extra)
     }
 
     pub(super) fn id(self) -> u64 {
@@ -141,6 +146,13 @@ impl NameIndex {
         let allowed = if word.len() >= 10 { 2 } else { 1 };
         let near = self.ids.within(word, allowed).into_iter().map(|(_, index)| &self.skills[index]);
         words::only(near.filter(|skill| !skill.is_excluded && typos::is_typo_of(word, skill.id())))
+    }
+
+    /// The number of skills that have the fingerprint.
+    pub fn count_with(&self, fingerprint: Fingerprint) -> usize {
+        let hash = fingerprint.id();
+        let first = self.by_fingerprint.partition_point(|(own, _)| *own < hash);
+        self.by_fingerprint[first..].partition_point(|(own, _)| *own == hash)
     }
 
     pub(super) fn with_fingerprint(

@@ -9,12 +9,11 @@ use crate::text::{Span, paths};
 
 #[derive(Clone, Debug)]
 pub enum FieldUsage {
-    Unread,
+    /// No reader was found, which does not show that there is none.
+    NotFound,
     ReadBy(Reader),
     /// The search has yet to end.
     Pending,
-    /// There are too many files to search.
-    Unknown,
 }
 
 #[derive(Clone, Debug)]
@@ -28,7 +27,7 @@ pub struct Reader {
 impl Workspace {
     /// Who reads `key` in this skill's frontmatter, at the top or else under `metadata`.
     pub fn field_usage(&self, skill: &Skill, key: &str, is_metadata: bool) -> FieldUsage {
-        let (mut usage, repository) = (FieldUsage::Unread, self.folder_with_scripts(skill));
+        let (mut usage, repository) = (FieldUsage::NotFound, self.folder_with_scripts(skill));
         for folder in [repository, &skill.root] {
             let Some(scripts) = self.index.scripts_in(self, folder) else {
                 usage = FieldUsage::Pending;
@@ -36,8 +35,6 @@ impl Workspace {
             };
             if let Some(reader) = scripts.reader(key, is_metadata, repository) {
                 return FieldUsage::ReadBy(reader);
-            } else if !scripts.is_complete {
-                usage = FieldUsage::Unknown;
             }
         }
         usage

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::Workspace;
+use crate::spec::fields::SKILLS_FOLDER;
+use crate::spec::manifests::CLAUDE_PLUGIN_FOLDER;
 use crate::text::paths;
 
 /// Without a `.git` to stop at, a lookup goes this many folders up.
@@ -22,6 +24,17 @@ impl Workspace {
             folder.ancestors().find(|ancestor| *ancestor == root)
         };
         self.git_root(folder).or_else(workspace_root).unwrap_or(folder)
+    }
+
+    /// The folder that a refactoring in `folder` searches: the git root. Without one, the nearest folder
+    /// with a marketplace or a plugin, the one above `skills`, or else `folder` itself.
+    pub fn project_root<'p>(&self, folder: &'p Path) -> &'p Path {
+        let has_plugin = |above: &&Path| self.exists(&above.join(CLAUDE_PLUGIN_FOLDER));
+        let skills =
+            folder.ancestors().take(3).find(|above| paths::file_name(above) == SKILLS_FOLDER);
+        (self.git_root(folder).or_else(|| folder.ancestors().find(has_plugin)))
+            .or(skills.map(paths::parent))
+            .unwrap_or(folder)
     }
 
     /// `folder` and its ancestors up to the git root, for looking up a manifest or a path. Without

@@ -134,8 +134,8 @@ impl<'a> Resolver<'a> {
         let bases = self.bases(reference.base);
         let found = bases
             .fold(Resolution::Missing, |best, base| best.or_better(|| self.follow(base, &path)));
-        let is_uncertain =
-            reference.is_pattern || matches!(reference.base, Base::Plugin | Base::Project);
+        let is_uncertain = reference.is_pattern
+            || matches!(reference.base, Base::Plugin | Base::Project | Base::Repository);
         found.or_better(|| if is_uncertain { Resolution::Unknown } else { Resolution::Missing })
     }
 
@@ -167,6 +167,7 @@ impl<'a> Resolver<'a> {
             Base::Listed(index) => {
                 (self.document.manifest().bases.get(index).map(PathBuf::as_path), None)
             }
+            Base::Repository => (Some(self.workspace.repository_root(self.root)), None),
             Base::Project => (self.workspace.root_of(self.root), None),
         };
         first.into_iter().chain(second)

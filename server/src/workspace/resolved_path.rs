@@ -17,37 +17,11 @@ pub struct ResolvedPath {
     pub exists: bool,
     /// A symlink on the path cannot be followed, so `canonical` proves nothing.
     is_dangling: bool,
-    hard_link_id: Option<(u64, u64)>,
-}
-
-/// Equal for all symlinks and hard links to one file.
-#[derive(PartialEq, Eq, Hash)]
-pub enum FileId {
-    HardLinked((u64, u64)),
-    Path(PathBuf),
 }
 
 impl ResolvedPath {
-    pub fn file_id(&self) -> FileId {
-        self.hard_link_id.map_or_else(|| FileId::Path(self.canonical.clone()), FileId::HardLinked)
-    }
-
     pub fn is_same_path_as(&self, other: &Self) -> bool {
         self.canonical == other.canonical
-    }
-
-    pub fn has_hard_links(&self) -> bool {
-        self.hard_link_id.is_some()
-    }
-
-    /// Whether the two are different names of one file, so that writing one changes both.
-    pub fn is_hard_link_to(&self, other: &Self) -> bool {
-        self.is_same_file_as(other) && !self.is_same_path_as(other)
-    }
-
-    /// Whether the two are one file, through symlinks or hard links.
-    pub fn is_same_file_as(&self, other: &Self) -> bool {
-        self.file_id() == other.file_id()
     }
 
     /// Whether the path is `folder` or inside it, as spelled or through symlinks.
@@ -113,7 +87,6 @@ impl Workspace {
             canonical,
             exists: self.files.probe(path).is_some(),
             is_dangling,
-            hard_link_id: self.files.hard_link_id(path),
         }
     }
 

@@ -36,6 +36,4 @@ impl Script {
 pub struct ScriptIndex {
     /// Those nearest to the folder first.
     pub scripts: Vec<Arc<Script>>,
-    /// False if the folder has too many files to search.
-    pub is_complete: bool,
 }

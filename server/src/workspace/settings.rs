@@ -25,12 +25,16 @@ pub struct Settings {
     /// The folder that the globs of `--exclude` start from.
     root: Option<PathBuf>,
     strict: bool,
+    /// From `--level`.
+    level: Option<Level>,
     targets: Option<Vec<&'static Client>>,
     /// The clients that the skill's folders imply, for when no source names targets.
     inferred_targets: Vec<&'static Client>,
     /// The `rules` table of each source, in order of precedence.
     rule_levels: Vec<BTreeMap<String, Level>>,
     ignore_references: Globs,
+    /// The fields that this client reads are allowed.
+    packed_for: Option<&'static Client>,
 }
 
 impl Settings {
@@ -58,6 +62,7 @@ impl Settings {
         Self {
             strict: layers.iter().find_map(|layer| layer.strict) == Some(true),
             targets: targets.map(|ids| ids.iter().filter_map(|id| client(id)).collect()),
+            level: options.flags.level,
             rule_levels: rule_levels.cloned().collect(),
             ..self.clone()
         }
@@ -87,7 +92,13 @@ impl Settings {
     /// The strict settings for a copy of the file that is packed for `target`. The user's rule
     /// levels and `ignore-references` still apply, but `allowed-fields` and `exclude` do not.
     pub fn for_packing(self, target: &'static Client) -> Self {
-        Self { file: None, strict: true, targets: Some(vec![target]), ..self }
+        Self {
+            file: None,
+            packed_for: Some(target),
+            strict: true,
+            targets: Some(vec![target]),
+            ..self
+        }
     }
 
     pub fn config_file(&self) -> Option<&ConfigFile> {
@@ -96,6 +107,13 @@ impl Settings {
 
     pub fn strict(&self) -> bool {
         self.strict
+    }
+
+    /// The lowest level that reports for people list. A rule that was selected is listed whole.
+    pub fn lowest_listed_level(&self) -> Level {
+        let of_selection = (!self.selection.select.is_empty()).then_some(Level::Hint);
+        let of_config = || self.config_file()?.config.level;
+        self.level.or(of_selection).or_else(of_config).unwrap_or(Level::Warning)
     }
 
     /// The clients that the skill must work in.
@@ -122,8 +140,14 @@ impl Settings {
     }
 
     pub fn allows_field(&self, key: &str) -> bool {
-        self.config_file()
-            .is_some_and(|file| file.config.allowed_fields.iter().any(|field| field == key))
+        let reads = |client: &Client| match key.strip_prefix("metadata.") {
+            Some(nested) => client.fields.reads_metadata.contains(&nested),
+            None => client.reads(key),
+        };
+        self.packed_for.is_some_and(reads)
+            || self
+                .config_file()
+                .is_some_and(|file| file.config.allowed_fields.iter().any(|field| field == key))
     }
 
     pub fn ignores_reference(&self, path: &str) -> bool {

@@ -94,14 +94,13 @@ fn list_folders_above(workspace: &Workspace, roots: &[PathBuf]) {
     folders.into_par_iter().for_each(|folder| _ = workspace.files.list(Path::new(folder)));
 }
 
-/// `root` and the folders in it, the nearest first, and whether that is all of them. Skills are
-/// left out, except one named like `skill-tester`, whose scripts may read the other skills.
+/// `root` and the folders in it, the nearest first.
 pub fn folders_with_scripts(
     workspace: &Workspace,
     known: &Folders,
     root: &Path,
     max_folders: usize,
-) -> (Vec<Arc<Folder>>, bool) {
+) -> Vec<Arc<Folder>> {
     let changes = ChangedPaths::default();
     let mut walk = Walk::new(workspace, known, &changes);
     let starts = Vec::from_iter(walk.start_at(root).map(|(start, _)| start));
@@ -109,13 +108,10 @@ pub fn folders_with_scripts(
     let traversal = Traversal { max_folders, is_parallel: false, ..Traversal::UNLIMITED };
     let found = traversal.run(workspace, starts, |route, outer| {
         let folder = walk.read_one(route, &outer);
-        let is_wanted = folder.skill.is_none()
-            || route.path == root
-            || paths::file_name(&route.path).contains("skill");
-        let inner = if is_wanted { subfolders(&folder, route).collect() } else { Vec::new() };
-        (is_wanted.then_some(folder), inner)
+        let inner = subfolders(&folder, route).collect();
+        (folder, inner)
     });
-    (found.results.into_iter().flatten().collect(), found.cutoff.is_none())
+    found.results
 }
 
 struct Walk<'a> {

@@ -115,12 +115,35 @@ fn the_baseline_of_an_outer_config_applies_to_any_path() {
 }
 
 #[test]
-fn a_damaged_baseline_is_replaced_with_a_warning() {
+fn only_a_baseline_is_replaced_by_a_baseline() {
     let project = faulty(&[SKILL]);
     project.write("k.json", "<<<<<<< HEAD\n");
-    let run = project.run("check --write-baseline k.json skills/tides");
-    assert!(run.status == 0 && run.stderr.contains("k.json: it is not JSON"), "{run:?}");
-    assert_eq!(known(&project), [SKILL]);
+    project.write("package.json", r#"{"version": 1}"#);
+    for path in ["k.json", "package.json", SKILL] {
+        let before = project.read(path);
+        let run = project.run(&format!("check --fix --unsafe-fixes --write-baseline {path}"));
+        assert!(run.status == 2 && run.stderr.contains("nothing was written"), "{run:?}");
+        assert_eq!(project.read(path), before);
+    }
+}
+
+#[test]
+fn a_new_finding_past_the_limit_is_not_hidden() {
+    let links: String = (0..1100).map(|number| format!("[a](references/{number}.md)\n")).collect();
+    let project = Project::new(&[(SKILL, &skill("", &links))]);
+    project.run("check --write-baseline k.json");
+    project.write(SKILL, skill("", &(links + "[a](references/new.md)\n")));
+    let found = project.run("check --baseline k.json --json").findings();
+    assert_eq!(found, [format!("{SKILL} broken-reference warning")]);
+}
+
+#[test]
+fn what_the_baseline_hides_is_not_fixed() {
+    let project = Project::new(&[(SKILL, &skill("a: b", ""))]);
+    project.run("check --write-baseline k.json");
+    project.write(SKILL, skill("a: b\nc: d", ""));
+    project.run("check --baseline k.json --fix --unsafe-fixes");
+    assert_eq!(project.read(SKILL), skill("a: b\nmetadata:\n  c: d", ""));
 }
 
 #[cfg(unix)]

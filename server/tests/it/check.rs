@@ -12,7 +12,7 @@ fn the_first_command_of_the_readme_shows_the_move_under_metadata() {
     let mut command = Project::new(&[]).command("check fixtures/demo");
     command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
     let run = Run::of(command, b"");
-    assert_eq!(run.stdout.matches("= fix: Move").count(), 2, "{run:?}");
+    assert_eq!(run.stdout.matches("= unsafe fix: Move").count(), 2, "{run:?}");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn json_has_the_documented_shape_with_columns_in_code_points() {
         Project::new(&[(SKILL, &skill("", "😀é [a](references/b.md)"))]).run("check --format json");
     let diagnostic = json!({
         "path": SKILL, "rule": "broken-reference", "aliases": ["skill-bundled-resources", "PRSKL0005"], "severity": "warning",
-        "message": "`references/b.md` does not exist", "start": { "line": 5, "column": 8 }, "end": { "line": 5, "column": 23 }, "fix": "none",
+        "message": "`references/b.md` does not exist, so an agent cannot open it. Correct the path, or add the file.", "start": { "line": 5, "column": 8 }, "end": { "line": 5, "column": 23 }, "fix": "none",
     });
     let summary = json!({ "skills": 1, "errors": 0, "warnings": 1, "infos": 0, "hints": 0 });
     assert_eq!(
@@ -212,7 +212,7 @@ fn standard_input_stands_in_for_a_file() {
         )
     };
     assert_eq!(run("--json").findings(), [format!("{SKILL} unknown-field warning")]);
-    assert_eq!(run("--fix").stdout, text.replace("a: b", "metadata:\n  a: b"));
+    assert_eq!(run("--fix --unsafe-fixes").stdout, text.replace("a: b", "metadata:\n  a: b"));
     assert_eq!(project.files(), [TABLES.0]);
 }
 
@@ -244,4 +244,30 @@ fn the_documented_config_is_valid() {
     let example = documented_config();
     let baseline = ("skill-lsp-baseline.json", r#"{"version": 1, "findings": []}"#);
     assert_eq!(Project::new(&[("skill-lsp.toml", &example), baseline]).run("check").status, 0);
+}
+
+#[test]
+fn a_named_skill_file_that_cannot_be_checked_does_not_pass() {
+    let text = skill("", "");
+    let project = Project::new(&[("SKILL-2.md", &text), ("skill-notes.md", &text)]);
+    assert_eq!(
+        ["SKILL-2.md", "skill-notes.md"].map(|file| project.run(&format!("check {file}")).status),
+        [2, 0]
+    );
+}
+
+#[test]
+fn the_folder_of_a_checkout_need_not_have_the_skills_name() {
+    let found = Project::new(&[("SKILL.md", &skill("", ""))]).run("check --json").findings();
+    assert_eq!(found, ["SKILL.md name-mismatch info"]);
+}
+
+#[test]
+fn a_manifest_in_utf_16_is_named() {
+    let project = Project::new(&[(SKILL, &skill("", ""))]);
+    project.write(".claude-plugin/plugin.json", b"\xff\xfe{\0}\0");
+    assert_eq!(
+        project.run("check --json").findings(),
+        [".claude-plugin/plugin.json invalid-encoding warning"]
+    );
 }

@@ -206,7 +206,7 @@ fn the_table_fits_80_columns_for_one_skill_and_for_many() {
         )
     });
     let many = project.run("compat").stdout;
-    assert_eq!(many.matches(" cc ai cx").count(), 2);
+    assert_eq!(many.matches(" │ │ Codex").count(), 1);
     assert!((one + &many).lines().all(|line| unicode_width::UnicodeWidthStr::width(line) <= 80));
 }
 
@@ -261,7 +261,7 @@ fn a_variable_of_another_client_degrades_the_skill_and_can_be_ported() {
         [format!("{SKILL} client-degrades warning")]
     );
     let table = project.run("compat --target codex").stdout;
-    assert!(table.contains("degraded: codex") && !table.contains("gemini"), "{table}");
+    assert!(table.contains("Works only partly in: Codex") && !table.contains("Gemini"), "{table}");
     assert_eq!(
         project.run("compat --json --target codex").json()["skills"][0]["clients"]["gemini"]["verdict"],
         "degraded"
@@ -278,7 +278,10 @@ fn the_code_lens_leads_with_the_targets() {
     ];
     let lenses = Editor::new(&files).ask("codeLens", SKILL, "name");
     assert!(
-        lenses[0]["command"]["title"].as_str().unwrap().starts_with("Rejected by claude-ai · ")
+        lenses[0]["command"]["title"]
+            .as_str()
+            .unwrap()
+            .starts_with("Does not load in claude.ai · ")
     );
 }
 

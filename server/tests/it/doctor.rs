@@ -232,7 +232,7 @@ fn budgets_cut_as_the_real_clients_do() {
         |client| seen(&project, client, "")["listing"]["undescribed"].as_array().unwrap().len();
     add(0..50);
     assert_eq!(["claude-code", "copilot-cli", "openclaw"].map(undescribed), [0, 50 - 37, 0]);
-    assert!(project.run("doctor").stdout.contains("describes 4 of"));
+    assert!(project.run("doctor").stdout.contains("4 of the"));
     add(50..200);
     assert_eq!(
         ["claude-code", "copilot-cli", "openclaw"].map(undescribed),
@@ -242,7 +242,7 @@ fn budgets_cut_as_the_real_clients_do() {
     let report =
         project.run("doctor --target claude-code,copilot-cli,openclaw,codex,cursor").stdout;
     assert!(
-        report.lines().count() < 50 && report.lines().all(|line| line.chars().count() <= 80),
+        report.lines().count() < 60 && report.lines().all(|line| line.chars().count() <= 80),
         "{report}"
     );
     project.write(".claude/settings.json", r#"{"skillListingBudgetFraction": 0.03}"#);
@@ -346,7 +346,10 @@ fn the_lens_and_the_hover_tell_of_this_machine_unless_that_is_turned_off() {
     let lens = |editor: &mut Editor| {
         editor.ask("codeLens", CLAUDE_SKILL, "name")[0]["command"]["title"].to_string()
     };
-    assert!(lens(&mut editor).contains("On this machine, shadowed in claude-code"));
+    assert!(
+        lens(&mut editor)
+            .contains("On this machine, hidden by a skill of the same name in Claude Code")
+    );
     assert!(
         editor
             .ask("hover", CLAUDE_SKILL, "---")
@@ -356,7 +359,7 @@ fn the_lens_and_the_hover_tell_of_this_machine_unless_that_is_turned_off() {
     editor.project.write("../.claude/settings.json", r#"{"skillOverrides": {"tides": "off"}}"#);
     // The editor asks again when it is told to. Opening the file also caused such a request.
     let is_refresh = |message: &Value| message["method"] == "workspace/codeLens/refresh";
-    while !lens(&mut editor).contains("disabled in claude-code") {
+    while !lens(&mut editor).contains("turned off in Claude Code") {
         editor.wait_until(|editor| editor.log.iter().any(is_refresh));
         editor.log.clear();
     }

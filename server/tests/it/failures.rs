@@ -9,12 +9,12 @@ fn aliases_that_would_fill_the_memory_still_let_a_field_move() {
         SKILL,
         &skill(&format!("tags: x\nmetadata:\n  a: &a [{items}]\n  b: [{aliases}]"), ""),
     )]);
-    let mut limited = project.command("check --diff");
+    let mut limited = project.command("check --diff --unsafe-fixes");
     if cfg!(target_os = "linux") {
         limited = std::process::Command::new("sh");
         limited.args([
             "-c",
-            "ulimit -d 500000; exec \"$0\" check --diff",
+            "ulimit -d 500000; exec \"$0\" check --diff --unsafe-fixes",
             env!("CARGO_BIN_EXE_skill-lsp"),
         ]);
     }

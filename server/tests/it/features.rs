@@ -80,9 +80,9 @@ fn hovers() {
         "[a](references/tables.md#heights) /berths $port",
     );
     assert!(hover(editor, "description").contains("Now 18 characters of at most 1,024."));
-    assert!(hover(editor, "model").contains("Read by claude-code. Rejected by claude-ai"));
+    assert!(hover(editor, "model").contains("It works in Claude Code, and other"));
     assert!(hover(editor, "---").starts_with(
-        "**Loads in 15 of 16 clients**\n\n- **Rejected by** claude-ai: the field `arguments`"
+        "**Loads in 15 of 16 clients**\n\n- **Does not load in** claude.ai: the field `arguments`"
     ));
     assert!(hover(editor, "[a]").ends_with(
         "7 lines · 49 bytes · ~13 tokens\n\n```markdown\n## Heights\n\nIn metres.\n```"
@@ -150,7 +150,12 @@ fn hints_and_the_lens_can_be_turned_off() {
     let labels: Vec<&Value> = hints.as_array().unwrap().iter().map(|hint| &hint["label"]).collect();
     assert_eq!(
         labels,
-        ["~6 tokens at start-up", "18/1024", "~12 tokens on activation", "~13 tokens"]
+        [
+            "~6 tokens in every conversation",
+            "18/1024 characters",
+            "~12 tokens when the skill is used",
+            "~13 tokens"
+        ]
     );
     let lens = editor.ask("codeLens", SKILL, "")[0]["command"].take();
     assert_eq!(lens["title"], "Loads in 16 of 16 clients");
@@ -159,7 +164,7 @@ fn hints_and_the_lens_can_be_turned_off() {
         editor.log.last().unwrap()["params"]["message"]
             .as_str()
             .unwrap()
-            .contains("Loads in claude-code, claude-ai")
+            .contains("Loads in Claude Code, claude.ai")
     );
     editor.notify(
         "workspace/didChangeConfiguration",
@@ -177,9 +182,9 @@ fn one_action_moves_one_field_and_another_moves_all() {
     let titles = [
         "Move `cat` under `metadata`",
         "Move all unknown fields under `metadata`",
+        "Allow `cat` in skill-lsp.toml",
         "Ignore `unknown-field` here",
         "Ignore `unknown-field` in this file",
-        "Apply all safe fixes",
     ];
     assert_eq!(editor.titles(SKILL, "cat"), titles);
     editor.act(SKILL, "cat", "Move all");
@@ -197,17 +202,16 @@ fn a_narrow_finding_can_be_fixed_from_anywhere_on_its_line() {
 }
 
 #[test]
-fn fix_all_applies_only_safe_fixes() {
-    let editor = &mut editor("cat: sea\nmodel: inherit\nnest: {a: b}", "");
+fn fix_all_applies_only_safe_fixes_and_says_so_once() {
+    let editor = &mut editor("cat: sea\ncompatibility: Needs: git", "");
     let mut params = editor.at(SKILL, "");
     params["context"]["only"] = json!(["source.fixAll"]);
+    editor.request("textDocument/codeAction", params.clone());
     let actions = editor.request("textDocument/codeAction", params);
-    assert_eq!(actions.as_array().unwrap().len(), 1);
     editor.apply(&actions[0]["edit"]);
-    assert_eq!(
-        editor.project.read(SKILL),
-        skill("model: inherit\nnest: {a: b}\nmetadata:\n  cat: sea", "")
-    );
+    assert_eq!(editor.project.read(SKILL), skill("cat: sea\ncompatibility: \"Needs: git\"", ""));
+    let [message] = &editor.received("window/showMessage")[..] else { panic!("{:?}", editor.log) };
+    assert!(message["message"].as_str().unwrap().contains("“Move `cat` under `metadata`”"));
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn hundreds_of_fields_move_with_their_values() {
             .join("\n")
     };
     let project = Project::new(&[(SKILL, &skill(&fields(""), ""))]);
-    project.run("check --fix");
+    project.run("check --fix --unsafe-fixes");
     assert_eq!(project.read(SKILL), skill(&format!("metadata:\n{}", fields("  ")), ""));
 }
 
@@ -78,17 +78,17 @@ fn code_is_not_escaped_in_bulk() {
 
 #[test]
 fn fix_applies_safe_fixes_and_diff_only_shows_them() {
-    let before = named_skill("waves", "a: b", "");
+    let before = named_skill("waves", "license: a: b", "");
     let project = Project::new(&[(SKILL, &before)]);
     let diff = project.run("check --diff").stdout;
     assert!(
         diff.starts_with(&format!("--- a/{SKILL}\n+++ b/{SKILL}\n"))
-            && diff.contains("-a: b\n+metadata:\n+  a: b\n"),
+            && diff.contains("-license: a: b\n+license: \"a: b\"\n"),
         "{diff}"
     );
     assert_eq!(project.read(SKILL), before);
     assert_eq!(project.run("check --fix").status, 1);
-    assert_eq!(project.read(SKILL), named_skill("waves", "metadata:\n  a: b", ""));
+    assert_eq!(project.read(SKILL), named_skill("waves", "license: \"a: b\"", ""));
     assert_eq!(project.run("check --fix --unsafe-fixes").status, 0);
     assert_eq!(project.files(), [SKILL]);
 }

@@ -30,7 +30,7 @@ fn each_limit_gives_one_finding_that_names_it() {
     let many = messages(skill("", &"[a](references/b.md) ".repeat(1200)));
     assert_eq!(
         (many.len(), many[1000].as_str()),
-        (1001, "200 more findings are not shown: the limit is 1,000 for a file")
+        (1001, "200 more findings are not shown, since the limit is 1,000 for a file.")
     );
 }
 

@@ -42,31 +42,6 @@ fn a_skill_file_with_another_name_still_gets_its_new_name() {
 }
 
 #[test]
-fn a_hard_link_elsewhere_is_not_mistaken_for_the_skills_own_file() {
-    let project = Project::new(&[(SKILL, &skill("", "[a](a.md)")), ("skills/tides/a.md", "")]);
-    std::fs::create_dir_all(project.path(".claude/skills/tides")).unwrap();
-    std::fs::hard_link(project.path(SKILL), project.path(CLAUDE_SKILL)).unwrap();
-    assert_eq!(project.run("mv skills/tides/a.md skills/tides/b.md").status, 0);
-    assert!(project.run("rename skills/tides ebb").stderr.contains("is a hard link"));
-    std::fs::rename(project.path(CLAUDE_SKILL), project.path("README.md")).unwrap();
-    assert_eq!(project.run("rename skills/tides ebb").status, 0);
-    assert_eq!(project.read("skills/ebb/SKILL.md"), skill("", "[a](b.md)").replace("tides", "ebb"));
-}
-
-#[test]
-fn links_to_each_name_of_a_hard_linked_file_follow_its_heading() {
-    let text = skill("", "[b](b.md#old) [a](a.md#old)");
-    let project = Project::new(&[(SKILL, &text), ("skills/tides/b.md", "# Old\n")]);
-    let [one, other] = ["b", "a"].map(|name| project.path(&format!("skills/tides/{name}.md")));
-    std::fs::hard_link(one, other).unwrap();
-    let editor = &mut Editor::with(project, |_| {});
-    let edit = editor.rename(SKILL, "old", "New").unwrap();
-    editor.apply(&edit);
-    assert_eq!(editor.project.read(SKILL), text.replace("#old", "#new"));
-    assert_eq!(editor.project.read("skills/tides/b.md"), "# New\n");
-}
-
-#[test]
 fn a_rename_offers_no_edit_outside_the_workspace_or_in_an_excluded_file() {
     let project = Project::new(&[
         ("skills/sea-tides/SKILL.md", &named_skill("sea-tides", "", "")),
@@ -144,15 +119,59 @@ fn a_rename_reaches_every_spelling_from_every_spelling() {
     }
 }
 
-#[test]
-fn a_rename_that_would_break_any_link_is_refused() {
+/// A skill with a link of its name, a chain of links, a linked file, and a link of another name.
+fn linked_skill() -> Project {
+    let project = Project::new(&[(SKILL, &skill("", "")), (".gitignore", ".cursor/\n")]);
     for (link, target) in [
-        ("old/tides", "../skills/tides"),
+        (".claude/skills/tides", "../../skills/tides"),
+        (".cursor/skills/tides", "../../.claude/skills/tides"),
         (".gemini/skills/tides/SKILL.md", "../../../skills/tides/SKILL.md"),
+        ("old/sea", "../skills/tides"),
     ] {
-        let editor = &mut Editor::new(&[(SKILL, &skill("", ""))]);
-        editor.project.link(link, target);
-        let refusal = editor.rename(SKILL, "tides", "waves").unwrap_err();
-        assert!(refusal.contains(&format!("`{link}` would break")), "{refusal}");
+        project.link(link, target);
+    }
+    project
+}
+
+fn has_all_links(project: &Project, name: &str) -> bool {
+    let folders = [".claude", ".cursor", ".gemini"].map(|client| format!("{client}/skills/{name}"));
+    let mut folders = folders.iter().map(String::as_str).chain(["old/sea"]);
+    folders.all(|folder| project.path(folder).join("SKILL.md").is_file())
+}
+
+#[test]
+fn symlinks_follow_a_rename_and_a_move() {
+    let project = linked_skill();
+    let run = project.run("rename .claude/skills/tides ebb");
+    assert!(
+        has_all_links(&project, "ebb") && !project.path(".claude/skills/tides").is_symlink(),
+        "{run:?}"
+    );
+    let run = project.run("mv skills/ebb skills/sea/ebb");
+    assert!(run.status == 0 && has_all_links(&project, "ebb"), "{run:?}");
+}
+
+#[test]
+fn the_patch_of_a_rename_has_its_symlinks() {
+    let project = linked_skill();
+    project.git("init");
+    project.write("../a.patch", project.run("rename tides ebb --diff").stdout);
+    project.git("apply ../a.patch");
+    assert!(has_all_links(&project, "ebb"));
+}
+
+#[test]
+fn the_server_points_symlinks_at_the_folder_that_the_editor_renamed() {
+    for opened in [SKILL, CLAUDE_SKILL] {
+        let editor = &mut Editor::with(linked_skill(), |_| {});
+        let edit = editor.rename(opened, "tides", "ebb").unwrap();
+        editor.apply(&edit);
+        let files =
+            json!([{ "oldUri": editor.uri("skills/tides"), "newUri": editor.uri("skills/ebb") }]);
+        editor.notify("workspace/didRenameFiles", json!({ "files": files }));
+        // This request waits for the indexer.
+        editor.request("workspace/symbol", json!({ "query": "" }));
+        assert!(has_all_links(&editor.project, "ebb"), "{edit:#}");
+        assert!(editor.project.read("skills/ebb/SKILL.md").contains("name: ebb"));
     }
 }

@@ -134,7 +134,7 @@ fn each_fault_names_only_the_clients_that_fail_on_it() {
     let text = described("For: landings\nlicense: @mit");
     let found = messages(&text, "--target opencode");
     assert!(
-        !found[0].contains("opencode") && found[1].ends_with("(rejected by opencode)"),
+        !found[0].contains("OpenCode") && found[1].contains(". OpenCode skips this skill."),
         "{found:?}"
     );
     assert_eq!(found.len(), 2);
@@ -208,7 +208,7 @@ fn trigger_text_that_a_target_ignores_is_folded_into_the_description() {
         let project = Project::new(&[(SKILL, text)]);
         let left =
             project.run(&format!("check --json --fix --unsafe-fixes {arguments}")).findings();
-        assert_eq!((left.len(), left[0].ends_with("info")), (1, arguments.is_empty()));
+        assert_eq!((left.len(), left[0].ends_with("hint")), (1, arguments.is_empty()));
         assert_eq!(project.read(SKILL), *text);
     }
 }

@@ -23,6 +23,7 @@ mod manifests;
 mod misplaced;
 mod new_files;
 mod pack;
+mod protected_files;
 mod protocol;
 mod refactor;
 mod refactor_commands;
@@ -32,6 +33,7 @@ mod safe_fixes;
 #[cfg(unix)]
 mod scripts;
 mod selection;
+mod side_effects;
 mod suggestions;
 mod support;
 #[cfg(unix)]

@@ -29,13 +29,13 @@ fn listed(run: &Run, list: &str) -> Vec<String> {
 
 #[track_caller]
 fn assert_refused(project: &Project, words: &str) {
-    project.write("tides.zip", "old");
+    project.write("tides.zip", "");
     let before = project.files();
     let run = project.run("pack skills/tides");
     assert!(run.status == 1 && (run.stdout.clone() + &run.stderr).contains(words), "{run:?}");
     let json = project.run("pack skills/tides --json").json();
     assert_eq!((&json["status"], &json["pack"]["output"]), (&json!("failed"), &json!(null)));
-    assert_eq!((project.read("tides.zip"), project.files()), ("old".into(), before));
+    assert_eq!((project.read("tides.zip"), project.files()), (String::new(), before));
 }
 
 #[test]
@@ -105,8 +105,9 @@ fn refused_fields_move_in_the_zip_only() {
     let source = skill(fields, "Body.\n");
     let config = "allowed-fields = ['version']\nexclude = ['skills/tides/**']";
     let project = Project::new(&[(SKILL, &source), ("skill-lsp.toml", config)]);
-    let run = project.run("pack skills/tides --json");
-    assert_eq!(run.findings(), ["tides/SKILL.md client-degrades warning"; 2], "{run:?}");
+    assert_refused(&project, "add `--drop hooks`");
+    let run = project.run("pack skills/tides --json --drop hooks,disable-model-invocation");
+    assert_eq!(run.findings(), [""; 0], "{run:?}");
     assert_eq!(
         run.json()["pack"]["moved"],
         json!(["version", "disable-model-invocation", "hooks"])
@@ -293,10 +294,87 @@ fn no_link_brings_in_what_is_outside_or_left_out() {
 }
 
 #[test]
-fn a_refusal_over_the_targets_own_field_says_how_to_pack_it() {
-    let project = Project::new(&[(SKILL, &skill("model: opus", ""))]);
-    let run = project.run("pack tides --target claude-code");
-    assert!(run.status == 1 && run.stdout.contains("`client-field = \"info\"`"), "{run:?}");
-    project.write("skill-lsp.toml", "[rules]\nclient-field = \"info\"\n");
+fn a_targets_own_fields_pack_for_it() {
+    let source = skill("disable-model-invocation: true", "");
+    let project = Project::new(&[(SKILL, &source)]);
     assert_eq!(project.run("pack tides --target claude-code").status, 0);
+    assert_eq!(packed_text(&project, "SKILL.md"), source);
+}
+
+#[test]
+fn keys_logins_and_local_settings_stay_out() {
+    let project = Project::new(&[(SKILL, &skill("", ""))]);
+    let key = format!("-----BEGIN {} KEY-----", "PRIVATE");
+    let kept = [
+        ".editorconfig",
+        ".env.sample",
+        "SKILL.md",
+        "references/keys.md",
+        "scripts/credentials.py",
+    ];
+    let logins =
+        [".aws/config", ".env~", ".netrc", "a/settings.local.json", "client_secret_1.json"];
+    for path in kept.iter().chain(&logins).filter(|path| **path != "SKILL.md") {
+        project.write(&format!("skills/tides/{path}"), format!("A key starts with {key}."));
+    }
+    project.write("skills/tides/deploy", format!("{key}\nabc\n"));
+    project
+        .write("skills/tides/account.json", format!(r#"{{"key": "{key}\n{}"}}"#, "A".repeat(64)));
+    assert_eq!(listed(&project.run("pack tides --json"), "files"), kept);
+}
+
+#[test]
+fn every_setting_of_git_that_ignores_a_file_counts() {
+    let setting = "[Core]\n  excludesfile = \"~/my ignores\" ; ours\n";
+    for (config, text, is_packed) in [
+        (".git/config", setting, false),
+        ("../.config/git/config", setting, false),
+        ("../.gitconfig", "[include]\npath = more", false),
+        ("../.gitconfig", "[includeIf \"gitdir:a repo/\"]\npath = ~/more", false),
+        ("../.gitconfig", "[includeIf \"gitdir:other/\"]\npath = ~/more", true),
+        (".git/config", "[core]\nignorecase", false),
+        (".git/config", "", true),
+    ] {
+        let files = [
+            ("../more", setting),
+            ("../my ignores", "notes.txt"),
+            (".gitignore", "NOTES.*"),
+            ("skills/tides/notes.txt", ""),
+            (config, text),
+        ];
+        let project = Project::new(&files);
+        project.write(SKILL, skill("", ""));
+        assert_eq!(
+            listed(&project.run("pack tides --json"), "files").len() == 2,
+            is_packed,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn no_zip_is_written_that_the_upload_refuses() {
+    let project =
+        Project::new(&[(SKILL, &skill("", "")), ("skills/tides/.claude-plugin/plugin.json", "{}")]);
+    (0..199).for_each(|number| project.write(&format!("skills/tides/assets/{number}"), ""));
+    assert_eq!(listed(&project.run("pack tides --json"), "files").len(), 200);
+    project.write("skills/tides/assets/last", "");
+    assert_refused(&project, "at most 200");
+}
+
+#[test]
+fn a_zip_that_pack_did_not_write_stays() {
+    let project = Project::new(&[(SKILL, &skill("", ""))]);
+    let mut zip = zip::ZipWriter::new(File::create(project.path("tides.zip")).unwrap());
+    let date = zip::DateTime::from_date_and_time(2024, 1, 1, 0, 0, 0).unwrap();
+    zip.start_file(
+        "tides/SKILL.md",
+        zip::write::SimpleFileOptions::default().last_modified_time(date),
+    )
+    .unwrap();
+    zip.finish().unwrap();
+    assert_eq!(
+        (project.run("pack tides").status, packed_text(&project, "SKILL.md")),
+        (2, String::new())
+    );
 }

@@ -25,7 +25,7 @@ fn diagnostics_use_the_negotiated_encoding() {
             params["capabilities"]["general"] = json!({ "positionEncodings": offered })
         });
         editor.open(SKILL);
-        let expected = json!({ "range": range(4, start, start + 15), "severity": 2, "code": "broken-reference", "source": "skill-lsp", "message": "`references/b.md` does not exist" });
+        let expected = json!({ "range": range(4, start, start + 15), "severity": 2, "code": "broken-reference", "source": "skill-lsp", "message": "`references/b.md` does not exist, so an agent cannot open it. Correct the path, or add the file." });
         assert_eq!(editor.diagnostics(SKILL), [expected]);
         assert_eq!(editor.capabilities["positionEncoding"], chosen);
     }

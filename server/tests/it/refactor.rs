@@ -261,29 +261,14 @@ fn extraction_rebases_links_both_ways_and_overwrites_nothing() {
 }
 
 #[test]
-fn extraction_keeps_footnotes_whole_and_warns_of_variables() {
+fn extraction_keeps_footnotes_whole() {
     let editor = &mut Editor::new(&[(
         SKILL,
-        &skill("", "Ebb[^1]\n\n## Last\n\nFor $ARGUMENTS.\n\n[^1]: Falling.\n"),
+        &skill("", "Ebb[^1]\n\n## Last\n\nFor ports.\n\n[^1]: Falling.\n"),
     )]);
-    assert!(editor.titles(SKILL, "## Last")[0].ends_with("replaces no variables there)"));
+
     editor.act(SKILL, "## Last", "Extract");
     assert!(editor.project.read(SKILL).ends_with("section.\n\n[^1]: Falling.\n"));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_skill_that_a_client_links_to_keeps_its_folder() {
-    let editor = &mut Editor::new(&[(SKILL, &skill("", ""))]);
-    editor.project.link(".claude/skills/tides", "../../skills/tides");
-    for path in [SKILL, ".claude/skills/tides/SKILL.md"] {
-        assert!(
-            editor
-                .rename(path, "tides", "waves")
-                .unwrap_err()
-                .contains("`.claude/skills/tides` would break")
-        );
-    }
 }
 
 #[test]

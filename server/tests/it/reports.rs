@@ -7,18 +7,18 @@ use crate::support::{Project, SKILL, named_skill, skill};
 #[test]
 fn human_output_marks_the_source_and_sums_up_by_rule() {
     let expected = "\
-warning[unknown-field]: Unknown field `分类`; move it under `metadata` (rejected by claude-ai)
+warning[unknown-field]: `分类` is not a field of the Agent Skills specification. claude.ai refuses an upload of this skill. Move it under `metadata`.
  --> skills/tides/SKILL.md:4:1
   |
 4 | 分类: sea
   | ^^^^
   |
-  = fix: Move `分类` under `metadata`
+  = unsafe fix: Move `分类` under `metadata`
 
      1  warning  unknown-field
 
 Checked 1 skill: 1 warning.
-1 finding can be fixed with --fix.
+1 finding can be fixed with --fix --unsafe-fixes; review those changes.
 ";
     for ending in ["\n", "\r\n"] {
         assert_eq!(
@@ -82,7 +82,7 @@ fn hostile_text_stays_text() {
 fn github_annotations() {
     let run =
         Project::new(&[(SKILL, &skill("", "[a](references/b.md)"))]).run("check --format github");
-    let expected = "::warning file=skills/tides/SKILL.md,line=5,endLine=5,col=5,endColumn=20,title=broken-reference::skills/tides/SKILL.md:5:5: `references/b.md` does not exist\n";
+    let expected = "::warning file=skills/tides/SKILL.md,line=5,endLine=5,col=5,endColumn=20,title=broken-reference::skills/tides/SKILL.md:5:5: `references/b.md` does not exist, so an agent cannot open it. Correct the path, or add the file.\n";
     assert!(run.stdout.starts_with(expected), "{run:?}");
 }
 
@@ -197,7 +197,7 @@ fn git_applies_a_patch_with_a_lone_carriage_return() {
     for body in ["one\rtwo\n", "one\r", "one"] {
         let project = Project::new(&[(SKILL, &skill("a: b", body))]);
         project.git("init");
-        project.write("fix.patch", project.run("check --diff").stdout);
+        project.write("fix.patch", project.run("check --diff --unsafe-fixes").stdout);
         project.git("-c core.autocrlf=false apply fix.patch");
         assert_eq!(project.read(SKILL), skill("metadata:\n  a: b", body));
     }

@@ -35,5 +35,5 @@ fn an_executable_script_is_runnable_unless_it_has_crlf() {
     std::fs::set_permissions(project.path(SCRIPT.0), PermissionsExt::from_mode(0o755)).unwrap();
     assert_eq!(project.run("check --json").findings(), NONE);
     project.write(SCRIPT.0, SCRIPT.1.replace('\n', "\r\n"));
-    assert!(project.run("check").stdout.contains("has CRLF line ends"));
+    assert!(project.run("check").stdout.contains("has Windows (CRLF) line ends"));
 }

@@ -108,15 +108,16 @@ fn a_long_report_says_a_repeat_once_and_ends_with_errors_and_advice() {
             named_skill(&name, &format!("author: Ann\n{name}: a"), ""),
         );
     }
+    project.write("skill-lsp.toml", "[rules]\nunknown-field = 'warning'");
     let text = project.run("check").stdout;
-    assert_eq!(text.matches("Unknown field `author`").count(), 1);
+    assert_eq!(text.matches("`author` is not a field").count(), 1);
     assert!(
         text.contains("51 times in all") && text.contains("48 more warnings of this rule"),
         "{text}"
     );
     assert!(text.rfind("warning[") < text.find("error["));
     assert!(text.ends_with(
-        "  skill-lsp check --level error\n\nTo apply the safe fixes:\n  skill-lsp check --fix\n"
+        "  skill-lsp check --level error\n\nTo work through one rule:\n  skill-lsp check --select unknown-field\n"
     ));
     assert_eq!(project.run("check --select unknown-field").stdout.matches("warning[").count(), 51);
     assert_eq!(project.run("check --format github").stdout.matches("::warning").count(), 102);
@@ -143,8 +144,8 @@ fn a_targets_refusal_keeps_the_words_and_the_fix_of_a_rule_that_is_off() {
     {
         let text = skill("depth: 4\nversion: 1", "");
         let project = Project::new(&[(SKILL, &text), ("skill-lsp.toml", config), reader]);
-        let run = project.run(&format!("check --target claude-ai --fix {flags}"));
-        assert!(run.stdout.contains("error[client-rejects]: `depth` is not in the"), "{run:?}");
+        let run = project.run(&format!("check --target claude-ai --fix --unsafe-fixes {flags}"));
+        assert!(run.stdout.contains("error[client-rejects]: `depth` is not a field"), "{run:?}");
         assert_eq!(project.read(SKILL), skill("depth: 4\nmetadata:\n  version: \"1\"", ""));
     }
 }

@@ -11,7 +11,7 @@ fn suggestion(body: &str, paths: &[&str]) -> Option<String> {
     }
     let report = project.run(&format!("check --json --ignore unreferenced-file {SKILL}")).json();
     let found = report["diagnostics"].as_array().unwrap().last()?;
-    let meant = found["message"].as_str()?.split_once("did you mean `")?.1.trim_end_matches("`?");
+    let meant = found["message"].as_str()?.split_once("id you mean `")?.1.trim_end_matches("`?");
     assert_eq!(found["fix"], "unsafe");
     Some(meant.into())
 }
@@ -63,6 +63,7 @@ fn an_anchor_or_a_name_is_suggested_only_if_one_fits() {
         ("## Step 2\n[a](#step-3)", None),
         ("## Ebb tables\n```\n## Ebb\n```\n[a](#ebb)", None),
         ("## Reports\n[a](#ports)", None),
+        ("## History of the ebb\n[a](#ebb)", None),
         ("Run /b2-berth.", Some("b2-berths")),
         ("Run /my-berths.", None),
     ] {
@@ -82,7 +83,7 @@ fn a_folder_of_fragments_can_be_excluded() {
     let part = "skills/tides/references/parts [old]/a.md";
     let editor =
         &mut Editor::new(&[(SKILL, &skill("", "See `references/`.")), (part, "[a](merged.md)")]);
-    editor.act(part, "merged", "Exclude the folder");
+    editor.act(part, "merged", "Turn off all checks");
     editor.wait_for_rules(part, &[]);
     assert_eq!(editor.project.run("check --json").findings(), [""; 0]);
 }

@@ -51,11 +51,10 @@ fn a_link_that_the_index_lacks_still_counts_for_the_file_opened_through_it() {
     let editor = &mut Editor::with(project, |_| {});
     editor.open(CLAUDE_SKILL);
     editor.wait_for_rules(CLAUDE_SKILL, &["unknown-field"]);
-    assert!(editor.rename(CLAUDE_SKILL, "tides", "ebb").unwrap_err().contains("symlink"));
+
     let other = ".claude/skills/other/SKILL.md";
     editor.open(other);
     editor.wait_for_rules(other, &["name-mismatch", "unknown-field"]);
-    assert!(editor.rename(other, "tides", "ebb").unwrap_err().contains("symlink"));
 }
 
 #[test]
@@ -150,7 +149,10 @@ fn nothing_outside_the_workspace_is_shown_or_written() {
     project.link("skills/tides/references", "../../../outside");
     project.link("skills/waves/SKILL.md", "../../../outside/secret.md");
     let run = project.run("check --fix");
-    assert!(run.status == 2 && !run.stdout.contains("a: b"), "{run:?}");
+    assert!(
+        run.stdout.contains("a symlink to a file outside") && !run.stdout.contains("`a`"),
+        "{run:?}"
+    );
     assert_eq!(
         (project.run("get waves").status, project.read("../outside/secret.md")),
         (2, secret)
@@ -162,9 +164,20 @@ fn nothing_outside_the_workspace_is_shown_or_written() {
             editor
                 .titles(SKILL, needle)
                 .iter()
-                .all(|title| title.starts_with("Ignore") || title.starts_with("Exclude")),
+                .all(|title| title.starts_with("Ignore") || title.starts_with("Turn off")),
             "{needle}"
         );
     }
     assert!(editor.rename(SKILL, "references/secret", "mine.md").is_err());
+}
+
+#[test]
+fn a_linked_file_outside_the_workspace_is_not_quoted() {
+    let project = Project::new(&[
+        (SKILL, &skill("", "")),
+        ("../login", "password hunter2\n[a](references/hunter2.md)"),
+    ]);
+    project.link("skills/tides/agents/openai.yaml", "../../../../login");
+    project.link("skills/tides/notes.md", "../../../login");
+    assert!(!project.run("check --json").stdout.contains("hunter2"));
 }

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use notify::{RecursiveMode, Watcher};
 use rustix::process::{Pid, Signal, kill_process};
-use serde_json::json;
 
 use crate::support::{Project, SKILL, named_skill, skill};
 
@@ -21,8 +20,10 @@ fn fix_keeps_the_mode_and_leaves_a_read_only_file() {
     for (path, mode) in [(SKILL, 0o444), (waves, 0o750)] {
         std::fs::set_permissions(project.path(path), PermissionsExt::from_mode(mode)).unwrap();
     }
-    let run = project.run("check --fix");
+    let run = project.run("check --fix --unsafe-fixes");
     assert!(run.status == 2 && run.stderr.contains("read-only"), "{run:?}");
+    let json = project.run("check --fix --unsafe-fixes --json").json();
+    assert!(json["status"] == "failed" && json["error"].as_str().unwrap().contains("read-only"));
     assert_eq!((project.read(SKILL), project.read(waves).contains("metadata")), (text, true));
     assert_eq!(project.path(waves).metadata().unwrap().permissions().mode() & 0o777, 0o750);
 }
@@ -35,7 +36,7 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     limited
         .args([
             "-c",
-            "trap '' XFSZ; ulimit -f 1; exec \"$0\" check --fix",
+            "trap '' XFSZ; ulimit -f 1; exec \"$0\" check --fix --unsafe-fixes",
             env!("CARGO_BIN_EXE_skill-lsp"),
         ])
         .current_dir(&project.root);
@@ -54,18 +55,12 @@ fn a_failure_midway_is_taken_back() {
 }
 
 #[test]
-fn hard_links_stay_one_file_and_are_edited_once() {
-    let project = Project::new(&[(SKILL, &skill("", "")), ("AGENTS.md", "Run /tides now.\n")]);
-    std::fs::hard_link(project.path("AGENTS.md"), project.path("CLAUDE.md")).unwrap();
-    for (old, new) in [("tides", "tide-tables"), ("tide-tables", "ebb")] {
-        let change = project.run(&format!("rename {old} {new} --json")).json()["change"].take();
-        assert_eq!(
-            (change["edited"].as_array().unwrap().len(), &change["unedited"]),
-            (2, &json!([]))
-        );
-        assert_eq!(project.read("CLAUDE.md"), format!("Run /{new} now.\n"));
-        assert_eq!(project.read("AGENTS.md"), project.read("CLAUDE.md"));
-    }
+fn a_hard_link_elsewhere_keeps_its_text() {
+    let text = skill("license: a: b", "");
+    let project = Project::new(&[(SKILL, &text)]);
+    std::fs::hard_link(project.path(SKILL), project.path("../snapshot.md")).unwrap();
+    project.run("check --fix");
+    assert!(project.read("../snapshot.md") == text && project.read(SKILL) != text);
 }
 
 #[cfg(target_os = "linux")]
@@ -80,7 +75,7 @@ fn a_fix_keeps_extended_attributes() {
         rustix::fs::XattrFlags::empty(),
     )
     .is_ok();
-    project.run("check --fix");
+    project.run("check --fix --unsafe-fixes");
     assert!(project.read(SKILL).contains("metadata"));
     assert_eq!(
         rustix::fs::getxattr(project.path(SKILL), "user.tag", &mut [0u8; 8]).is_ok(),
@@ -89,7 +84,11 @@ fn a_fix_keeps_extended_attributes() {
 }
 
 #[test]
-fn an_interrupt_leaves_no_temporary_file() {
+fn an_interrupt_or_a_closed_terminal_leaves_no_temporary_file() {
+    [Signal::TERM, Signal::HUP].into_iter().for_each(fix_until);
+}
+
+fn fix_until(signal: Signal) {
     let project = Project::new(&[]);
     // No pipe holds a report of all these, so the child cannot end before it is signalled.
     let links: String = (0..20).map(|number| format!("[a](references/{number}.md)\n")).collect();
@@ -102,12 +101,15 @@ fn an_interrupt_leaves_no_temporary_file() {
     let (sender, events) = std::sync::mpsc::channel();
     let mut watcher = notify::recommended_watcher(sender).unwrap();
     watcher.watch(&project.path("s/s0"), RecursiveMode::NonRecursive).unwrap();
-    let child = project.command("check --fix --json").spawn().unwrap();
+    let child = project.command("check --fix --unsafe-fixes --level info --json").spawn().unwrap();
     // The signal follows the creation of the first temporary file.
     let is_temporary = |path: &PathBuf| path.to_string_lossy().contains(".skill-lsp-");
     while !events.recv_timeout(TIMEOUT).unwrap().unwrap().paths.iter().any(is_temporary) {}
-    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
-    assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(Signal::TERM.as_raw()));
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    assert_eq!(
+        child.wait_with_output().unwrap().status.signal(),
+        (signal != Signal::HUP).then_some(signal.as_raw())
+    );
     assert!(project.files().iter().all(|file| file.ends_with("/SKILL.md")));
 }
 

@@ -15,9 +15,12 @@ use super::project::{Project, absolute};
 use super::report::Report;
 use super::scope::CheckScope;
 use super::{Result, output};
+use crate::cli::diagnostic::identity;
 use crate::config::Selection;
+use crate::document::Document;
 use crate::fs::{FileSystem, describe_error};
 use crate::host::{Disk, write};
+use crate::lint::Finding;
 use crate::lint::rules;
 use crate::text::paths;
 
@@ -55,7 +58,8 @@ impl Baseline {
         args: &CheckArgs,
     ) -> Result<Vec<Self>> {
         match (&args.baseline, &args.write_baseline) {
-            (_, Some(_)) => Ok(Vec::new()),
+            // Refused before any fix is made.
+            (_, Some(written)) => BaselineFile::to_replace(project, written).map(|_| Vec::new()),
             (Some(written), _) => {
                 let (file, path) = (BaselineFile::read(written)?, absolute(written)?);
                 let configured = base_folder::configured(project, scope).remove(&path);
@@ -108,15 +112,7 @@ impl Baseline {
         diagnostics: &[Diagnostic],
     ) -> Result<Self> {
         let (workspace, path) = (&project.workspace, absolute(written)?);
-        let mut old = BaselineFile::default();
-        if workspace.files.is_regular_file(&path) && workspace.files.size(&path) != Some(0) {
-            match BaselineFile::read(written) {
-                Ok(file) => old = file,
-                Err(error) => output::note(&format!(
-                    "warning: {error}. The new one has only the findings of this run."
-                )),
-            }
-        }
+        let old = BaselineFile::to_replace(project, written)?;
         let configured = base_folder::configured(project, scope).remove(&path);
         let Self { counts: old_counts, base } = Self::new(project, old, &path, configured);
         let mut counts = BTreeMap::new();
@@ -126,7 +122,7 @@ impl Baseline {
         // Keep the recorded findings of files that this run did not check.
         for (key, count) in old_counts {
             let known = paths::join(&base, &key.0);
-            if !scope.covers(workspace, &known) && !workspace.is_free(&known) {
+            if !scope.covers(workspace, &known) {
                 counts.entry(key).or_insert(count);
             }
         }
@@ -139,6 +135,12 @@ impl Baseline {
         write::save(&path, output::to_json(&file)?.as_bytes())
             .map_err(|cause| format!("cannot write the baseline {}: {cause}", written.display()))?;
         Ok(Self { counts, base })
+    }
+
+    /// Whether the baseline records a finding like this one.
+    pub fn has(&self, document: &Document, finding: &Finding) -> bool {
+        let path = paths::relative(&self.base, &document.path);
+        self.counts.contains_key(&(path, finding.rule.name.into(), identity(document, finding)))
     }
 
     /// Removes the recorded findings from the report. A finding in two baselines is counted against
@@ -181,6 +183,15 @@ impl Baseline {
 }
 
 impl BaselineFile {
+    /// The baseline that `--write-baseline` would replace. Any other file there is an error.
+    fn to_replace(project: &Project, written: &Path) -> Result<Self> {
+        let (files, path) = (&project.workspace.files, absolute(written)?);
+        if !files.is_regular_file(&path) || files.size(&path) == Some(0) {
+            return Ok(Self::default());
+        }
+        Self::read(written).map_err(|error| format!("{error}. --write-baseline replaces only an earlier baseline, so nothing was written. Name another file, or repair or delete this one"))
+    }
+
     fn read(path: &Path) -> Result<Self> {
         let refuse =
             |cause: String| format!("cannot read the baseline {}: {cause}", path.display());

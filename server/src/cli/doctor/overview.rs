@@ -64,8 +64,8 @@ fn budget(usage: &ListingUsage) -> String {
     let filled = (usage.size * BAR_WIDTH).div_ceil(usage.budget).min(BAR_WIDTH);
     let style = style_of(Availability::Offered, usage.size > usage.budget);
     let mut text = format!(
-        "  {:<11} {style}{}{style:#}{} {} of {} characters\n",
-        "list",
+        "  {:<11} {style}{}{style:#}{} {} of {} characters allowed\n",
+        "skill list",
         "█".repeat(filled),
         "░".repeat(BAR_WIDTH - filled),
         thousands(usage.size),

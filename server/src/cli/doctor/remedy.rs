@@ -29,7 +29,7 @@ pub fn advise(machine: &Machine, client: &Client, skill: &SkillStatus) -> Option
         Remedy::Check => {
             let command =
                 format!("skill-lsp check --target {} {}", client.id, argument(&skill.file));
-            ("Mend the file. `check` shows where, and `--fix` repairs what it can".into(), command)
+            ("Fix the file. `check` shows where, and `--fix` repairs what it can".into(), command)
         }
         Remedy::Move { from, to } => (
             format!("Move it to {}", quoted(to)),

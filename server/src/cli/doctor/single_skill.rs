@@ -41,9 +41,9 @@ pub fn render(machine: &Machine, reports: &[ClientReport]) -> String {
             match steps.iter_mut().find(|(sentence, command, _)| {
                 *sentence == advice.sentence && *command == advice.command
             }) {
-                Some((.., clients)) if clients.contains(&report.client.id) => {}
-                Some((.., clients)) => clients.push(report.client.id),
-                None => steps.push((advice.sentence, advice.command, vec![report.client.id])),
+                Some((.., clients)) if clients.contains(&report.client.label) => {}
+                Some((.., clients)) => clients.push(report.client.label),
+                None => steps.push((advice.sentence, advice.command, vec![report.client.label])),
             }
         }
         text += &notes(report);

@@ -10,19 +10,27 @@ use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 use super::contents::Contents;
 use crate::cli::Result;
 use crate::host;
+use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits::PACKED_BYTES;
-use crate::text::paths;
-use crate::workspace::Skill;
 
 pub fn zip(contents: &Contents) -> Result<Vec<u8>> {
     write(contents).map_err(|error| error.to_string())
 }
 
-pub fn is_pack_of(file: &Path, skill: &Skill) -> bool {
+/// The skill's name, if `pack` wrote this file: it has one skill, and no entry has a real date.
+pub fn skill_in_pack(file: &Path) -> Option<String> {
     // Twice the limit on contents, to allow for the zip's headers.
     let bytes = host::files().read_bytes(file, 2 * PACKED_BYTES).unwrap_or_default();
-    let entry = format!("{}/{}", skill.folder_name(), paths::file_name(&skill.file));
-    ZipArchive::new(Cursor::new(bytes)).is_ok_and(|zip| zip.index_for_name(&entry).is_some())
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).ok()?;
+    let name = zip.name_for_index(0)?.split('/').next()?.to_string();
+    zip.index_for_name(&format!("{name}/{SKILL_FILE}"))?;
+    let count = zip.len();
+    let is_ours = |index| {
+        zip.by_index_raw(index).is_ok_and(|entry| {
+            entry.name().starts_with(&name) && entry.last_modified() == Some(DateTime::default())
+        })
+    };
+    (0..count).all(is_ours).then_some(name)
 }
 
 fn write(contents: &Contents) -> ZipResult<Vec<u8>> {

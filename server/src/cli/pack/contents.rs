@@ -6,10 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::exclusions::Exclusions;
+use super::secrets;
 use crate::cli::Result;
 use crate::cli::project::Project;
+use crate::spec::client::Client;
+use crate::spec::clients::CLAUDE_AI;
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits::PACKED_BYTES;
+use crate::spec::limits::PACKED_FILES;
 use crate::text::paths;
 use crate::text::words::{code, join_truncated, thousands};
 use crate::workspace::files::EntryType;
@@ -27,7 +31,7 @@ pub struct Contents {
     /// Sorted by path.
     pub files: Vec<PackedFile>,
     pub left_out: Vec<LeftOut>,
-    /// Why the skill cannot be packed. If there is a reason, no file has been read.
+    /// Why the skill cannot be packed. If there is a reason, the files may not have been read.
     pub refusals: Vec<String>,
 }
 
@@ -46,7 +50,7 @@ pub struct LeftOut {
 }
 
 impl Contents {
-    pub fn of(project: &Project, skill: &Skill, output: &Path) -> Result<Self> {
+    pub fn of(project: &Project, skill: &Skill, output: &Path, target: &Client) -> Result<Self> {
         let files = &project.workspace.files;
         let root = files.canonicalize(&skill.root).ok_or("the skill's folder no longer exists")?;
         // Without a repository, a .gitignore counts only inside a root.
@@ -56,7 +60,7 @@ impl Contents {
         let skill_file = paths::file_name(&skill.file);
         let collector = Collector {
             workspace,
-            exclusions: Exclusions::new(workspace, &root, output),
+            exclusions: Exclusions::new(workspace, &root, output, target),
             skill_file: root.join(skill_file),
             entries: AtomicUsize::new(0),
         };
@@ -84,6 +88,10 @@ impl Contents {
         }
         if contents.refusals.is_empty() {
             contents.read(files)?;
+            contents.leave_out_keys(skill_file);
+        }
+        if target.id == CLAUDE_AI && contents.files.len() > PACKED_FILES {
+            contents.refusals.push(format!("the skill has {} files, and claude.ai takes at most {PACKED_FILES}; merge or remove some", thousands(contents.files.len())));
         }
         Ok(contents)
     }
@@ -101,6 +109,22 @@ impl Contents {
             (file.size, file.bytes) = (text.len() as u64, text.into_bytes());
         }
         self.refuse_if_too_large();
+    }
+
+    fn leave_out_keys(&mut self, skill_file: &str) {
+        for PackedFile { path, .. } in
+            self.files.extract_if(.., |file| secrets::has_private_key(&file.bytes))
+        {
+            if path == skill_file {
+                self.refusals.push(format!("{skill_file} holds a private key; remove the key"));
+            }
+            self.left_out.push(LeftOut {
+                path,
+                is_folder: false,
+                reason: "it holds a private key",
+            });
+        }
+        self.left_out.sort_by(|a, b| a.path.cmp(&b.path));
     }
 
     fn refuse_unless_one_skill(&mut self, skill_file: &str) {

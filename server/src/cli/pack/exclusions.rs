@@ -2,10 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::host::environment;
+use super::secrets;
+use crate::host::git_config;
+use crate::spec::client::Client;
+use crate::spec::clients::CLAUDE_AI;
+use crate::spec::manifests::CLAUDE_PLUGIN_FOLDER;
 use crate::text::paths;
+use crate::workspace::GitIgnores;
+use crate::workspace::Workspace;
 use crate::workspace::files::SKIPPED_FOLDERS;
-use crate::workspace::{Index, OuterIgnores, ScanPlan, Workspace};
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 const CACHES: [&str; 8] = [
@@ -23,19 +28,21 @@ const OS_METADATA: [&str; 4] = [".ds_store", "__macosx", "desktop.ini", "thumbs.
 /// All paths here are canonical, so that a symlink cannot get a file past these rules.
 pub struct Exclusions<'a> {
     workspace: &'a Workspace,
-    /// Only for the ignore rules of each folder.
-    index: Index,
-    outer: OuterIgnores,
+    git: GitIgnores<'a>,
+    target: &'a Client,
     root: &'a Path,
     output: PathBuf,
 }
 
 impl<'a> Exclusions<'a> {
-    pub fn new(workspace: &'a Workspace, root: &'a Path, output: &Path) -> Self {
-        let plan = ScanPlan { checked: vec![root.to_path_buf()], ..ScanPlan::default() };
-        let output = workspace.resolve_path(output).canonical;
-        let outer = OuterIgnores::of(workspace, root, environment::global_ignore_file());
-        Self { index: Index::build(workspace, &plan), outer, workspace, root, output }
+    pub fn new(
+        workspace: &'a Workspace,
+        root: &'a Path,
+        output: &Path,
+        target: &'a Client,
+    ) -> Self {
+        let git = GitIgnores::of(workspace, root, git_config::ignore_settings(workspace, root));
+        Self { workspace, git, target, root, output: workspace.resolve_path(output).canonical }
     }
 
     /// Why an entry of a folder that is packed stays out.
@@ -44,17 +51,16 @@ impl<'a> Exclusions<'a> {
         let item = workspace.files.probe(path);
         let is_folder = item.is_some_and(|item| item.is_folder);
         let is_at_top = paths::parent(path) == self.root;
-        let is_ignored = || {
-            let is_plain_folder = is_folder && item.is_some_and(|item| !item.is_symlink);
-            let parent = self.index.folder(paths::parent(path));
-            parent.is_some_and(|parent| self.outer.ignore(workspace, parent, path, is_plain_folder))
-        };
+        let is_ignored =
+            || self.git.ignore(path, is_folder && item.is_some_and(|item| !item.is_symlink));
         if path == self.output {
             Some("it is the zip itself")
         } else if is_at_top && name.strip_suffix(".zip") == Some(paths::file_name(self.root)) {
             Some("it is an earlier zip of the skill")
         } else if is_at_top && is_folder && name == "evals" {
             Some("evals are not part of an upload")
+        } else if name == CLAUDE_PLUGIN_FOLDER && self.target.id == CLAUDE_AI {
+            Some("the upload refuses a plugin's manifest in a skill")
         } else if let Some(reason) = reason_by_name(name) {
             Some(reason)
         } else if is_folder && workspace.is_file(&path.join("pyvenv.cfg")) {
@@ -83,11 +89,8 @@ fn reason_by_name(name: &str) -> Option<&'static str> {
     // Where `\` separates folders, such a name could be unpacked anywhere.
     if name.is_empty() || name.contains('\\') || name.contains(char::is_control) {
         Some("a zip cannot hold its name")
-    } else if name.ends_with(".env")
-        || name == ".envrc"
-        || (name.starts_with(".env.") && name != ".env.example")
-    {
-        Some("it may hold secrets")
+    } else if let Some(reason) = secrets::reason_by_name(name) {
+        Some(reason)
     } else if VERSION_CONTROL.contains(&name) {
         Some("it belongs to version control")
     } else if CACHES.contains(&name) || name.ends_with(".pyc") || name.ends_with(".pyo") {

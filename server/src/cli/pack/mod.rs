@@ -4,6 +4,7 @@ mod archive;
 mod contents;
 mod exclusions;
 mod outcome;
+mod secrets;
 mod verify;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +19,6 @@ use super::{Result, Status, named_skill};
 use crate::config::Config;
 use crate::host::write;
 use crate::spec::clients::client;
-use crate::text::paths;
 use crate::workspace::Skill;
 use crate::workspace::settings::Settings;
 
@@ -35,27 +35,30 @@ pub fn run(global: &GlobalArgs, args: &PackArgs) -> Result<Status> {
     report::require_valid_config(&project, &CheckScope::of_config(&settings), format)?;
 
     let output = output_path(args, name)?;
-    refuse_bad_output(&project, &skill, &output)?;
+    refuse_bad_output(&project, name, &output)?;
 
     let mut outcome = PackResult {
         target,
         output: project.display(&output),
-        contents: Contents::of(&project, &skill, &output)?,
+        contents: Contents::of(&project, &skill, &output, target)?,
         moved: Vec::new(),
         made_strings: Vec::new(),
         voided_signature: None,
         report: Report::new(1, Vec::new()),
     };
     if outcome.contents.refusals.is_empty() {
-        verify::rewrite_and_check(&mut outcome, &skill, &project.workspace);
+        verify::rewrite_and_check(&mut outcome, &skill, &project.workspace, &args.drop);
     }
     outcome.report.exit_status()?;
     if outcome.status() == Status::Passed {
         let saved = archive::zip(&outcome.contents).and_then(|zip| write::save(&output, &zip));
-        saved.map_err(|cause| format!("cannot write {}: {cause}", outcome.output))?;
+        outcome
+            .report
+            .failures
+            .extend(saved.err().map(|cause| format!("cannot write {}: {cause}", outcome.output)));
     }
     outcome.print(global.json)?;
-    Ok(outcome.status())
+    outcome.report.exit_status().map(|_| outcome.status())
 }
 
 /// Indexes the workspace only if the argument is a name and not a path.
@@ -77,21 +80,21 @@ fn output_path(args: &PackArgs, name: &str) -> Result<PathBuf> {
     absolute(written)
 }
 
-/// The output may overwrite only an earlier pack of the skill, or a zip outside every skill.
-fn refuse_bad_output(project: &Project, skill: &Skill, output: &Path) -> Result<()> {
+/// The output may replace only an earlier pack, or an empty zip such as `mktemp` makes. Inside a
+/// skill, another skill's pack is a bundled file.
+fn refuse_bad_output(project: &Project, name: &str, output: &Path) -> Result<()> {
     let (workspace, shown) = (&project.workspace, project.display(output));
     if workspace.is_folder(output) {
         return Err(format!("{shown} is a folder; give --output the name of a file"));
     }
-    let Some(existing) = workspace.files.canonicalize(output) else { return Ok(()) };
-    if archive::is_pack_of(&existing, skill) {
-        return Ok(());
+    let is_outside_skills =
+        Skill::containing(workspace, &workspace.resolve_path(output).canonical).is_none();
+    let is_placeholder = workspace.files.size(output) == Some(0) && shown.ends_with(".zip");
+    match archive::skill_in_pack(output) {
+        Some(packed) if packed == name || is_outside_skills => Ok(()),
+        None if workspace.is_free(output) || (is_placeholder && is_outside_skills) => Ok(()),
+        _ => Err(format!(
+            "{shown} exists and is not an earlier pack; delete it, or give --output another name"
+        )),
     }
-    if Skill::containing(workspace, &existing).is_some() {
-        return Err(format!("{shown} is a file of a skill; give --output another name"));
-    }
-    if !paths::file_name(&existing).to_lowercase().ends_with(".zip") {
-        return Err(format!("{shown} exists and is not a zip; give --output another name"));
-    }
-    Ok(())
 }

@@ -3,13 +3,11 @@
 use serde_json::{Value, json};
 
 use super::contents::{Contents, LeftOut};
-use crate::cli::diagnostic::Diagnostic;
 use crate::cli::output::{self, BOLD};
 use crate::cli::report::json::envelope;
 use crate::cli::report::{Report, human};
 use crate::cli::{Result, Status};
 use crate::config::Level;
-use crate::lint::rules;
 use crate::spec::client::Client;
 use crate::text::words::{code, count, join, printable, thousands};
 
@@ -26,7 +24,11 @@ pub struct PackResult {
 
 impl PackResult {
     pub fn status(&self) -> Status {
-        if self.contents.refusals.is_empty() { self.report.status() } else { Status::Failed }
+        if self.contents.refusals.is_empty() && self.report.failures.is_empty() {
+            self.report.status()
+        } else {
+            Status::Failed
+        }
     }
 
     pub fn print(&self, is_json: bool) -> Result<()> {
@@ -107,21 +109,14 @@ impl PackResult {
             );
         }
         text += &human::findings(&self.report);
-        text += &format!("{BOLD}{}{BOLD:#}\n", self.headline());
-        let is_client_field =
-            |found: &Diagnostic| found.level == Level::Error && found.rule == rules::CLIENT_FIELD;
-        if self.report.diagnostics.iter().any(is_client_field) {
-            text += "To pack the fields that only some clients read, put `client-field = \"info\"` \
-                     under `[rules]` in skill-lsp.toml.\n";
-        }
-        text
+        text + &format!("{BOLD}{}{BOLD:#}\n", self.headline())
     }
 
     fn headline(&self) -> String {
-        let (target, errors) = (self.target.id, self.report.count(Level::Error));
+        let (target, errors) = (self.target.label, self.report.count(Level::Error));
         if errors > 0 {
             format!(
-                "Nothing was written: what would be packed has {} under --strict for {target}.",
+                "Nothing was written: the zip for {target} would have {}. Packing checks as --strict does.",
                 count(errors, "error")
             )
         } else if self.status() == Status::Failed {

@@ -19,7 +19,12 @@ use crate::text::words::code;
 use crate::workspace::settings::Settings;
 use crate::workspace::{FileContext, ScanPlan, Skill, Workspace};
 
-pub fn rewrite_and_check(outcome: &mut PackResult, source: &Skill, workspace: &Workspace) {
+pub fn rewrite_and_check(
+    outcome: &mut PackResult,
+    source: &Skill,
+    workspace: &Workspace,
+    dropped: &[String],
+) {
     // Far from the source, so that no path works only because of where the skill lies now.
     let folder = source.root.ancestors().last().unwrap_or(&source.root).join("unpacked");
     let file_name = paths::file_name(&source.file);
@@ -35,7 +40,7 @@ pub fn rewrite_and_check(outcome: &mut PackResult, source: &Skill, workspace: &W
     if let Some(file) = original.workspace.file_context_in(&skill.file, Some(skill.clone()))
         && file.document.unreadable.is_none()
     {
-        let portable = portable::rewrite(&file, target);
+        let portable = portable::rewrite(&file, target, dropped);
         outcome.contents.replace(file_name, portable.text);
         (outcome.moved, outcome.made_strings) = (portable.moved, portable.made_strings);
         outcome.voided_signature = portable.voided_signature;

@@ -1,14 +1,14 @@
 //! Reports what a refactoring changed, and the doubtful matches that it left unedited.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use crate::cli::output::wrapped;
 use crate::cli::project::Project;
 use crate::refactor::{Change, Leftover};
+use crate::text::Span;
 use crate::text::words::{count, one_line, printable, shorten};
-use crate::text::{Span, paths};
 
 const EXCERPT_CHARACTERS: usize = 100;
 /// Further matches in a file are listed by line number only.
@@ -23,20 +23,34 @@ pub fn summary(project: &Project, change: &Change) -> String {
     for (from, to) in &change.renamed {
         text += &format!("Moved {} to {}\n", show(from), show(to));
     }
+    for link in &change.relinked {
+        text += &format!(
+            "Linked {} to {}\n",
+            show(&link.path),
+            printable(&link.target.to_string_lossy())
+        );
+    }
     for path in change.edits.keys() {
-        text += &format!("Edited {}\n", show(&path_after(change, path)));
+        text += &format!("Edited {}\n", show(&change.path_after(path)));
     }
     if text.is_empty() { "Nothing needs to change.\n".into() } else { text }
 }
 
-/// Lists the unedited matches, under the paths that their files have after the change.
+/// What the change leaves to the user: its warnings, and the unedited matches.
 pub fn leftovers(project: &Project, change: &Change) -> String {
+    let warnings =
+        change.warnings.iter().map(|warning| format!("\nwarning: {}\n", printable(warning)));
+    unedited(project, change) + &warnings.collect::<String>()
+}
+
+/// Lists the matches under the paths that their files have after the change.
+fn unedited(project: &Project, change: &Change) -> String {
     if change.leftovers.is_empty() {
         return String::new();
     }
     let (mut text, mut line_count) = (String::new(), 0);
     for same_file in change.leftovers.chunk_by(|a, b| a.document.path == b.document.path) {
-        let path = project.display(&path_after(change, &same_file[0].document.path));
+        let path = project.display(&change.path_after(&same_file[0].document.path));
         let mut lines: Vec<&Leftover> = same_file.iter().collect();
         lines.dedup_by_key(|leftover| leftover.line());
         line_count += lines.len();
@@ -55,11 +69,14 @@ pub fn leftovers(project: &Project, change: &Change) -> String {
             text += &wrapped("    also on line ", &numbers.join(", "));
         }
     }
-    format!("\nNot edited: {} that may mean it.\n{text}", count(line_count, "place"))
+    format!(
+        "\nNot edited: {} that may still have the old name. Please look at each.\n{text}",
+        count(line_count, "place")
+    )
 }
 
 pub fn as_json(project: &Project, change: &Change) -> Value {
-    let after = |path: &Path| project.display(&path_after(change, path));
+    let after = |path: &Path| project.display(&change.path_after(path));
     let moved = change
         .renamed
         .iter()
@@ -69,22 +86,15 @@ pub fn as_json(project: &Project, change: &Change) -> Value {
         "created": change.created.iter().map(|(path, _)| project.display(path)).collect::<Value>(),
         "moved": moved.collect::<Value>(),
         "edited": change.edits.keys().map(|path| after(path)).collect::<Value>(),
+        "relinked": change.relinked.iter().map(|link| project.display(&link.path)).collect::<Value>(),
         "unedited": unedited.collect::<Value>(),
+        "warnings": change.warnings,
     })
-}
-
-fn path_after(change: &Change, path: &Path) -> PathBuf {
-    change
-        .renamed
-        .iter()
-        .fold(path.to_path_buf(), |path, (from, to)| paths::after_move(&path, from, to))
 }
 
 fn excerpt(leftover: &Leftover) -> String {
     let Leftover { document, span, .. } = leftover;
-    if span.is_empty() {
-        return "a symlink that may now lead nowhere".into();
-    }
+
     let (text, line) = (&document.text, document.line_at(span.start));
     let start =
         text.ceil_char_boundary(span.start.saturating_sub(EXCERPT_CHARACTERS / 2)).max(line.start);

@@ -57,6 +57,9 @@ pub(super) fn finding(diagnostic: &Diagnostic, repeats: Option<String>) -> Strin
         let name = if fix.is_safe { "fix" } else { "unsafe fix" };
         group = group.element(Label::HELP.with_name(name).message(printable(&fix.title)));
     }
+    if let Some(protection) = &diagnostic.protection {
+        group = group.element(Label::NOTE.message(format!("This file {}.", protection.explain())));
+    }
     if let Some(repeats) = repeats {
         group = group.element(Label::NOTE.message(repeats));
     }

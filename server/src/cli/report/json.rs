@@ -16,6 +16,9 @@ pub struct Envelope<'a, T> {
     status: &'static str,
     summary: JsonSummary,
     diagnostics: Vec<JsonDiagnostic<'a>>,
+    /// Why files could not be written, one to a line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
     /// What the command adds.
     #[serde(flatten)]
     extra: T,
@@ -98,6 +101,7 @@ pub fn envelope<T>(report: &Report, extra: T) -> Envelope<'_, T> {
             }),
         },
         diagnostics: diagnostics.collect(),
+        error: (!report.failures.is_empty()).then(|| report.failures.join("\n")),
         extra,
     }
 }

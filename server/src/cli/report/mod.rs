@@ -22,6 +22,16 @@ use crate::lint::FixScope;
 use crate::text::paths;
 
 impl Report {
+    /// Counts the findings below the listed level instead of listing them. JSON, SARIF and
+    /// `--statistics` stay whole, unless the level comes from the flag.
+    pub fn hide_unlisted(&mut self, format: CheckFormat, has_level_flag: bool) {
+        let is_for_programs = matches!(format, CheckFormat::Json | CheckFormat::Sarif);
+        if has_level_flag || !(is_for_programs || self.verbosity == Verbosity::Counts) {
+            let unlisted = self.diagnostics.extract_if(.., |found| !found.is_listed);
+            self.below_level = unlisted.map(|found| found.level).collect();
+        }
+    }
+
     pub fn render(&self, format: CheckFormat) -> Result<String> {
         match format {
             CheckFormat::Human | CheckFormat::Concise if self.verbosity == Verbosity::Counts => {

@@ -21,7 +21,9 @@ pub struct Report {
     pub stale_in_baseline: usize,
     /// The number of findings that comments suppress.
     pub suppressed: usize,
-    /// The level of each finding that `--level` leaves out. They still count for the status.
+    /// One message for each file that could not be written.
+    pub failures: Vec<String>,
+    /// The level of each finding that is counted and not listed. They still count for the status.
     pub below_level: Vec<Level>,
     /// There was no skill and no guideline to check.
     pub checked_nothing: bool,
@@ -85,11 +87,11 @@ impl Report {
         }
     }
 
-    /// The status to exit with, or an error if a file could not be checked.
+    /// The status to exit with, or an error if a file could not be checked or written.
     pub fn exit_status(&self) -> Result<Status> {
         match self.diagnostics.iter().find(|diagnostic| diagnostic.rule == rules::INTERNAL_ERROR) {
             Some(failure) => Err(format!("{}: {}", failure.path, failure.message)),
-            None => Ok(self.status()),
+            None => self.failures.last().map_or(Ok(self.status()), |failure| Err(failure.clone())),
         }
     }
 }

@@ -4,7 +4,9 @@ use super::Report;
 use crate::cli::diagnostic::FixSummary;
 use crate::cli::output::{self, BOLD};
 use crate::config::Level;
+use crate::text::words::printable;
 use crate::text::words::{count, join, thousands};
+use std::collections::BTreeMap;
 
 /// A row for each rule, and then the totals.
 pub fn by_rule(report: &Report) -> String {
@@ -26,47 +28,64 @@ pub fn totals(report: &Report) -> String {
         let fixes = report.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
         fixes.filter(|fix| is_counted(fix)).count()
     };
-    let signed = fixable(|fix| fix.voids_signature);
-    let in_signed = if signed == 1 {
-        "in a signed skill needs --unsafe-fixes, since a fix voids the signature"
-    } else {
-        "in signed skills need --unsafe-fixes, since a fix voids the signature"
-    };
-    let fails_on_hidden = report.denies_warnings && report.below_level.contains(&Level::Warning);
-    let below_level = if fails_on_hidden {
-        "left out by --level; --deny-warnings still counts warnings"
-    } else {
-        "left out by --level"
-    };
     let notes = [
         (report.fixed, "fixed"),
         (report.in_baseline.unwrap_or(0), "left out by the baseline"),
-        (report.below_level.len(), below_level),
         (report.suppressed, "suppressed by comments"),
         (fixable(|fix| fix.is_safe), "can be fixed with --fix"),
         (
-            fixable(|fix| !fix.is_safe && !fix.voids_signature),
-            "can be fixed with --fix --unsafe-fixes",
+            fixable(|fix| !fix.is_safe),
+            "can be fixed with --fix --unsafe-fixes; review those changes",
         ),
-        (signed, in_signed),
     ];
     for (number, what) in notes.into_iter().filter(|(number, _)| *number > 0) {
         text += &format!("{} {what}.\n", count(number, "finding"));
     }
+    text += &protected_files(report);
+    text += &unlisted(report);
     for (command, purpose) in &report.advice {
         text += &format!("\n{purpose}:\n  {BOLD}{command}{BOLD:#}\n");
     }
     text
 }
 
-fn headline(report: &Report) -> String {
+/// Names the first file whose fixes are withheld, and counts the others.
+fn protected_files(report: &Report) -> String {
+    let protected = report
+        .diagnostics
+        .iter()
+        .filter_map(|found| Some((&found.path, found.protection.as_ref()?)));
+    let by_path: BTreeMap<_, _> = protected.collect();
+    let Some((path, protection)) = by_path.first_key_value() else { return String::new() };
+    let files = count(by_path.len(), "file");
+    format!("--fix leaves {files} alone: {} {}.\n", printable(path), protection.explain())
+}
+
+fn unlisted(report: &Report) -> String {
+    let Some(lowest) = report.below_level.iter().min() else { return String::new() };
+    let counts =
+        describe_counts(|level| report.below_level.iter().filter(|own| **own == level).count());
+    let fails = report.denies_warnings && report.below_level.contains(&Level::Warning);
+    let note = if fails { " --deny-warnings still counts the warnings." } else { "" };
+    format!("Not listed: {counts}. Add --level {} to see all.{note}\n", lowest.name())
+}
+
+/// "1 error and 2 hints".
+fn describe_counts(count_of: impl Fn(Level) -> usize) -> String {
     let levels = [Level::Error, Level::Warning, Level::Info, Level::Hint];
-    let found = levels.into_iter().filter(|level| report.count(*level) > 0);
-    let found = join(found.map(|level| count(report.count(level), level.name())), "and");
-    match (report.checked_nothing, found.is_empty()) {
-        (true, true) => "No skill was checked.".into(),
-        (true, false) => format!("No skill was checked. Found {found}."),
-        (false, true) => format!("Checked {}: no findings.", count(report.skills, "skill")),
-        (false, false) => format!("Checked {}: {found}.", count(report.skills, "skill")),
+    let found = levels.into_iter().filter(|level| count_of(*level) > 0);
+    join(found.map(|level| count(count_of(level), level.name())), "and")
+}
+
+fn headline(report: &Report) -> String {
+    let (found, skills) =
+        (describe_counts(|level| report.count(level)), count(report.skills, "skill"));
+    match (report.checked_nothing, found.is_empty(), report.below_level.iter().max()) {
+        (true, true, _) => "No skill was checked.".into(),
+        (true, false, _) => format!("No skill was checked. Found {found}."),
+        (false, false, _) => format!("Checked {skills}: {found}."),
+        (false, true, None) => format!("Checked {skills}: no findings."),
+        (false, true, Some(Level::Warning)) => format!("Checked {skills}: no errors."),
+        (false, true, Some(_)) => format!("Checked {skills}: no errors or warnings."),
     }
 }

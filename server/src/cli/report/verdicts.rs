@@ -12,7 +12,7 @@ use crate::compat::{self, Assessment, Verdict};
 use crate::config::Level;
 use crate::text::words::{count, printable};
 
-const ROWS_BETWEEN_HEADERS: usize = 30;
+const ROWS_BETWEEN_HEADERS: usize = 60;
 const VERDICTS: [Verdict; 4] =
     [Verdict::Loads, Verdict::Degraded, Verdict::Rejected, Verdict::Unknown];
 
@@ -25,7 +25,7 @@ pub fn render(skills: &[AssessedSkill], report: &Report) -> String {
     let mut text = match skills {
         [] => return "No skills found.\n".into(),
         [skill] => one_skill(skill),
-        _ => table(skills) + &legend(&skills[0].clients) + &shared_reasons(skills),
+        _ => table(skills) + &legend() + &shared_reasons(skills),
     };
     if let errors @ 1.. = report.count(Level::Error) {
         text += &format!("\n{}; `skill-lsp check` shows where.\n", count(errors, "error"));
@@ -43,8 +43,8 @@ fn one_skill(skill: &AssessedSkill) -> String {
         let (symbol, style) = symbol_and_style(assessment.verdict);
         text += &format!(
             "  {:<12} {style}{symbol} {}{style:#}\n",
-            assessment.client.id,
-            assessment.verdict.name()
+            assessment.client.label,
+            assessment.verdict.label()
         );
     }
     for group in compat::grouped_reasons(&skill.clients) {
@@ -56,35 +56,31 @@ fn one_skill(skill: &AssessedSkill) -> String {
 fn table(skills: &[AssessedSkill]) -> String {
     let widest = skills.iter().map(|skill| label(skill).width()).max().unwrap_or(0);
     let columns = &skills[0].clients;
-    let width = widest.min(WIDTH - 3 * columns.len());
-    let abbreviations: String =
-        columns.iter().map(|column| format!(" {}", column.client.abbreviation)).collect();
+    let heading = |(index, column): (usize, &Assessment)| {
+        format!("{} {}", " │".repeat(index), column.client.label)
+    };
+    let headings: Vec<String> = columns.iter().enumerate().map(heading).collect();
+    let width =
+        widest.min(WIDTH - headings.iter().map(|heading| heading.width()).max().unwrap_or(0));
+    let header: String =
+        headings.iter().map(|heading| format!("{:width$}{heading}\n", "")).collect();
     let row = |skill: &AssessedSkill| {
         let cells = skill
             .clients
             .iter()
             .map(|assessment| symbol_and_style(assessment.verdict))
-            .map(|(symbol, style)| format!("  {style}{symbol}{style:#}"));
+            .map(|(symbol, style)| format!(" {style}{symbol}{style:#}"));
         format!("{}{}\n", fitted(&label(skill), width), cells.collect::<String>())
     };
-    let page = |rows: &[AssessedSkill]| {
-        format!(
-            "{:width$}{BOLD}{abbreviations}{BOLD:#}\n{}\n",
-            "",
-            rows.iter().map(row).collect::<String>()
-        )
-    };
+    let page =
+        |rows: &[AssessedSkill]| format!("{header}{}\n", rows.iter().map(row).collect::<String>());
     skills.chunks(ROWS_BETWEEN_HEADERS).map(page).collect()
 }
 
-fn legend(columns: &[Assessment]) -> String {
+fn legend() -> String {
     let symbols =
-        VERDICTS.map(|verdict| format!("{} {}", symbol_and_style(verdict).0, verdict.name()));
-    let clients: Vec<String> = columns
-        .iter()
-        .map(|column| format!("{}={}", column.client.abbreviation, column.client.id))
-        .collect();
-    wrapped("", &symbols.join("   ")) + &wrapped("", &clients.join("  "))
+        VERDICTS.map(|verdict| format!("{} {}", symbol_and_style(verdict).0, verdict.label()));
+    wrapped("", &symbols.join("   "))
 }
 
 /// Each reason once, with the skills that it applies to.
@@ -101,7 +97,7 @@ fn shared_reasons(skills: &[AssessedSkill]) -> String {
     let shown = groups.into_iter().map(|((verdict, text, clients), labels)| {
         let which =
             if labels.len() == skills.len() { "every skill".into() } else { labels.join(", ") };
-        format!("\n{}{}", reason(verdict.0, &text, &clients), wrapped("    skills: ", &which))
+        format!("\n{}{}", reason(verdict.0, &text, &clients), wrapped("    Skills: ", &which))
     });
     shown.collect()
 }
@@ -109,7 +105,7 @@ fn shared_reasons(skills: &[AssessedSkill]) -> String {
 fn reason(verdict: Verdict, text: &str, clients: &[&str]) -> String {
     let (symbol, style) = symbol_and_style(verdict);
     wrapped(&format!("{style}{symbol}{style:#} "), &printable(text))
-        + &wrapped(&format!("    {}: ", verdict.name()), &clients.join(", "))
+        + &wrapped(&format!("    {}: ", verdict.heading()), &clients.join(", "))
 }
 
 /// The skill's folder.

@@ -47,12 +47,12 @@ pub fn resolve_name_collisions(
             let other = &candidates[winners.first().copied().unwrap_or(first_other)];
             let (file, root) = (other.status.file.clone(), machine.quote(&roots[other.root].path));
             let (state, prefix) = if winners.is_empty() {
-                (Availability::Unknown, "From run to run, it may or may not lose to")
+                (Availability::Unknown, "From run to run, the client takes either this skill or")
             } else {
-                (Availability::Shadowed, "It loses to")
+                (Availability::Shadowed, "In its place, the client takes")
             };
             let loser = &mut candidates[loser].status;
-            loser.group_reason = Some(format!("{prefix} a namesake in {root}"));
+            loser.group_reason = Some(format!("{prefix} the skill of the same name in {root}"));
             loser.set(state, format!("{prefix} {}", machine.quote(&file)), Remedy::Compare(file));
         }
     }

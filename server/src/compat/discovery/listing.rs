@@ -96,7 +96,7 @@ pub fn fit(
     {
         let described = entries.iter().filter(|entry| entry.description > 0).count() - lost;
         usage.notes.push(format!(
-            "On {model} the budget is {}, which describes {described} of them",
+            "On {model} the list may have only {} characters, which leaves descriptions for {described} of the skills",
             thousands(budget)
         ));
     }
@@ -107,7 +107,7 @@ pub fn fit(
             let skill = &mut candidates[index].status;
             skill.set(
                 Availability::Offered,
-                format!("The list is over its budget, so the model {loss}"),
+                format!("The client's list of skills is too long, so the model {loss}"),
                 remedy(rules),
             );
             skill.is_over_budget = true;
@@ -170,10 +170,16 @@ impl ListingUsage {
             let largest = self.largest.iter().map(|(name, size)| {
                 format!("{} ({})", shorten(name, limits::NAME), thousands(*size))
             });
-            sentences.push(format!("Largest: {}", largest.collect::<Vec<_>>().join(", ")));
+            sentences.push(format!(
+                "The longest descriptions, in characters: {}",
+                largest.collect::<Vec<_>>().join(", ")
+            ));
         }
         if self.built_in * 10 > self.budget {
-            sentences.push(format!("The client itself takes about {}", thousands(self.built_in)));
+            sentences.push(format!(
+                "The client's own entries take about {} characters",
+                thousands(self.built_in)
+            ));
         }
         sentences.extend(self.notes.clone());
         sentences

@@ -67,7 +67,10 @@ impl Discovery<'_> {
             skill.set(Availability::Unseen, reason, remedy);
             // Many repositories keep a copy for each client.
             if own_root.is_none() && loaded.contains(&*skill.name) {
-                skill.group_reason = Some("It lies elsewhere, but a namesake is loaded".into());
+                skill.group_reason = Some(
+                    "The client does not read this copy, but loads another skill of the same name"
+                        .into(),
+                );
                 skill.remedy = None;
             }
             statuses.push(skill);

@@ -61,8 +61,14 @@ pub(super) fn check(loader: &mut Loader) {
         .filter(|(placeholder, _)| !client.expands.contains(placeholder))
     {
         let (loss, fact) = match placeholder {
-            INJECTION => ("it is not run", "an injected command".into()),
-            _ => ("it stays as plain text", format!("{} in the body", code(placeholder))),
+            INJECTION => (
+                "the command is not run",
+                "a command for the client to run as it loads the skill".into(),
+            ),
+            _ => (
+                "it is not replaced, and stays as plain text",
+                format!("{} in the body", code(placeholder)),
+            ),
         };
         loader.note(Outcome::Loses(loss), Cause::Unexpanded(placeholder), span, || fact);
     }

@@ -90,7 +90,7 @@ fn metadata(loader: &mut Loader, fields: &LoadedFields) {
         && fields.get_in(map, key).is_some_and(|value| loader.as_bool(fields, value) == Some(true))
     {
         let span = written_as(key).map_or(file.first_line, |entry| entry.key_span);
-        let outcome = Outcome::Loses("it is hidden unless asked for");
+        let outcome = Outcome::Loses("the skill is hidden unless asked for");
         loader.note(outcome, Cause::OptedOut, span, || format!("`metadata.{key}`"));
         loader.is_hidden = true;
     }
@@ -165,7 +165,7 @@ fn trigger_text(loader: &mut Loader, fields: &LoadedFields) {
     let is_repeated =
         fields.get("description").is_some_and(|value| fields.text(value).contains(text));
     if !loader.client.reads(TRIGGER_TEXT) && !loader.client.is_intermediary && !is_repeated {
-        let outcome = Outcome::Loses("its trigger text is lost");
+        let outcome = Outcome::Loses("the model never sees that text");
         loader.note(outcome, Cause::ExtraField, loader.key_span(TRIGGER_TEXT), || {
             format!("`{TRIGGER_TEXT}`, which the client ignores")
         });

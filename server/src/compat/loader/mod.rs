@@ -17,6 +17,7 @@ mod state;
 
 pub use body::uses_of;
 pub use loaded::Loaded;
+pub use required::tags;
 
 use std::sync::Arc;
 

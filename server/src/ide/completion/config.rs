@@ -33,6 +33,7 @@ pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
     match key {
         _ if line.contains('#') || line.trim_start().starts_with('[') => Vec::new(),
         Some("targets") if is_in_string => words(Kind::Value, &client_ids().collect::<Vec<_>>()),
+        Some("level") if is_in_string => words(Kind::Value, &Level::ALL.map(Level::name)[1..]),
         Some("strict") => words(Kind::Value, &["true", "false"]),
         Some(_) if is_about_rules && is_in_string => {
             words(Kind::Value, &Level::ALL.map(Level::name))

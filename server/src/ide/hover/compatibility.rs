@@ -51,7 +51,7 @@ fn summary(
     discovery_issues: &[DiscoveryIssue],
 ) -> String {
     let mut parts = Vec::from_iter(compat::among_targets(assessments, &file.settings));
-    // "Loads in a" would contradict "disabled in a".
+    // "Loads in a" would contradict "turned off in a".
     parts.retain(|part| discovery_issues.is_empty() || !part.starts_with(Verdict::Loads.heading()));
     let mut by_label: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for issue in discovery_issues {
@@ -84,7 +84,7 @@ fn lines(assessments: &[Assessment], discovery_issues: &[DiscoveryIssue]) -> Vec
         ));
     }
     let loading = assessments.iter().filter(|assessment| assessment.verdict == Verdict::Loads);
-    let loading: Vec<&str> = loading.map(|assessment| assessment.client.id).collect();
+    let loading: Vec<&str> = loading.map(|assessment| assessment.client.label).collect();
     if !loading.is_empty() {
         lines.push((Verdict::Loads.heading().into(), loading.join(", ")));
     }

@@ -2,6 +2,7 @@
 
 use crate::document::{Role, schema};
 use crate::spec::clients::{CLIENTS, metadata_readers, readers};
+use crate::spec::clients::{client, labels};
 use crate::spec::fields::{SPECIFICATION_URL, field};
 use crate::spec::outcome::Outcome;
 use crate::spec::shape::Key;
@@ -18,7 +19,7 @@ pub fn at(file: &FileContext, offset: usize) -> Option<(Span, String)> {
     let span = if entry.key_span.has_cursor(offset) { entry.key_span } else { entry.span() };
     if let (Role::SkillFile, ["metadata", key]) = (file.role, &path[..]) {
         let readers = Some(metadata_readers(key)).filter(|readers| !readers.is_empty())?;
-        return Some((span, format!("**metadata.{key}**\n\nRead by {}.", join(readers, "and"))));
+        return Some((span, format!("**metadata.{key}**\n\nWorks in {}.", labels(&readers))));
     }
     let key = schema::key_at(&file.document, file.role, &path)?;
     let mut text = describe(file, key, path.len() == 1);
@@ -65,10 +66,10 @@ pub fn describe(file: &FileContext, key: &Key, is_top_level: bool) -> String {
     let rejecting = CLIENTS
         .iter()
         .filter(|client| client.fields.others == Outcome::Skips)
-        .map(|client| client.id);
+        .map(|client| client.label);
     format!(
-        "{text}\n\nRead by {}. Rejected by {}; other clients ignore it.",
-        join(readers(&key.name), "and"),
+        "{text}\n\nNot in the specification. It works in {}, and other clients ignore it. {} refuses an upload that has it.",
+        join(readers(&key.name).into_iter().filter_map(|id| Some(client(id)?.label)), "and"),
         join(rejecting, "and")
     )
 }

@@ -23,7 +23,7 @@ pub fn exclude_folder(context: &Context) -> Option<Fix> {
         .filter(|_| folder != base && paths::is_within(folder, base))?;
     // Without a slash, the pattern would match at any depth.
     let anchor = if path.contains('/') { "" } else { "/" };
-    let title = format!("Exclude the folder {} in {CONFIG_FILE}", code(&path));
+    let title = format!("Turn off all checks of {} in {CONFIG_FILE}", code(&path));
     add_to_list(context, title, "exclude", &format!("{anchor}{}", globset::escape(&path)))
 }
 

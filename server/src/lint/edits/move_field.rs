@@ -7,7 +7,8 @@ use crate::lint::context::Context;
 use crate::lint::heuristics::fields::may_be_prose;
 use crate::lint::{Applicability, Fix};
 use crate::syntax::yaml::Entry;
-use crate::syntax::yaml::scalar::{self, ScalarType};
+use crate::syntax::yaml::Style;
+use crate::syntax::yaml::scalar::{self};
 use crate::text::lines::{line_at, line_before, line_ending, lines_in};
 use crate::text::words::code;
 use crate::text::{Edit, Span};
@@ -17,7 +18,7 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
         context.document.frontmatter().filter(|frontmatter| frontmatter.close.is_some())?;
     let verifier = EditVerifier::new(context, entry, frontmatter.yaml)?;
     let yaml = context.yaml();
-    let (string, applicability) = as_string(&entry.value)?;
+    let (string, is_json) = as_string(&entry.value)?;
     let occurrences = |key: &str| yaml.entries().iter().filter(|entry| entry.key == key).count();
     let line = line_at(context.text, entry.key_span.start);
     let starts_line = line.content_start() == entry.key_span.start;
@@ -37,11 +38,12 @@ pub fn move_under_metadata(context: &Context, entry: &Entry) -> Option<Fix> {
     let mut candidates =
         insertions.into_iter().map(|edits| [edits, vec![Edit::delete(field.lines)]].concat());
     let edits = candidates.find(|edits| verifier.is_valid_move(edits, &field.string))?;
-    let suffix = if applicability == Applicability::Safe { "" } else { " as JSON text" };
+    let suffix = if is_json { " as JSON text" } else { "" };
     let title = format!("Move {} under `metadata`{suffix}", code(&entry.key));
-    let applicability =
-        if may_be_prose(context.text, entry) { Applicability::Unsafe } else { applicability };
-    Some(Fix { moves_field: true, is_exclusive, ..Fix::new(applicability, title, edits) })
+    // No search can show that nothing reads the key where it is now.
+    let fix =
+        Fix { moves_field: true, is_exclusive, ..Fix::new(Applicability::Unsafe, title, edits) };
+    Some(if may_be_prose(context.text, entry) { fix.manual() } else { fix })
 }
 
 /// Deletes a top-level field. Its comments stay.
@@ -147,7 +149,10 @@ impl<'a, 'c> FieldMove<'a, 'c> {
 
     /// The field's own lines, reindented. `None` unless the value is a string.
     fn as_written(&self, indent: usize) -> Option<String> {
-        self.entry.value.kind().filter(|kind| *kind == ScalarType::Text)?;
+        // YAML 1.1 readers take more bare words for numbers, dates and booleans.
+        self.entry.value.scalar().filter(|value| {
+            value.style != Style::Plain || scalar::is_string_when_bare(&value.text)
+        })?;
         let text = self.context.text;
         let shift = " ".repeat(indent.checked_sub(self.indent)?);
         let shifted = lines_in(text, self.lines).flat_map(|line| {

@@ -1,15 +1,14 @@
 //! Converts a YAML value to a string, and replaces the value of an entry.
 
-use crate::lint::Applicability;
 use crate::lint::context::Context;
 use crate::syntax::yaml::scalar::{self, ScalarType};
 use crate::syntax::yaml::{Entry, Node, Value};
 use crate::text::lines::{line_at, line_ending};
 use crate::text::{Edit, Span};
 
-/// A scalar as it is spelled, a simple list as `a, b`, and anything else as JSON.
-/// `None` where an anchor, an alias, a tag or a syntax error is involved.
-pub fn as_string(node: &Node) -> Option<(String, Applicability)> {
+/// A scalar as it is spelled, a simple list as `a, b`, and anything else as JSON, with whether it
+/// is JSON. `None` where an anchor, an alias, a tag or a syntax error is involved.
+pub fn as_string(node: &Node) -> Option<(String, bool)> {
     if node
         .descendants()
         .iter()
@@ -18,15 +17,15 @@ pub fn as_string(node: &Node) -> Option<(String, Applicability)> {
         return None;
     }
     if let Some(scalar) = node.scalar() {
-        return Some((scalar.text.clone(), Applicability::Safe));
+        return Some((scalar.text.clone(), false));
     }
     let is_simple =
         |text: &&str| !text.is_empty() && *text == text.trim() && !text.contains([',', '\n']);
     let items: Option<Vec<&str>> =
         node.items().iter().map(|item| item.text().filter(is_simple)).collect();
     Some(match items.filter(|_| node.is_list()) {
-        Some(items) => (items.join(", "), Applicability::Safe),
-        None => (json(node), Applicability::Unsafe),
+        Some(items) => (items.join(", "), false),
+        None => (json(node), true),
     })
 }
 

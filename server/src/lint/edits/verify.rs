@@ -1,9 +1,11 @@
 //! Verifies that moving or removing a frontmatter field leaves the other fields unchanged.
 
+use super::value::as_string;
 use crate::lint::context::Context;
 use crate::syntax::cross_check;
 use crate::syntax::yaml::{self, Entry, Node, Yaml};
 use crate::text::{Edit, Span, apply_edits};
+use rustc_hash::FxHashMap;
 
 /// Verifying each field parses the whole frontmatter. Bounding the number of fields times the
 /// frontmatter's bytes keeps that from taking quadratic time.
@@ -83,4 +85,22 @@ fn is_subtree_of(old: &Node, new: &Node) -> bool {
         && old.items().len() == new.items().len()
         && old.items().iter().zip(new.items()).all(|(old, new)| is_subtree_of(old, new))
         && old.entries().iter().all(has_entry)
+}
+
+/// Whether fixes that are each right are right together: a field that moved has its old value as a
+/// string, and a field that no finding is `about` has its old value.
+pub fn keeps_values(before: &Yaml, after: &Yaml, about: &[Span]) -> bool {
+    let keys: FxHashMap<&str, &Node> =
+        after.entries().iter().map(|entry| (&*entry.key, &entry.value)).collect();
+    before.entries().iter().all(|entry| match keys.get(&*entry.key) {
+        Some(new) => {
+            about.iter().any(|span| span.touches(entry.span())) || is_subtree_of(&entry.value, new)
+        }
+        None => match after.get("metadata").and_then(|map| map.get(&entry.key)) {
+            Some(moved) => {
+                as_string(&entry.value).is_some_and(|(old, _)| moved.text() == Some(&old))
+            }
+            None => about.iter().any(|span| span.touches(entry.span())),
+        },
+    })
 }

@@ -81,3 +81,10 @@ pub fn is_about_installing(text: &str, path: Span) -> bool {
         || line.split([' ', '`', '\t', '*', ':', '(', ')']).any(is_set_up)
         || after.lines().next().is_some_and(|rest| rest.contains("||"))
 }
+
+/// Whether the word names a common program, which no client has as a tool.
+pub fn is_program(word: &str) -> bool {
+    const PROGRAMS: &str = "aws bun cargo cmake curl docker ffmpeg gcloud gh git go gradle helm java jq kubectl \
+                            make mvn node npm npx pip pnpm pytest python python3 ruby terraform uv yarn";
+    PROGRAMS.split_whitespace().any(|known| known == word)
+}

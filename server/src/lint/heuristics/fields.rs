@@ -1,12 +1,16 @@
 //! Guesses what a frontmatter field is for, and which tool outside the repository reads it.
 
 use crate::lint::context::Context;
+use crate::spec::claude_code::TOOLS;
 use crate::spec::clawhub;
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
+use crate::spec::fields::split_tools;
 use crate::syntax::yaml::Entry;
+use crate::syntax::yaml::Node;
 use crate::text::lines::{line_at, line_before};
 use crate::workspace::name_index::Fingerprint;
+use crate::workspace::name_index::NameIndex;
 
 /// Whether the entry may be prose that only looks like a key: `Use when: …` below a description, or
 /// a paragraph in frontmatter that was closed too late.
@@ -33,15 +37,38 @@ pub fn is_for_a_program(context: &Context, entry: &Entry) -> bool {
         || (!DESCRIBING.contains(&entry.key.as_str()) && is_shared())
 }
 
-/// Security scanners read what a skill declares that it may do, and publishing tools its address.
-pub fn may_be_read_elsewhere(context: &Context, key: &str) -> bool {
-    match key {
-        "permissions" | "capabilities" | "slug" => true,
-        _ if clawhub::FIELDS.contains(&key) => {
-            is_on_clawhub(context) || is_among_clawhub_skills(context)
-        }
-        _ => false,
-    }
+/// Whether a package that holds the skill says that it ships skills for TanStack Intent.
+pub fn is_for_tanstack_intent(context: &Context) -> bool {
+    let workspace = context.workspace;
+    workspace.ancestors_in_repository(context.document.folder()).into_iter().any(|folder| {
+        let package = folder.join("package.json");
+        workspace.is_file(&package)
+            && ["tanstack-intent", "@tanstack/intent"]
+                .iter()
+                .any(|name| workspace.document(&package).text.contains(name))
+    })
+}
+
+/// Whether nearly all skills beside this one, or in the workspace, have the key.
+pub fn is_convention(context: &Context, key: &str) -> bool {
+    const MIN_SKILLS: usize = 5;
+    const MIN_PERCENT: usize = 80;
+    let is_usual = |skills: &NameIndex| {
+        let count = skills.count_with(Fingerprint::ExtraField(key));
+        count >= MIN_SKILLS && 100 * count >= MIN_PERCENT * skills.skills().len()
+    };
+    context.siblings().is_some_and(|siblings| is_usual(siblings.all()))
+        || is_usual(context.workspace.skills())
+}
+
+/// Whether the entry is a subagent's `tools`, written where a skill has `allowed-tools`.
+pub fn lists_tools(entry: &Entry) -> bool {
+    let is_tool = |word: &str| {
+        word.starts_with("mcp__") || TOOLS.contains(&word.split('(').next().unwrap_or(word))
+    };
+    let texts =
+        entry.value.text().into_iter().chain(entry.value.items().iter().filter_map(Node::text));
+    entry.key.eq_ignore_ascii_case("tools") && texts.flat_map(split_tools).any(is_tool)
 }
 
 /// Whether the skill has ClawHub's metadata blocks, its files, or the `slug` that its authors add.
@@ -52,14 +79,6 @@ pub fn is_on_clawhub(context: &Context) -> bool {
     clawhub::BLOCKS.into_iter().any(has_block)
         || context.yaml().entry("slug").is_some()
         || clawhub::FILES.into_iter().any(has)
-}
-
-fn is_among_clawhub_skills(context: &Context) -> bool {
-    let Some(siblings) = context.siblings() else { return false };
-    let mut others = clawhub::BLOCKS
-        .into_iter()
-        .flat_map(|key| siblings.others_with_fingerprint(Fingerprint::NestedMetadata(key)));
-    others.nth(1).is_some()
 }
 
 /// A client that reads the key, and has a script in the repository or a block under `metadata`.

@@ -47,7 +47,7 @@ pub fn base_of<'a>(context: &Context<'a>, reference: &Reference) -> Option<&'a P
         Base::Relative if reference.is_link() => Some(context.document.folder()),
         Base::Relative | Base::Skill => context.skill.map(|skill| skill.root.as_path()),
         Base::Plugin => context.resolver.plugin_root(),
-        Base::Project | Base::Listed(_) => None,
+        Base::Project | Base::Repository | Base::Listed(_) => None,
     }
 }
 

@@ -91,3 +91,11 @@ pub fn is_placeholder_user(user: &str) -> bool {
         || user.starts_with('.')
         || USERS.split(' ').any(|known| user.eq_ignore_ascii_case(known))
 }
+
+/// Whether the description says that the skill is no longer to be used.
+pub fn is_retirement_notice(description: &str) -> bool {
+    const WORDS: [&str; 7] =
+        ["deprecated", "retired", "obsolete", "superseded", "moved", "renamed", "archived"];
+    let first = description.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    first.is_some_and(|first| WORDS.iter().any(|word| first.eq_ignore_ascii_case(word)))
+}

@@ -1,21 +1,30 @@
-//! Recognises skills that are not meant to load as they stand: templates, samples and sub-skills.
+//! Recognises skills that are not meant to load as they stand, such as templates and test data.
 
 use std::path::Path;
 
 use super::placeholders::has_placeholder_fields;
 use crate::compat::{Cause, Verdict};
+use crate::lint::Fix;
 use crate::lint::context::Context;
 use crate::lint::finding::Finding;
 use crate::lint::rules;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
 use crate::workspace::Skill;
+use crate::workspace::client_folders::client_folder;
 
 const TEMPLATE_WORDS: [&str; 6] =
     ["template", "templates", "skeleton", "boilerplate", "scaffold", "starter"];
 
 /// Marks the findings that are expected in such a skill, and makes their fixes manual.
 pub fn downgrade_for_templates(context: &Context, findings: &mut [Finding]) {
+    if is_test_data(context) || is_chat_upload(context) {
+        for finding in findings {
+            finding.is_downgraded = true;
+            finding.fixes = finding.fixes.drain(..).map(Fix::manual).collect();
+        }
+        return;
+    }
     let Some(skill) = context.skill else { return };
     let is_unfinished = is_template(context, skill) || is_sample(context, skill);
     let (is_shared_file, is_sub_skill) =
@@ -27,7 +36,8 @@ pub fn downgrade_for_templates(context: &Context, findings: &mut [Finding]) {
         } else if is_shared_file {
             is_about_format && finding.rule != rules::YAML_SYNTAX
         } else {
-            is_sub_skill && finding.cause == Some(Cause::NameMismatch)
+            (is_sub_skill || is_checkout(context, skill))
+                && finding.cause == Some(Cause::NameMismatch)
         };
         if !is_expected {
             continue;
@@ -99,4 +109,51 @@ fn is_sub_skill(context: &Context, skill: &Skill) -> bool {
     let mut ancestors = ancestors.take_while(|folder| paths::file_name(folder) != SKILLS_FOLDER);
     prefix.is_some_and(|prefix| prefix.ends_with('-'))
         && ancestors.any(|folder| context.workspace.is_file(&folder.join(SKILL_FILE)))
+}
+
+/// Whether the file is input for the repository's own tests. A `skill-lsp.toml` or a workspace
+/// inside such a folder shows that its skills are meant.
+fn is_test_data(context: &Context) -> bool {
+    const DATA_FOLDERS: [&str; 8] = [
+        "fixtures",
+        "fixture",
+        "__fixtures__",
+        "test-fixtures",
+        "test_fixtures",
+        "testdata",
+        "test-data",
+        "test_data",
+    ];
+    const TEST_FOLDERS: [&str; 3] = ["test", "tests", "__tests__"];
+    let Some(root) = context.workspace.root_of(&context.document.path) else { return false };
+    let config = context.settings.file.as_ref().map(|file| file.folder());
+    let top = config.filter(|folder| paths::is_within(folder, root)).unwrap_or(root);
+    let folder = context.skill.map_or(context.document.folder(), Skill::parent);
+    let mut is_in_skills_folder = false;
+    paths::strip_folder(folder, top).unwrap_or_default().split(std::path::is_separator).any(
+        |name| {
+            // Below `skills`, a folder called `tests` groups the skills about testing.
+            is_in_skills_folder |= name == SKILLS_FOLDER;
+            DATA_FOLDERS.contains(&name) || (!is_in_skills_folder && TEST_FOLDERS.contains(&name))
+        },
+    )
+}
+
+/// Whether SKILL.md is a stray document of that name: it has no frontmatter, and lies deep in the
+/// repository, outside every skills folder and beside no skill.
+fn is_chat_upload(context: &Context) -> bool {
+    let Some(skill) = context.skill else { return false };
+    let is_stray = || {
+        let path = paths::relative(context.workspace.repository_root(&skill.root), skill.parent());
+        let has_sibling = context.siblings().is_some_and(|siblings| {
+            siblings.all().skills().iter().any(|other| other.name.is_some())
+        });
+        !path.starts_with('.') && !path.to_lowercase().contains("skill") && !has_sibling
+    };
+    context.is_skill_file() && context.document.frontmatter().is_none() && is_stray()
+}
+
+/// Whether the skill is a whole repository, whose folder is named by whoever cloned it.
+fn is_checkout(context: &Context, skill: &Skill) -> bool {
+    context.workspace.git_root(&skill.root) == Some(&skill.root) && client_folder(skill).is_none()
 }

@@ -84,14 +84,24 @@ pub fn write(text: &str) -> String {
     if is_safe_bare(text) { text.to_string() } else { quote(text) }
 }
 
-pub fn is_safe_bare(text: &str) -> bool {
+/// Whether YAML 1.1 and YAML 1.2 both take the unquoted word for a string.
+pub fn is_string_when_bare(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let is_numeric = unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
     // YAML 1.1 has more number forms, such as `1_000`, `0b1` and `1:30`.
-    let is_old_number = text.starts_with(|c: char| c.is_ascii_digit() || c == '+' || c == '.')
+    let is_old_number = is_numeric
         && text.chars().all(|c| c.is_ascii_hexdigit() || "_:.+-x".contains(c))
         && text.matches('.').count() < 2;
+    let is_old_timestamp =
+        is_numeric && text.contains(':') && text.chars().all(|c| "0123456789:.+-TtZ ".contains(c));
     ScalarType::of_plain(text) == ScalarType::Text
         && !is_old_number
-        && !matches!(text, "=" | "<<")
+        && !is_old_timestamp
+        && !matches!(text, "=" | "<<" | "y" | "Y" | "n" | "N")
+}
+
+pub fn is_safe_bare(text: &str) -> bool {
+    is_string_when_bare(text)
         && !text.starts_with(|c: char| "-?:,[]{}#&*!|>'\"%@`".contains(c))
         && text == text.trim()
         && !text.ends_with(':')

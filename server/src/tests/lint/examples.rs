@@ -1,5 +1,6 @@
 //! The manual's examples behave as shown.
 
+use crate::config::Level;
 use crate::lint::example::{SKILL_PATH, Sample};
 use crate::lint::rules;
 use crate::tests::support::{findings_in, skill, snapshot_messages};
@@ -35,6 +36,9 @@ fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
             let files = [(path, text.as_str())]
                 .into_iter()
                 .chain(needs_skill.then_some((SKILL_PATH, plain.as_str())));
+            let config = format!("[rules]\n{} = 'hint'", rule.name);
+            let files =
+                files.chain((rule.level == Level::Off).then_some(("skill-lsp.toml", &*config)));
             findings_in(&files.chain(example.other_files.iter().copied()).collect::<Vec<_>>())
         };
         let bad = check(&example.bad);

@@ -87,9 +87,9 @@ fn keys_outside_the_specification() {
     }
     assert_eq!(
         in_fields("disable-model-invocation: true"),
-        ["client-field info: disable-model-invocation"]
+        ["client-field hint: disable-model-invocation"]
     );
-    assert_eq!(in_fields("metadata:\n  openclaw: {os: [linux]}"), ["client-field info: openclaw"]);
+    assert_eq!(in_fields("metadata:\n  openclaw: {os: [linux]}"), ["client-field hint: openclaw"]);
     assert_eq!(
         in_fields("metadata:\n  a: 2026-01-31\n  b: [x]"),
         ["metadata-value warning: 2026-01-31", "metadata-value warning: [x]"]

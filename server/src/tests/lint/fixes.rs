@@ -4,7 +4,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use crate::lint::Applicability::{self, Safe, Unsafe};
+use crate::lint::fix_all::fix_all;
+use crate::tests::support::{MemoryRepo, SKILL};
 use crate::tests::support::{findings, fixed, for_all, frontmatter, skill};
+use crate::workspace::reference_graph::ReferenceGraph;
 
 #[track_caller]
 fn assert_fixed(applicability: Applicability, before: &str, after: &str) {
@@ -13,9 +16,9 @@ fn assert_fixed(applicability: Applicability, before: &str, after: &str) {
 
 #[test]
 fn a_move_creates_the_map_at_the_end() {
-    assert_fixed(Safe, "category: sea\nlicense: MIT", "license: MIT\nmetadata:\n  category: sea");
+    assert_fixed(Unsafe, "category: sea\nlicense: MIT", "license: MIT\nmetadata:\n  category: sea");
     assert_fixed(
-        Safe,
+        Unsafe,
         "a: 1.10\nb: yes\nc:\nd: ~\ne: '2'\n\"f g\": 0x1F",
         "metadata:\n  a: \"1.10\"\n  b: \"yes\"\n  c: \"\"\n  d: \"~\"\n  e: '2'\n  \"f g\": \"0x1F\"",
     );
@@ -25,7 +28,7 @@ fn a_move_creates_the_map_at_the_end() {
 fn a_move_fills_an_empty_map() {
     for empty in ["", " {}", " null", " { }"] {
         assert_fixed(
-            Safe,
+            Unsafe,
             &format!("metadata:{empty} # ours\nlicense: MIT\na: b"),
             "metadata: # ours\n  a: b\nlicense: MIT",
         );
@@ -35,12 +38,12 @@ fn a_move_fills_an_empty_map() {
 #[test]
 fn a_move_keeps_the_indentation_of_the_map() {
     assert_fixed(
-        Safe,
+        Unsafe,
         "a: b\nmetadata:\n     x: y\nc: d",
         "metadata:\n     x: y\n     a: b\n     c: d",
     );
     assert_eq!(
-        fixed(&frontmatter("  name: tides\n  a: b\n  description: Reads."), Safe),
+        fixed(&frontmatter("  name: tides\n  a: b\n  description: Reads."), Unsafe),
         frontmatter("  name: tides\n  description: Reads.\n  metadata:\n    a: b")
     );
 }
@@ -48,17 +51,17 @@ fn a_move_keeps_the_indentation_of_the_map() {
 #[test]
 fn a_move_joins_a_flow_map_in_its_style() {
     assert_fixed(
-        Safe,
+        Unsafe,
         "# why\na: x, y # note\nmetadata: { k: v }",
         "# why\n# note\nmetadata: { k: v, a: \"x, y\" }",
     );
     assert_fixed(
-        Safe,
+        Unsafe,
         "metadata: {\"k\": \"v\"}\na: 1\nb: 2",
         "metadata: {\"k\": \"v\", \"a\": \"1\", \"b\": \"2\"}",
     );
     assert_fixed(
-        Safe,
+        Unsafe,
         "metadata:\n  {\n    k: v,\n  }\na: b",
         "metadata:\n  {\n    k: v,\n    a: \"b\",\n  }",
     );
@@ -67,12 +70,12 @@ fn a_move_joins_a_flow_map_in_its_style() {
 #[test]
 fn a_move_takes_comments_along() {
     assert_fixed(
-        Safe,
+        Unsafe,
         "# stays\n\n# goes\na: 1  # too\nlicense: MIT",
         "# stays\n\nlicense: MIT\nmetadata:\n  # goes\n  a: \"1\"  # too",
     );
     assert_fixed(
-        Safe,
+        Unsafe,
         "tags: # all\n  - sea # first\n  # between\n  - moon",
         "metadata:\n  # sea: first\n  # between\n  tags: \"sea, moon\" # all",
     );
@@ -81,24 +84,28 @@ fn a_move_takes_comments_along() {
 #[test]
 fn a_move_keeps_values_of_several_lines() {
     assert_fixed(
-        Safe,
+        Unsafe,
         "a: |\n  one\n\n    # two\nlicense: MIT",
         "license: MIT\nmetadata:\n  a: |\n    one\n\n      # two",
     );
-    assert_fixed(Safe, "a: >2-\n   lead\n  x", "metadata:\n  a: >2-\n     lead\n    x");
-    assert_fixed(Safe, "a: one\n  two", "metadata:\n  a: one\n    two");
+    assert_fixed(Unsafe, "a: >2-\n   lead\n  x", "metadata:\n  a: >2-\n     lead\n    x");
+    assert_fixed(Unsafe, "a: one\n  two", "metadata:\n  a: one\n    two");
     assert_fixed(
-        Safe,
+        Unsafe,
         "metadata:\n  x: |+\n    kept\n\na: b",
         "metadata:\n  a: b\n  x: |+\n    kept\n",
     );
 }
 
 #[test]
-fn only_a_simple_list_moves_safely() {
-    assert_fixed(Safe, "tags: [a, 1.10]\nnone: []", "metadata:\n  tags: \"a, 1.10\"\n  none: \"\"");
+fn a_list_or_a_map_becomes_one_string() {
+    assert_fixed(
+        Unsafe,
+        "tags: [a, 1.10]\nnone: []",
+        "metadata:\n  tags: \"a, 1.10\"\n  none: \"\"",
+    );
     let nested = "a: [\"x, y\"]\nb:\n  n: 1.10\n  l: [true, ~, it's]";
-    assert_fixed(Safe, nested, nested);
+
     assert_fixed(
         Unsafe,
         nested,
@@ -122,7 +129,8 @@ fn a_move_never_overwrites_and_never_switches_off() {
 
 #[test]
 fn a_move_works_beside_a_broken_field() {
-    assert_fixed(Safe, "license: \"open\na: b", "license: \"open\nmetadata:\n  a: b");
+    let broken = "license: |\n  Text\n less indented";
+    assert_fixed(Unsafe, &format!("{broken}\na: b"), &format!("{broken}\nmetadata:\n  a: b"));
 }
 
 #[test]
@@ -199,17 +207,11 @@ fn a_dialogue_in_a_description_is_one_fault() {
 #[test]
 fn values_are_rewritten_in_place() {
     assert_fixed(
-        Safe,
+        Unsafe,
         "metadata:\n  v: 1.10 # c\n  l:\n    - a # d\n    - b",
         "metadata:\n  v: \"1.10\" # c\n  # a: d\n  l: \"a, b\"",
     );
-    assert_fixed(Safe, "metadata: {v: 1, w}", "metadata: {v: \"1\", w: \"\"}");
-    assert_fixed(
-        Safe,
-        "allowed-tools:\n  - Read\n  - Bash(git add *)",
-        "allowed-tools: Read Bash(git add *)",
-    );
-    assert_fixed(Safe, "allowed-tools: 'Read, Grep'", "allowed-tools: 'Read Grep'");
+    assert_fixed(Unsafe, "metadata: {v: 1, w}", "metadata: {v: \"1\", w: \"\"}");
 }
 
 #[test]
@@ -263,7 +265,6 @@ fn odd_yaml_keeps_its_values_and_its_comments() {
             "license: |+\n  MIT\nx: a\n\nmetadata:\n  x: a",
             "license: |+\n  MIT\nx: a\n\nmetadata:\n  x: a",
         ),
-        ("permissions: [network]", "permissions: [network]"),
         ("x: a\nx: b\nmetadata:\n  x: a", "x: a\nx: b\nmetadata:\n  x: a"),
         ("author: Ann\nmetadata:\n  author: Bo", "author: Ann\nmetadata:\n  author: Bo"),
         (
@@ -271,7 +272,7 @@ fn odd_yaml_keeps_its_values_and_its_comments() {
             &format!("metadata:\n  batch: \"{huge}\"\n  note: |+\n    x\n\n\nlicense: MIT"),
         ),
     ] {
-        assert_eq!(fixed(&skill(before, ""), Safe), skill(after, ""));
+        assert_eq!(fixed(&skill(before, ""), Unsafe), skill(after, ""));
     }
 }
 
@@ -311,4 +312,68 @@ fn every_fix_of_any_mix_of_fields_is_sound() {
         let found = findings(&skill(&lines.join("\n"), "Body.\n"));
         assert!(!found.iter().any(|finding| finding.contains(" error")), "{found:?}");
     });
+}
+
+#[test]
+fn no_safe_fix_moves_a_field_or_changes_a_type() {
+    for fields in [
+        "a: b",
+        "a: b\nmetadata:\n  a: b",
+        "metadata:\n  v: 1.10",
+        "compatibility: 3.12",
+        "license: [MIT]",
+    ] {
+        assert_fixed(Safe, fields, fields);
+        assert_ne!(fixed(&skill(fields, ""), Unsafe), skill(fields, ""));
+    }
+}
+
+#[test]
+fn a_moved_value_is_a_string_in_yaml_1_1_too() {
+    for value in ["1:30", "1_000", "-0b1", "y", "=", "2026-1-2 3:04:05"] {
+        assert_fixed(Unsafe, &format!("a: {value}"), &format!("metadata:\n  a: \"{value}\""));
+    }
+}
+
+#[test]
+fn two_moves_do_not_put_a_comment_into_a_block_scalar() {
+    let before = "license: >\n  MIT\nzone: 5\nports:\n  - dover\n  # - deal\nmetadata:\n  a: b";
+    let text = fixed(&skill(before, ""), Unsafe);
+    let fields: serde_yaml::Value =
+        serde_yaml::from_str(text.split("---\n").nth(1).unwrap()).unwrap();
+    assert_eq!(
+        (fields["license"].as_str(), fields["metadata"]["zone"].as_str()),
+        (Some("MIT\n"), Some("5"))
+    );
+}
+
+#[test]
+fn a_list_of_tools_is_renamed_and_never_buried() {
+    assert_fixed(Unsafe, "tools: Read Grep", "allowed-tools: Read Grep");
+    assert_fixed(
+        Unsafe,
+        "allowed-tools: Read\ntools: [Grep]",
+        "allowed-tools: Read\ntools: [Grep]",
+    );
+    assert_fixed(Unsafe, "tools: sextant", "metadata:\n  tools: sextant");
+}
+
+#[test]
+fn a_comment_in_valid_frontmatter_is_no_heading() {
+    let text = skill("\n# For the pilots\nboat size: two berths\nlicense: MIT", "");
+    assert_eq!(findings(&text), ["unknown-field warning: boat size"]);
+}
+
+#[test]
+fn only_a_tag_gets_square_brackets() {
+    let with = |description: &str| frontmatter(&format!("name: tides\ndescription: {description}"));
+    let fix = |description| {
+        let project =
+            MemoryRepo::new(&[(SKILL, &with(description)), ("skill-lsp.toml", "level = 'hint'")]);
+        let workspace = project.workspace();
+        let file = workspace.file_context(&MemoryRepo::path(SKILL)).unwrap();
+        fix_all(&file, &ReferenceGraph::default(), Unsafe, |_, _| false).text
+    };
+    assert_eq!(fix("Reads <port> with x => x."), Some(with("Reads [port] with x => x.")));
+    assert_eq!(fix("Holds if a < b and c > d."), None);
 }

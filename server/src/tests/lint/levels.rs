@@ -77,20 +77,20 @@ fn a_key_is_read_in_quotes_in_a_pattern_or_as_a_member() {
     snapshot_messages!();
     let text = skill("depth: 4", "");
     for (path, code, level) in [
-        (TOOL, "fields['depth']", "info"),
-        ("site/load.ts", "const n = page.frontmatter?.depth", "info"),
-        (".github/workflows/ci.yml", "run: grep '^depth:' $file", "info"),
-        ("bin/list", "yq '.depth' $file", "info"),
-        ("skills/tides/scripts/own.py", "fm.get(\"depth\")", "info"),
-        ("check.sh", "grep -E '^(name|depth|other):'", "info"),
-        ("check.sh", "for key in name depth; do", "info"),
-        (".github/actions/a/action.yml", "run: yq .depth SKILL.md", "info"),
-        ("site/load.ts", "const { name, depth } = data;", "info"),
-        ("site/schema.ts", "z.object({ depth: z.number() })", "info"),
-        ("main.go", "Depth int `yaml:\"depth,omitempty\"`", "info"),
-        ("Rakefile", "fm[:depth]", "info"),
-        ("skills/skill-tester/a.py", "fields['depth']", "info"),
-        ("skills/berths/a.py", "fields['depth']", "warning"),
+        (TOOL, "fields['depth']", "hint"),
+        ("site/load.ts", "const n = page.frontmatter?.depth", "hint"),
+        (".github/workflows/ci.yml", "run: grep '^depth:' $file", "hint"),
+        ("bin/list", "yq '.depth' $file", "hint"),
+        ("skills/tides/scripts/own.py", "fm.get(\"depth\")", "hint"),
+        ("check.sh", "grep -E '^(name|depth|other):'", "hint"),
+        ("check.sh", "for key in name depth; do", "hint"),
+        (".github/actions/a/action.yml", "run: yq .depth SKILL.md", "hint"),
+        ("site/load.ts", "const { name, depth } = data;", "hint"),
+        ("site/schema.ts", "z.object({ depth: z.number() })", "hint"),
+        ("main.go", "Depth int `yaml:\"depth,omitempty\"`", "hint"),
+        ("Rakefile", "fm[:depth]", "hint"),
+        ("skills/skill-tester/a.py", "fields['depth']", "hint"),
+        ("skills/berths/a.py", "fields['depth']", "hint"),
         (TOOL, "depth = 3 # the depth of the walk", "warning"),
         (TOOL, "tree.depth", "warning"),
         ("docs/notes.txt", "fields['depth']", "warning"),
@@ -137,10 +137,10 @@ fn evident_conventions_are_not_warnings() {
     assert_eq!(shared("hosts"), ["metadata-value info: [x]"; 3]);
     assert_eq!(shared("tags"), ["metadata-value warning: [x]"; 3]);
     let synced = findings_in(&[(SKILL, &skill("tags: [a]", "")), ("sync-hermes.py", &script(""))]);
-    assert_eq!(synced, ["unknown-field info: tags"]);
+    assert_eq!(synced, ["unknown-field hint: tags"]);
     let published =
         findings_in(&[(SKILL, &skill("version: 1", "")), ("skills/tides/_meta.json", "{}")]);
-    assert_eq!(published[0], "unknown-field info: version");
+    assert_eq!(published[0], "unknown-field hint: version");
     let beside_block =
         findings_in(&[(SKILL, &skill("metadata:\n  openclaw: {a: b}\n  hosts: [a]", ""))]);
     assert_eq!(beside_block[1], "metadata-value info: [a]");

@@ -83,7 +83,7 @@ fn letter_case_anchors_and_links_out_of_the_skill() {
     );
     assert_eq!(
         findings_in(&[(SKILL, &outward), ("shared.md", ""), (".claude-plugin/plugin.json", "{}")]),
-        ["reference-outside-skill info: ../../shared.md"]
+        NONE
     );
 }
 

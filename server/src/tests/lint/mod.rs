@@ -5,6 +5,7 @@ mod clients;
 mod evals;
 mod examples;
 mod fields;
+mod first_run;
 mod fixes;
 mod frontmatter;
 mod lazy_parsing;

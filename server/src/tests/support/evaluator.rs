@@ -36,7 +36,9 @@ pub fn fixed(text: &str, applicability: Applicability) -> String {
     let fix = |text: &str| {
         let workspace = MemoryRepo::new(&[(SKILL, text)]).workspace();
         let file = workspace.file_context(&MemoryRepo::path(SKILL)).unwrap();
-        fix_all(&file, &ReferenceGraph::default(), applicability).text.unwrap_or(text.into())
+        fix_all(&file, &ReferenceGraph::default(), applicability, |_, _| false)
+            .text
+            .unwrap_or(text.into())
     };
     let result = fix(text);
     assert_eq!(fix(&text.replace('\n', "\r\n")), result.replace('\n', "\r\n"), "with CRLF");
@@ -72,11 +74,15 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
             prove_suppressions(&file, &findings, finding);
             found.push(describe(finding, file.text()));
         }
-        let fixed = fix_all(&file, &ReferenceGraph::default(), Applicability::Unsafe);
+        let fixed = fix_all(&file, &ReferenceGraph::default(), Applicability::Unsafe, |_, _| false);
         assert_eq!(fixed.failure, None);
         if let Some(text) = fixed.text {
-            let again =
-                fix_all(&file.with_text(text), &ReferenceGraph::default(), Applicability::Unsafe);
+            let again = fix_all(
+                &file.with_text(text),
+                &ReferenceGraph::default(),
+                Applicability::Unsafe,
+                |_, _| false,
+            );
             assert_eq!(again.text, None, "the fixes do not converge");
         }
     }

@@ -23,9 +23,14 @@ impl Project {
             .env_remove("CLICOLOR_FORCE");
         // The folder above the repository stands for the home folder.
         command.env("HOME", self.path("..")).env("USERPROFILE", self.path(".."));
-        for name in
-            ["CODEX_HOME", "HERMES_HOME", "SKILL_CHAR_BUDGET", "SLASH_COMMAND_TOOL_CHAR_BUDGET"]
-        {
+        for name in [
+            "XDG_CONFIG_HOME",
+            "GIT_CONFIG_GLOBAL",
+            "CODEX_HOME",
+            "HERMES_HOME",
+            "SKILL_CHAR_BUDGET",
+            "SLASH_COMMAND_TOOL_CHAR_BUDGET",
+        ] {
             command.env_remove(name);
         }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -3,6 +3,7 @@ use crate::refactor::{Refactoring, extract};
 use crate::spec::limits::{BYTES_PER_TOKEN, SKILL_LINES, SKILL_TOKENS, estimate_tokens};
 use crate::text::lines::lines_in;
 use crate::text::words::thousands;
+use crate::workspace::generated;
 
 pub static RULE: Rule = Rule {
     name: "body-size",
@@ -11,8 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "SKILL.md has over 500 lines.",
     explanation: "All of it enters the agent's context on activation; details belong in \
                   `references/`. A shorter file gets an info when its body is over 6,500 \
-                  estimated tokens, well past the 5,000 that the specification advises. The first \
-                  line of the excess is marked.",
+                  estimated tokens, well past the 5,000 that the specification advises. So does a \
+                  generated file. The first line of the excess is marked.",
     fix: Some("an editor offers to extract the largest sections."),
     example: None,
     scope: Scope::File(&[Role::SkillFile], check),
@@ -21,6 +22,7 @@ pub static RULE: Rule = Rule {
 /// The estimate can be a quarter too high.
 const TOKEN_THRESHOLD: usize = SKILL_TOKENS * 13 / 10;
 const MAX_SECTIONS_OFFERED: usize = 3;
+const MOVE_DETAILS: &str = "Move details to files under `references/`";
 
 fn check(context: &Context, out: &mut FindingSink) {
     let (document, text) = (context.document, context.text);
@@ -36,21 +38,22 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(
             span,
             format!(
-                "SKILL.md has {} lines; keep it to {SKILL_LINES} and move details to `references/`",
+                "SKILL.md has {} lines, and the specification advises at most {SKILL_LINES}. An agent reads all of it whenever it uses the skill",
                 thousands(lines)
             ),
-        )
-        .topic("lines")
+        ).help(MOVE_DETAILS)
+        .topic("lines").level(if generated::find(context.workspace, document).is_some() { Level::Info } else { Level::Warning })
         .fails_strict()
         .manual_fixes(|| extractions(context));
     } else if tokens > TOKEN_THRESHOLD {
         let span = first_text_from(document.body_start() + SKILL_TOKENS * BYTES_PER_TOKEN);
         let message = format!(
-            "The body has about {} tokens; the advice is at most {}",
+            "The body has about {} tokens, and the specification advises at most {}. An agent reads all of it whenever it uses the skill",
             thousands(tokens / 100 * 100),
             thousands(SKILL_TOKENS)
         );
         out.add(span, message)
+            .help(MOVE_DETAILS)
             .topic("tokens")
             .level(Level::Info)
             .manual_fixes(|| extractions(context));

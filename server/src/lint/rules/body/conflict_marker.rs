@@ -39,8 +39,12 @@ fn check(context: &Context, out: &mut FindingSink) {
             return;
         };
         searched = end.next;
-        out.add(line_at(text, start).span(), "This merge conflict has not been resolved")
-            .fails_strict()
-            .related(&context.document.path, end.span(), "It ends here");
+        out.add(
+            line_at(text, start).span(),
+            "This merge conflict is not resolved, so an agent reads both versions",
+        )
+        .help("Keep one, and delete the marker lines")
+        .fails_strict()
+        .related(&context.document.path, end.span(), "It ends here");
     }
 }

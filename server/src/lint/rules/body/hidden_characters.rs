@@ -56,8 +56,8 @@ fn tags(text: &str, start: usize, out: &mut FindingSink) -> usize {
     if !hidden.is_empty() {
         out.add(
             hidden,
-            format!("Invisible characters here spell {}", code(&decode(hidden.of(text)))),
-        )
+            format!("Invisible characters here spell {}. An agent reads them, though you cannot see them", code(&decode(hidden.of(text)))),
+        ).help("Remove them")
         .fix(|| Some(Fix::unsafe_edit("Remove the hidden characters", Edit::delete(hidden))));
     }
     run.end
@@ -75,10 +75,10 @@ fn direction_controls(context: &Context, start: usize, out: &mut FindingSink) ->
         out.add(
             span,
             format!(
-                "Invisible direction controls make this text look other than an agent reads it: {}",
+                "Invisible characters change the order in which this text is shown. An agent reads it as {}",
                 code(span.of(text))
             ),
-        )
+        ).help("Remove them")
         .fix(|| {
             let visible = span.of(text).replace(is_direction_control, "");
             Some(Fix::unsafe_edit("Remove the hidden characters", Edit::replace(span, visible)))

@@ -1,3 +1,4 @@
+use crate::lint::heuristics::file_names::is_template_path;
 use crate::lint::rules::prelude::*;
 use crate::syntax::markdown::{self, Markdown, Region, RegionKind};
 use crate::text::apply_edits;
@@ -7,20 +8,29 @@ pub static RULE: Rule = Rule {
     name: "unclosed-fence",
     level: Level::Warning,
     aliases: &[],
-    summary: "A code fence in SKILL.md is never closed.",
+    summary: "A code fence is never closed.",
     explanation: "All up to the next block's end, or the file's, then counts as code. The usual cause is a block that \
-                  holds a fence as long as its own. It is info if no heading is swallowed.",
+                  holds a fence as long as its own. It is an info if no heading is swallowed, and in a file other \
+                  than SKILL.md.",
     fix: Some("lengthens the fences of a block that holds others (unsafe)."),
     example: Example::body(
         "```sh\ntide --port dover\n\n## Heights\n\nIn metres.",
         "```sh\ntide --port dover\n```\n\n## Heights\n\nIn metres.",
         &[],
     ),
-    scope: Scope::File(&[Role::SkillFile], check),
+    scope: Scope::File(&[Role::SkillFile, Role::Bundled], check),
 };
 
+const CLOSE_IT: &str = "End the block with a fence like the one that opens it";
+
 fn check(context: &Context, out: &mut FindingSink) {
+    if !context.is_skill_file()
+        && (!may_end_in_block(context.text) || is_template_path(context.path_in_skill()))
+    {
+        return;
+    }
     let (text, markdown) = (context.text, context.document.markdown());
+    let highest = if context.is_skill_file() { Level::Warning } else { Level::Info };
     let Some(block) = unclosed_block(text, markdown) else {
         for (opening, next) in
             markdown.regions.iter().filter_map(|region| runs_into_next(text, region))
@@ -29,23 +39,28 @@ fn check(context: &Context, out: &mut FindingSink) {
             let message = format!(
                 "This code fence is not closed before the next one, on line {line}, so a heading counts as code"
             );
-            out.add(opening, message).related(&context.document.path, next, "The next fence");
+            out.add(opening, message).help(CLOSE_IT).level(highest).related(
+                &context.document.path,
+                next,
+                "The next fence",
+            );
         }
         return;
     };
-    let level = if lines_in(text, block).any(is_heading) { Level::Warning } else { Level::Info };
+    let level = if lines_in(text, block).any(is_heading) { highest } else { Level::Info };
     let opening = Span::new(block.start, line_at(text, block.start).end());
     let mut message =
         "This code fence is never closed, so the rest of the file counts as code".to_string();
     let outer =
         markdown.regions.iter().find(|region| region.span != block && contains_fence(text, region));
     let Some(outer) = outer.map(|region| line_at(text, region.span.start).span()) else {
-        out.add(opening, message).level(level);
+        out.add(opening, message).help(CLOSE_IT).level(level);
         return;
     };
     let line = context.document.lines().line_of(outer.start) + 1;
-    message +=
-        &format!("; the block on line {line} holds a fence as long as its own, and ends early");
+    message += &format!(
+        ". The block on line {line} ends early, at a fence inside it. Give that block longer fences"
+    );
     out.add(opening, message)
         .level(level)
         .related(&context.document.path, outer, "This block ends early")
@@ -100,6 +115,23 @@ fn fenced<'a>(
     let is_indented = text[..region.span.start].ends_with("    ")
         && line_at(text, region.span.start).start + 4 == region.span.start;
     Some((Fence::on(lines.next().filter(|_| !is_indented)?)?, lines))
+}
+
+/// Pairs the fences without parsing, which `check` cannot afford for every bundled file.
+fn may_end_in_block(text: &str) -> bool {
+    let (mut open, mut next_line) = (None::<Fence>, 0);
+    for at in memchr::memmem::find_iter(text.as_bytes(), "```") {
+        if at < next_line {
+            continue;
+        }
+        let line = line_at(text, at);
+        next_line = line.next;
+        open = match (open, Fence::on(line)) {
+            (Some(opening), Some(fence)) if fence.closes(opening) => None,
+            (open, fence) => open.or(fence),
+        };
+    }
+    open.is_some()
 }
 
 fn unclosed_block(text: &str, markdown: &Markdown) -> Option<Span> {

@@ -13,7 +13,9 @@ pub static RULE: Rule = Rule {
     summary: "`/name` or `$name` nearly matches a sibling skill.",
     explanation: "That is what a typo or a rename leaves behind. A name that is like no sibling \
                   is left alone: it may be a path, a variable, or a skill from elsewhere.",
-    fix: Some("uses the sibling's name (unsafe)."),
+    fix: Some(
+        "uses the sibling's name (unsafe). For a name of one word, only an editor offers that.",
+    ),
     example: Example::body(
         "Then run /berth-plan.",
         "Then run /berth-plans.",
@@ -46,13 +48,19 @@ fn check(context: &Context, out: &mut FindingSink) {
         let word = mention.name.of(text);
         out.add(
             mention.name,
-            format!("No skill here is called {}; did you mean {}?", code(word), code(meant)),
+            format!(
+                "No skill here is called {}, so an agent cannot start it. Did you mean {}?",
+                code(word),
+                code(meant)
+            ),
         )
         .fix(|| {
-            Some(Fix::unsafe_edit(
+            let fix = Fix::unsafe_edit(
                 format!("Change to {}", code(meant)),
                 Edit::replace(mention.name, meant),
-            ))
+            );
+            // A single word is as likely to be a route, such as `/statusz`.
+            Some(if word.contains('-') { fix } else { fix.manual() })
         });
     }
 }

@@ -54,8 +54,9 @@ fn check(context: &Context, out: &mut FindingSink) {
         };
         let escape =
             Fix::unsafe_edit("Escape the dollar sign", Edit::insert(dollar.span.start, "\\"));
-        let finding =
-            out.add(dollar.span, format!("Claude Code replaces `${}` with {when}", dollar.name));
+        let finding = out
+            .add(dollar.span, format!("Claude Code replaces `${}` with {when}", dollar.name))
+            .help("If you mean a dollar sign, put a backslash before it");
         match context.document.markdown().region_at(dollar.span.start) {
             None => finding.fix(|| Some(escape)),
             // The backslash would break the code for every other reader.
@@ -73,7 +74,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         else {
             continue;
         };
-        out.add(mark, "Claude Code runs the text from this backtick to the next as a command").fix(
+        out.add(mark, "Claude Code takes an exclamation mark before a backtick for a command, and runs the text up to the next backtick").help("Put a space between the two").fix(
             || {
                 let is_single =
                     code.span.end == mark.start + 1 && !text[mark.end..].starts_with('`');

@@ -4,17 +4,16 @@ use crate::lint::keys::KeyKind;
 use crate::lint::levels;
 use crate::lint::rules::fields::metadata_value::non_strings;
 use crate::lint::rules::prelude::*;
-use crate::spec::client_fields::TRIGGER_TEXT;
+use crate::spec::clients::labels;
 use crate::spec::clients::{metadata_readers, readers};
-use crate::text::words::join_truncated;
 
 pub static RULE: Rule = Rule {
     name: "client-field",
-    level: Level::Info,
+    level: Level::Hint,
     aliases: &["skill-optional-fields"],
     summary: "A key is outside the specification, but some clients act on it.",
     explanation: "The message says who reads, ignores and rejects it. It is silent where every \
-                  target reads the key, and an error in strict mode.",
+                  target reads the key, an info if one does not, and an error in strict mode.",
     fix: Some(
         "an editor offers the move under `metadata`. `--fix` never makes it, since it switches \
          the field off. Where a target ignores `when_to_use`, its text joins the description \
@@ -25,9 +24,17 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut FindingSink) {
+    // With targets, a finding means that one of them does not read the key.
+    let level = if context.settings.targets().is_empty() { Level::Hint } else { Level::Info };
     for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Client(_))) {
         let readers = readers(&entry.key);
         out.add(entry.key_span, describe(context, &entry.key, &readers))
+            .level(level)
+            .help(if context.is_refused_by_a_target(&entry.key) {
+                "Remove it, or let `skill-lsp pack` leave it out of the upload"
+            } else {
+                "If that is fine, list it under `allowed-fields` in skill-lsp.toml"
+            })
             .fails_strict()
             .strict_only_if(
                 covers_all_targets(context, &readers) || is_lost_guard(context, entry.key_span),
@@ -36,17 +43,21 @@ fn check(context: &Context, out: &mut FindingSink) {
             .fix(|| fold_trigger_text(context, entry.key_span))
             .manual_fixes(|| {
                 let fix = move_under_metadata(context, entry)?;
-                Some(fix.unsafe_because("switches it off").manual())
+                Some(fix.manual_because("switches it off"))
             });
     }
     for entry in non_strings(context) {
         let readers = metadata_readers(&entry.key);
         if !readers.is_empty() {
             let message = describe(context, &format!("metadata.{}", entry.key), &readers);
-            out.add(entry.key_span, message + "; it is not a string")
-                .aliases(&[])
-                .fails_strict()
-                .strict_only_if(covers_all_targets(context, &readers));
+            out.add(
+                entry.key_span,
+                message + ". The specification allows only strings under `metadata`",
+            )
+            .aliases(&[])
+            .level(level)
+            .fails_strict()
+            .strict_only_if(covers_all_targets(context, &readers));
         }
     }
 }
@@ -74,8 +85,10 @@ fn describe(context: &Context, key: &str, readers: &[&str]) -> String {
     let targets = context.settings.targets().iter().filter(|target| !target.only_validates);
     let ignoring: Vec<&str> =
         targets.map(|target| target.id).filter(|id| !readers.contains(id)).collect();
-    let ignoring =
-        if ignoring.is_empty() { "other clients".into() } else { join_truncated(&ignoring) };
-    let loss = if key == TRIGGER_TEXT { ", so its trigger text is lost there" } else { "" };
-    format!("{} is read by {}, but ignored by {ignoring}{loss}", code(key), join_truncated(readers))
+    let ignoring = if ignoring.is_empty() { "other clients".into() } else { labels(&ignoring) };
+    format!(
+        "{} is not in the Agent Skills specification. It works in {}, and does nothing in {ignoring}",
+        code(key),
+        labels(readers)
+    )
 }

@@ -3,8 +3,8 @@ use crate::document::shape_check::{self, Coercion};
 use crate::lint::example::Sample;
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
+use crate::spec::clients::labels;
 use crate::spec::clients::{CLAUDE_CODE, readers};
-use crate::text::words::join_truncated;
 
 pub static RULE: Rule = Rule {
     name: "client-field-value",
@@ -48,7 +48,11 @@ fn check(context: &Context, out: &mut FindingSink) {
             let finding = out
                 .add(
                     mismatch.span,
-                    format!("{} (read by {})", mismatch.message, join_truncated(&readers)),
+                    format!(
+                        "{}. As it is, it does not work as meant in {}",
+                        mismatch.message,
+                        labels(&readers)
+                    ),
                 )
                 .level(level)
                 .fix(|| Fix::from_mismatch(&mismatch));

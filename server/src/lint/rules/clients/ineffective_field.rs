@@ -33,8 +33,12 @@ fn check(context: &Context, out: &mut FindingSink) {
         for entry in fields.into_iter().flatten().filter(|entry| entry.value.text().is_some()) {
             out.add(
                 entry.key_span,
-                format!("`{}` has no effect without `context: fork`", entry.key),
+                format!(
+                    "Claude Code ignores `{}` unless the skill also has `context: fork`",
+                    entry.key
+                ),
             )
+            .help("Add that line, or remove this one")
             .level(level())
             .manual_fixes(|| add_fork(context, entry));
         }
@@ -55,8 +59,11 @@ fn check(context: &Context, out: &mut FindingSink) {
             .min()
             .map(|(_, known)| known);
         let may_be_new = event.key.starts_with(char::is_uppercase) && event.value.is_list();
-        let message =
-            format!("Claude Code has no hook event {}{}", code(&event.key), did_you_mean(meant));
+        let message = format!(
+            "Claude Code has no hook event {}, so this hook never runs{}",
+            code(&event.key),
+            did_you_mean(meant)
+        );
         let free = meant.filter(|meant| present.insert(meant));
         out.add(event.key_span, message)
             .level(if meant.is_some() && event.value.is_list() {

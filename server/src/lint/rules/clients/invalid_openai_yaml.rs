@@ -26,13 +26,12 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::OpenAi], check),
 };
 
-const DISCARDED: &str = "; Codex discards the whole file";
+const DISCARDED: &str = ". Codex ignores the whole file until that is fixed";
 
 fn check(context: &Context, out: &mut FindingSink) {
     let yaml = context.yaml();
     for error in &yaml.errors {
-        out.add(error.span, yaml_syntax::describe(error) + DISCARDED)
-            .fix(|| yaml_syntax::repair(context.text, error));
+        yaml_syntax::report(context.text, error, DISCARDED, out);
     }
     for (later, _) in yaml.duplicates() {
         out.add(later.key_span, format!("{} is set twice{DISCARDED}", code(&later.key)));
@@ -57,7 +56,8 @@ fn check(context: &Context, out: &mut FindingSink) {
         let absent =
             ["type", "value"].into_iter().find(|key| tool.get(key).is_none_or(Node::is_null));
         if let Some((key, first)) = absent.zip(tool.entries().first()) {
-            out.add(first.key_span, format!("This tool has no `{key}`, so Codex drops it"));
+            out.add(first.key_span, format!("This tool has no `{key}`, so Codex drops it"))
+                .help("Add it");
         }
     }
 }
@@ -74,10 +74,11 @@ fn lengths(node: &Node, shape: &Shape, out: &mut FindingSink) {
                 out.add(
                     entry.report_span(),
                     format!(
-                        "`{}` has {length} characters; Codex drops it beyond {limit}",
+                        "`{}` has {length} characters, and Codex ignores it if it has over {limit}",
                         key.name
                     ),
-                );
+                )
+                .help("Shorten it");
             }
             _ if entry.value.is_alias() => {}
             _ => lengths(&entry.value, &key.shape, out),
@@ -97,11 +98,16 @@ fn colour(context: &Context, root: &Node, out: &mut FindingSink) {
     if let Some(tail) =
         context.yaml().accidental_comment(context.text, entry).filter(|_| entry.value.is_null())
     {
-        out.add(tail, "YAML reads this colour as a comment").fix(|| {
-            is_colour(tail.of(context.text)).then(|| {
-                Fix::safe_edit("Quote the value", Edit::replace(tail, quote(tail.of(context.text))))
-            })
-        });
+        out.add(tail, "YAML reads this colour as a comment, so Codex gets none")
+            .help("Put it in quotes")
+            .fix(|| {
+                is_colour(tail.of(context.text)).then(|| {
+                    Fix::unsafe_edit(
+                        "Quote the value",
+                        Edit::replace(tail, quote(tail.of(context.text))),
+                    )
+                })
+            });
     } else if entry.value.text().is_some_and(|text| !is_colour(text.trim())) {
         out.add(
             entry.report_span(),
@@ -124,8 +130,11 @@ fn icons(context: &Context, out: &mut FindingSink) {
         } else if matches!(resolution, Resolution::Missing | Resolution::Miscased(..)) {
             let meant = suggest_path(context, reference);
             let advice = repairs::advice(context, reference, meant.as_deref());
-            out.add(reference.path, format!("The icon {} does not exist{advice}", code(path)))
-                .fix(|| Some(repairs::use_path(context, reference, &meant?)));
+            out.add(
+                reference.path,
+                format!("The icon {} does not exist, so Codex shows none{advice}", code(path)),
+            )
+            .fix(|| Some(repairs::use_path(context, reference, &meant?)));
         }
     }
 }

@@ -1,4 +1,6 @@
+use crate::lint::heuristics::commands::is_program;
 use crate::lint::rules::prelude::*;
+use crate::spec::clients::CLAUDE_CODE;
 use crate::spec::fields::split_tools;
 use crate::syntax::yaml::{Node, SourceMap};
 use crate::text::words::did_you_mean;
@@ -9,7 +11,8 @@ pub static RULE: Rule = Rule {
     aliases: &[],
     summary: "A pattern in `allowed-tools` or `disallowed-tools` is unclosed, or never matches.",
     explanation: "An open parenthesis swallows the tools after it. In a `Bash` pattern only a \
-                  final `:*` is special, so `git:status:*` looks for a command `git:status`.",
+                  final `:*` is special, so `git:status:*` looks for a command `git:status`. A program's bare \
+                  name, such as `make`, is an info.",
     fix: Some(
         "puts spaces in the place of those colons (unsafe, since the pattern then grants something).",
     ),
@@ -45,8 +48,21 @@ fn check(context: &Context, out: &mut FindingSink) {
 
 fn check_tool(context: &Context, tool: &str, span: Span, is_balanced: bool, out: &mut FindingSink) {
     if !is_balanced && tool.matches('(').count() > tool.matches(')').count() {
-        out.add(span, format!("The parenthesis in {} is never closed", code(tool.trim_end())));
+        out.add(span, format!("The parenthesis in {} is never closed, so the tools after it count as part of this one", code(tool.trim_end()))).help("Add the `)`");
         return;
+    }
+    if is_program(tool)
+        && (context.settings.targets().is_empty() || context.settings.has_target(CLAUDE_CODE))
+    {
+        out.add(
+            span,
+            format!(
+                "{} is a program and not a tool, so in Claude Code this entry does nothing",
+                code(tool)
+            ),
+        )
+        .help(format!("Write `Bash({tool} *)`"))
+        .level(Level::Info);
     }
     let Some(pattern) = tool.strip_prefix("Bash(").and_then(|rest| rest.strip_suffix(')')) else {
         return;
@@ -55,9 +71,9 @@ fn check_tool(context: &Context, tool: &str, span: Span, is_balanced: bool, out:
         pattern.strip_suffix(":*").map_or((pattern, ""), |command| (command, ":*"));
     let program = command.split(' ').next().unwrap_or(command);
     let Some((name, rest)) = program.split_once(':') else { return };
-    let is_program =
+    let is_name =
         name.len() > 1 && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    if !is_program || !rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-') {
+    if !is_name || !rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-') {
         return;
     }
     let meant = format!("Bash({}{end})", command.replacen(':', " ", 1));

@@ -1,5 +1,6 @@
 //! What `client-rejects` and `client-degrades` share: reporting a client issue, with its fix.
 
+use crate::compat;
 use crate::compat::issues::ClientIssue;
 use crate::compat::uses_of;
 use crate::compat::{Reason, Verdict};
@@ -7,6 +8,7 @@ use crate::document::reference::{Base, base_of_variable};
 use crate::lint::edits::{self, fold_trigger_text, set_text};
 use crate::lint::rules::prelude::*;
 use crate::refactor::Change;
+use crate::spec::client_fields::MANUAL_ONLY;
 use crate::spec::client_fields::client_field;
 use crate::spec::fields::name_fault;
 use crate::spec::openai_yaml;
@@ -43,7 +45,9 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut FindingSink) {
             Cause::AngleBracket => Some(Level::Hint),
             _ => continue,
         };
-        let finding = out.add(reason.span, format!("The skill has {}", reason.describe()));
+        let finding = out
+            .add(reason.span, format!("The skill has {}", reason.fact))
+            .help(advice(context, reason));
         let finding = finding.cause(reason.cause).client_verdict();
         let finding = if reason.cause == Cause::ExtraField {
             let key = reason.span;
@@ -53,6 +57,51 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut FindingSink) {
         };
         if let Some(level) = level {
             finding.level(level);
+        }
+    }
+}
+
+fn advice(context: &Context, reason: &Reason) -> &'static str {
+    match reason.cause {
+        Cause::LostGuard
+            if context
+                .settings
+                .targets()
+                .iter()
+                .any(|target| target.openai_product.is_some() && !target.reads(MANUAL_ONLY)) =>
+        {
+            "For Codex, set `allow_implicit_invocation: false` under `policy` in `agents/openai.yaml`"
+        }
+        Cause::LostGuard => {
+            "Where a client reads the field, write exactly `true`. Elsewhere, say in the description that the skill is only for use on request"
+        }
+        Cause::Tag | Cause::AngleBracket => "Write the description without `<` and `>`",
+        Cause::ReservedWord | Cause::NameForm | Cause::NameMismatch => {
+            "Choose another name, for the folder too"
+        }
+        Cause::DashesInValue => "Write the value without three dashes in a row",
+        Cause::Unexpanded(variable) if base_of_variable(variable) == Some(Base::Skill) => {
+            "Write the path from the skill's folder instead"
+        }
+        Cause::Unexpanded(_) => "Say in words what the agent is to do",
+        Cause::Length(_) | Cause::FileSize => "Shorten it",
+        Cause::ExtraField if reason.loss.is_some() => "Put that text in the description",
+        Cause::ExtraField => "Move it under `metadata`, or remove it",
+        Cause::MetadataValue | Cause::Parser | Cause::Comment | Cause::Syntax => {
+            "Write the value as text in quotes"
+        }
+        Cause::Type(_) => {
+            "Give it a value of the type that the client expects; hover over the key to see it"
+        }
+        Cause::Missing(_) => "Give it a value",
+        Cause::LineEnds => "Save the file with LF line ends",
+        Cause::Location | Cause::FileName | Cause::OptedOut => {
+            "`skill-lsp doctor` tells what to change"
+        }
+        Cause::Unreadable | Cause::ByteOrderMark => "Save the file as plain UTF-8",
+        Cause::DuplicateKey => "Keep one of the two",
+        Cause::NoFrontmatter | Cause::FenceSpace | Cause::Unclosed => {
+            "Start the file with its fields, between two lines that are exactly `---`"
         }
     }
 }
@@ -102,30 +151,7 @@ fn repair(context: &Context, reason: &Reason) -> Option<Fix> {
     let entry = context.yaml().entries().iter().find(|entry| entry.span().covers(reason.span))?;
     let written = reason.span.of(context.text);
     match reason.cause {
-        Cause::Tag => {
-            let text = entry.value.string()?.replace('<', "[").replace('>', "]");
-            let in_place = (reason.span.start > entry.value.span.start).then(|| {
-                let brackets = entry
-                    .value
-                    .span
-                    .of(context.text)
-                    .match_indices(['<', '>'])
-                    .filter(|(at, _)| *at > 0);
-                brackets
-                    .map(|(at, mark)| {
-                        Edit::replace(
-                            Span::sized(entry.value.span.start + at, 1),
-                            if mark == "<" { "[" } else { "]" },
-                        )
-                    })
-                    .collect()
-            });
-            Some(Fix::new(
-                Applicability::Unsafe,
-                "Use square brackets",
-                in_place.unwrap_or_else(|| set_text(context, entry, &text)),
-            ))
-        }
+        Cause::Tag => use_square_brackets(context, entry),
         Cause::DashesInValue if written == "---" => {
             let dashes =
                 context.text[reason.span.start..].bytes().take_while(|byte| *byte == b'-').count();
@@ -161,7 +187,9 @@ fn fix_for_parser(context: &Context, span: Span) -> Option<Fix> {
     let value =
         node.scalar().filter(|value| is_bare && (value.style == Style::Plain || is_escape))?;
     let title = if is_escape { "Write the characters themselves" } else { "Quote the value" };
-    Some(Fix::safe_edit(title, Edit::replace(node.span, scalar::quote(&value.text))))
+    let keeps_type = is_escape || scalar::is_string_when_bare(&value.text);
+    let applicability = if keeps_type { Applicability::Safe } else { Applicability::Unsafe };
+    Some(Fix::new(applicability, title, vec![Edit::replace(node.span, scalar::quote(&value.text))]))
 }
 
 fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
@@ -181,8 +209,29 @@ fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
         "policy:\n  allow_implicit_invocation: false\n".replace('\n', line_ending(context.text));
     let fix = Fix::new(
         Applicability::Manual,
-        format!("Set the same guard in `{}`", openai_yaml::PATH),
+        format!("Tell Codex the same in `{}`", openai_yaml::PATH),
         Vec::new(),
     );
     helps.then_some(Fix { files: Change::creating(path, policy), ..fix })
+}
+
+/// Changes only what is shaped like `<name>`, and so leaves `=>` and `a < b`.
+fn use_square_brackets(context: &Context, entry: &Entry) -> Option<Fix> {
+    let (start, written) = (entry.value.span.start, entry.value.span.of(context.text));
+    let is_name = |tag: &Span| {
+        let inside = &written[tag.start + 1..tag.end - 1];
+        inside.starts_with(|c: char| c.is_alphabetic() || c == '/')
+            && !inside.ends_with([' ', '=', '-'])
+    };
+    let tags: Vec<Span> = compat::tags(written).collect();
+    let replace = |at: usize, mark| Edit::replace(Span::sized(start + at, 1), mark);
+    let edits = tags.iter().flat_map(|tag| [replace(tag.start, "["), replace(tag.end - 1, "]")]);
+    // Bare, a value that starts with a square bracket would be a list.
+    let edits = match tags.first()?.start {
+        0 => set_text(context, entry, &entry.value.string()?.replace('<', "[").replace('>', "]")),
+        _ => edits.collect(),
+    };
+    let has_other_brackets = written.matches(['<', '>']).count() > 2 * tags.len();
+    (tags.iter().all(is_name) && !(tags[0].start == 0 && has_other_brackets))
+        .then(|| Fix::new(Applicability::Unsafe, "Use square brackets", edits))
 }

@@ -7,10 +7,10 @@ use crate::lint::example::Sample;
 use crate::lint::heuristics::file_names::is_archive_folder;
 use crate::lint::rules::prelude::*;
 use crate::lint::rules::workspace::flat_skill_file::move_into_folder;
+use crate::spec::clients::labels;
 use crate::spec::discovery::RootFile;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::text::paths;
-use crate::text::words::join_truncated;
 use crate::workspace::client_folders::clients_searching;
 use crate::workspace::name_index::SkillSummary;
 
@@ -58,6 +58,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             context.document.first_line(),
             format!("The skill has {}", installation.describe(&reason)),
         )
+        .help("Give it a real folder of its own, directly in the skills folder")
         .cause(Cause::Location);
     let folder = installation.proper_folder(&reason).filter(|folder| {
         installation.skill == *skill
@@ -90,14 +91,17 @@ fn root_file(context: &Context, installation: &Installation, out: &mut FindingSi
             .collect()
     };
     let (ignoring, hiding) = (with(RootFile::Ignored), with(RootFile::ShadowsSubfolders));
-    let mut message = format!("This {SKILL_FILE} needs a folder of its own");
+    let mut message = format!("This {SKILL_FILE} lies directly in the skills folder");
     if !hiding.is_empty() {
-        message += &format!("; here it hides every other skill from {}", join_truncated(&hiding));
+        message += &format!(". Here it hides every other skill from {}", labels(&hiding));
     } else if ignoring.is_empty() && searching().next().is_some() {
         return;
     }
-    out.add(context.document.first_line(), message).cause(Cause::Location).fix(|| {
-        let name = context.document.field_text("name").filter(|name| is_legal_name(name))?;
-        move_into_folder(context, name)
-    });
+    out.add(context.document.first_line(), message)
+        .help("Move it into a folder that has the skill's name")
+        .cause(Cause::Location)
+        .fix(|| {
+            let name = context.document.field_text("name").filter(|name| is_legal_name(name))?;
+            move_into_folder(context, name)
+        });
 }

@@ -29,7 +29,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(
             dollar.span,
             format!(
-                "Claude Code does not replace {}; did you mean {}?",
+                "Claude Code does not know {}, and leaves it as plain text. Did you mean {}?",
                 code(dollar.span.of(context.text)),
                 code(&meant)
             ),

@@ -25,7 +25,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     if let Some((for_model, for_people)) = guards {
         let message = "Nobody can start this skill: `user-invocable: false` stops people, and \
                        `disable-model-invocation: true` stops the model";
-        out.add(for_people.span(), message).related(
+        out.add(for_people.span(), message).help("Remove one of the two").related(
             &context.document.path,
             for_model.span(),
             "The other field",

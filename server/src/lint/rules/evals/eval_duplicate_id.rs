@@ -38,7 +38,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             let (first_index, first): (usize, &Node) = *firsts.entry(id).or_insert((index, node));
             if first_index != index {
                 let line = context.document.lines().line_of(first.span.start) + 1;
-                out.add(node.span, format!("The id {} is already used on line {line}", code(id)))
+                out.add(node.span, format!("The id {} is already used on line {line}, so the results of the two would be mixed up", code(id))).help("Give each an id of its own")
                     .level(super::level(context))
                     .related(&context.document.path, first.span, "First used here");
             }

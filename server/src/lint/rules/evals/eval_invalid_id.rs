@@ -25,7 +25,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         let Some(id) = entry.value.string().filter(|id| !is_legal(id.trim())) else { continue };
         out.add(
             entry.report_span(),
-            format!("The id {} must be lowercase letters, digits and hyphens", code(id)),
+            format!("The id {} may have only lowercase letters, digits and hyphens. Skill Gate, which runs these evals, refuses the file", code(id)),
         )
         .fix(|| {
             let legal = Some(to_legal_name(id)).filter(|id| is_legal(id))?;

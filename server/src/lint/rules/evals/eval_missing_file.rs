@@ -62,10 +62,12 @@ fn check_case(context: &Context, case: &Node, out: &mut FindingSink) {
     if !normal.starts_with(GOLDENS_FOLDER) || normal.split('/').any(|part| part == "..") {
         out.add(
             node.span,
-            format!("A golden must be under `{GOLDENS_FOLDER}`, with no `..` in its path"),
+            format!(
+                "The expected output must be under `{GOLDENS_FOLDER}`, with no `..` in its path"
+            ),
         );
     } else if is_compared && !is_uploaded && !is_file(context, normal) {
-        report_missing(context, node, "golden", out);
+        report_missing(context, node, "expected output", out);
     }
 }
 
@@ -105,7 +107,10 @@ fn report_missing(context: &Context, node: &Node, what: &str, out: &mut FindingS
     let path = code(node.text().unwrap_or_default());
     out.add(
         node.span,
-        format!("The {what} {path} does not exist{}", did_you_mean(meant.as_deref())),
+        format!(
+            "The {what} {path} does not exist, so this eval cannot run{}",
+            did_you_mean(meant.as_deref())
+        ),
     )
     .level(super::level(context))
     .fix(|| Some(repairs::use_path(context, reference?, &meant?)));

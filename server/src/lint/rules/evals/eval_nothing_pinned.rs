@@ -26,6 +26,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     let is_draft =
         |case: &Node| case.get("status").is_none_or(|status| status.text() == Some("draft"));
     if entry.value.items().iter().all(is_draft) {
-        out.add(entry.key_span, "No case has `status: pinned`, so nothing runs");
+        out.add(entry.key_span, "Every case is a draft, and Skill Gate runs no drafts")
+            .help("Add `status: pinned` to those that are ready");
     }
 }

@@ -33,8 +33,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         return;
     }
     for error in context.yaml().errors.iter().filter(|_| !is_json) {
-        out.add(error.span, yaml_syntax::describe(error))
-            .fix(|| yaml_syntax::repair(context.text, error));
+        yaml_syntax::report(context.text, error, "", out);
     }
     let Some(root) = &context.yaml().root else { return };
     let coercion = if is_json { Coercion::Exact } else { Coercion::Pydantic };
@@ -86,5 +85,11 @@ fn too_few_answers(question: &Node, out: &mut FindingSink) {
         _ => return,
     };
     let span = question.entry(key).map_or(kind.report_span(), |entry| entry.key_span);
-    out.add(span, format!("This question needs at least two `{key}`")).level(Level::Warning);
+    out.add(
+        span,
+        format!(
+            "This question needs at least two `{key}`, or Skill Gate fails when it runs the case"
+        ),
+    )
+    .level(Level::Warning);
 }

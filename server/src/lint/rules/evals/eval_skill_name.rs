@@ -43,12 +43,13 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(
             entry.report_span(),
             format!(
-                "{} must equal {what}, {}{}",
+                "{} differs from {what}, {}{}, so these evals seem to be for another skill",
                 code(&entry.key),
                 code(expected),
                 invisible_difference(entry.value.text().unwrap_or_default(), expected)
             ),
         )
+        .help("Make the two equal")
         .level(super::level(context))
         .fix(|| {
             Some(Fix::new(

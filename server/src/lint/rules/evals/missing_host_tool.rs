@@ -28,8 +28,14 @@ fn check(context: &Context, out: &mut FindingSink) {
             || Some((context.document.first_line(), code(&script_that_mentions(context, words)?)));
         let Some((span, who)) = in_skill().or_else(in_script) else { continue };
         if !context.workspace.has_program(tool) {
-            out.add(span, format!("{who} calls for `{tool}`, which is not on PATH"))
-                .fix(|| note(context, tool));
+            out.add(
+                span,
+                format!(
+                    "{who} calls for `{tool}`, which is not installed here, so its evals would fail"
+                ),
+            )
+            .help("Install it, or name it in `compatibility`")
+            .fix(|| note(context, tool));
         }
     }
 }

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "`allowed-tools` is a list, or is separated by commas.",
     explanation: "The specification asks for one string with spaces between the tools. Claude \
                   Code takes every form.",
-    fix: Some("joins the tools with spaces."),
+    fix: Some("joins the tools with spaces (unsafe)."),
     example: Example::fields(
         "allowed-tools: Read, Bash(git add *)",
         "allowed-tools: Read Bash(git add *)",
@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut FindingSink) {
     let Some(entry) = context.yaml().entry("allowed-tools") else { return };
     let (form, parts) = match entry.value.string() {
-        Some(text) => ("commas", vec![text]),
+        Some(text) => ("separated by commas", vec![text]),
         None => (
             "a list",
             entry.value.items().iter().map(Node::text).collect::<Option<_>>().unwrap_or_default(),
@@ -35,7 +35,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     }
     out.add(
         entry.report_span(),
-        format!("The specification separates tools with spaces, not {form}"),
+        format!("`allowed-tools` is {form}. Claude Code accepts that, but the specification asks for one string with spaces between the tools"),
     )
     .fix(|| {
         let joined = tools.join(" ");
@@ -49,7 +49,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             KeyReaders::guard(
                 context,
                 entry,
-                Fix::new(Applicability::Safe, "Join the tools with spaces", edits),
+                Fix::new(Applicability::Unsafe, "Join the tools with spaces", edits),
             )
         })
     });

@@ -1,4 +1,5 @@
 use crate::lint::example::Sample;
+use crate::lint::heuristics::placeholders::is_retirement_notice;
 use crate::lint::heuristics::placeholders::{is_placeholder, only_repeats_name};
 use crate::lint::rules::prelude::*;
 use crate::workspace::name_index::Fingerprint;
@@ -9,7 +10,7 @@ pub static RULE: Rule = Rule {
     aliases: &[],
     summary: "A skill in a sibling folder has the same description.",
     explanation: "An agent cannot tell which of them to use. It is what copying a skill leaves \
-                  behind. A skill that only a person can start is left alone.",
+                  behind. A skill that only a person can start is left alone, and so is a retired one.",
     fix: None,
     example: Example::new(
         Sample::File(
@@ -38,13 +39,20 @@ fn check(context: &Context, out: &mut FindingSink) {
         .take(super::MAX_SIBLINGS_LISTED)
         .collect();
     let text = entry.value.text().unwrap_or_default();
-    if others.is_empty() || is_placeholder(text) || only_repeats_name(context.document, text) {
+    if others.is_empty()
+        || is_placeholder(text)
+        || is_retirement_notice(text)
+        || only_repeats_name(context.document, text)
+    {
         return;
     }
     let folders = super::sibling_folders(&others);
     let message = format!(
         "The description is the same as in {folders}, so an agent cannot choose between them"
     );
-    let finding = out.add(entry.report_span(), message).topic("description");
+    let finding = out
+        .add(entry.report_span(), message)
+        .help("Say what sets this skill apart")
+        .topic("description");
     super::relate_siblings(context, finding, &others, "description", "The same description");
 }

@@ -49,7 +49,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     }
     let folders = super::sibling_folders(&others);
     let finding = out
-        .add(entry.report_span(), format!("The name {} is also used in {folders}", code(name)))
+        .add(entry.report_span(), format!("The name {} is also used in {folders}, so most clients load only one of these skills", code(name))).help("Give each a name of its own")
         .strict_only_if(differs_in_case);
     super::relate_siblings(context, finding, &others, "name", "Also used here");
 }

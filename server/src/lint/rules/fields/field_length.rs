@@ -28,14 +28,17 @@ fn check(context: &Context, out: &mut FindingSink) {
             .find(|unit| unit.count(text) > limit);
         let (span, message, cause) = match exceeded_in {
             _ if text.trim().is_empty() => {
-                (entry.report_span(), format!("`{key}` must not be blank"), Cause::Missing(key))
+                (entry.report_span(), format!("`{key}` is blank"), Cause::Missing(key))
             }
             Some(unit) => {
                 let excess = Span::new(unit.offset(text, limit), text.len());
                 let (length, label) = (thousands(unit.count(text)), unit.label());
                 (
                     SourceMap::new(context.text, &entry.value).span(excess),
-                    format!("`{key}` has {length} {label}; the limit is {}", thousands(limit)),
+                    format!(
+                        "`{key}` has {length} {label}, and the specification allows {}",
+                        thousands(limit)
+                    ),
                     Cause::Length(key),
                 )
             }
@@ -47,6 +50,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             _ => &["skill-optional-fields"],
         };
         out.add(span, message)
+            .help(if matches!(cause, Cause::Length(_)) { "Shorten it" } else { "Give it a value" })
             .aliases(aliases)
             .cause(cause)
             .strict_only_if(exceeded_in == Some(ColumnUnit::Utf16))

@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     summary: "A field of the specification has the wrong type.",
     explanation: "`metadata` is a map, and the others are strings. YAML reads `[TODO]` as a list \
                   and `2024` as a number.",
-    fix: Some("quotes the value, or joins a list into one string."),
+    fix: Some("quotes the value, or joins a list into one string (unsafe)."),
     example: Example::fields("compatibility: 3.12", "compatibility: \"3.12\""),
     scope: Scope::File(&[Role::SkillFile], check),
 };
@@ -41,6 +41,11 @@ fn check(context: &Context, out: &mut FindingSink) {
             entry.report_span(),
             format!("`{key}` must be {}, but {found}", field.shape.describe()),
         )
+        .help(if key == "metadata" {
+            "Write each entry on an indented line below it, as in `  author: Ann`"
+        } else {
+            "Write it as text in quotes"
+        })
         .aliases(aliases)
         .cause(Cause::Type(key))
         .fix(|| Some(KeyReaders::guard(context, entry, make_string(context, entry)?)));
@@ -68,12 +73,11 @@ fn make_string(context: &Context, entry: &Entry) -> Option<Fix> {
     let is_meant_as_text =
         entry.value.scalar().is_some() || entry.key == "description" || entry.value.is_map();
     if let Some(edit) = quote_as_written(context.text, &entry.value).filter(|_| is_meant_as_text) {
-        return Some(Fix::safe_edit("Quote the value", edit));
+        return Some(Fix::unsafe_edit("Quote the value", edit));
     }
-    let (string, applicability) =
-        as_string(&entry.value).filter(|(string, _)| !string.is_empty())?;
+    let (string, _) = as_string(&entry.value).filter(|(string, _)| !string.is_empty())?;
     Some(Fix::new(
-        applicability,
+        Applicability::Unsafe,
         "Make it a string",
         replace_value(context, entry, &scalar::quote_readably(&string)),
     ))

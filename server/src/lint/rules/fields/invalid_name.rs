@@ -21,7 +21,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         return;
     };
     if let Some(fault) = name_fault(name) {
-        out.add(entry.report_span(), format!("The name {} {fault}", code(name)))
+        out.add(entry.report_span(), format!("The name {} {fault}", code(name))).help("A valid name has only lowercase letters, digits and single hyphens, and equals the folder's name")
             .cause(Cause::NameForm)
             .fix(|| {
                 super::use_folder_name(context, entry).or_else(|| {
@@ -41,6 +41,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             u32::from(odd)
         );
         out.add(entry.report_span(), message)
+            .help("For every client to load it, use only a to z, digits and hyphens")
             .level(Level::Warning)
             .fails_strict()
             .cause(Cause::NameForm);

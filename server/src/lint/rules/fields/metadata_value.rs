@@ -13,9 +13,9 @@ pub static RULE: Rule = Rule {
     summary: "A value under `metadata` is not a string.",
     explanation: "The specification allows only strings there, and YAML reads `1.10` as the \
                   number 1.1. Blocks that a client defines, such as `metadata.openclaw`, fall \
-                  under `client-field`. A list or a map is info beside such a block, or if three siblings have it. So is \
-                  a key that a script of the repository reads; list it in `allowed-fields` as `metadata.KEY`.",
-    fix: Some("makes it a string, as the move under `metadata` does, unless something reads it."),
+                  under `client-field`. A list or a map is info beside such a block, or if three siblings have it. A key \
+                  that a script of the repository reads is a hint; list it in `allowed-fields` as `metadata.KEY`.",
+    fix: Some("makes it a string, as the move under `metadata` does (unsafe)."),
     example: Example::fields("metadata:\n  version: 1.10", "metadata:\n  version: \"1.10\""),
     scope: Scope::File(&[Role::SkillFile], check),
 };
@@ -26,24 +26,30 @@ fn check(context: &Context, out: &mut FindingSink) {
     for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {
         let readers = KeyReaders::of(context, &entry.key, true);
         let message = format!(
-            "Values under `metadata` must be strings, but {} is {}{}",
+            "The specification allows only strings under `metadata`, but YAML reads {} as {}{}",
             code(&entry.key),
             entry.value.describe(),
-            readers.name().map(|name| format!("; {name} reads it")).unwrap_or_default(),
+            readers.name().map(|name| format!(". It is used by {name}")).unwrap_or_default(),
         );
         let is_meant =
             entry.value.scalar().is_none() && (has_block || is_for_a_program(context, entry));
-        let finding =
-            out.add(entry.report_span(), message).fails_strict().cause(Cause::MetadataValue);
-        readers.finish(finding.level(if is_meant { Level::Info } else { Level::Warning }), || {
-            let (string, applicability) = as_string(&entry.value)?;
-            let title = if applicability == Applicability::Safe {
-                "Make it a string"
+        let finding = out
+            .add(entry.report_span(), message)
+            .help(if is_meant || readers.name().is_some() {
+                format!(
+                    "To keep it, list {} under `allowed-fields` in skill-lsp.toml",
+                    code(&format!("metadata.{}", entry.key))
+                )
             } else {
-                "Make it JSON text"
-            };
+                "Write it as text in quotes".into()
+            })
+            .fails_strict()
+            .cause(Cause::MetadataValue);
+        readers.finish(finding.level(if is_meant { Level::Info } else { Level::Warning }), || {
+            let (string, is_json) = as_string(&entry.value)?;
+            let title = if is_json { "Make it JSON text" } else { "Make it a string" };
             let edits = replace_value(context, entry, &scalar::quote_readably(&string));
-            let fix = Fix::new(applicability, title, edits);
+            let fix = Fix::new(Applicability::Unsafe, title, edits);
             Some(if is_meant { fix.manual() } else { fix })
         });
     }

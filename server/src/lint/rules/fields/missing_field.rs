@@ -43,9 +43,21 @@ fn check(context: &Context, out: &mut FindingSink) {
             },
         };
         out.add(span, message)
+            .help(if key == "name" {
+                "Set it to the folder's name"
+            } else {
+                "Say there what the skill does and when to use it"
+            })
             .aliases(aliases(key))
             .cause(Cause::Missing(key))
-            .fix(|| fill_in(context, key));
+            .fix(|| {
+                let fix = fill_in(context, key)?;
+                Some(if key == "name" {
+                    super::unless_name_is_taken(context, context.skill?.folder_name(), fix)
+                } else {
+                    fix
+                })
+            });
     }
 }
 

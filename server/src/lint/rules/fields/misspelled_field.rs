@@ -26,11 +26,12 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(
             entry.key_span,
             format!(
-                "Unknown field {}{}; did you mean `{meant}`?",
+                "Clients ignore the field {}, since they match names exactly{}",
                 code(&entry.key),
                 invisible_difference(&entry.key, meant)
             ),
         )
+        .help(format!("Did you mean `{meant}`?"))
         .aliases(aliases)
         .fails_strict()
         .strict_only_if(context.is_read_by_a_target(&entry.key))

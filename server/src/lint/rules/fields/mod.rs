@@ -41,12 +41,25 @@ fn use_folder_name(context: &Context, entry: &Entry) -> Option<Fix> {
     let is_called = |mention: &Mention| {
         Some(&context.text[mention.sigil + 1..mention.name.end]) == entry.value.text()
     };
-    let is_in_use = context.document.mentions().iter().any(is_called);
-    Some(if is_in_use {
-        fix.unsafe_because("the text calls it by its old name").manual()
-    } else {
-        fix
-    })
+    if context.document.mentions().iter().any(is_called) {
+        return Some(fix.manual_because("the text calls it by its old name"));
+    }
+    Some(unless_name_is_taken(context, folder, fix))
+}
+
+/// Keeps a fix that sets `name` out of bulk changes, if another skill has or would get that name.
+/// A mirror, which has the same folder name and the same `name`, does not count.
+fn unless_name_is_taken(context: &Context, name: &str, fix: Fix) -> Fix {
+    let current = context.document.field_text("name");
+    let is_rival = |other: &Arc<SkillSummary>| {
+        other.file != context.document.path
+            && !other.is_excluded
+            && (other.folder_name() != name
+                || (other.name.as_deref() != current && current.is_some()))
+    };
+    let is_taken = context.workspace.skills().with_name(name).any(is_rival)
+        || context.siblings().is_some_and(|siblings| siblings.others_with_name(name).any(is_rival));
+    if is_taken { fix.manual_because("another skill has that name") } else { fix }
 }
 
 const MAX_SIBLINGS_LISTED: usize = 3;

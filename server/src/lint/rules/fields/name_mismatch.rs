@@ -29,12 +29,12 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(
             entry.report_span(),
             format!(
-                "The name {} must equal the folder's name, {}{}",
+                "The name {} differs from the folder's name, {}{}. Some clients call the skill by the one and some by the other",
                 code(name),
                 code(folder),
                 invisible_difference(name, folder)
             ),
-        )
+        ).help("Change one of them, since the specification requires the two to be equal")
         .cause(Cause::NameMismatch)
         .fix(|| super::use_folder_name(context, entry).filter(|_| has_own_folder))
         .manual_fixes(|| {

@@ -20,11 +20,14 @@ fn check(context: &Context, out: &mut FindingSink) {
     let Some(entry) = context.yaml().entry("description") else { return };
     let Some(description) = entry.value.string() else { return };
     let message = if is_placeholder(description) {
-        "The description is a placeholder; say what the skill does and when to use it"
+        "The description is a placeholder, so an agent cannot tell when to choose this skill"
     } else if only_repeats_name(context.document, description) {
-        "The description only repeats the name; say what the skill does and when to use it"
+        "The description only repeats the name, so an agent cannot tell when to choose this skill"
     } else {
         return;
     };
-    out.add(entry.report_span(), message).topic("description").fails_strict();
+    out.add(entry.report_span(), message)
+        .help("Say what the skill does and when to use it")
+        .topic("description")
+        .fails_strict();
 }

@@ -3,8 +3,10 @@
 
 use crate::lint::edits::allow_field;
 use crate::lint::finding::FindingBuilder;
-use crate::lint::heuristics::fields::{client_in_use, is_on_clawhub, may_be_read_elsewhere};
+use crate::lint::heuristics::fields::is_for_tanstack_intent;
+use crate::lint::heuristics::fields::{client_in_use, is_on_clawhub};
 use crate::lint::rules::prelude::*;
+use crate::spec::client_fields::TANSTACK_INTENT;
 use crate::spec::client_fields::tool_that_reads;
 use crate::syntax::yaml::Entry;
 use crate::workspace::readers::FieldUsage;
@@ -22,11 +24,14 @@ impl<'a, 'c> KeyReaders<'a, 'c> {
         let reading = |skill| context.workspace.field_usage(skill, key, is_metadata);
         let tool = tool_that_reads(key)
             .or_else(|| (key == "version" && is_on_clawhub(context)).then_some("ClawHub"))
+            .or_else(|| {
+                (key == "sources" && is_for_tanstack_intent(context)).then_some(TANSTACK_INTENT)
+            })
             .or_else(|| client_in_use(context, key));
         Self {
             context,
             key: if is_metadata { format!("metadata.{key}") } else { key.into() },
-            reading: context.skill.map_or(FieldUsage::Unread, reading),
+            reading: context.skill.map_or(FieldUsage::NotFound, reading),
             tool: tool.filter(|_| !is_metadata),
         }
     }
@@ -39,39 +44,35 @@ impl<'a, 'c> KeyReaders<'a, 'c> {
         }
     }
 
-    /// Makes a fix that turns a list into a string unsafe, if something reads the field.
+    /// Keeps a fix that turns a list into a string out of bulk changes, if something reads the field.
     pub fn guard(context: &'a Context<'c>, entry: &Entry, fix: Fix) -> Fix {
-        let name = entry.value.is_list().then(|| Self::of(context, &entry.key, false).name());
-        match name.flatten() {
-            Some(name) => fix.unsafe_because(&format!("may break {name}")),
-            None => fix,
-        }
+        if entry.value.is_list() { Self::of(context, &entry.key, false).restrict(fix) } else { fix }
     }
 
     /// Gives the finding its level and its fixes. `change` is the fix that a reader would notice.
     pub fn finish(&self, mut finding: FindingBuilder, change: impl FnOnce() -> Option<Fix>) {
-        let allow = || allow_field(self.context, &self.key);
+        // Allowing a key would not make a target accept it.
+        let is_refused =
+            || self.context.is_refused_by_a_target(&self.key) && !self.key.starts_with("metadata.");
+        let allow = || allow_field(self.context, &self.key).filter(|_| !is_refused());
+        let change = || Some(self.restrict(change()?));
         if let FieldUsage::ReadBy(reader) = &self.reading {
             finding = finding.related(&reader.path, reader.span, "It is read here");
         }
-        if let Some(name) = self.name() {
-            let manual = || Some(change()?.unsafe_because(&format!("may break {name}")).manual());
-            finding.level(Level::Info).manual_fixes(allow).manual_fixes(manual);
-            return;
+        match self.name() {
+            Some(_) => finding.level(Level::Hint).manual_fixes(allow).manual_fixes(change),
+            None => finding.fix(change).manual_fixes(allow),
+        };
+    }
+
+    fn restrict(&self, fix: Fix) -> Fix {
+        match self.name() {
+            Some(name) => fix.manual_because(&format!("may break {name}")),
+            // The search may yet find a reader, so "Move all" must wait.
+            None if matches!(self.reading, FieldUsage::Pending) => {
+                Fix { moves_field: false, ..fix }
+            }
+            None => fix,
         }
-        finding.fix(|| {
-            Some(match self.reading {
-                FieldUsage::Pending => {
-                    change()?.unsafe_because("not yet known whether a script reads it")
-                }
-                FieldUsage::Unknown => {
-                    change()?.unsafe_because("too many scripts to tell whether one reads it")
-                }
-                FieldUsage::Unread if may_be_read_elsewhere(self.context, &self.key) => {
-                    change()?.unsafe_because("a tool outside the repository may read it")
-                }
-                FieldUsage::Unread | FieldUsage::ReadBy(_) => change()?,
-            })
-        });
     }
 }

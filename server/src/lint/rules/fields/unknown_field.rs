@@ -2,6 +2,7 @@ use rustc_hash::FxHashMap;
 
 use super::readers::KeyReaders;
 use crate::lint::edits::{as_string, move_under_metadata, remove_field, replace_value};
+use crate::lint::heuristics::fields::{is_convention, lists_tools};
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
 use crate::syntax::yaml::{Entry, scalar};
@@ -12,13 +13,13 @@ pub static RULE: Rule = Rule {
     aliases: &["skill-optional-fields"],
     summary: "A top-level key is not in the specification, and no client acts on it.",
     explanation: "Uploads to claude.ai and most validators refuse it; its place is under \
-                  `metadata`. It is info if a script or a workflow of the repository reads the \
-                  key, or a known tool does. List such keys in `allowed-fields`.",
+                  `metadata`. It is an info if nearly all skills here have the key, and a hint if a \
+                  script, a workflow or a known tool reads it. List such keys in `allowed-fields`.",
     fix: Some(
-        "moves it under `metadata` with its comments, unless something reads it. A scalar becomes \
-         a string as it is spelled, and a simple list becomes `\"a, b\"`. Any other list or map \
-         becomes JSON text (unsafe). If `metadata` has the key with the same value, the field is \
-         removed; if with another, an editor offers to keep either.",
+        "moves it under `metadata` with its comments (unsafe, since a program may read it). A \
+         scalar becomes a string as it is spelled, a simple list becomes `\"a, b\"`, and any other \
+         list or map becomes JSON text. If `metadata` has the key with the same value, the field is \
+         removed; if with another, an editor offers to keep either. `tools` becomes `allowed-tools`.",
     ),
     example: Example::fields(
         "version: 1.10\ntags: [sea, moon]",
@@ -26,6 +27,8 @@ pub static RULE: Rule = Rule {
     ),
     scope: Scope::File(&[Role::SkillFile], check),
 };
+
+const ALLOW_IT: &str = "To keep it, list it under `allowed-fields` in skill-lsp.toml";
 
 fn check(context: &Context, out: &mut FindingSink) {
     let nested: FxHashMap<&str, &Entry> = match context.yaml().get("metadata") {
@@ -36,18 +39,36 @@ fn check(context: &Context, out: &mut FindingSink) {
         let (key, readers) = (code(&entry.key), KeyReaders::of(context, &entry.key, false));
         let nested_entry = nested.get(entry.key.as_str()).copied();
         let differs = nested_entry.is_some_and(|nested_entry| !has_same_value(entry, nested_entry));
-        let message = match (readers.name(), nested_entry) {
-            (Some(reader), _) => {
-                format!("{key} is not in the specification, but {reader} reads it")
+        let (is_tool_list, is_usual) = (lists_tools(entry), is_convention(context, &entry.key));
+        let (detail, help) = match (readers.name(), nested_entry) {
+            (Some(reader), _) => (format!(". It is used by {reader}"), ALLOW_IT),
+            _ if is_tool_list => (
+                ", and no client reads it in a skill".into(),
+                "If you mean the tools that need no approval, write `allowed-tools`",
+            ),
+            (None, None) if is_usual => {
+                (", though nearly all skills here have it".into(), ALLOW_IT)
             }
-            (None, None) => format!("Unknown field {key}; move it under `metadata`"),
-            (None, Some(_)) if differs => {
-                format!("Unknown field {key}, which is also under `metadata` with another value")
+            (None, None) => (String::new(), "Move it under `metadata`"),
+            (None, Some(_)) if differs => (
+                ", and `metadata` has it with another value".into(),
+                "Keep one of the two, under `metadata`",
+            ),
+            (None, Some(_)) => (", and `metadata` has it too".into(), "Remove this one"),
+        };
+        let help = match help {
+            ALLOW_IT if context.is_refused_by_a_target(&entry.key) => {
+                "Move it under `metadata`, and update whatever reads it"
             }
-            (None, Some(_)) => format!("Unknown field {key}, which is also under `metadata`"),
+            _ => help,
         };
         let mut finding = out
-            .add(entry.key_span, message)
+            .add(
+                entry.key_span,
+                format!("{key} is not a field of the Agent Skills specification{detail}"),
+            )
+            .help(help)
+            .level(if is_usual && !is_tool_list { Level::Info } else { Level::Warning })
             .fails_strict()
             .strict_only_if(context.is_read_by_a_target(&entry.key))
             .cause(Cause::ExtraField);
@@ -58,11 +79,18 @@ fn check(context: &Context, out: &mut FindingSink) {
             finding = finding.manual_fixes(|| keep_either(context, entry, nested_entry));
         }
         readers.finish(finding, || match nested_entry {
+            None if is_tool_list && context.yaml().entry("allowed-tools").is_none() => {
+                Some(Fix::unsafe_edit(
+                    "Rename to `allowed-tools`",
+                    Edit::replace(entry.key_span, "allowed-tools"),
+                ))
+            }
+            None if is_tool_list => move_under_metadata(context, entry).map(Fix::manual),
             None => move_under_metadata(context, entry),
             Some(_) if differs => None,
             Some(_) => {
                 let title = format!("Remove {key}, and keep the one under `metadata`");
-                Some(Fix::new(Applicability::Safe, title, remove_field(context, entry)?))
+                Some(Fix::new(Applicability::Unsafe, title, remove_field(context, entry)?))
             }
         });
     }

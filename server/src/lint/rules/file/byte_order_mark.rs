@@ -20,14 +20,13 @@ fn check(context: &Context, out: &mut FindingSink) {
     let first_line = Span::new(0, context.document.first_line().end);
     if context.document.has_byte_order_mark() {
         let remove = Edit::delete(Span::whole(BYTE_ORDER_MARK));
-        out.add(first_line, "The file starts with a byte order mark")
+        out.add(first_line, "The file starts with an invisible byte order mark (BOM)")
+            .help("Save it as UTF-8 without one")
             .cause(Cause::ByteOrderMark)
             .fix(|| Some(Fix::safe_edit("Remove the byte order mark", remove)));
     } else if context.workspace.stored(&context.file.document).has_byte_order_mark() {
-        out.add(
-            first_line,
-            "The saved file starts with a byte order mark; save it as UTF-8 without one",
-        )
-        .cause(Cause::ByteOrderMark);
+        out.add(first_line, "The saved file starts with an invisible byte order mark (BOM)")
+            .help("Save it as UTF-8 without one")
+            .cause(Cause::ByteOrderMark);
     }
 }

@@ -23,10 +23,16 @@ fn check(context: &Context, out: &mut FindingSink) {
     let path = &context.document.path;
     let name = paths::file_name(path);
     if name != SKILL_FILE {
-        let message = format!("The file must be named `{SKILL_FILE}`, not {}", code(name));
-        out.add(context.document.first_line(), message).cause(Cause::FileName).fix(|| {
-            let title = format!("Rename the file to `{SKILL_FILE}`");
-            Some(Fix::rename_path(title, path.clone(), path.with_file_name(SKILL_FILE)))
-        });
+        let message = format!(
+            "The file is named {}, but clients look for `{SKILL_FILE}`, and on Linux letter case counts",
+            code(name)
+        );
+        out.add(context.document.first_line(), message)
+            .help("Rename it")
+            .cause(Cause::FileName)
+            .fix(|| {
+                let title = format!("Rename the file to `{SKILL_FILE}`");
+                Some(Fix::rename_path(title, path.clone(), path.with_file_name(SKILL_FILE)))
+            });
     }
 }

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut FindingSink) {
     let document = context.document;
-    let is_bundled = context.file.role == Role::Bundled;
+    let is_bundled = matches!(context.file.role, Role::Bundled | Role::Manifest);
     if document.unreadable == Some(Unreadable::TooLarge) {
         let message =
             format!("This file is over the limit of {} MiB, and was not checked", FILE_BYTES >> 20);

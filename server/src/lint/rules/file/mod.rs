@@ -5,14 +5,20 @@ pub mod file_name_case;
 pub mod internal_error;
 pub mod invalid_encoding;
 pub mod limit_exceeded;
+pub mod unportable_file_name;
 pub mod unreadable_file;
 
 use super::prelude::{Context, Level};
 use crate::document::Role::{self, Bundled, Cases, Config, Evals, Guideline, OpenAi, SkillFile};
 
-const FILES_READ: &[Role] = &[SkillFile, Bundled, Cases, Evals, OpenAi, Guideline, Config];
+const FILES_READ: &[Role] =
+    &[SkillFile, Bundled, Cases, Evals, OpenAi, Guideline, Config, Role::Manifest];
 
-/// A skill still loads if one of its bundled files cannot be read.
+/// A skill still loads if one of its bundled files, or a manifest, cannot be read.
 fn level(context: &Context) -> Level {
-    if context.file.role == Bundled { Level::Warning } else { Level::Error }
+    if matches!(context.file.role, Bundled | Role::Manifest) {
+        Level::Warning
+    } else {
+        Level::Error
+    }
 }

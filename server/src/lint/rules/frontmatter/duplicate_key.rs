@@ -15,6 +15,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     for (later, first) in context.yaml().duplicates() {
         let line = context.document.lines().line_of(first.key_span.start) + 1;
         out.add(later.key_span, format!("{} is already set on line {line}", code(&later.key)))
+            .help("Keep one of the two")
             .related(&context.document.path, first.key_span, "First set here")
             .cause(Cause::DuplicateKey);
     }

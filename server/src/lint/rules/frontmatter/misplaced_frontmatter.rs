@@ -25,9 +25,8 @@ fn check(context: &Context, out: &mut FindingSink) {
     if frontmatter.leading.of(context.text).trim().is_empty() {
         out.add(
             frontmatter.leading,
-            "The opening `---` must be at the very start of the file, with no blank space before \
-             it",
-        )
+            "There is blank space before the opening `---`, and clients look for it only at the very start",
+        ).help("Remove the blank space")
         .cause(Cause::NoFrontmatter)
         .fix(|| {
             Some(Fix::new(
@@ -39,8 +38,8 @@ fn check(context: &Context, out: &mut FindingSink) {
     } else {
         out.add(
             frontmatter.leading.trim(context.text),
-            "The frontmatter must come first, but this text stands before it",
-        )
+            "This text stands before the frontmatter, which clients look for only at the very start",
+        ).help("Move it below the closing `---`")
         .cause(Cause::NoFrontmatter)
         .fix(|| Some(move_below(context.text, frontmatter)));
     }

@@ -1,6 +1,7 @@
 use super::unclosed_frontmatter::{closing_fence, is_attempt_at_fence};
 use crate::lint::rules::fields::missing_field::{PLACEHOLDER, default_name};
 use crate::lint::rules::prelude::*;
+use crate::lint::rules::workspace::dead_link::{TEXT_LINK_HELP, text_link_message};
 use crate::spec::fields::field;
 use crate::syntax::frontmatter;
 use crate::syntax::mangled::{self, Mangled};
@@ -27,19 +28,26 @@ fn check(context: &Context, out: &mut FindingSink) {
     if context.document.frontmatter().is_some() {
         return;
     }
+    if let Some(target) = context.workspace.text_link_target(&context.document.path) {
+        out.add_at_start(text_link_message(&target))
+            .help(TEXT_LINK_HELP)
+            .cause(Cause::NoFrontmatter);
+        return;
+    }
     let mangled = mangled::find(context.text);
     let message = match mangled {
-        Some(_) => "A Markdown formatter has turned the frontmatter into a rule and a heading",
-        None => {
-            "The file must start with frontmatter: `name` and `description` between `---` lines"
+        Some(_) => {
+            "A Markdown formatter has turned the frontmatter into a horizontal line and a heading"
         }
+        None => "The file has no frontmatter",
     };
-    out.add(context.document.first_line(), message).cause(Cause::NoFrontmatter).fix(
-        || match mangled {
+    out.add(context.document.first_line(), message)
+        .help("Start the file with `name` and `description`, between two lines of `---`")
+        .cause(Cause::NoFrontmatter)
+        .fix(|| match mangled {
             Some(mangled) => Some(restore(context, &mangled)),
             None => fence_fields(context).or_else(|| insert_block(context)),
-        },
-    );
+        });
 }
 
 fn restore(context: &Context, mangled: &Mangled) -> Fix {
@@ -49,7 +57,7 @@ fn restore(context: &Context, mangled: &Mangled) -> Fix {
     if mangled.is_plain(context.text) {
         fix
     } else {
-        fix.unsafe_because("check where each field ends").manual()
+        fix.manual_because("check where each field ends")
     }
 }
 

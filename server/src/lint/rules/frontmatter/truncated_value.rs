@@ -24,6 +24,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         let word = head.of(context.text);
         let what = if word.starts_with('!') { "a tag" } else { "an anchor" };
         out.add(head, format!("YAML reads {} as {what} and drops it from the value", code(word)))
+            .help("Put the whole value in quotes")
             .cause(Cause::Comment)
             .fix(|| {
                 let whole = scalar::quote(&format!("{word} {}", entry.value.scalar()?.text));
@@ -47,7 +48,10 @@ fn check(context: &Context, out: &mut FindingSink) {
                 "YAML reads {} as a comment and drops it from the value",
                 code(tail.of(context.text))
             );
-            out.add(tail, message).cause(Cause::Comment).fix(|| quote_with_tail(context, entry));
+            out.add(tail, message)
+                .help("Put the whole value in quotes")
+                .cause(Cause::Comment)
+                .fix(|| quote_with_tail(context, entry));
         }
     }
 }

@@ -8,7 +8,9 @@ pub static RULE: Rule = Rule {
     summary: "The frontmatter has no closing `---` line.",
     explanation: "Clients then skip the skill, or lose its fields or its body. Three dashes \
                   inside a value close nothing.",
-    fix: Some("closes it after the last field; unsafe if text follows without a gap."),
+    fix: Some(
+        "closes it after the last field; unsafe if text follows without a gap, or a later `---` does.",
+    ),
     example: Example::skill(
         "---\nname: tides\ndescription: Reads tide tables.\n\n# Tides\n",
         super::GOOD,
@@ -22,13 +24,17 @@ fn check(context: &Context, out: &mut FindingSink) {
     else {
         return;
     };
-    out.add(frontmatter.open, "The frontmatter is never closed; end it with a line of `---`")
+    out.add(frontmatter.open, "The frontmatter is never closed")
+        .help("End it with a line of `---`")
         .cause(Cause::Unclosed)
         .fix(|| {
             let (text, end) = (context.text, frontmatter.yaml.end);
             let edit = closing_fence(text, end);
-            let is_clear =
-                end == text.len() || !edit.span.is_empty() || line_at(text, end).is_blank();
+            // A later `---` may be the closing fence, and the lines before it faulty fields.
+            let has_later_fence = text[end..].lines().any(|line| line.trim_end() == "---");
+            let is_clear = end == text.len()
+                || !edit.span.is_empty()
+                || (line_at(text, end).is_blank() && !has_later_fence);
             Some(Fix::new(
                 if is_clear { Applicability::Safe } else { Applicability::Unsafe },
                 "Close the frontmatter",

@@ -1,3 +1,4 @@
+use crate::lint::finding::FindingBuilder;
 use crate::lint::rules::prelude::*;
 use crate::syntax::yaml::{SyntaxError, SyntaxErrorKind};
 use crate::text::words::printable;
@@ -22,9 +23,7 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut FindingSink) {
     let yaml = context.yaml();
     for error in &yaml.errors {
-        out.add(error.span, describe(error))
-            .cause(Cause::Syntax)
-            .fix(|| repair(context.text, error));
+        report(context.text, error, "", out).cause(Cause::Syntax);
     }
     if let Some(root) = yaml.root.as_ref().filter(|root| yaml.errors.is_empty() && !root.is_map()) {
         let message = format!(
@@ -35,45 +34,94 @@ fn check(context: &Context, out: &mut FindingSink) {
     }
 }
 
-pub fn describe(error: &SyntaxError) -> String {
-    match &error.kind {
-        SyntaxErrorKind::Colon => "This colon starts a new key in YAML; quote the value".into(),
-        SyntaxErrorKind::TwoKeys(key) => format!("`{key}:` must start a line of its own"),
+/// What is wrong, and what to do.
+fn explain(error: &SyntaxError) -> (String, &'static str) {
+    const QUOTE: &str = "Put the whole value in quotes";
+    let (what, help) = match &error.kind {
+        SyntaxErrorKind::TwoKeys(key) => {
+            return (
+                format!("`{key}:` is on the line of another field, which is not valid YAML"),
+                "Start a new line before it",
+            );
+        }
         SyntaxErrorKind::IndentedKey(key) => {
-            format!("`{key}:` is indented, so YAML reads it as part of the value above")
+            return (
+                format!("`{key}:` is indented, so YAML reads it as part of the value above"),
+                "Remove the indentation",
+            );
+        }
+        SyntaxErrorKind::Reserved(character) if *character != '`' => {
+            return (
+                format!("In YAML, a value without quotes cannot start with `{character}`"),
+                QUOTE,
+            );
+        }
+        SyntaxErrorKind::Other(words) => {
+            return (
+                format!("This is not valid YAML: {}", printable(words)),
+                "Write each field as `key: value`",
+            );
+        }
+        SyntaxErrorKind::Reserved(_) => {
+            ("In YAML, a value without quotes cannot start with a backtick", QUOTE)
+        }
+        SyntaxErrorKind::Colon => {
+            ("In YAML, a value without quotes cannot have a colon followed by a space", QUOTE)
         }
         SyntaxErrorKind::TextAfterQuote => {
-            "Text follows the closing quote; quote the whole value".into()
+            ("Text follows the closing quote, which is not valid YAML", QUOTE)
         }
-        SyntaxErrorKind::UnclosedQuote => "This quote is never closed".into(),
-        SyntaxErrorKind::BadEscape => {
-            "In double quotes a backslash starts an escape, and this is none; write `\\\\`".into()
+        SyntaxErrorKind::UnclosedQuote => {
+            ("This quote is never closed, which is not valid YAML", "Add the closing quote")
         }
-        SyntaxErrorKind::Reserved('`') => "A value cannot start with a backtick; quote it".into(),
-        SyntaxErrorKind::Reserved(character) => {
-            format!("A value cannot start with `{character}`; quote it")
+        SyntaxErrorKind::BadEscape => (
+            "In double quotes, YAML takes a backslash for the start of an escape such as `\\n`, and does not know this one",
+            "Write `\\\\` for a backslash",
+        ),
+        SyntaxErrorKind::Brackets => (
+            "YAML takes a value that starts with a bracket for one list or map, which this is not",
+            QUOTE,
+        ),
+        SyntaxErrorKind::Tab => {
+            ("This line is indented with a tab, which is not valid YAML", "Use spaces")
         }
-        SyntaxErrorKind::Brackets => {
-            "YAML reads brackets as one list or map, which this is not; quote the value".into()
-        }
-        SyntaxErrorKind::Tab => "YAML must be indented with spaces, not tabs".into(),
-        SyntaxErrorKind::UnindentedContinuation => {
-            "This line continues the value above, so it must be indented".into()
-        }
+        SyntaxErrorKind::UnindentedContinuation => (
+            "This line continues the value above without indentation, which is not valid YAML",
+            "Indent it",
+        ),
         SyntaxErrorKind::NoSpaceAfterColon => {
-            "A key must be followed by a plain colon and a space".into()
+            ("YAML does not take this for a field", "Follow the key with a plain colon and a space")
         }
-        SyntaxErrorKind::Indentation => {
-            "The indentation of this line fits none of the lines above".into()
+        SyntaxErrorKind::Indentation => (
+            "The indentation of this line fits none of the lines above, which is not valid YAML",
+            "Line it up with the entries beside it",
+        ),
+        SyntaxErrorKind::MergeConflict => {
+            ("This merge conflict is not resolved", "Keep one version, and delete the marker lines")
         }
-        SyntaxErrorKind::MergeConflict => "This merge conflict has not been resolved".into(),
-        SyntaxErrorKind::MissingColon => "This key must be followed by a colon".into(),
-        SyntaxErrorKind::StrayText => "Expected `key: value`".into(),
-        SyntaxErrorKind::Other(words) => format!("Invalid YAML: {}", printable(words)),
-    }
+        SyntaxErrorKind::MissingColon => {
+            ("This key has no colon after it, which is not valid YAML", "Add the colon")
+        }
+        SyntaxErrorKind::StrayText => (
+            "This line is not a field, which is not valid YAML here",
+            "Write it as `key: value`, or remove it",
+        ),
+    };
+    (what.into(), help)
 }
 
-pub fn repair(text: &str, error: &SyntaxError) -> Option<Fix> {
+/// Adds a finding for the error, with its fix. `consequence` follows the first sentence.
+pub fn report<'a>(
+    text: &str,
+    error: &SyntaxError,
+    consequence: &str,
+    out: &'a mut FindingSink,
+) -> FindingBuilder<'a> {
+    let (what, help) = explain(error);
+    out.add(error.span, what + consequence).help(help).fix(|| repair(text, error))
+}
+
+fn repair(text: &str, error: &SyntaxError) -> Option<Fix> {
     // In other fields, quotes and brackets may be a broken list, and a stray line a broken key.
     let is_prose = matches!(
         error.entry_context.key.as_str(),

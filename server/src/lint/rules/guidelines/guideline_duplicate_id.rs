@@ -29,7 +29,8 @@ fn check(context: &Context, out: &mut FindingSink) {
     if id == guideline::BUILT_IN_ID
         || (forma::BUILT_IN_IDS.contains(&id) && guideline::forma_file(workspace, own).is_some())
     {
-        out.add(node.span, format!("The id {} belongs to a built-in skill", code(id)));
+        out.add(node.span, format!("The id {} belongs to a built-in skill", code(id)))
+            .help("Choose another");
         return;
     }
     let root = workspace.root_of(own).unwrap_or(&context.settings.base);
@@ -42,8 +43,13 @@ fn check(context: &Context, out: &mut FindingSink) {
     if let Some(other) = other.or_else(|| skills.map(|skill| skill.file.clone()).min()) {
         out.add(
             node.span,
-            format!("The id {} is also used by {}", code(id), code(&paths::relative(root, &other))),
+            format!(
+                "The id {} is also used by {}, so `skill-lsp get` cannot tell which is meant",
+                code(id),
+                code(&paths::relative(root, &other))
+            ),
         )
+        .help("Choose another")
         .related(&other, Span::at(0), "Also used here");
     }
 }

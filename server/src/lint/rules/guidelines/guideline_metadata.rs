@@ -34,9 +34,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     let yaml = context.yaml();
     let Some(block) = yaml.entry("skill") else { return };
     for error in &yaml.errors {
-        out.add(error.span, yaml_syntax::describe(error))
-            .aliases(MALFORMED)
-            .fix(|| yaml_syntax::repair(context.text, error));
+        yaml_syntax::report(context.text, error, "", out).aliases(MALFORMED);
     }
     for (later, _) in yaml.duplicates() {
         out.add(later.key_span, format!("{} is set twice", code(&later.key))).aliases(MALFORMED);

@@ -40,12 +40,13 @@ fn check(context: &Context, out: &mut FindingSink) {
         {
             out.add(
                 block.key_span,
-                format!("There is no `## {SECTION}` section; add one, or set `projection: full`"),
-            )
+                format!("There is no `## {SECTION}` section, so an agent would get nothing from this page"),
+            ).help("Add one, or set `projection: full` to give it the whole page")
             .aliases(&["skills.agentSkillSectionMissing"]);
         }
         ([_, (second, _), ..], _) | ([], [_, (second, _), ..]) => {
             out.add(second.span, "A guideline can have only one section for agents")
+                .help("Merge them")
                 .aliases(&["skills.ambiguousProjection"]);
         }
         ([], [(heading, _)]) => {
@@ -53,6 +54,7 @@ fn check(context: &Context, out: &mut FindingSink) {
                 heading.span,
                 format!("`## {LEGACY_SECTION}` is the older name of `## {SECTION}`"),
             )
+            .help("Rename the heading")
             .level(Level::Warning)
             .aliases(&["skills.legacyAgentGuidance"])
             .fix(|| {

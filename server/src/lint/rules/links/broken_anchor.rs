@@ -60,11 +60,17 @@ fn check(context: &Context, out: &mut FindingSink) {
             + &words::did_you_mean(meant.map(|anchor| format!("#{anchor}")).as_deref());
         let advice =
             if is_in_code { "; that heading is inside a code block".into() } else { advice };
-        out.add(span, format!("No heading in {file} has the anchor {}{advice}", code(&written)))
-            .fix(|| {
-                let title = format!("Change to {}", code(&format!("#{}", meant?)));
-                Some(Fix::unsafe_edit(title, Edit::replace(span, meant?)))
-            });
+        out.add(
+            span,
+            format!(
+                "No heading in {file} has the anchor {}, so the link leads to no section{advice}",
+                code(&written)
+            ),
+        )
+        .fix(|| {
+            let title = format!("Change to {}", code(&format!("#{}", meant?)));
+            Some(Fix::unsafe_edit(title, Edit::replace(span, meant?)))
+        });
     }
 }
 
@@ -128,7 +134,7 @@ impl AnchorSuggester {
         }
     }
 
-    /// Most broken anchors differ in punctuation, or are the start or the end of a heading that
+    /// Most broken anchors differ in punctuation, or are the start of a heading that
     /// grew. If two headings fit, neither is offered.
     fn meant(&self, written: &str) -> Option<&str> {
         const MAX_COMPARED: usize = 16;
@@ -146,13 +152,17 @@ impl AnchorSuggester {
         let written = written.to_lowercase();
         let near =
             self.near.within(&written, 2).into_iter().map(|(_, index)| self.names[index].as_str());
-        let has_whole_words = |name: &&str| {
+        // A heading that only ends in the words is about something else, unless a number leads it.
+        let is_extension = |name: &&str| {
             let words = written.trim_matches('-');
-            name.starts_with(&format!("{words}-")) || name.ends_with(&format!("-{words}"))
+            name.starts_with(&format!("{words}-"))
+                || name
+                    .strip_suffix(words)
+                    .is_some_and(|lead| lead.ends_with('-') && !lead.contains(char::is_alphabetic))
         };
         words::only(longer.iter().copied().filter(|name| letters(name) == wanted))
             .or_else(|| words::only(near.filter(|name| typos::is_typo_of(&written, name))))
-            .or_else(|| words::only(longer).filter(has_whole_words))
+            .or_else(|| words::only(longer).filter(is_extension))
     }
 }
 

@@ -66,12 +66,18 @@ fn check_missing(context: &Context, reference: &Reference, out: &mut FindingSink
         return;
     }
     let meant = if out.is_full() { None } else { suggest_path(context, reference) };
-    let mut advice = repairs::advice(context, reference, meant.as_deref());
+    let mut advice = format!(
+        ", so an agent cannot open it{}",
+        repairs::advice(context, reference, meant.as_deref())
+    );
+    if meant.is_none() {
+        advice += ". Correct the path, or add the file";
+    }
     if let Some(folder) = context.symlink_target_folder()
         && context.resolver.follow(&folder, &path).target().is_some()
     {
         (level, strict_level) = (level.min(Level::Info), strict_level.min(Level::Info));
-        advice = " from here; it does from the file that this symlink leads to".into();
+        advice = " from here, though it does from the file that this symlink leads to".into();
     }
     out.add(reference.path, format!("{} does not exist{advice}", code(&path)))
         .level(level)

@@ -4,11 +4,12 @@ use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule {
     name: "deep-reference",
-    level: Level::Hint,
+    level: Level::Off,
     aliases: &[],
     summary: "SKILL.md reaches a Markdown file only through another one.",
     explanation: "Agents often stop after one step, so the specification asks for references one \
-                  level deep. The finding is on the link in the file between the two.",
+                  level deep. The finding is on the link in the file between the two. It is off \
+                  by default, since most such files are meant to be optional.",
     fix: None,
     example: Example::body(
         "Read `references/ports.md`.",
@@ -37,10 +38,10 @@ fn check(context: &Context, out: &mut FindingSink) {
             && !graph.is_direct(context.workspace, skill, path);
         if is_deep && seen.insert(path) && graph.is_reached(context.workspace, skill, own) {
             let message = format!(
-                "SKILL.md does not name {}, so an agent may never get to it",
+                "Only another file leads to {}, so an agent may never get to it",
                 code(&paths::relative(&skill.root, path))
             );
-            out.add(reference.path, message);
+            out.add(reference.path, message).help("Link to it from SKILL.md too");
         }
     }
 }

@@ -63,8 +63,12 @@ fn check(context: &Context, out: &mut FindingSink) {
         {
             out.add(
                 reference.path,
-                format!("Git ignores {} and does not track it, so no clone has it", code(&path)),
-            );
+                format!(
+                    "Git ignores {}, so the skill works here and lacks the file in every clone",
+                    code(&path)
+                ),
+            )
+            .help("Commit it with `git add -f`, or change .gitignore");
         }
     }
 }

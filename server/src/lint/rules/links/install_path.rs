@@ -63,6 +63,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             continue;
         }
         out.add(full_path.span, format!("{} {consequence}", code(written)))
+            .help("Write the path from the skill's folder")
             .level(level)
             .fix(|| make_portable(context, &full_path, &target.path));
     }
@@ -151,7 +152,7 @@ fn classify(
     }
     Some(match context.resolver.plugin_root() {
         Some(_) => (Level::Warning, "does not exist when the skill is installed with its plugin"),
-        None => (Level::Info, "works only if the skill is installed just there"),
+        None => (Level::Info, "works only if the skill is installed in exactly that folder"),
     })
 }
 

@@ -16,6 +16,7 @@ use crate::workspace::resolve::Resolution;
 pub fn check(context: &Context, out: &mut FindingSink) {
     for (reference, resolution) in context.references() {
         let is_literal = match resolution {
+            _ if reference.base == Base::Repository => true,
             Resolution::Unknown => !reference.is_pattern && reference.base == Base::Relative,
             Resolution::Missing => true,
             _ => reference.base == Base::Relative,
@@ -23,8 +24,8 @@ pub fn check(context: &Context, out: &mut FindingSink) {
         if !is_literal && matches!(reference.form, Form::Link(LinkKind::Inline | LinkKind::Image)) {
             out.add(
                 reference.span,
-                "In strict mode a link cannot have a variable or a placeholder",
-            )
+                "This link has a variable or a placeholder, which publishing checks take for a missing file",
+            ).help("Write the plain path, or put it in backticks")
             .fails_strict()
             .strict_only_if(true);
         }
@@ -38,10 +39,13 @@ pub fn check(context: &Context, out: &mut FindingSink) {
         };
         if !is_found && !context.settings.ignores_reference(path) {
             let message = format!(
-                "{} is not in the skill, and strict mode checks all that looks like a link",
+                "{} is not in the skill, and publishing checks take all that looks like a link for one",
                 code(path)
             );
-            out.add(span, message).fails_strict().strict_only_if(true);
+            out.add(span, message)
+                .help("If it is an example, put it in a fenced code block")
+                .fails_strict()
+                .strict_only_if(true);
         }
     }
 }

@@ -25,20 +25,26 @@ fn check(context: &Context, out: &mut FindingSink) {
         {
             continue;
         }
-        out.add(reference.path, format!("The licence file {} does not exist", code(written))).fix(
-            || {
-                let beside = context
-                    .skill_files()
-                    .iter()
-                    .filter(|file| paths::parent(file) == context.document.folder());
-                let name = beside
-                    .map(|file| paths::file_name(file))
-                    .find(|name| name.to_lowercase().starts_with("licen"))?;
-                Some(Fix::unsafe_edit(
-                    format!("Change to {}", code(name)),
-                    Edit::replace(reference.path, name),
-                ))
-            },
-        );
+        out.add(
+            reference.path,
+            format!(
+                "The licence file {} does not exist, so the skill ships without its terms",
+                code(written)
+            ),
+        )
+        .help("Add the file, or name the licence itself")
+        .fix(|| {
+            let beside = context
+                .skill_files()
+                .iter()
+                .filter(|file| paths::parent(file) == context.document.folder());
+            let name = beside
+                .map(|file| paths::file_name(file))
+                .find(|name| name.to_lowercase().starts_with("licen"))?;
+            Some(Fix::unsafe_edit(
+                format!("Change to {}", code(name)),
+                Edit::replace(reference.path, name),
+            ))
+        });
     }
 }

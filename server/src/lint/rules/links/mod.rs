@@ -5,6 +5,7 @@ pub mod broken_reference;
 pub mod deep_reference;
 pub mod ignored_file;
 pub mod install_path;
+pub mod link_from_skill_root;
 mod literal_links;
 pub mod missing_license_file;
 pub mod reference_case;

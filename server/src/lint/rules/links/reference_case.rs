@@ -36,12 +36,13 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(
             reference.path,
             format!(
-                "{} is spelled {} on disk{}",
+                "{} is spelled {} on disk{}, so on Linux an agent cannot open it",
                 code(&written),
                 code(on_disk),
                 invisible_difference(&written, on_disk)
             ),
         )
+        .help("Write it as on disk")
         .fails_strict_if(context.is_skill_file() && reference.is_link())
         .fix(|| {
             // Git on macOS commits the NFC name, so the decomposed name would break on Linux.

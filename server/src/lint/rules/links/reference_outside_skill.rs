@@ -1,3 +1,4 @@
+use crate::compat::installation::installations;
 use crate::document::reference::Base;
 use crate::lint::heuristics::file_names::is_for_agent;
 use crate::lint::rules::prelude::*;
@@ -5,6 +6,7 @@ use crate::refactor::{Refactoring, copy};
 use crate::text::paths;
 use crate::workspace::Skill;
 use crate::workspace::resolve::{Resolution, Target};
+use std::path::Path;
 use std::path::PathBuf;
 
 pub static RULE: Rule = Rule {
@@ -12,10 +14,10 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &["skill-bundled-resources"],
     summary: "A link leaves the skill's folder, by `..` or through a symlink.",
-    explanation: "A skill is installed as one folder, so the link breaks on the way. It is info \
-                  if the target is in the plugin that ships the skill, if the link is in a file \
-                  such as a README, outside `references/`, or, unless strict, if it leads into \
-                  another skill.",
+    explanation: "A skill is installed as one folder, so the link breaks on the way. Nothing is \
+                  reported within the plugin that ships the skill. A link into another skill is an \
+                  info, and one from a project's own skill, as in `.claude/skills`, a hint; of these \
+                  only the first in SKILL.md is reported. Strict mode reports every link.",
     fix: Some("an editor offers to copy a text file into the skill."),
     example: Example::body(
         "Read [the ports](../../shared/ports.md).",
@@ -27,6 +29,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut FindingSink) {
     let Some(skill) = context.skill else { return };
+    let mut has_note = !context.is_skill_file();
     for (reference, resolution) in context.references() {
         let Resolution::Found(target) = resolution else { continue };
         if !reference.is_link() || !matches!(reference.base, Base::Relative | Base::Skill) {
@@ -38,26 +41,41 @@ fn check(context: &Context, out: &mut FindingSink) {
             continue;
         }
         let is_in_plugin =
-            context.resolver.plugin_root().is_some_and(|plugin| paths::is_within(&outside, plugin));
+            plugin_folder(context, skill).is_some_and(|plugin| paths::is_within(&outside, plugin));
         let is_needed = is_for_agent(context) && !is_in_plugin;
-        let is_see_also =
-            || !skill.contains(&target.path) && is_about_other_skills(context, skill, target);
+        let level = if is_for_contributors(context, skill, &outside) {
+            Level::Hint
+        } else if !is_needed
+            || (!skill.contains(&target.path) && is_about_other_skills(context, skill, target))
+        {
+            Level::Info
+        } else {
+            Level::Warning
+        };
+        let is_silent =
+            is_in_plugin || (level < Level::Warning && std::mem::replace(&mut has_note, true));
         let relation =
             if skill.contains(&target.path) { "is a symlink out of" } else { "is outside" };
-        let consequence = if is_in_plugin {
-            "works only with the whole plugin"
-        } else {
-            "is lost when the skill is installed alone"
-        };
-        out.add(
-            reference.path,
-            format!("{} {relation} the skill's folder, and {consequence}", code(&written)),
-        )
-        .level(if is_needed && !is_see_also() { Level::Warning } else { Level::Info })
-        .strict_level(if is_needed { Level::Warning } else { Level::Info })
-        .fails_strict_if(context.is_skill_file())
-        .manual_fixes(|| copy_in(context, reference.path.start));
+        out.add(reference.path, format!("{} {relation} the skill's folder, so the link breaks when the skill is installed alone", code(&written)))
+            .help("If the skill needs the file, copy it in or link to its URL")
+            .level(level)
+            .strict_level(if is_needed { Level::Warning } else { Level::Info })
+            .fails_strict_if(context.is_skill_file())
+            .strict_only_if(is_silent)
+            .manual_fixes(|| copy_in(context, reference.path.start));
     }
+}
+
+/// A marketplace with no `plugin.json` ships its own folder as the plugin.
+fn plugin_folder<'a>(context: &Context<'a>, skill: &'a Skill) -> Option<&'a Path> {
+    let mut folders = context.workspace.ancestors_in_repository(&skill.root).into_iter();
+    folders.find(|folder| context.workspace.is_plugin(folder))
+}
+
+/// Whether the skill is used where it lies, in a client's folder of the project that has `target`.
+fn is_for_contributors(context: &Context, skill: &Skill, target: &Path) -> bool {
+    let installed = installations(context.workspace, skill);
+    installed.iter().any(|own| own.skill == *skill && paths::is_within(target, own.project()))
 }
 
 /// Whether the target is in another skill, or is the parent folder of the skills. A skill that

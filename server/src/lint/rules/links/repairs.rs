@@ -30,7 +30,7 @@ pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
     let skill = context.skill.filter(|skill| skill.contains(&path) && !written.ends_with('/'))?;
     let is_blocked = context.workspace.exists(&path)
         || path.ancestors().skip(1).any(|folder| context.workspace.is_file(folder));
-    if is_blocked || !context.file.is_inside_workspace(&path) {
+    if is_blocked || written.contains(['\\', ':']) || !context.file.is_inside_workspace(&path) {
         return None;
     }
     let title = format!("Create {}", code(&paths::relative(&skill.root, &path)));

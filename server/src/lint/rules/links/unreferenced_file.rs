@@ -31,6 +31,10 @@ fn check(context: &SkillContext, out: &mut FindingSink) {
         && !graph.is_reached(workspace, skill, path)
         && !graph.is_named_by_script(workspace, skill, path)
     {
-        out.add_at_start(format!("Nothing in the skill leads to {}", code(&own)));
+        out.add_at_start(format!(
+            "Nothing in the skill mentions {}, so an agent will not read it",
+            code(&own)
+        ))
+        .help("Link to it from SKILL.md, or delete it");
     }
 }

@@ -66,10 +66,8 @@ fn check_script(context: &Context, path: &Path, runs: &Invocations, out: &mut Fi
     let is_run_by_shell = !runs.by_shell.is_empty() || interpreter.is_some();
     let has_crlf = |text: &str| text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
     if is_run_by_shell && has_crlf(&file.text) && !has_crlf(context.text) {
-        out.add(
-            first,
-            format!("{name} has CRLF line ends, so it cannot be run this way; save it with LF"),
-        );
+        out.add(first, format!("{name} has Windows (CRLF) line ends, so a shell fails to run it"))
+            .help("Save it with LF line ends");
     }
     let Some(&first) = runs.direct.first() else { return };
     let is_unwritten = file.text.is_empty() && file.unreadable.is_none();
@@ -84,7 +82,12 @@ fn check_script(context: &Context, path: &Path, runs: &Invocations, out: &mut Fi
             "js" | "mjs" => Some("node".into()),
             _ => None,
         });
-    out.add(first, format!("{name} is run directly, but has no execute bit")).fix(|| {
+    out.add(
+        first,
+        format!("{name} is not executable, so this command fails with “Permission denied”"),
+    )
+    .help("Run `chmod +x` on the script, or name its interpreter before it")
+    .fix(|| {
         let interpreter = interpreter?;
         let edits =
             runs.direct.iter().map(|run| Edit::insert(run.start, format!("{interpreter} ")));

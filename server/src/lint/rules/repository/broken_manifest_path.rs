@@ -165,7 +165,7 @@ fn report(
     let is_guess = matches!(problem, PathProblem::Missing);
     let mut message = format!("{} {what}", code(&path.text));
     if let Some(consequence) = consequence {
-        message += &format!(": {consequence}");
+        message += &format!(". As a result, {consequence}");
     }
     message += &did_you_mean(replacement.as_deref().filter(|_| is_guess));
     // Plugin templates list `./skills` even where there are no skills, so that is only an info.

@@ -47,20 +47,33 @@ fn check(context: &Context, out: &mut FindingSink) {
                     .map(|meant| paths::relative(context.document.folder(), &meant));
                 out.add(
                     reference.path,
-                    format!("{} does not exist{}", code(&written), did_you_mean(meant.as_deref())),
+                    format!(
+                        "{} does not exist, so this link is dead{}",
+                        code(&written),
+                        did_you_mean(meant.as_deref())
+                    ),
                 )
                 .fix(|| Some(use_path(context, reference, &meant?)));
             }
             Resolution::Miscased(target, on_disk) if leads_into_skills(context, &target.path) => {
                 out.add(
                     reference.path,
-                    format!("{} is spelled {} on disk", code(&written), code(&on_disk)),
+                    format!(
+                        "{} is spelled {} on disk, so the link is dead on GitHub and on Linux",
+                        code(&written),
+                        code(&on_disk)
+                    ),
                 )
                 .fix(|| Some(use_path(context, reference, &on_disk)));
             }
             Resolution::Found(target) if has_dead_anchor(context, reference, &target) => {
                 let name = code(paths::file_name(&target.path));
-                out.add(reference.span, format!("No heading in {name} has this anchor"));
+                out.add(
+                    reference.span,
+                    format!(
+                        "No heading in {name} has this anchor, so the link leads to no section"
+                    ),
+                );
             }
             _ => {}
         }

@@ -16,6 +16,10 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut FindingSink) {
     if let Some((span, message)) = json::first_error(context.text) {
-        out.add(span, format!("{message}; clients cannot read this manifest")).topic("json");
+        out.add(
+            span,
+            format!("{message}. Clients cannot read this manifest, so the plugin does not install"),
+        )
+        .topic("json");
     }
 }

@@ -18,6 +18,6 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &FolderContext, out: &mut FindingSink) {
     if context.is_skills_folder && !super::contains_skill(context.workspace, context.path) {
-        out.add_at_start("This folder holds no skill: there is no SKILL.md in it").fails_strict();
+        out.add_at_start("There is no SKILL.md in this folder, so installers find no skill").help("Put each skill in `NAME/SKILL.md` here, or name another folder with `skills-folder` in skill-lsp.toml").fails_strict();
     }
 }

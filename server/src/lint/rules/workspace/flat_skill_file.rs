@@ -25,7 +25,8 @@ fn check(context: &Context, out: &mut FindingSink) {
     let stem = paths::split_extension(paths::file_name(&document.path)).0;
     let name = document.field_text("name").filter(|name| is_legal_name(name)).unwrap_or(stem);
     let location = code(&format!("{name}/{SKILL_FILE}"));
-    out.add_at_start(format!("No client loads this file as a skill; it must be {location}"))
+    out.add_at_start("Clients skip this file, since a skill needs a folder of its own")
+        .help(format!("Move it to {location}"))
         .fix(|| move_into_folder(context, name));
 }
 

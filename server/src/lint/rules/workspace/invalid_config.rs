@@ -35,11 +35,13 @@ fn check(context: &Context, out: &mut FindingSink) {
         file.rule_names.iter().filter(|(name, _)| rules::named(name).next().is_none())
     {
         let meant = rules::nearest_name(name);
-        out.add(*span, format!("Unknown rule {}{}", code(name), did_you_mean(meant))).fix(|| {
-            Some(change_to(
-                *span,
-                meant.filter(|meant| !meant.contains('.') && !name.contains('.'))?,
-            ))
-        });
+        out.add(*span, format!("There is no rule {}{}", code(name), did_you_mean(meant))).fix(
+            || {
+                Some(change_to(
+                    *span,
+                    meant.filter(|meant| !meant.contains('.') && !name.contains('.'))?,
+                ))
+            },
+        );
     }
 }

@@ -1,6 +1,6 @@
+use crate::document::directives::directives;
 use crate::lint::rules;
 use crate::lint::rules::prelude::*;
-use crate::lint::suppress::directives;
 use crate::text::typos::nearest;
 use crate::text::words::did_you_mean;
 
@@ -46,7 +46,10 @@ fn check(context: &Context, out: &mut FindingSink) {
         if !VERBS.contains(&verb) {
             report(
                 directive.verb,
-                format!("Expected `ignore` or `ignore-file`, not {}", code(verb)),
+                format!(
+                    "This comment silences nothing, since it has {} in place of `ignore` or `ignore-file`",
+                    code(verb)
+                ),
                 nearest(verb, VERBS),
             );
             continue;
@@ -58,7 +61,11 @@ fn check(context: &Context, out: &mut FindingSink) {
             if rules::named(name).next().is_none()
                 && (index == 0 || (name.contains('-') && meant().is_some()))
             {
-                report(span, format!("Unknown rule {}", code(name)), meant());
+                report(
+                    span,
+                    format!("There is no rule {}, so that name silences nothing", code(name)),
+                    meant(),
+                );
             }
         }
     }

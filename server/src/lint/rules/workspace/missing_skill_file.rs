@@ -31,8 +31,12 @@ fn check(context: &FolderContext, out: &mut FindingSink) {
     let is_empty =
         workspace.files.listing(path).is_some_and(|listing| listing.entries().is_empty());
     let cause =
-        if is_empty { "; it is empty, as a submodule is until it is checked out" } else { "" };
-    out.add_at_start(format!("The folder {} has no SKILL.md{cause}", code(name)))
-        .fails_strict()
-        .strict_only_if(is_helper(name) || super::contains_skill(workspace, path));
+        if is_empty { ". It is empty, as a submodule is until it is checked out" } else { "" };
+    out.add_at_start(format!(
+        "The folder {} has no SKILL.md, so clients do not load it{cause}",
+        code(name)
+    ))
+    .help("Add one, or move the folder out of the skills folder")
+    .fails_strict()
+    .strict_only_if(is_helper(name) || super::contains_skill(workspace, path));
 }
