@@ -78,6 +78,45 @@ test("the quick fix creates and opens a missing file, and the warning goes", (t)
   assert.equal(workspace.read("skills/tides/references/ports.md").trim(), "# Ports");
 });
 
+test("a rename keeps what a shell wrote to a created file", (t) => {
+  const { workspace } = runNeovim(
+    t,
+    tides.WITH_MISSING_FILE,
+    tides.SKILL,
+    `
+    user.wait_for_findings(1)
+    user.point_at('references/ports.md')
+    local skill = vim.api.nvim_get_current_buf()
+    user.choose_action('Create \`references/ports.md\`')
+    user.wait_for('the new file', function() return vim.fn.expand('%:t') == 'ports.md' end)
+    vim.cmd.buffer(skill)
+    user.wait_for_findings(0)
+    vim.fn.system('echo Dover and Calais > skills/tides/references/ports.md')
+    user.point_at('references/ports.md')
+    user.rename_and_save('references/harbours.md')`,
+  );
+  assert.equal(workspace.read("skills/tides/references/harbours.md"), "Dover and Calais\n");
+});
+
+test("a rename is refused while a changed buffer is older than its file", (t) => {
+  const { workspace } = runNeovim(
+    t,
+    tides.PROJECT,
+    tides.TABLES,
+    `
+    user.press('GoUnsaved.<Esc>')
+    user.open('${tides.SKILL}')
+    vim.api.nvim_create_autocmd('FileChangedShell', { command = 'let v:fcs_choice = ""' })
+    vim.fn.system('echo Dover > ${tides.TABLES}')
+    local shown = ''
+    vim.lsp.handlers['textDocument/rename'] = function(failure) shown = failure.message end
+    user.point_at('references/tables.md')
+    vim.lsp.buf.rename('references/almanac.md')
+    user.wait_for('the refusal', function() return shown:find('has changed on disk') end)`,
+  );
+  assert.equal(workspace.read(tides.TABLES), "Dover\n");
+});
+
 test("findings follow the disk without a keystroke", (t) => {
   const { result } = runNeovim(
     t,

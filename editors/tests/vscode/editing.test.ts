@@ -72,21 +72,24 @@ windowTest("a link and a path in backticks lead to their file", clean, async (co
 });
 
 windowTest(
-  "Fix All applies the safe fixes",
+  "Fix All applies the safe fixes, and says how to get the others",
   { files: tides.WITH_UNKNOWN_FIELD, open: tides.SKILL },
   async (code) => {
-    await code.expectFindings(["unknown-field"]);
+    const text = code.workspace.read(tides.SKILL);
+    code.workspace.write(tides.SKILL, text.replace("---", "--- "));
+    await code.expectFindings(["fence-whitespace", "unknown-field"]);
     await code.runCommand("Skill LSP: Fix All Safe Problems");
-    await code.expectSaved(tides.assertFieldMoved);
+    await code.expectFindings(["unknown-field"]);
+    await code.page.locator(".notification-list-item", { hasText: "Only the safe fixes" }).waitFor();
   },
 );
 
 windowTest("hints show what a skill costs, and the code lens says where it loads", clean, async (code) => {
   await code.waitForLine("47/1024");
-  await code.waitForLine("tokens on activation");
+  await code.waitForLine("tokens when the skill is used");
 
   await code.page.locator(".codelens-decoration a", { hasText: "Loads in 16 of 16 clients" }).click();
-  await code.page.locator(".monaco-hover:visible", { hasText: "Loads in claude-code" }).waitFor();
+  await code.page.locator(".monaco-hover:visible", { hasText: "Loads in Claude Code" }).waitFor();
 });
 
 windowTest(

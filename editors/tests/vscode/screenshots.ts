@@ -41,7 +41,7 @@ const EDITOR_AND_PROBLEMS = { x: 0, y: 35, width: viewport.width, height: 505 };
 
 const HOVERS = [
   { name: "field", at: "description", shows: "1,024" },
-  { name: "clients", at: "---", shows: "Rejected by" },
+  { name: "clients", at: "---", shows: "Does not load in" },
   { name: "file", at: "scripts/collect", shows: "git log" },
 ];
 

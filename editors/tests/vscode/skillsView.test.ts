@@ -20,14 +20,16 @@ windowTest(
   async (code) => {
     const row = (text: string | RegExp): Locator => code.skills.filter({ hasText: text });
     await code.page.locator(".activitybar .badge", { hasText: "2" }).waitFor();
+    // No skill is open, and Problems has their findings all the same.
+    await code.expectFindings(["broken-reference", "invalid-name"]);
     await code.showSkillsFor("Claude Code");
-    await row(/22% of the list.*2 offered/).waitFor();
-    await row(/^Waves.*unseen · 1 error · ~\d+ \+ \d+ tokens/).waitFor();
+    await row(/22% of the space.*2 skills offered/).waitFor();
+    await row(/^Waves.*not where the client looks · 1 error · ~\d+ tokens/).waitFor();
     await row(/^tides.*offered/).waitFor();
 
-    await row(/^fees.*disabled/).click();
+    await row(/^fees.*turned off/).click();
     await code.waitForLine("name: fees");
-    await code.page.locator(".codelens-decoration", { hasText: /disabled\sin\sclaude-code/ }).waitFor();
+    await code.page.locator(".codelens-decoration", { hasText: /turned\soff\sin\sClaude\sCode/ }).waitFor();
 
     await row(/^berths/)
       .locator(".monaco-tl-twistie")

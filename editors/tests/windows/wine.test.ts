@@ -64,7 +64,7 @@ test("a file is checked beyond 260 characters", (t) => {
 test("a file is fixed, and keeps its line ends", (t) => {
   const file = "my skills/größe/tides/SKILL.md";
   const workspace = Workspace.forTest(t, { [file]: UNKNOWN_FIELD });
-  assert.deepEqual(findings(workspace, "--fix"), []);
+  assert.deepEqual(findings(workspace, "--fix", "--unsafe-fixes"), []);
   assert.match(workspace.read(file), /metadata:\r\n {2}port: /);
 });
 

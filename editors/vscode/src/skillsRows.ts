@@ -13,6 +13,17 @@ const ICONS = {
   hidden: new vscode.ThemeIcon("eye-closed"),
 };
 
+const STATES: Partial<Record<string, string>> = {
+  offered: "offered to the model",
+  "over budget": "cut from the list",
+  manual: "only on request",
+  rejected: "does not load",
+  shadowed: "hidden by another skill",
+  disabled: "turned off",
+  unknown: "may or may not load",
+  unseen: "not where the client looks",
+};
+
 /** Labels and tooltips are plain strings, so that a skill's text stays text. */
 export interface Row {
   label: string;
@@ -56,7 +67,7 @@ function summaryRow(items: Item[]): Row {
   return {
     label,
     description: "show all",
-    tooltip: "Lists the findings of all skills under Problems. This turns on skillLsp.workspaceDiagnostics.",
+    tooltip: "Opens Problems, with the findings of all skills.",
     iconPath: new vscode.ThemeIcon("list-unordered"),
     command: { title: "Report on All Skills", command: REPORT_ALL },
   };
@@ -67,23 +78,21 @@ function listingRow(
   showsFolder: boolean,
 ): Row {
   const prefix = showsFolder ? `${folder}: ` : "";
-  const total = `${formatNumber(offered)} offered`;
+  const total = `${count(offered, "skill")} offered to the model`;
   if (size === null || budget === null) {
     return {
       label: prefix + total,
-      description: "no known budget",
+      description: "no known limit on their number",
       iconPath: new vscode.ThemeIcon("dashboard"),
     };
   }
   const filled = Math.min(BAR_WIDTH, Math.ceil((size * BAR_WIDTH) / budget));
-  const undescribedNote = undescribed > 0 ? `, ${formatNumber(undescribed)} of them undescribed` : "";
+  const used = `The client's list of skills has ${formatNumber(size)} characters, and may have ${formatNumber(budget)}`;
+  const cut = undescribed > 0 ? [`The model sees no description of ${count(undescribed, "skill")}`] : [];
   return {
-    label: `${prefix}${"▰".repeat(filled)}${"▱".repeat(BAR_WIDTH - filled)} ${Math.round((100 * size) / budget)}% of the list`,
+    label: `${prefix}${"▰".repeat(filled)}${"▱".repeat(BAR_WIDTH - filled)} ${Math.round((100 * size) / budget)}% of the space for descriptions`,
     description: total,
-    tooltip:
-      [`${formatNumber(size)} of ${formatNumber(budget)} characters`, total + undescribedNote, ...notes].join(
-        ".\n",
-      ) + ".",
+    tooltip: [used, ...cut, ...notes].join(".\n") + ".",
     iconPath: undescribed > 0 ? ICONS.warning : new vscode.ThemeIcon("dashboard"),
   };
 }
@@ -100,13 +109,13 @@ function itemRow(item: Item): Row {
       command: { title: "Report on All Skills", command: REPORT_ALL },
     });
   }
-  const cost = tokens && `~${formatNumber(tokens.atStart)} + ${formatNumber(tokens.onActivation)} tokens`;
+  const cost = tokens && `~${count(tokens.onActivation, "token")} when used`;
   const costInWords =
     tokens &&
-    `About ${count(tokens.atStart, "token")} at start-up, and ${formatNumber(tokens.onActivation)} on activation`;
+    `About ${count(tokens.atStart, "token")} in every conversation, and ${formatNumber(tokens.onActivation)} more when the skill is used`;
   return {
     label: name,
-    description: [state, describeCounts(item), cost].filter(Boolean).join(" · "),
+    description: [state && STATES[state], describeCounts(item), cost].filter(Boolean).join(" · "),
     tooltip: [path, costInWords, reason].filter(Boolean).join("\n"),
     iconPath: iconOf(item),
     children,
