@@ -85,15 +85,15 @@ pub fn references(body: &str) {
 /// Fixes settle, and the safe ones keep valid frontmatter valid, with its strings and its body.
 pub fn fixes(fields: &str) {
     with_file("SKILL.md", format!("---\n{fields}\n---\nBody.\n"), |file| {
-        fix_all(file, &ReferenceGraph::default(), Applicability::Unsafe, |_, _| false);
+        fix_all(file, &ReferenceGraph::default(), Applicability::Unsafe, |_, _| ());
         let Some(text) =
-            fix_all(file, &ReferenceGraph::default(), Applicability::Safe, |_, _| false).text
+            fix_all(file, &ReferenceGraph::default(), Applicability::Safe, |_, _| ()).text
         else {
             return;
         };
         let fixed = file.with_text(text);
         assert_eq!(
-            fix_all(&fixed, &ReferenceGraph::default(), Applicability::Safe, |_, _| false).text,
+            fix_all(&fixed, &ReferenceGraph::default(), Applicability::Safe, |_, _| ()).text,
             None,
             "{:?}",
             fixed.text()

@@ -93,11 +93,10 @@ impl Applied {
         graph: &ReferenceGraph,
         policy: &Policy,
     ) -> FixOutcome {
-        let is_baselined = |document: &Document, finding: &Finding| {
-            policy.baselines.iter().any(|baseline| baseline.has(document, finding))
+        let hide = |document: &Document, findings: &mut Vec<Finding>| {
+            policy.baselines.iter().for_each(|baseline| baseline.hide(document, findings))
         };
-        let (fixed, path) =
-            (fix_all(file, graph, policy.applicability, is_baselined), &file.document.path);
+        let (fixed, path) = (fix_all(file, graph, policy.applicability, hide), &file.document.path);
         match &fixed.failure {
             Some(failure @ FixFailure::DoesNotConverge(_)) => {
                 self.fail(project, path, &failure.describe())

@@ -21,10 +21,14 @@ use std::sync::Arc;
 use crate::config::Options;
 use crate::workspace::{FileCache, Workspace};
 
-/// A workspace on this machine's disk, with its `PATH`.
+/// A workspace on this machine's disk, with its `PATH` and git's settings.
 pub fn workspace(roots: Vec<PathBuf>, options: Options) -> Workspace {
     let is_on_path = environment::is_on_path;
-    Workspace { is_on_path, ..Workspace::new(Arc::new(Disk), roots, options) }
+    Workspace {
+        is_on_path,
+        ignore_settings: git_config::ignore_settings,
+        ..Workspace::new(Arc::new(Disk), roots, options)
+    }
 }
 
 /// The disk as it is now.

@@ -81,7 +81,7 @@ pub struct FixAll {
 
 pub fn fix_everything(file: &FileContext) -> FixAll {
     let FixOutcome { change, failure, left_unsafe, .. } =
-        fix_all(file, &ReferenceGraph::default(), Applicability::Safe, |_, _| false);
+        fix_all(file, &ReferenceGraph::default(), Applicability::Safe, |_, _| ());
     let action = (!change.is_empty()).then(|| Action {
         title: "Apply all safe fixes".into(),
         kind: Kind::FixAll,

@@ -74,9 +74,9 @@ impl Fix {
         Some(match mismatch.repair.clone()? {
             MismatchFix::Quote(edit) => Self::unsafe_edit("Quote the value", edit),
             MismatchFix::Unquote(edit) => Self::unsafe_edit("Remove the quotes", edit),
-            MismatchFix::Use(word) => {
+            MismatchFix::Use(word) => Some(word).filter(|word| !word.is_empty()).map(|word| {
                 Self::unsafe_edit(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
-            }
+            })?,
         })
     }
 

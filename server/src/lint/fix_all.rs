@@ -54,16 +54,17 @@ impl FixFailure {
 }
 
 /// Applies each fix that is at least as safe as `applicability`, for the findings that are listed.
-/// `is_hidden` tells the findings that a baseline leaves out.
+/// `hide` removes the findings that a baseline leaves out.
 pub fn fix_all(
     file: &FileContext,
     graph: &ReferenceGraph,
     applicability: Applicability,
-    is_hidden: impl Fn(&Document, &Finding) -> bool,
+    hide: impl Fn(&Document, &mut Vec<Finding>),
 ) -> FixOutcome {
     let check = |file: &FileContext| {
         let mut findings = check_without_cap(file, graph, FixScope::Automatic).0;
-        findings.retain(|finding| finding.is_listed && !is_hidden(&file.document, finding));
+        hide(&file.document, &mut findings);
+        findings.retain(|finding| finding.is_listed);
         findings
     };
     fix_until_stable(file, check, |fix| fix.applicability <= applicability)

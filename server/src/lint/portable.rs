@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::edits::{as_string, move_under_metadata, remove_field, replace_value};
 use super::finding::Finding;
+use super::keys::KeyKind;
 use super::rules;
 use crate::config::Level;
 use crate::spec::client::Client;
@@ -44,8 +45,16 @@ pub fn rewrite(original: &FileContext, client: &Client, dropped: &[String]) -> P
 
     let entries = original.document.yaml().entries().iter();
     let extra = entries.filter(|entry| field(&entry.key).is_none() && !client.reads(&entry.key));
+    // Under `metadata`, a misspelled `description` would be reported only as missing.
+    let context = Context::new(original, &graph);
+    let is_typo = |entry: &Entry| {
+        context.keys().any(|(own, kind)| {
+            own.key == entry.key && matches!(kind, KeyKind::Misspelled("name" | "description"))
+        })
+    };
+    let extra = extra.take(MAX_MOVES).filter(|entry| !is_typo(entry));
     let mut moved: Vec<&Entry> = Vec::new();
-    for entry in extra.filter(|entry| entry.key != "<<").take(MAX_MOVES) {
+    for entry in extra.filter(|entry| entry.key != "<<") {
         let edits = move_field(&Context::new(&file, &graph), &entry.key);
         if let Some(edits) = edits {
             file = file.with_text(apply_edits(file.text(), &edits));

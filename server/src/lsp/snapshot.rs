@@ -13,6 +13,7 @@ use super::outbox::Outbox;
 use super::proposed_rename::ProposedRename;
 use super::uri;
 use crate::host::environment;
+use crate::host::git_config;
 use crate::ide::discovery_issues::DiscoveryIssue;
 use crate::text::paths;
 use crate::workspace::{ScanPlan, Skill, Workspace};
@@ -107,6 +108,9 @@ impl Snapshot {
             }
         }
         (self.workspace.roots, self.workspace.home) = (Arc::new(roots), self.home_folder());
+        if self.features.reads_home {
+            self.workspace.ignore_settings = git_config::ignore_settings;
+        }
         self
     }
 

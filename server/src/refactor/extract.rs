@@ -77,7 +77,7 @@ pub(super) fn destination(file: &FileContext, section: Section) -> Result<PathBu
     check_writable(file.workspace, &file.document.path)?;
     if let Some(text) = first_substitution(file, section) {
         return Err(format!(
-            "This section has {}, which Claude Code replaces only in SKILL.md. Move that text out of the section first.",
+            "This section has {}, which Claude Code replaces only in SKILL.md. Move that text out of the section first or, if it is meant literally, put a backslash before it.",
             code(text)
         ));
     }
@@ -238,7 +238,11 @@ impl<'a, 's> Extraction<'a, 's> {
     });
         let copies =
             self.file.skill.as_ref().and_then(|skill| warnings::identical_copies(workspace, skill));
-        [warnings::newly_ignored(workspace, None, &self.destination), copies, baseline]
+        let text = &self.document.text[..self.moved.end];
+        let positional = dollars(text, self.moved.start).find(|dollar| dollar.position().is_some_and(|position| position < 10)).map(|dollar| {
+    format!("The section has {}. If that stands for an argument, move it back, since Claude Code replaces it only in SKILL.md.", code(dollar.span.of(text)))
+});
+        [warnings::newly_ignored(workspace, None, &self.destination), copies, baseline, positional]
             .into_iter()
             .flatten()
     }

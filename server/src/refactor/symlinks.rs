@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::change::Relink;
 use super::rebase::moved;
-use crate::spec::clients::CLIENTS;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
 use crate::workspace::Workspace;
@@ -71,15 +70,23 @@ fn symlinks(workspace: &Workspace) -> BTreeSet<PathBuf> {
     for folder in workspace.index.checked_folders() {
         paths.extend(folder.links.iter().map(|link| link.path.clone()).chain(folder.file_paths()));
     }
-    // The index lacks the symlinks that git ignores, so list the clients' folders too.
-    let client_folders: BTreeSet<&str> =
-        CLIENTS.iter().flat_map(|client| client.discovery.searched_folders()).collect();
-    for root in workspace.roots.iter() {
-        for folder in client_folders.iter().map(|name| root.join(name).join(SKILLS_FOLDER)) {
-            for entry in workspace.files.listing(&folder).unwrap_or_default().entries() {
-                paths.extend([folder.join(&entry.name).join(SKILL_FILE), folder.join(&entry.name)]);
-            }
-            paths.push(folder);
+    // The index lacks what git ignores, so list the skills folders wherever it left something out.
+    let entries = |folder: &Path| {
+        let listing = workspace.files.listing(folder).unwrap_or_default();
+        Vec::from_iter(listing.entries().iter().map(|entry| folder.join(&entry.name)))
+    };
+    for folder in workspace.index.checked_folders().filter(|folder| folder.has_ignored_entries) {
+        for entry in entries(&folder.path) {
+            let is_dotted = paths::file_name(&entry).starts_with('.');
+            let skills = if is_dotted { entry.join(SKILLS_FOLDER) } else { entry.clone() };
+            let installed =
+                if skills.ends_with(SKILLS_FOLDER) { entries(&skills) } else { Vec::new() };
+            paths.extend(
+                installed
+                    .into_iter()
+                    .chain([entry, skills])
+                    .flat_map(|path| [path.join(SKILL_FILE), path]),
+            );
         }
     }
     let links = paths.into_iter().filter(|path| workspace.is_symlink(path));

@@ -78,16 +78,8 @@ pub fn identical_copies(workspace: &Workspace, skill: &Skill) -> Option<String> 
 /// If git ignores the new path, and did not ignore the `old` one.
 pub fn newly_ignored(workspace: &Workspace, old: Option<&Path>, new: &Path) -> Option<String> {
     let is_folder = old.is_some_and(|old| workspace.is_folder(old) && !workspace.is_symlink(old));
-    let is_ignored = |path: &Path| {
-        let mut entries = path.ancestors().zip(path.ancestors().skip(1));
-        let known =
-            entries.find_map(|(entry, parent)| Some((entry, workspace.index.folder(parent)?)));
-        known.is_some_and(|(entry, parent)| {
-            paths::ancestors_within(path, entry)
-                .any(|part| parent.rules.ignores(workspace, part, is_folder || part != path))
-        })
-    };
+    let is_ignored = |path: &Path| workspace.would_be_ignored(path, is_folder);
     (is_ignored(new) && !old.is_some_and(is_ignored)).then(|| {
-        format!("Git ignores {}, so no commit would have it. Change .gitignore, or choose another name.", code(&workspace.display(new)))
+        format!("Git ignores {}, so no commit would have it. Choose another name, or stop git from ignoring it.", code(&workspace.display(new)))
     })
 }

@@ -45,7 +45,7 @@ pub fn metadata_readers(key: &str) -> Vec<&'static str> {
     CLIENTS.iter().filter(reads).map(|client| client.id).collect()
 }
 
-pub const NO_FIELDS: Outcome = Loses("every field is lost");
+pub const NO_FIELDS: Outcome = Loses("the skill loads with no description or other fields");
 pub(crate) const UNLISTED: Outcome = Loses("the model is not told of the skill");
 const CUT: Outcome = Loses("the rest is cut off");
 const BY_FOLDER: Outcome = Loses("the folder's name is used instead");

@@ -22,11 +22,11 @@ pub struct Consequence {
 }
 
 pub const DEAD_SOURCE: &str = "Claude Code, Codex and Copilot CLI fail to install the plugin, and the `skills` CLI says nothing";
-const SILENT: &str = "clients install the rest without a word";
+const SILENT: &str = "clients skip this entry without a word, and install the others";
 pub const STALE_AMONG_GOOD: Consequence = Consequence { in_plugin: SILENT, in_marketplace: SILENT };
 pub const NO_GOOD_PATH: Consequence = Consequence {
-    in_plugin: "Codex and Copilot CLI then load no skill, and Claude Code only those in `skills/`",
-    in_marketplace: "the entry then adds no skill, and no client says so",
+    in_plugin: "Codex and Copilot CLI load no skill, and Claude Code loads only those in `skills/`",
+    in_marketplace: "the entry adds no skill, and no client says so",
 };
 const NO_PREFIX: &str =
     "Claude Code fails to install the plugin, and Codex falls back to `skills/`";

@@ -131,7 +131,7 @@ pub fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
 
-/// "; did you mean `x`?", or nothing.
+/// A further sentence, ". Did you mean `x`?", or nothing.
 pub fn did_you_mean(suggestion: Option<&str>) -> String {
-    suggestion.map(|word| format!("; did you mean {}?", code(word))).unwrap_or_default()
+    suggestion.map(|word| format!(". Did you mean {}?", code(word))).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! All that git ignores in one skill, for `pack`. The index obeys only `.gitignore` files, so that
+//! All that git ignores, for `pack` and refactorings. The index obeys only `.gitignore` files, so that
 //! everyone's `check` gives the same result.
 
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use ignore::gitignore::Gitignore;
 
 use super::inherited::{GITIGNORE, common_git_folder, compile_lines};
 use super::{Index, ScanPlan, Workspace};
+use crate::spec::fields::SKILL_FILE;
 use crate::syntax::frontmatter::text_start;
 use crate::text::paths;
 
@@ -23,65 +24,95 @@ pub struct GitIgnores<'a> {
     workspace: &'a Workspace,
     root: &'a Path,
     index: Index,
-    /// In order of precedence.
     rules: Vec<Gitignore>,
 }
 
 impl<'a> GitIgnores<'a> {
-    /// `root` is the skill's canonical folder.
-    pub fn of(workspace: &'a Workspace, root: &'a Path, settings: IgnoreSettings) -> Self {
-        let plan = ScanPlan { checked: vec![root.to_path_buf()], ..ScanPlan::default() };
-        let (index, repository) = (Index::build(workspace, &plan), workspace.git_root(root));
-        let above = root.ancestors().skip(1).filter(|folder| match repository {
-            Some(repository) => paths::is_within(folder, repository),
-            None => workspace.root_of(folder).is_some(),
-        });
-        let mut folders: Vec<&Path> =
-            index.checked_folders().map(|folder| &*folder.path).chain(above).collect();
-        folders.sort_by(|a, b| b.cmp(a));
-        let mut files: Vec<(PathBuf, &Path)> =
-            folders.into_iter().map(|folder| (folder.join(GITIGNORE), folder)).collect();
-        if let Some(repository) = repository {
-            files.push((
-                common_git_folder(workspace, repository).join("info").join("exclude"),
-                repository,
-            ));
-        }
-        files.extend(
-            settings.excludes_files.into_iter().map(|file| (file, repository.unwrap_or(root))),
+    /// `root` is a skill's canonical folder. The skill itself never counts as ignored.
+    pub fn of(workspace: &'a Workspace, root: &'a Path) -> Self {
+        let index = Index::build(
+            workspace,
+            &ScanPlan { checked: vec![root.into()], ..ScanPlan::default() },
         );
-
-        let compile = |(file, base): (PathBuf, &Path)| {
-            // A skill that is named is packed even if git ignores it as a whole.
-            let spares_root = |line: &&str| {
-                let pattern = compile_lines(base, [*line], settings.ignores_case);
-                let mut path = paths::ancestors_within(root, base).filter(|folder| *folder != base);
-                !path.any(|folder| pattern.matched(folder, true).is_ignore())
+        let inner: Vec<&Path> = index.checked_folders().map(|folder| &*folder.path).collect();
+        let (file, any) = (root.join(SKILL_FILE), root.join("any"));
+        let mut rules = read_rules(workspace, root, &inner, |_| true);
+        let is_tracked =
+            index.folder(root).is_some_and(|folder| folder.rules.tracks(workspace, &file));
+        if !is_tracked && matches_below(&rules, workspace.repository_root(root), &file, false) {
+            // A pattern such as `*` would leave nothing to pack.
+            let matches_all = |pattern: &Gitignore| {
+                [&file, &any].iter().all(|path| pattern.matched(path, false).is_ignore())
             };
-            let text = &workspace.files.document(&file).text;
-            compile_lines(
-                base,
-                text[text_start(text)..].lines().filter(spares_root),
-                settings.ignores_case,
-            )
-        };
-        let rules = files.into_iter().map(compile).filter(|rules| !rules.is_empty()).collect();
+            rules = read_rules(workspace, root, &inner, |pattern| !matches_all(pattern));
+        }
         Self { workspace, root, index, rules }
     }
 
     pub fn ignore(&self, path: &Path, is_folder: bool) -> bool {
-        let is_matched = |part: &Path| {
-            let applying = self
-                .rules
-                .iter()
-                .filter(|rules| paths::is_within(paths::parent(part), rules.path()));
-            let mut verdicts = applying.map(|rules| rules.matched(part, is_folder || part != path));
-            verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
-        };
         let is_tracked = || {
             let folder = path.ancestors().skip(1).find_map(|folder| self.index.folder(folder));
             folder.is_some_and(|folder| folder.rules.tracks(self.workspace, path))
         };
-        path.ancestors().take_while(|part| *part != self.root).any(is_matched) && !is_tracked()
+        matches_below(&self.rules, self.root, path, is_folder) && !is_tracked()
     }
+}
+
+impl Workspace {
+    /// Whether git would ignore a new file or folder at `path`.
+    pub fn would_be_ignored(&self, path: &Path, is_folder: bool) -> bool {
+        let folder = paths::parent(path);
+        matches_below(
+            &read_rules(self, folder, &[folder], |_| true),
+            self.repository_root(folder),
+            path,
+            is_folder,
+        )
+    }
+}
+
+/// The rules of `inner`, of the folders above `root` and of git's settings, in order of precedence.
+fn read_rules(
+    workspace: &Workspace,
+    root: &Path,
+    inner: &[&Path],
+    keeps: impl Fn(&Gitignore) -> bool,
+) -> Vec<Gitignore> {
+    let (settings, repository) =
+        ((workspace.ignore_settings)(workspace, root), workspace.git_root(root));
+    let above = root.ancestors().skip(1).filter(|folder| match repository {
+        Some(repository) => paths::is_within(folder, repository),
+        None => workspace.root_of(folder).is_some(),
+    });
+    let mut folders: Vec<&Path> = inner.iter().copied().chain(above).collect();
+    folders.sort_by(|a, b| b.cmp(a));
+    let mut files: Vec<(PathBuf, &Path)> =
+        folders.into_iter().map(|folder| (folder.join(GITIGNORE), folder)).collect();
+    if let Some(repository) = repository {
+        files.push((
+            common_git_folder(workspace, repository).join("info").join("exclude"),
+            repository,
+        ));
+    }
+    files
+        .extend(settings.excludes_files.into_iter().map(|file| (file, repository.unwrap_or(root))));
+    let compile = |(file, base): (PathBuf, &Path)| {
+        let is_kept = |line: &&str| {
+            !paths::is_within(root, base)
+                || keeps(&compile_lines(base, [*line], settings.ignores_case))
+        };
+        let text = &workspace.files.document(&file).text;
+        compile_lines(base, text[text_start(text)..].lines().filter(is_kept), settings.ignores_case)
+    };
+    files.into_iter().map(compile).filter(|rules| !rules.is_empty()).collect()
+}
+
+/// Whether the rules ignore `path`, or a folder between it and `top`.
+fn matches_below(rules: &[Gitignore], top: &Path, path: &Path, is_folder: bool) -> bool {
+    path.ancestors().take_while(|part| *part != top).any(|part| {
+        let applying =
+            rules.iter().filter(|rules| paths::is_within(paths::parent(part), rules.path()));
+        let mut verdicts = applying.map(|rules| rules.matched(part, is_folder || part != path));
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    })
 }

@@ -58,6 +58,8 @@ pub struct Workspace {
     pub files: Arc<FileCache>,
     /// Whether a program of this name is on `PATH`.
     pub is_on_path: fn(&str) -> bool,
+    /// Reads git's config files for a folder's repository.
+    pub ignore_settings: fn(&Workspace, &Path) -> IgnoreSettings,
     pub buffers: Arc<Buffers>,
     /// The folders that the user opened or named.
     pub roots: Arc<Vec<PathBuf>>,
@@ -98,6 +100,7 @@ impl Workspace {
         Self {
             files: Arc::new(FileCache::new(fs)),
             is_on_path: |_| true,
+            ignore_settings: |_, _| IgnoreSettings::default(),
             buffers: Arc::default(),
             roots: Arc::new(roots),
             index: Arc::default(),

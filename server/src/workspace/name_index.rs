@@ -149,8 +149,8 @@ impl NameIndex {
     }
 
     /// The number of skills that have the fingerprint.
-    pub fn count_with(&self, fingerprint: Fingerprint) -> usize {
-        let hash = fingerprint.id();
+    pub fn count_with(&self, fingerprint: &Fingerprint) -> usize {
+        let hash = FxBuildHasher.hash_one(fingerprint);
         let first = self.by_fingerprint.partition_point(|(own, _)| *own < hash);
         self.by_fingerprint[first..].partition_point(|(own, _)| *own == hash)
     }

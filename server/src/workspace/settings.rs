@@ -121,6 +121,11 @@ impl Settings {
         self.targets.as_ref().unwrap_or(&self.inferred_targets)
     }
 
+    /// False if the targets follow from the folders that the skill is in.
+    pub fn has_named_targets(&self) -> bool {
+        self.targets.is_some()
+    }
+
     pub fn has_target(&self, id: &str) -> bool {
         self.targets().iter().any(|target| target.id == id)
     }

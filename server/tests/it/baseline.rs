@@ -222,3 +222,12 @@ fn baselines_of_version_1_stay_readable_and_later_ones_are_refused() {
     let later = project.run("check --baseline 2.json");
     assert!(later.status == 2 && later.stderr.contains("version 2"), "{later:?}");
 }
+
+#[test]
+fn one_more_of_a_recorded_finding_is_fixed() {
+    let project = Project::new(&[(SKILL, &skill("", "[a](A.md)")), ("skills/tides/a.md", "")]);
+    project.run("check --write-baseline k.json");
+    project.write(SKILL, skill("", "[a](A.md) [b](A.md)"));
+    project.run("check --baseline k.json --fix");
+    assert_eq!(project.read(SKILL), skill("", "[a](A.md) [b](a.md)"));
+}

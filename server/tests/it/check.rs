@@ -139,7 +139,7 @@ fn a_bad_config_stops_the_run_before_any_fix() {
     assert!(
         run.status == 2
             && run.stderr.contains("skill-lsp.toml:2:1")
-            && run.stderr.contains("did you mean `allowed-fields`?"),
+            && run.stderr.contains("Did you mean `allowed-fields`?"),
         "{run:?}"
     );
     assert_eq!(project.read(SKILL), text);
@@ -223,7 +223,7 @@ fn rule_lists_and_explains_by_name_or_alias() {
     assert!(project.run("rule skill-body-size").stdout.starts_with("## body-size\n"));
     assert_eq!(project.run("rule unknown-field --json").json()["rules"][0]["severity"], "warning");
     let unknown = project.run("rule body-sise");
-    assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `body-size`?"));
+    assert!(unknown.status == 2 && unknown.stderr.contains("Did you mean `body-size`?"));
 }
 
 #[test]

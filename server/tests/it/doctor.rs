@@ -310,7 +310,7 @@ fn the_suggested_command_makes_the_skill_visible() {
         assert!(!path.contains("clone") || project.path(path).exists());
     }
     let unknown = machine(".claude/skills/tides").run("doctor tidse");
-    assert!(unknown.status == 2 && unknown.stderr.contains("did you mean `tides`"));
+    assert!(unknown.status == 2 && unknown.stderr.contains("Did you mean `tides`"));
 }
 
 #[test]

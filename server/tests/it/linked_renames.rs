@@ -127,6 +127,7 @@ fn linked_skill() -> Project {
         (".cursor/skills/tides", "../../.claude/skills/tides"),
         (".gemini/skills/tides/SKILL.md", "../../../skills/tides/SKILL.md"),
         ("old/sea", "../skills/tides"),
+        ("web/.cursor/skills/tides", "../../../skills/tides"),
     ] {
         project.link(link, target);
     }
@@ -134,7 +135,8 @@ fn linked_skill() -> Project {
 }
 
 fn has_all_links(project: &Project, name: &str) -> bool {
-    let folders = [".claude", ".cursor", ".gemini"].map(|client| format!("{client}/skills/{name}"));
+    let folders = [".claude", ".cursor", ".gemini", "web/.cursor"]
+        .map(|client| format!("{client}/skills/{name}"));
     let mut folders = folders.iter().map(String::as_str).chain(["old/sea"]);
     folders.all(|folder| project.path(folder).join("SKILL.md").is_file())
 }

@@ -311,9 +311,19 @@ fn keys_logins_and_local_settings_stay_out() {
         "SKILL.md",
         "references/keys.md",
         "scripts/credentials.py",
+        "tokens.json",
     ];
-    let logins =
-        [".aws/config", ".env~", ".netrc", "a/settings.local.json", "client_secret_1.json"];
+    let logins = [
+        ".aws/config",
+        ".env~",
+        ".netrc",
+        "a/settings.local.json",
+        "client_secret_1.json",
+        "sample-app.env",
+        ".env-prod",
+        "gmail_token.json",
+        ".api_key",
+    ];
     for path in kept.iter().chain(&logins).filter(|path| **path != "SKILL.md") {
         project.write(&format!("skills/tides/{path}"), format!("A key starts with {key}."));
     }
@@ -377,4 +387,21 @@ fn a_zip_that_pack_did_not_write_stays() {
         (project.run("pack tides").status, packed_text(&project, "SKILL.md")),
         (2, String::new())
     );
+}
+
+#[test]
+fn a_list_of_allowed_files_keeps_the_others_out() {
+    for (ignored, packed) in [
+        ("*\n!*/\n!*.md", "SKILL.md"),
+        ("tides/", "SKILL.md a.csv"),
+        ("*", "SKILL.md a.csv tides/b.csv"),
+    ] {
+        let project = Project::new(&[
+            (SKILL, &skill("", "")),
+            (".gitignore", ignored),
+            ("skills/tides/a.csv", ""),
+            ("skills/tides/tides/b.csv", ""),
+        ]);
+        assert_eq!(listed(&project.run("pack skills/tides --json"), "files").join(" "), packed);
+    }
 }

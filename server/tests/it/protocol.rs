@@ -207,7 +207,7 @@ fn editor_settings_apply_at_once_and_yield_to_the_config() {
     assert!(editor.log.iter().any(|message| {
         message["params"]["message"]
             .as_str()
-            .is_some_and(|text| text.contains("did you mean `codex`?"))
+            .is_some_and(|text| text.contains("Did you mean `codex`?"))
     }));
     editor.open_with("skill-lsp.toml", "targets = []\nstrct = true");
     editor.wait_for_rules(SKILL, &["unknown-field"]);

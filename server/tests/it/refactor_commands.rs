@@ -99,7 +99,7 @@ fn new_extract_and_mv() {
     );
     assert_eq!(project.run("extract 365 #ports").status, 0);
     let moved = project.run("mv skills/365/references/ports.md skills/365/docs/").stdout;
-    assert!(moved.contains("skills/365/a.sh:1: cat references/ports.md"), "{moved}");
+    assert!(moved.contains("skills/365/a.sh:1: `ports.md` in: cat references/ports.md"), "{moved}");
     assert_eq!(project.run("mv skills/365 sea/year").status, 0);
     assert_eq!(project.read("README.md"), "[a](sea/year/docs/ports.md#by-night)\n");
     assert_eq!(project.run("check --json --strict sea README.md").findings(), [""; 0]);
@@ -119,7 +119,7 @@ fn a_refusal_changes_nothing() {
         ("new tides", "exists"),
         ("new flow", "taken"),
         ("new a --in b.md", "file"),
-        ("rename tidse a", "did you mean `tides`"),
+        ("rename tidse a", "Did you mean `tides`"),
         ("rename tides flow", "taken"),
         ("mv skills/tides skills/flow", "taken"),
         ("mv skills/tides skills/A", "lowercase"),

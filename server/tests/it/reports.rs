@@ -7,7 +7,7 @@ use crate::support::{Project, SKILL, named_skill, skill};
 #[test]
 fn human_output_marks_the_source_and_sums_up_by_rule() {
     let expected = "\
-warning[unknown-field]: `分类` is not a field of the Agent Skills specification. claude.ai refuses an upload of this skill. Move it under `metadata`.
+warning[unknown-field]: `分类` is not a field of the Agent Skills specification. claude.ai refuses an upload of this skill. Move the field under `metadata`.
  --> skills/tides/SKILL.md:4:1
   |
 4 | 分类: sea

@@ -15,7 +15,8 @@ fn a_rename_names_settings_copies_and_an_ignored_name() {
             r#"{"token": "hunter2", "skillOverrides": {"tides": "off"}}"#,
         ),
         ("../.codex/config.toml", "[[skills.config]]\nname = \"tides\"\nenabled = false"),
-        (".gitignore", "build/\n*.local.json\n"),
+        (".gitignore", "*.local.json\n"),
+        (".git/info/exclude", "build/\n"),
     ]);
     let run = project.run("rename .claude/skills/tides build");
     for named in [
@@ -106,4 +107,20 @@ fn an_extraction_keeps_suppressions_and_refuses_variables() {
 fn new_stays_inside_the_workspace_whatever_the_config_says() {
     let project = Project::new(&[("skill-lsp.toml", "skills-folder = \"../elsewhere\"")]);
     assert!(project.run("new tides").status == 2 && !project.path("../elsewhere").exists());
+}
+
+#[test]
+fn imports_are_found_in_long_lists_in_pages_and_in_tests() {
+    let project = Project::new(&[
+        (SKILL, &skill("", "Run `python -m scripts.depths`. Use depths from charts.")),
+        ("skills/tides/scripts/depths.py", ""),
+        ("skills/tides/scripts/run.py", "from scripts import (\n    depths,\n)\n"),
+        ("tests/test_tides.py", "sys.path.append('skills/tides/scripts')\nimport depths\n"),
+        ("tests/test_other.py", "import depths\n"),
+    ]);
+    let run = project.run_in("skills/tides/scripts", "mv depths.py tables.py");
+    assert!(
+        run.stdout.contains("Not edited: 3 places") && !run.stdout.contains("other"),
+        "{run:?}"
+    );
 }

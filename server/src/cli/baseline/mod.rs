@@ -137,10 +137,14 @@ impl Baseline {
         Ok(Self { counts, base })
     }
 
-    /// Whether the baseline records a finding like this one.
-    pub fn has(&self, document: &Document, finding: &Finding) -> bool {
-        let path = paths::relative(&self.base, &document.path);
-        self.counts.contains_key(&(path, finding.rule.name.into(), identity(document, finding)))
+    /// Removes the findings of one file that the baseline records.
+    pub fn hide(&self, document: &Document, findings: &mut Vec<Finding>) {
+        let (path, mut seen) = (paths::relative(&self.base, &document.path), BTreeMap::new());
+        findings.retain(|finding| {
+            let key = (path.clone(), finding.rule.name.to_string(), identity(document, finding));
+            let recorded = self.counts.get(&key).copied().unwrap_or(0);
+            *seen.entry(key).and_modify(|count| *count += 1).or_insert(1) > recorded
+        });
     }
 
     /// Removes the recorded findings from the report. A finding in two baselines is counted against

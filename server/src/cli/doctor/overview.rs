@@ -105,7 +105,10 @@ fn reasons(report: &ClientReport, max: usize) -> String {
         let names = join_truncated(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         text += &wrapped(
             &format!("  {style}{label:<11}{style:#} "),
-            &printable(&format!("{names}. {reason}.")),
+            &printable(&format!(
+                "{names}{} {reason}.",
+                if skills.len() == 1 { "." } else { ". For each:" }
+            )),
         );
     }
     let rest: usize = groups.iter().skip(max).map(|(_, skills)| skills.len()).sum();

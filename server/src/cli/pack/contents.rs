@@ -121,7 +121,7 @@ impl Contents {
             self.left_out.push(LeftOut {
                 path,
                 is_folder: false,
-                reason: "it holds a private key",
+                reason: "it holds a private key or a login",
             });
         }
         self.left_out.sort_by(|a, b| a.path.cmp(&b.path));

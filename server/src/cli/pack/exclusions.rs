@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::earlier_pack;
 use super::secrets;
-use crate::host::git_config;
 use crate::spec::client::Client;
 use crate::spec::clients::CLAUDE_AI;
 use crate::spec::manifests::CLAUDE_PLUGIN_FOLDER;
@@ -41,7 +41,7 @@ impl<'a> Exclusions<'a> {
         output: &Path,
         target: &'a Client,
     ) -> Self {
-        let git = GitIgnores::of(workspace, root, git_config::ignore_settings(workspace, root));
+        let git = GitIgnores::of(workspace, root);
         Self { workspace, git, target, root, output: workspace.resolve_path(output).canonical }
     }
 
@@ -53,9 +53,14 @@ impl<'a> Exclusions<'a> {
         let is_at_top = paths::parent(path) == self.root;
         let is_ignored =
             || self.git.ignore(path, is_folder && item.is_some_and(|item| !item.is_symlink));
+        let own_name = paths::file_name(self.root);
+        let is_own_pack = || {
+            (name.ends_with(".zip") || name.ends_with(".skill"))
+                && earlier_pack::skill_name(path).as_deref() == Some(own_name)
+        };
         if path == self.output {
             Some("it is the zip itself")
-        } else if is_at_top && name.strip_suffix(".zip") == Some(paths::file_name(self.root)) {
+        } else if (is_at_top && name.strip_suffix(".zip") == Some(own_name)) || is_own_pack() {
             Some("it is an earlier zip of the skill")
         } else if is_at_top && is_folder && name == "evals" {
             Some("evals are not part of an upload")

@@ -2,6 +2,7 @@
 
 mod archive;
 mod contents;
+mod earlier_pack;
 mod exclusions;
 mod outcome;
 mod secrets;
@@ -90,7 +91,7 @@ fn refuse_bad_output(project: &Project, name: &str, output: &Path) -> Result<()>
     let is_outside_skills =
         Skill::containing(workspace, &workspace.resolve_path(output).canonical).is_none();
     let is_placeholder = workspace.files.size(output) == Some(0) && shown.ends_with(".zip");
-    match archive::skill_in_pack(output) {
+    match earlier_pack::skill_name(output) {
         Some(packed) if packed == name || is_outside_skills => Ok(()),
         None if workspace.is_free(output) || (is_placeholder && is_outside_skills) => Ok(()),
         _ => Err(format!(

@@ -116,7 +116,7 @@ impl PackResult {
         let (target, errors) = (self.target.label, self.report.count(Level::Error));
         if errors > 0 {
             format!(
-                "Nothing was written: the zip for {target} would have {}. Packing checks as --strict does.",
+                "Nothing was written: the zip for {target} would have {}.\nThe lines above are those of the zip, which is checked with --strict and for that client.",
                 count(errors, "error")
             )
         } else if self.status() == Status::Failed {

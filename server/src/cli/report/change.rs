@@ -8,6 +8,7 @@ use crate::cli::output::wrapped;
 use crate::cli::project::Project;
 use crate::refactor::{Change, Leftover};
 use crate::text::Span;
+use crate::text::words::code;
 use crate::text::words::{count, one_line, printable, shorten};
 
 const EXCERPT_CHARACTERS: usize = 100;
@@ -57,9 +58,10 @@ fn unedited(project: &Project, change: &Change) -> String {
         let (shown, rest) = lines.split_at(lines.len().min(MAX_EXCERPTS_PER_FILE));
         for leftover in shown {
             text += &format!(
-                "  {}:{}: {}\n",
+                "  {}:{}: {} in: {}\n",
                 printable(&path),
                 leftover.line(),
+                code(leftover.span.of(&leftover.document.text)),
                 printable(&excerpt(leftover))
             );
         }

@@ -14,6 +14,7 @@ use super::status::{Availability, Remedy, SkillStatus};
 use crate::compat::skill_path::{SkillPath, SkipReason};
 use crate::compat::{Cause, Loaded, Verdict};
 use crate::spec::client::{Client, Identity};
+use crate::spec::client_fields::MANUAL_ONLY;
 use crate::spec::discovery::LooseFiles;
 use crate::syntax::data;
 use crate::workspace::{Workspace, is_ignored_below};
@@ -260,10 +261,14 @@ impl<'a> Discovery<'a> {
                 )),
             );
         } else if loaded.is_manual_only {
-            let remedy = "If the model should use it, take out `disable-model-invocation`, or for Codex `allow_implicit_invocation`";
+            let remedy = if self.client().reads(MANUAL_ONLY) {
+                "To let the model start it too, remove `disable-model-invocation` from SKILL.md"
+            } else {
+                "To let the model start it too, remove `allow_implicit_invocation` from `agents/openai.yaml`"
+            };
             skill.set(
                 Availability::Manual,
-                "It asks that only a person starts it".into(),
+                "It is set so that only you can start it".into(),
                 Remedy::Advice(remedy.into()),
             );
         } else if let Some(key) =

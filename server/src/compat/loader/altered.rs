@@ -33,9 +33,9 @@ pub fn check(loader: &mut Loader, fields: &LoadedFields) {
             continue;
         }
         let loss = match (key, intended.starts_with(&received)) {
-            ("name", _) => "the name arrives changed",
+            ("name", _) => "the name is garbled",
             (_, true) => "only the start of the description is kept",
-            (_, false) => "the description arrives changed",
+            (_, false) => "the model gets a garbled description",
         };
         let if_not_text =
             if key == "name" { client.name.not_text } else { client.description.not_text };

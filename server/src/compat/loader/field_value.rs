@@ -90,7 +90,7 @@ impl Loader<'_> {
 
     pub(super) fn wrong_type(&mut self, key: &'static str, kind: ValueKind, outcome: Outcome) {
         let written = self.file.entry(key).map(|entry| &entry.value);
-        let fact = || format!("{} as `{key}`", kind.describe());
+        let fact = || format!("a `{key}` that is read as {}", kind.describe());
         // A repair can turn a valid map into text.
         let is_changed = written.is_some_and(|value| value.is_broken() || value.is_map());
         if let Some(culprit) =

@@ -29,7 +29,9 @@ pub fn command_before<'a>(
     let is_assignment = |word: &&str| word.contains('=') && command.ends_with(' ');
     let program = words.find(|word| !is_assignment(word)).unwrap_or("");
     let is_aside = line.contains('#') || (line.contains('(') && !line.contains("$("));
-    let is_data = above.contains("<<") || above.contains("=(");
+    let is_data = command.contains("=\"") && command.matches('"').count() % 2 == 1
+        || above.contains("<<")
+        || above.contains("=(");
     let is_argument =
         above.trim_end().ends_with(['\\', ',', '^']) || above.trim_end().ends_with(" `");
     let after = &text[at..text.floor_char_boundary(at + COMMAND_WINDOW).min(region.end)];

@@ -50,11 +50,11 @@ pub fn is_for_tanstack_intent(context: &Context) -> bool {
 }
 
 /// Whether nearly all skills beside this one, or in the workspace, have the key.
-pub fn is_convention(context: &Context, key: &str) -> bool {
+pub fn is_convention(context: &Context, key: Fingerprint) -> bool {
     const MIN_SKILLS: usize = 5;
     const MIN_PERCENT: usize = 80;
     let is_usual = |skills: &NameIndex| {
-        let count = skills.count_with(Fingerprint::ExtraField(key));
+        let count = skills.count_with(&key);
         count >= MIN_SKILLS && 100 * count >= MIN_PERCENT * skills.skills().len()
     };
     context.siblings().is_some_and(|siblings| is_usual(siblings.all()))

@@ -82,9 +82,18 @@ impl PathCues {
         const STATES: [&str; 6] =
             ["exists", "exist", "present", "available", "installed", "created"];
         (self.has_word("if") && STATES.iter().any(|state| self.has_word(state)))
-            || ["removed", "deleted", "no longer"]
-                .iter()
-                .any(|word| self.before.contains(word) || self.after.contains(word))
+            || [
+                "removed",
+                "deleted",
+                "no longer",
+                "(future",
+                "(planned",
+                "coming soon",
+                "(tbd",
+                "(todo",
+            ]
+            .iter()
+            .any(|word| self.before.contains(word) || self.after.contains(word))
     }
 
     pub fn has_possessive(&self) -> bool {

@@ -25,7 +25,8 @@ const AFTER_TODO: [&str; 11] =
 
 /// Whether the name or the description is still to be filled in.
 pub fn has_placeholder_fields(document: &Document) -> bool {
-    const NAMES: [&str; 7] = [
+    const NAMES: [&str; 8] = [
+        "skilltemplate",
         "myskill",
         "yourskill",
         "skillname",

@@ -18,7 +18,7 @@ const TEMPLATE_WORDS: [&str; 6] =
 
 /// Marks the findings that are expected in such a skill, and makes their fixes manual.
 pub fn downgrade_for_templates(context: &Context, findings: &mut [Finding]) {
-    if is_test_data(context) || is_chat_upload(context) {
+    if is_test_data(context) || is_stray_document(context) {
         for finding in findings {
             finding.is_downgraded = true;
             finding.fixes = finding.fixes.drain(..).map(Fix::manual).collect();
@@ -139,16 +139,24 @@ fn is_test_data(context: &Context) -> bool {
     )
 }
 
-/// Whether SKILL.md is a stray document of that name: it has no frontmatter, and lies deep in the
-/// repository, outside every skills folder and beside no skill.
-fn is_chat_upload(context: &Context) -> bool {
+/// Whether SKILL.md is a stray document, or a fragment that a build merges into its namesake: it
+/// has no frontmatter, and lies deep in the repository, in no skills folder and beside no skill.
+fn is_stray_document(context: &Context) -> bool {
     let Some(skill) = context.skill else { return false };
     let is_stray = || {
         let path = paths::relative(context.workspace.repository_root(&skill.root), skill.parent());
         let has_sibling = context.siblings().is_some_and(|siblings| {
             siblings.all().skills().iter().any(|other| other.name.is_some())
         });
-        !path.starts_with('.') && !path.to_lowercase().contains("skill") && !has_sibling
+        let is_fragment = !path.split('/').any(|name| name == SKILLS_FOLDER)
+            && context
+                .workspace
+                .skills()
+                .with_name(skill.folder_name())
+                .any(|other| other.name.is_some());
+        !path.starts_with('.')
+            && !has_sibling
+            && (is_fragment || !path.to_lowercase().contains("skill"))
     };
     context.is_skill_file() && context.document.frontmatter().is_none() && is_stray()
 }

@@ -92,3 +92,26 @@ fn faults_in_bundled_files_and_tool_lists() {
         assert_eq!(found, ["unportable-file-name warning: "], "{name}");
     }
 }
+
+#[test]
+fn what_the_author_plainly_means_is_no_warning() {
+    let tool = ("skills/tides/scripts/ebb.py", "print()\n");
+    let assigned = skill("", "```sh\nEBB=\"python3 scripts/ebb.py\"\n```");
+    assert_eq!(findings_in(&[(SKILL, &assigned), tool]), NONE);
+    assert_eq!(findings(&skill("", "- `references/moon.md` (planned)")), NONE);
+
+    let (with_arguments, codex) =
+        (skill("", "Look up $ARGUMENTS."), (".codex-plugin/plugin.json", "{}"));
+    assert_eq!(
+        findings_in(&[(SKILL, &with_arguments), codex, (PLUGIN, "{}")]),
+        ["client-degrades info: $ARGUMENTS"]
+    );
+    assert_eq!(
+        findings_in(&[(SKILL, &with_arguments), codex]),
+        ["client-degrades warning: $ARGUMENTS"]
+    );
+
+    let fragment =
+        findings_in(&[(SKILL, &skill("", "")), ("skill-flavors/web/tides/SKILL.md", "More.\n")]);
+    assert_eq!(fragment, ["missing-frontmatter info: More."]);
+}

@@ -372,8 +372,14 @@ fn only_a_tag_gets_square_brackets() {
             MemoryRepo::new(&[(SKILL, &with(description)), ("skill-lsp.toml", "level = 'hint'")]);
         let workspace = project.workspace();
         let file = workspace.file_context(&MemoryRepo::path(SKILL)).unwrap();
-        fix_all(&file, &ReferenceGraph::default(), Unsafe, |_, _| false).text
+        fix_all(&file, &ReferenceGraph::default(), Unsafe, |_, _| ()).text
     };
     assert_eq!(fix("Reads <port> with x => x."), Some(with("Reads [port] with x => x.")));
     assert_eq!(fix("Holds if a < b and c > d."), None);
+}
+
+#[test]
+fn a_broken_list_stays_a_list() {
+    assert_fixed(Safe, "allowed-tools: [@web, Read, *]", "allowed-tools: [\"@web\", Read, \"*\"]");
+    assert_fixed(Safe, "license: [a] [b]", "license: [a] [b]");
 }

@@ -36,7 +36,7 @@ pub fn fixed(text: &str, applicability: Applicability) -> String {
     let fix = |text: &str| {
         let workspace = MemoryRepo::new(&[(SKILL, text)]).workspace();
         let file = workspace.file_context(&MemoryRepo::path(SKILL)).unwrap();
-        fix_all(&file, &ReferenceGraph::default(), applicability, |_, _| false)
+        fix_all(&file, &ReferenceGraph::default(), applicability, |_, _| ())
             .text
             .unwrap_or(text.into())
     };
@@ -74,14 +74,14 @@ fn examine(files: &[(&str, &str)]) -> Vec<String> {
             prove_suppressions(&file, &findings, finding);
             found.push(describe(finding, file.text()));
         }
-        let fixed = fix_all(&file, &ReferenceGraph::default(), Applicability::Unsafe, |_, _| false);
+        let fixed = fix_all(&file, &ReferenceGraph::default(), Applicability::Unsafe, |_, _| ());
         assert_eq!(fixed.failure, None);
         if let Some(text) = fixed.text {
             let again = fix_all(
                 &file.with_text(text),
                 &ReferenceGraph::default(),
                 Applicability::Unsafe,
-                |_, _| false,
+                |_, _| (),
             );
             assert_eq!(again.text, None, "the fixes do not converge");
         }

@@ -57,6 +57,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         let finding = out
             .add(dollar.span, format!("Claude Code replaces `${}` with {when}", dollar.name))
             .help("If you mean a dollar sign, put a backslash before it");
+
         match context.document.markdown().region_at(dollar.span.start) {
             None => finding.fix(|| Some(escape)),
             // The backslash would break the code for every other reader.
@@ -74,13 +75,13 @@ fn check(context: &Context, out: &mut FindingSink) {
         else {
             continue;
         };
-        out.add(mark, "Claude Code takes an exclamation mark before a backtick for a command, and runs the text up to the next backtick").help("Put a space between the two").fix(
+        out.add(mark, "Because `!` stands right before this backtick, Claude Code runs the text up to the next one as a shell command").help("Put a space after the `!`").fix(
             || {
                 let is_single =
                     code.span.end == mark.start + 1 && !text[mark.end..].starts_with('`');
                 let edits =
                     vec![Edit::insert(code.span.start, "` "), Edit::insert(code.span.end, " `")];
-                is_single.then(|| Fix::new(Applicability::Safe, "Pad the code with spaces", edits))
+                is_single.then(|| Fix::new(Applicability::Safe, "Put a space between the `!` and the backtick", edits))
             },
         );
     }

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "A target loads the skill, but cuts its text, drops a field or ignores a field that limits its use.",
     explanation: "Codex and Gemini, for one, ignore `disable-model-invocation`, and get \
                   `$ARGUMENTS` or `${CLAUDE_SKILL_DIR}` as plain text. With no target it is at most \
-                  an info.",
+                  an info. So is a feature that works in one of several targets that nobody named.",
     fix: Some(
         "depends on the cause. A variable for the skill's folder becomes a relative path (unsafe). \
          `when_to_use` joins the description, if that stays within its limit (unsafe). \

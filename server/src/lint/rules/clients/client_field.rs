@@ -31,9 +31,9 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(entry.key_span, describe(context, &entry.key, &readers))
             .level(level)
             .help(if context.is_refused_by_a_target(&entry.key) {
-                "Remove it, or let `skill-lsp pack` leave it out of the upload"
+                "Remove the field, or let `skill-lsp pack` leave it out of the upload"
             } else {
-                "If that is fine, list it under `allowed-fields` in skill-lsp.toml"
+                "If that is fine, list the field under `allowed-fields` in skill-lsp.toml"
             })
             .fails_strict()
             .strict_only_if(
@@ -43,7 +43,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             .fix(|| fold_trigger_text(context, entry.key_span))
             .manual_fixes(|| {
                 let fix = move_under_metadata(context, entry)?;
-                Some(fix.manual_because("switches it off"))
+                Some(fix.manual_because("the field stops working"))
             });
     }
     for entry in non_strings(context) {

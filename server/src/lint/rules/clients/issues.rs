@@ -37,6 +37,13 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut FindingSink) {
                 continue;
             }
             Cause::Missing(_) if !context.yaml().errors.is_empty() => continue,
+            Cause::Unexpanded(_) | Cause::ExtraField
+                if verdict == Verdict::Degraded
+                    && has_targets
+                    && is_deliberate(context, issue, reason) =>
+            {
+                Some(Level::Info)
+            }
             _ if has_targets => None,
             // With no target, report only what would surprise the author of a valid skill.
             Cause::Tag | Cause::ReservedWord | Cause::DashesInValue | Cause::Parser => {
@@ -59,6 +66,15 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut FindingSink) {
             finding.level(level);
         }
     }
+}
+
+/// Whether the author most likely knows of the loss: nobody named the targets, and the feature works
+/// in one of them. Agents also work out `{baseDir}` from the folder that their client names.
+fn is_deliberate(context: &Context, issue: &ClientIssue, reason: &Reason) -> bool {
+    let is_unaffected = |id: &str| issue.clients.iter().all(|(affected, ..)| *affected != id);
+    !context.settings.has_named_targets()
+        && (reason.cause == Cause::Unexpanded("{baseDir}")
+            || context.settings.targets().iter().any(|target| is_unaffected(target.id)))
 }
 
 fn advice(context: &Context, reason: &Reason) -> &'static str {
@@ -84,16 +100,16 @@ fn advice(context: &Context, reason: &Reason) -> &'static str {
             "Write the path from the skill's folder instead"
         }
         Cause::Unexpanded(_) => "Say in words what the agent is to do",
-        Cause::Length(_) | Cause::FileSize => "Shorten it",
+        Cause::Length(_) | Cause::FileSize => "Shorten the text",
         Cause::ExtraField if reason.loss.is_some() => "Put that text in the description",
-        Cause::ExtraField => "Move it under `metadata`, or remove it",
+        Cause::ExtraField => "Move the field under `metadata`, or remove it",
         Cause::MetadataValue | Cause::Parser | Cause::Comment | Cause::Syntax => {
             "Write the value as text in quotes"
         }
         Cause::Type(_) => {
-            "Give it a value of the type that the client expects; hover over the key to see it"
+            "Give the field a value of the type that the client expects; hover over the key to see it"
         }
-        Cause::Missing(_) => "Give it a value",
+        Cause::Missing(_) => "Give the field a value",
         Cause::LineEnds => "Save the file with LF line ends",
         Cause::Location | Cause::FileName | Cause::OptedOut => {
             "`skill-lsp doctor` tells what to change"
@@ -209,7 +225,7 @@ fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
         "policy:\n  allow_implicit_invocation: false\n".replace('\n', line_ending(context.text));
     let fix = Fix::new(
         Applicability::Manual,
-        format!("Tell Codex the same in `{}`", openai_yaml::PATH),
+        format!("Make the skill manual for Codex too, in `{}`", openai_yaml::PATH),
         Vec::new(),
     );
     helps.then_some(Fix { files: Change::creating(path, policy), ..fix })

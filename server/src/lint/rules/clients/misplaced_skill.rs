@@ -58,7 +58,13 @@ fn check(context: &Context, out: &mut FindingSink) {
             context.document.first_line(),
             format!("The skill has {}", installation.describe(&reason)),
         )
-        .help("Give it a real folder of its own, directly in the skills folder")
+        .help(match reason {
+            SkipReason::MisspelledRoot => "Move the skill's folder there",
+            SkipReason::LinkedFile => "Link the whole folder instead",
+            SkipReason::LinkedFolder => "Replace the symlink with a copy",
+            SkipReason::Reserved(_) => "Give the skill another name",
+            _ => "Move the skill's folder directly into the skills folder",
+        })
         .cause(Cause::Location);
     let folder = installation.proper_folder(&reason).filter(|folder| {
         installation.skill == *skill

@@ -50,7 +50,11 @@ fn check(context: &Context, out: &mut FindingSink) {
             _ => &["skill-optional-fields"],
         };
         out.add(span, message)
-            .help(if matches!(cause, Cause::Length(_)) { "Shorten it" } else { "Give it a value" })
+            .help(if matches!(cause, Cause::Length(_)) {
+                "Shorten the value"
+            } else {
+                "Give the field a value"
+            })
             .aliases(aliases)
             .cause(cause)
             .strict_only_if(exceeded_in == Some(ColumnUnit::Utf16))

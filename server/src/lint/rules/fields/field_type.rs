@@ -44,7 +44,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         .help(if key == "metadata" {
             "Write each entry on an indented line below it, as in `  author: Ann`"
         } else {
-            "Write it as text in quotes"
+            "Write the value as text in quotes"
         })
         .aliases(aliases)
         .cause(Cause::Type(key))
@@ -78,7 +78,7 @@ fn make_string(context: &Context, entry: &Entry) -> Option<Fix> {
     let (string, _) = as_string(&entry.value).filter(|(string, _)| !string.is_empty())?;
     Some(Fix::new(
         Applicability::Unsafe,
-        "Make it a string",
+        "Turn the value into a string",
         replace_value(context, entry, &scalar::quote_readably(&string)),
     ))
 }

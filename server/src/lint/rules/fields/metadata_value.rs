@@ -1,10 +1,12 @@
 use super::readers::KeyReaders;
 use crate::lint::edits::{as_string, replace_value};
+use crate::lint::heuristics::fields::is_convention;
 use crate::lint::heuristics::fields::is_for_a_program;
 use crate::lint::rules::prelude::*;
 use crate::spec::clients::metadata_readers;
 use crate::syntax::yaml::scalar::{self, ScalarType};
 use crate::syntax::yaml::{Entry, Node};
+use crate::workspace::name_index::Fingerprint;
 
 pub static RULE: Rule = Rule {
     name: "metadata-value",
@@ -31,23 +33,29 @@ fn check(context: &Context, out: &mut FindingSink) {
             entry.value.describe(),
             readers.name().map(|name| format!(". It is used by {name}")).unwrap_or_default(),
         );
-        let is_meant =
-            entry.value.scalar().is_none() && (has_block || is_for_a_program(context, entry));
+        let is_meant = entry.value.scalar().is_none()
+            && (has_block
+                || is_for_a_program(context, entry)
+                || is_convention(context, Fingerprint::NestedMetadata(&entry.key)));
         let finding = out
             .add(entry.report_span(), message)
             .help(if is_meant || readers.name().is_some() {
                 format!(
-                    "To keep it, list {} under `allowed-fields` in skill-lsp.toml",
+                    "To keep the value and silence this finding, list {} under `allowed-fields` in skill-lsp.toml",
                     code(&format!("metadata.{}", entry.key))
                 )
             } else {
-                "Write it as text in quotes".into()
+                "Write the value as text in quotes".into()
             })
             .fails_strict()
             .cause(Cause::MetadataValue);
         readers.finish(finding.level(if is_meant { Level::Info } else { Level::Warning }), || {
             let (string, is_json) = as_string(&entry.value)?;
-            let title = if is_json { "Make it JSON text" } else { "Make it a string" };
+            let title = if is_json {
+                "Turn the value into JSON text"
+            } else {
+                "Turn the value into a string"
+            };
             let edits = replace_value(context, entry, &scalar::quote_readably(&string));
             let fix = Fix::new(Applicability::Unsafe, title, edits);
             Some(if is_meant { fix.manual() } else { fix })

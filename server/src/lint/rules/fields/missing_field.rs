@@ -44,9 +44,9 @@ fn check(context: &Context, out: &mut FindingSink) {
         };
         out.add(span, message)
             .help(if key == "name" {
-                "Set it to the folder's name"
+                "Set `name` to the folder's name"
             } else {
-                "Say there what the skill does and when to use it"
+                "Write a `description` that says what the skill does and when to use it"
             })
             .aliases(aliases(key))
             .cause(Cause::Missing(key))

@@ -6,6 +6,7 @@ use crate::lint::heuristics::fields::{is_convention, lists_tools};
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
 use crate::syntax::yaml::{Entry, scalar};
+use crate::workspace::name_index::Fingerprint;
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -28,7 +29,8 @@ pub static RULE: Rule = Rule {
     scope: Scope::File(&[Role::SkillFile], check),
 };
 
-const ALLOW_IT: &str = "To keep it, list it under `allowed-fields` in skill-lsp.toml";
+const ALLOW_IT: &str =
+    "To keep the field and silence this finding, list it under `allowed-fields` in skill-lsp.toml";
 
 fn check(context: &Context, out: &mut FindingSink) {
     let nested: FxHashMap<&str, &Entry> = match context.yaml().get("metadata") {
@@ -39,7 +41,8 @@ fn check(context: &Context, out: &mut FindingSink) {
         let (key, readers) = (code(&entry.key), KeyReaders::of(context, &entry.key, false));
         let nested_entry = nested.get(entry.key.as_str()).copied();
         let differs = nested_entry.is_some_and(|nested_entry| !has_same_value(entry, nested_entry));
-        let (is_tool_list, is_usual) = (lists_tools(entry), is_convention(context, &entry.key));
+        let (is_tool_list, is_usual) =
+            (lists_tools(entry), is_convention(context, Fingerprint::ExtraField(&entry.key)));
         let (detail, help) = match (readers.name(), nested_entry) {
             (Some(reader), _) => (format!(". It is used by {reader}"), ALLOW_IT),
             _ if is_tool_list => (
@@ -49,16 +52,16 @@ fn check(context: &Context, out: &mut FindingSink) {
             (None, None) if is_usual => {
                 (", though nearly all skills here have it".into(), ALLOW_IT)
             }
-            (None, None) => (String::new(), "Move it under `metadata`"),
+            (None, None) => (String::new(), "Move the field under `metadata`"),
             (None, Some(_)) if differs => (
                 ", and `metadata` has it with another value".into(),
                 "Keep one of the two, under `metadata`",
             ),
-            (None, Some(_)) => (", and `metadata` has it too".into(), "Remove this one"),
+            (None, Some(_)) => (", and `metadata` has it too".into(), "Remove the top-level field"),
         };
         let help = match help {
             ALLOW_IT if context.is_refused_by_a_target(&entry.key) => {
-                "Move it under `metadata`, and update whatever reads it"
+                "Move the field under `metadata`, and update whatever reads it"
             }
             _ => help,
         };

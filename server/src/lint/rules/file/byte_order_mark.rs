@@ -21,12 +21,12 @@ fn check(context: &Context, out: &mut FindingSink) {
     if context.document.has_byte_order_mark() {
         let remove = Edit::delete(Span::whole(BYTE_ORDER_MARK));
         out.add(first_line, "The file starts with an invisible byte order mark (BOM)")
-            .help("Save it as UTF-8 without one")
+            .help("Save the file as UTF-8 without a BOM")
             .cause(Cause::ByteOrderMark)
             .fix(|| Some(Fix::safe_edit("Remove the byte order mark", remove)));
     } else if context.workspace.stored(&context.file.document).has_byte_order_mark() {
         out.add(first_line, "The saved file starts with an invisible byte order mark (BOM)")
-            .help("Save it as UTF-8 without one")
+            .help("Save the file as UTF-8 without a BOM")
             .cause(Cause::ByteOrderMark);
     }
 }

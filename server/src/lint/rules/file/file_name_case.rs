@@ -28,7 +28,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             code(name)
         );
         out.add(context.document.first_line(), message)
-            .help("Rename it")
+            .help("Rename the file")
             .cause(Cause::FileName)
             .fix(|| {
                 let title = format!("Rename the file to `{SKILL_FILE}`");

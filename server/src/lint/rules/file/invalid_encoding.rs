@@ -36,7 +36,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         _ => return,
     };
     out.add(span, message)
-        .help("Save it as UTF-8")
+        .help("Save the file as UTF-8")
         .level(super::level(context))
         .cause(Cause::Unreadable);
 }

@@ -24,7 +24,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     for fence in fences.filter(|fence| fence.len() > 3) {
         let blanks = Span::new(fence.start + 3, fence.end);
         out.add(blanks, "There is white space after this `---`")
-            .help("Remove it")
+            .help("Remove the white space")
             .cause(Cause::FenceSpace)
             .fix(|| Some(Fix::safe_edit("Remove the white space", Edit::delete(blanks))));
     }

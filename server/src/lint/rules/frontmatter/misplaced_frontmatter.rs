@@ -39,7 +39,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(
             frontmatter.leading.trim(context.text),
             "This text stands before the frontmatter, which clients look for only at the very start",
-        ).help("Move it below the closing `---`")
+        ).help("Move the text below the closing `---`")
         .cause(Cause::NoFrontmatter)
         .fix(|| Some(move_below(context.text, frontmatter)));
     }

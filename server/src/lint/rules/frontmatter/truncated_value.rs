@@ -45,7 +45,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             entry.value.is_null() && field(&entry.key).is_some_and(|field| field.required);
         if let Some(tail) = yaml.accidental_comment(context.text, entry).filter(|_| !is_missing) {
             let message = format!(
-                "YAML reads {} as a comment and drops it from the value",
+                "The value has no quotes, so {} is not part of it",
                 code(tail.of(context.text))
             );
             out.add(tail, message)

@@ -25,7 +25,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         return;
     };
     out.add(frontmatter.open, "The frontmatter is never closed")
-        .help("End it with a line of `---`")
+        .help("End the fields with a line of `---`")
         .cause(Cause::Unclosed)
         .fix(|| {
             let (text, end) = (context.text, frontmatter.yaml.end);

@@ -1,5 +1,6 @@
 use crate::lint::finding::FindingBuilder;
 use crate::lint::rules::prelude::*;
+use crate::syntax::yaml::{self, scalar};
 use crate::syntax::yaml::{SyntaxError, SyntaxErrorKind};
 use crate::text::words::printable;
 
@@ -118,6 +119,11 @@ pub fn report<'a>(
     out: &'a mut FindingSink,
 ) -> FindingBuilder<'a> {
     let (what, help) = explain(error);
+    let help = if quote_items(error.value, text).is_some() {
+        "Put the items that start with a symbol in quotes"
+    } else {
+        help
+    };
     out.add(error.span, what + consequence).help(help).fix(|| repair(text, error))
 }
 
@@ -128,7 +134,10 @@ fn repair(text: &str, error: &SyntaxError) -> Option<Fix> {
         "description" | "compatibility" | "when_to_use" | "argument-hint" | "prompt"
     );
     let value = error.value.of(text);
-    let is_closed = value.matches(['[', '{']).count() == value.matches([']', '}']).count();
+    let is_collection = !is_prose && value.starts_with(['[', '{']);
+    if is_collection && let Some(fix) = quote_items(error.value, text) {
+        return Some(fix);
+    }
     let (is_safe, title) = match &error.kind {
         _ if error.repair.is_empty() => return None,
         SyntaxErrorKind::TwoKeys(key) | SyntaxErrorKind::IndentedKey(key) => {
@@ -143,12 +152,27 @@ fn repair(text: &str, error: &SyntaxError) -> Option<Fix> {
         }
         SyntaxErrorKind::NoSpaceAfterColon => (true, "Write a colon and a space".into()),
         SyntaxErrorKind::TextAfterQuote => (is_prose, "Quote the value".into()),
-        SyntaxErrorKind::Brackets => (is_prose || is_closed, "Quote the value".into()),
-        _ => (true, "Quote the value".into()),
+        SyntaxErrorKind::Brackets => (is_prose, "Quote the value".into()),
+        _ => (!is_collection, "Quote the value".into()),
     };
     Some(Fix::new(
         if is_safe { Applicability::Safe } else { Applicability::Unsafe },
         title,
         error.repair.clone(),
     ))
+}
+
+/// Repairs a list such as `[@if, @for]`, which quoting as a whole would turn into a string.
+fn quote_items(list: Span, text: &str) -> Option<Fix> {
+    let inside = list.of(text).strip_prefix('[')?.strip_suffix(']')?;
+    let is_faulty =
+        |item: &&str| !item.is_empty() && yaml::parse_exactly(&format!("[{item}]")).is_err();
+    let faulty: Vec<&str> = inside.split(',').map(str::trim).filter(is_faulty).collect();
+    let edits = faulty
+        .iter()
+        .filter_map(|item| Some(Edit::replace(Span::locate(text, item)?, scalar::quote(item))));
+    let is_plain =
+        |item: &&str| !item.starts_with(['"', '\'']) && !item.contains(['[', ']', '{', '}', '\n']);
+    (!faulty.is_empty() && faulty.iter().all(is_plain))
+        .then(|| Fix::new(Applicability::Safe, "Quote the items that need it", edits.collect()))
 }

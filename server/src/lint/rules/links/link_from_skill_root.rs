@@ -44,7 +44,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         let (written, meant) =
             (reference.decoded(context.text), paths::relative(folder, &target.path));
         let message = format!(
-            "{} is written from the skill's folder, so the link is dead on GitHub and in editors",
+            "GitHub and editors start a link from the file that it is in, so there {} leads nowhere",
             code(&written)
         );
         out.add(reference.path, message)

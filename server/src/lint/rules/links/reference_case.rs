@@ -3,7 +3,10 @@ use unicode_normalization::is_nfc;
 use crate::document::reference::{Form, Reference};
 use crate::lint::heuristics::file_names::is_well_known;
 use crate::lint::rules::prelude::*;
+use crate::spec::fields::SKILL_FILE;
+use crate::text::paths;
 use crate::text::words::invisible_difference;
+use crate::workspace::Skill;
 use crate::workspace::resolve::Resolution;
 
 pub static RULE: Rule = Rule {
@@ -30,7 +33,15 @@ fn check(context: &Context, out: &mut FindingSink) {
             && (target.is_folder
                 || target.path == context.document.path
                 || is_other_file(context, reference, &written));
-        if is_in_doubt || context.resolver.resolve_from_ancestors(reference).target().is_some() {
+        // `file-name-case` reports the file, and the link is right once that is renamed.
+        let is_skill_file = written.rsplit('/').next() == Some(SKILL_FILE)
+            && paths::file_name(&target.path) != SKILL_FILE
+            && Skill::containing(context.workspace, &target.path)
+                .is_some_and(|skill| skill.file == target.path);
+        if is_in_doubt
+            || is_skill_file
+            || context.resolver.resolve_from_ancestors(reference).target().is_some()
+        {
             continue;
         }
         out.add(
@@ -59,6 +70,7 @@ fn check(context: &Context, out: &mut FindingSink) {
 
 fn is_other_file(context: &Context, reference: &Reference, written: &str) -> bool {
     let is_in_block = matches!(reference.form, Form::ShellBlock | Form::OtherBlock);
+    let written = written.trim_start_matches("./");
     let is_bare = !written.contains('/') && reference.form != Form::Field;
     is_bare && (is_in_block || !context.is_skill_file() || is_well_known(written))
 }

@@ -8,7 +8,7 @@ use crate::syntax::markdown;
 use crate::text::lines::line_ending;
 use crate::text::{paths, words};
 
-/// "; did you mean `x`?", or nothing.
+/// Why the path may be wrong and what was meant, to follow a sentence. May be empty.
 pub fn advice(context: &Context, reference: &Reference, meant: Option<&str>) -> String {
     let written = reference.decoded(context.text);
     let cause = match meant {
