@@ -23,6 +23,7 @@ const PROSE = [
   "```sh",
   "cat references/style.md",
   "cat references/table.md",
+  "mkdir references/sty",
   "ls references/",
   "```",
 ];
@@ -35,12 +36,6 @@ for (const [mode, settings] of Object.entries({ Skill: {}, Markdown: AS_MARKDOWN
       await code.waitForServer();
       await code.waitForStatusBar(mode);
       await code.press("Control+End");
-      for (const line of PROSE) {
-        await code.type(line);
-        await code.page.waitForTimeout(PAUSE_MS);
-        await code.press("Enter");
-      }
-
       await code.type("Ask /api");
       await code.press("Control+Space");
       await code.acceptSuggestion("api-designer");
@@ -52,8 +47,17 @@ for (const [mode, settings] of Object.entries({ Skill: {}, Markdown: AS_MARKDOWN
       await code.type("style-g");
       await code.acceptSuggestion("style-guide.md");
 
-      const last = "Ask /api-designer about references/tables.md and [this](references/style-guide.md)";
-      await expectSkill(code, tides.SKILL_TEXT + [...PROSE, last].join("\n"));
+      // The prose comes second: while its own extensions start, VS Code reopens lists as if asked to.
+      await code.press("Control+End");
+      await code.press("Enter");
+      for (const line of PROSE) {
+        await code.type(line);
+        await code.page.waitForTimeout(PAUSE_MS);
+        await code.press("Enter");
+      }
+
+      const first = "Ask /api-designer about references/tables.md and [this](references/style-guide.md)";
+      await expectSkill(code, tides.SKILL_TEXT + [first, ...PROSE, ""].join("\n"));
     },
   );
 }

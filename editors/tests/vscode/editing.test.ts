@@ -73,10 +73,11 @@ windowTest("a link and a path in backticks lead to their file", clean, async (co
 
 windowTest(
   "Fix All applies the safe fixes, and says how to get the others",
-  { files: tides.WITH_UNKNOWN_FIELD, open: tides.SKILL },
+  {
+    files: { ...tides.PROJECT, [tides.SKILL]: tides.withFields("category: sailing").replace("---", "--- ") },
+    open: tides.SKILL,
+  },
   async (code) => {
-    const text = code.workspace.read(tides.SKILL);
-    code.workspace.write(tides.SKILL, text.replace("---", "--- "));
     await code.expectFindings(["fence-whitespace", "unknown-field"]);
     await code.runCommand("Skill LSP: Fix All Safe Problems");
     await code.expectFindings(["unknown-field"]);

@@ -26,6 +26,8 @@ windowTest("settings apply without a restart, and survive one", faulty, async (c
   await error.waitFor({ state: "attached" });
 });
 
+/** code-server opens a workspace without its folders if the file arrives together with the small ones that it reads first. */
+const SLOW_FILE_BYTES = 2 ** 21;
 const FIELD_OF_CLAUDE = tides.withFields("argument-hint: port");
 
 windowTest(
@@ -34,17 +36,19 @@ windowTest(
     files: {
       "all.code-workspace": JSON.stringify({
         folders: ["plain", "strict", "claude"].map((path) => ({ path })),
-      }),
+      }).padEnd(SLOW_FILE_BYTES),
       ...Object.fromEntries(
         ["plain", "strict", "claude"].flatMap((folder) => [
           [`${folder}/${tides.SKILL}`, FIELD_OF_CLAUDE],
           [`${folder}/${tides.TABLES}`, tides.TABLES_TEXT],
         ]),
       ),
+      "plain/.vscode/settings.json": '{ "skillLsp.rules": { "client-field": "warning" } }',
       "strict/.vscode/settings.json": '{ "skillLsp.strict": true }',
       "claude/.vscode/settings.json": '{ "skillLsp.targets": ["claude-code"] }',
     },
     workspaceFile: "all.code-workspace",
+    settings: { "skillLsp.workspaceDiagnostics": false },
     open: `plain/${tides.SKILL}`,
   },
   async (code) => {

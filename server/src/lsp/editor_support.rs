@@ -38,8 +38,9 @@ pub struct EditorSupport {
     pub refreshes_hints: bool,
     pub refreshes_lenses: bool,
     pub shows_progress: bool,
-    /// VS Code and its forks have a command that reopens the list of suggestions.
-    pub retriggers_completion: bool,
+    /// VS Code or a fork. They open the list of suggestions as the user types, accept its first
+    /// entry on Enter, and have a command that reopens it.
+    pub is_vscode: bool,
     /// Helix keeps a buffer's old path when its folder is renamed.
     pub needs_buffers_renamed: bool,
 }
@@ -95,7 +96,7 @@ impl EditorSupport {
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
             shows_progress: has("/window/workDoneProgress"),
-            retriggers_completion: ["code", "codium", "cursor", "windsurf"]
+            is_vscode: ["code", "codium", "cursor", "windsurf"]
                 .iter()
                 .any(|editor| name.contains(editor)),
             needs_buffers_renamed: name == "helix",

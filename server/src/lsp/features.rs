@@ -85,10 +85,17 @@ impl Request<'_> {
         context: Option<&CompletionContext>,
     ) -> Option<CompletionResponse> {
         let offset = self.offset(position);
-        let trigger = context.map(|context| context.trigger_kind);
-        if trigger == Some(CompletionTriggerKind::TRIGGER_CHARACTER)
-            && !completion::opens_on_trigger_character(&self.file, offset)
-        {
+        let is_unwanted = match context.map(|context| context.trigger_kind) {
+            Some(CompletionTriggerKind::TRIGGER_CHARACTER) => {
+                !completion::opens_on_trigger_character(&self.file, offset)
+            }
+            // VS Code sends the same request for Ctrl+Space and for a letter of a shell argument.
+            Some(CompletionTriggerKind::INVOKED) if self.snapshot.editor.is_vscode => {
+                completion::ends_line_of_code(&self.file, offset)
+            }
+            _ => false,
+        };
+        if is_unwanted {
             return None;
         }
         let completions = completion::at(&self.file, offset);
@@ -104,7 +111,7 @@ impl Request<'_> {
     fn completion_item(&self, rank: usize, completion: Completion) -> CompletionItem {
         let editor = &self.snapshot.editor;
         let snippet = completion.snippet.filter(|_| editor.snippets);
-        let reopens = completion.retrigger && editor.retriggers_completion;
+        let reopens = completion.retrigger && editor.is_vscode;
         CompletionItem {
             label: printable(&completion.label).into(),
             kind: Some(match completion.kind {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Editor, NONE, SKILL, TABLES, apply_text_edits, named_skill, skill};
+use crate::support::{Editor, NONE, Project, SKILL, TABLES, apply_text_edits, named_skill, skill};
 
 const EVALS: &str = "skills/tides/evals/evals.json";
 
@@ -199,6 +199,25 @@ fn a_list_opens_by_itself_only_in_a_link_or_a_field() {
     }
     assert_eq!(triggered_labels(editor, SKILL, &skill("allowed-tools: \"Read\"█", "")), NONE);
     assert_eq!(triggered_labels(editor, EVALS, "{ \"█\" }"), ["skill_name", "evals"]);
+}
+
+#[test]
+fn in_vs_code_no_list_opens_on_the_last_word_of_a_command() {
+    let project = Project::new(&[(SKILL, ""), TABLES]);
+    let mut editor = Editor::with(project, |params| {
+        params["clientInfo"] = json!({ "name": "skill-lsp-vscode" })
+    });
+    for (command, opens) in [
+        ("mkdir references/ta█", false),
+        ("cat references/█", true),
+        ("cat references/ta█ -n", true),
+    ] {
+        let position = editor.open_with(SKILL, &skill("", &format!("```sh\n{command}\n```")));
+        let mut params = editor.at_position(SKILL, position);
+        params["context"] = json!({ "triggerKind": 1 });
+        let list = editor.request("textDocument/completion", params);
+        assert_eq!(list["items"][0]["label"] == "tables.md", opens, "{command}");
+    }
 }
 
 #[test]

@@ -65,6 +65,10 @@ pub fn is_in_reference(file: &FileContext, offset: usize) -> bool {
     }
 }
 
+pub fn is_in_code_block(file: &FileContext, offset: usize) -> bool {
+    context_at(file, offset) == Context::CodeBlock
+}
+
 fn context_at(file: &FileContext, offset: usize) -> Context {
     let region = file.document.markdown().region_at(offset.saturating_sub(1));
     match region.map(|region| region.kind) {

@@ -93,6 +93,15 @@ pub fn opens_on_trigger_character(file: &FileContext, offset: usize) -> bool {
     }
 }
 
+/// Whether `offset` follows a letter or a digit at the end of a line in a code block.
+pub fn ends_line_of_code(file: &FileContext, offset: usize) -> bool {
+    let offset = clamp_to_line(file, offset);
+    offset == file.document.line_at(offset).end
+        && file.text()[..offset].ends_with(char::is_alphanumeric)
+        && is_in_body(file, offset)
+        && body::is_in_code_block(file, offset)
+}
+
 /// Moves an offset out of a line ending or a byte order mark.
 fn clamp_to_line(file: &FileContext, offset: usize) -> usize {
     offset.min(file.document.line_at(offset).end).max(text_start(file.text()))
