@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::finding::Finding;
 use crate::document::Document;
 use crate::document::directives::{MARKER, directives};
+use crate::syntax::fences::Fence;
 use crate::syntax::markdown::{LinkKind, RegionKind};
 use crate::syntax::yaml::{Node, Value};
 use crate::text::Edit;
@@ -108,6 +109,7 @@ pub fn ignore_here(document: &Document, finding: &Finding) -> Option<Edit> {
     let end = line.span().trim_end(text).end;
     let needs_own_line = markdown.region_at(start).is_some_and(|region| region.span.end > end)
         || markdown.region_at(end).is_some()
+        || Fence::on(line).is_some()
         || text[..end].ends_with('\\')
         || markdown.headings.iter().any(|heading| heading.span.touches(line.span()))
         || markdown

@@ -3,6 +3,7 @@
 pub mod cross_check;
 pub mod data;
 mod expansion;
+pub mod fences;
 pub mod frontmatter;
 pub mod json;
 pub mod loading;

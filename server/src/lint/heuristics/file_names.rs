@@ -25,11 +25,19 @@ pub fn is_archive_folder(folder: &str) -> bool {
         || WORDS.iter().any(|word| folder.starts_with(word))
 }
 
-/// Whether the folder holds shared files for its sibling skills.
+/// Whether the folder holds shared files for its sibling skills, or what is made from them.
 pub fn is_helper(name: &str) -> bool {
     const NAMES: &str = "shared common lib libs utils helpers scripts tools bin docs references \
-                         assets templates template examples schemas tests test evals fixtures";
-    name.starts_with('_') || NAMES.split_whitespace().any(|known| name.eq_ignore_ascii_case(known))
+                         assets templates template examples schemas tests test evals fixtures \
+                         generated dist";
+    name.starts_with('_')
+        || is_eval_workspace(name)
+        || NAMES.split_whitespace().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+/// Whether the folder may hold the evaluation runs of a skill.
+pub fn is_eval_workspace(name: &str) -> bool {
+    name.ends_with("-workspace")
 }
 
 /// Whether each user is meant to supply the file.

@@ -9,4 +9,5 @@ pub mod missing_paths;
 pub mod path_cues;
 pub mod path_suggestion;
 pub mod placeholders;
+pub mod samples;
 pub mod templates;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::file_names::is_eval_workspace;
 use super::placeholders::has_placeholder_fields;
 use crate::compat::{Cause, Verdict};
 use crate::lint::Fix;
@@ -18,7 +19,7 @@ const TEMPLATE_WORDS: [&str; 6] =
 
 /// Marks the findings that are expected in such a skill, and makes their fixes manual.
 pub fn downgrade_for_templates(context: &Context, findings: &mut [Finding]) {
-    if is_test_data(context) || is_stray_document(context) {
+    if is_test_data(context) || is_eval_record(context) || is_stray_document(context) {
         for finding in findings {
             finding.is_downgraded = true;
             finding.fixes = finding.fixes.drain(..).map(Fix::manual).collect();
@@ -137,6 +138,16 @@ fn is_test_data(context: &Context) -> bool {
             DATA_FOLDERS.contains(&name) || (!is_in_skills_folder && TEST_FOLDERS.contains(&name))
         },
     )
+}
+
+/// Whether the file is a snapshot or an output of an evaluation run. Those are kept beside the skill,
+/// in `NAME-workspace/skill-snapshot` and `NAME-workspace/iteration-N`.
+fn is_eval_record(context: &Context) -> bool {
+    context.document.folder().ancestors().any(|folder| {
+        let name = paths::file_name(folder);
+        (name.starts_with("iteration-") || name.starts_with("skill-snapshot"))
+            && is_eval_workspace(paths::file_name(paths::parent(folder)))
+    })
 }
 
 /// Whether SKILL.md is a stray document, or a fragment that a build merges into its namesake: it

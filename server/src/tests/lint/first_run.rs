@@ -32,6 +32,9 @@ fn test_data_and_stray_documents_are_no_broken_skills() {
         ("tests/cases/tides", "info"),
         ("pkg/testdata/skills/tides", "info"),
         ("skills/tests/tides", "error"),
+        ("skills/waves-workspace/skill-snapshot-old", "info"),
+        ("skills/waves-workspace/iteration-1/eval-0/outputs", "info"),
+        ("skills/google-workspace/tides", "error"),
     ] {
         let found = findings_in(&[(&format!("{folder}/SKILL.md"), &faulty)]);
         assert_eq!(found[0], format!("name-mismatch {level}: waves"), "{folder}");
@@ -114,4 +117,20 @@ fn what_the_author_plainly_means_is_no_warning() {
     let fragment =
         findings_in(&[(SKILL, &skill("", "")), ("skill-flavors/web/tides/SKILL.md", "More.\n")]);
     assert_eq!(fragment, ["missing-frontmatter info: More."]);
+}
+
+#[test]
+fn a_sample_document_has_no_faulty_links() {
+    let links = "See [a](references/moon.md) and [b](references/TABLES.md).";
+    let found = |body: String| findings_in(&[(SKILL, &skill("", &body)), TABLES]);
+    let faults = |body| {
+        let is_link_fault =
+            |finding: &String| finding.contains("reference-") || finding.contains("broken-");
+        found(body).into_iter().filter(is_link_fault).count()
+    };
+    assert_eq!(faults(format!("```markdown\n{links}\n```")), 0);
+    assert_eq!(faults(format!("```markdown\n```sh\nls\n```\n\n{links}\n```")), 0);
+    assert_eq!(faults(format!("<how>\n```xml\n<a>\n\n{links}\n```")), 0);
+    assert_eq!(faults(format!("```markdown\n```\n\n{links}\n\n```sh\n```")), 2);
+    assert_eq!(faults(format!("```sh\nls\n```sh\nls\n```\n\n{links}")), 2);
 }

@@ -1,5 +1,6 @@
 use crate::lint::heuristics::file_names::is_template_path;
 use crate::lint::rules::prelude::*;
+use crate::syntax::fences::{Fence, IntendedBlock, intended_blocks};
 use crate::syntax::markdown::{self, Markdown, Region, RegionKind};
 use crate::text::apply_edits;
 use crate::text::lines::{Line, line_at, lines_in};
@@ -65,41 +66,6 @@ fn check(context: &Context, out: &mut FindingSink) {
         .level(level)
         .related(&context.document.path, outer, "This block ends early")
         .fix(|| lengthen_outer_fences(context));
-}
-
-#[derive(Clone, Copy)]
-struct Fence {
-    marks: Span,
-    mark: char,
-    has_info: bool,
-}
-
-impl Fence {
-    fn on(line: Line) -> Option<Self> {
-        let content = line.text.trim_start_matches([' ', '\t', '>']);
-        let mark = content.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-        let info = content.trim_start_matches(mark);
-        let marks = Span::sized(line.end() - content.len(), content.len() - info.len());
-        (marks.len() >= 3 && !info.contains('`')).then_some(Self {
-            marks,
-            mark,
-            has_info: !info.trim().is_empty(),
-        })
-    }
-
-    fn closes(self, opening: Self) -> bool {
-        !self.has_info && self.can_end(opening)
-    }
-
-    /// A fence with a language was meant to open a nested block, whose closing fence ends `outer`
-    /// early.
-    fn opens_inside(self, outer: Self) -> bool {
-        self.has_info && self.can_end(outer)
-    }
-
-    fn can_end(self, opening: Self) -> bool {
-        self.mark == opening.mark && self.marks.len() >= opening.marks.len()
-    }
 }
 
 /// The opening fence of a code block, and the further lines.
@@ -172,28 +138,16 @@ fn contains_fence(text: &str, region: &Region) -> bool {
     })
 }
 
-/// Pairs the fences as the author meant: a fence with a language opens a block, even inside
-/// another.
 fn lengthen_outer_fences(context: &Context) -> Option<Fix> {
     let (text, start) = (context.text, context.document.body_start());
-    let (mut open, mut edits): (Vec<(Fence, usize)>, _) = (Vec::new(), Vec::new());
-    for fence in lines_in(text, Span::new(start, text.len())).filter_map(Fence::on) {
-        let Some((opening, longest_inside)) = open.pop_if(|(opening, _)| fence.closes(*opening))
-        else {
-            open.push((fence, 0));
-            continue;
-        };
-        let length = opening.marks.len().max(longest_inside + 1);
-        if length > opening.marks.len() {
-            let marks = opening.mark.to_string().repeat(length);
-            edits.extend([opening, fence].map(|fence| Edit::replace(fence.marks, &marks)));
-        }
-        if let Some((_, outer_longest)) = open.last_mut() {
-            *outer_longest = length.max(*outer_longest);
+    let mut edits = Vec::new();
+    for IntendedBlock { opening, closing, needed_marks, .. } in intended_blocks(text, start)? {
+        if needed_marks > opening.marks.len() {
+            let marks = opening.mark.to_string().repeat(needed_marks);
+            edits.extend([opening, closing].map(|fence| Edit::replace(fence.marks, &marks)));
         }
     }
     let fixed = apply_edits(text, &edits);
-    let is_fixed =
-        open.is_empty() && unclosed_block(&fixed, &markdown::parse(&fixed, start)).is_none();
+    let is_fixed = unclosed_block(&fixed, &markdown::parse(&fixed, start)).is_none();
     is_fixed.then(|| Fix::new(Applicability::Unsafe, "Lengthen the outer fences", edits))
 }

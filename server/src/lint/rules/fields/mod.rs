@@ -23,7 +23,6 @@ use crate::spec::fields::{is_legal_name, normalize_name};
 use crate::spec::limits;
 use crate::syntax::mentions::Mention;
 use crate::syntax::yaml::Entry;
-use crate::text::paths;
 use crate::text::words::join;
 use crate::workspace::name_index::SkillSummary;
 
@@ -45,9 +44,8 @@ fn use_folder_name(context: &Context, entry: &Entry) -> Option<Fix> {
     if context.document.mentions().iter().any(is_called) {
         return Some(fix.manual_because("the text calls it by its old name"));
     }
-    let group = paths::file_name(context.skill?.parent());
-    if entry.value.text() == Some(&format!("{group}-{folder}")) {
-        return Some(fix.manual_because("drops the name of its group"));
+    if entry.value.text().is_some_and(|name| name.ends_with(&format!("-{folder}"))) {
+        return Some(fix.manual_because("drops the name's prefix"));
     }
     Some(unless_name_is_taken(context, folder, fix))
 }

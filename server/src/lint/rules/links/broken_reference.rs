@@ -3,6 +3,7 @@ use crate::document::reference::{Form, Reference};
 use crate::lint::edits::exclude_folder;
 use crate::lint::heuristics::missing_paths::{Confidence, confidence};
 use crate::lint::heuristics::path_suggestion::suggest_path;
+use crate::lint::heuristics::samples::Samples;
 use crate::lint::rules::prelude::*;
 use crate::syntax::markdown::LinkKind;
 use crate::workspace::resolve::Resolution;
@@ -35,8 +36,11 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut FindingSink) {
+    let samples = Samples::of(context.document);
     for (reference, resolution) in context.references() {
-        if matches!(resolution, Resolution::Missing) {
+        if matches!(resolution, Resolution::Missing)
+            && !(reference.is_link() && samples.contain(reference))
+        {
             check_missing(context, reference, out);
         }
     }

@@ -2,6 +2,7 @@ use unicode_normalization::is_nfc;
 
 use crate::document::reference::{Form, Reference};
 use crate::lint::heuristics::file_names::is_well_known;
+use crate::lint::heuristics::samples::Samples;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
@@ -26,6 +27,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut FindingSink) {
+    let samples = Samples::of(context.document);
     for (reference, resolution) in context.references() {
         let Resolution::Miscased(target, on_disk) = resolution else { continue };
         let written = reference.decoded(context.text);
@@ -40,6 +42,7 @@ fn check(context: &Context, out: &mut FindingSink) {
                 .is_some_and(|skill| skill.file == target.path);
         if is_in_doubt
             || is_skill_file
+            || samples.contain(reference)
             || context.resolver.resolve_from_ancestors(reference).target().is_some()
         {
             continue;
