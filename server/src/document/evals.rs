@@ -3,7 +3,7 @@
 use super::kind::Format;
 use crate::spec::skill_gate::CASES_FILE;
 use crate::syntax::yaml::{Entry, Node, Yaml};
-use crate::text::typos::{is_typo_of, letters};
+use crate::text::typos::{edit_distance, is_typo_of};
 
 #[derive(Clone, Copy)]
 pub struct EvalFile<'a> {
@@ -18,10 +18,6 @@ impl<'a> EvalFile<'a> {
         match self.format {
             Format::Cases => self.is_case_pack(),
             Format::Evals if self.yaml.root.as_ref().is_some_and(Node::is_map) => {
-                // Other tools write `skillName`, so that spelling does not count as a typo.
-                let is_meant = |own: &str, key| {
-                    own == key || (is_typo_of(own, key) && letters(own) != letters(key))
-                };
                 let find = |key| self.yaml.entries().iter().find(|entry| is_meant(&entry.key, key));
                 find("skill_name").is_some()
                     && find("evals").is_some_and(|entry| entry.value.is_list())
@@ -64,11 +60,12 @@ impl<'a> EvalFile<'a> {
         let case_keys =
             || self.cases().iter().flat_map(Node::entries).map(|entry| entry.key.as_str());
         let uses = |key| case_keys().any(|used| used == key);
-        let has_only_our_keys =
-            yaml.entries().iter().all(|entry| CASES_FILE.key(&entry.key).is_some())
-                && case_keys().all(|key| case_shape.key(key).is_some());
+        let is_ours =
+            |entry: &Entry| CASES_FILE.keys().iter().any(|key| is_meant(&entry.key, &key.name));
+        let has_only_our_keys = yaml.entries().iter().all(is_ours)
+            && case_keys().all(|key| case_shape.key(key).is_some());
         let signs = [
-            yaml.get("skill").is_some(),
+            yaml.entries().iter().any(|entry| is_meant(&entry.key, "skill")),
             yaml.get("schema")
                 .and_then(Node::text)
                 .is_some_and(|schema| schema.parse::<u8>().is_ok()),
@@ -78,4 +75,9 @@ impl<'a> EvalFile<'a> {
         ];
         signs.into_iter().filter(|&sign| sign).count() >= 2
     }
+}
+
+/// Other tools write `skillName`, so that spelling does not count as a typo.
+fn is_meant(written: &str, key: &str) -> bool {
+    written != "skillName" && (is_typo_of(written, key) || edit_distance(written, key, 1).is_some())
 }

@@ -346,7 +346,8 @@ impl Request<'_> {
 fn missing_file(action: &Action) -> Option<&Path> {
     let Work::Ready(change) = &action.work else { return None };
     let [(path, _)] = &change.created[..] else { return None };
-    (action.finding.as_ref()?.rule.name == "broken-reference").then_some(path)
+    matches!(action.finding.as_ref()?.rule.name, "broken-reference" | "eval-missing-file")
+        .then_some(path)
 }
 
 fn is_kind_of(kind: &CodeActionKind, general: &CodeActionKind) -> bool {

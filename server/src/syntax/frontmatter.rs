@@ -1,5 +1,6 @@
 //! Finds the frontmatter block between its `---` fences, also when it is misplaced or unclosed.
 
+use super::pasted;
 use super::yaml::split_key;
 use super::yaml::{MAX_FRONTMATTER_BYTES, parse_exactly};
 use crate::text::Span;
@@ -40,7 +41,12 @@ pub fn find(text: &str) -> Option<Frontmatter> {
 fn misplaced(text: &str) -> Option<Frontmatter> {
     let start = text_start(text);
     let lines = lines_in(text, Span::new(start, text.len()));
-    let before_code = lines.take(MAX_LINES_SEARCHED).take_while(|line| !is_code_fence(line));
+    let wraps_skill = |line: &Line| {
+        line_at(text, line.next).text.trim_ascii_end() == "---"
+            && pasted::opening_fence(text, Span::new(start, line.next)).is_some()
+    };
+    let before_code =
+        lines.take(MAX_LINES_SEARCHED).take_while(|line| !is_code_fence(line) || wraps_skill(line));
     before_code.filter(|line| line.content().trim_ascii_end() == "---").find_map(|line| {
         let open = Line { text: &line.text[line.indent()..], start: line.content_start(), ..line };
         let frontmatter = starting_at(text, start, open);

@@ -10,6 +10,7 @@ pub mod loading;
 pub mod mangled;
 pub mod markdown;
 pub mod mentions;
+pub mod pasted;
 pub mod paths;
 pub mod reparse;
 pub mod script;

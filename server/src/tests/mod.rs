@@ -12,4 +12,5 @@ mod refactor;
 mod serde_yaml_dialect;
 mod slow_requests;
 pub mod support;
+mod typing;
 mod write;

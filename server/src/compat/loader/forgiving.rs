@@ -45,6 +45,7 @@ fn kept_value<'a>(fault: &SyntaxError, text: &'a str) -> Option<&'a str> {
         SyntaxErrorKind::TextAfterQuote => value.get(1..)?.split(value.get(..1)?).next(),
         SyntaxErrorKind::Brackets if fault.entry_context.key == "description" => None,
         SyntaxErrorKind::Colon
+        | SyntaxErrorKind::EntryAfterMetadata
         | SyntaxErrorKind::Reserved('`')
         | SyntaxErrorKind::Brackets
         | SyntaxErrorKind::Tab

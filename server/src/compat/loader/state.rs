@@ -193,7 +193,9 @@ fn is_regular(document: &Document) -> bool {
 
 fn culprit_for(fault: &SyntaxError) -> Culprit {
     let what = match &fault.kind {
-        SyntaxErrorKind::Colon => "an unquoted `: `".to_string(),
+        SyntaxErrorKind::Colon | SyntaxErrorKind::EntryAfterMetadata => {
+            "an unquoted `: `".to_string()
+        }
         SyntaxErrorKind::TwoKeys(key) | SyntaxErrorKind::IndentedKey(key) => {
             format!("a misplaced `{key}:`")
         }

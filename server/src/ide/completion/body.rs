@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::paths::{self, PathSyntax};
+use super::whole_word;
 use super::{Completion, Kind};
 use crate::document::{Role, arguments};
 use crate::ide::markup::escape;
@@ -29,10 +30,10 @@ pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
     let ending_here = |typed: &str| Span::new(offset - typed.len(), offset);
     let context = context_at(file, offset);
     let offers_paths = file.role != Role::Instructions;
-    if let Some(typed) =
+    if let Some((typed, syntax)) =
         link_destination(before).filter(|_| offers_paths && context == Context::Prose)
     {
-        return paths::complete(file, ending_here(typed), PathSyntax::Link);
+        return paths::complete(file, ending_here(typed), syntax);
     }
     let word = last_word(before);
     let span = ending_here(word);
@@ -87,17 +88,29 @@ fn last_word(text: &str) -> &str {
     text.rsplit(|c: char| c.is_whitespace() || "`\"'([=|*，。：".contains(c)).next().unwrap_or(text)
 }
 
-/// What has been typed of the destination in `[text](…` or `[label]: …`.
-fn link_destination(before: &str) -> Option<&str> {
+/// What has been typed of the destination in `[text](…`, `[label]: …` or `href="…`.
+fn link_destination(before: &str) -> Option<(&str, PathSyntax)> {
+    let inline = before.rsplit_once("](").map(|(_, typed)| typed);
     let definition = || {
-        before
-            .trim_start()
-            .strip_prefix('[')
-            .filter(|label| !label.starts_with('^'))?
-            .split_once("]: ")
+        let label =
+            before.trim_start().strip_prefix('[').filter(|label| !label.starts_with('^'))?;
+        Some(label.split_once("]: ")?.1)
     };
-    let (_, typed) = before.rsplit_once("](").or_else(definition)?;
-    (!typed.contains([' ', ')', '>'])).then(|| typed.trim_start_matches('<'))
+    let attribute = || {
+        let (name, typed) = before.rsplit_once(['"', '\''])?;
+        (name.ends_with(" href=") || name.ends_with(" src=")).then_some((typed, PathSyntax::Link))
+    };
+    let destination = inline.or_else(definition).and_then(|typed| match typed.strip_prefix('<') {
+        Some(typed) => (!typed.contains('>')).then_some((typed, PathSyntax::Bracketed)),
+        None => {
+            let is_closed = typed.matches(')').count() > typed.matches('(').count();
+            // A space ends the destination, unless a folder's name has it.
+            let last_name = typed.rsplit('/').next().unwrap_or(typed);
+            (!is_closed && !last_name.contains(' ') && !typed.contains('"'))
+                .then_some((typed, PathSyntax::Link))
+        }
+    });
+    destination.or_else(attribute)
 }
 
 fn variables(file: &FileContext, span: Span) -> Vec<Completion> {
@@ -112,8 +125,10 @@ fn variables(file: &FileContext, span: Span) -> Vec<Completion> {
     if file.role != Role::SkillFile || !is_for_claude || is_price {
         return Vec::new();
     }
+    let has_brace = span.of(file.text()).starts_with("${");
+    let span = whole_word(file.text(), span, |c| c.is_ascii_alphanumeric() || c == '_');
     // The editor may have closed the brace already.
-    let closes = span.of(file.text()).starts_with("${") && file.text()[span.end..].starts_with('}');
+    let closes = has_brace && file.text()[span.end..].starts_with('}');
     let span = Span::new(span.start, span.end + usize::from(closes));
     let named = arguments::names(&file.document)
         .into_iter()
@@ -133,6 +148,7 @@ fn variables(file: &FileContext, span: Span) -> Vec<Completion> {
 
 fn skills(file: &FileContext, span: Span) -> Vec<Completion> {
     let (workspace, typed) = (&file.workspace, span.of(file.text()));
+    let span = whole_word(file.text(), span, mentions::is_name_character);
     let siblings = file.skill.as_ref().map(|skill| workspace.siblings(skill));
     let all = siblings
         .iter()

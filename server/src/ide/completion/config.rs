@@ -1,5 +1,6 @@
 //! Completion in `skill-lsp.toml`: keys, rule names, levels and targets.
 
+use super::whole_word;
 use super::{Completion, Kind};
 use crate::config::{Config, Level, Override};
 use crate::lint::rules;
@@ -17,14 +18,13 @@ pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
     let is_in_string = line.matches('"').count() % 2 == 1;
     let key = line.split_once('=').map(|(key, _)| key.trim());
     let is_about_rules = table.contains("rules") || key == Some("rules");
+    let span = whole_word(file.text(), span, is_word_character);
     let words = |kind, words: &[&str]| {
         words.iter().map(|word| Completion::new(kind, span, *word)).collect()
     };
-    let rest = file.text()[offset..].trim_start_matches(is_word_character);
-    let has_equals_sign = rest.trim_start_matches([' ', '\t']).starts_with('=');
-    let whole_word = Span::new(span.start, file.text().len() - rest.len());
+    let has_equals_sign = file.text()[span.end..].trim_start_matches([' ', '\t']).starts_with('=');
     let complete_key = |name: &str| {
-        let mut completion = Completion::new(Kind::Field, whole_word, name);
+        let mut completion = Completion::new(Kind::Field, span, name);
         if !has_equals_sign && !is_in_string {
             completion.text += " = ";
         }

@@ -1,5 +1,6 @@
 //! The keys that a map does not have yet.
 
+use super::whole_word;
 use super::yaml_context::YamlContext;
 use super::{Completion, Kind};
 use crate::document::{Role, schema};
@@ -12,14 +13,19 @@ use crate::workspace::FileContext;
 
 pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     let text = file.text();
-    let is_key_character = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let is_key_character = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
     if !context.typed.of(text).chars().all(is_key_character)
         || context.typed.of(text).starts_with('-')
     {
         return Vec::new();
     }
-    let rest = text[context.typed.end..].trim_start_matches(is_key_character);
-    let span = Span::new(context.typed.start, text.len() - rest.len());
+    // A key that is typed at the start of the closing fence needs a line of its own.
+    let is_on_fence =
+        text[context.typed.end..line_at(text, context.typed.end).end()].trim_end() == "---";
+    let span =
+        if is_on_fence { context.typed } else { whole_word(text, context.typed, is_key_character) };
+    let has_colon = text[span.end..].trim_start_matches(' ').starts_with(':');
+    let line_end = if is_on_fence { line_ending(text) } else { "" };
     let is_top_of_skill = file.role == Role::SkillFile && context.parents.is_empty();
     let is_wanted = |key: &Key| {
         !is_top_of_skill
@@ -29,12 +35,14 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     let mut keys = schema::keys_under(&file.document, file.role, &context.parents);
     keys.retain(|key| !context.siblings.contains(&key.name.as_str()) && is_wanted(key));
     keys.sort_by_key(|key| !key.required);
+    let inserted = |key: &Key| match has_colon {
+        true => key.name.clone(),
+        false => key.name.clone() + &after_key(text, span, &key.shape),
+    };
     let complete = |key: &Key| Completion {
-        text: format!(
-            "{}{}",
-            key.name,
-            if rest.starts_with(':') { String::new() } else { after_key(text, span, &key.shape) }
-        ),
+        text: inserted(key) + line_end,
+        // Editors indent each line of a snippet like the first, which here has no indentation.
+        snippet: is_on_fence.then(|| format!("{}$0{line_end}", inserted(key))),
         detail: key.required.then(|| "required".into()),
         documentation: Some(describe(file, key, context.parents.is_empty())),
         retrigger: !key.shape.choices().is_empty()

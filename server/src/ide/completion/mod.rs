@@ -2,6 +2,7 @@
 
 mod body;
 mod config;
+mod eval_cases;
 mod json;
 mod keys;
 mod manifest;
@@ -87,7 +88,7 @@ pub fn at(file: &FileContext, offset: usize) -> Vec<Completion> {
 pub fn opens_on_trigger_character(file: &FileContext, offset: usize) -> bool {
     let offset = clamp_to_line(file, offset);
     match file.role {
-        Role::Evals | Role::Manifest => true,
+        Role::Evals | Role::Manifest => !file.text()[..offset].ends_with(['(', '#']),
         _ if is_in_body(file, offset) => body::is_in_reference(file, offset),
         _ => file.text()[..offset].ends_with('/'),
     }
@@ -102,6 +103,11 @@ pub fn ends_line_of_code(file: &FileContext, offset: usize) -> bool {
         && body::is_in_code_block(file, offset)
 }
 
+/// `typed`, with the rest of the word that the cursor is in.
+fn whole_word(text: &str, typed: Span, is_part: impl Fn(char) -> bool) -> Span {
+    Span::new(typed.start, text.len() - text[typed.end..].trim_start_matches(is_part).len())
+}
+
 /// Moves an offset out of a line ending or a byte order mark.
 fn clamp_to_line(file: &FileContext, offset: usize) -> usize {
     offset.min(file.document.line_at(offset).end).max(text_start(file.text()))
@@ -114,6 +120,11 @@ fn is_in_body(file: &FileContext, offset: usize) -> bool {
 fn candidates(file: &FileContext, offset: usize) -> Vec<Completion> {
     match file.role {
         Role::Config => config::complete(file, offset),
+        Role::Evals | Role::Cases
+            if is_blank_start(file.text(), offset) && offset == text_start(file.text()) =>
+        {
+            eval_cases::first_case(file, offset).into_iter().collect()
+        }
         Role::Evals => json::complete(file, offset),
         Role::Manifest => manifest::complete(file, offset),
         Role::Asset | Role::Prose => Vec::new(),

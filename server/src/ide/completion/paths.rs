@@ -1,7 +1,13 @@
 //! The files in the folder that is being typed, and the anchors in a file.
 
+use std::path::Path;
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::whole_word;
 use super::{Completion, Kind};
 use crate::document::reference::{Base, base_of_variable, decode, encode_link};
+use crate::syntax::paths::has_known_extension;
 use crate::syntax::paths::variable_len;
 use crate::text::{Span, paths};
 use crate::workspace::FileContext;
@@ -13,6 +19,8 @@ const MAX_ENTRIES: usize = 2000;
 pub enum PathSyntax {
     /// Relative to the document, and percent-encoded.
     Link,
+    /// A link's destination in angle brackets, which may have spaces.
+    Bracketed,
     Plain,
 }
 
@@ -22,6 +30,12 @@ pub fn complete(file: &FileContext, typed: Span, syntax: PathSyntax) -> Vec<Comp
     let (base, typed) =
         match variable_len(written).map(|len| (base_of_variable(&written[..len]), len)) {
             Some((Some(base), len)) => (base, Span::new(typed.start + len, typed.end)),
+            None if syntax != PathSyntax::Plain
+                && written.starts_with('/')
+                && !written.starts_with("//") =>
+            {
+                (Base::Repository, Span::new(typed.start + 1, typed.end))
+            }
             None if !written.starts_with(['/', '~']) && !written.contains(':') => {
                 (Base::Relative, typed)
             }
@@ -29,7 +43,9 @@ pub fn complete(file: &FileContext, typed: Span, syntax: PathSyntax) -> Vec<Comp
         };
     match typed.of(file.text()).split_once('#') {
         Some((path, _)) => {
-            anchors(file, base, &decode(path), Span::new(typed.start + path.len() + 1, typed.end))
+            let fragment = Span::new(typed.start + path.len() + 1, typed.end);
+            let span = whole_word(file.text(), fragment, |c| is_name_character(c) && c != '.');
+            anchors(file, base, &decode(path), span)
         }
         None => entries(file, base, typed, syntax),
     }
@@ -39,14 +55,24 @@ pub fn entries(file: &FileContext, base: Base, typed: Span, syntax: PathSyntax) 
     let written = typed.of(file.text());
     let (folder, name) = written.split_at(written.rfind('/').map_or(0, |at| at + 1));
     let span = Span::new(typed.start + folder.len(), typed.end);
-    let rest = file.text()[span.end..]
-        .split(|c: char| !c.is_ascii_alphanumeric() && !"._-%".contains(c))
-        .next();
-    let whole_name =
-        Span::new(span.start, span.end + rest.unwrap_or_default().trim_end_matches('.').len());
+    let whole_name = whole_name(file, span, syntax);
+    let folder_span = match file.text()[whole_name.end..].starts_with('/') {
+        true => Span::new(whole_name.start, whole_name.end + 1),
+        // A folder goes before a file's name.
+        false if has_known_extension(&file.text()[span.end..whole_name.end]) => span,
+        false => whole_name,
+    };
     let resolver = file.resolver();
+    let mut bases: Vec<&Path> = resolver.bases(base).collect();
+    if syntax != PathSyntax::Plain {
+        bases.truncate(1);
+    } else if base == Base::Relative
+        && bases.iter().all(|base| resolver.follow(base, folder).target().is_none())
+    {
+        bases = vec![resolver.outermost_base()];
+    }
     let mut completions: Vec<Completion> = Vec::new();
-    for base in resolver.bases(base).take(if syntax == PathSyntax::Link { 1 } else { 2 }) {
+    for base in bases {
         let resolution = resolver.follow(base, &decode(folder));
         let Some(folder) = resolution
             .target()
@@ -65,7 +91,7 @@ pub fn entries(file: &FileContext, base: Base, typed: Span, syntax: PathSyntax) 
         });
         completions.extend(shown.map(|entry| {
             let (kind, slash, span) = if entry.item.is_folder {
-                (Kind::Folder, "/", span)
+                (Kind::Folder, "/", folder_span)
             } else {
                 (Kind::File, "", whole_name)
             };
@@ -84,6 +110,24 @@ pub fn entries(file: &FileContext, base: Base, typed: Span, syntax: PathSyntax) 
     completions.sort_by(|a, b| a.label.cmp(&b.label));
     completions.dedup_by(|a, b| a.label == b.label);
     completions
+}
+
+/// The name that the cursor is in, of which `typed` is the start.
+fn whole_name(file: &FileContext, typed: Span, syntax: PathSyntax) -> Span {
+    let text = file.text();
+    let reference = file.document.reference_at(typed.end);
+    // Only the parser knows where a name ends that has spaces, or Chinese prose after it.
+    if let Some(path) = reference.map(|own| own.path).filter(|path| path.has_cursor(typed.end)) {
+        return whole_word(&text[..path.end], typed, |c| c != '/');
+    }
+    let name = whole_word(text, typed, |c| {
+        is_name_character(c) || (c == ' ' && syntax == PathSyntax::Bracketed)
+    });
+    Span::new(name.start, typed.end + text[typed.end..name.end].trim_end_matches(['.', ' ']).len())
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || "._-%".contains(character) || is_combining_mark(character)
 }
 
 fn anchors(file: &FileContext, base: Base, path: &str, span: Span) -> Vec<Completion> {

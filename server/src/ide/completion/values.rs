@@ -1,5 +1,6 @@
 //! Values for a key: words of an enum, paths, names, licences and tools.
 
+use super::whole_word;
 use super::yaml_context::YamlContext;
 use super::{Completion, Kind, paths};
 use crate::document::reference::Base;
@@ -25,6 +26,7 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     let typed = context.typed.of(text);
     let last_word = typed.rsplit([' ', ',', '[', '"', '\'']).next().unwrap_or(typed);
     let word = Span::new(context.typed.end - last_word.len(), context.typed.end);
+    let whole = whole_word(text, word, |c| !c.is_whitespace() && !",]\"'(".contains(c));
     let mut completions = match (file.role, &path[..]) {
         (Role::SkillFile, ["name"]) | (Role::Cases, ["skill"]) => {
             folder_name(file, context.typed).into_iter().collect()
@@ -32,10 +34,21 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
         (Role::SkillFile, ["license"])
             if starts_license(&text[context.typed.start..word.start]) =>
         {
-            licenses(file, word)
+            licenses(file, whole)
         }
         (Role::SkillFile, ["allowed-tools" | "disallowed-tools"]) => {
-            tools(text, context.typed, word)
+            match typed.rsplit_once('(').filter(|(_, pattern)| !pattern.contains(')')) {
+                Some(_) if last_word.contains('/') => {
+                    let path = last_word.rsplit('(').next().unwrap_or(last_word);
+                    paths::complete(
+                        file,
+                        Span::new(word.end - path.len(), word.end),
+                        paths::PathSyntax::Plain,
+                    )
+                }
+                Some(_) => Vec::new(),
+                None => tools(text, context.typed, whole),
+            }
         }
         _ if key.shape.is_path() => {
             paths::entries(file, Base::Skill, word, paths::PathSyntax::Plain)
@@ -45,7 +58,7 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
             .choices()
             .into_iter()
             .filter(|word| !word.is_empty())
-            .map(|label| Completion::new(Kind::Value, word, label))
+            .map(|label| Completion::new(Kind::Value, whole, label))
             .collect(),
     };
     if text[..context.typed.start].ends_with(':') {
@@ -59,6 +72,7 @@ fn folder_name(file: &FileContext, typed: Span) -> Option<Completion> {
         Some(to_legal_name(file.skill.as_ref()?.folder_name())).filter(|name| !name.is_empty())?;
     let is_quoted = typed.of(file.text()).starts_with(['"', '\'']);
     let span = Span::new(typed.start + usize::from(is_quoted), typed.end);
+    let span = whole_word(file.text(), span, |c| !c.is_whitespace() && !"\"'".contains(c));
     let text = if is_quoted { name.clone() } else { scalar::write(&name) };
     Some(Completion {
         text,
@@ -94,7 +108,6 @@ fn licenses(file: &FileContext, word: Span) -> Vec<Completion> {
 }
 
 fn tools(text: &str, typed: Span, word: Span) -> Vec<Completion> {
-    let is_in_pattern = typed.of(text).matches('(').count() > typed.of(text).matches(')').count();
     let line = line_at(text, word.start);
     let others = [&text[typed.start..word.start], &text[word.end..line.end()]];
     let present: Vec<&str> = others
@@ -104,7 +117,7 @@ fn tools(text: &str, typed: Span, word: Span) -> Vec<Completion> {
         .collect();
     TOOLS
         .iter()
-        .filter(|tool| !is_in_pattern && !present.contains(tool))
+        .filter(|tool| !present.contains(tool))
         .map(|tool| Completion::new(Kind::Value, word, *tool))
         .collect()
 }

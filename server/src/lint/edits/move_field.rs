@@ -9,6 +9,7 @@ use crate::lint::{Applicability, Fix};
 use crate::syntax::yaml::Entry;
 use crate::syntax::yaml::Style;
 use crate::syntax::yaml::scalar::{self};
+use crate::text::lines::Line;
 use crate::text::lines::{line_at, line_before, line_ending, lines_in};
 use crate::text::words::code;
 use crate::text::{Edit, Span};
@@ -61,13 +62,30 @@ pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
     (is_plain && is_single && verifier.is_valid_removal(&edits)).then_some(edits)
 }
 
+/// The end of the field's lines. Comments below it count if they are indented, or are items of its
+/// list that were commented out.
+fn end_of_field(context: &Context, entry: &Entry) -> usize {
+    let text = context.text;
+    let (indent, end) =
+        (line_at(text, entry.key_span.start).indent(), line_at(text, entry.span().end).next);
+    let belongs = |line: &Line| {
+        let comment = line.content().strip_prefix('#');
+        comment.is_some_and(|comment| {
+            line.indent() > indent
+                || (entry.value.is_list() && comment.trim_start().starts_with("- "))
+        })
+    };
+    let below = lines_in(text, Span::new(end, text.len())).filter(|line| !line.is_blank());
+    below.take_while(belongs).last().map_or(end, |line| line.next)
+}
+
 struct FieldMove<'a, 'c> {
     context: &'a Context<'c>,
     entry: &'a Entry,
     frontmatter: Span,
     /// The field's value after the move.
     string: String,
-    /// The field's lines, with the comment lines directly above.
+    /// The field's lines, with its comments above and below.
     lines: Span,
     indent: usize,
     ending: &'static str,
@@ -87,8 +105,12 @@ impl<'a, 'c> FieldMove<'a, 'c> {
                 ["ignore-file", "yaml-language-server"].iter().any(|word| line.text.contains(word));
             is_comment && line.indent() <= first.indent() && !is_for_file
         });
-        let start = comments_above.last().unwrap_or(first).start;
-        let lines = Span::new(start, line_at(text, entry.span().end).next);
+        let previous =
+            context.yaml().entries().iter().rfind(|other| other.key_span.start < first.start);
+        let floor = previous.map_or(0, |previous| end_of_field(context, previous));
+        let start =
+            comments_above.take_while(|line| line.start >= floor).last().unwrap_or(first).start;
+        let lines = Span::new(start, end_of_field(context, entry));
         Self {
             context,
             entry,

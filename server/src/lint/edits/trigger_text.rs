@@ -1,4 +1,4 @@
-//! Moves `when_to_use` to the end of the description, where every client reads it.
+//! Moves text to the end of the description, where every client reads it.
 
 use super::move_field::remove_field;
 use super::value::replace_value;
@@ -7,7 +7,10 @@ use crate::lint::{Applicability, Fix};
 use crate::spec::client_fields::TRIGGER_TEXT;
 use crate::spec::limits;
 use crate::syntax::yaml::scalar;
+use crate::syntax::yaml::{Entry, Style};
+use crate::text::Edit;
 use crate::text::Span;
+use crate::text::lines::line_at;
 
 /// `None` unless `key` is the key of `when_to_use`, and a target ignores that field.
 pub fn fold_trigger_text(context: &Context, key: Span) -> Option<Fix> {
@@ -38,4 +41,26 @@ pub fn fold_trigger_text(context: &Context, key: Span) -> Option<Fix> {
         format!("Fold `{TRIGGER_TEXT}` into `description`"),
         edits,
     ))
+}
+
+/// Makes the line of `entry`, which YAML takes for a field, the end of the description above it.
+pub fn join_description(context: &Context, entry: &Entry) -> Option<Fix> {
+    let (text, yaml) = (context.text, context.yaml());
+    let description = yaml.entry("description").filter(|own| !own.value.has_properties)?;
+    let (start, line) = (description.value.scalar()?, line_at(text, entry.key_span.start));
+    if entry.span().end > line.end()
+        || !yaml.comments_in(Span::new(description.key_span.start, line.end())).is_empty()
+    {
+        return None;
+    }
+    let edits = if start.style == Style::Block {
+        let above = line_at(text, description.value.span.end);
+        vec![Edit::insert(line.start, above.indentation())]
+    } else {
+        let whole = scalar::write(&format!("{} {}", start.text, line.text.trim()));
+        let mut edits = replace_value(context, description, &whole);
+        edits.push(Edit::delete(Span::new(line.start, line.next)));
+        edits
+    };
+    Some(Fix::new(Applicability::Unsafe, "Make this line part of the description", edits))
 }

@@ -21,6 +21,20 @@ pub fn may_be_prose(text: &str, entry: &Entry) -> bool {
         && (entry.key.contains(' ') || follows_gap)
 }
 
+/// Whether the entry is the description's next line, which has a colon and lacks its indentation.
+pub fn continues_description(context: &Context, entry: &Entry) -> bool {
+    const OPENERS: [&str; 8] =
+        ["trigger", "triggers", "example", "examples", "note", "important", "usage", "when"];
+    let (text, key) = (context.text, &entry.key);
+    let is_sentence = key.contains(' ')
+        || (key.starts_with(char::is_uppercase) && OPENERS.contains(&key.to_lowercase().as_str()));
+    is_sentence
+        && context.yaml().get("description").is_some_and(|description| {
+            description.string().is_some()
+                && line_at(text, description.span.end).next == entry.key_span.start
+        })
+}
+
 /// Whether a list or a map is most likely the input of an unknown tool: it declares requirements,
 /// or several siblings have it. Lists of words that describe a skill do not count.
 pub fn is_for_a_program(context: &Context, entry: &Entry) -> bool {

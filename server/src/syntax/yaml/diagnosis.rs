@@ -36,6 +36,8 @@ pub enum SyntaxErrorKind {
     TwoKeys(String),
     /// This key is indented under a value.
     IndentedKey(String),
+    /// `metadata: key: value`.
+    EntryAfterMetadata,
     TextAfterQuote,
     UnclosedQuote,
     BadEscape,
@@ -150,6 +152,9 @@ pub fn explain(
             let span = Span::sized(raw.start, 1);
             Some(SyntaxError::new(SyntaxErrorKind::Reserved(first), span, value.quote(raw)))
         }
+        _ if entry_context.key == "metadata" && split_key(raw.of(text)).is_some() => {
+            value.entry_after_key()
+        }
         _ => value.plain(absent_keys),
     };
     match syntax_error {
@@ -246,6 +251,18 @@ impl RawValue<'_> {
     fn starts_reserved(&self, first: char) -> bool {
         "@`%*,]}|>!&".contains(first)
             || ("-?:".contains(first) && self.source()[1..].starts_with(' '))
+    }
+
+    fn entry_after_key(&self) -> Option<SyntaxError> {
+        let first = lines_in(self.text, self.raw).next()?.span();
+        let gap =
+            Span::new(self.text[..first.start].trim_end_matches([' ', '\t']).len(), first.start);
+        let indent = self.later_lines().next().map_or(self.indent + 2, |line| line.indent());
+        let repair =
+            vec![Edit::replace(gap, line_ending(self.text).to_string() + &" ".repeat(indent))];
+        self.text[..gap.start]
+            .ends_with(':')
+            .then(|| SyntaxError::new(SyntaxErrorKind::EntryAfterMetadata, first, repair))
     }
 
     fn plain(&self, absent_keys: &[&str]) -> Option<SyntaxError> {

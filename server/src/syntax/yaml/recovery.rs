@@ -70,10 +70,7 @@ impl Recovery<'_> {
         let mut entries = Vec::new();
         let mut items = Vec::new();
         if *starts.first()? > first.start {
-            if level > 0 {
-                return None;
-            }
-            self.stray_lines(Span::new(span.start, starts[0]), &mut entries);
+            self.stray_lines(Span::new(span.start, starts[0]), level, &mut entries);
         } else {
             starts[0] = span.start;
         }
@@ -142,7 +139,7 @@ impl Recovery<'_> {
         let awaits_block = rest.trim_start().starts_with(['|', '>']);
         if let Some(stray) = self.half_typed_keys(below, indent, awaits_block) {
             self.entry(Span::new(piece.start, stray.start), level, entries);
-            return self.stray_lines(stray, entries);
+            return self.stray_lines(stray, level, entries);
         }
 
         let entry_context = EntryContext { key: key.clone(), level, indent };
@@ -151,7 +148,7 @@ impl Recovery<'_> {
                 self.yaml.errors.push(syntax_error);
                 Some(Node::new(Span::new(after_colon, piece.end).trim(self.text), Value::Broken))
             }
-            None if has_inline_value || self.is_prose_block(below) => None,
+            None if has_inline_value || self.is_prose_block(&key, below) => None,
             None => self.nested(below, level, &error, &entry_context),
         };
         let value = nested.unwrap_or_else(|| {
@@ -193,9 +190,11 @@ impl Recovery<'_> {
         Some(node)
     }
 
-    fn is_prose_block(&self, span: Span) -> bool {
-        let first = lines_in(&self.masked, span).find(is_content);
-        first.is_none_or(|line| !is_item(&line) && split_key(line.content()).is_none())
+    /// Whether the lines under `key` are text, and not entries of which the first has a slip.
+    fn is_prose_block(&self, key: &str, span: Span) -> bool {
+        let Some(first) = lines_in(&self.masked, span).find(is_content) else { return true };
+        let is_slip = key == "metadata" || (key != "description" && is_half_typed(&first));
+        !is_item(&first) && split_key(first.content()).is_none() && !is_slip
     }
 
     fn broken(
@@ -223,10 +222,11 @@ impl Recovery<'_> {
     }
 
     /// Reports the first line, and each later line that can be repaired.
-    fn stray_lines(&mut self, span: Span, entries: &mut Vec<Entry>) {
+    fn stray_lines(&mut self, span: Span, level: usize, entries: &mut Vec<Entry>) {
+        let absent = if level == 0 { &self.absent[..] } else { &[] };
         self.yaml.comments.extend(comment_lines(self.text, span));
         for (index, line) in lines_in(self.text, span).filter(is_content).enumerate() {
-            let mut syntax_error = diagnosis::stray_line(self.text, line, &self.absent);
+            let mut syntax_error = diagnosis::stray_line(self.text, line, absent);
             entries.extend(syntax_error.take_hidden_key());
             if index == 0 || !syntax_error.repair.is_empty() {
                 self.yaml.errors.push(syntax_error);

@@ -2,6 +2,7 @@ use crate::lint::heuristics::file_names::is_template_path;
 use crate::lint::rules::prelude::*;
 use crate::syntax::fences::{Fence, IntendedBlock, intended_blocks};
 use crate::syntax::markdown::{self, Markdown, Region, RegionKind};
+use crate::syntax::pasted;
 use crate::text::apply_edits;
 use crate::text::lines::{Line, line_at, lines_in};
 
@@ -31,6 +32,14 @@ fn check(context: &Context, out: &mut FindingSink) {
         return;
     }
     let (text, markdown) = (context.text, context.document.markdown());
+    // `misplaced-frontmatter` reports a fence around the whole skill.
+    if context
+        .document
+        .frontmatter()
+        .is_some_and(|own| pasted::opening_fence(text, own.leading).is_some())
+    {
+        return;
+    }
     let highest = if context.is_skill_file() { Level::Warning } else { Level::Info };
     let Some(block) = unclosed_block(text, markdown) else {
         for (opening, next) in

@@ -16,7 +16,9 @@ pub static RULE: Rule = Rule {
     explanation: "A fixture must exist, for drafts too. A golden must exist if its case is \
                   pinned, should trigger and is not `output_optional`. `needs_upload` exempts a \
                   case from both. A missing input of `evals.json` is a warning.",
-    fix: Some("points at the file with the nearest name (unsafe)."),
+    fix: Some(
+        "points at the file with the nearest name (unsafe). An editor also offers to create the file.",
+    ),
     example: Example::file(
         super::CASES,
         "skill: tides\ncases:\n  - id: dover\n    prompt: When is high water?\n    status: \
@@ -113,7 +115,8 @@ fn report_missing(context: &Context, node: &Node, what: &str, out: &mut FindingS
         ),
     )
     .level(super::level(context))
-    .fix(|| Some(repairs::use_path(context, reference?, &meant?)));
+    .fix(|| Some(repairs::use_path(context, reference?, &meant?)))
+    .manual_fixes(|| repairs::create_file(context, reference?));
 }
 
 fn is_true(node: &Node) -> bool {

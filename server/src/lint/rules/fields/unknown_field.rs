@@ -1,7 +1,9 @@
 use rustc_hash::FxHashMap;
 
 use super::readers::KeyReaders;
+use crate::lint::edits::join_description;
 use crate::lint::edits::{as_string, move_under_metadata, remove_field, replace_value};
+use crate::lint::heuristics::fields::continues_description;
 use crate::lint::heuristics::fields::{is_convention, lists_tools};
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
@@ -20,7 +22,8 @@ pub static RULE: Rule = Rule {
         "moves it under `metadata` with its comments (unsafe, since a program may read it). A \
          scalar becomes a string as it is spelled, a simple list becomes `\"a, b\"`, and any other \
          list or map becomes JSON text. If `metadata` has the key with the same value, the field is \
-         removed; if with another, an editor offers to keep either. `tools` becomes `allowed-tools`.",
+         removed; if with another, an editor offers to keep either. `tools` becomes `allowed-tools`, \
+         and a sentence below the description becomes part of it.",
     ),
     example: Example::fields(
         "version: 1.10\ntags: [sea, moon]",
@@ -38,6 +41,10 @@ fn check(context: &Context, out: &mut FindingSink) {
         None => FxHashMap::default(),
     };
     for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Unknown)) {
+        if continues_description(context, entry) {
+            report_second_line(context, entry, out);
+            continue;
+        }
         let (key, readers) = (code(&entry.key), KeyReaders::of(context, &entry.key, false));
         let nested_entry = nested.get(entry.key.as_str()).copied();
         let differs = nested_entry.is_some_and(|nested_entry| !has_same_value(entry, nested_entry));
@@ -97,6 +104,19 @@ fn check(context: &Context, out: &mut FindingSink) {
             }
         });
     }
+}
+
+fn report_second_line(context: &Context, entry: &Entry, out: &mut FindingSink) {
+    let message = format!(
+        "YAML reads {} as a field of its own, so this line is not part of the description",
+        code(&entry.key)
+    );
+    out.add(entry.key_span, message)
+        .help("Write the whole description as one value in quotes")
+        .fails_strict()
+        .cause(Cause::ExtraField)
+        .fix(|| join_description(context, entry))
+        .manual_fixes(|| move_under_metadata(context, entry).map(Fix::manual));
 }
 
 fn has_same_value(entry: &Entry, nested_entry: &Entry) -> bool {

@@ -1,5 +1,6 @@
 use crate::lint::rules::prelude::*;
 use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::pasted;
 use crate::text::lines::{line_at, line_ending, lines_in};
 
 pub static RULE: Rule = Rule {
@@ -8,7 +9,10 @@ pub static RULE: Rule = Rule {
     aliases: &["skill-structure"],
     summary: "Something stands before the opening `---`.",
     explanation: "Clients look for frontmatter on the first line only. Even a blank line hides it.",
-    fix: Some("removes blank space, and moves text below the frontmatter."),
+    fix: Some(
+        "removes blank space, and moves text below the frontmatter. A code fence around the skill is \
+         removed with the text outside it (unsafe).",
+    ),
     example: Example::skill(
         "# Tides\n---\nname: tides\ndescription: Reads tide tables.\n---\n",
         super::GOOD,
@@ -22,7 +26,16 @@ fn check(context: &Context, out: &mut FindingSink) {
     else {
         return;
     };
-    if frontmatter.leading.of(context.text).trim().is_empty() {
+    if let Some(fence) = pasted::opening_fence(context.text, frontmatter.leading) {
+        out.add(fence.span(), "The skill is inside a code block, as when it is copied from a chat, so clients find no frontmatter")
+        .help("Remove the code fence and the text around it")
+        .cause(Cause::NoFrontmatter)
+        .fix(|| {
+            let ending = pasted::ending(context.text, fence, frontmatter.body_start);
+            let edits = [frontmatter.leading].into_iter().chain(ending).map(Edit::delete);
+            Some(Fix::new(Applicability::Unsafe, "Remove the code fence and the text around it", edits.collect()))
+        });
+    } else if frontmatter.leading.of(context.text).trim().is_empty() {
         out.add(
             frontmatter.leading,
             "There is blank space before the opening `---`, and clients look for it only at the very start",

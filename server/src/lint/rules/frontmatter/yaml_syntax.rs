@@ -69,6 +69,10 @@ fn explain(error: &SyntaxError) -> (String, &'static str) {
         SyntaxErrorKind::Colon => {
             ("In YAML, a value without quotes cannot have a colon followed by a space", QUOTE)
         }
+        SyntaxErrorKind::EntryAfterMetadata => (
+            "This entry is on the line of `metadata`, which is not valid YAML",
+            "Put it on an indented line below",
+        ),
         SyntaxErrorKind::TextAfterQuote => {
             ("Text follows the closing quote, which is not valid YAML", QUOTE)
         }
@@ -143,6 +147,7 @@ fn repair(text: &str, error: &SyntaxError) -> Option<Fix> {
         SyntaxErrorKind::TwoKeys(key) | SyntaxErrorKind::IndentedKey(key) => {
             (false, format!("Start `{key}:` on a line of its own"))
         }
+        SyntaxErrorKind::EntryAfterMetadata => (false, "Put the entry on a line of its own".into()),
         SyntaxErrorKind::UnclosedQuote => (false, "Close the quote".into()),
         SyntaxErrorKind::BadEscape => (false, "Escape the backslashes".into()),
         SyntaxErrorKind::MissingColon => (false, "Add the colon".into()),
