@@ -235,6 +235,8 @@ pub struct RenameArgs {
     /// The name that it and its folder get
     pub new_name: String,
     #[command(flatten)]
+    pub doubtful: Doubtful,
+    #[command(flatten)]
     pub preview: Preview,
 }
 
@@ -245,17 +247,33 @@ pub struct MoveArgs {
     /// The new path, or a folder to move it into
     pub to: PathBuf,
     #[command(flatten)]
+    pub doubtful: Doubtful,
+    #[command(flatten)]
     pub preview: Preview,
 }
 
 #[derive(clap::Args)]
 pub struct ExtractArgs {
-    /// The skill's name, or its path
+    /// The skill's name or path, or the path of one of its Markdown files
     pub skill: String,
-    /// The section's title or its anchor
-    pub heading: String,
+    /// The title or the anchor of each section
+    #[arg(required = true, value_name = "HEADING")]
+    pub headings: Vec<String>,
+    /// The file for the sections, from the current folder; an existing file is added to
+    #[arg(long, value_name = "FILE")]
+    pub to: Option<PathBuf>,
+    /// When an agent should read the file; ends the sentence "Read FILE when TEXT."
+    #[arg(long, value_name = "TEXT")]
+    pub when: Option<String>,
     #[command(flatten)]
     pub preview: Preview,
+}
+
+#[derive(clap::Args)]
+pub struct Doubtful {
+    /// Also edit the places in Markdown that may mean something else, which are otherwise only listed
+    #[arg(long)]
+    pub include_doubtful: bool,
 }
 
 #[derive(clap::Args)]

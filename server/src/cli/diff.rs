@@ -57,6 +57,10 @@ pub fn patch(project: &Project, change: &Change, base: &Path) -> Result<String> 
             patch += &hunks(old, new, &name("a/", from), &name("b/", to));
         }
     }
+    for (from, to) in &change.copied {
+        patch += &format!("diff --git {} {}\n", name("a/", from), name("b/", to));
+        patch += &format!("copy from {}\ncopy to {}\n", name("", from), name("", to));
+    }
     for (path, text) in &change.created {
         patch += &format!(
             "diff --git {} {}\nnew file mode 100644\n",

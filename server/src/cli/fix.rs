@@ -15,6 +15,7 @@ use crate::lint::Applicability;
 use crate::lint::Finding;
 use crate::lint::driver;
 use crate::lint::fix_all::{FixFailure, FixOutcome, fix_all};
+use crate::refactor::copy;
 use crate::refactor::{Change, moves};
 use crate::text::paths;
 use crate::text::words::count;
@@ -47,6 +48,8 @@ pub struct Applied {
     renamed: Vec<(PathBuf, PathBuf)>,
     /// One message for each file that could not be fixed.
     pub failures: Vec<String>,
+    /// Files were added, or fixes had to wait, so another round may find more to do.
+    is_unfinished: bool,
     /// Computed, and not yet written.
     planned: Vec<FileFixes>,
 }
@@ -61,6 +64,7 @@ impl Applied {
 
     fn add(&mut self, other: Self) {
         self.fixes += other.fixes;
+        self.is_unfinished |= other.is_unfinished;
         self.renamed.extend(other.renamed);
         self.failures.extend(other.failures);
         self.planned.extend(other.planned);
@@ -68,6 +72,37 @@ impl Applied {
 
     fn fail(&mut self, project: &Project, path: &Path, cause: &str) {
         self.failures.push(format!("cannot fix {}: {cause}", project.display(path)));
+    }
+
+    /// Plans the fixes of a file. Earlier fixes of its skill may edit the same files, and then become
+    /// one change with these. Fixes that would overlap wait for the next round.
+    fn schedule(&mut self, mut fixes: FileFixes) {
+        let shares_a_file = |other: &FileFixes| {
+            fixes.change.edits.keys().any(|path| other.change.edits.contains_key(path))
+        };
+        let overlaps = |other: &FileFixes| {
+            let mut edits = fixes
+                .change
+                .edits
+                .iter()
+                .flat_map(|(path, edits)| edits.iter().map(move |edit| (path, edit.span)));
+            edits.any(|(path, span)| other.change.is_edited(path, span))
+                || fixes.new_name.is_some()
+                || other.new_name.is_some()
+        };
+        let (shared, others): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.planned).into_iter().partition(shares_a_file);
+        let must_wait = shared.iter().any(overlaps);
+        self.is_unfinished |= must_wait || !fixes.change.created.is_empty();
+        self.planned = others;
+        if must_wait {
+            return self.planned.extend(shared);
+        }
+        for other in shared {
+            fixes.count += other.count;
+            fixes.change.add(other.change);
+        }
+        self.planned.push(fixes);
     }
 
     /// Renames children before their folder, and skips a second rename to the same path.
@@ -124,7 +159,8 @@ pub fn write(
         paths = paths.iter().map(|path| round.renamed_path(project, path)).collect();
         project.clear_caches();
         *scope = CheckScope::of(project, &paths)?;
-        let is_last = round.renamed.is_empty() || !round.failures.is_empty();
+        let is_last =
+            (round.renamed.is_empty() && !round.is_unfinished) || !round.failures.is_empty();
         applied.add(round);
         if is_last {
             break;
@@ -193,7 +229,9 @@ pub fn print_fixed(project: &mut Project, path: &Path, policy: &Policy) -> Resul
         Some(file) => applied.fixes_for(project, &file, &ReferenceGraph::default(), policy),
         None => FixOutcome::default(),
     };
-    applied.fixes = fixed.count - fixed.change.renamed.len();
+    let changes_other_files =
+        fixed.change.has_file_operations() || fixed.change.edits.keys().any(|other| other != path);
+    applied.fixes = fixed.count - usize::from(changes_other_files);
     let text = fixed.text.unwrap_or_else(|| document.text.clone());
     output::print_content(&text)?;
     project.add_buffer(Document::new(path.to_path_buf(), text));
@@ -234,17 +272,36 @@ pub fn print_diff(project: &Project, scope: &CheckScope, policy: &Policy) -> Res
 fn plan(project: &Project, scope: &CheckScope, policy: &Policy) -> Applied {
     let results = parallel::map(&scope.units, "Fixing", |unit| {
         let mut applied = Applied::default();
+        let (mut sources, mut destinations) = (BTreeSet::new(), Vec::new());
         let fix = |file: &FileContext, graph: &ReferenceGraph| {
-            let FixOutcome { text, change, count, .. } =
+            let FixOutcome { text, change, count, copies, .. } =
                 applied.fixes_for(project, file, graph, policy);
             let path = file.document.path.clone();
-            if change.is_empty() {
+            if change.is_empty() && copies.is_empty() {
                 return;
             } else if !stays_inside(file, &change) {
                 return applied.fail(project, &path, "a symlink leads it out of the workspace");
             }
-            let new_name = text.and_then(|text| changed_name(file, text));
-            applied.planned.push(FileFixes { path, count, change, new_name });
+            if !change.is_empty() {
+                let new_name = text.and_then(|text| changed_name(file, text));
+                applied.schedule(FileFixes { path: path.clone(), count, change, new_name });
+            }
+            for offset in copies {
+                let Ok(plan) = copy::plan(file, offset, &destinations) else { continue };
+                // One copy serves all the skill's references to that file.
+                if sources.insert(plan.source) {
+                    match copy::copy_into_skill(file, offset, &destinations) {
+                        Ok(change) => applied.schedule(FileFixes {
+                            path: path.clone(),
+                            count: 1,
+                            change,
+                            new_name: None,
+                        }),
+                        Err(cause) => applied.fail(project, &path, &cause),
+                    }
+                    destinations.push(plan.destination);
+                }
+            }
         };
         let fix_unit = || driver::for_each_file(&project.workspace, unit, fix);
         if catch_unwind(AssertUnwindSafe(fix_unit)).is_err() {

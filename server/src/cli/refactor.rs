@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::args::Doubtful;
 use super::args::{ExtractArgs, GlobalArgs, MoveArgs, NewArgs, RenameArgs};
 use super::project::Project;
 use super::report::json::envelope;
 use super::report::{Report, change};
 use super::{Result, Status, diff, named_skill, output};
 use crate::config::{Config, DEFAULT_SKILLS_FOLDER};
+use crate::document::Role;
 use crate::host::write::{self, Failure};
 use crate::refactor::extract::{self, Section};
 use crate::refactor::{Change, moves, new_skill, rename};
@@ -35,12 +37,13 @@ pub fn new(global: &GlobalArgs, args: &NewArgs) -> Result<Status> {
 
 pub fn rename(global: &GlobalArgs, args: &RenameArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
-        let skill = editable(project, &args.skill)?;
+        let skill = editable(project, named_skill::find(project, &args.skill)?.file)?;
         rename::rename_skill(
             &project.workspace,
             skill.skill.as_ref().ok_or("that is no skill")?,
             &args.new_name,
         )
+        .map(|change| with_doubtful(change, &args.doubtful))
     })
 }
 
@@ -78,16 +81,39 @@ pub fn move_path(global: &GlobalArgs, args: &MoveArgs) -> Result<Status> {
             ));
         }
         moves::move_path(workspace, &from, &to, &project.folder)
+            .map(|change| with_doubtful(change, &args.doubtful))
     })
 }
 
 pub fn extract(global: &GlobalArgs, args: &ExtractArgs) -> Result<Status> {
     run(global, args.preview.diff, |project| {
-        let file = editable(project, &args.skill)?;
-        let section = section_called(&file, &args.heading)?;
-
-        extract::extract(&file, section.span.start)
+        let path = project.locate(args.skill.as_ref())?;
+        let is_bundled = project.workspace.is_file(&path)
+            && project.workspace.file_context(&path).is_some_and(|file| file.role == Role::Bundled);
+        let file = editable(
+            project,
+            if is_bundled { path } else { named_skill::find(project, &args.skill)?.file },
+        )?;
+        let sections = args.headings.iter().map(|heading| section_called(&file, heading));
+        let to = args.to.as_ref().map(|to| project.locate_new(to)).transpose()?;
+        let mut change = extract::extract(
+            &file,
+            sections.collect::<Result<_>>()?,
+            to.as_deref(),
+            args.when.as_deref(),
+        )?;
+        if change.selection.is_some() && !global.json {
+            change.warnings.push("The pointer only repeats the heading. Say in it when an agent needs the file, or pass --when.".into());
+        }
+        Ok(change)
     })
+}
+
+fn with_doubtful(mut change: Change, args: &Doubtful) -> Change {
+    if args.include_doubtful {
+        change.accept_doubtful();
+    }
+    change
 }
 
 /// Without `--workspace`, searches the whole repository and not just the current folder.
@@ -147,9 +173,8 @@ fn describe(project: &Project, failure: &Failure) -> String {
     format!("cannot change {}: {}. {state}", project.display(&failure.path), failure.cause)
 }
 
-/// The SKILL.md of the named skill, if it may be edited.
-fn editable<'a>(project: &'a Project, name_or_path: &str) -> Result<FileContext<'a>> {
-    let (workspace, file) = (&project.workspace, named_skill::find(project, name_or_path)?.file);
+fn editable(project: &Project, file: PathBuf) -> Result<FileContext<'_>> {
+    let workspace = &project.workspace;
     let shown = code(&project.display(&file));
     if !workspace.is_inside_workspace(&file, &project.folder) {
         return Err(format!(
@@ -212,7 +237,11 @@ fn section_called<'a>(file: &'a FileContext, heading: &str) -> Result<Section<'a
                 None => format!("; its sections are {}", join(titles().map(code), "and")),
                 suggestion => did_you_mean(suggestion),
             };
-            Err(format!("the skill has no section called {}{advice}", code(title)))
+            Err(format!(
+                "{} has no section called {}{advice}",
+                paths::file_name(&file.document.path),
+                code(title)
+            ))
         }
         _ => {
             let anchors = titled.iter().map(|section| code(&format!("#{}", anchor_of(section))));

@@ -26,7 +26,7 @@ pub fn directives(document: &Document) -> Vec<Directive> {
             _ if opener.ends_with("<!--") => document
                 .markdown()
                 .region_at(mark)
-                .is_none_or(|region| region.kind == RegionKind::Html),
+                .is_none_or(|region| region.kind == RegionKind::Comment),
             _ => false,
         };
         let rest = is_comment.then(|| {

@@ -95,7 +95,7 @@ impl Document {
         {
             let reparsed = reference::in_body(&new.text, &markdown, splice.part);
             let in_body = splice.join(references, reparsed);
-            new.references.get_or_init(|| new.license().into_iter().chain(in_body).collect());
+            new.references.get_or_init(|| [new.references_in_frontmatter(), in_body].concat());
             if has_same_frontmatter && let Some(lines) = self.lines.get() {
                 new.lines.get_or_init(|| lines.spliced(&new.text, splice.old_part, splice.part));
             }
@@ -243,7 +243,7 @@ impl Document {
             if self.format.is_markdown() {
                 let body = Span::new(self.body_start(), self.text.len());
                 let in_body = reference::in_body(&self.text, self.markdown(), body);
-                self.license().into_iter().chain(in_body).collect()
+                [self.references_in_frontmatter(), in_body].concat()
             } else if self.format == Format::Manifest {
                 reference::in_manifest(&self.text, self.manifest())
             } else if self.is_recognized() {
@@ -254,11 +254,10 @@ impl Document {
         })
     }
 
-    fn license(&self) -> Option<Reference> {
-        if self.format == Format::Skill {
-            reference::license(&self.text, self.yaml())
-        } else {
-            None
+    fn references_in_frontmatter(&self) -> Vec<Reference> {
+        match self.format {
+            Format::Skill => reference::in_frontmatter(&self.text, self.yaml()),
+            _ => Vec::new(),
         }
     }
 

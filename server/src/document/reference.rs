@@ -40,6 +40,8 @@ pub enum Form {
     Prose,
     ShellBlock,
     OtherBlock,
+    /// A word of a command that `allowed-tools` permits.
+    ToolPattern,
     /// The value of a field, such as `license` or an eval's fixture.
     Field,
 }
@@ -83,6 +85,13 @@ impl Reference {
             .strip_prefix('L')
             .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         !matches!(&*name, "" | "top") && !is_line_number && !paths::has_placeholder(&name)
+    }
+
+    /// Whether it is a link that only an agent follows, since Markdown takes it for text.
+    pub fn has_bare_space(&self, text: &str) -> bool {
+        self.form == Form::Link(LinkKind::Inline)
+            && self.span.of(text).contains(' ')
+            && !text[..self.span.start].ends_with('<')
     }
 
     /// `path` as it must be written to replace this reference.
@@ -271,6 +280,7 @@ fn from_token(text: &str, markdown: &Markdown, token: &PathToken) -> Option<Refe
                 if is_all { Form::Code } else { Form::Command }
             }
             RegionKind::ShellBlock => Form::ShellBlock,
+            RegionKind::Comment => return None,
             // An attribute's value is a link of its own.
             RegionKind::Html if text[..span.start].trim_end_matches(['"', '\'']).ends_with('=') => {
                 return None;
@@ -309,8 +319,24 @@ fn field(path: Span) -> Reference {
     }
 }
 
+/// The paths in the frontmatter of a SKILL.md.
+pub(super) fn in_frontmatter(text: &str, yaml: &Yaml) -> Vec<Reference> {
+    let mut references = Vec::from_iter(license(text, yaml));
+    let nodes = yaml.get("allowed-tools").into_iter().flat_map(Node::descendants);
+    for node in nodes.filter(|node| node.scalar().is_some() && !node.is_alias()) {
+        let tokens = paths::scan_command(text, node.span).into_iter();
+        let named = tokens.filter_map(|token| from_token(text, &Markdown::default(), &token));
+        let with_folder = named.filter(|reference| reference.span.of(text).contains('/'));
+        references.extend(
+            with_folder.map(|reference| Reference { form: Form::ToolPattern, ..reference }),
+        );
+    }
+    references.sort_by_key(|reference| reference.span);
+    references
+}
+
 /// The word of `license` that may name a file, as in "Proprietary. See LICENSE.txt".
-pub(super) fn license(text: &str, yaml: &Yaml) -> Option<Reference> {
+fn license(text: &str, yaml: &Yaml) -> Option<Reference> {
     let value = yaml.get("license")?.span.of(text);
     let words = value
         .split(|c: char| c.is_whitespace() || "\"'`,;()[]".contains(c))

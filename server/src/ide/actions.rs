@@ -6,11 +6,14 @@ use crate::document::Role;
 use crate::lint::fix_all::{FixFailure, FixOutcome, fix_all, move_unknown_fields};
 use crate::lint::{self, Applicability, Finding, Fix, FixScope, rules, suppress};
 use crate::refactor::{Change, Refactoring, extract};
+use crate::spec::limits::REFERENCE_LINES;
+use crate::text::paths;
 use crate::text::{Edit, Span};
 use crate::workspace::FileContext;
 use crate::workspace::reference_graph::ReferenceGraph;
 
 const MAX_FINDINGS: usize = 50;
+const MAX_DESTINATIONS: usize = 12;
 
 pub struct Action {
     pub title: String,
@@ -92,16 +95,46 @@ pub fn fix_everything(file: &FileContext) -> FixAll {
     FixAll { action, failure, left_unsafe }
 }
 
-/// Offers to extract the section whose heading the range touches or, on an explicit request, the
-/// section around the cursor.
-pub fn extraction(file: &FileContext, range: Span, is_asked_for: bool) -> Option<Action> {
-    let sections = extract::sections(file);
-    let by_heading = sections.iter().find(|section| section.heading.span.touches(range));
-    let around =
-        || sections.iter().rfind(|section| is_asked_for && section.span.has_cursor(range.start));
-    let (title, refactoring) = Refactoring::extracting(file, *by_heading.or_else(around)?)?;
-    let work = Work::Deferred(refactoring);
-    Some(Action { title, kind: Kind::Extract, finding: None, is_preferred: false, work })
+/// Offers to extract the sections whose headings the range touches or, on an explicit request, the
+/// section around the cursor. A selection or a request also gets the skill's references to add to.
+pub fn extractions(file: &FileContext, range: Span, is_asked_for: bool) -> Vec<Action> {
+    let is_deliberate = is_asked_for || !range.is_empty();
+    if file.role == Role::Bundled
+        && !is_deliberate
+        && file.document.lines().line_count(file.text()) <= REFERENCE_LINES
+    {
+        return Vec::new();
+    }
+    let all = extract::sections(file);
+    // A selection of whole lines ends at the start of the next line.
+    let range = if range.is_empty() { range } else { range.trim_end(file.text()) };
+    let mut sections = extract::outermost(
+        all.iter().copied().filter(|section| section.heading.span.touches(range)).collect(),
+    );
+    if sections.is_empty() && is_asked_for {
+        sections.extend(all.iter().rfind(|section| section.span.has_cursor(range.start)));
+    }
+    let folder = file.fallback_root().join("references");
+    let listing = (is_deliberate && !sections.is_empty())
+        .then(|| file.workspace.files.listing(&folder))
+        .flatten()
+        .unwrap_or_default();
+    let existing = listing
+        .entries()
+        .iter()
+        .map(|entry| folder.join(&entry.name))
+        .filter(|path| paths::is_markdown(path));
+    let destinations = [None].into_iter().chain(existing.take(MAX_DESTINATIONS).map(Some));
+    destinations
+        .filter_map(|to| Refactoring::extracting(file, &sections, to.as_deref()))
+        .map(|(title, refactoring)| Action {
+            title,
+            kind: Kind::Extract,
+            finding: None,
+            is_preferred: false,
+            work: Work::Deferred(refactoring),
+        })
+        .collect()
 }
 
 fn suppressions(file: &FileContext, finding: &Finding) -> Vec<Action> {

@@ -128,13 +128,10 @@ fn named_skill(file: &FileContext, offset: usize) -> Option<SymbolAtCursor> {
         let span = entry.value.text_span(&document.text).unwrap_or(entry.value.span);
         return Some(SymbolAtCursor { span, definition: Definition::Skill(file.skill.clone()?) });
     }
-    let mention = document
-        .mentions()
-        .iter()
-        .find(|mention| Span::new(mention.sigil, mention.name.end).has_cursor(offset))?;
+    let mention = file.mention_at(offset)?;
     Some(SymbolAtCursor {
         span: mention.name,
-        definition: Definition::Skill(Skill::at(&file.mentioned_skill(mention)?.file)),
+        definition: Definition::Skill(Skill::at(&file.mentioned_skill(&mention)?.file)),
     })
 }
 

@@ -8,6 +8,7 @@ use super::finding::{Finding, FixScope};
 use super::fix::{Applicability, Fix};
 use crate::document::Document;
 use crate::refactor::Change;
+use crate::refactor::Refactoring;
 use crate::text::Span;
 use crate::text::words::{code, join};
 use crate::text::{Edit, apply_edits, edits_between, first_overlap};
@@ -25,6 +26,9 @@ pub struct FixOutcome {
     /// The edits that give `text`, and the file operations of the fixes.
     pub change: Change,
     pub count: usize,
+    /// The offsets in the original text of the references whose files are to be copied into the skill.
+    /// That edits other files too, so the caller does it.
+    pub copies: Vec<usize>,
     pub failure: Option<FixFailure>,
     /// The title of a fix that was left only because it is unsafe.
     pub left_unsafe: Option<String>,
@@ -91,8 +95,13 @@ fn fix_until_stable(
         let mut round = Round::default();
         for finding in &findings {
             match finding.automatic_fix().filter(|fix| accept(fix)) {
-                // File operations run last, so such a fix comes up again in every round.
-                Some(fix) if fix.files.has_file_operations() => fixed.change = fix.files.clone(),
+                Some(Fix { refactoring: Some(refactoring), .. }) => {
+                    if let (Refactoring::CopyIntoSkill(offset), None) = (refactoring, &latest) {
+                        fixed.copies.push(*offset);
+                    }
+                }
+                // Other files change last, so such a fix comes up again in every round.
+                Some(fix) if !fix.files.is_empty() => fixed.change = fix.files.clone(),
                 Some(fix) => round.offer(finding, fix),
                 None => {}
             }
@@ -121,7 +130,7 @@ fn fix_until_stable(
         fixed.count += round.fixes.len();
         latest = Some(next);
     }
-    fixed.count += usize::from(fixed.change.has_file_operations());
+    fixed.count += usize::from(!fixed.change.is_empty());
     if let Some(latest) = latest.filter(|latest| latest.text() != original.text()) {
         fixed.change.edit(&original.document, edits_between(original.text(), latest.text()));
         fixed.text = Some(latest.text().to_string());

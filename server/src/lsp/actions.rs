@@ -15,11 +15,13 @@ use super::snapshot::Snapshot;
 use super::snapshot::hash_lines;
 use super::uri;
 use super::workspace_edit::CANNOT_MOVE_FILES;
+use super::workspace_edit::document_after;
 use crate::ide::actions::FixAll;
 use crate::ide::actions::{self, Action, Kind, Work};
 use crate::ide::rename;
 use crate::refactor::{Change, Refactoring, Result, copy, moves};
 use crate::syntax::frontmatter::text_start;
+use crate::text::Location;
 use crate::text::Span;
 use crate::text::words::code;
 use crate::workspace::FileContext;
@@ -48,7 +50,7 @@ pub struct CommandEffects {
     /// The files that the server itself writes to the disk.
     pub new_files: Change,
     pub edit: Option<WorkspaceEdit>,
-    pub file_to_open: Option<Uri>,
+    pub show: Option<ShowDocumentParams>,
 }
 
 impl Deferred {
@@ -98,8 +100,10 @@ impl Snapshot {
         if let Some(deferred) = Deferred::of(&action) {
             let edit = self.propose(self.deferred_change(&deferred)?, changes)?;
             (action.edit, action.data) = (Some(edit), None);
-            action.command =
-                changes.last().and_then(|change| self.command_to_report_leftovers(change));
+            action.command = changes.last().and_then(|change| {
+                self.command_to_report_leftovers(change)
+                    .or_else(|| command_to_show(self.showing_selection(change)?))
+            });
         }
         Ok(action)
     }
@@ -110,9 +114,9 @@ impl Snapshot {
         changes: &mut Vec<Change>,
     ) -> Result<CommandEffects> {
         let mut change = self.deferred_change(deferred)?;
-        let file_to_open = match (&deferred.work, change.created.first()) {
-            (DeferredWork::CreateMissingFile(_), Some((path, _))) => self.uri_of(path),
-            _ => None,
+        let show = match (&deferred.work, change.created.first()) {
+            (DeferredWork::CreateMissingFile(_), Some((path, _))) => self.showing(path, None),
+            _ => self.showing_selection(&change),
         };
         let mut new_files = Change::default();
         new_files.copied = take(&mut change.copied);
@@ -120,7 +124,7 @@ impl Snapshot {
             new_files.created = take(&mut change.created);
         }
         let edit = (!change.is_empty()).then(|| self.propose(change, changes)).transpose()?;
-        Ok(CommandEffects { new_files, edit, file_to_open })
+        Ok(CommandEffects { new_files, edit, show })
     }
 
     fn deferred_change(&self, deferred: &Deferred) -> Result<Change> {
@@ -218,12 +222,15 @@ impl Snapshot {
         ))
     }
 
-    fn command_to_open(&self, path: &Path) -> Option<Command> {
-        if !self.editor.shows_documents {
-            return None;
-        }
-        let uri = self.uri_of(path)?.as_str().into();
-        Some(Command::new("Open the new file".into(), OPEN_FILE.into(), Some(vec![uri])))
+    fn showing(&self, path: &Path, selection: Option<Range>) -> Option<ShowDocumentParams> {
+        let uri = self.uri_of(path).filter(|_| self.editor.shows_documents)?;
+        Some(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection })
+    }
+
+    fn showing_selection(&self, change: &Change) -> Option<ShowDocumentParams> {
+        let Location { path, span } = change.selection.as_ref()?;
+        let edited = document_after(change.source(path)?, change.edits.get(path)?);
+        self.showing(path, Some(self.converter().range(&edited, *span)))
     }
 }
 
@@ -239,12 +246,12 @@ impl Request<'_> {
         }
         let is_automatic = found.is_empty()
             && params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
-        if is_wanted(&CodeActionKind::REFACTOR_EXTRACT)
-            && let Some(extraction) =
-                actions::extraction(file, range, is_asked_for(&CodeActionKind::REFACTOR_EXTRACT))
-            && found.iter().all(|action| action.title != extraction.title)
-        {
-            found.push(extraction);
+        if is_wanted(&CodeActionKind::REFACTOR_EXTRACT) {
+            let mut extractions =
+                actions::extractions(file, range, is_asked_for(&CodeActionKind::REFACTOR_EXTRACT));
+            extractions
+                .retain(|extraction| found.iter().all(|action| action.title != extraction.title));
+            found.extend(extractions);
         }
         if is_asked_for(&FIX_ALL) || (only.is_none() && !is_automatic) {
             let fix_all = actions::fix_everything(file);
@@ -306,18 +313,20 @@ impl Request<'_> {
             Work::Ready(change) => {
                 edit = Some(self.snapshot.workspace_edit(change).ok()?);
                 command = (self.snapshot.command_to_report_leftovers(change))
-                    .or_else(|| self.snapshot.command_to_open(missing_file?));
+                    .or_else(|| command_to_show(self.snapshot.showing(missing_file?, None)?));
             }
             Work::Deferred(refactoring) => {
                 let is_supported = match refactoring {
                     Refactoring::RenameFolder | Refactoring::Move(..) => editor.renames_files,
                     Refactoring::CopyIntoSkill(offset)
-                        if copy::plan(&self.file, *offset).ok()?.document.is_none() =>
+                        if copy::plan(&self.file, *offset, &[]).ok()?.document.is_none() =>
                     {
                         needs_command = true;
                         editor.applies_edits
                     }
-                    Refactoring::Extract(_) | Refactoring::CopyIntoSkill(_) => editor.creates_files,
+                    Refactoring::Extract(..) | Refactoring::CopyIntoSkill(_) => {
+                        editor.creates_files
+                    }
                 };
                 data = is_supported.then(|| defer(DeferredWork::Refactor(refactoring.clone())))?;
             }
@@ -340,6 +349,14 @@ impl Request<'_> {
         };
         Some(if needs_command { as_command(code_action) } else { code_action })
     }
+}
+
+fn command_to_show(params: ShowDocumentParams) -> Option<Command> {
+    Some(Command::new(
+        "Show the place to write at".into(),
+        OPEN_FILE.into(),
+        Some(vec![serde_json::to_value(params).ok()?]),
+    ))
 }
 
 /// The file that `action` creates, if it is the fix for a reference to a missing file.

@@ -9,6 +9,7 @@ use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
 use super::actions::{self, CommandEffects, Deferred};
 use super::leftovers::Unfinished;
+use super::outbox::Outbox;
 use super::proposed_rename::ProposedRename;
 use super::session::Session;
 use super::snapshot::Snapshot;
@@ -122,11 +123,13 @@ impl Session {
                 }
             }
             capabilities::REFACTOR => self.refactor(parse(argument)?).await?,
-            capabilities::APPLY_EDIT => self.apply_edit(parse(argument)?),
+            capabilities::APPLY_EDIT => self.apply_edit(Some(parse(argument)?), None),
             capabilities::OPEN_FILE => {
-                let uri: Uri = parse(argument)?;
-                uri::to_path(uri.as_str()).ok_or(Error::invalid_params("This is no file"))?;
-                self.open_file(uri);
+                let params: ShowDocumentParams = parse(argument)?;
+                uri::to_path(params.uri.as_str())
+                    .ok_or(Error::invalid_params("This is no file"))?;
+                outbox
+                    .request::<ShowDocument>(ShowDocumentParams { external: None, ..params }, drop);
             }
             capabilities::REPORT_LEFTOVERS => parse::<Unfinished>(argument)?.report(&outbox),
             _ => return Err(Error::invalid_params("This is no command of this server")),
@@ -154,20 +157,9 @@ impl Session {
         let events = folders.chain(paths.iter().cloned()).map(|path| (path, EventKind::Replaced));
         self.state.lock().files_changed(events.collect());
 
-        let CommandEffects { edit, file_to_open, .. } = computed.report_leftovers();
-        if let Some(edit) = edit {
-            self.apply_edit(edit);
-        }
-        if let Some(uri) = file_to_open {
-            self.open_file(uri);
-        }
+        let CommandEffects { edit, show, .. } = computed.report_leftovers();
+        self.apply_edit(edit, show);
         Ok(())
-    }
-
-    fn open_file(&self, uri: Uri) {
-        let params =
-            ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
-        self.snapshot().outbox.request::<ShowDocument>(params, drop);
     }
 
     /// `work` adds each change whose edits are in its answer to the list.
@@ -211,19 +203,24 @@ impl Session {
         computed
     }
 
-    fn apply_edit(&self, edit: WorkspaceEdit) {
+    /// `show` waits for the edit, since its selection is in the edited text.
+    fn apply_edit(&self, edit: Option<WorkspaceEdit>, show: Option<ShowDocumentParams>) {
         let outbox = self.snapshot().outbox;
-        outbox.clone().request::<ApplyWorkspaceEdit>(
-            ApplyWorkspaceEditParams { label: None, edit },
-            move |result| {
-                if let Some(reason) = result.failure_reason {
-                    outbox.show_message(
-                        MessageType::ERROR,
-                        format!("The editor did not make the edit: {reason}"),
-                    );
-                }
-            },
-        );
+        let show = move |outbox: &Outbox| {
+            show.into_iter().for_each(|params| outbox.request::<ShowDocument>(params, drop))
+        };
+        let Some(edit) = edit else { return show(&outbox) };
+        let params = ApplyWorkspaceEditParams { label: None, edit };
+        outbox.clone().request::<ApplyWorkspaceEdit>(params, move |result| {
+            if result.applied {
+                show(&outbox);
+            } else if let Some(reason) = result.failure_reason {
+                outbox.show_message(
+                    MessageType::ERROR,
+                    format!("The editor did not make the edit: {reason}"),
+                );
+            }
+        });
     }
 }
 

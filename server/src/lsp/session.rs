@@ -20,7 +20,6 @@ use crate::fs::FileSystem;
 use crate::host::environment;
 use crate::refactor;
 use crate::spec::client::Client;
-use crate::text::Span;
 use crate::workspace::{FileCache, Workspace};
 
 /// What the server is started with.
@@ -139,7 +138,9 @@ impl Session {
 
 fn may_name_a_skill(request: &Request, position: Position) -> bool {
     let (file, offset) = (&request.file, request.offset(position));
-    let mut mentions = file.document.mentions().iter();
-    mentions.any(|mention| Span::new(mention.sigil, mention.name.end).has_cursor(offset))
+    let listed = file.name_lists_at(offset).into_iter().flat_map(|list| list.names);
+    let mut mentions =
+        file.document.mentions().iter().copied().chain(listed).chain(file.described_names());
+    mentions.any(|mention| mention.has_cursor(offset))
         || (file.text()[..offset].ends_with(['/', '$']) && file.skill.is_none())
 }

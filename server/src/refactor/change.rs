@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::document::Document;
+use crate::text::Location;
 use crate::text::words::code;
 use crate::text::{Edit, Span, first_overlap, merge_edits, paths};
 use crate::workspace::Workspace;
@@ -28,6 +29,8 @@ pub struct Change {
     pub warnings: Vec<String>,
     /// Doubtful matches of the old name, which `edits` leave unchanged. Sorted by path and offset.
     pub leftovers: Vec<Leftover>,
+    /// The words that the author should write next, in the text after the edits.
+    pub selection: Option<Location>,
     /// The documents that the edits were computed from. Edits must not be applied to any other
     /// text.
     sources: BTreeMap<PathBuf, Arc<Document>>,
@@ -133,6 +136,18 @@ impl Change {
         for in_file in self.leftovers.chunk_by_mut(|a, b| a.document.path == b.document.path) {
             if workspace.protection(&in_file[0].document.path).is_some() {
                 in_file.iter_mut().for_each(|leftover| leftover.replacement = None);
+            }
+        }
+    }
+
+    /// Makes the edits that are otherwise only offered.
+    pub fn accept_doubtful(&mut self) {
+        for leftover in std::mem::take(&mut self.leftovers) {
+            match leftover.replacement {
+                Some(text) => {
+                    self.edit_if_free(&leftover.document, Edit::replace(leftover.span, text))
+                }
+                None => self.leftovers.push(leftover),
             }
         }
     }

@@ -23,8 +23,8 @@ pub struct CopyPlan {
     pub document: Option<Arc<Document>>,
 }
 
-/// Plans the copy of the file that the reference at `offset` leads to.
-pub fn plan(file: &FileContext, offset: usize) -> Result<CopyPlan> {
+/// Plans the copy of the file that the reference at `offset` leads to. Other copies have the `taken` paths.
+pub fn plan(file: &FileContext, offset: usize, taken: &[PathBuf]) -> Result<CopyPlan> {
     let workspace = &file.workspace;
     let source = (file.document.reference_at(offset))
         .and_then(|reference| target_of(file, reference))
@@ -45,7 +45,7 @@ pub fn plan(file: &FileContext, offset: usize) -> Result<CopyPlan> {
     };
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     Ok(CopyPlan {
-        destination: new_file::free_path(file, folder, stem, extension)?,
+        destination: new_file::free_path(file, folder, stem, extension, taken)?,
         // Markdown is always copied as text, since its links need edits.
         document: document
             .filter(|_| paths::is_markdown(&source) || !workspace.files.is_executable(&source)),
@@ -53,8 +53,29 @@ pub fn plan(file: &FileContext, offset: usize) -> Result<CopyPlan> {
     })
 }
 
-pub fn copy_into_skill(file: &FileContext, offset: usize) -> Result<Change> {
-    let CopyPlan { source, destination, document } = plan(file, offset)?;
+impl CopyPlan {
+    /// Whether the copy needs no other file, and its source is plainly meant for others to read.
+    pub fn is_self_contained(&self, file: &FileContext) -> bool {
+        let workspace = file.workspace;
+        let leads_elsewhere = |own: &Reference| own.is_link() && !own.path.is_empty();
+        let source = workspace.resolve_path(&self.source).in_workspace;
+        let is_shared = |path: PathBuf| {
+            let from_root = paths::relative(workspace.repository_root(&path), &path);
+            !from_root.split('/').any(|name| name.starts_with('.'))
+                && !workspace.would_be_ignored(&path, false)
+        };
+        source.is_some_and(is_shared)
+            && !paths::is_within(&self.source, file.fallback_root())
+            && Format::of(&self.source) != Format::Skill
+            && self
+                .document
+                .as_ref()
+                .is_none_or(|own| !own.references().iter().any(leads_elsewhere))
+    }
+}
+
+pub fn copy_into_skill(file: &FileContext, offset: usize, taken: &[PathBuf]) -> Result<Change> {
+    let CopyPlan { source, destination, document } = plan(file, offset, taken)?;
     check_writable(file.workspace, &file.document.path)?;
     let mut change = Change::default();
     change.warnings.extend(warnings::newly_ignored(file.workspace, None, &destination));

@@ -10,8 +10,8 @@ use crate::workspace::FileContext;
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Refactoring {
-    /// The offset is that of the heading.
-    Extract(usize),
+    /// The offsets of the headings, and an existing file, relative to the document's folder.
+    Extract(Vec<usize>, Option<String>),
     CopyIntoSkill(usize),
     RenameFolder,
     /// The old and the new path, relative to the document's folder.
@@ -24,20 +24,39 @@ impl Refactoring {
         Self::Move(from, to)
     }
 
-    /// The extraction of `section` and its title, if the extraction is possible.
-    pub fn extracting(file: &FileContext, section: Section) -> Option<(String, Self)> {
+    /// The extraction of `sections` and its title, if the extraction is possible.
+    pub fn extracting(
+        file: &FileContext,
+        sections: &[Section],
+        to: Option<&Path>,
+    ) -> Option<(String, Self)> {
         let path =
-            paths::relative(file.fallback_root(), &extract::destination(file, section).ok()?);
-        let heading = one_line(&section.heading.title);
-        let title = format!("Extract “{}” to {}", printable(&shorten(&heading, 60)), code(&path));
-
-        Some((title, Self::Extract(section.span.start)))
+            paths::relative(file.fallback_root(), &extract::destination(file, sections, to).ok()?);
+        let what = match sections {
+            [only] => format!("“{}”", printable(&shorten(&one_line(&only.heading.title), 60))),
+            _ => format!("{} sections", sections.len()),
+        };
+        let title = format!(
+            "Extract {what} to {}{}",
+            if to.is_some() { "the end of " } else { "" },
+            code(&path)
+        );
+        let offsets = sections.iter().map(|section| section.span.start).collect();
+        Some((
+            title,
+            Self::Extract(offsets, to.map(|to| paths::relative(file.document.folder(), to))),
+        ))
     }
 
     pub fn run(&self, file: &FileContext) -> Result<Change> {
         match (self, &file.skill, file.document.field_text("name")) {
-            (Self::Extract(offset), ..) => extract::extract(file, *offset),
-            (Self::CopyIntoSkill(offset), ..) => copy::copy_into_skill(file, *offset),
+            (Self::Extract(offsets, to), ..) => {
+                let mut sections = extract::sections(file);
+                sections.retain(|section| offsets.contains(&section.span.start));
+                let to = to.as_ref().map(|to| paths::join(file.document.folder(), to));
+                extract::extract(file, sections, to.as_deref(), None)
+            }
+            (Self::CopyIntoSkill(offset), ..) => copy::copy_into_skill(file, *offset, &[]),
             (Self::RenameFolder, Some(skill), Some(name)) => {
                 rename::rename_skill(file.workspace, skill, name)
             }

@@ -2,6 +2,7 @@
 
 use crate::document::Role;
 use crate::spec::manifests::PROMPT_FOLDERS;
+use crate::syntax::mentions::MentionKind;
 use crate::syntax::mentions::{Mention, is_name_character};
 use crate::text::lines::line_at;
 use crate::text::{Span, paths};
@@ -142,6 +143,11 @@ pub fn in_document(from: &FileContext, skill: &Skill) -> Vec<NameUsage> {
             is_call && !reads_as_route(text, mention) && from.role != Role::Prose && !is_ambiguous;
         usages.push(NameUsage { span: mention.name, is_sure });
     }
+    let is_meant = |mention: &Mention| resolves_to_skill(mention.name, mention.plugin(text));
+    for mention in from.listed_names().into_iter().chain(from.described_names()).filter(is_meant) {
+        let is_sure = mention.kind == MentionKind::Listed && !is_ambiguous;
+        usages.push(NameUsage { span: mention.name, is_sure });
+    }
     let mut words = vec![summary.id(), summary.folder_name()];
     words.dedup();
     for span in words
@@ -166,6 +172,8 @@ pub fn in_document(from: &FileContext, skill: &Skill) -> Vec<NameUsage> {
     {
         usages.push(NameUsage { span, is_sure: true });
     }
+    usages.sort_by_key(|usage| (usage.span, !usage.is_sure));
+    usages.dedup_by_key(|usage| usage.span);
     usages
 }
 

@@ -7,15 +7,16 @@ use crate::spec::fields::SKILL_FILE;
 use crate::text::paths;
 use crate::workspace::FileContext;
 
-/// A path that no file or buffer has, in any letter case.
+/// A path that no file or buffer has and that is not `taken`, in any letter case.
 pub fn free_path(
     file: &FileContext,
     folder_name: &str,
     stem: &str,
     extension: &str,
+    taken: &[PathBuf],
 ) -> Result<PathBuf> {
     let workspace = &file.workspace;
-    let folder = file.fallback_root().join(folder_name);
+    let folder = paths::join(file.fallback_root(), folder_name);
     if workspace.is_file(&folder) || !file.is_inside_workspace(&folder) {
         return Err(format!("`{folder_name}` is not a folder inside the workspace."));
     }
@@ -32,6 +33,7 @@ pub fn free_path(
         let name = paths::file_name(path);
         listing.find(name).is_none()
             && workspace.is_free(path)
+            && !taken.iter().any(|other| other.as_os_str().eq_ignore_ascii_case(path))
             && !name.eq_ignore_ascii_case(SKILL_FILE)
     };
     names.map(|name| folder.join(name)).find(is_free).ok_or_else(|| "There is no free name.".into())

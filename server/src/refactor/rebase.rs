@@ -151,7 +151,7 @@ pub fn respell(text: &str, reference: &Reference, path: &str) -> Edit {
         _ if !path.contains(' ') || is_delimited => "",
         Form::Prose => "`",
         Form::Command | Form::ShellBlock | Form::OtherBlock => "\"",
-        Form::Link(_) | Form::Code | Form::Field => "",
+        Form::Link(_) | Form::Code | Form::Field | Form::ToolPattern => "",
     };
     let (variable, fragment) = (
         &text[reference.span.start..reference.path.start],

@@ -7,6 +7,7 @@ use memchr::{memchr_iter, memmem};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
+use super::html;
 use super::slug::unique_slugs;
 use crate::text::Span;
 use crate::text::lines::lines_in;
@@ -69,6 +70,7 @@ pub enum RegionKind {
     ShellBlock,
     OtherBlock,
     Html,
+    Comment,
     /// The destination of a link.
     Destination,
 }
@@ -81,7 +83,8 @@ pub(super) struct AnchorIndex {
 
 /// Reads the body, which starts at offset `start`. Spans count from the start of `text`.
 pub fn parse(text: &str, start: usize) -> Markdown {
-    let body = without_lone_cr(&text[start..]);
+    let mut body = without_lone_cr(&text[start..]);
+    let tags = html::mask_block_tags(&mut body);
     let parser = Parser::new_ext(&body, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES);
     let mut builder = MarkdownBuilder {
         text,
@@ -117,6 +120,8 @@ pub fn parse(text: &str, start: usize) -> Markdown {
             scan_destination(text, Span::new(after_label, span.end)),
         );
     }
+    builder.markdown.regions.sort_by_key(|region| region.span);
+    builder.add_unparsed(tags);
     let mut markdown = builder.markdown;
     let footnotes = builder
         .footnote_uses
@@ -126,6 +131,7 @@ pub fn parse(text: &str, start: usize) -> Markdown {
     markdown.definition_uses.sort_unstable();
     markdown.links.sort_by_key(|link| link.destination);
     markdown.regions.sort_by_key(|region| region.span);
+    markdown.html_ids.sort_by_key(|(_, span)| *span);
     markdown
 }
 
@@ -336,20 +342,71 @@ impl MarkdownBuilder<'_> {
         })
     }
 
-    fn html(&mut self, span: Span) {
-        self.region(RegionKind::Html, span);
-        for (name, value) in attributes(self.text, span) {
-            if name.eq_ignore_ascii_case("id") || name.eq_ignore_ascii_case("name") {
-                self.markdown.html_ids.push((value.of(self.text).to_string(), value));
-            } else if name == "href" || name == "src" {
-                self.markdown.links.push(Link {
-                    kind: LinkKind::Html,
-                    span: value,
-                    destination: value,
-                });
+    /// Adds what the parser takes for prose: the masked tags, and links with a bare space.
+    fn add_unparsed(&mut self, mut tags: Vec<Span>) {
+        let is_prose = |offset| self.markdown.region_at(offset).is_none();
+        tags.retain(|tag| is_prose(self.start + tag.start));
+        let label_ends = memmem::find_iter(self.body.as_bytes(), "](").map(|at| self.start + at);
+        let spaced: Vec<_> = label_ends
+            .filter(|&at| is_prose(at) && is_prose(at + 2))
+            .filter_map(|at| link_with_space(self.text, at))
+            .filter(|(_, destination)| {
+                let regions = &self.markdown.regions;
+                let next = regions
+                    .get(regions.partition_point(|region| region.span.start < destination.start));
+                next.is_none_or(|region| region.span.start > destination.end)
+            })
+            .collect();
+        for tag in tags {
+            self.html(tag.shifted(self.start));
+        }
+        for (span, destination) in spaced {
+            self.link(LinkKind::Inline, span, destination);
+        }
+    }
+
+    fn html(&mut self, html: Span) {
+        for (span, is_comment) in html::split_comments(self.text, html) {
+            self.region(if is_comment { RegionKind::Comment } else { RegionKind::Html }, span);
+            for (name, value) in html::attributes(self.text, span).filter(|_| !is_comment) {
+                if name.eq_ignore_ascii_case("id") || name.eq_ignore_ascii_case("name") {
+                    self.markdown.html_ids.push((value.of(self.text).to_string(), value));
+                } else if name == "href" || name == "src" {
+                    self.markdown.links.push(Link {
+                        kind: LinkKind::Html,
+                        span: value,
+                        destination: value,
+                    });
+                }
             }
         }
     }
+}
+
+/// The span and the destination of `[label](a b.md)`, whose label ends at `label_end`. CommonMark
+/// takes it for text, but an agent follows it.
+fn link_with_space(text: &str, label_end: usize) -> Option<(Span, Span)> {
+    const MAX_PART_LEN: usize = 300;
+    let before = &text[text.ceil_char_boundary(label_end.saturating_sub(MAX_PART_LEN))..label_end];
+    let label = &before[before.rfind(['[', ']', '\n', '\r'])?..];
+    let rest = &text[label_end + 2..text.floor_char_boundary(label_end + MAX_PART_LEN)];
+    let (destination, after) = rest.split_at(rest.find([')', '(', '[', '<', '"', '\n', '\r'])?);
+    let path = destination.split('#').next()?;
+    let is_file = |word: &str| {
+        word.rsplit_once('.').is_some_and(|(_, end)| {
+            (1..=5).contains(&end.len()) && end.chars().all(|c| c.is_ascii_alphanumeric())
+        })
+    };
+    let (folder, name) = path.rsplit_once(' ')?;
+    (label.starts_with('[')
+        && after.starts_with(')')
+        && is_file(name)
+        && !folder.split(' ').any(is_file)
+        && !folder.starts_with(' '))
+    .then(|| {
+        let destination = Span::sized(label_end + 2, destination.len());
+        (Span::new(label_end - label.len(), destination.end + 1), destination)
+    })
 }
 
 /// The id in `## Title {#id}` or `{: #id .class}`, which most site generators take for the anchor.
@@ -392,22 +449,6 @@ fn scan_destination(text: &str, span: Span) -> Span {
             Span::sized(span.start, source.find([' ', '\t', '\n', '\r']).unwrap_or(source.len()))
         }
     }
-}
-
-/// The names and values of `name="value"` pairs in a piece of HTML.
-fn attributes(text: &str, html: Span) -> impl Iterator<Item = (&str, Span)> {
-    let source = html.of(text);
-    source.match_indices('=').filter_map(move |(at, _)| {
-        let name_start = source[..at].trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
-        let rest = &source[at + 1..];
-        let (skip, len) = match rest.chars().next()? {
-            quote @ ('"' | '\'') => (1, rest[1..].find(quote)?),
-            _ => (0, rest.find([' ', '>', '=', '\n', '\r'])?),
-        };
-        let follows_space = source[..name_start].ends_with(char::is_whitespace);
-        follows_space
-            .then(|| (&source[name_start..at], Span::sized(html.start + at + 1 + skip, len)))
-    })
 }
 
 /// The parser mishandles a lone CR. LF in its place keeps every offset.

@@ -1,4 +1,4 @@
-//! Finds `/name` and `$name`, the ways to call another skill.
+//! Finds `/name` and `$name`, the ways to call another skill, and the names in a description.
 
 use super::markdown::{Markdown, RegionKind};
 use super::reparse::HasSpans;
@@ -8,9 +8,30 @@ use crate::text::Span;
 pub struct Mention {
     /// The name, without its sign and any `plugin:` before it.
     pub name: Span,
-    /// The offset of the `/` or `$`.
+    /// The offset of the `/` or `$`, or else of the character before the name and its plugin.
     pub sigil: usize,
-    pub in_code_block: bool,
+    pub kind: MentionKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MentionKind {
+    Call,
+    CallInCodeBlock,
+    /// The name leads an item of a list, or a cell of a table.
+    Listed,
+    /// A bare name in a description.
+    Described,
+}
+
+impl Mention {
+    pub fn has_cursor(&self, offset: usize) -> bool {
+        Span::new(self.sigil, self.name.end).has_cursor(offset)
+    }
+
+    /// The `plugin` of `plugin:name`.
+    pub fn plugin<'a>(&self, text: &'a str) -> Option<&'a str> {
+        text[self.sigil + 1..self.name.start].strip_suffix(':')
+    }
 }
 
 impl HasSpans for Mention {
@@ -33,6 +54,25 @@ pub fn scan(text: &str, span: Span, markdown: &Markdown) -> Vec<Mention> {
         .filter(|&sigil| can_start_at(text, sigil))
         .filter_map(|sigil| read(text, sigil, markdown))
         .collect()
+}
+
+/// The words of a description that may be names: those with a hyphen, and any after "see".
+pub fn in_description(text: &str, span: Span) -> Vec<Mention> {
+    let (mut mentions, mut follows_see) = (Vec::new(), false);
+    for word in span.of(text).split_ascii_whitespace() {
+        let name = word.trim_matches(|c: char| "`*\"'(),.;:".contains(c));
+        if (follows_see || name.contains('-'))
+            && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && name.chars().all(is_name_character)
+        {
+            let mention =
+                |name: Span| Mention { name, sigil: name.start - 1, kind: MentionKind::Described };
+            mentions.extend(Span::locate(text, name).map(mention));
+        }
+        follows_see =
+            name.eq_ignore_ascii_case("see") || (follows_see && matches!(name, "also" | "the"));
+    }
+    mentions
 }
 
 /// Whether the sign at `offset` starts a word, unlike the slashes in `a/b` and `</b>`.
@@ -87,7 +127,9 @@ fn read(text: &str, sigil: usize, markdown: &Markdown) -> Option<Mention> {
         .any(|method| text[..sigil].trim_end_matches('`').ends_with(method));
     let in_code_block = match markdown.region_at(sigil) {
         _ if follows_http_method => return None,
-        Some(region) if region.kind == RegionKind::Destination => return None,
+        Some(region) if matches!(region.kind, RegionKind::Destination | RegionKind::Comment) => {
+            return None;
+        }
         // In `cd /data` or `echo $data`, the name is a folder or a variable.
         Some(region) if region.kind == RegionKind::InlineCode => {
             text[region.span.start..sigil].trim_end().is_empty().then_some(false)?
@@ -99,5 +141,9 @@ fn read(text: &str, sigil: usize, markdown: &Markdown) -> Option<Mention> {
         }
         _ => false,
     };
-    Some(Mention { name, sigil, in_code_block })
+    Some(Mention {
+        name,
+        sigil,
+        kind: if in_code_block { MentionKind::CallInCodeBlock } else { MentionKind::Call },
+    })
 }

@@ -65,6 +65,12 @@ pub fn scan(text: &str, start: usize, markdown: &Markdown) -> Vec<PathToken> {
     tokens
 }
 
+/// The tokens in a command that stands outside Markdown.
+pub fn scan_command(text: &str, span: Span) -> Vec<PathToken> {
+    let regions = vec![Region { kind: RegionKind::ShellBlock, span }];
+    scan(&text[..span.end], span.start, &Markdown { regions, ..Markdown::default() })
+}
+
 /// The tokens with a folder or a fragment that `scan` could find, whatever the Markdown around
 /// them turns out to be. It lets a caller rule a text out without parsing that text.
 pub fn candidates(text: &str, start: usize) -> impl Iterator<Item = PathToken> {

@@ -75,7 +75,7 @@ fn every_feature_gives_spans_inside_the_text_for_every_prefix_of_every_fixture()
                     *has_answered.entry(feature).or_default() |= !spans.is_empty();
                 }
                 for offset in cursor_offsets(prefix) {
-                    actions::extraction(&file, Span::at(offset), true);
+                    actions::extractions(&file, Span::at(offset), true);
                     for (feature, span) in spans_at_cursor(&file, offset) {
                         // A cursor on the key `name` or on a heading's marks stands for the text after it.
                         let fits = |span: Span| {

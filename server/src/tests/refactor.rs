@@ -38,9 +38,18 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
         any::<Index>(),
         select(&["moved.md", "references/deep/er.md", "assets/x y.md", "currents"][..]),
         any::<bool>(),
+        vec(any::<Index>(), 1..4),
+        select(
+            &[
+                None,
+                Some(TABLES.0),
+                Some("skills/tides/notes.md"),
+                Some("skills/tides/references/new/one.md"),
+            ][..],
+        ),
     );
     let applied = std::cell::Cell::new(0);
-    for_all(96, inputs, |(paragraphs, choice, name, extracts)| {
+    for_all(192, inputs, |(paragraphs, choice, name, extracts, picks, to)| {
         let body = format!(
             "# Tides\n\n{}\n\n## End\n\n[d]: references/tables.md\n",
             paragraphs.join("\n\n")
@@ -63,7 +72,9 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
         let file = loaded.file_context(&project.path(SKILL)).unwrap();
         let document = &file.document;
         let change = if extracts {
-            extract::extract(&file, choice.get(&extract::sections(&file)).span.start)
+            let all = extract::sections(&file);
+            let sections = picks.iter().map(|pick| *pick.get(&all)).collect();
+            extract::extract(&file, sections, to.map(|to| project.path(to)).as_deref(), None)
         } else {
             let references = document
                 .references()
@@ -101,5 +112,5 @@ fn no_refactoring_breaks_a_reference_or_loses_text() {
             assert_eq!(before.matches(words).count(), after.matches(words).count(), "{}", after);
         }
     });
-    assert!(applied.get() > 72, "only {} of the 96 cases changed anything", applied.get());
+    assert!(applied.get() > 128, "only {} of the 192 cases changed anything", applied.get());
 }

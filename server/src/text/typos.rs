@@ -36,10 +36,15 @@ pub fn is_typo_of(written: &str, name: &str) -> bool {
         && written_word.chars().zip(word.chars()).filter(|(a, b)| a != b).count() == 1;
     written_words.len() == words.len()
         && (length >= 7 || !is_single_substitution)
-        && (length >= 5 || (is_plural && length == 4))
+        && (length >= 5 || (length == 4 && (is_plural || is_swap(written_word, word))))
         && written_word.chars().next() == word.chars().next()
         && digits(written_word) == digits(word)
         && edit_distance(written_word, word, if length >= 10 { 2 } else { 1 }).is_some()
+}
+
+/// Whether the words differ only in the order of two adjacent letters.
+pub fn is_swap(left: &str, right: &str) -> bool {
+    edit_distance(left, right, 1) == Some(1) && strsim::levenshtein(left, right) == 2
 }
 
 /// The letters and digits, in lower case.

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::client_folders::clients_searching;
-use super::name_index::SkillSummary;
 use super::settings::Settings;
 use super::{Folder, Skill, Workspace, guideline};
 use crate::document::Unreadable;
@@ -12,7 +11,6 @@ use crate::document::{Document, Format, Role, manifest};
 use crate::spec::client::Client;
 use crate::spec::discovery::LooseFiles;
 use crate::spec::manifests::{MARKETPLACE_FILE, PROMPT_FOLDERS};
-use crate::syntax::mentions::Mention;
 use crate::text::paths;
 
 #[derive(Clone)]
@@ -160,37 +158,5 @@ impl FileContext<'_> {
 
     pub fn is_inside_workspace(&self, path: &Path) -> bool {
         self.workspace.is_inside_workspace(path, self.fallback_root())
-    }
-
-    /// The skill that a mention means here: a sibling, or else the nearest one in the workspace.
-    /// In `/plugin:name`, the plugin must be the one that ships it.
-    pub fn mentioned_skill(&self, mention: &Mention) -> Option<Arc<SkillSummary>> {
-        let plugin = self.text()[mention.sigil + 1..mention.name.start].strip_suffix(':');
-        self.skill_named(mention.name.of(self.text()), plugin).filter(|_| self.role != Role::Prose)
-    }
-
-    pub fn skill_named(&self, word: &str, plugin: Option<&str>) -> Option<Arc<SkillSummary>> {
-        let workspace = &self.workspace;
-        let fits = |skill: &&Arc<SkillSummary>| {
-            plugin.is_none_or(|plugin| Skill::at(&skill.file).is_in_plugin(workspace, plugin))
-        };
-        let rank = |skill: &&Arc<SkillSummary>| {
-            let path = paths::relative(self.document.folder(), skill.root());
-            let is_hidden = path.contains("/.") || path.starts_with('.');
-            (path.matches("..").count(), skill.id() != word, is_hidden, path.len(), path)
-        };
-        if let Some(skill) = &self.skill
-            && let Some(sibling) =
-                workspace.siblings(skill).with_name(word).filter(fits).min_by_key(rank)
-        {
-            return Some(sibling.clone());
-        }
-        let root = workspace.root_of(&self.document.path)?;
-        let called = workspace.skills().with_name(word);
-        called
-            .filter(|skill| !skill.is_excluded && paths::is_within(&skill.file, root))
-            .filter(fits)
-            .min_by_key(rank)
-            .cloned()
     }
 }

@@ -13,6 +13,7 @@ mod index;
 mod inherited;
 mod listing;
 mod lookups;
+mod mentions;
 pub mod name_index;
 
 mod plugin;

@@ -33,7 +33,7 @@ fn list_gives_all_seven_fields_in_order() {
     );
     assert_eq!(
         skills[2],
-        json!({ "id": "tides", "title": "Tide tables", "description": "Reads tide tables.", "source": "folder", "sourcePath": SKILL, "order": null, "triggers": [] })
+        json!({ "id": "tides", "title": "Tide tables", "description": "Use for tide data.", "source": "folder", "sourcePath": SKILL, "order": null, "triggers": [] })
     );
 }
 

@@ -273,3 +273,58 @@ fn a_completed_config_key_gets_its_equals_sign() {
         assert_eq!(accept_in(&mut editor, "skill-lsp.toml", typed, label), expected);
     }
 }
+
+#[test]
+fn a_key_at_the_start_of_the_closing_fence_gets_its_own_line() {
+    assert_eq!(accept(&mut editor(), "---\nlic█---\n", "license"), "---\nlicense: $0\n---\n");
+}
+
+#[test]
+fn paths_complete_in_every_form_of_reference() {
+    let editor = &mut editor();
+    for (fields, body, name) in [
+        ("", "[a](<references/█>)", "a b.md"),
+        ("", "![a](references/█ \"Title\")", "a%20b.md"),
+        ("", "[a]: <references/█>", "a b.md"),
+        ("", "<img src=\"references/█\">", "a%20b.md"),
+        ("", "[a](/skills/tides/references/█)", "a%20b.md"),
+        ("", "<steps>\n`skills/tides/references/█`\n</steps>", "a b.md"),
+        ("allowed-tools: Bash(cat references/█:*)", "", "a b.md"),
+    ] {
+        let marked = skill(fields, body);
+        assert_eq!(accept(editor, &marked, "a b.md"), marked.replace('█', name));
+    }
+}
+
+#[test]
+fn eval_files_start_from_a_case_and_complete_outside_quotes() {
+    let editor = &mut editor();
+    for path in [EVALS, "skills/tides/evals/cases.yaml"] {
+        let text = accept_in(editor, path, "█", "A first case");
+        editor.open_with(path, &text);
+        let diagnostics = editor.diagnostics(path);
+        assert!(
+            text.contains("tides")
+                && diagnostics.iter().all(|own| own["code"] == "eval-nothing-pinned"),
+            "{diagnostics:?}"
+        );
+    }
+    assert_eq!(labels(editor, EVALS, r#"{ █ "evals": [{ "skill_name": 1 }] }"#), ["skill_name"]);
+    assert_eq!(
+        accept_in(editor, EVALS, r#"{ "skill_name": █ }"#, "tides"),
+        r#"{ "skill_name": "tides" }"#
+    );
+    let added = accept_in(
+        editor,
+        EVALS,
+        r#"{ "skill_name": "tides", "evals": [{ "id": 4 }, █] }"#,
+        "A new case",
+    );
+    assert_eq!(serde_json::from_str::<Value>(&added).unwrap()["evals"][1]["id"], 5);
+
+    editor.open_with(
+        EVALS,
+        r#"{ "skill_name": "tides", "evals": [{ "files": ["evals/files/a.csv"] }] }"#,
+    );
+    assert_eq!(editor.titles(EVALS, "a.csv")[0], "Create `evals/files/a.csv`");
+}

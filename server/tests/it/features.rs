@@ -87,7 +87,7 @@ fn hovers() {
     assert!(hover(editor, "[a]").ends_with(
         "7 lines · 49 bytes · ~13 tokens\n\n```markdown\n## Heights\n\nIn metres.\n```"
     ));
-    assert!(hover(editor, "berths").ends_with("Reads berths tables."));
+    assert!(hover(editor, "berths").ends_with("Use for berths data."));
     assert!(hover(editor, "$port").contains("Argument 1"));
 }
 

@@ -175,7 +175,7 @@ fn hermes_needs_an_operating_system_among_the_platforms() {
 #[test]
 fn a_line_that_is_not_indented_is_a_syntax_error() {
     for (text, fixed) in [
-        (described("\"Ebb\nflood\""), described("\"Ebb\n  flood\"")),
+        (described("\"Use at\nflood\""), described("\"Use at\n  flood\"")),
         (with_fields("metadata: {\na: b\n}"), with_fields("metadata: {\n  a: b\n}")),
         (with_fields("metadata:\n  \ta: b"), with_fields("metadata:\n    a: b")),
     ] {
@@ -185,9 +185,7 @@ fn a_line_that_is_not_indented_is_a_syntax_error() {
 
 #[test]
 fn valid_yaml_that_a_parser_refuses_is_quoted() {
-    for (value, fixed) in
-        [("Ebb\tflood", "\"Ebb\\tflood\""), ("6:45", "\"6:45\""), ("Ebb\t", "Ebb")]
-    {
+    for (value, fixed) in [("Use\tit", "\"Use\\tit\""), ("6:45", "\"6:45\""), ("Ebb\t", "Ebb")] {
         let finding = "client-rejects error";
         assert_fixed(&described(value), "--target claude-ai", finding, &described(fixed));
     }
@@ -215,7 +213,7 @@ fn trigger_text_that_a_target_ignores_is_folded_into_the_description() {
 
 #[test]
 fn a_blank_line_after_the_opening_fence_is_no_sign_of_a_formatter() {
-    let fields = "name: tides\ndescription: Reads tide tables.\n";
+    let fields = "name: tides\ndescription: Use for tide data.\n";
     let body = "\n# Tides\n\nUse my\\_file now.\n\n***\n\nMore.\n";
     let closed = format!("---\n\n{fields}---\n{body}");
     for (end, finding) in [
@@ -231,7 +229,7 @@ fn a_blank_line_after_the_opening_fence_is_no_sign_of_a_formatter() {
 
 #[test]
 fn a_formatters_work_is_told_from_the_body() {
-    let fields = "name: tides\ndescription: Reads tide tables.\n";
+    let fields = "name: tides\ndescription: Use for tide data.\n";
     for (top, is_formatted) in [
         (format!("***\n\n{fields}---"), true),
         (format!("***\n\n{fields}\n# Terms\n\nlicense: |\nFree.\n\nFor all.\n---"), true),

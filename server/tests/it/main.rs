@@ -1,12 +1,14 @@
 //! Tests through the built program. Those that need the internals are in `src/tests`.
 
 mod baseline;
+mod bulk_repairs;
 mod capabilities;
 mod catalog;
 mod check;
 mod compat;
 mod completion;
 mod doctor;
+mod extraction;
 mod failures;
 mod features;
 mod fixes;
@@ -20,6 +22,7 @@ mod limits;
 mod linked_renames;
 mod loaders;
 mod manifests;
+mod mentions;
 mod misplaced;
 mod new_files;
 mod pack;

@@ -29,7 +29,7 @@ fn repository(name: &str) -> Vec<(String, String)> {
         (
             format!("skills/{name}/SKILL.md"),
             format!(
-                "---\nname: \"{name}\"\ndescription: Reads tide tables.\n---\n\
+                "---\nname: \"{name}\"\ndescription: Use for tide data.\n---\n\
                  [a](references/tables.md) ~/.claude/skills/{name}/run.py https://example.com/skills/tides/"
             ),
         ),
@@ -249,7 +249,7 @@ fn extraction_rebases_links_both_ways_and_overwrites_nothing() {
     let editor = &mut Editor::new(&files);
     editor.act(SKILL, "## Spring", "Extract “Spring” to `references/spring-2.md`");
     let left = "# Tides\n\n[a](references/spring-2.md#range) [b](#spring) [c][in]\n\n## Spring\n\n\
-                Read [references/spring-2.md](references/spring-2.md) for this section. It draws on [references/tables.md](references/tables.md).\n\n\
+                Read [references/spring-2.md](references/spring-2.md) when the task concerns “Spring”. It draws on [references/tables.md](references/tables.md).\n\n\
                 [in]: https://example.com\n\n## Neap\n\n[out]: scripts/run.sh\n";
     let moved = "## Spring\n\n[d](tables.md) [e](../SKILL.md#neap) [f](#range) [g][out] `scripts/run.sh`\n\n\
                  [in]: https://example.com\n\n### Range\n\nLarge.\n\n[out]: ../scripts/run.sh\n";
@@ -268,7 +268,7 @@ fn extraction_keeps_footnotes_whole() {
     )]);
 
     editor.act(SKILL, "## Last", "Extract");
-    assert!(editor.project.read(SKILL).ends_with("section.\n\n[^1]: Falling.\n"));
+    assert!(editor.project.read(SKILL).ends_with("”.\n\n[^1]: Falling.\n"));
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn a_move_names_the_imports_that_it_breaks() {
 
 #[test]
 fn an_extraction_keeps_suppressions_and_refuses_variables() {
-    let body = "## Run\r\n\r\nRun it on $ARGUMENTS.\r\n\r\n## Output\r\n\r\nSee [it](references/out.md).\r\n";
+    let body = "## Run\r\n\r\nRun it on $ARGUMENTS.\r\n\r\n## Output\r\n\r\nFill in [it](references/out.md).\r\n";
     let text = skill("# skill-lsp: ignore-file broken-reference", "").replace('\n', "\r\n") + body;
     let project = Project::new(&[(SKILL, &text)]);
     let run = project.run("extract tides Run");

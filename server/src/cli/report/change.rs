@@ -71,8 +71,12 @@ fn unedited(project: &Project, change: &Change) -> String {
             text += &wrapped("    also on line ", &numbers.join(", "));
         }
     }
+    let advice = match change.leftovers.iter().any(|leftover| leftover.replacement.is_some()) {
+        true => "`rename` and `mv` edit those in Markdown too if you pass --include-doubtful.\n",
+        false => "",
+    };
     format!(
-        "\nNot edited: {} that may still have the old name. Please look at each.\n{text}",
+        "\nNot edited: {} that may still have the old name. Please look at each.\n{text}{advice}",
         count(line_count, "place")
     )
 }

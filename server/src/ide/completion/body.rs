@@ -12,6 +12,7 @@ use crate::spec::clients::CLAUDE_CODE;
 use crate::spec::fields::is_legal_name;
 use crate::syntax::markdown::RegionKind;
 use crate::syntax::mentions;
+use crate::syntax::name_lists::{self, NameList};
 use crate::text::Span;
 use crate::workspace::FileContext;
 
@@ -34,6 +35,16 @@ pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
         link_destination(before).filter(|_| offers_paths && context == Context::Prose)
     {
         return paths::complete(file, ending_here(typed), syntax);
+    }
+    let name = &before[before.trim_end_matches(mentions::is_name_character).len()..];
+    if context != Context::CodeBlock
+        && name_lists::ends_in_lead(&before[..before.len() - name.len()])
+        && is_in_list_of_skills(file, offset)
+    {
+        let skills = skills(file, ending_here(name));
+        if !skills.is_empty() {
+            return skills;
+        }
     }
     let word = last_word(before);
     let span = ending_here(word);
@@ -66,6 +77,19 @@ pub fn is_in_reference(file: &FileContext, offset: usize) -> bool {
     }
 }
 
+/// The item that is being typed does not count yet, so one other skill in its list is enough.
+fn is_in_list_of_skills(file: &FileContext, offset: usize) -> bool {
+    let heading =
+        file.document.markdown().headings.iter().rfind(|heading| heading.span.end < offset);
+    let has_skill =
+        |list: &NameList| list.names.iter().any(|name| file.mentioned_skill(name).is_some());
+    heading.is_some_and(|heading| name_lists::is_skill_title(&heading.title, heading.level))
+        || file
+            .name_lists_at(offset)
+            .iter()
+            .any(|list| list.span.has_cursor(offset) && has_skill(list))
+}
+
 pub fn is_in_code_block(file: &FileContext, offset: usize) -> bool {
     context_at(file, offset) == Context::CodeBlock
 }
@@ -85,7 +109,9 @@ fn line_before_cursor<'a>(file: &'a FileContext, offset: usize) -> &'a str {
 }
 
 fn last_word(text: &str) -> &str {
-    text.rsplit(|c: char| c.is_whitespace() || "`\"'([=|*，。：".contains(c)).next().unwrap_or(text)
+    text.rsplit(|c: char| c.is_whitespace() || "`\"'()[],;=|*，。：".contains(c))
+        .next()
+        .unwrap_or(text)
 }
 
 /// What has been typed of the destination in `[text](…`, `[label]: …` or `href="…`.
@@ -122,7 +148,9 @@ fn variables(file: &FileContext, span: Span) -> Vec<Completion> {
         _ => file.settings.has_target(CLAUDE_CODE),
     };
     let is_price = span.of(file.text())[1..].starts_with(|c: char| c.is_ascii_digit());
-    if file.role != Role::SkillFile || !is_for_claude || is_price {
+    let is_name =
+        span.of(file.text()).chars().all(|c| c.is_ascii_alphanumeric() || "${}_".contains(c));
+    if file.role != Role::SkillFile || !is_for_claude || is_price || !is_name {
         return Vec::new();
     }
     let has_brace = span.of(file.text()).starts_with("${");

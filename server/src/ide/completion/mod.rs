@@ -69,8 +69,14 @@ pub fn at(file: &FileContext, offset: usize) -> Vec<Completion> {
     let (text, offset) = (file.text(), clamp_to_line(file, offset));
     let typed = |completion: &Completion| &text[completion.span.start..offset];
     let mut completions = candidates(file, offset);
-    if completions.iter().any(|candidate| candidate.text.trim_end_matches('/') == typed(candidate))
-    {
+    // A full stop may follow the word.
+    let is_typed = |candidate: &Completion| {
+        matches!(
+            typed(candidate).strip_prefix(candidate.text.trim_end_matches('/')),
+            Some("" | ".")
+        )
+    };
+    if completions.iter().any(is_typed) {
         return Vec::new();
     }
     if offset == file.document.line_at(offset).end {

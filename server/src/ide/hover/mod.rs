@@ -54,11 +54,11 @@ fn variable(file: &FileContext, offset: usize) -> Option<(Span, String)> {
     ))
 }
 
-/// On a `/name` or `$name` that refers to a skill: its name, path and description.
+/// On a mention of a skill: its name, path and description.
 fn mention(file: &FileContext, offset: usize) -> Option<(Span, String)> {
     let symbol = cursor::symbol_at(file, offset)?;
     let Definition::Skill(skill) = symbol.definition else { return None };
-    let is_mention = file.document.mentions().iter().any(|mention| mention.name == symbol.span);
+    let is_mention = file.mention_at(offset).is_some_and(|mention| mention.name == symbol.span);
     if !is_mention || !file.workspace.is_inside_workspace(&skill.file, &skill.root) {
         return None;
     }

@@ -8,6 +8,8 @@ use crate::spec::clients::CLIENTS;
 use crate::spec::fields::split_tools;
 use crate::syntax::yaml::Entry;
 use crate::syntax::yaml::Node;
+use crate::text::Span;
+use crate::text::lines::lines_in;
 use crate::text::lines::{line_at, line_before};
 use crate::workspace::name_index::Fingerprint;
 use crate::workspace::name_index::NameIndex;
@@ -28,11 +30,19 @@ pub fn continues_description(context: &Context, entry: &Entry) -> bool {
     let (text, key) = (context.text, &entry.key);
     let is_sentence = key.contains(' ')
         || (key.starts_with(char::is_uppercase) && OPENERS.contains(&key.to_lowercase().as_str()));
+    let follows = |description: &Node| {
+        let between = Span::new(
+            line_at(text, description.span.end).next.min(entry.key_span.start),
+            entry.key_span.start,
+        );
+        description.span.end < entry.key_span.start
+            && lines_in(text, between).all(|line| line.text.starts_with('#'))
+    };
     is_sentence
-        && context.yaml().get("description").is_some_and(|description| {
-            description.string().is_some()
-                && line_at(text, description.span.end).next == entry.key_span.start
-        })
+        && context
+            .yaml()
+            .get("description")
+            .is_some_and(|own| own.string().is_some() && follows(own))
 }
 
 /// Whether a list or a map is most likely the input of an unknown tool: it declares requirements,

@@ -23,14 +23,34 @@ pub enum Confidence {
 
 /// `None` if the path is most likely an example, an output or a file of the user's project.
 pub fn confidence(context: &Context, reference: &Reference) -> Option<Confidence> {
-    let path = reference.path.of(context.text).trim_start_matches("./");
+    let written = reference.path.of(context.text).trim_start_matches("./");
+    let path =
+        missing_part_in_skill(context, written).filter(|_| !reference.is_link()).unwrap_or(written);
     let folder = path.split_once(['/', '\\']).map_or("", |(folder, _)| folder);
     match reference.form {
         Form::Link(kind) => of_link(context, reference, kind, path, folder),
         Form::Field => None,
         _ if !context.is_skill_file() || !has_known_extension(path) => None,
-        _ => of_mention(context, reference, path, folder),
+        _ => match of_mention(context, reference, path, folder)? {
+            Confidence::ToldToRun if folder == "scripts" && names_own_script(context, path) => {
+                Some(Confidence::High)
+            }
+            confidence => Some(confidence),
+        },
     }
+}
+
+/// Whether the file names another script in the folder of `path`, and the skill has that script. The
+/// folder is then the skill's, and not that of the user's project.
+fn names_own_script(context: &Context, path: &str) -> bool {
+    let Some(skill) = context.skill else { return false };
+    let missing = paths::join(&skill.root, path);
+    let folder = paths::parent(&missing);
+    let listing = context.workspace.files.listing(folder).unwrap_or_default();
+    listing
+        .entries()
+        .iter()
+        .any(|entry| !entry.item.is_folder && context.references_file(&folder.join(&entry.name)))
 }
 
 fn of_link(
@@ -69,9 +89,7 @@ fn of_mention(
 ) -> Option<Confidence> {
     let is_conventional = CONVENTIONAL_FOLDERS.contains(&folder);
     let is_about_skill = is_conventional || folder == ".." || reference.base == Base::Skill;
-    if !(is_about_skill || is_missing_once_installed(context, path))
-        || path_cues::is_placeholder_path(path)
-    {
+    if !is_about_skill || path_cues::is_placeholder_path(path) {
         return None;
     }
     let around = PathCues::of(context.text, reference);
@@ -85,6 +103,9 @@ fn of_mention(
     let brace =
         reference.span.start + usize::from(reference.span.of(context.text).starts_with('$'));
     let confidence = match reference.form {
+        _ if around.is_commented_out(reference.form) => return None,
+        Form::ToolPattern if reference.base == Base::Skill => return Some(Confidence::High),
+        Form::ToolPattern => return (folder == "scripts").then_some(Confidence::ToldToRun),
         Form::OtherBlock if is_interpolation(context.text, brace) => return None,
         Form::ShellBlock | Form::OtherBlock if reference.base == Base::Skill => {
             return Some(Confidence::High);
@@ -113,14 +134,16 @@ fn of_mention(
     (!is_not_bundled()).then_some(confidence)
 }
 
-/// Whether a missing script is named by the skill's install path, as in
-/// `.claude/skills/NAME/scripts/run.py`.
-fn is_missing_once_installed(context: &Context, path: &str) -> bool {
-    let Some(((before, script), skill)) = path.split_once("/scripts/").zip(context.skill) else {
-        return false;
-    };
-    before.rsplit('/').next() == Some(skill.folder_name())
-        && context.resolver.follow(&skill.root, &format!("scripts/{script}")).target().is_none()
+/// The end of a path that goes through the skill's folder, as `.claude/skills/NAME/scripts/run.py`
+/// does, if the skill has no such file.
+fn missing_part_in_skill<'a>(context: &Context, path: &'a str) -> Option<&'a str> {
+    let skill = context.skill?;
+    let (before, rest) = path.split_once(&format!("{}/", skill.folder_name()))?;
+    let is_conventional = CONVENTIONAL_FOLDERS.contains(&rest.split('/').next()?);
+    ((before.is_empty() || before.ends_with('/'))
+        && is_conventional
+        && context.resolver.follow(&skill.root, rest).target().is_none())
+    .then_some(rest)
 }
 
 /// Whether this line or the previous line names a sibling skill that has the file.

@@ -2,6 +2,7 @@
 //! fix or suggest a repair. It never makes a fix safe.
 
 pub mod commands;
+pub mod descriptions;
 pub mod dollars;
 pub mod fields;
 pub mod file_names;

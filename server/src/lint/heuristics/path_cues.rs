@@ -1,5 +1,6 @@
 //! Reads the words around a path: is it a file of the skill, or an example, an output, or the user's?
 
+use crate::document::reference::Form;
 use crate::document::reference::Reference;
 use crate::text::Span;
 use crate::text::lines::line_before;
@@ -38,6 +39,14 @@ impl PathCues {
         let heads_item =
             self.starts_line && (is_number || matches!(marker, "-" | "*" | "+" | "- [ ]"));
         heads_item || lead.ends_with('|') || VERBS.iter().any(|verb| ends_with_word(lead, verb))
+    }
+
+    pub fn is_commented_out(&self, form: Form) -> bool {
+        let marks: &[&str] = match form {
+            Form::ShellBlock | Form::OtherBlock => &["# ", "// "],
+            _ => &["[//]:", "[comment]:"],
+        };
+        self.starts_line && marks.iter().any(|mark| self.before.trim_start().starts_with(mark))
     }
 
     pub fn is_example(&self) -> bool {

@@ -4,10 +4,12 @@
 use std::path::{Path, PathBuf};
 
 use super::file_names::{is_common, is_template_path};
+use crate::document::reference::Form;
 use crate::document::reference::{Base, Reference};
 use crate::lint::context::Context;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
 use crate::text::paths;
+use crate::text::typos::is_swap;
 use crate::text::typos::{is_typo_of, letters};
 use crate::text::words::only;
 use crate::workspace::resolve::Resolution;
@@ -17,6 +19,8 @@ const MAX_CANDIDATES: usize = 64;
 
 /// Two typos, in a script with up to three bytes a letter.
 const MAX_LENGTH_DIFFERENCE: usize = 6;
+
+const DOCUMENT_EXTENSIONS: [&str; 5] = ["", "md", "markdown", "mdx", "txt"];
 
 /// The path to write instead, not yet encoded for a link.
 pub fn suggest_path(context: &Context, reference: &Reference) -> Option<String> {
@@ -33,6 +37,7 @@ pub fn suggest_path(context: &Context, reference: &Reference) -> Option<String> 
         parent_steps,
         names: &names,
         is_link: reference.is_link(),
+        is_tool_pattern: reference.form == Form::ToolPattern,
     };
     let meant = search.find().filter(|meant| *meant != context.document.path)?;
     let path = paths::relative(base, &meant);
@@ -74,6 +79,7 @@ struct PathSearch<'a, 'c> {
     parent_steps: usize,
     names: &'a [&'a str],
     is_link: bool,
+    is_tool_pattern: bool,
 }
 
 impl PathSearch<'_, '_> {
@@ -148,7 +154,12 @@ impl PathSearch<'_, '_> {
         let (stem, extension) = paths::split_extension(paths::file_name(&self.wanted));
         let is_meant = |file: &&PathBuf| {
             let (own_stem, own_extension) = paths::split_extension(paths::file_name(file));
+            // A command's interpreter would not fit a script in another language.
             let is_same_kind = own_extension == extension
+                || (self.is_link
+                    && own_stem == stem
+                    && DOCUMENT_EXTENSIONS.contains(&own_extension)
+                    && DOCUMENT_EXTENSIONS.contains(&extension))
                 || [own_extension, extension]
                     .iter()
                     .all(|end| end.ends_with("yml") || end.ends_with("yaml"));
@@ -157,7 +168,9 @@ impl PathSearch<'_, '_> {
                 && paths::parent(file).as_os_str() == folder.as_os_str()
                 && is_typo_of(stem, own_stem)
         };
-        self.unless_referenced(only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?)
+        let file = only(self.files_like(stem, 2)?.into_iter().filter(is_meant))?;
+        let has_swapped_letters = is_swap(stem, paths::split_extension(paths::file_name(file)).0);
+        if has_swapped_letters { Some(file.clone()) } else { self.unless_referenced(file) }
     }
 
     /// Finds the file of that name in the skill that shares the most trailing segments with the
@@ -202,8 +215,9 @@ impl PathSearch<'_, '_> {
     }
 
     /// If the document already refers to `file`, the broken path more likely means another file.
+    /// `allowed-tools` is the exception, since it repeats what the body runs.
     fn unless_referenced(&self, file: &Path) -> Option<PathBuf> {
-        (!self.context.references_file(file)).then(|| file.to_path_buf())
+        (self.is_tool_pattern || !self.context.references_file(file)).then(|| file.to_path_buf())
     }
 
     fn existing(&self, folder: &Path, relative: &str) -> Option<PathBuf> {

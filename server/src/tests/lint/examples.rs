@@ -3,7 +3,8 @@
 use crate::config::Level;
 use crate::lint::example::{SKILL_PATH, Sample};
 use crate::lint::rules;
-use crate::tests::support::{findings_in, skill, snapshot_messages};
+use crate::tests::support::all_findings_in;
+use crate::tests::support::{described, findings_in, snapshot_messages};
 
 const NAME: &str = "name: tides";
 const DESCRIPTION: &str = "description: Reads tide tables. Use when planning a landing.";
@@ -29,7 +30,7 @@ fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
     {
         let check = |sample: &Sample| {
             let (path, text) = whole_file(sample);
-            let plain = skill("", "");
+            let plain = described("Reads tide tables.");
             let needs_skill = example.other_files.iter().all(|(own, _)| *own != SKILL_PATH)
                 && !path.eq_ignore_ascii_case(SKILL_PATH)
                 && !["empty-skills-folder", "missing-skill-file"].contains(&rule.name);
@@ -39,7 +40,8 @@ fn each_bad_example_has_its_finding_and_each_good_one_has_none() {
             let config = format!("[rules]\n{} = 'hint'", rule.name);
             let files =
                 files.chain((rule.level == Level::Off).then_some(("skill-lsp.toml", &*config)));
-            findings_in(&files.chain(example.other_files.iter().copied()).collect::<Vec<_>>())
+            let find = if rule.name == "missing-trigger" { all_findings_in } else { findings_in };
+            find(&files.chain(example.other_files.iter().copied()).collect::<Vec<_>>())
         };
         let bad = check(&example.bad);
         assert!(

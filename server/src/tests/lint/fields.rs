@@ -62,10 +62,7 @@ fn only_siblings_are_duplicates() {
     let text = skill("", "");
     assert_eq!(findings_in(&[(SKILL, &text), (CLAUDE_SKILL, &text)]), NONE);
     assert_eq!(
-        findings_in(&[
-            (SKILL, &text),
-            ("skills/waves/SKILL.md", &text.replace("tables", "charts"))
-        ]),
+        findings_in(&[(SKILL, &text), ("skills/waves/SKILL.md", &text.replace("data", "charts"))]),
         [
             "duplicate-name error: tides",
             "duplicate-name error: tides",

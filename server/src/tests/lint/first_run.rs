@@ -130,7 +130,7 @@ fn a_sample_document_has_no_faulty_links() {
     };
     assert_eq!(faults(format!("```markdown\n{links}\n```")), 0);
     assert_eq!(faults(format!("```markdown\n```sh\nls\n```\n\n{links}\n```")), 0);
-    assert_eq!(faults(format!("<how>\n```xml\n<a>\n\n{links}\n```")), 0);
+    assert_eq!(faults(format!("<how>\n```md\n<a>\n\n{links}\n```")), 0);
     assert_eq!(faults(format!("```markdown\n```\n\n{links}\n\n```sh\n```")), 2);
     assert_eq!(faults(format!("```sh\nls\n```sh\nls\n```\n\n{links}")), 2);
 }

@@ -229,8 +229,8 @@ fn framing_is_repaired() {
         good.replace("tides", "'tides'")
     );
     assert_eq!(
-        fixed("# Tides\n\nReads tide tables.\n", Unsafe),
-        "---\nname: tides\ndescription: TODO. Say what this skill does and when to use it.\n---\n\n# Tides\n\nReads tide tables.\n"
+        fixed("# Tides\n\nUse for tide data.\n", Unsafe),
+        "---\nname: tides\ndescription: TODO. Say what this skill does and when to use it.\n---\n\n# Tides\n\nUse for tide data.\n"
     );
 }
 

@@ -134,7 +134,7 @@ fn a_bundled_file_is_named_from_the_skill() {
         ("/Users/Ann Marlow/My Skills", "warning", "warning"),
         ("路径:/Users/marlow", "warning", "warning"),
         ("/Users/marlow/bin/python ~/.claude/skills", "info", "warning"),
-        ("/Users/marlow/bin/python skills", "", ""),
+        ("/Users/marlow/bin/python skills", "info", "warning"),
         ("/home/node", "", ""),
         ("/Users/you/skills", "", ""),
         ("cp a ~/.claude/skills", "", ""),

@@ -1,5 +1,6 @@
 //! What each rule marks, where it stays quiet, and what its fixes give.
 
+mod authoring;
 mod body;
 mod clients;
 mod evals;

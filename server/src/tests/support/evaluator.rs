@@ -20,6 +20,13 @@ pub fn findings(text: &str) -> Vec<String> {
 
 /// The same for all these files and the `skills/` folder.
 pub fn findings_in(files: &[(&str, &str)]) -> Vec<String> {
+    let mut found = all_findings_in(files);
+    found.retain(|finding| !finding.starts_with("missing-trigger "));
+    found
+}
+
+/// With `missing-trigger` too, which the short descriptions of most tests would get.
+pub fn all_findings_in(files: &[(&str, &str)]) -> Vec<String> {
     let found = examine(files);
     if !files.iter().any(|(_, text)| text.contains('\r')) {
         let texts: Vec<String> = files.iter().map(|(_, text)| text.replace('\n', "\r\n")).collect();
@@ -139,7 +146,7 @@ fn prove(file: &FileContext, before: &[Finding], finding: &Finding, fix: &Fix) {
     // A description that a fix adds must not pass.
     let is_new = |found: &Finding| {
         count(&after, found.rule.name) > count(before, found.rule.name)
-            && found.rule.name != "placeholder-description"
+            && !matches!(found.rule.name, "placeholder-description" | "missing-trigger")
     };
     assert!(
         !after.iter().any(|found| is_new(found) && (!reveals || found.rule.name == "yaml-syntax")),
@@ -158,6 +165,7 @@ fn prove(file: &FileContext, before: &[Finding], finding: &Finding, fix: &Fix) {
     let kept = values(old)
         .into_iter()
         .flatten()
+        .filter(|(key, _)| key != "description" || !fix.title.ends_with("the description"))
         .filter(|(key, _)| key != "metadata" && named.is_none_or(|named| *key != named.key));
     for (key, value) in kept {
         assert_eq!(

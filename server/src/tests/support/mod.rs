@@ -17,7 +17,7 @@ mod server;
 mod texts;
 
 pub use editor::Editor;
-pub use evaluator::{findings, findings_in, fixed};
+pub use evaluator::{all_findings_in, findings, findings_in, fixed};
 pub use faulty_fs::FaultyFs;
 pub use memory_repo::MemoryRepo;
 pub use messages::MessageSnapshot;

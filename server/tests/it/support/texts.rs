@@ -24,7 +24,7 @@ pub fn skill(fields: &str, body: &str) -> String {
 pub fn named_skill(name: &str, fields: &str, body: &str) -> String {
     let gap = if fields.is_empty() { "" } else { "\n" };
     let topic = if name == "tides" { "tide" } else { name };
-    format!("---\nname: {name}\ndescription: Reads {topic} tables.\n{fields}{gap}---\n{body}")
+    format!("---\nname: {name}\ndescription: Use for {topic} data.\n{fields}{gap}---\n{body}")
 }
 
 /// A skill with exactly this frontmatter.

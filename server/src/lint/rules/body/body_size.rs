@@ -3,6 +3,7 @@ use crate::refactor::{Refactoring, extract};
 use crate::spec::limits::{BYTES_PER_TOKEN, SKILL_LINES, SKILL_TOKENS, estimate_tokens};
 use crate::text::lines::lines_in;
 use crate::text::words::thousands;
+use crate::text::words::{count, join, one_line};
 use crate::workspace::generated;
 
 pub static RULE: Rule = Rule {
@@ -22,7 +23,6 @@ pub static RULE: Rule = Rule {
 /// The estimate can be a quarter too high.
 const TOKEN_THRESHOLD: usize = SKILL_TOKENS * 13 / 10;
 const MAX_SECTIONS_OFFERED: usize = 3;
-const MOVE_DETAILS: &str = "Move details to files under `references/`";
 
 fn check(context: &Context, out: &mut FindingSink) {
     let (document, text) = (context.document, context.text);
@@ -41,7 +41,7 @@ fn check(context: &Context, out: &mut FindingSink) {
                 "SKILL.md has {} lines, and the specification advises at most {SKILL_LINES}. An agent reads all of it whenever it uses the skill",
                 thousands(lines)
             ),
-        ).help(MOVE_DETAILS)
+        ).help(advice(context))
         .topic("lines").level(if generated::find(context.workspace, document).is_some() { Level::Info } else { Level::Warning })
         .fails_strict()
         .manual_fixes(|| extractions(context));
@@ -53,16 +53,32 @@ fn check(context: &Context, out: &mut FindingSink) {
             thousands(SKILL_TOKENS)
         );
         out.add(span, message)
-            .help(MOVE_DETAILS)
+            .help(advice(context))
             .topic("tokens")
             .level(Level::Info)
             .manual_fixes(|| extractions(context));
     }
 }
 
+fn advice(context: &Context) -> String {
+    let line_of = |offset| context.document.lines().line_of(offset);
+    let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED);
+    let named = sections.iter().map(|section| {
+        let lines = line_of(section.span.end) + 1 - line_of(section.span.start);
+        format!("{} ({})", code(&one_line(&section.heading.title)), count(lines, "line"))
+    });
+    let advice = "Move what it needs only at times to files under `references/`";
+    match sections.len() {
+        0 => advice.into(),
+        1 => format!("{advice}. The largest section is {}", join(named, "and")),
+        _ => format!("{advice}. The largest sections are {}", join(named, "and")),
+    }
+}
+
 fn extractions(context: &Context) -> Vec<Fix> {
     let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED);
-    let offers =
-        sections.into_iter().filter_map(|section| Refactoring::extracting(context.file, section));
+    let offers = sections
+        .into_iter()
+        .filter_map(|section| Refactoring::extracting(context.file, &[section], None));
     offers.map(|(title, refactoring)| Fix::refactoring(title, refactoring)).collect()
 }

@@ -2,7 +2,9 @@ use crate::lint::rules::prelude::*;
 use crate::spec::claude_code;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::syntax::markdown::Markdown;
+use crate::syntax::mentions::MentionKind;
 use crate::syntax::mentions::{self, Mention};
+use crate::syntax::name_lists::is_skill_title;
 use crate::text::paths;
 use std::path::Path;
 
@@ -10,9 +12,11 @@ pub static RULE: Rule = Rule {
     name: "unknown-skill",
     level: Level::Info,
     aliases: &[],
-    summary: "`/name` or `$name` nearly matches a sibling skill.",
-    explanation: "That is what a typo or a rename leaves behind. A name that is like no sibling \
-                  is left alone: it may be a path, a variable, or a skill from elsewhere.",
+    summary: "A mention names a skill that is not here.",
+    explanation: "That is what a typo or a rename leaves behind. `/name` and `$name` are reported if \
+                  they nearly match a sibling; any other may be a path, a variable, or a skill from \
+                  elsewhere. A name in bold or backticks is reported if it leads an item of a list in \
+                  SKILL.md that is mostly of skills, and whose heading has the word \"skill\".",
     fix: Some(
         "uses the sibling's name (unsafe). For a name of one word, only an editor offers that.",
     ),
@@ -43,62 +47,95 @@ fn check(context: &Context, out: &mut FindingSink) {
             return;
         }
     }
-    for mention in document.mentions() {
-        let Some(meant) = suggest_skill(context, mention) else { continue };
-        let word = mention.name.of(text);
-        out.add(
-            mention.name,
-            format!(
-                "No skill here is called {}, so an agent cannot start it. Did you mean {}?",
-                code(word),
-                code(meant)
-            ),
-        )
-        .fix(|| {
-            let fix = Fix::unsafe_edit(
-                format!("Change to {}", code(meant)),
-                Edit::replace(mention.name, meant),
-            );
-            // A single word is as likely to be a route, such as `/statusz`.
-            Some(if word.contains('-') { fix } else { fix.manual() })
-        });
+    let listed = if context.is_skill_file() { unknown_listed_names(context) } else { Vec::new() };
+    for mention in &listed {
+        report(context, mention, suggest_skill(context, mention), out);
     }
+    for mention in document.mentions() {
+        if let Some(meant) = suggest_skill(context, mention)
+            && listed.binary_search_by_key(&mention.name, |own| own.name).is_err()
+        {
+            report(context, mention, Some(meant), out);
+        }
+    }
+}
+
+fn report(context: &Context, mention: &Mention, meant: Option<&str>, out: &mut FindingSink) {
+    let word = mention.name.of(context.text);
+    let help = match meant {
+        Some(meant) => format!("Did you mean {}?", code(meant)),
+        None => "Correct the name, or say where the skill comes from".into(),
+    };
+    out.add(
+        mention.name,
+        format!("No skill here is called {}, so an agent cannot start it", code(word)),
+    )
+    .help(help)
+    .fix(|| {
+        let fix = Fix::unsafe_edit(
+            format!("Change to {}", code(meant?)),
+            Edit::replace(mention.name, meant?),
+        );
+        // A single word is as likely to be a route, such as `/statusz`.
+        Some(if word.contains('-') { fix } else { fix.manual() })
+    });
+}
+
+/// Only sections with the word "skill" in their heading are read, which keeps a keystroke cheap.
+fn unknown_listed_names(context: &Context) -> Vec<Mention> {
+    let headings = context.document.markdown().headings.iter();
+    let titled = headings.filter(|heading| is_skill_title(&heading.title, heading.level));
+    let lists = titled.flat_map(|heading| context.file.name_lists_at(heading.span.start));
+    let of_skills =
+        lists.filter(|list| list.has_skill_title && context.file.has_mostly_skills(list));
+    let mut names: Vec<Mention> = of_skills.flat_map(|list| list.names).collect();
+    names.retain(|name| {
+        name.plugin(context.text).is_none() && !is_known(context, name.name.of(context.text))
+    });
+    names.sort_by_key(|name| name.name);
+    names
 }
 
 /// The sibling skill whose name the mention is a typo of.
 fn suggest_skill<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str> {
-    if !may_be_skill(context.text, mention) {
-        return None;
-    }
-    let (word, siblings, folder) =
-        (mention.name.of(context.text), context.siblings()?, context.skill?.parent());
+    let word = mention.name.of(context.text);
+    let siblings = context.siblings().filter(|_| may_be_skill(context.text, mention))?;
     if siblings.with_name(word).next().is_some() {
         return None;
     }
-    let meant = Some(siblings.all().typo_match(word)?.id()).filter(|id| is_legal_name(id))?;
-    let skill = context.skill?;
-    let is_command = |above: &Path| {
-        let folders = ["commands", ".claude/commands", ".opencode/command", ".github/prompts"];
+    Some(siblings.all().typo_match(word)?.id())
+        .filter(|id| is_legal_name(id) && !is_known(context, word))
+}
+
+/// Whether a skill, a command or a subagent has that name.
+fn is_known(context: &Context, word: &str) -> bool {
+    const FOLDERS: [&str; 6] = [
+        "commands",
+        "agents",
+        ".claude/commands",
+        ".claude/agents",
+        ".opencode/command",
+        ".github/prompts",
+    ];
+    let (Some(skill), workspace) = (context.skill, context.workspace) else { return true };
+    let is_prompt = |above: &Path| {
         let names = [format!("{word}.md"), format!("{word}.toml"), format!("{word}.prompt.md")];
-        let is_there = |folder| {
-            names
-                .iter()
-                .any(|name| context.workspace.is_file(&paths::join(above, folder).join(name)))
-        };
-        folders.into_iter().any(is_there)
+        FOLDERS.iter().any(|folder| {
+            names.iter().any(|name| workspace.is_file(&paths::join(above, folder).join(name)))
+        })
     };
-    // The index lacks a sibling that git ignores.
-    let is_known = context.workspace.is_file(&folder.join(word).join(SKILL_FILE))
-        || context.workspace.skills().with_name(word).next().is_some()
-        || context.workspace.ancestors_in_repository(&skill.root).into_iter().any(is_command);
-    (!is_known).then_some(meant)
+    context.siblings().is_some_and(|siblings| siblings.with_name(word).next().is_some())
+        || workspace.skills().with_name(word).next().is_some()
+        || claude_code::COMMANDS.contains(&word)
+        // The index lacks a sibling that git ignores.
+        || workspace.is_file(&skill.parent().join(word).join(SKILL_FILE))
+        || workspace.ancestors_in_repository(&skill.root).into_iter().any(is_prompt)
 }
 
 fn may_be_skill(text: &str, mention: &Mention) -> bool {
     let word = mention.name.of(text);
-    let has_other_owner = mention.name.start > mention.sigil + 1;
+    let has_other_owner = mention.plugin(text).is_some();
     word.len() >= MIN_NAME_LEN
         && !has_other_owner
-        && (word.contains('-') || !mention.in_code_block)
-        && !claude_code::COMMANDS.contains(&word)
+        && (word.contains('-') || mention.kind != MentionKind::CallInCodeBlock)
 }

@@ -8,6 +8,7 @@ pub mod field_type;
 pub mod invalid_name;
 pub mod metadata_value;
 pub mod missing_field;
+pub mod missing_trigger;
 pub mod misspelled_field;
 pub mod name_mismatch;
 pub mod placeholder_description;

@@ -16,11 +16,12 @@ pub static RULE: Rule = Rule {
     explanation: "Many paths in a skill are examples, outputs or files of the user's project, so \
                   the level follows the evidence. A warning: a link into a conventional folder or \
                   `../`, a link in a file under `references/`, a path after a variable for the \
-                  skill's folder, or a `references/` path that the reader is told to open. Info: \
-                  other links, and other conventional folders. A hint: a script that is run. In \
-                  strict mode, a bundled file that the reader is told to run or read is a warning. \
-                  Examples (\"e.g.\"), outputs (\"save to\"), conditions (\"if it exists\") and \
-                  other skills' files are left alone. List files made at run time in \
+                  skill's folder, a `references/` path that the reader is told to open, or a script \
+                  that is run or allowed beside others that the skill has. Info: other links, other \
+                  conventional folders, and a link with a bare space. A hint: any other script that \
+                  is run. In strict mode, a bundled file that the reader is told to run or read is a \
+                  warning. Examples (\"e.g.\"), outputs (\"save to\"), conditions (\"if it exists\"), \
+                  comments and other skills' files are left alone. List files made at run time in \
                   `ignore-references`.",
     fix: Some(
         "points at the file that was plainly meant (unsafe): the same path with more or fewer \
@@ -42,6 +43,18 @@ fn check(context: &Context, out: &mut FindingSink) {
             && !(reference.is_link() && samples.contain(reference))
         {
             check_missing(context, reference, out);
+        } else if resolution.target().is_some() && reference.has_bare_space(context.text) {
+            out.add(
+                reference.span,
+                "This link has a space, so GitHub and editors show it as plain text",
+            )
+            .help("Write `%20` for each space")
+            .level(Level::Info)
+            .fails_strict_if(context.is_skill_file())
+            .fix(|| {
+                let encoded = reference.span.of(context.text).replace(' ', "%20");
+                Some(Fix::safe_edit("Encode the spaces", Edit::replace(reference.span, encoded)))
+            });
         }
     }
     if context.is_skill_file() {

@@ -2,6 +2,8 @@ use std::path::Path;
 
 use memchr::memmem;
 
+use crate::compat::installation::installations;
+use crate::document::reference::Base;
 use crate::lint::heuristics::commands::is_about_installing;
 use crate::lint::heuristics::file_names::is_for_agent;
 use crate::lint::heuristics::placeholders::is_placeholder_user;
@@ -16,14 +18,14 @@ pub static RULE: Rule = Rule {
     name: "install-path",
     level: Level::Warning,
     aliases: &[],
-    summary: "A bundled file is named through one person's home folder, or an install location.",
+    summary: "A bundled file is named through a home folder, an install location or the repository's root.",
     explanation: "The path works only where the skill is installed just there. A warning: a path \
                   through a named user's home, or any install location in a skill that a plugin \
                   ships, since a plugin is never put there. Otherwise info. Lines about \
-                  installing the skill are left alone, and so is a path to where the skill really is.",
+                  installing the skill are left alone, and so is the path of a skill that lies in a client's folder.",
     fix: Some(
         "writes the path from the skill's folder, after `${CLAUDE_SKILL_DIR}` if Claude Code is \
-         the only target (unsafe). Otherwise, only an editor offers it in a command.",
+         the only target (unsafe). Only an editor offers it in a command with an install location.",
     ),
     example: Example::body(
         "Read `/Users/marlow/.claude/skills/tides/references/tables.md`.",
@@ -57,6 +59,11 @@ fn check(context: &Context, out: &mut FindingSink) {
         if target.is_folder
             || !skill.contains(&target.path)
             || target.path == skill.file
+            || context
+                .document
+                .markdown()
+                .region_at(at)
+                .is_some_and(|region| region.kind == RegionKind::Comment)
             || is_about_installing(context.text, full_path.span)
             || context.settings.ignores_reference(written)
         {
@@ -79,7 +86,8 @@ struct FullPath {
 
 impl FullPath {
     fn around(text: &str, name: Span, skill: &Skill) -> Option<Self> {
-        if !text[..name.start].ends_with(['/', '\\']) || !text[name.end..].starts_with(['/', '\\'])
+        if !text[..name.start].ends_with(['/', '\\', ' ', '`'])
+            || !text[name.end..].starts_with(['/', '\\'])
         {
             return None;
         }
@@ -99,6 +107,20 @@ impl FullPath {
             prefix: prefix.replace('\\', "/"),
             rest: rest.replace('\\', "/"),
         })
+    }
+
+    /// A skill that lies in a client's folder of its repository is used there, and a link that is
+    /// written so is broken already.
+    fn is_from_repository(&self, context: &Context, skill: &Skill) -> bool {
+        let top = context.workspace.repository_root(&skill.root);
+        !self.prefix.starts_with(['/', '~'])
+            && paths::join(top, &self.prefix) == skill.parent()
+            && context.resolver.follow(&skill.root, self.span.of(context.text)).target().is_none()
+            && installations(context.workspace, skill).is_empty()
+            && context
+                .document
+                .reference_at(self.span.start)
+                .is_some_and(|own| !own.is_link() && !own.is_label && own.base == Base::Relative)
     }
 
     fn user(&self) -> Option<&str> {
@@ -142,6 +164,14 @@ fn classify(
     if full_path.user().is_some() {
         return Some((Level::Warning, "is in one person's home folder, and works for nobody else"));
     }
+    if full_path.is_from_repository(context, skill) {
+        let level =
+            if context.resolver.plugin_root().is_some() { Level::Warning } else { Level::Info };
+        return Some((
+            level,
+            "starts at the repository's root, so it does not exist where the skill is installed",
+        ));
+    }
     let in_home = HOMES.iter().find_map(|home| full_path.prefix.strip_prefix(home));
     let location = in_home.unwrap_or(&full_path.prefix).trim_start_matches("./");
     let is_install_location =
@@ -181,5 +211,6 @@ fn make_portable(context: &Context, full_path: &FullPath, file: &Path) -> Option
     // A command may need another working directory than the skill's for its arguments.
     let is_command = region.is_some_and(|code| code.span.trim(context.text) != with_scheme);
     let fix = use_path(with_scheme, full_path.rest.clone());
-    Some(if is_command { fix.manual() } else { fix })
+    let starts_at_root = full_path.is_from_repository(context, context.skill?);
+    Some(if is_command && !starts_at_root { fix.manual() } else { fix })
 }

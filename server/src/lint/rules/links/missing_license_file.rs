@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut FindingSink) {
-    let fields = context.references().take_while(|(reference, _)| reference.form == Form::Field);
+    let fields = context.references().filter(|(reference, _)| reference.form == Form::Field);
     for (reference, _) in fields.filter(|(_, resolution)| matches!(resolution, Resolution::Missing))
     {
         let written = reference.path.of(context.text);

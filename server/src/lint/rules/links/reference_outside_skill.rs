@@ -18,7 +18,11 @@ pub static RULE: Rule = Rule {
                   reported within the plugin that ships the skill. A link into another skill is an \
                   info, and one from a project's own skill, as in `.claude/skills`, a hint; of these \
                   only the first in SKILL.md is reported. Strict mode reports every link.",
-    fix: Some("an editor offers to copy a text file into the skill."),
+    fix: Some(
+        "copies the file into the skill, and points the skill's links at the copy (unsafe). Only an \
+         editor offers that for a file that is hidden, ignored by git, another skill's SKILL.md, or has \
+         links of its own.",
+    ),
     example: Example::body(
         "Read [the ports](../../shared/ports.md).",
         "Read [the ports](references/ports.md).",
@@ -62,7 +66,7 @@ fn check(context: &Context, out: &mut FindingSink) {
             .strict_level(if is_needed { Level::Warning } else { Level::Info })
             .fails_strict_if(context.is_skill_file())
             .strict_only_if(is_silent)
-            .manual_fixes(|| copy_in(context, reference.path.start));
+            .fix(|| copy_in(context, reference.path.start));
     }
 }
 
@@ -94,10 +98,12 @@ fn outside_path(context: &Context, skill: &Skill, target: &Target) -> Option<Pat
 }
 
 fn copy_in(context: &Context, offset: usize) -> Option<Fix> {
-    let copy = copy::plan(context.file, offset).ok()?.destination;
-    let path = paths::relative(context.file.fallback_root(), &copy);
-    Some(Fix::refactoring(
+    let plan = copy::plan(context.file, offset, &[]).ok()?;
+    let path = paths::relative(context.file.fallback_root(), &plan.destination);
+    let fix = Fix::refactoring(
         format!("Copy into the skill as {}", code(&path)),
         Refactoring::CopyIntoSkill(offset),
-    ))
+    );
+    let has_one_answer = plan.is_self_contained(context.file);
+    Some(if has_one_answer { Fix { applicability: Applicability::Unsafe, ..fix } } else { fix })
 }
