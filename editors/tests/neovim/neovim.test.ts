@@ -180,16 +180,22 @@ test("a referenced file is renamed", (t) => {
   tides.assertTablesRenamedToAlmanac(workspace);
 });
 
-test("a section is extracted", (t) => {
+test("a section is extracted, and the cursor lands where the pointer says when to read it", (t) => {
   const { workspace } = runNeovim(
     t,
     tides.PROJECT,
     tides.SKILL,
     `
     user.point_at('Spring tides')
-    user.apply_action_and_save('Extract “Spring tides” to \`references/spring-tides.md\`')`,
+    user.apply_action_and_save('Extract “Spring tides” to \`references/spring-tides.md\`')
+    user.wait_for('the cursor', function()
+      return vim.startswith(vim.api.nvim_get_current_line():sub(vim.fn.col('.')), 'the task')
+    end)
+    user.press('ct.the moon is new<Esc>')
+    vim.cmd('silent wall')`,
   );
   tides.assertSpringTidesExtracted(workspace);
+  assert.match(workspace.read(tides.SKILL), /spring-tides\.md\) when the moon is new\./);
 });
 
 /** Opens `file` in a headless Neovim that has the documented set-up, and returns what the Lua `steps` return. */

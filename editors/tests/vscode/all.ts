@@ -1,5 +1,6 @@
 // One process for all the tests, so that they share the packed extension, code-server and the browser's cache.
 import "./completion.test";
+import "./authoring.test";
 import "./editing.test";
 import "./extension.test";
 import "./refactoring.test";

@@ -6,7 +6,6 @@ use crate::document::Role;
 use crate::lint::fix_all::{FixFailure, FixOutcome, fix_all, move_unknown_fields};
 use crate::lint::{self, Applicability, Finding, Fix, FixScope, rules, suppress};
 use crate::refactor::{Change, Refactoring, extract};
-use crate::spec::limits::REFERENCE_LINES;
 use crate::text::paths;
 use crate::text::{Edit, Span};
 use crate::workspace::FileContext;
@@ -99,12 +98,7 @@ pub fn fix_everything(file: &FileContext) -> FixAll {
 /// section around the cursor. A selection or a request also gets the skill's references to add to.
 pub fn extractions(file: &FileContext, range: Span, is_asked_for: bool) -> Vec<Action> {
     let is_deliberate = is_asked_for || !range.is_empty();
-    if file.role == Role::Bundled
-        && !is_deliberate
-        && file.document.lines().line_count(file.text()) <= REFERENCE_LINES
-    {
-        return Vec::new();
-    }
+
     let all = extract::sections(file);
     // A selection of whole lines ends at the start of the next line.
     let range = if range.is_empty() { range } else { range.trim_end(file.text()) };

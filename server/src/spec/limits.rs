@@ -5,8 +5,8 @@ pub const DESCRIPTION: usize = 1024;
 pub const COMPATIBILITY: usize = 500;
 pub const SKILL_LINES: usize = 500;
 pub const SKILL_TOKENS: usize = 5000;
-/// Anthropic's guide to writing skills advises a table of contents in a longer reference.
-pub const REFERENCE_LINES: usize = 100;
+/// Anthropic's `skill-creator` advises a table of contents in a longer reference.
+pub const REFERENCE_LINES: usize = 300;
 
 /// An upload must be smaller than this, unpacked.
 pub(crate) const PACKED_BYTES: u64 = 30_000_000;

@@ -205,7 +205,7 @@ fn a_long_reference_needs_a_table_of_contents() {
         let text = format!("# Tables\n\n{top}\n{}", sections.concat());
         findings_in(&[(SKILL, &skill("", "Read `references/tables.md`.")), (TABLES.0, &text)])
     };
-    assert_eq!(found("", 30), ["missing-contents hint: # Tables"]);
+    assert_eq!(found("", 80), ["missing-contents hint: # Tables"]);
     assert_eq!(found("", 20), NONE);
-    assert_eq!(found("**Table of contents**: Ebb, Flood, Neap", 30), NONE);
+    assert_eq!(found("**Table of contents**: Ebb, Flood, Neap", 80), NONE);
 }

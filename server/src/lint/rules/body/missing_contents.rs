@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     name: "missing-contents",
     level: Level::Hint,
     aliases: &[],
-    summary: "A reference of over 100 lines and several sections has no table of contents.",
+    summary: "A reference of over 300 lines and several sections has no table of contents.",
     explanation: "An agent often reads only the start of a long file, and so does not learn what the \
                   rest has. A heading such as \"Contents\", or a few links to the file's own headings, \
                   count as one.",
