@@ -112,7 +112,7 @@ windowTest("undoing an extraction keeps the new file, so the section is never lo
   await code.waitForServer();
   await code.pointAt(tides.SKILL, "Spring tides");
   await code.runCommand("Refactor...");
-  await code.chooseAction(/Extract “Spring tides”/);
+  await code.chooseAction(/Extract “Spring tides” to `/);
   await code.expectSaved(tides.assertSpringTidesExtracted);
   const extracted = code.workspace.files();
 

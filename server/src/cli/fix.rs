@@ -289,14 +289,22 @@ fn plan(project: &Project, scope: &CheckScope, policy: &Policy) -> Applied {
             for offset in copies {
                 let Ok(plan) = copy::plan(file, offset, &destinations) else { continue };
                 // One copy serves all the skill's references to that file.
-                if sources.insert(plan.source) {
+                if sources.insert(plan.source.clone()) {
                     match copy::copy_into_skill(file, offset, &destinations) {
-                        Ok(change) => applied.schedule(FileFixes {
-                            path: path.clone(),
-                            count: 1,
-                            change,
-                            new_name: None,
-                        }),
+                        Ok(mut change) => {
+                            // Unlike a new file, a copy has the permissions of its source.
+                            let is_same = |(_, text): &mut (PathBuf, String)| {
+                                plan.document.as_ref().is_some_and(|source| source.text == *text)
+                            };
+                            let same = change.created.extract_if(.., is_same);
+                            change.copied.extend(same.map(|(path, _)| (plan.source.clone(), path)));
+                            applied.schedule(FileFixes {
+                                path: path.clone(),
+                                count: 1,
+                                change,
+                                new_name: None,
+                            })
+                        }
                         Err(cause) => applied.fail(project, &path, &cause),
                     }
                     destinations.push(plan.destination);

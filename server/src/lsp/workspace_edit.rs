@@ -53,7 +53,7 @@ impl Snapshot {
         for (path, edits) in edited {
             steps.push(self.edit_step(path, edits)?);
         }
-        let change_annotations = (!doubtful.is_empty()).then(|| annotations(change));
+        let change_annotations = (!doubtful.is_empty()).then(|| self.annotations(change));
         for (path, edits) in doubtful {
             self.add_doubtful(&mut steps, path, edits)?;
         }
@@ -94,7 +94,7 @@ impl Snapshot {
                 let Some(text) = leftover.replacement.clone() else { continue };
                 let range = self.converter().range(&document, after_edits(leftover.span, earlier));
                 by_file.entry(&before.path).or_default().push(AnnotatedTextEdit {
-                    annotation_id: annotation_label(leftover, &text),
+                    annotation_id: self.annotation_label(leftover, &text),
                     text_edit: TextEdit::new(range, text),
                 });
             }
@@ -175,20 +175,30 @@ impl Snapshot {
     }
 }
 
-/// One annotation for each pair of old and new text. Its label is also its id.
-fn annotations(change: &Change) -> HashMap<String, ChangeAnnotation> {
-    let annotation = |leftover: &Leftover| {
-        let label = annotation_label(leftover, leftover.replacement.as_ref()?);
-        let description = Some("Here it may mean something else".into());
-        let needs_confirmation = Some(true);
-        Some((label.clone(), ChangeAnnotation { label, description, needs_confirmation }))
-    };
-    change.leftovers.iter().filter_map(annotation).collect()
-}
+impl Snapshot {
+    /// One annotation for each label, which is also its id.
+    fn annotations(&self, change: &Change) -> HashMap<String, ChangeAnnotation> {
+        let annotation = |leftover: &Leftover| {
+            let label = self.annotation_label(leftover, leftover.replacement.as_ref()?);
+            let description = Some("Here it may mean something else".into());
+            let needs_confirmation = Some(true);
+            Some((label.clone(), ChangeAnnotation { label, description, needs_confirmation }))
+        };
+        change.leftovers.iter().filter_map(annotation).collect()
+    }
 
-fn annotation_label(leftover: &Leftover, replacement: &str) -> String {
-    let old = leftover.span.of(&leftover.document.text);
-    format!("Also change “{}” to “{}”", printable(old), printable(replacement))
+    /// An editor that asks for each file shows no preview, so its question names the file.
+    fn annotation_label(&self, leftover: &Leftover, replacement: &str) -> String {
+        let old = leftover.span.of(&leftover.document.text);
+        let label = format!("Also change “{}” to “{}”", printable(old), printable(replacement));
+        match self.editor.confirms_per_operation {
+            true => format!(
+                "{label} in {}",
+                printable(&self.workspace.display(&leftover.document.path))
+            ),
+            false => label,
+        }
+    }
 }
 
 pub fn document_after(document: &Arc<Document>, edits: &[Edit]) -> Arc<Document> {

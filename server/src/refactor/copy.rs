@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::names::whole_words;
 use super::preconditions::check_writable;
 use super::rebase::{Rebase, respell};
 use super::warnings;
@@ -19,6 +20,8 @@ use crate::workspace::settings::Settings;
 pub struct CopyPlan {
     pub source: PathBuf,
     pub destination: PathBuf,
+    /// The skill has an identical file there already.
+    pub is_present: bool,
     /// The source's text. `None` for a binary or executable file, which no text edit can create.
     pub document: Option<Arc<Document>>,
 }
@@ -44,8 +47,20 @@ pub fn plan(file: &FileContext, offset: usize, taken: &[PathBuf]) -> Result<Copy
         _ => name.replace(' ', "-"),
     };
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let namesake = file.fallback_root().join(folder).join(&name);
+    let is_present = document.as_ref().is_some_and(|document| {
+        workspace.is_file(&namesake)
+            && !workspace.is_symlink(&namesake)
+            && workspace.document(&namesake).text == document.text
+            && !document.references().iter().any(Reference::is_link)
+    });
     Ok(CopyPlan {
-        destination: new_file::free_path(file, folder, stem, extension, taken)?,
+        is_present,
+        destination: if is_present {
+            namesake
+        } else {
+            new_file::free_path(file, folder, stem, extension, taken)?
+        },
         // Markdown is always copied as text, since its links need edits.
         document: document
             .filter(|_| paths::is_markdown(&source) || !workspace.files.is_executable(&source)),
@@ -57,7 +72,26 @@ impl CopyPlan {
     /// Whether the copy needs no other file, and its source is plainly meant for others to read.
     pub fn is_self_contained(&self, file: &FileContext) -> bool {
         let workspace = file.workspace;
-        let leads_elsewhere = |own: &Reference| own.is_link() && !own.path.is_empty();
+        let folder = paths::parent(&self.source);
+        let needs_others = |document: &Document| {
+            let listing = workspace.files.listing(folder).unwrap_or_default();
+            let mut others = listing
+                .entries()
+                .iter()
+                .map(|entry| &*entry.name)
+                .filter(|name| *name != paths::file_name(&self.source));
+            // A script imports a module by its name without the extension.
+            let is_named = |name: &str| {
+                let word = if document.format.is_markdown() {
+                    name
+                } else {
+                    paths::split_extension(name).0
+                };
+                whole_words(&document.text, word).next().is_some()
+            };
+            others.any(is_named)
+                || document.references().iter().any(|own| own.is_link() && !own.path.is_empty())
+        };
         let source = workspace.resolve_path(&self.source).in_workspace;
         let is_shared = |path: PathBuf| {
             let from_root = paths::relative(workspace.repository_root(&path), &path);
@@ -67,15 +101,13 @@ impl CopyPlan {
         source.is_some_and(is_shared)
             && !paths::is_within(&self.source, file.fallback_root())
             && Format::of(&self.source) != Format::Skill
-            && self
-                .document
-                .as_ref()
-                .is_none_or(|own| !own.references().iter().any(leads_elsewhere))
+            && (is_binary_format(paths::file_name(&self.source))
+                || !needs_others(&workspace.document(&self.source)))
     }
 }
 
 pub fn copy_into_skill(file: &FileContext, offset: usize, taken: &[PathBuf]) -> Result<Change> {
-    let CopyPlan { source, destination, document } = plan(file, offset, taken)?;
+    let CopyPlan { source, destination, is_present, document } = plan(file, offset, taken)?;
     check_writable(file.workspace, &file.document.path)?;
     let mut change = Change::default();
     change.warnings.extend(warnings::newly_ignored(file.workspace, None, &destination));
@@ -109,6 +141,7 @@ pub fn copy_into_skill(file: &FileContext, offset: usize, taken: &[PathBuf]) -> 
         change.edit(&from.document, edits);
     }
     match document {
+        _ if is_present => {}
         Some(document) => {
             let mut text = rebased_text(file, document, &destination);
             // A script keeps its line ends, since a shell cannot run it with CRLF.

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use rayon::prelude::*;
 
+use super::names::is_changelog;
 use super::names::{plugin_before, whole_words};
 use super::{Change, Leftover, usages};
 use crate::document::reference::{decode, encode_link};
 use crate::document::{Document, Format};
 use crate::spec::fields::SKILL_FILE;
 use crate::syntax::markdown::Link;
+use crate::syntax::mentions::is_name_character;
 use crate::syntax::paths::is_binary_format;
 use crate::text::{Edit, Span, paths};
 use crate::workspace::files::Extent;
@@ -46,6 +48,9 @@ pub fn add(workspace: &Workspace, renamed: &[Renamed], change: &mut Change) {
     leftovers.dedup_by(|later, first| {
         later.document.path == first.document.path && later.span.start < first.span.end
     });
+    for leftover in leftovers.iter_mut().filter(|leftover| is_changelog(&leftover.document.path)) {
+        leftover.replacement = None;
+    }
     change.leftovers = leftovers;
     change.withhold_protected(workspace);
 }
@@ -64,7 +69,8 @@ fn update_link_label(leftover: &Leftover, renamed: &[Renamed], change: &mut Chan
         let path = link.destination.of(&document.text).split('#').next().unwrap_or_default();
         link.span.covers(*span)
             && span.end <= link.destination.start
-            && decode(path).rsplit('/').next() == Some(old_name)
+            && decode(path).trim_end_matches(SKILL_FILE).trim_end_matches('/').rsplit('/').next()
+                == Some(old_name)
             && change.is_edited(&document.path, link.destination)
     };
     let is_label = change.edits.contains_key(&document.path)
@@ -277,5 +283,33 @@ fn is_name(workspace: &Workspace, document: &Document, span: Span, skill: &Skill
         let called = file.and_then(|file| file.skill_named(word, None));
         called.is_some_and(|called| !workspace.is_same_path(&called.file, &skill.file))
     };
-    (word.contains('-') || is_call || is_marked || is_called_skill) && !means_another()
+    (word.contains('-')
+        || is_call
+        || is_marked
+        || is_called_skill
+        || is_among_skills(workspace, text, span))
+        && !means_another()
+}
+
+/// Whether the word is all of a list's item, an argument of `--skill`, or in a series of skills' names.
+fn is_among_skills(workspace: &Workspace, text: &str, span: Span) -> bool {
+    const WINDOW: usize = 200;
+    let before = text[text.ceil_char_boundary(span.start.saturating_sub(WINDOW))..span.start]
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default();
+    let after = text[span.end..text.floor_char_boundary(span.end + WINDOW)]
+        .lines()
+        .next()
+        .unwrap_or_default();
+    let is_skill = |word: Option<&str>| {
+        word.is_some_and(|word| workspace.skills().with_name(word).next().is_some())
+    };
+    let is_outside = |c: char| !is_name_character(c);
+    let previous = [", ", " or ", " and "].iter().find_map(|gap| before.strip_suffix(gap));
+    let next = [", ", " or ", " and "].iter().find_map(|gap| after.strip_prefix(gap));
+    (matches!(before.trim(), "-" | "*") && after.trim().is_empty())
+        || before.contains("--skill ")
+        || is_skill(previous.and_then(|rest| rest.rsplit(is_outside).next()))
+        || is_skill(next.and_then(|rest| rest.split(is_outside).next()))
 }

@@ -1,10 +1,12 @@
 //! Finds where a document refers to a skill by name, and whether each match is certain.
 
+use std::path::Path;
+
 use crate::document::Role;
 use crate::spec::manifests::PROMPT_FOLDERS;
-use crate::syntax::mentions::MentionKind;
 use crate::syntax::mentions::{Mention, is_name_character};
 use crate::text::lines::line_at;
+use crate::text::typos::letters;
 use crate::text::{Span, paths};
 use crate::workspace::name_index::SkillSummary;
 use crate::workspace::{FileContext, Skill};
@@ -125,7 +127,8 @@ pub fn in_document(from: &FileContext, skill: &Skill) -> Vec<NameUsage> {
     };
     let is_in_same_skill =
         from.skill.as_ref().is_some_and(|owner| workspace.is_same_path(&owner.root, &skill.root));
-    let is_ambiguous = has_prompt_with_same_name(from, skill) || is_changelog(from);
+    let is_ambiguous = has_prompt_with_same_name(from, skill)
+        || (is_changelog(&document.path) && from.role != Role::Instructions);
     let mut usages = Vec::new();
 
     let is_plain = |mention: &&Mention| {
@@ -143,10 +146,11 @@ pub fn in_document(from: &FileContext, skill: &Skill) -> Vec<NameUsage> {
             is_call && !reads_as_route(text, mention) && from.role != Role::Prose && !is_ambiguous;
         usages.push(NameUsage { span: mention.name, is_sure });
     }
-    let is_meant = |mention: &Mention| resolves_to_skill(mention.name, mention.plugin(text));
-    for mention in from.listed_names().into_iter().chain(from.described_names()).filter(is_meant) {
-        let is_sure = mention.kind == MentionKind::Listed && !is_ambiguous;
-        usages.push(NameUsage { span: mention.name, is_sure });
+    let described = from.described_names().into_iter().map(|mention| (mention, false));
+    for (mention, is_sure) in from.listed_names().into_iter().chain(described) {
+        if resolves_to_skill(mention.name, mention.plugin(text)) {
+            usages.push(NameUsage { span: mention.name, is_sure: is_sure && !is_ambiguous });
+        }
     }
     let mut words = vec![summary.id(), summary.folder_name()];
     words.dedup();
@@ -217,10 +221,13 @@ fn has_prompt_with_same_name(from: &FileContext, skill: &Skill) -> bool {
 }
 
 /// A changelog records old names on purpose.
-fn is_changelog(from: &FileContext) -> bool {
-    let name = paths::file_name(&from.document.path).to_lowercase();
-    ["change", "history", "release"].iter().any(|start| name.starts_with(start))
-        && from.role != Role::Instructions
+pub fn is_changelog(path: &Path) -> bool {
+    const STEMS: [&str; 7] =
+        ["changelog", "changes", "history", "releases", "releasenotes", "versions", "news"];
+    let stem = letters(paths::split_extension(paths::file_name(path)).0);
+    STEMS.contains(&stem.as_str())
+        || stem.starts_with("changelog")
+        || stem.starts_with("releasenotes")
 }
 
 /// The words before a mention on its line, the nearest first, and those after it.

@@ -33,7 +33,7 @@ impl Fence {
         self.has_info && self.can_end(outer)
     }
 
-    pub fn can_end(self, opening: Self) -> bool {
+    fn can_end(self, opening: Self) -> bool {
         self.mark == opening.mark && self.marks.len() >= opening.marks.len()
     }
 }

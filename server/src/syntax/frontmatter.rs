@@ -1,5 +1,7 @@
 //! Finds the frontmatter block between its `---` fences, also when it is misplaced or unclosed.
 
+use std::cell::LazyCell;
+
 use super::pasted;
 use super::yaml::split_key;
 use super::yaml::{MAX_FRONTMATTER_BYTES, parse_exactly};
@@ -41,9 +43,13 @@ pub fn find(text: &str) -> Option<Frontmatter> {
 fn misplaced(text: &str) -> Option<Frontmatter> {
     let start = text_start(text);
     let lines = lines_in(text, Span::new(start, text.len()));
+    let first_dashes = LazyCell::new(|| {
+        lines_in(text, Span::new(start, text.len())).take(MAX_LINES_SEARCHED).find(is_fence)
+    });
     let wraps_skill = |line: &Line| {
-        line_at(text, line.next).text.trim_ascii_end() == "---"
-            && pasted::opening_fence(text, Span::new(start, line.next)).is_some()
+        let opening = first_dashes
+            .and_then(|dashes| pasted::opening_fence(text, Span::new(start, dashes.start)));
+        opening.is_some_and(|opening| opening.start == line.start)
     };
     let before_code =
         lines.take(MAX_LINES_SEARCHED).take_while(|line| !is_code_fence(line) || wraps_skill(line));

@@ -30,14 +30,17 @@ pub fn mask_block_tags(body: &mut Cow<'_, str>) -> Vec<Span> {
 /// which also keeps the indented lines below from becoming code.
 fn mask_for(body: &str, line: Line) -> Option<(Span, &'static str)> {
     let tag = line.content().split_inclusive('>').next().filter(|tag| tag.ends_with('>'))?;
-    let name = tag[1..].trim_start_matches('/').split([' ', '>', '/']).next()?;
+    let name = tag[1..].trim_start_matches('/').trim_end_matches(['/', '>']).split(' ').next()?;
     let is_name = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-    if !is_name || RAW_ELEMENTS.iter().any(|raw| raw.eq_ignore_ascii_case(name)) {
+    let is_raw =
+        RAW_ELEMENTS.iter().any(|raw| raw.eq_ignore_ascii_case(name)) || line.text.contains("<pre");
+    if !is_name || is_raw || tag.matches('"').count() % 2 == 1 {
         return None;
     }
     let (span, next) = (Span::sized(line.content_start(), tag.len()), line_at(body, line.next));
-    if line.text.trim() == tag && next.indent() < CODE_INDENT {
+    let is_indented = next.indent() >= CODE_INDENT || next.indentation().contains('\t');
+    if line.text.trim() == tag && (!is_indented || next.content().starts_with("<!--")) {
         return Some((span, " "));
     }
     let is_underline = !next.is_blank() && next.text.trim().chars().all(|c| "-=".contains(c));

@@ -390,22 +390,27 @@ fn link_with_space(text: &str, label_end: usize) -> Option<(Span, Span)> {
     let before = &text[text.ceil_char_boundary(label_end.saturating_sub(MAX_PART_LEN))..label_end];
     let label = &before[before.rfind(['[', ']', '\n', '\r'])?..];
     let rest = &text[label_end + 2..text.floor_char_boundary(label_end + MAX_PART_LEN)];
-    let (destination, after) = rest.split_at(rest.find([')', '(', '[', '<', '"', '\n', '\r'])?);
+    let mut depth = 0;
+    let len = rest.find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth < 0 || "[<\n\r".contains(c)
+    })?;
+    let destination = rest[..len].split(" \"").next()?;
     let path = destination.split('#').next()?;
     let is_file = |word: &str| {
         word.rsplit_once('.').is_some_and(|(_, end)| {
-            (1..=5).contains(&end.len()) && end.chars().all(|c| c.is_ascii_alphanumeric())
+            (2..=5).contains(&end.len())
+                && end.starts_with(|c: char| c.is_ascii_alphabetic())
+                && end.chars().all(|c| c.is_ascii_alphanumeric())
         })
     };
     let (folder, name) = path.rsplit_once(' ')?;
-    (label.starts_with('[')
-        && after.starts_with(')')
-        && is_file(name)
-        && !folder.split(' ').any(is_file)
-        && !folder.starts_with(' '))
-    .then(|| {
-        let destination = Span::sized(label_end + 2, destination.len());
-        (Span::new(label_end - label.len(), destination.end + 1), destination)
+    let start = label_end - label.len();
+    // As in `f[0](a, b.cd)` and `\[`.
+    let is_code = text[..start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '\\');
+    let is_path = is_file(name) && !folder.split(' ').any(is_file) && !folder.starts_with(' ');
+    (label.starts_with('[') && rest[len..].starts_with(')') && is_path && !is_code).then(|| {
+        (Span::new(start, label_end + 3 + len), Span::sized(label_end + 2, destination.len()))
     })
 }
 

@@ -3,6 +3,7 @@
 use super::markdown::{Markdown, RegionKind};
 use super::mentions::{Mention, MentionKind, is_name_character};
 use crate::text::Span;
+use crate::text::lines::line_before;
 use crate::text::lines::{Line, lines_in};
 
 #[derive(Default)]
@@ -10,7 +11,7 @@ pub struct NameList {
     pub span: Span,
     pub item_count: usize,
     pub names: Vec<Mention>,
-    /// The heading above the list, or the header of the column, has the word "skill".
+    /// The heading or the label above the list, or the header of the column, has the word "skill".
     pub has_skill_title: bool,
 }
 
@@ -80,8 +81,8 @@ impl Scanner<'_> {
         }
         let Some(item) = item else { return };
         if self.lists.last().is_none_or(|(indent, _)| *indent < line.indent()) {
-            self.lists
-                .push((line.indent(), self.new_list(line, self.is_under_skill_heading(line))));
+            let is_titled = self.is_under_skill_heading(line) || self.follows_skill_label(line);
+            self.lists.push((line.indent(), self.new_list(line, is_titled)));
         }
         if let Some((_, list)) = self.lists.last_mut() {
             list.add(self.text, line, item);
@@ -105,6 +106,15 @@ impl Scanner<'_> {
 
     fn new_list(&self, line: Line, has_skill_title: bool) -> NameList {
         NameList { span: line.span(), has_skill_title, ..NameList::default() }
+    }
+
+    /// As after `**Related skills:**`.
+    fn follows_skill_label(&self, line: Line) -> bool {
+        let mut above = std::iter::successors(line_before(self.text, line.start), |line| {
+            line_before(self.text, line.start)
+        });
+        let label = above.find(|line| !line.is_blank()).map_or("", |line| line.text);
+        label.trim_end_matches([' ', ':', '*']).to_lowercase().ends_with("skills")
     }
 
     fn is_under_skill_heading(&self, line: Line) -> bool {
@@ -134,6 +144,10 @@ fn item_text(content: &str) -> Option<&str> {
 
 /// What follows the opening `**` or backtick, and any sign before the name.
 fn after_marks(item: &str) -> Option<&str> {
+    let item =
+        ["[ ] ", "[x] "].iter().find_map(|checkbox| item.strip_prefix(checkbox)).unwrap_or(item);
+    let item =
+        item.trim_start_matches(|c: char| c == ' ' || !(c.is_ascii() || c.is_alphanumeric()));
     let rest = item.trim_start_matches(['[', '*', '_', '`']);
     let marks = &item[..item.len() - rest.len()];
     ["`", "**", "__"]
@@ -150,8 +164,9 @@ fn leading_name(text: &str, item: &str) -> Option<Mention> {
         && !name.starts_with('-')
         && !name.ends_with('-');
     let is_closed = ["`", "**", "__", "]"].iter().any(|mark| after.starts_with(mark));
+    let is_elsewhere = after.trim_start_matches(['`', '*', '_']).starts_with("](http");
     Some(Mention {
-        name: Span::locate(text, name).filter(|_| is_name && is_closed)?,
+        name: Span::locate(text, name).filter(|_| is_name && is_closed && !is_elsewhere)?,
         sigil: Span::locate(text, word)?.start - 1,
         kind: MentionKind::Listed,
     })

@@ -34,15 +34,23 @@ impl FileContext<'_> {
         )
     }
 
-    /// The names in all lists of skills.
-    pub fn listed_names(&self) -> Vec<Mention> {
+    /// The names in all lists of skills, each with whether it surely means a skill. Words such as
+    /// `build` and `test` may name skills here, and still lead a list of something else.
+    pub fn listed_names(&self) -> Vec<(Mention, bool)> {
         let body = Span::new(self.document.body_start(), self.text().len());
-        let lists = name_lists::scan(self.text(), body, self.document.markdown());
-        lists
-            .into_iter()
-            .filter(|list| self.lists_skills(list))
-            .flat_map(|list| list.names)
-            .collect()
+        let is_skill = |name: &Mention| self.mentioned_skill(name).is_some();
+        let is_distinct =
+            |name: &Mention| name.name.of(self.text()).contains('-') && is_skill(name);
+        let mut names = Vec::new();
+        for list in name_lists::scan(self.text(), body, self.document.markdown()) {
+            let is_sure = match self.has_mostly_skills(&list) {
+                true => list.has_skill_title || list.names.iter().any(is_distinct),
+                false if list.has_skill_title => list.names.iter().all(is_skill),
+                false => continue,
+            };
+            names.extend(list.names.iter().map(|name| (*name, is_sure || is_distinct(name))));
+        }
+        names
     }
 
     pub fn described_names(&self) -> Vec<Mention> {

@@ -17,6 +17,9 @@ fn a_manual_skill_gets_codexs_policy() {
         ),
         (Some("policy:\n  products: [codex]\n"), format!("{POLICY}  products: [codex]\n")),
         (Some(&opposite), opposite.clone()),
+        (Some("policy: {}\n"), POLICY.into()),
+        (Some("policy:\n  allow-implicit-invocation: false\n"), POLICY.into()),
+        (Some("interface: {}\n...\n"), "interface: {}\n...\n".into()),
     ] {
         let project = Project::new(&[(SKILL, &with_fields("disable-model-invocation: true"))]);
         before.into_iter().for_each(|text| project.write(OPENAI, text));
@@ -27,15 +30,17 @@ fn a_manual_skill_gets_codexs_policy() {
 
 #[test]
 fn outside_files_are_copied_once_each_beside_other_fixes() {
-    let body = "[a](../../a/units.md) [b](../../b/units.md) [c](references/NOTES.md)\n";
+    let body = "[a](../../a/units.md) [b](../../b/units.md) [c](references/NOTES.md) [d](../../a/ports.md)\n";
     let project = Project::new(&[
         (SKILL, &skill("", body)),
         ("skills/tides/references/notes.md", "[a](../../../a/units.md)\n"),
         ("a/units.md", "Metres.\n"),
+        ("a/ports.md", "Dover.\n"),
+        ("skills/tides/references/ports.md", "Dover.\n"),
         ("b/units.md", "Feet.\n"),
     ]);
     assert_eq!(project.run(&format!("{ALL_FIXES} --strict")).status, 0);
-    let fixed = "[a](references/units.md) [b](references/units-2.md) [c](references/notes.md)\n";
+    let fixed = "[a](references/units.md) [b](references/units-2.md) [c](references/notes.md) [d](references/ports.md)\n";
     assert_eq!(project.read(SKILL), skill("", fixed));
     let copies = ["notes", "units", "units-2"]
         .map(|name| project.read(&format!("skills/tides/references/{name}.md")));
@@ -44,10 +49,16 @@ fn outside_files_are_copied_once_each_beside_other_fixes() {
 
 #[test]
 fn what_may_be_private_or_needs_other_files_is_not_copied_in_bulk() {
-    let text = skill("", "[a](../../.env.md) [b](../../local.md) [c](../../guide.md)\n");
+    let text = skill(
+        "",
+        "[a](../../.env.md) [b](../../local.md) [c](../../guide.md) [d](../../bin/ebb.py)\n\nUpdate [e](../../log.md).\n",
+    );
     let project = Project::new(&[
         (SKILL, &text),
         (".env.md", ""),
+        ("log.md", ""),
+        ("bin/ebb.py", "import moon"),
+        ("bin/moon.py", ""),
         ("local.md", ""),
         ("guide.md", "[a](local.md)"),
         (".gitignore", "local.md"),

@@ -328,3 +328,20 @@ fn eval_files_start_from_a_case_and_complete_outside_quotes() {
     );
     assert_eq!(editor.titles(EVALS, "a.csv")[0], "Create `evals/files/a.csv`");
 }
+
+#[test]
+fn a_completion_replaces_no_neighbour() {
+    let editor = &mut editor();
+    for (fields, body, label, rest) in [
+        ("license: (MIT OR Apa█che-2.0).", "", "Apache-2.0", ""),
+        ("license: M█IT（详见）", "", "MIT", ""),
+        ("allowed-tools: Re█ad，Grep", "", "Read", ""),
+        ("", "请阅读 references/ta█然后继续。", "tables.md", "bles.md"),
+        ("", "[a](references/tables.md#█を参照", "heights", "heights"),
+        ("", "(See [a](references/ta█ or the notes.md)", "tables.md", "bles.md"),
+    ] {
+        let marked = skill(fields, body);
+        assert_eq!(accept(editor, &marked, label), marked.replace('█', rest));
+    }
+    assert_eq!(accept(editor, "---\nlicense: M█---\n", "MIT"), "---\nlicense: MIT$0\n---\n");
+}

@@ -61,7 +61,7 @@ fn a_destination_that_would_lose_or_change_text_is_refused() {
     let project = Project::new(&[
         (SKILL, &text),
         ("skills/tides/open.md", "```sh\nls\n"),
-        ("skills/tides/labels.md", "[A]: https://example.org/b\n"),
+        ("skills/tides/labels.md", "  [A]:https://example.org/b\n"),
     ]);
     for (to, cause) in [
         ("notes.md", "outside the skill"),
@@ -109,5 +109,51 @@ fn a_selection_is_extracted_and_the_cursor_lands_on_the_condition() {
             "## Spring\n\nRead [references/spring.md](references/spring.md) when asked.\n"
         ),
         "{typed}"
+    );
+}
+
+#[test]
+fn a_section_ends_at_the_tags_around_it() {
+    let body = "<steps>\n## 1. Ebb\nLow.\n<b>\nVery.\n</b>\n</steps>\n\n#重要\n---\nHigh.\n\n<rules>\n## End\nNo.\n</rules>\n";
+    let project = Project::new(&[(SKILL, &skill("", body))]);
+    assert_eq!(
+        extract(
+            &project,
+            &[
+                "tides",
+                "1. Ebb",
+                "重要",
+                "--to",
+                TABLES.0,
+                "--when",
+                "it is late, e.g. at six. Or at ten"
+            ]
+        )
+        .status,
+        0
+    );
+    assert_eq!(
+        project.read(TABLES.0),
+        "# Tables\n\n## 1. Ebb\nLow.\n<b>\nVery.\n</b>\n\n#重要\n---\nHigh.\n"
+    );
+    assert!(
+        project.read(SKILL).ends_with("at ten.\n\n</steps>\n\n<rules>\n## End\nNo.\n</rules>\n")
+    );
+    assert_eq!(project.run("extract tides Tables").status, 2);
+}
+
+#[test]
+fn paths_lose_the_skills_variable_and_prose_that_names_a_heading_is_listed() {
+    let body = "See \"Night runs\" below.\n\n## Run\n\n### Night runs\n\n`sh \"${CLAUDE_SKILL_DIR}/a.sh\"` or [it](${CLAUDE_SKILL_DIR}/a.sh)\n";
+    let project = Project::new(&[(SKILL, &skill("", body)), ("skills/tides/a.sh", "")]);
+    let run = extract(&project, &["tides", "Run", "--when", "asked"]);
+    assert!(run.stdout.contains("SKILL.md:5: `Night runs`"), "{run:?}");
+    assert!(
+        project.read(SKILL).ends_with("when asked. Its paths start at `${CLAUDE_SKILL_DIR}`.\n")
+    );
+    assert!(
+        project
+            .read("skills/tides/references/run.md")
+            .ends_with("`sh \"a.sh\"` or [it](../a.sh)\n")
     );
 }

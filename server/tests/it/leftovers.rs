@@ -67,7 +67,9 @@ fn a_rename_names_what_it_leaves() {
 #[test]
 fn doubtful_edits_ask_for_confirmation() {
     // Neovim asks about a whole step, so doubtful edits get a step of their own.
-    for (name, step_count) in [("Visual Studio Code", 1), ("Neovim", 2)] {
+    for (name, step_count, place) in
+        [("Visual Studio Code", 1, ""), ("Neovim", 2, " in skills/ship/SKILL.md")]
+    {
         let mut editor = with_leftovers(|params| {
             confirm_edits(params);
             params["clientInfo"] = json!({ "name": name });
@@ -80,7 +82,10 @@ fn doubtful_edits_ask_for_confirmation() {
         assert!(edits[0]["annotationId"].is_null());
         let id = edits[1]["annotationId"].as_str().unwrap();
         assert_eq!(edit["changeAnnotations"][id]["needsConfirmation"], true);
-        assert_eq!(edit["changeAnnotations"][id]["label"], "Also change “health” to “wellness”");
+        assert_eq!(
+            edit["changeAnnotations"][id]["label"],
+            format!("Also change “health” to “wellness”{place}")
+        );
         assert!(shown(&mut editor)[0].starts_with("Not edited, unless you confirmed it: "));
         editor.apply(&edit);
         let renamed = DOUBTFUL_LINE.replace("health", "wellness");

@@ -11,7 +11,7 @@ fn project(text: &str) -> Project {
         (SKILL, text),
         (BERTHS, &named_skill("berths", "", "")),
         ("skills/sea-charts/SKILL.md", &named_skill("sea-charts", "", "")),
-        ("README.md", "1. **tides**\n2. **berths:** beds\n"),
+        ("README.md", "# Skills\n1. **tides**\n2. **berths:** beds\n"),
     ])
 }
 
@@ -36,7 +36,7 @@ fn a_rename_edits_the_lists_and_asks_about_the_rest() {
         .replace("- **berths", "- **moorings")
         .replace("[`berths`](../berths", "[`moorings`](../moorings");
     assert_eq!(project.read(SKILL), skill("", &expected));
-    assert_eq!(project.read("README.md"), "1. **tides**\n2. **moorings:** beds\n");
+    assert_eq!(project.read("README.md"), "# Skills\n1. **tides**\n2. **moorings:** beds\n");
     assert!(run.stdout.contains("--include-doubtful"), "{run:?}");
 }
 
@@ -48,4 +48,28 @@ fn see_in_a_description_is_followed_and_is_a_doubtful_edit() {
     assert!(editor.project.run("rename berths moorings --diff").stderr.contains("see berths"));
     assert_eq!(editor.project.run("rename berths moorings --include-doubtful").status, 0);
     assert_eq!(editor.project.read(SKILL), text.replace("see berths", "see moorings"));
+}
+
+#[test]
+fn common_words_that_name_skills_are_not_surely_skills() {
+    for body in [
+        "## Scripts\n\n- `tides`\n- `berths`\n",
+        "## Skill options\n\n- `berths`\n- `quiet`\n",
+        "## Skills\n\n- [`berths`](https://example.org)\n",
+    ] {
+        let project = project(&skill("", body));
+        assert_eq!(project.run("rename berths moorings").status, 0);
+        assert_eq!(project.read(SKILL), skill("", body));
+    }
+}
+
+#[test]
+fn a_one_word_name_is_found_among_other_names_and_stays_in_a_changelog() {
+    let project = project(&skill("", ""));
+    let readme = "[berths](skills/berths/)\n\nUse tides, berths or neither, with `add --skill a berths`.\n\n- berths\n\nMany berths.\n";
+    project.write("README.md", readme);
+    project.write("VERSIONS.md", "Added `berths`.\n");
+    assert_eq!(project.run("rename berths moorings --include-doubtful").status, 0);
+    assert_eq!(project.read("README.md"), readme.replacen("berths", "moorings", 5));
+    assert_eq!(project.read("VERSIONS.md"), "Added `berths`.\n");
 }

@@ -14,7 +14,7 @@ const POINTERS: [(&str, &str); 11] = [
     ),
     (
         "README.md",
-        "Good health. [‹health›](p/skills/«health»/SKILL.md#top), `sea:«health»`, `land:health`.\nType /‹health›.\n[x](P/Other.md) [y](q/skills/health)\nhttps://example.org/a/tree/main/p/skills/‹health›\n",
+        "Good health. [«health»](p/skills/«health»/SKILL.md#top), `sea:«health»`, `land:health`.\nType /‹health›.\n[x](P/Other.md) [y](q/skills/health)\nhttps://example.org/a/tree/main/p/skills/‹health›\n",
     ),
     ("CHANGELOG.md", "Added `sea:‹health›`.\n"),
     (

@@ -120,7 +120,7 @@ fn link_destination(before: &str) -> Option<(&str, PathSyntax)> {
     let definition = || {
         let label =
             before.trim_start().strip_prefix('[').filter(|label| !label.starts_with('^'))?;
-        Some(label.split_once("]: ")?.1)
+        Some(label.split_once("]: ")?.1.trim_start())
     };
     let attribute = || {
         let (name, typed) = before.rsplit_once(['"', '\''])?;

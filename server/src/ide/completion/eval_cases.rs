@@ -30,7 +30,13 @@ pub fn next_json_case(file: &FileContext, typed: Span) -> Completion {
     let ids = file.text().split("\"id\":").skip(1).filter_map(|rest| {
         rest.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()
     });
-    snippet(file, typed, "A new case", &json_case(ids.max().map_or(1, |id| id.saturating_add(1))))
+    let comma = if file.text()[typed.end..].trim_start().starts_with('{') { "," } else { "" };
+    snippet(
+        file,
+        typed,
+        "A new case",
+        &(json_case(ids.max().map_or(1, |id| id.saturating_add(1))) + comma),
+    )
 }
 
 fn json_case(id: u32) -> String {

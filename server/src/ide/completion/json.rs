@@ -23,7 +23,10 @@ pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
     let start = string_start.unwrap_or(text[..offset].trim_end_matches(is_word_character).len());
     let (typed, path) = (Span::new(start, offset), keys_to(&open));
     let quote = if string_start.is_some() { "" } else { "\"" };
-    if string_start.is_none() && !text[..start].trim_end().ends_with(['{', '[', ',', ':']) {
+    let lacks_value = innermost.expects_key || !text[offset..].starts_with('"');
+    if string_start.is_none()
+        && !(text[..start].trim_end().ends_with(['{', '[', ',', ':']) && lacks_value)
+    {
         return Vec::new();
     } else if innermost.expects_key {
         let (span, suffix) = key_replacement(text, typed, string_start.is_some());

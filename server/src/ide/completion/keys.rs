@@ -19,13 +19,8 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     {
         return Vec::new();
     }
-    // A key that is typed at the start of the closing fence needs a line of its own.
-    let is_on_fence =
-        text[context.typed.end..line_at(text, context.typed.end).end()].trim_end() == "---";
-    let span =
-        if is_on_fence { context.typed } else { whole_word(text, context.typed, is_key_character) };
+    let span = whole_word(text, context.typed, is_key_character);
     let has_colon = text[span.end..].trim_start_matches(' ').starts_with(':');
-    let line_end = if is_on_fence { line_ending(text) } else { "" };
     let is_top_of_skill = file.role == Role::SkillFile && context.parents.is_empty();
     let is_wanted = |key: &Key| {
         !is_top_of_skill
@@ -35,14 +30,12 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     let mut keys = schema::keys_under(&file.document, file.role, &context.parents);
     keys.retain(|key| !context.siblings.contains(&key.name.as_str()) && is_wanted(key));
     keys.sort_by_key(|key| !key.required);
-    let inserted = |key: &Key| match has_colon {
-        true => key.name.clone(),
-        false => key.name.clone() + &after_key(text, span, &key.shape),
-    };
     let complete = |key: &Key| Completion {
-        text: inserted(key) + line_end,
-        // Editors indent each line of a snippet like the first, which here has no indentation.
-        snippet: is_on_fence.then(|| format!("{}$0{line_end}", inserted(key))),
+        text: if has_colon {
+            key.name.clone()
+        } else {
+            key.name.clone() + &after_key(text, span, &key.shape)
+        },
         detail: key.required.then(|| "required".into()),
         documentation: Some(describe(file, key, context.parents.is_empty())),
         retrigger: !key.shape.choices().is_empty()

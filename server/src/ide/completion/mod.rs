@@ -59,6 +59,14 @@ impl Completion {
             retrigger: false,
         }
     }
+
+    /// For a field that is typed at the start of the closing `---`, which needs its line back.
+    fn keep_fence(&mut self, offset: usize, ending: &str) {
+        self.span.end = offset;
+        let escaped = self.text.replace('\\', "\\\\").replace('$', "\\$");
+        self.snippet = Some(format!("{escaped}$0{ending}"));
+        self.text += ending;
+    }
 }
 
 /// The completions at `offset`, in the order in which to list them.
@@ -79,7 +87,13 @@ pub fn at(file: &FileContext, offset: usize) -> Vec<Completion> {
     if completions.iter().any(is_typed) {
         return Vec::new();
     }
-    if offset == file.document.line_at(offset).end {
+    let line_end = file.document.line_at(offset).end;
+    if file.role == Role::SkillFile && text[offset..line_end].trim_end() == "---" {
+        completions
+            .iter_mut()
+            .for_each(|completion| completion.keep_fence(offset, line_ending(text)));
+    }
+    if offset == line_end {
         completions.retain(|candidate| {
             matches!(candidate.kind, Kind::Field | Kind::Skill | Kind::Snippet)
                 || candidate.label.to_lowercase().starts_with(&typed(candidate).to_lowercase())
@@ -112,6 +126,12 @@ pub fn ends_line_of_code(file: &FileContext, offset: usize) -> bool {
 /// `typed`, with the rest of the word that the cursor is in.
 fn whole_word(text: &str, typed: Span, is_part: impl Fn(char) -> bool) -> Span {
     Span::new(typed.start, text.len() - text[typed.end..].trim_start_matches(is_part).len())
+}
+
+/// Like `whole_word`, where prose may follow without a space: a full stop, or Chinese or Japanese.
+fn word_in_prose(text: &str, typed: Span, is_part: impl Fn(char) -> bool) -> Span {
+    let word = whole_word(text, typed, |c| is_part(c) && c < '\u{2e80}');
+    Span::new(word.start, typed.end + text[typed.end..word.end].trim_end_matches('.').len())
 }
 
 /// Moves an offset out of a line ending or a byte order mark.

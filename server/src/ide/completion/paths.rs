@@ -5,8 +5,10 @@ use std::path::Path;
 use unicode_normalization::char::is_combining_mark;
 
 use super::whole_word;
+use super::word_in_prose;
 use super::{Completion, Kind};
 use crate::document::reference::{Base, base_of_variable, decode, encode_link};
+use crate::document::reference::{Form, Reference};
 use crate::syntax::paths::has_known_extension;
 use crate::syntax::paths::variable_len;
 use crate::text::{Span, paths};
@@ -44,7 +46,14 @@ pub fn complete(file: &FileContext, typed: Span, syntax: PathSyntax) -> Vec<Comp
     match typed.of(file.text()).split_once('#') {
         Some((path, _)) => {
             let fragment = Span::new(typed.start + path.len() + 1, typed.end);
-            let span = whole_word(file.text(), fragment, |c| is_name_character(c) && c != '.');
+            let is_part = |c| is_name_character(c) && c != '.';
+            let span = Some(whole_word(file.text(), fragment, is_part))
+                .filter(|span| {
+                    file.document
+                        .reference_at(span.end)
+                        .is_some_and(|own| own.is_link() || own.form == Form::Code)
+                })
+                .unwrap_or_else(|| word_in_prose(file.text(), fragment, is_part));
             anchors(file, base, &decode(path), span)
         }
         None => entries(file, base, typed, syntax),
@@ -115,15 +124,19 @@ pub fn entries(file: &FileContext, base: Base, typed: Span, syntax: PathSyntax) 
 /// The name that the cursor is in, of which `typed` is the start.
 fn whole_name(file: &FileContext, typed: Span, syntax: PathSyntax) -> Span {
     let text = file.text();
-    let reference = file.document.reference_at(typed.end);
-    // Only the parser knows where a name ends that has spaces, or Chinese prose after it.
-    if let Some(path) = reference.map(|own| own.path).filter(|path| path.has_cursor(typed.end)) {
-        return whole_word(&text[..path.end], typed, |c| c != '/');
+    let reference =
+        file.document.reference_at(typed.end).filter(|own| own.path.has_cursor(typed.end));
+    // Only the parser knows where a name ends that has spaces or Chinese letters.
+    let is_delimited = |own: &&Reference| {
+        syntax == PathSyntax::Bracketed
+            || own.form == Form::Code
+            || (own.is_link() && !own.has_bare_space(text))
+            || file.resolver().resolve(own).target().is_some()
+    };
+    match reference.filter(is_delimited) {
+        Some(reference) => whole_word(&text[..reference.path.end], typed, |c| c != '/'),
+        None => word_in_prose(text, typed, is_name_character),
     }
-    let name = whole_word(text, typed, |c| {
-        is_name_character(c) || (c == ' ' && syntax == PathSyntax::Bracketed)
-    });
-    Span::new(name.start, typed.end + text[typed.end..name.end].trim_end_matches(['.', ' ']).len())
 }
 
 fn is_name_character(character: char) -> bool {

@@ -1,6 +1,7 @@
 //! Values for a key: words of an enum, paths, names, licences and tools.
 
 use super::whole_word;
+use super::word_in_prose;
 use super::yaml_context::YamlContext;
 use super::{Completion, Kind, paths};
 use crate::document::reference::Base;
@@ -26,7 +27,7 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     let typed = context.typed.of(text);
     let last_word = typed.rsplit([' ', ',', '[', '"', '\'']).next().unwrap_or(typed);
     let word = Span::new(context.typed.end - last_word.len(), context.typed.end);
-    let whole = whole_word(text, word, |c| !c.is_whitespace() && !",]\"'(".contains(c));
+    let whole = word_in_prose(text, word, |c| c.is_alphanumeric() || "-_.+".contains(c));
     let mut completions = match (file.role, &path[..]) {
         (Role::SkillFile, ["name"]) | (Role::Cases, ["skill"]) => {
             folder_name(file, context.typed).into_iter().collect()
@@ -72,7 +73,7 @@ fn folder_name(file: &FileContext, typed: Span) -> Option<Completion> {
         Some(to_legal_name(file.skill.as_ref()?.folder_name())).filter(|name| !name.is_empty())?;
     let is_quoted = typed.of(file.text()).starts_with(['"', '\'']);
     let span = Span::new(typed.start + usize::from(is_quoted), typed.end);
-    let span = whole_word(file.text(), span, |c| !c.is_whitespace() && !"\"'".contains(c));
+    let span = whole_word(file.text(), span, |c| c.is_alphanumeric() || "-_".contains(c));
     let text = if is_quoted { name.clone() } else { scalar::write(&name) };
     Some(Completion {
         text,
@@ -83,7 +84,7 @@ fn folder_name(file: &FileContext, typed: Span) -> Option<Completion> {
 
 /// Whether a licence is next after `before`. The field may also hold a sentence.
 fn starts_license(before: &str) -> bool {
-    let previous = before.split([' ', '[', '"', '\'']).rfind(|word| !word.is_empty());
+    let previous = before.split([' ', '(', '[', '"', '\'']).rfind(|word| !word.is_empty());
     previous.is_none_or(|word| matches!(word, "OR" | "AND") || word.ends_with(','))
 }
 

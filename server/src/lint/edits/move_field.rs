@@ -62,8 +62,8 @@ pub fn remove_field(context: &Context, entry: &Entry) -> Option<Vec<Edit>> {
     (is_plain && is_single && verifier.is_valid_removal(&edits)).then_some(edits)
 }
 
-/// The end of the field's lines. Comments below it count if they are indented, or are items of its
-/// list that were commented out.
+/// The end of the field's lines. Comments below it count if they are indented, or are lines of its
+/// list or map that were commented out.
 fn end_of_field(context: &Context, entry: &Entry) -> usize {
     let text = context.text;
     let (indent, end) =
@@ -73,6 +73,7 @@ fn end_of_field(context: &Context, entry: &Entry) -> usize {
         comment.is_some_and(|comment| {
             line.indent() > indent
                 || (entry.value.is_list() && comment.trim_start().starts_with("- "))
+                || (entry.value.scalar().is_none() && comment.starts_with("  "))
         })
     };
     let below = lines_in(text, Span::new(end, text.len())).filter(|line| !line.is_blank());
@@ -135,7 +136,7 @@ impl<'a, 'c> FieldMove<'a, 'c> {
             ));
         };
         let map = &metadata.value;
-        if map.has_properties
+        if (map.has_properties && map.entries().is_empty())
             || map.is_alias()
             || !(map.is_map() || map.is_null())
             || map.entry(&self.entry.key).is_some()

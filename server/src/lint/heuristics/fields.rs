@@ -25,11 +25,14 @@ pub fn may_be_prose(text: &str, entry: &Entry) -> bool {
 
 /// Whether the entry is the description's next line, which has a colon and lacks its indentation.
 pub fn continues_description(context: &Context, entry: &Entry) -> bool {
-    const OPENERS: [&str; 8] =
-        ["trigger", "triggers", "example", "examples", "note", "important", "usage", "when"];
-    let (text, key) = (context.text, &entry.key);
-    let is_sentence = key.contains(' ')
-        || (key.starts_with(char::is_uppercase) && OPENERS.contains(&key.to_lowercase().as_str()));
+    const OPENERS: &str = "use trigger triggers example examples note important usage when do not for also invoke activate";
+    let (text, key) = (context.text, entry.key.to_lowercase());
+    let words: Vec<&str> = key.split(' ').collect();
+    // `Created by` and `Last updated` are fields.
+    let is_sentence = words.len() > 2
+        || ((words.len() == 2 || key != entry.key)
+            && OPENERS.split(' ').any(|opener| opener == words[0]))
+        || ["使用", "触发"].iter().any(|opener| key.starts_with(opener));
     let follows = |description: &Node| {
         let between = Span::new(
             line_at(text, description.span.end).next.min(entry.key_span.start),

@@ -87,6 +87,11 @@ impl PathCues {
             || PHRASES.iter().any(|phrase| near.contains(phrase))
     }
 
+    pub fn is_changed(&self) -> bool {
+        const VERBS: [&str; 7] = ["edit", "update", "append", "modify", "change", "record", "bump"];
+        self.is_created() || words(&self.before).any(|word| VERBS.contains(&word))
+    }
+
     pub fn is_conditional(&self) -> bool {
         const STATES: [&str; 6] =
             ["exists", "exist", "present", "available", "installed", "created"];
@@ -138,6 +143,22 @@ impl PathCues {
         let has_it = |text: &str| text.contains(word) && words(text).any(|own| own == word);
         has_it(&self.before) || has_it(&self.after)
     }
+}
+
+/// Whether the line says that what it names need not be there, or comes from elsewhere.
+pub fn is_optional(line: &str) -> bool {
+    const PHRASES: [&str; 8] = [
+        "when installed",
+        "if installed",
+        "if available",
+        "when available",
+        "(optional",
+        "(planned",
+        "(external",
+        "://",
+    ];
+    let line = line.to_lowercase();
+    PHRASES.iter().any(|phrase| line.contains(phrase))
 }
 
 /// A name that stands for any file, such as `foo.md` or `stepN.md`.

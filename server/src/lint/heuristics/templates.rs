@@ -81,7 +81,7 @@ fn is_template(context: &Context, skill: &Skill) -> bool {
 }
 
 /// Whether the skill is another skill's test data or example, which no client is meant to load.
-fn is_sample(context: &Context, skill: &Skill) -> bool {
+pub fn is_sample(context: &Context, skill: &Skill) -> bool {
     const SAMPLE_FOLDERS: [&str; 7] =
         ["references", "assets", "examples", "fixtures", "tests", "evals", "templates"];
     let mut ancestors = skill.root.ancestors().skip(1).take(3);

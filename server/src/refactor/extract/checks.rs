@@ -1,22 +1,28 @@
 //! Decides where sections go, or why they must stay.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::sections::Section;
 use crate::document::Document;
+use crate::document::reference::Reference;
 use crate::document::{Format, Role, arguments};
 use crate::refactor::preconditions::check_writable;
 use crate::refactor::{Result, new_file};
 use crate::spec::claude_code::{ARGUMENTS, VARIABLES};
 use crate::spec::fields::to_legal_name;
 use crate::syntax::markdown;
+use crate::syntax::markdown::{LinkKind, Markdown};
 use crate::syntax::substitutions::{Dollar, dollars, injections};
 use crate::text::paths;
 use crate::text::words::code;
+use crate::text::words::one_line;
 use crate::text::{Edit, apply_edits};
 use crate::workspace::FileContext;
 use crate::workspace::Skill;
 use crate::workspace::resolve::Resolution;
+
+pub const SKILL_VARIABLE: &str = "${CLAUDE_SKILL_DIR}";
 
 /// The file that `sections` go to: `chosen`, or else a new one that is named after the first.
 pub fn destination(
@@ -26,8 +32,11 @@ pub fn destination(
 ) -> Result<PathBuf> {
     let first = sections.first().ok_or("There is no section here.")?;
     check_writable(file.workspace, &file.document.path)?;
-    for section in sections {
-        check_movable(file, *section)?;
+    if let Some(pointer) = sections.iter().find(|section| section.is_pointer(&file.document)) {
+        let title = code(pointer.heading.title.trim());
+        return Err(format!(
+            "The section {title} only points to another file, so there is nothing to extract."
+        ));
     }
     if let Some(path) = chosen {
         return check_chosen(file, path).map(|()| path.into());
@@ -44,20 +53,28 @@ pub fn destination(
     )
 }
 
-fn check_movable(file: &FileContext, section: Section) -> Result<()> {
-    let title = code(section.heading.title.trim());
-    if section.is_pointer(&file.document) {
-        return Err(format!(
-            "The section {title} only points to another file, so there is nothing to extract."
-        ));
-    }
-    match first_substitution(file, section).filter(|_| file.role == Role::SkillFile) {
-        Some(text) => Err(format!(
-            "The section {title} has {}, which Claude Code replaces only in SKILL.md. Move that text out of the section first or, if it is meant literally, put a backslash before it.",
-            code(text)
-        )),
-        None => Ok(()),
-    }
+/// Apart from `destination`, so that an editor offers the action, and then shows this reason.
+pub fn check_substitutions(file: &FileContext, section: Section) -> Result<()> {
+    let Some(text) = first_substitution(file, section).filter(|_| file.role == Role::SkillFile)
+    else {
+        return Ok(());
+    };
+    let escape = if text.starts_with("${") {
+        ""
+    } else {
+        " or, if it is meant literally, put a backslash before it"
+    };
+    Err(format!(
+        "The section {} has {}, which Claude Code replaces only in SKILL.md. Move that text out of the section first{escape}.",
+        code(section.heading.title.trim()),
+        code(text)
+    ))
+}
+
+/// Whether the path follows `${CLAUDE_SKILL_DIR}`. In another file, it is written without the variable.
+pub fn follows_skill_variable(file: &FileContext, reference: &Reference) -> bool {
+    file.role == Role::SkillFile
+        && file.text()[reference.span.start..reference.path.start].contains(SKILL_VARIABLE)
 }
 
 fn check_chosen(file: &FileContext, path: &Path) -> Result<()> {
@@ -66,7 +83,7 @@ fn check_chosen(file: &FileContext, path: &Path) -> Result<()> {
         .zip(file.skill.as_ref())
         .is_some_and(|(owner, own)| owner.root == own.root);
     let fault = if !is_in_skill || !file.is_inside_workspace(path) {
-        "is outside the skill, so it would not be installed with it"
+        "is outside the skill, so it would not be installed with it. The path starts at the current folder"
     } else if Format::of(path) != Format::Markdown || workspace.is_folder(path) {
         "cannot take a section. Name a Markdown file other than SKILL.md"
     } else if workspace.is_same_path(path, &file.document.path) {
@@ -94,7 +111,11 @@ fn first_substitution<'a>(file: &'a FileContext, section: Section) -> Option<&'a
         dollar.name == ARGUMENTS
             || named.contains(&dollar.name)
             || (takes_arguments && dollar.position().is_some_and(|position| position < 10))
-            || VARIABLES.iter().any(|(known, _)| *known == dollar.name)
+            || (VARIABLES.iter().any(|(known, _)| *known == dollar.name)
+                && !file
+                    .document
+                    .reference_at(dollar.span.start)
+                    .is_some_and(|path| follows_skill_variable(file, path)))
     };
     let variable =
         dollars(text, section.span.start).find(is_replaced).map(|dollar| dollar.span.of(text));
@@ -115,19 +136,26 @@ pub fn check_appended(existing: &Document, edit: &Edit) -> Result<()> {
             "{name} ends inside a code block or a comment, which would swallow the section. Close it first."
         ));
     }
-    let labels = |text: &str| -> Vec<String> {
-        let definitions = text
-            .lines()
-            .filter(|line| line.starts_with('['))
-            .filter_map(|line| line.split_once("]: "));
-        definitions.map(|(label, _)| format!("{}]", label.to_lowercase())).collect()
-    };
-    let taken = labels(&existing.text);
-    match labels(&edit.text).into_iter().find(|label| taken.contains(label)) {
+    let present = definitions(&existing.text, existing.markdown());
+    let differs =
+        |(label, value): &(String, &str)| present.get(label).is_some_and(|own| own != value);
+    match definitions(&edit.text, &added).into_iter().find(differs).map(|(label, _)| label + "]") {
         Some(label) => Err(format!(
             "{name} defines {} too, so a link would change. Rename one of the two first.",
             code(&label)
         )),
         None => Ok(()),
     }
+}
+
+/// The link and footnote definitions by label.
+fn definitions<'a>(text: &'a str, markdown: &Markdown) -> BTreeMap<String, &'a str> {
+    let links = markdown
+        .links
+        .iter()
+        .filter(|link| link.kind == LinkKind::Definition)
+        .map(|link| link.span);
+    let all = links.chain(markdown.definition_uses.iter().map(|(_, definition)| *definition));
+    let parts = all.filter_map(|span| span.of(text).split_once("]:"));
+    parts.map(|(label, value)| (one_line(label).to_lowercase(), value.trim())).collect()
 }

@@ -8,10 +8,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use checks::check_substitutions;
 pub(super) use checks::destination;
 pub use sections::{Section, largest, outermost, sections};
 
 use super::leftovers::{self, Renamed};
+use super::names::whole_words;
 use super::rebase::Rebase;
 use super::{Change, Result, anchors, baseline, usages, warnings};
 use crate::document::directives::{Directive, MARKER, directives};
@@ -21,6 +23,8 @@ use crate::syntax::markdown::Heading;
 use crate::syntax::slug::unique_slugs;
 use crate::syntax::substitutions::dollars;
 use crate::text::lines::{line_at, line_ending};
+use crate::text::typos::letters;
+use crate::text::words::one_line;
 use crate::text::words::{capitalized, code};
 use crate::text::{Edit, Location, Span, apply_edits, paths};
 use crate::workspace::FileContext;
@@ -34,6 +38,7 @@ pub fn extract(
 ) -> Result<Change> {
     let sections = outermost(sections);
     let destination = destination(file, &sections, to)?;
+    sections.iter().try_for_each(|section| check_substitutions(file, *section))?;
     let source = &file.document;
     let referrers = usages::referrers(file.workspace, &[&source.path], &[]);
     // Several paths may lead to a file, and all its edits must use the same path.
@@ -62,6 +67,15 @@ pub fn extract(
     let renamed: Vec<Renamed> =
         extracted.map(|(_, slug)| Renamed::Anchor(&source.path, slug, None)).collect();
     extraction.leave_pointer(when, &mut change);
+    for from in referrers
+        .iter()
+        .filter(|from| from.skill == file.skill && from.document.path != source.path)
+        .chain([file])
+    {
+        for span in extraction.quoted_titles(&from.document) {
+            change.leave(&from.document, span, None);
+        }
+    }
     leftovers::add(file.workspace, &renamed, &mut change);
     change.warnings.extend(extraction.warnings());
     Ok(change)
@@ -93,10 +107,12 @@ impl<'a, 's> Extraction<'a, 's> {
             _ => {
                 let stem = paths::split_extension(paths::file_name(&destination)).0;
                 let words: Vec<&str> = stem.split(|c: char| !c.is_alphanumeric()).collect();
-                (
-                    sections.iter().map(|section| section.span).collect(),
-                    Some(capitalized(words.join(" ").trim())),
-                )
+                let first = &sections[0].heading;
+                let title = match letters(stem) == letters(&first.title) {
+                    true => one_line(&first.title),
+                    false => capitalized(words.join(" ").trim()),
+                };
+                (sections.iter().map(|section| section.span).collect(), Some(title))
             }
         };
         let mut extraction = Self {
@@ -188,6 +204,17 @@ impl<'a, 's> Extraction<'a, 's> {
         let rebase = Rebase::new(self.file, source_file.to_path_buf(), &[]);
         for reference in self.document.references().iter().filter(|own| span.covers(own.span)) {
             match self.follow_anchor(self.file, reference, source_file) {
+                _ if source_file != self.document.path
+                    && checks::follows_skill_variable(self.file, reference) =>
+                {
+                    let up = paths::relative(paths::parent(source_file), self.file.fallback_root());
+                    let start =
+                        if reference.is_link() && up != "." { up + "/" } else { String::new() };
+                    edits.push(Edit::replace(
+                        Span::new(reference.span.start, reference.path.start),
+                        start,
+                    ));
+                }
                 anchored if anchored.is_empty() => edits.extend(rebase.edit(reference)),
                 anchored => edits.extend(anchored),
             }
@@ -231,15 +258,15 @@ impl<'a, 's> Extraction<'a, 's> {
     fn section_text(&self, section: &Section) -> String {
         let (text, has_company) =
             (&self.document.text, self.title.is_some() || self.existing.is_some());
+        let has_marks = |heading: &str| heading.starts_with('#') && !heading.contains(['\n', '\r']);
         let headings = self.document.markdown().headings.iter();
         let inside = headings.filter(|heading| {
             has_company && heading.is_top_level && section.span.covers(heading.span)
         });
-        let edits =
-            inside.filter(|heading| heading.span.of(text).starts_with('#')).map(|heading| {
-                let level = (heading.level + 2 - section.heading.level).min(6);
-                Edit::replace(Span::sized(heading.span.start, heading.level), "#".repeat(level))
-            });
+        let edits = inside.filter(|heading| has_marks(heading.span.of(text))).map(|heading| {
+            let level = (heading.level + 2 - section.heading.level).min(6);
+            Edit::replace(Span::sized(heading.span.start, heading.level), "#".repeat(level))
+        });
         self.rebased_text(section.span, &self.destination, edits.collect())
     }
 
@@ -311,6 +338,21 @@ impl<'a, 's> Extraction<'a, 's> {
             .iter()
             .map(|span| Edit::delete(Span::new(text[..span.start].trim_end().len(), span.end)));
         change.edit(&self.file.document, removals.chain([Edit::replace(first, replacement)]));
+    }
+
+    /// Where prose names a heading that leaves, as in: see "Spring tides" below.
+    fn quoted_titles(&self, document: &Document) -> Vec<Span> {
+        let leaving =
+            self.document.markdown().headings.iter().filter(|heading| self.is_moved(heading.span));
+        let titles = leaving
+            .map(|heading| heading.title.trim())
+            .filter(|title| Some(*title) != self.title.as_deref());
+        let is_quoted = |span: &Span| {
+            let before = &document.text[..span.start];
+            let ends_title = document.text[span.end..].starts_with(['`', '"', '”']);
+            ends_title && before.trim_end_matches(['#', ' ']).ends_with(['`', '"', '“'])
+        };
+        titles.flat_map(|title| whole_words(&document.text, title)).filter(is_quoted).collect()
     }
 
     fn warnings(&self) -> impl Iterator<Item = String> {

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::checks::{SKILL_VARIABLE, follows_skill_variable};
 use super::sections::Section;
 use crate::document::Role;
+use crate::document::reference::Reference;
 use crate::document::reference::encode_link;
 use crate::text::words::{join, one_line};
 use crate::text::{Span, paths};
@@ -40,7 +42,20 @@ pub fn write(
     let further =
         join(further.iter().filter(|path| *path != destination).map(|path| link(path)), "and");
     let further = if further.is_empty() { further } else { format!(" It draws on {further}.") };
-    (format!("{start}{condition}.{further}"), Span::sized(start.len(), condition.len()))
+    let has_variable = |reference: &Reference| {
+        follows_skill_variable(file, reference)
+            && sections.iter().any(|section| section.span.covers(reference.span))
+    };
+    let base = file
+        .document
+        .references()
+        .iter()
+        .any(has_variable)
+        .then(|| format!(" Its paths start at `{SKILL_VARIABLE}`."));
+    (
+        format!("{start}{condition}.{}{further}", base.unwrap_or_default()),
+        Span::sized(start.len(), condition.len()),
+    )
 }
 
 /// The author may have written the "when" and the full stop too.

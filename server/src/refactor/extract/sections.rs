@@ -2,6 +2,8 @@
 
 use crate::document::{Document, Role};
 use crate::syntax::markdown::{Heading, LinkKind};
+use crate::syntax::markdown::{Markdown, Region, RegionKind};
+use crate::text::lines::line_at;
 use crate::text::lines::{Line, lines_in};
 use crate::text::{Span, paths};
 use crate::workspace::FileContext;
@@ -20,9 +22,36 @@ pub fn sections<'a>(file: &'a FileContext) -> Vec<Section<'a>> {
     }
     let (text, markdown) = (file.text(), file.document.markdown());
     let all = markdown.headings.iter().zip(markdown.sections(text.len()));
-    all.map(|(heading, span)| Section { heading, span: span.trim_end(text) })
-        .filter(|section| section.span.end > section.heading.span.end)
-        .collect()
+    all.map(|(heading, span)| Section {
+        heading,
+        span: within_tags(text, markdown, span).trim_end(text),
+    })
+    .filter(|section| section.span.end > section.heading.span.end)
+    .collect()
+}
+
+/// `section` up to the first tag on a line of its own whose partner is outside the section.
+fn within_tags(text: &str, markdown: &Markdown, section: Span) -> Span {
+    let regions =
+        &markdown.regions[markdown.regions.partition_point(|own| own.span.start < section.start)..];
+    let inside = regions.iter().take_while(|region| region.span.start < section.end);
+    let mut open: Vec<(&str, usize)> = Vec::new();
+    for Region { span, .. } in inside.filter(|region| region.kind == RegionKind::Html) {
+        let (tag, line) = (span.of(text), line_at(text, span.start));
+        let name = tag.trim_start_matches(['<', '/']).split([' ', '>']).next().unwrap_or_default();
+        if !tag.starts_with("</") {
+            open.push((name, line.start));
+        } else if let Some(index) = open.iter().rposition(|(own, _)| *own == name) {
+            open.truncate(index);
+        } else if line.text.trim() == tag {
+            return Span::new(section.start, line.start);
+        }
+    }
+    let last = open.last().filter(|(name, start)| {
+        line_at(text, *start).text.trim_end().ends_with('>')
+            && text[section.end..].contains(&format!("</{name}>"))
+    });
+    Span::new(section.start, last.map_or(section.end, |(_, start)| *start))
 }
 
 /// The largest sections that are not part of another, leaving out a title that heads the whole file.
@@ -56,8 +85,9 @@ impl Section<'_> {
         let is_pointer = |line: &Line| {
             let path =
                 first_link(line).and_then(|link| link.destination.of(text).split('#').next());
-            ["Read [", "See ["].iter().any(|start| line.text.starts_with(start))
-                && line.text.matches(". ").count() <= 1
+
+            line.text.starts_with("Read [")
+                && (line.text.contains(" when ") || line.text.matches(". ").count() <= 1)
                 && path
                     .is_some_and(|path| !path.contains("://") && paths::is_markdown(path.as_ref()))
         };

@@ -145,15 +145,15 @@ pub fn explain(
         is_prose: entry_context.key == "description",
     };
     let syntax_error = match raw.of(text).chars().next() {
+        _ if entry_context.key == "metadata" && split_key(raw.of(text)).is_some() => {
+            value.entry_after_key()
+        }
         Some(quote @ ('"' | '\'')) => value.quoted(quote, error, absent_keys),
         Some('[' | '{') => value.bracketed(),
         Some('|' | '>') if value.has_block_header() => value.unindented(),
         Some(first) if value.starts_reserved(first) => {
             let span = Span::sized(raw.start, 1);
             Some(SyntaxError::new(SyntaxErrorKind::Reserved(first), span, value.quote(raw)))
-        }
-        _ if entry_context.key == "metadata" && split_key(raw.of(text)).is_some() => {
-            value.entry_after_key()
         }
         _ => value.plain(absent_keys),
     };

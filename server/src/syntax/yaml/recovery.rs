@@ -59,7 +59,14 @@ impl Recovery<'_> {
     /// Reads a block map or list piece by piece. `None` if `span` holds neither.
     fn collection(&mut self, span: Span, level: usize) -> Option<Node> {
         let first = lines_in(&self.masked, span).find(is_content).filter(|_| level < MAX_LEVEL)?;
-        let (indent, is_list) = (first.indent(), is_item(&first));
+        // If the first line is a slip, the first key shows the map's indentation.
+        let is_key = |line: &Line| {
+            split_key(line.content()).is_some()
+                && (!is_item(&first) || line.indent() == first.indent())
+        };
+        let model =
+            lines_in(&self.masked, span).find(is_key).filter(|_| level > 0).unwrap_or(first);
+        let (indent, is_list) = (model.indent(), is_item(&model));
         let starts_piece = |line: &Line| {
             line.indent() <= indent
                 && !line.indentation().contains('\t')

@@ -16,6 +16,7 @@ fn a_skill_from_a_chat_loses_its_fence_and_the_chatter() {
         format!("Here it is:\n\n```md\n{clean}```\n\nTell me what to change.\n"),
         format!("Sure!\n```\n{clean}```"),
         format!("```markdown\n{clean}"),
+        format!("## SKILL.md\n\n```md title=\"a\"\n# skills/tides/SKILL.md\n{clean}```\n"),
         format!("```yaml\n{front}```\n{body}"),
     ] {
         let found = findings(&pasted);
@@ -25,8 +26,9 @@ fn a_skill_from_a_chat_loses_its_fence_and_the_chatter() {
         );
         assert_eq!((fixed(&pasted, Safe), fixed(&pasted, Unsafe)), (pasted, clean.clone()));
     }
-    let more = "\n## More\n\nThis is no chatter.\n";
-    assert_eq!(fixed(&format!("````md\n{clean}````\n{more}"), Unsafe), clean.clone() + more);
+    for more in ["\n## More\n\nNo chatter.\n", "\n1. Look.\n", "\nThe script:\n\n```\nls\n```\n"] {
+        assert_eq!(fixed(&format!("```md\n{clean}```\n{more}"), Unsafe), clean.clone() + more);
+    }
     let example = format!("# Making skills\n\n```yaml\n{front}```\n");
     assert_eq!(findings(&example), ["missing-frontmatter error: # Making skills"]);
 }
@@ -55,7 +57,13 @@ fn slips_in_the_fields_are_mended_where_they_are() {
     ] {
         assert_eq!((findings(&slip).len(), fixed(&slip, Unsafe)), (1, mended));
     }
-    assert_eq!(findings(&with_fields("metadata:\n  a\n  zone: north")), ["yaml-syntax error: a"]);
+    for slip in ["  a", " a", "  - a"] {
+        let found = findings(&with_fields(&format!("metadata:\n{slip}\n  zone: north")));
+        assert_eq!(found, [format!("yaml-syntax error: {}", slip.trim())]);
+    }
+    assert_eq!(findings(&with_fields("allowed-tools:\n  - Read\n  -")), ["field-type error: -"]);
+    let field = with_fields("Created by: Ann");
+    assert_eq!(fixed(&field, Unsafe), field);
 }
 
 #[test]
@@ -128,6 +136,9 @@ fn a_reference_is_one_wherever_an_agent_reads_it() {
             "references/moon.md",
         ),
         ("<p>\n    <img src=\"x.png\"> See [it](references/moon.md).\n</p>", "references/moon.md"),
+        ("Read [it](references/v1.2 (old).md \"Title\").", "references/v1.2 (old).md"),
+        ("<steps>\n\tRead `references/moon.md`.\n</steps>", "references/moon.md"),
+        ("<img alt=\"a > b\" src=\"x.png\"> [it](references/moon.md)", "references/moon.md"),
         ("Read [it](references/full moon.md#top).", "references/full moon.md"),
         ("Read `skills/tides/references/moon.md`.", "skills/tides/references/moon.md"),
     ] {
@@ -142,6 +153,8 @@ fn a_reference_is_one_wherever_an_agent_reads_it() {
         "<steps>\n<!--\nRead [it](references/moon.md).\n-->\n</steps>",
         "<steps>\n```md\n\n[it](references/moon.md)\n```\n</steps>",
         "```sh\n# python ${CLAUDE_SKILL_DIR}/scripts/old.py\n```",
+        "<steps>\n    <!--\n    [it](references/moon.md)\n\n    -->\n</steps>",
+        "Call f[0](a, b.md).",
         "The array[0](see the file.md for more) is no link.",
     ] {
         assert_eq!(findings(&skill("", body)), NONE, "{body}");
@@ -190,10 +203,14 @@ fn a_listed_name_that_no_skill_has_needs_both_cues() {
     let table = "| Need | Skill |\n|---|---|\n| `a` | `berths` |\n| `b` | `sea-charts` |\n| `c` | `knots` |\n";
     for names in [list, table] {
         assert_eq!(found(&format!("## Related skills\n\n{names}")), ["unknown-skill info: knots"]);
-        assert_eq!(found(&format!("## Requirements\n\n{names}")), NONE);
+        assert_eq!(found(&format!("## Requirements\n\n{}", names.replace("Skill", "Tool"))), NONE);
         assert_eq!(found(&format!("## Related skills\n\n```\n{names}```")), NONE);
     }
     assert_eq!(found("## Related skills\n\n- `berths`\n- `knots`\n"), NONE);
+    assert_eq!(
+        found("## Related skills\n\n- `berths`\n- `sea-charts`\n- `knots`, when installed\n"),
+        NONE
+    );
 }
 
 #[test]

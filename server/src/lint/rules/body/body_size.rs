@@ -79,6 +79,7 @@ fn extractions(context: &Context) -> Vec<Fix> {
     let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED);
     let offers = sections
         .into_iter()
+        .filter(|section| extract::check_substitutions(context.file, *section).is_ok())
         .filter_map(|section| Refactoring::extracting(context.file, &[section], None));
     offers.map(|(title, refactoring)| Fix::refactoring(title, refactoring)).collect()
 }

@@ -1,3 +1,4 @@
+use crate::lint::heuristics::path_cues::is_optional;
 use crate::lint::rules::prelude::*;
 use crate::spec::claude_code;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
@@ -5,7 +6,10 @@ use crate::syntax::markdown::Markdown;
 use crate::syntax::mentions::MentionKind;
 use crate::syntax::mentions::{self, Mention};
 use crate::syntax::name_lists::is_skill_title;
+use crate::syntax::name_lists::section_at;
+use crate::text::lines::line_at;
 use crate::text::paths;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub static RULE: Rule = Rule {
@@ -81,17 +85,23 @@ fn report(context: &Context, mention: &Mention, meant: Option<&str>, out: &mut F
     });
 }
 
-/// Only sections with the word "skill" in their heading are read, which keeps a keystroke cheap.
+/// Only sections with the word "skill" in their heading or a column are read, which keeps a keystroke cheap.
 fn unknown_listed_names(context: &Context) -> Vec<Mention> {
-    let headings = context.document.markdown().headings.iter();
-    let titled = headings.filter(|heading| is_skill_title(&heading.title, heading.level));
-    let lists = titled.flat_map(|heading| context.file.name_lists_at(heading.span.start));
+    let (text, markdown) = (context.text, context.document.markdown());
+    let titled =
+        markdown.headings.iter().filter(|heading| is_skill_title(&heading.title, heading.level));
+    let columns = memchr::memmem::find_iter(text.as_bytes(), "| Skill");
+    let starts = titled.map(|heading| heading.span.start).chain(columns);
+    let sections: BTreeSet<Span> =
+        starts.map(|at| section_at(text, context.document.body_start(), markdown, at)).collect();
+    let lists = sections.into_iter().flat_map(|section| context.file.name_lists_at(section.start));
     let of_skills =
         lists.filter(|list| list.has_skill_title && context.file.has_mostly_skills(list));
     let mut names: Vec<Mention> = of_skills.flat_map(|list| list.names).collect();
     names.retain(|name| {
         name.plugin(context.text).is_none() && !is_known(context, name.name.of(context.text))
     });
+    names.retain(|name| !is_optional(line_at(context.text, name.sigil).text));
     names.sort_by_key(|name| name.name);
     names
 }

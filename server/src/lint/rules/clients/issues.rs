@@ -1,7 +1,5 @@
 //! What `client-rejects` and `client-degrades` share: reporting a client issue, with its fix.
 
-use std::path::PathBuf;
-
 use crate::compat;
 use crate::compat::issues::ClientIssue;
 use crate::compat::uses_of;
@@ -9,7 +7,6 @@ use crate::compat::{Reason, Verdict};
 use crate::document::reference::{Base, base_of_variable};
 use crate::lint::edits::{self, fold_trigger_text, set_text};
 use crate::lint::rules::prelude::*;
-use crate::refactor::Change;
 use crate::spec::client_fields::MANUAL_ONLY;
 use crate::spec::client_fields::client_field;
 use crate::spec::fields::name_fault;
@@ -17,10 +14,7 @@ use crate::spec::openai_yaml;
 use crate::spec::shape::Shape;
 use crate::syntax::markdown::RegionKind;
 use crate::syntax::substitutions::injections;
-use crate::syntax::yaml::Node;
 use crate::syntax::yaml::{Entry, Style, scalar};
-use crate::text::lines::line_at;
-use crate::text::lines::line_ending;
 use crate::text::paths;
 
 /// Reports each issue whose most severe verdict is `verdict`. If there are targets, only their
@@ -227,41 +221,9 @@ fn keep_guard(context: &Context, entry: &Entry) -> Option<Fix> {
         && context.workspace.protection(&path).is_none();
     let title = format!("Make the skill manual for Codex too, in `{}`", openai_yaml::PATH);
     Some(Fix {
-        files: helps.then(|| write_manual_policy(context, path))??,
+        files: helps.then(|| edits::write_manual_policy(context, path))??,
         ..Fix::new(Applicability::Unsafe, title, Vec::new())
     })
-}
-
-/// `None` if the file is faulty, or says the opposite.
-fn write_manual_policy(context: &Context, path: PathBuf) -> Option<Change> {
-    const ENTRY: &str = "allow_implicit_invocation: false";
-    let new_policy = |ending: &str| format!("policy:{ending}  {ENTRY}{ending}");
-    if !context.workspace.exists(&path) {
-        return Some(Change::creating(path, new_policy(line_ending(context.text))));
-    }
-    let document = context.workspace.document(&path);
-    let (text, yaml, ending) = (&document.text, document.yaml(), line_ending(&document.text));
-    let is_block_map = |node: &Node| node.is_map() && !node.is_flow() && !node.is_alias();
-    if document.unreadable.is_some()
-        || !yaml.errors.is_empty()
-        || !yaml.root.as_ref().is_none_or(is_block_map)
-    {
-        return None;
-    }
-    let edit = match yaml.get("policy") {
-        None if text.is_empty() || text.ends_with(['\n', '\r']) => {
-            Edit::insert(text.len(), new_policy(ending))
-        }
-        None => Edit::insert(text.len(), format!("{ending}{}", new_policy(ending))),
-        Some(policy)
-            if is_block_map(policy) && policy.get("allow_implicit_invocation").is_none() =>
-        {
-            let first = line_at(text, policy.span.start);
-            Edit::insert(first.start, format!("{}{ENTRY}{ending}", first.indentation()))
-        }
-        Some(_) => return None,
-    };
-    Some(Change::editing(&document, vec![edit]))
 }
 
 /// Changes only what is shaped like `<name>`, and so leaves `=>` and `a < b`.

@@ -37,8 +37,19 @@ fn check(context: &Context, out: &mut FindingSink) {
             "description" => &["skill-description", "E_SKILL_MANIFEST_INVALID"],
             _ => &["skill-optional-fields"],
         };
+        // In a list of tools, only the item is wrong.
+        let item = entry.value.items().iter().find(|item| {
+            key == "allowed-tools" && item.text().is_none() && !entry.value.is_alias()
+        });
+        let item = item.map(|item| {
+            if item.span.is_empty() {
+                context.document.line_at(item.span.start).trim(context.text)
+            } else {
+                item.span
+            }
+        });
         out.add(
-            entry.report_span(),
+            item.unwrap_or(entry.report_span()),
             format!("`{key}` must be {}, but {found}", field.shape.describe()),
         )
         .help(if key == "metadata" {

@@ -3,6 +3,7 @@ use crate::lint::heuristics::fields::continues_description;
 use crate::lint::heuristics::placeholders::{
     is_placeholder, is_retirement_notice, only_repeats_name,
 };
+use crate::lint::heuristics::templates::is_sample;
 use crate::lint::rules::prelude::*;
 use crate::spec::client_fields::{MANUAL_ONLY, TRIGGER_TEXT};
 use crate::syntax::yaml::Node;
@@ -36,6 +37,8 @@ fn check(context: &Context, out: &mut FindingSink) {
         || is_placeholder(description)
         || is_retirement_notice(description)
         || only_repeats_name(context.document, description)
+// The outer skill says when to read a nested one.
+|| context.skill.is_some_and(|skill| is_sample(context, skill))
     {
         return;
     }

@@ -158,6 +158,12 @@ fn repair(text: &str, error: &SyntaxError) -> Option<Fix> {
         SyntaxErrorKind::NoSpaceAfterColon => (true, "Write a colon and a space".into()),
         SyntaxErrorKind::TextAfterQuote => (is_prose, "Quote the value".into()),
         SyntaxErrorKind::Brackets => (is_prose, "Quote the value".into()),
+        // An unindented line below another field than the description may be a broken key.
+        _ if error.entry_context.key != "description"
+            && value.lines().skip(1).any(|line| line.starts_with(char::is_alphabetic)) =>
+        {
+            (false, "Quote the value".into())
+        }
         _ => (!is_collection, "Quote the value".into()),
     };
     Some(Fix::new(

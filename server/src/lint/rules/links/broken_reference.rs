@@ -83,6 +83,10 @@ fn check_missing(context: &Context, reference: &Reference, out: &mut FindingSink
         return;
     }
     let meant = if out.is_full() { None } else { suggest_path(context, reference) };
+    // The file that was meant shows that the link is no example.
+    if meant.is_some() && context.is_skill_file() && reference.is_link() {
+        level = level.max(Level::Warning);
+    }
     let mut advice = format!(
         ", so an agent cannot open it{}",
         repairs::advice(context, reference, meant.as_deref())

@@ -25,7 +25,7 @@ pub static RULE: Rule = Rule {
                   installing the skill are left alone, and so is the path of a skill that lies in a client's folder.",
     fix: Some(
         "writes the path from the skill's folder, after `${CLAUDE_SKILL_DIR}` if Claude Code is \
-         the only target (unsafe). Only an editor offers it in a command with an install location.",
+         the only target (unsafe). Only an editor offers it in a command that may depend on its working folder.",
     ),
     example: Example::body(
         "Read `/Users/marlow/.claude/skills/tides/references/tables.md`.",
@@ -211,6 +211,14 @@ fn make_portable(context: &Context, full_path: &FullPath, file: &Path) -> Option
     // A command may need another working directory than the skill's for its arguments.
     let is_command = region.is_some_and(|code| code.span.trim(context.text) != with_scheme);
     let fix = use_path(with_scheme, full_path.rest.clone());
-    let starts_at_root = full_path.is_from_repository(context, context.skill?);
-    Some(if is_command && !starts_at_root { fix.manual() } else { fix })
+    let line = context.document.line_at(full_path.span.start);
+    let command =
+        region.map_or("", |code| &context.text[code.span.start..code.span.end.min(line.end)]);
+    let needs_root = command.split_whitespace().any(|word| word == "cd")
+        || context.text[full_path.span.end..line.end]
+            .split('`')
+            .next()
+            .is_some_and(|arguments| arguments.contains(['/', '\\']));
+    let stands_alone = !needs_root && full_path.is_from_repository(context, context.skill?);
+    Some(if is_command && !stands_alone { fix.manual() } else { fix })
 }

@@ -1,6 +1,8 @@
 use crate::compat::installation::installations;
 use crate::document::reference::Base;
 use crate::lint::heuristics::file_names::is_for_agent;
+use crate::lint::heuristics::file_names::is_well_known;
+use crate::lint::heuristics::path_cues::PathCues;
 use crate::lint::rules::prelude::*;
 use crate::refactor::{Refactoring, copy};
 use crate::text::paths;
@@ -20,8 +22,8 @@ pub static RULE: Rule = Rule {
                   only the first in SKILL.md is reported. Strict mode reports every link.",
     fix: Some(
         "copies the file into the skill, and points the skill's links at the copy (unsafe). Only an \
-         editor offers that for a file that is hidden, ignored by git, another skill's SKILL.md, or has \
-         links of its own.",
+         editor offers that for a file that is hidden, is ignored by git, is another skill's SKILL.md, \
+         needs other files, or is there for the agent to change.",
     ),
     example: Example::body(
         "Read [the ports](../../shared/ports.md).",
@@ -66,7 +68,12 @@ fn check(context: &Context, out: &mut FindingSink) {
             .strict_level(if is_needed { Level::Warning } else { Level::Info })
             .fails_strict_if(context.is_skill_file())
             .strict_only_if(is_silent)
-            .fix(|| copy_in(context, reference.path.start));
+            .fix(|| {
+    let fix = copy_in(context, reference.path.start)?;
+    // An agent that is to change the file needs the original.
+    let needs_original = level == Level::Hint || is_well_known(paths::file_name(&outside)) || PathCues::of(context.text, reference).is_changed();
+    Some(if needs_original { fix.manual() } else { fix })
+});
     }
 }
 
