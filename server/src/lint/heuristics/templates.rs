@@ -26,16 +26,23 @@ pub fn downgrade_for_templates(context: &Context, findings: &mut [Finding]) {
         }
         return;
     }
-    let Some(skill) = context.skill else { return };
+    let is_about_format =
+        |finding: &Finding| finding.cause.is_some() || finding.rule == rules::BODY_SIZE;
+    // The tests below read the disk, and most files have no finding that they could change.
+    let may_be_expected = |finding: &Finding| {
+        is_about_format(finding) || rules::EXPECTED_IN_TEMPLATES.contains(&finding.rule)
+    };
+    let Some(skill) = context.skill.filter(|_| findings.iter().any(may_be_expected)) else {
+        return;
+    };
     let is_unfinished = is_template(context, skill) || is_sample(context, skill);
     let (is_shared_file, is_sub_skill) =
         (links_to_other_file_kind(context), is_sub_skill(context, skill));
     for finding in findings {
-        let is_about_format = finding.cause.is_some() || finding.rule == rules::BODY_SIZE;
         let is_expected = if is_unfinished {
-            is_about_format || rules::EXPECTED_IN_TEMPLATES.contains(&finding.rule)
+            may_be_expected(finding)
         } else if is_shared_file {
-            is_about_format && finding.rule != rules::YAML_SYNTAX
+            is_about_format(finding) && finding.rule != rules::YAML_SYNTAX
         } else {
             (is_sub_skill || is_checkout(context, skill))
                 && finding.cause == Some(Cause::NameMismatch)

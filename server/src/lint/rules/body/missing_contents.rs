@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     explanation: "An agent often reads only the start of a long file, and so does not learn what the \
                   rest has. A heading such as \"Contents\", or a few links to the file's own headings, \
                   count as one.",
-    fix: Some("writes one before the first section (unsafe)."),
+    fix: Some("an editor offers to write one before the first section."),
     example: None,
     scope: Scope::File(&[Role::Bundled], check),
 };
@@ -52,7 +52,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     out.add(first.unwrap_or_default(), message)
         .help("List its sections at the top")
         .topic("contents")
-        .fix(|| write_contents(context));
+        .manual_fixes(|| write_contents(context));
 }
 
 fn is_contents_title(line: Line) -> bool {
@@ -114,5 +114,5 @@ fn write_contents(context: &Context) -> Option<Fix> {
         line_at(text, sections().next()?.0.span.start).start,
         contents.replace('\n', line_ending(text)),
     );
-    Some(Fix::unsafe_edit("Write a table of contents", edit))
+    Some(Fix::new(Applicability::Manual, "Write a table of contents", vec![edit]))
 }
