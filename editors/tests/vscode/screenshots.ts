@@ -82,6 +82,7 @@ async function takePictures(code: Workbench, folder: string): Promise<void> {
   await code.goTo(6, 1);
   await code.press("Control+Enter");
   await code.type("al");
+  await code.press("Control+Space");
   await code.suggestions.filter({ hasText: "allowed-tools" }).waitFor();
   await code.press("Control+Space");
   await code.page.locator(".suggest-details", { hasText: "Specification" }).waitFor();

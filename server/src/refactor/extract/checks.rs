@@ -22,6 +22,7 @@ use crate::workspace::FileContext;
 use crate::workspace::Skill;
 use crate::workspace::resolve::Resolution;
 
+const MAX_NAME_WORDS: usize = 5;
 pub const SKILL_VARIABLE: &str = "${CLAUDE_SKILL_DIR}";
 
 /// The file that `sections` go to: `chosen`, or else a new one that is named after the first.
@@ -41,7 +42,8 @@ pub fn destination(
     if let Some(path) = chosen {
         return check_chosen(file, path).map(|()| path.into());
     }
-    let stem = to_legal_name(&first.heading.title.replace(['\'', '’'], ""));
+    let name = to_legal_name(&first.heading.title.replace(['\'', '’'], ""));
+    let stem = name.split('-').take(MAX_NAME_WORDS).collect::<Vec<_>>().join("-");
     let folder = Some(paths::relative(file.fallback_root(), file.document.folder()))
         .filter(|own| own.starts_with("reference"));
     new_file::free_path(

@@ -108,7 +108,8 @@ impl<'a, 's> Extraction<'a, 's> {
                 let stem = paths::split_extension(paths::file_name(&destination)).0;
                 let words: Vec<&str> = stem.split(|c: char| !c.is_alphanumeric()).collect();
                 let first = &sections[0].heading;
-                let title = match letters(stem) == letters(&first.title) {
+                let is_named_after_first = letters(&first.title).starts_with(&letters(stem));
+                let title = match is_named_after_first {
                     true => one_line(&first.title),
                     false => capitalized(words.join(" ").trim()),
                 };

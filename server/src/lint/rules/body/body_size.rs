@@ -76,10 +76,11 @@ fn advice(context: &Context) -> String {
 }
 
 fn extractions(context: &Context) -> Vec<Fix> {
-    let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED);
-    let offers = sections
-        .into_iter()
-        .filter(|section| extract::check_substitutions(context.file, *section).is_ok())
+    let sections = extract::largest(context.file, usize::MAX).into_iter();
+    let movable =
+        sections.filter(|section| extract::check_substitutions(context.file, *section).is_ok());
+    let offers = movable
+        .take(MAX_SECTIONS_OFFERED)
         .filter_map(|section| Refactoring::extracting(context.file, &[section], None));
     offers.map(|(title, refactoring)| Fix::refactoring(title, refactoring)).collect()
 }
