@@ -157,3 +157,16 @@ fn paths_lose_the_skills_variable_and_prose_that_names_a_heading_is_listed() {
             .ends_with("`sh \"a.sh\"` or [it](../a.sh)\n")
     );
 }
+
+#[test]
+fn the_size_finding_names_the_largest_sections_and_offers_what_can_move() {
+    let body = format!(
+        "# Tides\n## Run\nOn $ARGUMENTS.\n### Ports\n{}Excess.\n## End\nDone.\n",
+        "Dover.\n".repeat(492)
+    );
+    let mut editor = Editor::new(&[(SKILL, &skill("", &body))]);
+    editor.open(SKILL);
+    let message = editor.diagnostics(SKILL)[0]["message"].to_string();
+    assert!(message.contains("are `Run` (496 lines) and `End` (2 lines)"), "{message}");
+    assert_eq!(editor.titles(SKILL, "Excess")[0], "Extract “Ports” to `references/ports.md`");
+}

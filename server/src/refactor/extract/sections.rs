@@ -54,12 +54,17 @@ fn within_tags(text: &str, markdown: &Markdown, section: Span) -> Span {
     Span::new(section.start, last.map_or(section.end, |(_, start)| *start))
 }
 
-/// The largest sections that are not part of another, leaving out a title that heads the whole file.
-pub fn largest<'a>(file: &'a FileContext, max: usize) -> Vec<Section<'a>> {
+/// The largest accepted sections that are not part of another, without a title that heads the whole file.
+pub fn largest<'a>(
+    file: &'a FileContext,
+    max: usize,
+    accept: impl Fn(&Section) -> bool,
+) -> Vec<Section<'a>> {
     let mut sections = sections(file);
     if sections.len() > 1 && sections.iter().all(|section| sections[0].span.covers(section.span)) {
         sections.remove(0);
     }
+    sections.retain(accept);
     let mut sections = outermost(sections);
     sections.sort_by_key(|section| std::cmp::Reverse(section.span.len()));
     sections.into_iter().filter(|section| !section.is_pointer(&file.document)).take(max).collect()

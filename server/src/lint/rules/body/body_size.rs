@@ -1,4 +1,5 @@
 use crate::lint::rules::prelude::*;
+use crate::refactor::extract::Section;
 use crate::refactor::{Refactoring, extract};
 use crate::spec::limits::{BYTES_PER_TOKEN, SKILL_LINES, SKILL_TOKENS, estimate_tokens};
 use crate::text::lines::lines_in;
@@ -62,7 +63,7 @@ fn check(context: &Context, out: &mut FindingSink) {
 
 fn advice(context: &Context) -> String {
     let line_of = |offset| context.document.lines().line_of(offset);
-    let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED);
+    let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED, |_| true);
     let named = sections.iter().map(|section| {
         let lines = line_of(section.span.end) + 1 - line_of(section.span.start);
         format!("{} ({})", code(&one_line(&section.heading.title)), count(lines, "line"))
@@ -75,12 +76,12 @@ fn advice(context: &Context) -> String {
     }
 }
 
+/// If a section must stay, its subsections may still go.
 fn extractions(context: &Context) -> Vec<Fix> {
-    let sections = extract::largest(context.file, usize::MAX).into_iter();
-    let movable =
-        sections.filter(|section| extract::check_substitutions(context.file, *section).is_ok());
-    let offers = movable
-        .take(MAX_SECTIONS_OFFERED)
-        .filter_map(|section| Refactoring::extracting(context.file, &[section], None));
+    let is_movable =
+        |section: &Section| extract::check_substitutions(context.file, *section).is_ok();
+    let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED, is_movable).into_iter();
+    let offers =
+        sections.filter_map(|section| Refactoring::extracting(context.file, &[section], None));
     offers.map(|(title, refactoring)| Fix::refactoring(title, refactoring)).collect()
 }
