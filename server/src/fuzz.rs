@@ -73,7 +73,7 @@ pub fn references(body: &str) {
             }
             // It walks the workspace, which is too slow for every input.
             if let Some(section) =
-                extract::largest(file, 1).first().filter(|_| body.len().is_multiple_of(8))
+                extract::largest(file, 1, |_| true).first().filter(|_| body.len().is_multiple_of(8))
                 && let Ok(change) = extract::extract(file, vec![*section], None, None)
             {
                 apply_edits(text, &change.edits[&file.document.path]);

@@ -35,7 +35,7 @@ test("only a real skill.md is taken for a skill", (t) => {
     [tides.SKILL]: `${tides.SKILL_TEXT}See [more](references/skill.md).\n`,
     "docs/skill.md": "# About skills\n",
     "skills/tides/references/skill.md": "# More\n",
-    "skills/waves/skill.md": "---\nname: waves\ndescription: Reads swell charts.\n---\n",
+    "skills/waves/skill.md": "---\nname: waves\ndescription: Use for swells.\n---\n",
   });
   assert.deepEqual(findings(workspace), ["skills/waves/skill.md file-name-case"]);
   assert.deepEqual(findings(workspace, "docs\\skill.md", "skills\\tides\\references\\skill.md"), []);
@@ -53,7 +53,7 @@ test("a link with a backslash, a drive or another case is reported as on Linux",
   );
 });
 
-const UNKNOWN_FIELD = "---\r\nname: tides\r\ndescription: Reads tables.\r\nport: Dover\r\n---\r\n";
+const UNKNOWN_FIELD = "---\r\nname: tides\r\ndescription: Use at sea.\r\nport: Dover\r\n---\r\n";
 
 // Wine 8 cannot give the real path of so long a name, which a fix needs.
 test("a file is checked beyond 260 characters", (t) => {
