@@ -136,7 +136,7 @@ fn of_mention(
 
 /// The end of a path that goes through the skill's folder, as `.claude/skills/NAME/scripts/run.py`
 /// does, if the skill has no such file.
-fn missing_part_in_skill<'a>(context: &Context, path: &'a str) -> Option<&'a str> {
+pub fn missing_part_in_skill<'a>(context: &Context, path: &'a str) -> Option<&'a str> {
     let skill = context.skill?;
     let (before, rest) = path.split_once(&format!("{}/", skill.folder_name()))?;
     let is_conventional = CONVENTIONAL_FOLDERS.contains(&rest.split('/').next()?);

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use crate::document::reference::Reference;
+use crate::lint::heuristics::missing_paths::missing_part_in_skill;
 use crate::lint::heuristics::path_suggestion::base_of;
 use crate::lint::rules::prelude::*;
 use crate::refactor::Change;
@@ -26,7 +27,8 @@ pub fn use_path(context: &Context, reference: &Reference, path: &str) -> Fix {
 
 pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
     let written = reference.decoded(context.text);
-    let path = paths::join(base_of(context, reference)?, &written);
+    let in_skill = missing_part_in_skill(context, &written).filter(|_| !reference.is_link());
+    let path = paths::join(base_of(context, reference)?, in_skill.unwrap_or(&written));
     let skill = context.skill.filter(|skill| skill.contains(&path) && !written.ends_with('/'))?;
     let is_blocked = context.workspace.exists(&path)
         || path.ancestors().skip(1).any(|folder| context.workspace.is_file(folder));
