@@ -27,7 +27,11 @@ pub fn patch(project: &Project, change: &Change, base: &Path) -> Result<String> 
     let mut files: BTreeMap<PathBuf, (PathBuf, _)> = BTreeMap::new();
     for (document, edits) in change.ordered_edits()? {
         let texts = (&*document.text, apply_edits(&document.text, &edits));
-        files.insert(document.path.clone(), (document.path.clone(), Some(texts)));
+        // To git, a symlink's text is its target's path, so the patch must name the target.
+        let target =
+            project.workspace.resolve_symlink(&document.path).and_then(|link| link.in_workspace);
+        let path = target.unwrap_or_else(|| document.path.clone());
+        files.insert(path.clone(), (path, Some(texts)));
     }
     let link_texts: Vec<_> =
         change.relinked.iter().map(|link| (link, link.old_target.to_string_lossy())).collect();

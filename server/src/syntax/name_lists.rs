@@ -40,7 +40,9 @@ pub fn section_at(text: &str, body_start: usize, markdown: &Markdown, offset: us
 /// A document's title may end in "Skill", and says nothing about a list.
 pub fn is_skill_title(title: &str, level: usize) -> bool {
     // Each keystroke asks this of every heading.
-    if title.is_ascii() && memchr::memchr2(b'k', b'K', title.as_bytes()).is_none() {
+    if title.is_ascii()
+        && !title.as_bytes().windows(4).any(|part| part.eq_ignore_ascii_case(b"kill"))
+    {
         return false;
     }
     let mut words = title.split(|c: char| !c.is_alphanumeric());

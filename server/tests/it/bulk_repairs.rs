@@ -95,3 +95,17 @@ fn a_copied_script_keeps_its_mode_also_through_a_patch() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_patch_names_the_target_of_a_symlink_and_a_dead_one_is_no_suggestion() {
+    let project = Project::new(&[
+        (SKILL, &skill("", "[a](references/a.md) [b](references/b.md)\n")),
+        ("docs/a.md", "# Spring tides\n\n[a](#spring-tdies)\n"),
+    ]);
+    project.link("skills/tides/references/a.md", "../../../docs/a.md");
+    project.link("skills/tides/references/b.md", "gone.md");
+    let run = project
+        .run("check --diff --unsafe-fixes --level hint --select broken-anchor,broken-reference");
+    assert!(run.stdout.starts_with("--- a/docs/a.md") && !run.stderr.contains("settle"), "{run:?}");
+}

@@ -138,12 +138,12 @@ fn of_mention(
 /// does, if the skill has no such file.
 pub fn missing_part_in_skill<'a>(context: &Context, path: &'a str) -> Option<&'a str> {
     let skill = context.skill?;
-    let (before, rest) = path.split_once(&format!("{}/", skill.folder_name()))?;
+    let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+    let rest =
+        starts.find_map(|at| path[at..].strip_prefix(skill.folder_name())?.strip_prefix('/'))?;
     let is_conventional = CONVENTIONAL_FOLDERS.contains(&rest.split('/').next()?);
-    ((before.is_empty() || before.ends_with('/'))
-        && is_conventional
-        && context.resolver.follow(&skill.root, rest).target().is_none())
-    .then_some(rest)
+    (is_conventional && context.resolver.follow(&skill.root, rest).target().is_none())
+        .then_some(rest)
 }
 
 /// Whether this line or the previous line names a sibling skill that has the file.

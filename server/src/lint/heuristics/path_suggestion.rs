@@ -39,11 +39,14 @@ pub fn suggest_path(context: &Context, reference: &Reference) -> Option<String> 
         is_link: reference.is_link(),
         is_tool_pattern: reference.form == Form::ToolPattern,
     };
+
     let meant = search.find().filter(|meant| *meant != context.document.path)?;
     let path = paths::relative(base, &meant);
     let start = if written.starts_with("./") && !path.starts_with("..") { "./" } else { "" };
     let end = if written.ends_with('/') { "/" } else { "" };
-    Some(format!("{start}{path}{end}")).filter(|_| meant != base)
+    // The skill's files include a symlink that leads nowhere, which would suggest itself.
+    Some(format!("{start}{path}{end}"))
+        .filter(|new| meant != base && *new != reference.decoded(context.text))
 }
 
 /// A link starts from its document, and any other path from the skill.

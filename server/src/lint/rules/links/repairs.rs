@@ -41,9 +41,10 @@ pub fn create_file(context: &Context, reference: &Reference) -> Option<Fix> {
     } else {
         String::new()
     };
+    let edits = Vec::from_iter(in_skill.map(|path| Edit::replace(reference.path, path)));
     Some(Fix {
         files: Change::creating(path, text),
-        ..Fix::new(Applicability::Manual, title, Vec::new())
+        ..Fix::new(Applicability::Manual, title, edits)
     })
 }
 
