@@ -50,7 +50,7 @@ windowTest(
     await code.expectSaved((workspace) => {
       assert.match(workspace.read(tides.SKILL), /\(references\/tables\.md\) when the moon is new\.\n$/);
       assert.match(workspace.read(tides.TABLES), /## Spring tides.*## Reporting/s);
-    });
+    }, 2);
   },
 );
 
@@ -58,7 +58,12 @@ const EVALS = "skills/tides/evals/evals.json";
 
 windowTest(
   "an empty eval file starts from a first case",
-  { files: { ...tides.PROJECT, [EVALS]: "" }, open: EVALS },
+  // Tab would accept a word that VS Code suggests from the file.
+  {
+    files: { ...tides.PROJECT, [EVALS]: "" },
+    open: EVALS,
+    settings: { "editor.wordBasedSuggestions": "off" },
+  },
   async (code) => {
     await code.waitForServerStatus("running");
     await code.press("Control+Space");

@@ -133,9 +133,15 @@ export class Workbench {
   /** Takes an entry of the open code action menu. */
   async chooseAction(title: RegExp): Promise<void> {
     const entry = this.codeActions.filter({ hasText: title });
-    // The menu ignores the pointer until it has moved.
-    await entry.hover({ force: true });
-    await entry.click();
+    await entry.waitFor();
+    // By keyboard: VS Code draws a refactoring's row anew once the pointer is on it, which loses a quick click.
+    const focused = this.codeActions.and(this.page.locator(".focused"));
+    const indexOf = async (row: Locator): Promise<number> => Number(await row.getAttribute("data-index"));
+    const target = await indexOf(entry);
+    while ((await indexOf(focused)) !== target) {
+      await this.press("ArrowDown");
+    }
+    await this.press("Enter");
   }
 
   /** Waits until the active editor shows a file in this folder. */
