@@ -1,4 +1,4 @@
-//! `skill-lsp hook`: tells an agent what is wrong with the skill that it has just written to.
+//! `skill-lsp hook`: tells an agent what is wrong with the skill or the manifest that it has just written to.
 
 use std::cmp::Reverse;
 use std::io::{self, IsTerminal};
@@ -129,7 +129,7 @@ fn unit_of(workspace: &Workspace, path: &Path) -> Option<Unit> {
     let file = workspace.file_context(&workspace.canonical_skill_path(path))?;
     let path = &file.document.path;
     let Some(skill) = file.skill.clone() else {
-        let is_checked = matches!(file.role, Role::Flat | Role::Guideline);
+        let is_checked = matches!(file.role, Role::Flat | Role::Guideline | Role::Manifest);
         return is_checked.then(|| Unit::File(path.clone(), None));
     };
     let is_checked =

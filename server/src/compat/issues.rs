@@ -2,7 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::verdict::{Assessment, Cause, Reason, Verdict};
+use super::assessment::Assessment;
+use super::discovery::Location;
+use super::verdict::{Cause, Reason, Verdict};
+use crate::spec::client::Client;
 use crate::spec::clients::{CLAUDE_AI, client, labels};
 use crate::text::Span;
 use crate::workspace::settings::Settings;
@@ -11,6 +14,8 @@ use crate::workspace::settings::Settings;
 pub struct ClientIssues {
     all: Vec<ClientIssue>,
     by_key: FxHashMap<IssueKey, usize>,
+    /// The clients that do not find the skill. Targets come first.
+    pub misses: Vec<(&'static Client, Location)>,
 }
 
 #[derive(Default)]
@@ -40,6 +45,9 @@ impl ClientIssues {
         assessments.sort_by_key(|assessment| !settings.has_target(assessment.client.id));
         for assessment in assessments {
             let id = assessment.client.id;
+            if matches!(assessment.location, Location::Skipped(_) | Location::Omitted(_)) {
+                issues.misses.push((assessment.client, assessment.location));
+            }
             for reason in assessment.reasons {
                 if reason.verdict == Verdict::Unknown {
                     continue;

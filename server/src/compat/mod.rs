@@ -1,15 +1,15 @@
 //! What each client makes of a skill: `discovery` says whether the client finds the skill, and
-//! `loader` whether the skill then loads.
+//! `loader` whether the skill then loads. `plugins` says which folders a plugin adds to discovery.
 
+mod assessment;
 pub mod discovery;
-pub mod installation;
 pub mod issues;
 mod loader;
-mod skill_path;
+pub mod plugins;
 mod summary;
 mod verdict;
 
-pub use loader::{Loaded, assess, load, tags, uses_of};
-pub use skill_path::SkipReason;
+pub use assessment::{Assessment, assess};
+pub use loader::{Loaded, load, tags, uses_of};
 pub use summary::{among_targets, grouped_reasons, headline};
-pub use verdict::{Assessment, Cause, Reason, Verdict};
+pub use verdict::{Cause, Reason, Verdict};

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::verdict::{Assessment, Verdict};
+use super::assessment::Assessment;
+use super::verdict::Verdict;
 use crate::text::words::{count, join_truncated};
 use crate::workspace::settings::Settings;
 

@@ -1,6 +1,5 @@
 //! What a client makes of a skill, and why.
 
-use crate::spec::client::Client;
 use crate::text::Span;
 
 /// In rising order of severity: a rejection outranks an unknown result, which outranks a known
@@ -51,7 +50,12 @@ pub enum Cause {
     Unreadable,
     FileName,
     FileSize,
+    /// The client skips the skill in a folder of its own.
     Location,
+    /// The skill lies in another client's folder.
+    OtherFolder,
+    /// A plugin's manifests keep the skill from the client.
+    Plugin,
     ByteOrderMark,
     NoFrontmatter,
     FenceSpace,
@@ -99,11 +103,4 @@ impl Reason {
             (None, _) => self.fact.clone(),
         }
     }
-}
-
-#[derive(Debug)]
-pub struct Assessment {
-    pub client: &'static Client,
-    pub verdict: Verdict,
-    pub reasons: Vec<Reason>,
 }

@@ -42,6 +42,8 @@ pub enum Form {
     OtherBlock,
     /// A word of a command that `allowed-tools` permits.
     ToolPattern,
+    /// A path after a variable, in the command of a hook.
+    Hook,
     /// The value of a field, such as `license` or an eval's fixture.
     Field,
 }
@@ -331,8 +333,25 @@ pub(super) fn in_frontmatter(text: &str, yaml: &Yaml) -> Vec<Reference> {
             with_folder.map(|reference| Reference { form: Form::ToolPattern, ..reference }),
         );
     }
+    for command in hook_commands(yaml) {
+        let tokens = paths::scan_command(text, command.span)
+            .into_iter()
+            .filter(|token| token.variable.is_some());
+        let named = tokens.filter_map(|token| from_token(text, &Markdown::default(), &token));
+        references.extend(named.map(|reference| Reference { form: Form::Hook, ..reference }));
+    }
     references.sort_by_key(|reference| reference.span);
     references
+}
+
+/// The value of each `command` under `hooks`.
+pub fn hook_commands(yaml: &Yaml) -> impl Iterator<Item = &Node> {
+    let nodes =
+        yaml.get("hooks").into_iter().flat_map(Node::descendants).filter(|node| !node.is_alias());
+    nodes
+        .filter_map(|node| node.entries().iter().find(|entry| entry.key == "command"))
+        .map(|entry| &entry.value)
+        .filter(|command| command.scalar().is_some() && !command.is_alias())
 }
 
 /// The word of `license` that may name a file, as in "Proprietary. See LICENSE.txt".

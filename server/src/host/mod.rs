@@ -26,6 +26,7 @@ pub fn workspace(roots: Vec<PathBuf>, options: Options) -> Workspace {
     let is_on_path = environment::is_on_path;
     Workspace {
         is_on_path,
+        is_home: environment::is_home,
         ignore_settings: git_config::ignore_settings,
         ..Workspace::new(Arc::new(Disk), roots, options)
     }

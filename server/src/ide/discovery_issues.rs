@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use crate::compat::discovery::Source;
 use crate::compat::discovery::{self, Availability, Machine, SearchScope};
-use crate::compat::installation::{Installation, installations};
 use crate::document::Role;
 use crate::workspace::FileContext;
+use crate::workspace::client_folders::Installation;
 
 pub struct DiscoveryIssue {
     /// What happens to the skill, such as "turned off".
@@ -27,7 +28,7 @@ pub fn of(
     };
     // Assume that the client starts in the project that has the skill installed, or else in the
     // workspace.
-    let installations = installations(workspace, skill);
+    let installations = workspace.installations(skill);
     let mut projects = installations.iter().map(Installation::project);
     let start = projects.find(|project| workspace.root_of(project).is_some());
     let start =
@@ -43,17 +44,24 @@ pub fn of(
         }
     }
     let canonical_file = workspace.files.canonicalize(&skill.file);
-    for report in discovery::discover(workspace, &machine, &clients, SearchScope::OwnRoots) {
+    for report in discovery::discover(
+        workspace,
+        &machine,
+        &clients,
+        SearchScope::OwnRoots(std::slice::from_ref(&skill.file)),
+    ) {
         if let Some(status) = report
             .skills
             .into_iter()
             .find(|status| Some(&status.canonical_file) == canonical_file.as_ref())
             && (status.is_over_budget
+                || status.source == Some(Source::Outdated)
                 || matches!(status.state, Availability::Shadowed | Availability::Disabled))
         {
             issues.push(DiscoveryIssue {
                 label: match status.state {
                     _ if status.is_over_budget => "cut from the list of skills",
+                    _ if status.source.is_some() => "an older copy is installed",
                     Availability::Shadowed => "hidden by a skill of the same name",
                     _ => "turned off",
                 },

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use super::manifest_faults::ManifestFaults;
 use crate::spec::outcome::Outcome;
 use crate::text::typos::letters;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -52,6 +53,7 @@ pub struct Context<'a> {
     path_in_skill: OnceCell<String>,
     skill_files: OnceCell<Vec<PathBuf>>,
     client_issues: OnceCell<ClientIssues>,
+    manifest_faults: OnceCell<ManifestFaults>,
     siblings: OnceCell<Option<Siblings>>,
     file_stems: OnceCell<FuzzyIndex>,
     referenced_files: OnceCell<FxHashSet<PathBuf>>,
@@ -73,6 +75,7 @@ impl<'a> Context<'a> {
             path_in_skill: OnceCell::new(),
             skill_files: OnceCell::new(),
             client_issues: OnceCell::new(),
+            manifest_faults: OnceCell::new(),
             siblings: OnceCell::new(),
             file_stems: OnceCell::new(),
             referenced_files: OnceCell::new(),
@@ -200,6 +203,10 @@ impl<'a> Context<'a> {
 
     pub fn siblings(&self) -> Option<&Siblings> {
         self.siblings.get_or_init(|| Some(self.workspace.siblings(self.skill?))).as_ref()
+    }
+
+    pub(super) fn manifest_faults(&self) -> &ManifestFaults {
+        self.manifest_faults.get_or_init(|| ManifestFaults::of(self.file))
     }
 
     pub fn client_issues(&self) -> &ClientIssues {

@@ -1,5 +1,7 @@
 //! What a rule offers to do about a finding.
 
+use crate::document::manifest::Repair;
+use crate::text::words::code;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -78,6 +80,20 @@ impl Fix {
                 Self::unsafe_edit(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
             })?,
         })
+    }
+
+    pub(super) fn from_repair(repair: &Repair) -> Self {
+        let Repair { edit, is_safe } = repair.clone();
+        let title = match edit.text.as_str() {
+            "" => "Remove it".into(),
+            text => format!(
+                "Change to {}",
+                code(
+                    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+                )
+            ),
+        };
+        if is_safe { Self::safe_edit(title, edit) } else { Self::unsafe_edit(title, edit) }
     }
 
     pub(super) fn refactoring(title: String, refactoring: Refactoring) -> Self {

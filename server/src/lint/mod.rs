@@ -12,6 +12,7 @@ pub mod fix_all;
 mod heuristics;
 mod keys;
 pub mod levels;
+mod manifest_faults;
 pub mod manual;
 mod merge;
 pub mod portable;

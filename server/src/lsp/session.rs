@@ -38,6 +38,7 @@ impl Session {
     pub fn new(outbox: Outbox, Setup { fs, config_file, max_watches }: Setup) -> Self {
         let workspace = Workspace {
             is_on_path: environment::is_on_path,
+            is_home: environment::is_home,
             is_interactive: true,
             ..Workspace::new(fs.clone(), Vec::new(), Options { config_file, ..Options::default() })
         };

@@ -105,6 +105,16 @@ struct Listing {
     budget: Option<usize>,
     undescribed: usize,
     notes: Vec<String>,
+    plugins: Vec<PluginRow>,
+}
+
+/// An installed plugin of the chosen client.
+#[derive(Clone, Serialize)]
+struct PluginRow {
+    name: String,
+    /// What it adds to the list, in words.
+    share: String,
+    path: String,
 }
 
 /// What the clients find on this machine. It reads the home folder, so it is kept until files change.
@@ -247,7 +257,13 @@ impl Discovery {
                 if let Some(status) =
                     workspace.files.canonicalize(file).and_then(|file| by_file.get(&file))
                 {
-                    self.states.insert(file.clone(), (status.label(), status.reason.clone()));
+                    let origin = status
+                        .plugin
+                        .as_ref()
+                        .map(|plugin| format!("It comes from the plugin {}", plugin.describe()));
+                    let reason =
+                        Some(status.reason.clone()).filter(|reason| !reason.is_empty()).or(origin);
+                    self.states.insert(file.clone(), (status.label(), reason.unwrap_or_default()));
                 }
             }
             let usage = report.listing.as_ref();
@@ -258,6 +274,15 @@ impl Discovery {
                 budget: usage.map(|usage| usage.budget),
                 undescribed: usage.map_or(0, |usage| usage.undescribed.len()),
                 notes: usage.map(|usage| usage.sentences()).unwrap_or_default(),
+                plugins: report
+                    .plugins
+                    .iter()
+                    .map(|usage| PluginRow {
+                        name: printable(&usage.plugin.id).into(),
+                        share: usage.share(),
+                        path: printable(&machine.show(&usage.plugin.folder)).into(),
+                    })
+                    .collect(),
             });
             self.problems.extend(report.problems);
         }

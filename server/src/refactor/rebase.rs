@@ -151,7 +151,7 @@ pub fn respell(text: &str, reference: &Reference, path: &str) -> Edit {
         _ if !path.contains(' ') || is_delimited => "",
         Form::Prose => "`",
         Form::Command | Form::ShellBlock | Form::OtherBlock => "\"",
-        Form::Link(_) | Form::Code | Form::Field | Form::ToolPattern => "",
+        Form::Link(_) | Form::Code | Form::Field | Form::ToolPattern | Form::Hook => "",
     };
     let (variable, fragment) = (
         &text[reference.span.start..reference.path.start],

@@ -86,17 +86,19 @@ pub const HOOK_EVENTS: &[&str] = &[
     "WorktreeRemove",
 ];
 
+pub const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
+pub const SKILL_DIR: &str = "CLAUDE_SKILL_DIR";
 pub const ARGUMENTS: &str = "ARGUMENTS";
 pub const ARGUMENTS_DOC: &str = "Everything typed after the skill's name. `$ARGUMENTS[0]`, or \
                                  `$0`, is the first argument alone.";
 
 /// Names that are replaced in the body when written as `${NAME}`.
 pub const VARIABLES: &[(&str, &str)] = &[
-    ("CLAUDE_SKILL_DIR", "The folder of this skill."),
+    (SKILL_DIR, "The folder of this skill."),
     ("CLAUDE_PROJECT_DIR", "The root of the project."),
     ("CLAUDE_SESSION_ID", "The id of the conversation."),
     ("CLAUDE_EFFORT", "The current effort level."),
-    ("CLAUDE_PLUGIN_ROOT", "The folder of the plugin. Only in a plugin's skills."),
+    (PLUGIN_ROOT, "The folder of the plugin. Only in a plugin's skills."),
     ("CLAUDE_PLUGIN_DATA", "The plugin's data folder. Only in a plugin's skills."),
 ];
 

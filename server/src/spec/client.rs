@@ -4,6 +4,7 @@ use super::dialect::{Dialect, Repair};
 use super::discovery::DiscoveryRules;
 use super::framing::Framing;
 use super::outcome::{Limit, Outcome};
+use super::plugins::PluginRules;
 
 #[derive(Debug)]
 pub struct YamlRules {
@@ -129,6 +130,8 @@ pub struct Client {
     /// The client's entry in `policy.products`, if it reads `agents/openai.yaml`.
     pub openai_product: Option<&'static str>,
     pub discovery: &'static DiscoveryRules,
+    /// `None` where the client has no plugins, or they are not modelled.
+    pub plugins: Option<&'static PluginRules>,
     pub framing: Framing,
     pub yaml: YamlRules,
     pub name: NameRules,

@@ -6,6 +6,7 @@ use super::discovery::{ClientSettings, DisableSyntax, ExtraFolders, SettingsForm
 use super::discovery::{
     CollisionPolicy, DiscoveryRules, LooseFiles, RootFile, RootRule, ScanRules, SymlinkPolicy,
 };
+use super::discovery::{DIRECT_CHILDREN, HomeVariable, SCAN, TrustRecord};
 use super::listing::{CountLimit, ListingRules, Truncation};
 use super::outcome::Outcome::{Skips, Unknown};
 use super::outcome::limit;
@@ -18,21 +19,16 @@ const fn root(base: RootBase, path: &'static str) -> RootRule {
     RootRule { base, path, loose_files: LooseFiles::None }
 }
 
+const fn moved_by(
+    name: &'static str,
+    folder: &'static str,
+    unread: &'static [&'static str],
+) -> Option<HomeVariable> {
+    Some(HomeVariable { name, folder, unread })
+}
+
 // What most clients do. An entry states only where it differs.
 
-const SCAN: ScanRules = ScanRules {
-    depth: None,
-    finds_nested_skills: false,
-    enters_dot_folders: false,
-    skipped_folders: &[],
-    skipped_folders_in_skills: &[],
-    root_file: RootFile::Loads,
-    symlinked_folders: SymlinkPolicy::Followed,
-    symlinked_files: SymlinkPolicy::Followed,
-    ignore_files: &[],
-};
-const DIRECT_CHILDREN: ScanRules =
-    ScanRules { depth: Some(1), enters_dot_folders: true, root_file: RootFile::Ignored, ..SCAN };
 const SETTINGS: ClientSettings = ClientSettings {
     files: &[],
     format: SettingsFormat::LooseJson,
@@ -40,6 +36,8 @@ const SETTINGS: ClientSettings = ClientSettings {
     enable_all_key: None,
     extra_folders: None,
     needs_trust: false,
+    trust: None,
+    ignored_folders_key: None,
 };
 const LISTING: ListingRules = ListingRules {
     entry: "<skill>\n  <name>{name}</name>\n  <location>{path}</location>\n</skill>\n",
@@ -80,6 +78,7 @@ pub static CLAUDE_CODE: DiscoveryRules = DiscoveryRules {
     own_folders: &[".claude"],
     plugin_manifest: Some(".claude-plugin/plugin.json"),
     markers: &[".claude"],
+    home_variable: moved_by("CLAUDE_CONFIG_DIR", ".claude", &[".claude.json"]),
     roots: &[
         root(Home, ".claude/skills"),
         root(CwdAndAncestors, ".claude/skills"),
@@ -98,6 +97,7 @@ pub static CLAUDE_CODE: DiscoveryRules = DiscoveryRules {
         ],
         format: SettingsFormat::Json,
         disable_key: Some(("skillOverrides", DisableSyntax::Overrides)),
+        trust: Some(TrustRecord::Accepted(&[".claude.json", ".claude/.claude.json"])),
         ..SETTINGS
     },
     listing: Some(ListingRules {
@@ -127,7 +127,7 @@ pub static CODEX: DiscoveryRules = DiscoveryRules {
         root(Home, ".agents/skills"),
         root(Home, ".codex/skills"),
     ],
-    home_variable: Some(("CODEX_HOME", ".codex")),
+    home_variable: moved_by("CODEX_HOME", ".codex", &[]),
     scan: ScanRules {
         depth: Some(6),
         finds_nested_skills: true,
@@ -139,6 +139,7 @@ pub static CODEX: DiscoveryRules = DiscoveryRules {
         files: &[(Home, ".codex/config.toml")],
         format: SettingsFormat::Toml,
         disable_key: Some(("skills.config", DisableSyntax::Tables)),
+        trust: Some(TrustRecord::Level(".codex/config.toml")),
         ..SETTINGS
     },
     listing: Some(ListingRules {
@@ -176,6 +177,7 @@ pub static VSCODE: DiscoveryRules = DiscoveryRules {
 pub static GEMINI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".gemini"],
     markers: &[".gemini"],
+    home_variable: moved_by("GEMINI_CLI_HOME", "", &[]),
     roots: &[
         root(Cwd, ".agents/skills"),
         root(Cwd, ".gemini/skills"),
@@ -247,6 +249,7 @@ pub static OPENCODE: DiscoveryRules = DiscoveryRules {
         disable_key: Some(("permission.skill", DisableSyntax::Permissions)),
         extra_folders: Some(ExtraFolders {
             key: "skills.paths",
+            variable: None,
             expands_tilde: true,
             starts_at_file: false,
         }),
@@ -281,6 +284,7 @@ pub static SKILLS_CLI: DiscoveryRules = DiscoveryRules {
 pub static PI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".pi"],
     markers: &[".pi"],
+    home_variable: moved_by("PI_CODING_AGENT_DIR", ".pi/agent", &[]),
     roots: &[
         RootRule { loose_files: LooseFiles::AtTop, ..root(Cwd, ".pi/skills") },
         RootRule { loose_files: LooseFiles::BelowTop, ..root(CwdAndAncestors, ".agents/skills") },
@@ -299,6 +303,7 @@ pub static PI: DiscoveryRules = DiscoveryRules {
         disable_key: Some(("skills", DisableSyntax::Exclusions)),
         extra_folders: Some(ExtraFolders {
             key: "skills",
+            variable: None,
             expands_tilde: true,
             starts_at_file: true,
         }),
@@ -333,6 +338,7 @@ pub static OPENCLAW: DiscoveryRules = DiscoveryRules {
         disable_key: Some(("skills.entries", DisableSyntax::Entries)),
         extra_folders: Some(ExtraFolders {
             key: "skills.load.extraDirs",
+            variable: None,
             expands_tilde: true,
             starts_at_file: false,
         }),
@@ -358,7 +364,7 @@ pub static HERMES: DiscoveryRules = DiscoveryRules {
     own_folders: &[".hermes"],
     markers: &[".hermes"],
     roots: &[root(Home, ".hermes/skills")],
-    home_variable: Some(("HERMES_HOME", ".hermes")),
+    home_variable: moved_by("HERMES_HOME", ".hermes", &[]),
     scan: ScanRules {
         finds_nested_skills: true,
         enters_dot_folders: true,
@@ -374,6 +380,7 @@ pub static HERMES: DiscoveryRules = DiscoveryRules {
         disable_key: Some(("skills.disabled", DisableSyntax::Names)),
         extra_folders: Some(ExtraFolders {
             key: "skills.external_dirs",
+            variable: None,
             expands_tilde: true,
             starts_at_file: true,
         }),
@@ -403,6 +410,7 @@ pub static ZED: DiscoveryRules = DiscoveryRules {
     scan: DIRECT_CHILDREN,
     miscased_file: Unknown,
     file_limit: limit(100 << 10, Bytes, Skips),
+    listing: Some(ListingRules { budget: 50 << 10, ..LISTING }),
     caveat: NEEDS_TRUST,
     ..DISCOVERY
 };
@@ -414,6 +422,7 @@ pub static SKILL_GATE: DiscoveryRules = DISCOVERY;
 pub static COPILOT_CLI: DiscoveryRules = DiscoveryRules {
     own_folders: &[".copilot"],
     markers: &[".copilot", ".github/skills"],
+    home_variable: moved_by("COPILOT_HOME", ".copilot", &[".agents/skills"]),
     roots: &[
         root(CwdAndAncestors, ".github/skills"),
         root(CwdAndAncestors, ".agents/skills"),
@@ -428,10 +437,13 @@ pub static COPILOT_CLI: DiscoveryRules = DiscoveryRules {
         disable_key: Some(("disabledSkills", DisableSyntax::Names)),
         extra_folders: Some(ExtraFolders {
             key: "skillDirectories",
+            variable: Some("COPILOT_SKILLS_DIRS"),
             expands_tilde: false,
             starts_at_file: false,
         }),
         needs_trust: true,
+        trust: Some(TrustRecord::Folders(".copilot/config.json")),
+        ignored_folders_key: Some("ignoredSkillsLocations"),
         ..SETTINGS
     },
     listing: Some(ListingRules {

@@ -40,7 +40,11 @@ pub static CLIENT_FIELDS: LazyLock<Vec<Key>> = LazyLock::new(|| {
             Either(vec![one_of(&["low", "medium", "high", "xhigh", "max"]), Integer]),
             "How hard the model reasons.",
         ),
-        Key::optional("context", one_of(&["fork"]), "`fork` runs the skill in a subagent."),
+        Key::optional(
+            "context",
+            one_of(&["fork", "inline"]),
+            "`fork` runs the skill in a subagent, and `inline` in the conversation.",
+        ),
         Key::optional("agent", Text, "The type of subagent. Needs `context: fork`."),
         Key::optional("background", Bool, "`false` waits for the subagent. Needs `context: fork`."),
         Key::optional("hooks", map_of(Any), "Hooks that start when the skill is invoked."),

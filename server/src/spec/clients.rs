@@ -5,6 +5,7 @@ use super::client::{
     YamlRules,
 };
 use super::client_discovery;
+use super::client_plugins;
 use super::dialect::{self, Dialect, Repair};
 use super::framing::{
     BY_PATTERN, ClosingFence, FRAMING, Framing, GRAY_MATTER, LeadingText, OpeningFence, Padding,
@@ -12,11 +13,15 @@ use super::framing::{
 use super::outcome::Outcome;
 use super::outcome::Outcome::{Loads, Loses, Skips, Unknown};
 use super::outcome::limit;
+use super::plugins::PluginRules;
 use crate::text::ColumnUnit::{Bytes, CodePoints, Utf16};
 use crate::text::words::join_truncated;
 
 pub const CLAUDE_CODE: &str = "claude-code";
 pub const CLAUDE_AI: &str = "claude-ai";
+pub const CODEX: &str = "codex";
+pub const COPILOT_CLI: &str = "copilot-cli";
+pub const GEMINI: &str = "gemini";
 pub const ADK: &str = "adk";
 pub const SKILLS_CLI: &str = "skills-cli";
 pub const SKILL_GATE: &str = "skillgate";
@@ -32,6 +37,10 @@ pub fn client_ids() -> impl Iterator<Item = &'static str> + Clone {
 /// The files that mark a folder as a plugin, for whichever client.
 pub fn plugin_manifests() -> impl Iterator<Item = &'static str> {
     CLIENTS.iter().filter_map(|client| client.discovery.plugin_manifest)
+}
+
+pub fn plugin_clients() -> impl Iterator<Item = (&'static Client, &'static PluginRules)> {
+    CLIENTS.iter().filter_map(|client| Some((client, client.plugins?)))
 }
 
 /// The clients that act on a top-level key.
@@ -111,6 +120,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::CLAUDE_CODE,
+        plugins: Some(&client_plugins::CLAUDE_CODE),
         framing: Framing {
             lone_cr: NO_FIELDS,
             open: OpeningFence::Line(Padding::WhiteSpace),
@@ -175,6 +185,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::CLAUDE_AI,
+        plugins: None,
         framing: Framing { byte_order_mark: Skips, lone_cr: Loads, ..BY_PATTERN },
         yaml: yaml(&dialect::PYYAML, Repair::None),
         name: NameRules {
@@ -199,7 +210,7 @@ pub static CLIENTS: &[Client] = &[
         expands: &[],
     },
     Client {
-        id: "codex",
+        id: CODEX,
         label: "Codex",
         title: "OpenAI Codex",
         version: "0.177.3",
@@ -208,6 +219,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: Some("codex"),
         discovery: &client_discovery::CODEX,
+        plugins: Some(&client_plugins::CODEX),
         framing: Framing {
             byte_order_mark: Skips,
             lead: LeadingText::Indentation,
@@ -239,6 +251,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::VSCODE,
+        plugins: None,
         framing: Framing {
             byte_order_mark: Unknown,
             lone_cr: Unknown,
@@ -265,16 +278,17 @@ pub static CLIENTS: &[Client] = &[
         expands: &[],
     },
     Client {
-        id: "gemini",
+        id: GEMINI,
         label: "Gemini CLI",
         title: "Gemini CLI",
-        version: "0.61.0",
-        source: "npm `@google/gemini-cli-core`, `skills/skillLoader.js`",
+        version: "0.72.0",
+        source: "npm `@google/gemini-cli`",
         only_validates: false,
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::GEMINI,
-        framing: Framing { byte_order_mark: Skips, ..BY_PATTERN },
+        plugins: Some(&client_plugins::GEMINI),
+        framing: FRAMING,
         yaml: yaml(&dialect::JS_YAML_4, Repair::ScanLines),
         name: NameRules { replaced: ":\\/<>*?\"|", ..NAME },
         description: DescriptionRules { empty: UNDESCRIBED, ..DESCRIPTION },
@@ -291,6 +305,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::CURSOR,
+        plugins: None,
         framing: GRAY_MATTER,
         yaml: yaml(&dialect::JS_YAML_3, Repair::None),
         name: NameRules { missing: Loads, collection: Loads, identity: Identity::Folder, ..NAME },
@@ -328,6 +343,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::OPENCODE,
+        plugins: None,
         framing: GRAY_MATTER,
         yaml: yaml(&dialect::JS_YAML_3, Repair::ColonsToBlocks),
         name: NameRules { not_text: Skips, ..NAME },
@@ -350,6 +366,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: true,
         openai_product: None,
         discovery: &client_discovery::SKILLS_CLI,
+        plugins: None,
         framing: BY_PATTERN,
         yaml: yaml(&dialect::NPM_YAML, Repair::None),
         name: NameRules { empty: Skips, not_text: Skips, ..NAME },
@@ -375,6 +392,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::PI,
+        plugins: None,
         framing: Framing {
             lone_cr: Loads,
             open: OpeningFence::Prefix(1),
@@ -397,6 +415,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::OPENCLAW,
+        plugins: None,
         framing: Framing {
             lone_cr: Loads,
             open: OpeningFence::Line(Padding::WhiteSpace),
@@ -431,6 +450,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::HERMES,
+        plugins: None,
         framing: Framing {
             lone_cr: Loads,
             open: OpeningFence::Prefix(0),
@@ -485,6 +505,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::GOOSE,
+        plugins: None,
         framing: Framing {
             byte_order_mark: Unknown,
             lone_cr: Unknown,
@@ -509,12 +530,13 @@ pub static CLIENTS: &[Client] = &[
         id: "zed",
         label: "Zed",
         title: "Zed",
-        version: "revision 007ed5c; later ones are unverified",
+        version: "revision 007ed5c; a later change lifted its limit on descriptions",
         source: "`zed-industries/zed`, `crates/agent_skills`",
         only_validates: false,
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::ZED,
+        plugins: None,
         framing: Framing {
             byte_order_mark: Unknown,
             lone_cr: Unknown,
@@ -524,11 +546,7 @@ pub static CLIENTS: &[Client] = &[
         },
         yaml: yaml(&dialect::SERDE_YAML, Repair::None),
         name: NameRules { empty: Skips, irregular: Skips, limit: limit(64, Bytes, Skips), ..NAME },
-        description: DescriptionRules {
-            not_text: Loads,
-            limit: limit(1024, Bytes, Skips),
-            ..DESCRIPTION
-        },
+        description: DescriptionRules { not_text: Loads, ..DESCRIPTION },
         fields: FieldRules { reads: &["disable-model-invocation"], ..FIELDS },
         expands: &[],
     },
@@ -542,6 +560,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: true,
         openai_product: None,
         discovery: &client_discovery::ADK,
+        plugins: None,
         framing: Framing { lone_cr: Unknown, absent: NO_FIELDS, ..FRAMING },
         yaml: yaml(&dialect::JS_YAML_4, Repair::None),
         name: NameRules { not_text: Skips, ..NAME },
@@ -559,6 +578,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: true,
         openai_product: None,
         discovery: &client_discovery::SKILL_GATE,
+        plugins: None,
         framing: Framing { byte_order_mark: Skips, lone_cr: Loads, ..FRAMING },
         yaml: yaml(&dialect::PYYAML, Repair::None),
         name: NameRules {
@@ -580,7 +600,7 @@ pub static CLIENTS: &[Client] = &[
         expands: &[],
     },
     Client {
-        id: "copilot-cli",
+        id: COPILOT_CLI,
         label: "Copilot CLI",
         title: "GitHub Copilot CLI",
         version: "1.0.102",
@@ -589,6 +609,7 @@ pub static CLIENTS: &[Client] = &[
         is_intermediary: false,
         openai_product: None,
         discovery: &client_discovery::COPILOT_CLI,
+        plugins: Some(&client_plugins::COPILOT_CLI),
         framing: FRAMING,
         yaml: yaml(&dialect::COPILOT_CLI, Repair::None),
         name: NameRules {

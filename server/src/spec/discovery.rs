@@ -14,8 +14,7 @@ pub struct DiscoveryRules {
     pub markers: &'static [&'static str],
     /// In order of precedence, the highest first.
     pub roots: &'static [RootRule],
-    /// An environment variable, and the folder under the home folder that its value replaces.
-    pub home_variable: Option<(&'static str, &'static str)>,
+    pub home_variable: Option<HomeVariable>,
     /// Set for an installer, which searches a source repository: first the top folder and its
     /// children, and if they hold no skill, every folder to this depth.
     pub installer_search_depth: Option<usize>,
@@ -38,6 +37,27 @@ pub struct DiscoveryRules {
     pub listing: Option<ListingRules>,
     /// A condition for loading that cannot be checked from the client's files.
     pub caveat: Option<&'static str>,
+}
+
+/// An environment variable that moves a client's folder.
+#[derive(Clone, Copy, Debug)]
+pub struct HomeVariable {
+    pub name: &'static str,
+    /// The folder under the home folder that the value replaces. Empty for the home folder itself.
+    pub folder: &'static str,
+    /// Other paths under the home folder, which the client does not read while the variable is set.
+    pub unread: &'static [&'static str],
+}
+
+/// Where a client records that the user trusts a folder. The paths start from the home folder.
+#[derive(Clone, Copy, Debug)]
+pub enum TrustRecord {
+    /// `projects.FOLDER.hasTrustDialogAccepted`, in one of these files.
+    Accepted(&'static [&'static str]),
+    /// `projects.FOLDER.trust_level`.
+    Level(&'static str),
+    /// The list `trustedFolders`.
+    Folders(&'static str),
 }
 
 /// A folder that a client scans.
@@ -160,6 +180,9 @@ pub struct ClientSettings {
     pub extra_folders: Option<ExtraFolders>,
     /// A project's file counts only once its folder is trusted.
     pub needs_trust: bool,
+    pub trust: Option<TrustRecord>,
+    /// A list of folders whose skills are left out.
+    pub ignored_folders_key: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,7 +216,25 @@ pub enum DisableSyntax {
 #[derive(Debug)]
 pub struct ExtraFolders {
     pub key: &'static str,
+    /// An environment variable with more folders, separated by commas.
+    pub variable: Option<&'static str>,
     pub expands_tilde: bool,
     /// A relative path starts from the settings file, and not from where the client is started.
     pub starts_at_file: bool,
 }
+
+/// What most clients do.
+pub(super) const SCAN: ScanRules = ScanRules {
+    depth: None,
+    finds_nested_skills: false,
+    enters_dot_folders: false,
+    skipped_folders: &[],
+    skipped_folders_in_skills: &[],
+    root_file: RootFile::Loads,
+    symlinked_folders: SymlinkPolicy::Followed,
+    symlinked_files: SymlinkPolicy::Followed,
+    ignore_files: &[],
+};
+
+pub(super) const DIRECT_CHILDREN: ScanRules =
+    ScanRules { depth: Some(1), enters_dot_folders: true, root_file: RootFile::Ignored, ..SCAN };

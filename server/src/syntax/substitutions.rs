@@ -3,6 +3,9 @@
 
 use crate::text::Span;
 
+/// How far the end of `${NAME:-default}` is looked for.
+const MAX_DEFAULT_LEN: usize = 300;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Dollar<'a> {
     /// From the `$` to the end of the name or its closing brace.
@@ -52,4 +55,34 @@ pub fn injections(text: &str, start: usize) -> impl Iterator<Item = Span> {
         .filter(|&mark| text[..mark].chars().next_back().is_none_or(char::is_whitespace))
         .filter(|&mark| text[mark + 2..].find('`').is_some_and(|len| len > 0))
         .map(|mark| Span::sized(mark, 2))
+}
+
+/// The text of each command that runs before the model sees the body: after `` !` ``, or in a fence
+/// that opens with ```` ```! ````.
+pub fn injected_commands(text: &str, start: usize) -> impl Iterator<Item = Span> {
+    let up_to = move |at: usize, end: &str| Some(Span::sized(at, text[at..].find(end)?).trim(text));
+    let inline = injections(text, start).filter_map(move |mark| up_to(mark.end, "`"));
+    let fences = memchr::memmem::find_iter(&text.as_bytes()[start..], "```!");
+    inline.chain(fences.filter_map(move |at| up_to(start + at + 4, "```")))
+}
+
+/// Each `$NAME`, `${NAME}` and `${NAME:-default}` in `part`.
+pub fn shell_uses<'a>(text: &'a str, part: Span, name: &'a str) -> impl Iterator<Item = Span> + 'a {
+    let text = &text[..part.end];
+    memchr::memmem::find_iter(&text.as_bytes()[part.start..], name).filter_map(move |at| {
+        let (start, end) = (part.start + at, part.start + at + name.len());
+        if text[end..].starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_') {
+            return None;
+        } else if text[..start].ends_with('$') {
+            return Some(Span::new(start - 1, end)).filter(|_| !text[..start - 1].ends_with('\\'));
+        }
+        let mut depth = 1;
+        let closes = |c: char| {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            depth == 0
+        };
+        let rest = &text[end..text.floor_char_boundary(end + MAX_DEFAULT_LEN)];
+        let close = rest.lines().next()?.find(closes).filter(|_| text[..start].ends_with("${"))?;
+        Some(Span::new(start - 2, end + close + 1))
+    })
 }

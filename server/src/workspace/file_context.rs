@@ -1,5 +1,7 @@
 //! A document together with its role, its skill and its settings.
 
+use crate::spec::manifests::EXTENSION_FILE;
+use crate::spec::manifests::PORTABLE_SCHEMAS;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -93,12 +95,22 @@ impl Workspace {
     }
 
     /// Other programs have a `plugin.json` too, and a skill may bundle one as a sample.
-    fn is_manifest(&self, path: &Path, skill: Option<&Skill>) -> bool {
+    pub fn is_manifest(&self, path: &Path, skill: Option<&Skill>) -> bool {
         let root = manifest::root_of(path);
         skill.is_none_or(|skill| skill.root == root.unwrap_or(paths::parent(path)))
-            && (root.is_some()
-                || paths::file_name(path) != MARKETPLACE_FILE
-                    && self.document(path).text.contains("\"skills\""))
+            && (root.is_some() || self.has_content_of_manifest(path))
+    }
+
+    fn has_content_of_manifest(&self, path: &Path) -> bool {
+        let has = |word| self.document(path).text.contains(word);
+        match paths::file_name(path) {
+            EXTENSION_FILE => true,
+            MARKETPLACE_FILE => {
+                paths::parent(path) == self.repository_root(paths::parent(path))
+                    && has("\"plugins\"")
+            }
+            _ => has("\"skills\"") || has(PORTABLE_SCHEMAS),
+        }
     }
 
     fn is_instructions(&self, path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! Reads through a `FileSystem`, parsed and cached. To see later changes, make a new cache.
 
+use std::any::{Any, TypeId};
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -30,6 +31,7 @@ pub struct FileCache {
     documents: PathMap<Arc<Document>>,
     canonical_paths: PathMap<Option<PathBuf>>,
     git_indexes: PathMap<Arc<GitIndex>>,
+    pub(super) derived: DashMap<(TypeId, OsString), Arc<dyn Any + Send + Sync>, FxBuildHasher>,
     keeps_listings: bool,
 }
 
@@ -49,6 +51,7 @@ impl FileCache {
             documents: PathMap::new(),
             canonical_paths: PathMap::new(),
             git_indexes: PathMap::new(),
+            derived: DashMap::default(),
             keeps_listings: true,
         }
     }

@@ -2,6 +2,7 @@
 
 mod changed_paths;
 pub(crate) mod client_folders;
+mod derived;
 mod file_context;
 pub mod files;
 mod folder;
@@ -59,6 +60,8 @@ pub struct Workspace {
     pub files: Arc<FileCache>,
     /// Whether a program of this name is on `PATH`.
     pub is_on_path: fn(&str) -> bool,
+    /// Whether a path is the user's home folder. Reads nothing there.
+    pub is_home: fn(&Path) -> bool,
     /// Reads git's config files for a folder's repository.
     pub ignore_settings: fn(&Workspace, &Path) -> IgnoreSettings,
     pub buffers: Arc<Buffers>,
@@ -101,6 +104,7 @@ impl Workspace {
         Self {
             files: Arc::new(FileCache::new(fs)),
             is_on_path: |_| true,
+            is_home: |_| false,
             ignore_settings: |_, _| IgnoreSettings::default(),
             buffers: Arc::default(),
             roots: Arc::new(roots),

@@ -15,21 +15,41 @@ impl Workspace {
             || self.is_file(&folder.join(PLUGIN_FILE))
     }
 
-    fn has_plugin_manifest(&self, folder: &Path) -> bool {
-        plugin_manifests().any(|manifest| self.is_file(&folder.join(manifest)))
+    pub fn has_plugin_manifest(&self, folder: &Path) -> bool {
+        self.plugin_manifest(folder).is_some()
     }
 
-    /// The first of `folders` with a plugin manifest.
+    pub fn plugin_manifest(&self, folder: &Path) -> Option<PathBuf> {
+        plugin_manifests().map(|manifest| folder.join(manifest)).find(|file| self.is_file(file))
+    }
+
+    /// The first of `folders`, which lead upwards, that has a plugin manifest or is the source of an
+    /// entry in a marketplace among them.
     pub(super) fn first_plugin<'p>(
         &self,
-        folders: impl IntoIterator<Item = &'p Path>,
+        folders: impl IntoIterator<Item = &'p Path> + Clone,
     ) -> Option<&'p Path> {
-        folders.into_iter().find(|folder| self.has_plugin_manifest(folder))
+        let files = folders
+            .clone()
+            .into_iter()
+            .map(|folder| folder.join(CLAUDE_PLUGIN_FOLDER).join(MARKETPLACE_FILE));
+        let marketplaces: Vec<_> =
+            files.filter(|file| self.is_file(file)).map(|file| self.document(&file)).collect();
+        let is_source = |folder: &Path| {
+            let mut manifests = marketplaces.iter().map(|document| document.manifest());
+            manifests.any(|manifest| {
+                manifest
+                    .plugins
+                    .iter()
+                    .any(|plugin| manifest.bases[plugin.folder].as_os_str() == folder.as_os_str())
+            })
+        };
+        folders.into_iter().find(|folder| self.has_plugin_manifest(folder) || is_source(folder))
     }
 }
 
 impl Skill {
-    /// The nearest folder with a plugin manifest, for whichever client.
+    /// The folder of the nearest plugin, for whichever client.
     pub fn plugin_root(&self, workspace: &Workspace) -> Option<&Path> {
         workspace.first_plugin(workspace.ancestors_in_repository(&self.root))
     }
@@ -48,7 +68,7 @@ impl Skill {
     }
 
     /// The plugin's names, from its manifests and from each marketplace entry that ships the skill.
-    fn plugin_names(&self, workspace: &Workspace) -> Vec<String> {
+    pub fn plugin_names(&self, workspace: &Workspace) -> Vec<String> {
         let mut files: Vec<PathBuf> = Vec::new();
         if let Some(root) = self.plugin_root(workspace) {
             files.extend(plugin_manifests().map(|manifest| root.join(manifest)));

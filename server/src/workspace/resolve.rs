@@ -1,5 +1,6 @@
 //! The one resolver. Rules, navigation, completion and refactorings all ask it where a path leads.
 
+use crate::spec::claude_code::PLUGIN_ROOT;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -134,8 +135,15 @@ impl<'a> Resolver<'a> {
         let bases = self.bases(reference.base);
         let found = bases
             .fold(Resolution::Missing, |best, base| best.or_better(|| self.follow(base, &path)));
-        let is_uncertain = reference.is_pattern
-            || matches!(reference.base, Base::Plugin | Base::Project | Base::Repository);
+        let is_uncertain = match reference.base {
+            // Authors make up variables such as `$PLUGIN_ROOT` too.
+            Base::Plugin => {
+                self.plugin_root().is_none()
+                    || !reference.span.of(&self.document.text).contains(PLUGIN_ROOT)
+            }
+            Base::Project | Base::Repository => true,
+            _ => false,
+        } || reference.is_pattern;
         found.or_better(|| if is_uncertain { Resolution::Unknown } else { Resolution::Missing })
     }
 
@@ -163,7 +171,7 @@ impl<'a> Resolver<'a> {
                 Some(self.root).filter(|root| root.as_os_str() != self.folder.as_os_str()),
             ),
             Base::Skill => (Some(self.root), None),
-            Base::Plugin => (self.plugin_root(), Some(self.root)),
+            Base::Plugin => (self.plugin_root().or(Some(self.root)), None),
             Base::Listed(index) => {
                 (self.document.manifest().bases.get(index).map(PathBuf::as_path), None)
             }

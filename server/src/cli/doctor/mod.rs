@@ -14,14 +14,18 @@ use super::project::{Project, absolute};
 use super::report::Report;
 use super::report::json::envelope;
 use super::{Result, Status, output};
+use crate::compat::discovery::PluginUsage;
 use crate::compat::discovery::{self, ClientReport, Machine, SearchScope, SkillStatus};
 use crate::config::Config;
 use crate::host::environment;
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
+use crate::spec::fields::SKILL_FILE;
+use crate::spec::plugins::PluginStore;
 use crate::text::paths;
 use crate::text::typos::nearest;
 use crate::text::words::{code, did_you_mean};
+use crate::workspace::settings::Settings;
 use crate::workspace::{Index, ScanPlan, Workspace};
 
 pub fn run(global: &GlobalArgs, args: &DoctorArgs) -> Result<Status> {
@@ -35,6 +39,10 @@ pub fn run(global: &GlobalArgs, args: &DoctorArgs) -> Result<Status> {
     let mut clients: Vec<&Client> =
         CLIENTS.iter().filter(|client| args.targets.iter().any(|id| id == client.id)).collect();
     if clients.is_empty() {
+        clients =
+            Settings::load(workspace, &project.folder.join(SKILL_FILE), None).targets().to_vec();
+    }
+    if clients.is_empty() {
         clients = machine.clients(workspace);
     }
     if clients.is_empty() && args.name.is_some() {
@@ -44,7 +52,7 @@ pub fn run(global: &GlobalArgs, args: &DoctorArgs) -> Result<Status> {
     let mut reports =
         discovery::discover(workspace, &machine, &clients, SearchScope::Everywhere(&others));
     if let Some(name) = &args.name {
-        keep_only(&project, name, &mut reports)?;
+        keep_only(&project, &machine, name, &mut reports)?;
     }
 
     if is_json {
@@ -78,8 +86,15 @@ fn machine(project: &Project, args: &DoctorArgs) -> Result<Machine> {
         }
         home = Some(folder);
         // These variables would point back into the user's real home folder.
-        for (name, _) in CLIENTS.iter().filter_map(|client| client.discovery.home_variable) {
-            variables.remove(name);
+        for client in CLIENTS {
+            if let Some(variable) = client.discovery.home_variable {
+                variables.remove(variable.name);
+            }
+            if let Some(PluginStore::Records { variable, .. }) =
+                client.plugins.map(|rules| rules.store)
+            {
+                variables.remove(variable);
+            }
         }
     }
     Ok(Machine::new(&project.workspace, &project.folder, home, variables))
@@ -97,7 +112,12 @@ fn skills_of_project(workspace: &Workspace, machine: &Machine) -> Vec<PathBuf> {
 }
 
 /// Keeps only the skills whose name, folder name or path is `name`.
-fn keep_only(project: &Project, name: &str, reports: &mut [ClientReport]) -> Result<()> {
+fn keep_only(
+    project: &Project,
+    machine: &Machine,
+    name: &str,
+    reports: &mut [ClientReport],
+) -> Result<()> {
     let path = project.workspace.files.canonicalize(&project.locate(Path::new(name))?);
     let bare_name = name.trim_start_matches(['/', '$']);
     let all = || reports.iter().flat_map(|report| &report.skills);
@@ -110,9 +130,18 @@ fn keep_only(project: &Project, name: &str, reports: &mut [ClientReport]) -> Res
     let files: BTreeSet<PathBuf> =
         all().filter(is_match).map(|skill| skill.canonical_file.clone()).collect();
     if files.is_empty() && reports.iter().any(|report| !report.roots.is_empty()) {
+        let roots =
+            reports.iter().flat_map(|report| &report.roots).filter(|root| !root.holds_commands());
+        let mut folders = roots.map(|root| paths::join(&root.path, bare_name));
+        if let Some(folder) = folders.find(|folder| project.workspace.is_folder(folder)) {
+            return Err(format!(
+                "the folder {} has no {SKILL_FILE}, so no client loads it. Give the skill's file that name",
+                code(&machine.show(&folder))
+            ));
+        }
         let suggestion = did_you_mean(nearest(bare_name, all().map(|skill| skill.name.as_str())));
         return Err(format!(
-            "no skill called {} lies in this project or in a client's folder, and installed plugins are not searched{suggestion}",
+            "no skill called {} lies in this project, in a client's folder or in an installed plugin{suggestion}",
             code(name)
         ));
     }
@@ -129,17 +158,18 @@ fn as_json(machine: &Machine, report: &ClientReport) -> Value {
             "name": skill.name,
             "path": skill.file.to_string_lossy(),
             "state": skill.state.name(),
-            "reason": skill.reason,
+            "reason": skill.reason, "plugin": skill.plugin.as_ref().map(|plugin| &plugin.id),
             "advice": advice.as_ref().map(|advice| &advice.sentence),
             "command": advice.as_ref().and_then(|advice| advice.command.as_ref()),
         })
     };
+    let plugin = |usage: &PluginUsage| json!({ "id": usage.plugin.id, "version": usage.plugin.version, "path": usage.plugin.folder.to_string_lossy(), "enabled": usage.is_on, "offered": usage.offered, "size": usage.listed_size });
     let listing = report.listing.as_ref().map(|usage| {
         json!({ "size": usage.size, "budget": usage.budget, "undescribed": usage.undescribed })
     });
     json!({
         "skills": report.skills.iter().map(skill).collect::<Value>(),
-        "listing": listing,
+        "listing": listing, "plugins": report.plugins.iter().map(plugin).collect::<Value>(),
         "problems": report.problems,
     })
 }

@@ -39,6 +39,31 @@ pub fn advise(machine: &Machine, client: &Client, skill: &SkillStatus) -> Option
             format!("Copy it to {}", quoted(to)),
             into(to, format!("cp -RL {} {}", argument(from), argument(to))),
         ),
+        Remedy::LinkAll { target, to } => {
+            (format!("Link the whole folder as {}", quoted(to)), into(to, link(target, to)))
+        }
+        Remedy::Plugin { sentence, template, id, folder } => {
+            let (name, marketplace) = id.rsplit_once('@').unwrap_or((id, ""));
+            // Clients take a path without `./` for a repository on GitHub.
+            let shown = machine.show(folder);
+            let is_bare = !shown.starts_with(['/', '~']) && !shown.starts_with("../");
+            let folder = if is_bare {
+                format!(
+                    "./{}",
+                    shown.strip_prefix('.').filter(|rest| rest.is_empty()).unwrap_or(&shown)
+                )
+            } else {
+                shown
+            };
+            let fill = |word: &str| match word {
+                "{id}" => shell_quote(id),
+                "{name}" => shell_quote(name),
+                "{marketplace}" => shell_quote(marketplace),
+                "{folder}" => shell_quote(&folder),
+                _ => word.into(),
+            };
+            (sentence.clone(), template.split(' ').map(fill).collect::<Vec<_>>().join(" "))
+        }
         Remedy::Link { target, to } => {
             (format!("Link it as {}", quoted(to)), into(to, link(target, to)))
         }
@@ -72,6 +97,10 @@ fn shell_quote(text: &str) -> String {
         None if text.starts_with('-') => ("./", text),
         None => ("", text),
     };
+    // No shell gives `@` a meaning inside a word, although `shlex` quotes it.
+    if rest.contains('@') && rest.chars().all(|c| c.is_ascii_alphanumeric() || "@._-".contains(c)) {
+        return format!("{prefix}{rest}");
+    }
     // Only a NUL cannot be quoted, and no path has one.
     format!("{prefix}{}", shlex::try_quote(rest).unwrap_or_default())
 }

@@ -4,6 +4,7 @@ use super::overview::{heading, labelled, notes, style_of};
 use super::remedy::advise;
 use crate::cli::output::{BOLD, wrapped};
 use crate::compat::discovery::{Availability, ClientReport, Machine, Remedy};
+use crate::text::words::code;
 use crate::text::words::{join, printable};
 
 pub fn render(machine: &Machine, reports: &[ClientReport]) -> String {
@@ -18,14 +19,27 @@ pub fn render(machine: &Machine, reports: &[ClientReport]) -> String {
     let mut has_more = false;
     for report in reports {
         text += &format!("{}\n", heading(report));
+        if report.skills.is_empty() && !report.roots.is_empty() {
+            text += &labelled("not installed", "Only another client's plugin has it.");
+        }
         let mut has_unseen = false;
         for skill in &report.skills {
             let label = skill.label();
             let style = style_of(skill.state, skill.is_over_budget);
             text += &format!(
-                "  {style}{label:<11}{style:#} {}\n",
+                "  {style}{label:<13}{style:#} {}\n",
                 printable(&machine.show(&skill.file))
             );
+            if let Some(plugin) = &skill.plugin {
+                text += &labelled(
+                    "",
+                    &format!(
+                        "It comes from the plugin {}, as {}.",
+                        plugin.describe(),
+                        code(&skill.name)
+                    ),
+                );
+            }
             if !skill.reason.is_empty() {
                 text += &labelled("", &format!("{}.", skill.reason));
             }

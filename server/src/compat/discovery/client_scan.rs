@@ -1,23 +1,28 @@
 //! Applies one client's rules to the inventory: which files the client reaches, and which of those
 //! load.
 
+use crate::compat::plugins::Plugin;
+use crate::text::paths;
+use crate::text::words::code;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
+use std::sync::Arc;
 
+use super::installed::InstalledPlugin;
 use super::inventory::{FoundFile, Inventory};
 use super::machine::Machine;
 use super::requirements;
 use super::roots::ResolvedRoot;
 use super::scan::FileKind;
 use super::settings::{EffectiveSettings, SkillIdentity, SkillMode};
+use super::skill_path::{SkillPath, SkipReason};
 use super::status::{Availability, Remedy, SkillStatus};
-use crate::compat::skill_path::{SkillPath, SkipReason};
 use crate::compat::{Cause, Loaded, Verdict};
 use crate::spec::client::{Client, Identity};
 use crate::spec::client_fields::MANUAL_ONLY;
 use crate::spec::discovery::LooseFiles;
 use crate::syntax::data;
-use crate::workspace::{Workspace, is_ignored_below};
+use crate::workspace::Workspace;
 
 pub struct Discovery<'a> {
     pub workspace: &'a Workspace,
@@ -25,6 +30,7 @@ pub struct Discovery<'a> {
     pub settings: &'a EffectiveSettings,
     pub inventory: &'a Inventory,
     pub roots: &'a [ResolvedRoot],
+    pub plugins: &'a [InstalledPlugin],
     /// An index into `FoundFile::loaded`.
     pub client_index: usize,
 }
@@ -38,14 +44,16 @@ pub struct Candidate<'a> {
     /// The name and the description in the model's list.
     pub label: String,
     pub description: String,
+    /// Its characters in the model's list, before anything is cut.
+    pub listed_size: usize,
     is_command: bool,
 }
 
 impl Candidate<'_> {
-    /// A slash command that fails to load is not a skill, so it is not reported.
+    /// A slash command is reported only if it loads, and is not a plugin's.
     pub fn is_reported(&self) -> bool {
-        !self.is_command
-            || !matches!(self.status.state, Availability::Rejected | Availability::Unknown)
+        let loads = !matches!(self.status.state, Availability::Rejected | Availability::Unknown);
+        !self.is_command || (loads && self.status.plugin.is_none())
     }
 }
 
@@ -60,7 +68,7 @@ impl<'a> Discovery<'a> {
             self.client().discovery.listing.as_ref().and_then(|rules| rules.max_loaded_per_root);
         let mut reached: Vec<(usize, &FoundFile)> = Vec::new();
         for (index, root) in self.roots.iter().enumerate() {
-            let files = self.inventory.in_root(&root.path).into_iter().flat_map(|root| &root.files);
+            let files = self.inventory.in_root(root).into_iter().flat_map(|root| &root.files);
             let files = files
                 .filter(|found| self.reads(root, found) && self.skip_reason(root, found).is_none());
             reached.extend(
@@ -113,7 +121,9 @@ impl<'a> Discovery<'a> {
     fn reads(&self, root: &ResolvedRoot, found: &FoundFile) -> bool {
         let is_at_top = found.skill_path.folders.is_empty();
         match (found.kind, root.loose_files) {
-            (FileKind::Loose, LooseFiles::Commands) => true,
+            (FileKind::Loose, LooseFiles::Commands) => {
+                root.plugin.is_none() || found.has_description
+            }
             (FileKind::Loose, LooseFiles::AtTop) => {
                 is_at_top && found.has_description && !found.skill_path.has_root_file
             }
@@ -124,27 +134,26 @@ impl<'a> Discovery<'a> {
     }
 
     pub fn skip_reason(&self, root: &ResolvedRoot, found: &FoundFile) -> Option<SkipReason> {
-        let rules = self.client().discovery;
-        if root.holds_commands() {
-            None
-        } else if let Some(reason) = found.skill_path.skip_reason(rules, root.is_in_project) {
-            Some(reason)
-        } else if is_ignored_below(self.workspace, &root.path, &found.file, rules.scan.ignore_files)
-        {
-            Some(SkipReason::Ignored)
-        } else {
-            None
-        }
+        root.skip_reason(self.workspace, self.client(), &found.skill_path, &found.file)
     }
 
-    pub fn status(&self, found: &FoundFile) -> SkillStatus {
+    pub fn status(&self, found: &FoundFile, plugin: Option<&Arc<Plugin>>) -> SkillStatus {
+        // A plugin's own folder may be named after its version.
+        let goes_by_name = self.client().name.identity == Identity::Name
+            || plugin.is_some_and(|plugin| plugin.folder == paths::parent(&found.file));
         let name = found.loaded[self.client_index]
             .name
             .as_deref()
-            .filter(|_| self.client().name.identity == Identity::Name);
+            .filter(|_| goes_by_name)
+            .unwrap_or(found.folder_name());
+        let mut aliases: Vec<String> =
+            [found.folder_name().into()].into_iter().chain(found.name.clone()).collect();
+        aliases.extend(plugin.map(|plugin| format!("{}:{name}", plugin.name)));
         SkillStatus {
-            name: name.unwrap_or(found.folder_name()).into(),
-            aliases: [found.folder_name().into()].into_iter().chain(found.name.clone()).collect(),
+            name: with_prefix(plugin, name),
+            aliases,
+            plugin: plugin.cloned(),
+            source: None,
             file: found.file.clone(),
             canonical_file: found.canonical_file.clone(),
             state: Availability::Offered,
@@ -172,12 +181,12 @@ impl<'a> Discovery<'a> {
 
     fn load(&self, root: usize, found: &'a FoundFile) -> Candidate<'a> {
         let (client, loaded) = (self.client(), &found.loaded[self.client_index]);
-        let mut status = self.status(found);
+        let plugin = self.roots[root].plugin.as_ref();
+        let mut status = self.status(found, plugin);
         let mut label = status.name.clone();
-        if let Some(name) = loaded
-            .name
-            .as_ref()
-            .filter(|name| client.name.identity == Identity::Both && **name != label)
+        let name = loaded.name.as_ref().map(|name| with_prefix(plugin, name));
+        if let Some(name) =
+            name.filter(|name| client.name.identity == Identity::Both && *name != label)
         {
             label += &format!(" ({name})");
         }
@@ -202,9 +211,14 @@ impl<'a> Discovery<'a> {
             folder: found.folder_name(),
             file: &found.file,
             is_in_project: self.roots[root].is_in_project,
+            plugin: plugin.map(|plugin| plugin.name.as_str()),
         };
         let mode = self.settings.mode(self.workspace, self.machine, &named);
-        if let Some((state, reason)) = self.refusal(loaded) {
+        if let Some((state, reason, remedy)) =
+            plugin.and_then(|plugin| self.plugin_obstacle(plugin))
+        {
+            status.set(state, reason, remedy);
+        } else if let Some((state, reason)) = self.refusal(loaded) {
             status.set(state, reason, Remedy::Check);
         } else if let Some((mode, source)) = mode {
             let (state, what) = match mode {
@@ -225,8 +239,27 @@ impl<'a> Discovery<'a> {
             root,
             label,
             description,
+            listed_size: 0,
             is_command: self.roots[root].holds_commands(),
         }
+    }
+
+    /// What keeps all skills of the plugin from the model.
+    fn plugin_obstacle(&self, plugin: &Arc<Plugin>) -> Option<(Availability, String, Remedy)> {
+        let installed =
+            self.plugins.iter().find(|installed| Arc::ptr_eq(&installed.plugin, plugin))?;
+        if let Some(switch) = &installed.switch {
+            let reason = format!("Its plugin {} is off, since {}", code(&plugin.id), switch.reason);
+            return Some((Availability::Disabled, reason, Remedy::Advice(switch.advice.clone())));
+        }
+        let fault = plugin.refusal()?;
+        let file = self.machine.quote(&fault.file);
+        let reason = format!("Its plugin {} does not load. {}", code(&plugin.id), fault.message);
+        Some((
+            Availability::Rejected,
+            reason,
+            Remedy::Advice(format!("Correct {file} in the plugin's source, and update the plugin")),
+        ))
     }
 
     /// Applies the conditions that keep a loaded skill from the model. Runs after name collisions
@@ -292,5 +325,13 @@ impl<'a> Discovery<'a> {
         {
             skill.set(skill.state, format!("It has {}", loss.describe()), Remedy::Check);
         }
+    }
+}
+
+/// What the client calls a skill of this name.
+fn with_prefix(plugin: Option<&Arc<Plugin>>, name: &str) -> String {
+    match plugin.filter(|plugin| plugin.rules.prefixes_skills) {
+        Some(plugin) => format!("{}:{name}", plugin.name),
+        None => name.into(),
     }
 }

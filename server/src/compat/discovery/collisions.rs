@@ -23,7 +23,9 @@ pub fn resolve_name_collisions(
     {
         let key = match rule {
             CollisionPolicy::AllListed => return,
-            CollisionPolicy::FirstByFolder => (skill.found.folder_name().into(), false),
+            CollisionPolicy::FirstByFolder if skill.status.plugin.is_none() => {
+                (skill.found.folder_name().into(), false)
+            }
             CollisionPolicy::SamePath => {
                 (skill.found.skill_path.folders.join("/"), roots[skill.root].is_in_project)
             }
@@ -31,7 +33,13 @@ pub fn resolve_name_collisions(
         };
         groups.entry(key).or_default().push(index);
     }
-    for group in groups.into_values().filter(|group| group.len() > 1) {
+    let groups = Vec::from_iter(
+        groups
+            .into_values()
+            .filter(|group| group.len() > 1)
+            .flat_map(|group| split_by_plugin(candidates, group)),
+    );
+    for group in groups.into_iter().filter(|group| group.len() > 1) {
         let in_first_root = group
             .iter()
             .take_while(|index| candidates[**index].root == candidates[group[0]].root)
@@ -56,4 +64,15 @@ pub fn resolve_name_collisions(
             loser.set(state, format!("{prefix} {}", machine.quote(&file)), Remedy::Compare(file));
         }
     }
+}
+
+/// Where a client offers the namesakes in different plugins, and no other skill hides them, only
+/// those within one plugin collide.
+fn split_by_plugin(candidates: &[Candidate], group: Vec<usize>) -> Vec<Vec<usize>> {
+    let plugin = |index: &usize| candidates[*index].status.plugin.as_ref();
+    if !plugin(&group[0]).is_some_and(|plugin| plugin.rules.keeps_namesakes) {
+        return vec![group];
+    }
+    let id = |index: &usize| plugin(index).map(|plugin| &plugin.id);
+    group.chunk_by(|a, b| id(a) == id(b)).map(Vec::from).collect()
 }

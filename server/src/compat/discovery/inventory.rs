@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::machine::Machine;
 use super::roots::ResolvedRoot;
+use super::scan::Contents;
 use super::scan::{FileKind, ScannedFile, scan};
-use crate::compat::skill_path::SkillPath;
+use super::skill_path::SkillPath;
 use crate::compat::{self, Loaded};
 use crate::spec::client::Client;
 use crate::spec::fields::SKILL_FILE;
@@ -17,16 +18,19 @@ use crate::syntax::data;
 use crate::text::paths;
 use crate::workspace::files::Extent;
 use crate::workspace::{Skill, Workspace};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
 
 pub struct Inventory {
     pub roots: Vec<ScannedRoot>,
+    root_indexes: FxHashMap<(PathBuf, Contents), usize>,
     /// Skill files that lie in no root of skills.
     pub others: Vec<FoundFile>,
 }
 
 pub struct ScannedRoot {
     pub path: PathBuf,
-    pub holds_commands: bool,
+    pub contents: Contents,
     pub files: Vec<FoundFile>,
     problems: Vec<(PathBuf, Arc<str>)>,
 }
@@ -43,6 +47,8 @@ pub struct FoundFile {
     /// The `name` as our parser reads it, whatever a client makes of the file.
     pub name: Option<String>,
     pub has_description: bool,
+    /// Tells copies of a skill apart. Line ends do not count.
+    pub text_hash: u64,
 }
 
 impl Inventory {
@@ -52,28 +58,36 @@ impl Inventory {
         others: &[PathBuf],
         clients: &[&'static Client],
     ) -> Self {
-        let mut inventory = Self { roots: Vec::new(), others: Vec::new() };
+        let mut root_indexes = FxHashMap::default();
+        let mut unique = Vec::new();
         for root in roots.iter().filter(|root| root.exists) {
-            if inventory.in_root(&root.path).is_none() {
-                let holds_commands = root.holds_commands();
-                let scanned = scan(workspace, &root.path, !holds_commands);
-                let files = scanned
-                    .entries
-                    .into_par_iter()
-                    .map(|entry| FoundFile::read(workspace, &root.path, entry, clients));
-                inventory.roots.push(ScannedRoot {
-                    path: root.path.clone(),
-                    holds_commands,
-                    files: files.collect(),
-                    problems: scanned.problems,
-                });
-            }
+            root_indexes.entry((root.path.clone(), contents_of(root))).or_insert_with(|| {
+                unique.push(root);
+                unique.len() - 1
+            });
         }
+        let read = |root: &ResolvedRoot| {
+            let scanned = scan(workspace, &root.path, contents_of(root));
+            let files = scanned
+                .entries
+                .into_par_iter()
+                .map(|entry| FoundFile::read(workspace, &root.path, entry, clients));
+            ScannedRoot {
+                path: root.path.clone(),
+                contents: contents_of(root),
+                files: files.collect(),
+                problems: scanned.problems,
+            }
+        };
+        let mut inventory = Self {
+            roots: unique.into_par_iter().map(read).collect(),
+            root_indexes,
+            others: Vec::new(),
+        };
         let is_outside = |file: &&PathBuf| {
-            !inventory
-                .roots
-                .iter()
-                .any(|root| !root.holds_commands && paths::is_within(file, &root.path))
+            !paths::ancestors(file).any(|folder| {
+                inventory.root_indexes.contains_key(&(folder.into(), Contents::Skills))
+            })
         };
         let others = others.par_iter().filter(is_outside).filter_map(|file| {
             let entry = ScannedFile {
@@ -87,18 +101,24 @@ impl Inventory {
         inventory
     }
 
-    pub fn in_root(&self, path: &Path) -> Option<&ScannedRoot> {
-        self.roots.iter().find(|root| root.path == path)
+    pub fn in_root(&self, root: &ResolvedRoot) -> Option<&ScannedRoot> {
+        Some(&self.roots[*self.root_indexes.get(&(root.path.clone(), contents_of(root)))?])
     }
 
     pub fn problems_in(&self, machine: &Machine, roots: &[ResolvedRoot]) -> Vec<String> {
-        let problems = roots
-            .iter()
-            .filter_map(|root| self.in_root(&root.path))
-            .flat_map(|root| &root.problems);
+        let problems =
+            roots.iter().filter_map(|root| self.in_root(root)).flat_map(|root| &root.problems);
         problems
             .map(|(folder, cause)| format!("Cannot read {}: {cause}", machine.quote(folder)))
             .collect()
+    }
+}
+
+fn contents_of(root: &ResolvedRoot) -> Contents {
+    match &root.plugin {
+        _ if root.holds_commands() => Contents::Commands,
+        Some(_) => Contents::PluginSkills,
+        None => Contents::Skills,
     }
 }
 
@@ -137,6 +157,10 @@ impl FoundFile {
             loaded: compat::load(workspace, &document, &Skill::at(&file), clients),
             name: document.field_text("name").map(String::from),
             has_description: document.field_text("description").is_some(),
+            text_hash: document
+                .text
+                .lines()
+                .fold(0, |hash, line| FxBuildHasher.hash_one((hash, line))),
             file,
             canonical_file,
             kind,

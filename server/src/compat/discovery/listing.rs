@@ -66,6 +66,9 @@ pub fn fit(
             description,
         });
     }
+    for entry in &entries {
+        candidates[entry.index].listed_size = entry.size(rules, usize::MAX);
+    }
     if rules.max_listed.is_some() {
         entries.sort_by_key(|entry| &candidates[entry.index].status.name);
     }

@@ -70,6 +70,12 @@ impl Machine {
         format!("`{}`", printable(&self.show(path)))
     }
 
+    /// The folder that an environment variable names, if it is set.
+    pub(super) fn folder_in(&self, variable: &str) -> Option<PathBuf> {
+        let value = self.variables.get(variable).filter(|value| !value.is_empty())?;
+        Some(paths::join(self.start(), value))
+    }
+
     /// Joins `path` to each folder of `base`, the nearest first.
     pub(super) fn locate(&self, client: &Client, base: RootBase, path: &str) -> Vec<PathBuf> {
         let bases = match base {
@@ -79,11 +85,14 @@ impl Machine {
         };
         if base == RootBase::Home
             && self.home.is_some()
-            && let Some((variable, folder)) = client.discovery.home_variable
-            && let Some(moved) = self.variables.get(variable).filter(|value| !value.is_empty())
-            && let Some(rest) = path.strip_prefix(folder)
+            && let Some(variable) = client.discovery.home_variable
+            && let Some(moved) = self.folder_in(variable.name)
         {
-            return vec![paths::join(&self.start().join(moved), rest.trim_start_matches('/'))];
+            if variable.unread.contains(&path) {
+                return Vec::new();
+            } else if let Ok(rest) = Path::new(path).strip_prefix(variable.folder) {
+                return vec![paths::normalize(&moved.join(rest))];
+            }
         }
         bases.iter().map(|base| paths::join(base, path)).collect()
     }

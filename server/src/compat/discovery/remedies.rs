@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use super::inventory::{FoundFile, Inventory};
 use super::machine::Machine;
 use super::roots::ResolvedRoot;
+use super::scan::Contents;
 use super::scan::FileKind;
+use super::skill_path::SkipReason;
 use super::status::Remedy;
-use crate::compat::skill_path::SkipReason;
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
 use crate::spec::discovery::{LooseFiles, RootBase, SymlinkPolicy};
@@ -25,6 +26,7 @@ pub struct Remedies<'a> {
     machine: &'a Machine,
     client: &'static Client,
     roots: &'a [ResolvedRoot],
+    inventory: &'a Inventory,
     /// For each canonical file, how many scanned paths lead to it.
     paths_to: FxHashMap<&'a Path, usize>,
 }
@@ -38,19 +40,25 @@ impl<'a> Remedies<'a> {
         inventory: &'a Inventory,
     ) -> Self {
         let mut paths_to = FxHashMap::default();
-        for file in inventory.roots.iter().flat_map(|root| &root.files) {
+        for file in inventory
+            .roots
+            .iter()
+            .filter(|root| root.contents != Contents::PluginSkills)
+            .flat_map(|root| &root.files)
+        {
             *paths_to.entry(&*file.canonical_file).or_default() += 1;
         }
-        Self { workspace, machine, client, roots, paths_to }
+        Self { workspace, machine, client, roots, inventory, paths_to }
     }
 
     /// For a skill in `skills_folder`, which is not one of the client's roots.
     pub fn install(&self, found: &FoundFile, skills_folder: &Path) -> Remedy {
         let is_in_project = paths::is_within(&found.file, self.machine.project_root());
-        let mut roots = self.roots.iter().filter(|root| !root.holds_commands());
+        let mut roots =
+            self.roots.iter().filter(|root| !root.holds_commands() && root.plugin.is_none());
         let sibling_root = roots.clone().find(|root| {
             paths::parent(&root.path) == paths::parent(skills_folder)
-                && is_meant_as_skills_folder(&paths::file_name(skills_folder).to_lowercase())
+                && is_meant_as_skills_folder(paths::file_name(skills_folder))
         });
         let Some(root) = sibling_root
             .or(roots.clone().find(|root| root.is_in_project == is_in_project))
@@ -62,6 +70,22 @@ impl<'a> Remedies<'a> {
             return Remedy::Advice(format!("Start the client in {}", self.machine.quote(start)));
         }
         let may_move = sibling_root.is_some() && !self.is_read_by_any(skills_folder);
+        let is_one_of_many = || {
+            let is_sibling = |other: &&FoundFile| {
+                other.kind == FileKind::SkillFile && other.skill_path.folders.len() == 1
+            };
+            let scanned = self.inventory.roots.iter().find(|root| root.path == skills_folder);
+            is_sibling(&found)
+                && scanned
+                    .is_some_and(|scanned| scanned.files.iter().filter(is_sibling).nth(1).is_some())
+        };
+        if !may_move && self.workspace.is_free(&root.path) && is_one_of_many() {
+            return Remedy::LinkAll {
+                target: self
+                    .link_to(&self.workspace.resolve_path(skills_folder).canonical, &root.path),
+                to: root.path.clone(),
+            };
+        }
         self.move_into_root(found, root, may_move)
     }
 
@@ -74,6 +98,10 @@ impl<'a> Remedies<'a> {
     ) -> Remedy {
         let follows_links = self.client.discovery.scan.symlinked_folders == SymlinkPolicy::Followed;
         match reason {
+            SkipReason::Command(_) => Remedy::Advice("Remove or rename the command".into()),
+            _ if root.plugin.is_some() => Remedy::Advice(
+                "In the plugin's source, give it a folder directly in `skills/`".into(),
+            ),
             SkipReason::Ignored => Remedy::Advice(format!(
                 "Take its pattern out of the ignore file in {}",
                 self.machine.quote(&root.path)
@@ -166,15 +194,17 @@ impl<'a> Remedies<'a> {
             self.workspace.is_free(&renamed) || self.workspace.is_same_path(&renamed, &found.file);
         is_free
             && (folder == proper
-                || found
-                    .skill_path
-                    .skip_reason(self.client.discovery, root.is_in_project)
+                || root
+                    .skip_reason(self.workspace, self.client, &found.skill_path, &renamed)
                     .is_none())
     }
 
-    /// Relative if both ends are in the repository, so that the symlink survives a clone.
     fn link_target(&self, found: &FoundFile, link: &Path) -> PathBuf {
-        let target = paths::parent(&found.canonical_file);
+        self.link_to(paths::parent(&found.canonical_file), link)
+    }
+
+    /// Relative if both ends are in the repository, so that the symlink survives a clone.
+    fn link_to(&self, target: &Path, link: &Path) -> PathBuf {
         let link = self.workspace.resolve_entry(link);
         let project = self.workspace.resolve_path(self.machine.project_root());
         if paths::is_within(target, &project.canonical) && link.resolves_within(&project) {

@@ -1,9 +1,15 @@
 //! The folders that a client scans on this machine.
 
+use crate::compat::plugins::Plugin;
+use crate::spec::client::Client;
+use crate::workspace::is_ignored_below;
+use std::path::Path;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::machine::Machine;
 use super::settings::EffectiveSettings;
+use super::skill_path::{SkillPath, SkipReason};
 use crate::spec::clients::CLIENTS;
 use crate::spec::discovery::{LooseFiles, RootBase, RootRule};
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
@@ -17,6 +23,8 @@ pub struct ResolvedRoot {
     pub exists: bool,
     pub(super) is_in_project: bool,
     pub(super) loose_files: LooseFiles,
+    /// The plugin that the folder belongs to.
+    pub plugin: Option<Arc<Plugin>>,
 }
 
 impl ResolvedRoot {
@@ -26,7 +34,54 @@ impl ResolvedRoot {
         is_in_project: bool,
         loose_files: LooseFiles,
     ) -> Self {
-        Self { exists: workspace.is_folder(&path), path, is_in_project, loose_files }
+        Self { exists: workspace.is_folder(&path), path, is_in_project, loose_files, plugin: None }
+    }
+
+    /// The plugin's folders of skills, and then those of its commands.
+    pub(super) fn all_of_plugin(workspace: &Workspace, plugin: &Arc<Plugin>) -> Vec<Self> {
+        let skills =
+            plugin.skill_folders.iter().map(|folder| Self::of_plugin(workspace, plugin, folder));
+        let commands = plugin.commands.iter().map(|folder| Self {
+            loose_files: LooseFiles::Commands,
+            ..Self::of_plugin(workspace, plugin, folder)
+        });
+        skills.chain(commands).filter(|root| root.exists).collect()
+    }
+
+    pub(super) fn of_plugin(workspace: &Workspace, plugin: &Arc<Plugin>, folder: &Path) -> Self {
+        Self {
+            plugin: Some(plugin.clone()),
+            ..Self::new(workspace, folder.into(), false, LooseFiles::None)
+        }
+    }
+
+    /// Whether the client finds the skill file at `path` in this root, and if not, why. Every view
+    /// asks this function.
+    pub(super) fn skip_reason(
+        &self,
+        workspace: &Workspace,
+        client: &Client,
+        path: &SkillPath,
+        file: &Path,
+    ) -> Option<SkipReason> {
+        if self.holds_commands() {
+            return None;
+        }
+        let rules = client.discovery;
+        let scan = self.plugin.as_ref().map_or(&rules.scan, |plugin| plugin.scan);
+        let name = paths::file_name(paths::parent(file));
+        let name_is_taken = || match &self.plugin {
+            Some(plugin) => plugin
+                .command_named(workspace, name)
+                .map(|command| SkipReason::Command(paths::relative(&plugin.folder, &command))),
+            None => {
+                rules.reserves(name, self.is_in_project).then(|| SkipReason::Reserved(name.into()))
+            }
+        };
+        let is_ignored = || is_ignored_below(workspace, &self.path, file, scan.ignore_files);
+        path.skip_reason(scan, self.is_in_project)
+            .or_else(name_is_taken)
+            .or_else(|| is_ignored().then_some(SkipReason::Ignored))
     }
 
     pub fn holds_commands(&self) -> bool {
@@ -74,7 +129,11 @@ pub fn of(
     // Started in the home folder, a client meets its own roots twice.
     let mut unique: Vec<ResolvedRoot> = Vec::new();
     for root in roots {
-        match unique.iter_mut().find(|known| workspace.is_same_path(&known.path, &root.path)) {
+        let is_same = |known: &&mut ResolvedRoot| {
+            known.path == root.path
+                || (known.exists && root.exists && workspace.is_same_path(&known.path, &root.path))
+        };
+        match unique.iter_mut().find(is_same) {
             Some(known) => known.is_in_project &= root.is_in_project,
             None => unique.push(root),
         }
@@ -106,7 +165,7 @@ pub fn of_any_client(workspace: &Workspace, machine: &Machine) -> Vec<ResolvedRo
         let names = listing.entries().iter().map(|entry| &entry.name);
         paths.extend(
             names
-                .filter(|name| is_meant_as_skills_folder(&name.to_lowercase()))
+                .filter(|name| is_meant_as_skills_folder(name))
                 .map(|name| client_folder.join(name)),
         );
     }

@@ -37,14 +37,28 @@ pub enum FileKind {
     DeadLink,
 }
 
-/// Without `is_recursive`, only the files directly in `root`.
-pub fn scan(workspace: &Workspace, root: &Path, is_recursive: bool) -> Scanned {
+/// What a root is searched for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Contents {
+    /// Skills, and whatever may be meant as one.
+    Skills,
+    /// Only files called SKILL.md.
+    PluginSkills,
+    /// Only the files directly in the root.
+    Commands,
+}
+
+pub fn scan(workspace: &Workspace, root: &Path, contents: Contents) -> Scanned {
     let start = WalkPath::start(root.into(), workspace.resolve_path(root).canonical);
     let traversal = Traversal { max_depth: MAX_DEPTH, max_folders: MAX_FOLDERS, is_parallel: true };
-    let found = traversal.run(workspace, vec![(start, false)], |folder, is_in_skill| {
-        let (scanned, subfolders) = read(workspace, folder, folder.path == root, is_in_skill);
-        (scanned, if is_recursive { subfolders } else { Vec::new() })
-    });
+    let found = traversal.run(
+        workspace,
+        vec![(start, contents == Contents::PluginSkills)],
+        |folder, is_in_skill| {
+            let (scanned, subfolders) = read(workspace, folder, folder.path == root, is_in_skill);
+            (scanned, if contents == Contents::Commands { Vec::new() } else { subfolders })
+        },
+    );
     let mut all = Scanned::default();
     for scanned in found.results {
         all.entries.extend(scanned.entries);
@@ -62,7 +76,7 @@ pub fn scan(workspace: &Workspace, root: &Path, is_recursive: bool) -> Scanned {
     all
 }
 
-/// The files in `folder`, and its subfolders, each with whether it is inside a skill.
+/// The files in `folder`, and its subfolders, each with whether only a SKILL.md counts there, as inside a skill.
 fn read(
     workspace: &Workspace,
     folder: &WalkPath,

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use globset::Glob;
 use serde_json::Value;
 
+use super::client_files::{ClientFiles, SettingsFile};
 use super::machine::Machine;
-use crate::document::Unreadable;
 use crate::spec::client::Client;
 use crate::spec::discovery::DisableSyntax;
-use crate::spec::discovery::RootBase;
 use crate::spec::listing::CountLimit;
-use crate::syntax::data::{self, at, texts};
+use crate::syntax::data::{at, texts};
 use crate::text::paths;
 use crate::workspace::Workspace;
 
@@ -22,18 +21,14 @@ pub struct EffectiveSettings {
     pub problems: Vec<String>,
 }
 
-struct SettingsFile {
-    path: PathBuf,
-    is_in_project: bool,
-    value: Value,
-}
-
 /// Everything that a setting can identify a skill by.
 pub struct SkillIdentity<'a> {
     pub name: &'a str,
     pub folder: &'a str,
     pub file: &'a Path,
     pub is_in_project: bool,
+    /// The name of the skill's plugin.
+    pub plugin: Option<&'a str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,36 +43,9 @@ pub enum SkillMode {
 
 impl EffectiveSettings {
     pub fn read(workspace: &Workspace, machine: &Machine, client: &'static Client) -> Self {
-        let mut settings = Self { client, files: Vec::new(), problems: Vec::new() };
-        let rules = &client.discovery.settings;
-        let mut read = Vec::new();
-        for &(base, path) in rules.files {
-            for path in machine.locate(client, base, path).into_iter().rev() {
-                if workspace.is_free(&path) || read.contains(&path) {
-                    continue;
-                }
-                read.push(path.clone());
-                let document = workspace.files.document(&path);
-                let value = match &document.unreadable {
-                    None => data::parse(&document.text, rules.format)
-                        .map_err(|line| format!("line {line} does not parse")),
-                    Some(Unreadable::Io(cause)) => Err(cause.clone()),
-                    Some(Unreadable::TooLarge) => Err("it is too large".into()),
-                    Some(_) => Err("it is not UTF-8".into()),
-                };
-                match value {
-                    Ok(value) => settings.files.push(SettingsFile {
-                        path,
-                        is_in_project: base != RootBase::Home,
-                        value,
-                    }),
-                    Err(cause) => settings.problems.push(format!(
-                        "Cannot read {}: {cause}. Its settings are left out",
-                        machine.quote(&path)
-                    )),
-                }
-            }
-        }
+        let mut reader = ClientFiles::new(workspace, machine, client);
+        let files = reader.settings(client.discovery.settings.files);
+        let mut settings = Self { client, files, problems: reader.problems };
         settings.note_unexpanded_folders(machine);
         settings
     }
@@ -122,7 +90,30 @@ impl EffectiveSettings {
                 );
             }
         }
+        let by_variable = rule.variable.and_then(|name| machine.variables.get(name));
+        let written = by_variable.into_iter().flat_map(|value| value.split(',')).map(str::trim);
+        folders.extend(
+            written
+                .filter(|path| !path.is_empty())
+                .map(|path| (paths::join(machine.start(), path), false)),
+        );
         folders
+    }
+
+    /// The setting that leaves out a folder with `file` in it, as "`key` in `file`".
+    fn ignoring(&self, machine: &Machine, file: &Path) -> Option<String> {
+        let key = self.client.discovery.settings.ignored_folders_key?;
+        let contains_file = |written: &str| {
+            let in_home = written.strip_prefix("~/").zip(machine.home.as_ref());
+            let (path, base) =
+                in_home.map_or((written, machine.start()), |(rest, home)| (rest, home));
+            paths::is_within(file, &paths::join(base, path))
+        };
+        let source = self
+            .files
+            .iter()
+            .find(|own| !own.is_in_project && texts(&own.value[key]).any(contains_file))?;
+        Some(format!("`{key}` in {}", machine.quote(&source.path)))
     }
 
     fn note_unexpanded_folders(&mut self, machine: &Machine) {
@@ -157,6 +148,9 @@ impl EffectiveSettings {
             };
             format!("`{key}` in {}{trust}", machine.quote(&file.path))
         };
+        if let Some(source) = self.ignoring(machine, skill.file) {
+            return Some((SkillMode::Off, source));
+        }
         if let Some(key) = rules.enable_all_key
             && let Some(file) = self.files.iter().rfind(|file| at(&file.value, key).is_boolean())
             && at(&file.value, key) == false
@@ -185,13 +179,19 @@ impl SettingsFile {
         let on_if = |is_on: bool| if is_on { SkillMode::On } else { SkillMode::Off };
         let off_if = |is_off: bool| is_off.then_some(SkillMode::Off);
         match syntax {
+            DisableSyntax::Overrides if skill.plugin.is_some() => None,
             DisableSyntax::Overrides => Some(match value[skill.folder].as_str()? {
                 "off" => SkillMode::Off,
                 "name-only" => SkillMode::NameOnly,
                 "user-invocable-only" => SkillMode::Manual,
                 _ => SkillMode::On,
             }),
-            DisableSyntax::Names => off_if(texts(value).any(|name| name == skill.name)),
+            DisableSyntax::Names => off_if(texts(value).any(|name| {
+                name == skill.name
+                    || skill
+                        .plugin
+                        .is_some_and(|plugin| name.split_once(':') == Some((plugin, skill.name)))
+            })),
             DisableSyntax::NamesInAnyCase => {
                 off_if(texts(value).any(|name| name.to_lowercase() == skill.name.to_lowercase()))
             }

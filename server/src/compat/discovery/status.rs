@@ -1,6 +1,8 @@
 //! The status of one skill in one client.
 
+use crate::compat::plugins::Plugin;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Availability {
@@ -14,16 +16,6 @@ pub enum Availability {
 }
 
 impl Availability {
-    pub const ALL: [Self; 7] = [
-        Self::Offered,
-        Self::Manual,
-        Self::Rejected,
-        Self::Shadowed,
-        Self::Disabled,
-        Self::Unknown,
-        Self::Unseen,
-    ];
-
     pub fn name(self) -> &'static str {
         match self {
             Self::Offered => "offered",
@@ -45,6 +37,10 @@ pub struct SkillStatus {
     /// The path through which the client finds the file.
     pub file: PathBuf,
     pub canonical_file: PathBuf,
+    /// The installed plugin that the file belongs to.
+    pub plugin: Option<Arc<Plugin>>,
+    /// Set for a skill that lies in no client's folder.
+    pub source: Option<Source>,
     pub state: Availability,
     /// A sentence without its full stop. Empty for a skill that is offered without loss.
     pub reason: String,
@@ -55,8 +51,30 @@ pub struct SkillStatus {
     pub remedy: Option<Remedy>,
 }
 
+/// What a client has of a skill in a source repository.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    NotInstalled,
+    /// An installed plugin has the same text.
+    Copied,
+    /// An installed plugin has another text, or lacks the skill.
+    Outdated,
+}
+
 #[derive(PartialEq)]
 pub enum Remedy {
+    /// One of the client's commands, to install or update a plugin.
+    Plugin {
+        sentence: String,
+        template: &'static str,
+        id: String,
+        folder: PathBuf,
+    },
+    /// `to` is to become a link to a whole folder of skills.
+    LinkAll {
+        target: PathBuf,
+        to: PathBuf,
+    },
     /// A fix that no shell command expresses.
     Advice(String),
     Move {
@@ -85,9 +103,15 @@ pub enum Remedy {
 }
 
 impl SkillStatus {
-    /// The state's name, or "over budget".
+    /// The state in words for people.
     pub fn label(&self) -> &'static str {
-        if self.is_over_budget { "over budget" } else { self.state.name() }
+        match self.source {
+            _ if self.is_over_budget => "over budget",
+            Some(Source::NotInstalled) => "not installed",
+            Some(Source::Copied) => "has a copy",
+            Some(Source::Outdated) => "outdated copy",
+            None => self.state.name(),
+        }
     }
 
     pub(super) fn set(&mut self, state: Availability, reason: String, remedy: Remedy) {

@@ -1,16 +1,24 @@
 //! The skills that a client does not reach, each with the reason and a remedy.
 
+use crate::workspace::Skill;
+use crate::workspace::client_folders::Installation;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
 use super::client_scan::{Candidate, Discovery};
+use super::copies::InstalledCopies;
 use super::inventory::FoundFile;
+use super::inventory::ScannedRoot;
 use super::remedies::Remedies;
 use super::roots::ResolvedRoot;
+use super::scan::Contents;
 use super::scan::FileKind;
+use super::skill_path::SkipReason;
+use super::status::Source;
 use super::status::{Availability, Remedy, SkillStatus};
 use crate::spec::fields::SKILL_FILE;
+use crate::spec::fields::SKILLS_FOLDER;
 use crate::text::paths;
 use crate::text::words::code;
 
@@ -30,43 +38,62 @@ impl Discovery<'_> {
         }
         let remedies =
             Remedies::new(self.workspace, self.machine, self.client(), self.roots, self.inventory);
-        let client_root = |path: &Path| self.roots.iter().find(|root| root.path == path);
-        let mut roots: Vec<_> =
-            self.inventory.roots.iter().filter(|root| !root.holds_commands).collect();
-        roots.sort_by_key(|root| client_root(&root.path).is_none());
-        let in_roots =
-            roots.iter().flat_map(|root| root.files.iter().map(|found| (Some(&*root.path), found)));
-        for (root, found) in in_roots.chain(self.inventory.others.iter().map(|found| (None, found)))
+        let copies = InstalledCopies::new(self.plugins, candidates);
+        let client_root =
+            |path: &Path| self.roots.iter().find(|root| root.path == path && root.plugin.is_none());
+        let own_roots = self.roots.iter().filter(|root| !root.holds_commands());
+        let own = own_roots.filter_map(|root| Some((Some(root), self.inventory.in_root(root)?)));
+        let is_foreign = |root: &&ScannedRoot| {
+            root.contents == Contents::Skills
+                && client_root(&root.path).is_none_or(ResolvedRoot::holds_commands)
+        };
+        let roots =
+            own.chain(self.inventory.roots.iter().filter(is_foreign).map(|root| (None, root)));
+        let in_roots = roots.flat_map(|(own, root)| {
+            root.files.iter().map(move |found| (own, Some(&*root.path), found))
+        });
+        for (own_root, root, found) in
+            in_roots.chain(self.inventory.others.iter().map(|found| (None, None, found)))
         {
-            let own_root = root.and_then(client_root);
             if !is_meant_as_skill(found, own_root.is_some()) || !files.insert(&found.canonical_file)
             {
                 continue;
             }
-            let mut skill = self.status(found);
-            let (reason, remedy) = match own_root {
-                Some(root) => self.explain_skipped(root, found, &remedies),
-                None => {
-                    let folder = root.unwrap_or(paths::parent(paths::parent(&found.file)));
-                    if root.is_none() {
-                        skill.group_reason =
-                            Some("It lies outside the skills folders of all clients".into());
-                    }
-                    let how = if client_root(folder).is_some_and(ResolvedRoot::holds_commands) {
-                        "looks only for flat files"
-                    } else {
-                        "does not look"
-                    };
-                    let reason = format!(
-                        "It lies in {}, where this client {how}",
-                        self.machine.quote(folder)
-                    );
-                    (reason, remedies.install(found, folder))
-                }
+            let mut skill = self.status(found, own_root.and_then(|root| root.plugin.as_ref()));
+            if let Some(root) = own_root {
+                let (reason, remedy) = self.explain_skipped(root, found, &remedies);
+                let is_hidden =
+                    matches!(self.skip_reason(root, found), Some(SkipReason::Command(_)));
+                skill.set(
+                    if is_hidden { Availability::Shadowed } else { Availability::Unseen },
+                    reason,
+                    remedy,
+                );
+                statuses.push(skill);
+                continue;
+            }
+            let folder = root.unwrap_or(paths::parent(paths::parent(&found.file)));
+            let how = if client_root(folder).is_some() {
+                "looks only for flat files"
+            } else {
+                "does not look"
             };
-            skill.set(Availability::Unseen, reason, remedy);
+            let reason =
+                format!("It lies in {}, where this client {how}", self.machine.quote(folder));
+            skill.set(Availability::Unseen, reason, remedies.install(found, folder));
+            let is_source = root.is_none_or(|root| {
+                self.machine.project_folders.iter().any(|level| level.join(SKILLS_FOLDER) == root)
+            });
+            if is_source && Installation::at(self.workspace, &Skill::at(&found.file)).is_none() {
+                skill.source = Some(Source::NotInstalled);
+                skill.group_reason =
+                    Some("It lies outside the skills folders of all clients".into());
+                copies.explain(self.workspace, self.client(), found, &mut skill);
+            }
             // Many repositories keep a copy for each client.
-            if own_root.is_none() && loaded.contains(&*skill.name) {
+            if skill.source.is_none_or(|source| source == Source::NotInstalled)
+                && loaded.contains(&*skill.name)
+            {
                 skill.group_reason = Some(
                     "The client does not read this copy, but loads another skill of the same name"
                         .into(),

@@ -14,7 +14,7 @@ pub fn check(loader: &mut Loader) {
         loader.is_finished = true;
         return loader.note(outcome, Cause::Unreadable, top, || fact.into());
     }
-    super::location::check(loader);
+    super::file::check(loader);
     if file.stored.has_byte_order_mark() || document.has_byte_order_mark() {
         loader.note(framing.byte_order_mark, Cause::ByteOrderMark, top, || {
             "a byte order mark".into()

@@ -10,7 +10,7 @@ use crate::spec::outcome::Outcome;
 use crate::text::{Edit, apply_edits};
 
 pub struct Loaded {
-    /// Only reasons from the frontmatter, and not from the file's name, location or body.
+    /// Only reasons from the frontmatter, and not from the file's name or body.
     pub reasons: Vec<Reason>,
     /// `None` if the client gets none from the frontmatter.
     pub name: Option<String>,
@@ -30,7 +30,7 @@ pub struct Loaded {
 
 impl Loaded {
     pub(super) fn new(mut loader: Loader) -> Self {
-        loader.reasons.retain(|reason| !matches!(reason.cause, Cause::FileName | Cause::Location));
+        loader.reasons.retain(|reason| reason.cause != Cause::FileName);
         Self {
             name: name(&loader),
             description: description(&loader),

@@ -6,15 +6,16 @@ mod blame;
 mod body;
 mod field_value;
 mod fields;
+mod file;
 mod forgiving;
 mod framing;
 mod loaded;
-mod location;
 mod openai_policy;
 mod parsing;
 mod required;
 mod state;
 
+use crate::compat::Reason;
 pub use body::uses_of;
 pub use loaded::Loaded;
 pub use required::tags;
@@ -22,26 +23,19 @@ pub use required::tags;
 use std::sync::Arc;
 
 use self::state::{Loader, ParsedSkill};
-use super::installation::installations;
-use super::verdict::{Assessment, Verdict};
+
 use crate::document::Document;
 use crate::spec::client::Client;
 use crate::spec::clients::CLIENTS;
 use crate::workspace::{FileContext, Skill, Workspace};
 
-/// One assessment for each client, in the order of `CLIENTS`.
-pub fn assess(file: &FileContext, skill: &Skill) -> Vec<Assessment> {
+/// For each of `CLIENTS`, what keeps it from loading the whole skill.
+pub fn reasons(file: &FileContext, skill: &Skill) -> Vec<Vec<Reason>> {
     let file = ParsedSkill {
-        installations: installations(file.workspace, skill),
         expansions: body::first_uses(&file.document),
         ..ParsedSkill::new(file.workspace, &file.document, skill)
     };
-    let assess = |client| {
-        let reasons = run(&file, client).reasons;
-        let verdict = reasons.iter().map(|reason| reason.verdict).max();
-        Assessment { client, verdict: verdict.unwrap_or(Verdict::Loads), reasons }
-    };
-    CLIENTS.iter().map(assess).collect()
+    CLIENTS.iter().map(|client| run(&file, client).reasons).collect()
 }
 
 /// One result for each of `clients`.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::compat::installation::Installation;
 use crate::compat::verdict::{Cause, Reason, Verdict};
 use crate::document::Document;
 use crate::spec::client::Client;
@@ -33,12 +32,12 @@ pub struct ParsedSkill<'a> {
     /// The parts of top-level values that YAML takes for a tag, an anchor or a comment.
     pub dropped_parts: Vec<(&'a Entry, Span)>,
     pub first_line: Span,
-    pub installations: Vec<Installation>,
+
     pub expansions: Vec<(&'static str, Span)>,
 }
 
 impl<'a> ParsedSkill<'a> {
-    /// Leaves `installations` and `expansions` empty.
+    /// Leaves `expansions` empty.
     pub fn new(workspace: &'a Workspace, document: &'a Arc<Document>, skill: &'a Skill) -> Self {
         let (text, yaml) = (&document.text, document.yaml());
         let mut dropped_parts = Vec::new();
@@ -68,7 +67,7 @@ impl<'a> ParsedSkill<'a> {
             duplicates: yaml.duplicates(),
             dropped_parts,
             first_line: document.first_line(),
-            installations: Vec::new(),
+
             expansions: Vec::new(),
         }
     }

@@ -1,13 +1,7 @@
-//! Completion in `evals/evals.json`.
+//! The place of the cursor in JSON, from the text around it.
 
-use super::{Completion, Kind, paths};
-use super::{eval_cases, whole_word};
-use crate::document::reference::Base;
-use crate::document::schema;
-use crate::spec::fields::to_legal_name;
-use crate::spec::shape::Key;
+use super::whole_word;
 use crate::text::Span;
-use crate::workspace::FileContext;
 
 /// An object or array that is open at the cursor.
 struct Container<'a> {
@@ -16,62 +10,61 @@ struct Container<'a> {
     expects_key: bool,
 }
 
-pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
-    let text = file.text();
-    let Some((open, string_start)) = scan(&text[..offset]) else { return Vec::new() };
-    let Some(innermost) = open.last() else { return Vec::new() };
+/// Where the cursor is in JSON that may not parse.
+pub struct Position<'a> {
+    /// The keys that lead to the cursor. Lists on the way take no step of their own.
+    pub path: Vec<&'a str>,
+    /// The start of the key or the value.
+    pub typed: Span,
+    pub expects_key: bool,
+    pub is_in_string: bool,
+    pub is_in_list: bool,
+    earlier_keys: Vec<&'a str>,
+}
+
+/// `None` where no key or value can start.
+pub fn position(text: &str, offset: usize) -> Option<Position<'_>> {
+    let (mut open, string_start) = scan(&text[..offset])?;
+    let (path, innermost) = (keys_to(&open), open.pop()?);
     let start = string_start.unwrap_or(text[..offset].trim_end_matches(is_word_character).len());
-    let (typed, path) = (Span::new(start, offset), keys_to(&open));
-    let quote = if string_start.is_some() { "" } else { "\"" };
     let lacks_value = innermost.expects_key || !text[offset..].starts_with('"');
-    if string_start.is_none()
-        && !(text[..start].trim_end().ends_with(['{', '[', ',', ':']) && lacks_value)
-    {
-        return Vec::new();
-    } else if innermost.expects_key {
-        let (span, suffix) = key_replacement(text, typed, string_start.is_some());
-        let later = later_keys(&text[span.end + usize::from(suffix.is_empty())..]);
-        let mut keys = schema::keys_under(&file.document, file.role, &path);
-        keys.retain(|key| !innermost.keys.iter().chain(&later).any(|own| *own == key.name));
-        let complete = |key: &Key| Completion {
-            text: format!("{quote}{}{suffix}", key.name),
-            detail: key.required.then(|| "required".into()),
-            documentation: Some(key.doc.clone()),
-            ..Completion::new(Kind::Field, span, &key.name)
-        };
-        return keys.into_iter().map(complete).collect();
+    let can_start = text[..start].trim_end().ends_with(['{', '[', ',', ':']) && lacks_value;
+    (string_start.is_some() || can_start).then_some(Position {
+        path,
+        typed: Span::new(start, offset),
+        expects_key: innermost.expects_key,
+        is_in_string: string_start.is_some(),
+        is_in_list: !innermost.is_object,
+        earlier_keys: innermost.keys,
+    })
+}
+
+impl<'a> Position<'a> {
+    /// The quote that a string still needs at its start.
+    pub fn quote(&self) -> &'static str {
+        if self.is_in_string { "" } else { "\"" }
     }
-    match (&path[..], &file.skill) {
-        (["skill_name"], Some(skill)) => {
-            let name = to_legal_name(skill.folder_name());
-            let span = whole_word(text, typed, is_word_character);
-            vec![Completion {
-                text: format!("{quote}{name}{quote}"),
-                ..Completion::new(Kind::Value, span, name)
-            }]
+
+    /// The span that a key replaces, and the text to add after the key.
+    pub fn key_replacement(&self, text: &str) -> (Span, &'static str) {
+        let word = whole_word(text, self.typed, is_word_character);
+        match text[word.end..].strip_prefix('"').filter(|_| self.is_in_string) {
+            Some(after) if after.trim_start().starts_with(':') => (word, ""),
+            Some(_) => (Span::new(word.start, word.end + 1), "\": "),
+            None => (word, "\": "),
         }
-        (["evals"], _) if string_start.is_none() && !innermost.is_object => {
-            vec![eval_cases::next_json_case(file, typed)]
-        }
-        (["evals", "files"], _) if string_start.is_some() => {
-            paths::entries(file, Base::Skill, typed, paths::PathSyntax::Plain)
-        }
-        _ => Vec::new(),
+    }
+
+    /// The keys before and after the one that is being typed.
+    pub fn other_keys(&self, text: &'a str) -> Vec<&'a str> {
+        let (span, suffix) = self.key_replacement(text);
+        [self.earlier_keys.clone(), later_keys(&text[span.end + usize::from(suffix.is_empty())..])]
+            .concat()
     }
 }
 
-fn is_word_character(character: char) -> bool {
+pub fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || "_-".contains(character)
-}
-
-/// The span that a key replaces, given its `typed` start, and the text to add after the key.
-fn key_replacement(text: &str, typed: Span, is_in_string: bool) -> (Span, &'static str) {
-    let word = whole_word(text, typed, is_word_character);
-    match text[word.end..].strip_prefix('"').filter(|_| is_in_string) {
-        Some(after) if after.trim_start().starts_with(':') => (word, ""),
-        Some(_) => (Span::new(word.start, word.end + 1), "\": "),
-        None => (word, "\": "),
-    }
 }
 
 /// The keys of the object that `rest` starts inside.
@@ -84,13 +77,6 @@ fn later_keys(rest: &str) -> Vec<&str> {
         }
     });
     open.into_iter().next().map_or(keys, |unclosed| unclosed.keys)
-}
-
-/// The keys that lead to the string value at `offset`, and the span of the value up to `offset`.
-pub fn value_at(text: &str, offset: usize) -> Option<(Vec<&str>, Span)> {
-    let (open, start) = scan(&text[..offset])?;
-    Some((keys_to(&open), Span::new(start?, offset)))
-        .filter(|_| open.last().is_some_and(|last| !last.expects_key))
 }
 
 fn keys_to<'a>(open: &[Container<'a>]) -> Vec<&'a str> {

@@ -3,6 +3,7 @@
 mod body;
 mod config;
 mod eval_cases;
+mod evals;
 mod json;
 mod keys;
 mod manifest;
@@ -151,7 +152,7 @@ fn candidates(file: &FileContext, offset: usize) -> Vec<Completion> {
         {
             eval_cases::first_case(file, offset).into_iter().collect()
         }
-        Role::Evals => json::complete(file, offset),
+        Role::Evals => evals::complete(file, offset),
         Role::Manifest => manifest::complete(file, offset),
         Role::Asset | Role::Prose => Vec::new(),
         Role::SkillFile if is_blank_start(file.text(), offset) => {

@@ -6,6 +6,7 @@ use super::yaml_context::YamlContext;
 use super::{Completion, Kind, paths};
 use crate::document::reference::Base;
 use crate::document::{Role, schema};
+use crate::spec::claude_code::PLUGIN_ROOT;
 use crate::spec::claude_code::TOOLS;
 use crate::spec::fields::{split_tools, to_legal_name};
 use crate::syntax::yaml::scalar;
@@ -19,6 +20,9 @@ const COMMON_LICENSES: [&str; 6] =
 pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     let text = file.text();
     let path: Vec<&str> = context.parents.iter().copied().chain(context.key).collect();
+    if let (Role::SkillFile, ["hooks", .., "command"]) = (file.role, &path[..]) {
+        return in_hook(file, context.typed);
+    }
     let Some(key) = schema::key_at(&file.document, file.role, &path)
         .filter(|_| context.key.is_some() || context.starts_item)
     else {
@@ -66,6 +70,23 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
         completions.iter_mut().for_each(|completion| completion.text.insert(0, ' '));
     }
     completions
+}
+
+/// The variable for the plugin's folder, or a path after a variable.
+fn in_hook(file: &FileContext, typed: Span) -> Vec<Completion> {
+    let word = typed.of(file.text()).rsplit([' ', '"', '\'']).next().unwrap_or_default();
+    let span = Span::new(typed.end - word.len(), typed.end);
+    let variable = format!("${{{PLUGIN_ROOT}}}/");
+    if !word.starts_with('$') {
+        Vec::new()
+    } else if word.contains('/') {
+        paths::complete(file, span, paths::PathSyntax::Plain)
+    } else {
+        // The editor may have closed the brace already.
+        let span =
+            Span::new(span.start, span.end + usize::from(file.text()[span.end..].starts_with('}')));
+        vec![Completion { retrigger: true, ..Completion::new(Kind::Variable, span, variable) }]
+    }
 }
 
 fn folder_name(file: &FileContext, typed: Span) -> Option<Completion> {

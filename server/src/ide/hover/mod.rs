@@ -2,6 +2,7 @@
 
 pub mod compatibility;
 pub(super) mod field;
+pub(super) mod manifest;
 mod reference;
 
 use super::cursor::{self, Definition};
@@ -20,7 +21,13 @@ pub fn at(file: &FileContext, offset: usize) -> Option<(Span, String)> {
     variable(file, offset)
         .or_else(|| reference::at(file, offset))
         .or_else(|| mention(file, offset))
-        .or_else(|| field::at(file, offset))
+        .or_else(|| {
+            if file.role == Role::Manifest {
+                manifest::at(file, offset)
+            } else {
+                field::at(file, offset)
+            }
+        })
 }
 
 /// The opening `---`, if the cursor is on it. Its hover shows which clients load the skill.

@@ -2,6 +2,7 @@
 
 use super::file_names::is_template_path;
 use super::path_cues::{self, PathCues};
+use super::plugins::teaches_plugins;
 use crate::document::reference::{Base, Form, Reference};
 use crate::lint::context::Context;
 use crate::spec::fields::CONVENTIONAL_FOLDERS;
@@ -30,6 +31,10 @@ pub fn confidence(context: &Context, reference: &Reference) -> Option<Confidence
     match reference.form {
         Form::Link(kind) => of_link(context, reference, kind, path, folder),
         Form::Field => None,
+        // `unreplaced-variable` reports the variable for the skill's folder there.
+        Form::Hook => (reference.base == Base::Plugin && has_known_extension(path))
+            .then_some(Confidence::High),
+        _ if reference.base == Base::Plugin && teaches_plugins(context) => None,
         _ if !context.is_skill_file() || !has_known_extension(path) => None,
         _ => match of_mention(context, reference, path, folder)? {
             Confidence::ToldToRun if folder == "scripts" && names_own_script(context, path) => {
@@ -38,6 +43,11 @@ pub fn confidence(context: &Context, reference: &Reference) -> Option<Confidence
             confidence => Some(confidence),
         },
     }
+}
+
+/// Whether a variable says that the path starts in the skill or in its plugin.
+fn is_anchored(reference: &Reference) -> bool {
+    matches!(reference.base, Base::Skill | Base::Plugin)
 }
 
 /// Whether the file names another script in the folder of `path`, and the skill has that script. The
@@ -66,7 +76,7 @@ fn of_link(
         return None;
     }
     if context.is_skill_file() {
-        let is_certain = is_conventional || folder == ".." || reference.base == Base::Skill;
+        let is_certain = is_conventional || folder == ".." || is_anchored(reference);
         return match kind {
             LinkKind::Html => is_conventional.then_some(Confidence::Medium),
             _ => Some(if is_certain { Confidence::High } else { Confidence::Medium }),
@@ -88,7 +98,7 @@ fn of_mention(
     folder: &str,
 ) -> Option<Confidence> {
     let is_conventional = CONVENTIONAL_FOLDERS.contains(&folder);
-    let is_about_skill = is_conventional || folder == ".." || reference.base == Base::Skill;
+    let is_about_skill = is_conventional || folder == ".." || is_anchored(reference);
     if !is_about_skill || path_cues::is_placeholder_path(path) {
         return None;
     }
@@ -104,13 +114,13 @@ fn of_mention(
         reference.span.start + usize::from(reference.span.of(context.text).starts_with('$'));
     let confidence = match reference.form {
         _ if around.is_commented_out(reference.form) => return None,
-        Form::ToolPattern if reference.base == Base::Skill => return Some(Confidence::High),
+        Form::ToolPattern if is_anchored(reference) => return Some(Confidence::High),
         Form::ToolPattern => return (folder == "scripts").then_some(Confidence::ToldToRun),
         Form::OtherBlock if is_interpolation(context.text, brace) => return None,
-        Form::ShellBlock | Form::OtherBlock if reference.base == Base::Skill => {
+        Form::ShellBlock | Form::OtherBlock if is_anchored(reference) => {
             return Some(Confidence::High);
         }
-        _ if reference.base == Base::Skill => Confidence::High,
+        _ if is_anchored(reference) => Confidence::High,
         Form::ShellBlock => {
             return (path.contains("scripts/") && around.is_run()).then_some(Confidence::ToldToRun);
         }

@@ -9,6 +9,8 @@ pub mod file_names;
 pub mod missing_paths;
 pub mod path_cues;
 pub mod path_suggestion;
+pub mod permissions;
 pub mod placeholders;
+pub mod plugins;
 pub mod samples;
 pub mod templates;

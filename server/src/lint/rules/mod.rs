@@ -54,6 +54,7 @@ pub(super) static EXPECTED_IN_TEMPLATES: &[&Rule] = &[
     &links::reference_outside_skill::RULE,
     &evals::eval_skill_name::RULE,
     &evals::eval_missing_file::RULE,
+    &repository::unshipped_skill::RULE,
 ];
 
 pub static ALL: &[&Rule] = &[
@@ -110,6 +111,9 @@ pub static ALL: &[&Rule] = &[
     CLIENT_DEGRADES,
     &clients::accidental_substitution::RULE,
     &clients::misspelled_variable::RULE,
+    &clients::unreplaced_variable::RULE,
+    &clients::failing_command::RULE,
+    &clients::unknown_agent::RULE,
     &clients::invalid_openai_yaml::RULE,
     &evals::eval_schema::RULE,
     &evals::eval_skill_name::RULE,
@@ -127,6 +131,8 @@ pub static ALL: &[&Rule] = &[
     &workspace::dead_link::RULE,
     &repository::invalid_manifest::RULE,
     &repository::broken_manifest_path::RULE,
+    &repository::conflicting_manifests::RULE,
+    &repository::unshipped_skill::RULE,
     &repository::broken_skill_link::RULE,
     INVALID_CONFIG,
     &workspace::invalid_suppression::RULE,

@@ -165,18 +165,44 @@ fn scan_lines(block: &str) -> Vec<Entry> {
     let mut entries = Vec::new();
     let mut lines = lines(block).peekable();
     while let Some(line) = lines.next() {
-        if let Some(name) = line.trim_start().strip_prefix("name:") {
-            entries.push(LoadedFields::text_entry("name", name.trim()));
-        } else if let Some(first) = line.trim_start().strip_prefix("description:") {
-            let mut text = first.trim().to_string();
-            let continues = |line: &&str| line.starts_with([' ', '\t']) && !line.trim().is_empty();
-            while let Some(next) = lines.next_if(continues) {
-                text.extend([" ", next.trim()]);
+        if let Some(name) = scanned_value(line, "name") {
+            entries.push(LoadedFields::text_entry("name", without_outer_quotes(name)));
+        } else if let Some(first) = scanned_value(line, "description") {
+            let is_header = matches!(first, ">" | ">-" | ">+" | "|" | "|-" | "|+");
+            let mut parts = vec![if is_header { "" } else { first }];
+            while let Some(next) = lines.next_if(|next| continues_description(line, next)) {
+                parts.push(next.trim());
             }
-            entries.push(LoadedFields::text_entry("description", text.trim_start()));
+            let text = parts.join(" ");
+            entries
+                .push(LoadedFields::text_entry("description", without_outer_quotes(text.trim())));
         }
     }
     entries
+}
+
+/// The rest of a line that has `key`, in any letter case and at any indentation.
+fn scanned_value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let (written, value) = line.split_once(':')?;
+    written.trim_matches([' ', '\t']).eq_ignore_ascii_case(key).then(|| value.trim())
+}
+
+fn continues_description(first: &str, line: &str) -> bool {
+    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let is_key = |word: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+    };
+    let has_key = line.split_once(':').is_some_and(|(word, _)| is_key(word.trim()));
+    let ends_it = line.trim().is_empty()
+        || line.trim_start().starts_with('#')
+        || ["name", "description"].iter().any(|key| scanned_value(line, key).is_some())
+        || (has_key && indentation(line) <= indentation(first));
+    !ends_it
+}
+
+fn without_outer_quotes(text: &str) -> &str {
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or(inside('\'')).unwrap_or(text)
 }
 
 fn split_lines(block: &str) -> Vec<Entry> {

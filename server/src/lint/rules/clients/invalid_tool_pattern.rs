@@ -1,6 +1,5 @@
 use crate::lint::heuristics::commands::is_program;
 use crate::lint::rules::prelude::*;
-use crate::spec::clients::CLAUDE_CODE;
 use crate::spec::fields::split_tools;
 use crate::syntax::yaml::{Node, SourceMap};
 use crate::text::words::did_you_mean;
@@ -51,9 +50,7 @@ fn check_tool(context: &Context, tool: &str, span: Span, is_balanced: bool, out:
         out.add(span, format!("The parenthesis in {} is never closed, so the tools after it count as part of this one", code(tool.trim_end()))).help("Add the `)`");
         return;
     }
-    if is_program(tool)
-        && (context.settings.targets().is_empty() || context.settings.has_target(CLAUDE_CODE))
-    {
+    if is_program(tool) && super::may_be_for_claude_code(context) {
         out.add(
             span,
             format!(

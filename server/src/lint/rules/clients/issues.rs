@@ -29,6 +29,8 @@ pub fn report(context: &Context, verdict: Verdict, out: &mut FindingSink) {
         };
         let level = match reason.cause {
             Cause::OptedOut if verdict == Verdict::Degraded => continue,
+            // The skill itself is sound. `misplaced-skill` and the rules about plugins report these.
+            Cause::OtherFolder | Cause::Plugin => continue,
             Cause::ReservedWord
                 if context.document.field_text("name").and_then(name_fault).is_some() =>
             {
@@ -109,9 +111,11 @@ fn advice(context: &Context, reason: &Reason) -> &'static str {
         }
         Cause::Missing(_) => "Give the field a value",
         Cause::LineEnds => "Save the file with LF line ends",
-        Cause::Location | Cause::FileName | Cause::OptedOut => {
-            "`skill-lsp doctor` tells what to change"
-        }
+        Cause::Location
+        | Cause::OtherFolder
+        | Cause::Plugin
+        | Cause::FileName
+        | Cause::OptedOut => "`skill-lsp doctor` tells what to change",
         Cause::Unreadable | Cause::ByteOrderMark => "Save the file as plain UTF-8",
         Cause::DuplicateKey => "Keep one of the two",
         Cause::NoFrontmatter | Cause::FenceSpace | Cause::Unclosed => {

@@ -1,16 +1,17 @@
 use std::sync::Arc;
 
-use crate::compat::SkipReason;
-use crate::compat::discovery::Machine;
-use crate::compat::installation::{Installation, installations, skip_reason};
+use crate::compat::discovery::{Location, SkipReason, Skipped};
 use crate::lint::example::Sample;
 use crate::lint::heuristics::file_names::is_archive_folder;
 use crate::lint::rules::prelude::*;
 use crate::lint::rules::workspace::flat_skill_file::move_into_folder;
+use crate::spec::client::Client;
 use crate::spec::clients::labels;
 use crate::spec::discovery::RootFile;
+use crate::spec::fields::SKILLS_FOLDER;
 use crate::spec::fields::{SKILL_FILE, is_legal_name};
 use crate::text::paths;
+use crate::workspace::client_folders::Installation;
 use crate::workspace::client_folders::clients_searching;
 use crate::workspace::name_index::SkillSummary;
 
@@ -22,9 +23,11 @@ pub static RULE: Rule = Rule {
     aliases: &[],
     summary: "A skill lies in a client's folder, but where the client does not find it.",
     explanation: "That is a misspelled skills folder, a SKILL.md directly in the skills folder, or \
-                  one that is a symlink, which Codex skips. For a target it is also a grouping \
-                  folder, a dot folder, a place inside another skill, or a reserved name. \
-                  `skill-lsp doctor` takes the home folder and the clients' settings into account too.",
+                  one that is a symlink, which Codex skips. For a target it is also another \
+                  client's folder with no copy in the target's, a grouping folder, a dot folder, \
+                  a place inside another skill, an ignore file, or a reserved name. A skill \
+                  outside all clients' folders is not installed, which is no fault. \
+                  `skill-lsp doctor` takes the home folder into account too.",
     fix: Some("moves the skill, and updates what refers to it (unsafe)."),
     example: Example::new(
         Sample::File(".agents/skill/waves/SKILL.md", TEXT),
@@ -35,40 +38,41 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut FindingSink) {
     let Some(skill) = context.skill else { return };
-    let installations = installations(context.workspace, skill);
-    if let Some(installation) = installations
-        .iter()
-        .find(|installation| installation.is_root_file() && installation.skill == *skill)
-    {
-        return root_file(context, installation, out);
+    let misses = &context.client_issues().misses;
+    if skill.root.ends_with(SKILLS_FOLDER) || !misses.is_empty() {
+        let own = Installation::at(context.workspace, skill);
+        if let Some(installation) = own.filter(Installation::is_root_file) {
+            return root_file(context, &installation, out);
+        }
     }
-    let targets = context.settings.targets();
-    let for_target = targets.iter().find_map(|client| skip_reason(&installations, client));
-    let for_anyone = || {
-        let mut all = Machine::agents().filter_map(|client| skip_reason(&installations, client));
-        all.find(|(_, reason)| match reason {
-            SkipReason::MisspelledRoot => true,
-            SkipReason::LinkedFile => targets.is_empty(),
-            _ => false,
-        })
+    let Some(skipped) = misses.iter().find_map(|(client, location)| match location {
+        Location::Skipped(skipped) if is_worth_reporting(context, client, skipped) => Some(skipped),
+        _ => None,
+    }) else {
+        return;
     };
-    let Some((installation, reason)) = for_target.or_else(for_anyone) else { return };
+    let Skipped { installation, reason } = skipped;
+    // A repository of dotfiles is checked out elsewhere, and then used as the home folder.
+    let may_be_meant =
+        *reason == SkipReason::HomeFolderOnly && !context.settings.has_named_targets();
     let finding = out
-        .add(
-            context.document.first_line(),
-            format!("The skill has {}", installation.describe(&reason)),
-        )
+        .add(context.document.first_line(), format!("The skill has {}", skipped.describe()))
+        .level(if may_be_meant { Level::Info } else { Level::Warning })
         .help(match reason {
             SkipReason::MisspelledRoot => "Move the skill's folder there",
+            SkipReason::OtherFolder | SkipReason::HomeFolderOnly => {
+                "`skill-lsp doctor` tells where to link it"
+            }
             SkipReason::LinkedFile => "Link the whole folder instead",
             SkipReason::LinkedFolder => "Replace the symlink with a copy",
+            SkipReason::Ignored => "Take its pattern out of that file",
             SkipReason::Reserved(_) => "Give the skill another name",
             _ => "Move the skill's folder directly into the skills folder",
         })
-        .cause(Cause::Location);
-    let folder = installation.proper_folder(&reason).filter(|folder| {
+        .cause(if reason.is_about_other_folder() { Cause::OtherFolder } else { Cause::Location });
+    let folder = skipped.proper_folder().filter(|folder| {
         installation.skill == *skill
-            && installations.len() == 1
+            && context.workspace.installations(skill).len() == 1
             && context.workspace.is_free(folder)
     });
     let Some(folder) = folder else { return };
@@ -83,6 +87,23 @@ fn check(context: &Context, out: &mut FindingSink) {
         let fix = Fix::rename_path(title, skill.root.clone(), folder);
         Some(if has_name_collision || is_archived { fix.manual() } else { fix })
     });
+}
+
+fn is_worth_reporting(context: &Context, client: &Client, skipped: &Skipped) -> bool {
+    let is_agent = client.discovery.installer_search_depth.is_none();
+    match skipped.reason {
+        SkipReason::OtherCopy => false,
+        // `client-rejects` reports the name of a skill that is not installed.
+        SkipReason::Reserved(_)
+            if Installation::at(context.workspace, &skipped.installation.skill).is_none() =>
+        {
+            false
+        }
+        _ if context.settings.has_target(client.id) => true,
+        SkipReason::MisspelledRoot => is_agent,
+        SkipReason::LinkedFile => is_agent && context.settings.targets().is_empty(),
+        _ => false,
+    }
 }
 
 fn root_file(context: &Context, installation: &Installation, out: &mut FindingSink) {

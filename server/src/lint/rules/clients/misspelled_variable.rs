@@ -1,7 +1,6 @@
 use crate::document::arguments;
 use crate::lint::rules::prelude::*;
 use crate::spec::claude_code::{ARGUMENTS, VARIABLES};
-use crate::spec::clients::CLAUDE_CODE;
 use crate::syntax::substitutions::{Dollar, dollars};
 use crate::text::typos::edit_distance;
 
@@ -19,7 +18,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, out: &mut FindingSink) {
-    if !context.settings.targets().is_empty() && !context.settings.has_target(CLAUDE_CODE) {
+    if !super::may_be_for_claude_code(context) {
         return;
     }
     let named = arguments::names(context.document);

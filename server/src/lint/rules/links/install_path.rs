@@ -2,7 +2,6 @@ use std::path::Path;
 
 use memchr::memmem;
 
-use crate::compat::installation::installations;
 use crate::document::reference::Base;
 use crate::lint::heuristics::commands::is_about_installing;
 use crate::lint::heuristics::file_names::is_for_agent;
@@ -116,7 +115,7 @@ impl FullPath {
         !self.prefix.starts_with(['/', '~'])
             && paths::join(top, &self.prefix) == skill.parent()
             && context.resolver.follow(&skill.root, self.span.of(context.text)).target().is_none()
-            && installations(context.workspace, skill).is_empty()
+            && context.workspace.installations(skill).is_empty()
             && context
                 .document
                 .reference_at(self.span.start)

@@ -1,4 +1,3 @@
-use crate::compat::installation::installations;
 use crate::document::reference::Base;
 use crate::lint::heuristics::file_names::is_for_agent;
 use crate::lint::heuristics::file_names::is_well_known;
@@ -85,7 +84,7 @@ fn plugin_folder<'a>(context: &Context<'a>, skill: &'a Skill) -> Option<&'a Path
 
 /// Whether the skill is used where it lies, in a client's folder of the project that has `target`.
 fn is_for_contributors(context: &Context, skill: &Skill, target: &Path) -> bool {
-    let installed = installations(context.workspace, skill);
+    let installed = context.workspace.installations(skill);
     installed.iter().any(|own| own.skill == *skill && paths::is_within(target, own.project()))
 }
 

@@ -1,34 +1,37 @@
 use std::path::Path;
 
-use crate::document::manifest::{ListedPath, Manifest, Plugin};
+use rustc_hash::FxHashSet;
+
+use crate::compat::plugins::{FaultKind, Plugin, may_contain_skill};
+use crate::document::manifest::{ListedPath, ListedPlugin, Manifest};
+use crate::lint::heuristics::plugins::lack_of_skills;
 use crate::lint::rules::prelude::*;
+use crate::spec::clients::labels;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
-use crate::spec::manifests::{self, CLAUDE_PLUGIN_FOLDER, Consequence};
+use crate::spec::manifests::CLAUDE_PLUGIN_FOLDER;
+use crate::syntax::json;
 use crate::text::paths;
 use crate::text::typos::is_typo_of;
 use crate::text::words::{did_you_mean, only};
 use crate::workspace::resolve::Resolution;
-
-/// How far below a listed folder a skill is looked for.
-const MAX_SKILL_DEPTH: usize = 6;
 
 pub static RULE: Rule = Rule {
     name: "broken-manifest-path",
     level: Level::Warning,
     aliases: &[],
     summary: "A `source` or a `skills` entry in a manifest does not lead where it must.",
-    explanation: "A `source` must be a folder. A `skills` entry must be a folder of the plugin that \
-                  is a skill or holds some, and in `.claude-plugin` it must start with `./`. No \
-                  client warns of a stale entry, and the message says what each does instead. An \
-                  absent `./skills` is only an info. Remote sources are left alone.",
+    explanation: "A `source` must be a folder with a plugin in it. A `skills` entry must be a folder \
+                  of the plugin that is a skill or holds some. Claude Code and Codex want `./` before \
+                  both. No client warns of a stale entry, and the message says what each does \
+                  instead. An absent `./skills` is only an info. Remote sources are left alone.",
     fix: Some(
         "adds the `./`, drops the file's name or corrects the case. It points a stale entry at the \
          skill that was plainly meant (unsafe).",
     ),
     example: Example::file(
         super::PLUGIN,
-        "{ \"skills\": [\"./skills/tidse\"] }\n",
-        "{ \"skills\": [\"./skills/tides\"] }\n",
+        "{ \"name\": \"sea\", \"skills\": [\"./skills/tidse\"] }\n",
+        "{ \"name\": \"sea\", \"skills\": [\"./skills/tides\"] }\n",
     ),
     scope: Scope::File(&[Role::Manifest], check),
 };
@@ -40,54 +43,73 @@ enum PathProblem {
     NotAFolder,
     NamesSkillFile,
     NoSkill,
-    LeavesPlugin,
-    NoPrefix,
 }
 
 fn check(context: &Context, out: &mut FindingSink) {
-    let manifest = context.document.manifest();
-    let is_claude_plugin = paths::file_name(context.document.folder()) == CLAUDE_PLUGIN_FOLDER;
-    for plugin in &manifest.plugins {
-        if let Some(source) = &plugin.source {
-            if let Some(problem) = check_folder(context, source) {
-                report(
-                    context,
-                    source,
-                    &problem,
-                    is_claude_plugin.then_some(manifests::DEAD_SOURCE),
-                    out,
-                );
-                continue;
-            }
-            // A submodule that is not checked out is an empty folder.
-            let listing = context.workspace.files.listing(&manifest.bases[plugin.folder]);
-            if listing.is_none_or(|listing| listing.entries().is_empty()) {
-                continue;
-            }
-        }
-        let problems: Vec<_> = plugin
-            .skills
-            .iter()
-            .map(|path| check_skills_entry(context, path, is_claude_plugin))
-            .collect();
-        let has_good_path = problems.iter().any(Option::is_none);
-        for (path, problem) in plugin.skills.iter().zip(problems) {
-            let Some(problem) = problem else { continue };
-            report(
-                context,
-                path,
-                &problem,
-                is_claude_plugin.then(|| consequence(plugin, &problem, has_good_path)),
-                out,
-            );
+    let (manifest, faults) = (context.document.manifest(), context.manifest_faults());
+    let mut reported = FxHashSet::default();
+    for listed in &manifest.plugins {
+        for (path, problem) in problems(context, listed) {
+            reported.insert(report_span(path));
+            report(context, listed, path, &problem, out);
         }
     }
+    for shared in
+        faults.of_kind(FaultKind::Path).filter(|shared| reported.insert(shared.fault.span))
+    {
+        super::report_fault(shared, out);
+    }
+    for listed in &manifest.plugins {
+        let Some(source) = &listed.source else { continue };
+        if listed.skills.iter().chain([source]).all(|path| !reported.contains(&report_span(path))) {
+            check_content(context, listed, source, out);
+        }
+    }
+}
+
+fn problems<'a>(context: &Context, listed: &'a ListedPlugin) -> Vec<(&'a ListedPath, PathProblem)> {
+    let (manifest, faults) = (context.document.manifest(), context.manifest_faults());
+    if let Some(source) = &listed.source {
+        if let Some(problem) = check_folder(context, source) {
+            // With a `pluginRoot`, clients differ on where a source leads.
+            let is_found = faults.at(report_span(source)).is_none()
+                && plugins_of(context, listed).next().is_some();
+            let has_two_readings =
+                manifest.json.get("metadata").get("pluginRoot").is_present() && source.base == 0;
+            let is_missing = matches!(problem, PathProblem::Missing);
+            return if is_missing && has_two_readings && is_found {
+                Vec::new()
+            } else {
+                vec![(source, problem)]
+            };
+        }
+        // A submodule that is not checked out is an empty folder.
+        let listing = context.workspace.files.listing(&manifest.bases[listed.folder]);
+        if listing.is_none_or(|listing| listing.entries().is_empty()) {
+            return Vec::new();
+        }
+    }
+    let is_claude_plugin = paths::file_name(context.document.folder()) == CLAUDE_PLUGIN_FOLDER;
+    let problem = |path: &ListedPath| match check_folder(context, path) {
+        // What other clients make of a file's path is not known.
+        Some(PathProblem::NamesSkillFile | PathProblem::NotAFolder) if !is_claude_plugin => None,
+        None if !path.text.contains('*')
+            && !may_contain_skill(context.workspace, &manifest.locate(path), None) =>
+        {
+            Some(PathProblem::NoSkill)
+        }
+        problem => problem,
+    };
+    listed.skills.iter().filter_map(|path| Some((path, problem(path)?))).collect()
 }
 
 fn check_folder(context: &Context, path: &ListedPath) -> Option<PathProblem> {
     let base = &context.document.manifest().bases[path.base];
     match context.resolver.follow(base, &path.text) {
-        Resolution::Missing if !path.text.contains('*') => Some(PathProblem::Missing),
+        // The clients that are modelled take a wildcard for a name.
+        Resolution::Missing if !path.text.contains('*') || context.manifest_faults().is_read => {
+            Some(PathProblem::Missing)
+        }
         Resolution::Found(target) | Resolution::Miscased(target, _) if !target.is_folder => {
             let is_skill_file = paths::file_name(&target.path).eq_ignore_ascii_case(SKILL_FILE);
             Some(if is_skill_file { PathProblem::NamesSkillFile } else { PathProblem::NotAFolder })
@@ -97,51 +119,24 @@ fn check_folder(context: &Context, path: &ListedPath) -> Option<PathProblem> {
     }
 }
 
-fn check_skills_entry(
-    context: &Context,
-    path: &ListedPath,
-    is_claude_plugin: bool,
-) -> Option<PathProblem> {
-    let manifest = context.document.manifest();
-    let folder = manifest.locate(path);
-    match check_folder(context, path) {
-        // What other clients make of a file's path is not known.
-        Some(PathProblem::NamesSkillFile | PathProblem::NotAFolder) if !is_claude_plugin => None,
-        Some(problem) => Some(problem),
-        None if is_claude_plugin && !paths::is_within(&folder, &manifest.bases[path.base]) => {
-            Some(PathProblem::LeavesPlugin)
-        }
-        None if !may_contain_skill(context, &folder, MAX_SKILL_DEPTH) => Some(PathProblem::NoSkill),
-        None => (is_claude_plugin && !path.text.starts_with("./")).then_some(PathProblem::NoPrefix),
-    }
+/// The plugin as each client reads it.
+fn plugins_of<'a>(context: &'a Context, listed: &ListedPlugin) -> impl Iterator<Item = &'a Plugin> {
+    context.manifest_faults().plugins_at(listed.entry)
 }
 
-fn may_contain_skill(context: &Context, folder: &Path, depth: usize) -> bool {
-    let Some(listing) = context.workspace.files.listing(folder) else { return true };
-    let mut inner = listing.entries().iter().filter(|entry| entry.item.is_folder);
-    listing.find(SKILL_FILE).is_some()
-        || inner.any(|entry| {
-            entry.item.is_symlink
-                || depth == 0
-                || may_contain_skill(context, &folder.join(&entry.name), depth - 1)
-        })
+fn report_span(path: &ListedPath) -> Span {
+    if path.span.is_empty() { quotes_of(path) } else { path.span }
 }
 
-fn consequence(plugin: &Plugin, problem: &PathProblem, has_good_path: bool) -> &'static str {
-    let Consequence { in_plugin, in_marketplace } = match problem {
-        PathProblem::NoPrefix => manifests::WITHOUT_PREFIX,
-        PathProblem::LeavesPlugin => manifests::LEAVES_PLUGIN,
-        _ if has_good_path => manifests::STALE_AMONG_GOOD,
-        _ => manifests::NO_GOOD_PATH,
-    };
-    if plugin.source.is_some() { in_marketplace } else { in_plugin }
+fn quotes_of(path: &ListedPath) -> Span {
+    Span::new(path.span.start - 1, path.span.end + 1)
 }
 
 fn report(
     context: &Context,
+    listed: &ListedPlugin,
     path: &ListedPath,
     problem: &PathProblem,
-    consequence: Option<&str>,
     out: &mut FindingSink,
 ) {
     let manifest = context.document.manifest();
@@ -159,33 +154,67 @@ fn report(
             ("names the skill's file, not its folder".into(), Some(folder))
         }
         PathProblem::NoSkill => ("holds no skill".into(), None),
-        PathProblem::LeavesPlugin => ("lies outside the plugin".into(), None),
-        PathProblem::NoPrefix => ("must start with `./`".into(), Some(prefixed(&path.text))),
     };
     let is_guess = matches!(problem, PathProblem::Missing);
-    let mut message = format!("{} {what}", code(&path.text));
-    if let Some(consequence) = consequence {
-        message += &format!(". As a result, {consequence}");
-    }
+    let problem = format!("{} {what}", code(&path.text));
+    let shared = context.manifest_faults().at(report_span(path));
+    let mut message = shared.map_or_else(
+        || problem.clone() + &loss(context, listed),
+        |shared| shared.message(&problem),
+    );
     message += &did_you_mean(replacement.as_deref().filter(|_| is_guess));
     // Plugin templates list `./skills` even where there are no skills, so that is only an info.
     let is_template_default =
         path.text.trim_matches(['.', '/']) == SKILLS_FOLDER && replacement.is_none();
-    let quotes = Span::new(path.span.start - 1, path.span.end + 1);
-    let level =
-        if is_template_default && matches!(problem, PathProblem::Missing | PathProblem::NoSkill) {
-            Level::Info
-        } else {
-            Level::Warning
-        };
-    out.add(if path.span.is_empty() { quotes } else { path.span }, message).level(level).fix(
-        || {
+    let level = if is_template_default { Level::Info } else { Level::Warning };
+    out.add(report_span(path), message)
+        .level(shared.map_or(level, |shared| shared.level.max(level)))
+        .fix(|| {
             let replacement = replacement?;
-            let edit = Edit::replace(quotes, serde_json::to_string(&replacement).ok()?);
+            let edit = Edit::replace(quotes_of(path), json::quote(&replacement));
             let applicability = if is_guess { Applicability::Unsafe } else { Applicability::Safe };
             Some(Fix::new(applicability, format!("Change to {}", code(&replacement)), vec![edit]))
-        },
-    );
+        });
+}
+
+/// What follows from a path that no client refuses, as further sentences.
+fn loss(context: &Context, listed: &ListedPlugin) -> String {
+    let empty =
+        plugins_of(context, listed).filter(|plugin| !plugin.may_have_skills(context.workspace));
+    match &Vec::from_iter(empty.map(|plugin| plugin.client.id))[..] {
+        [] => ". Clients skip it without a word".into(),
+        ids => format!(
+            ". Clients skip it without a word, which leaves the plugin with no skill in {}",
+            labels(ids)
+        ),
+    }
+}
+
+/// Reports a `source` that a target can install, but that then has no skill.
+fn check_content(
+    context: &Context,
+    listed: &ListedPlugin,
+    source: &ListedPath,
+    out: &mut FindingSink,
+) {
+    let targets = plugins_of(context, listed)
+        .filter(|plugin| context.manifest_faults().is_target(plugin.client));
+    let empty = targets.filter(|plugin| {
+        plugin.faults.is_empty()
+            && plugin.lost_folders.is_empty()
+            && !plugin.may_have_skills(context.workspace)
+    });
+    let empty: Vec<&Plugin> = empty.collect();
+    let Some(lack) = empty.first().and_then(|plugin| lack_of_skills(context.workspace, plugin))
+    else {
+        return;
+    };
+    let ids: Vec<&str> = empty.iter().map(|plugin| plugin.client.id).collect();
+    out.add(
+        report_span(source),
+        format!("{} yields no skill in {}. {lack}", code(&source.text), labels(&ids)),
+    )
+    .help("Name the folder that has `skills/` in it, or list the skills under `skills`");
 }
 
 /// The only skill of that name elsewhere in the plugin, or the only sibling folder with nearly that

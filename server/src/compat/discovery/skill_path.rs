@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::spec::discovery::{DiscoveryRules, RootFile, ScanRules, SymlinkPolicy};
+use crate::spec::discovery::{RootFile, ScanRules, SymlinkPolicy};
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::text::paths;
 use crate::text::words::code;
@@ -28,6 +28,14 @@ enum SymlinkTarget {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SkipReason {
+    /// The client does not look in the skills folder.
+    OtherFolder,
+    /// Like `OtherFolder`, but the project has another skill of this name where the client looks.
+    OtherCopy,
+    /// The client looks in such a folder only under the home folder.
+    HomeFolderOnly,
+    /// A slash command of the plugin has the skill's name. The text is its path from the plugin.
+    Command(String),
     /// The skills folder has another name than the client scans, such as `skill`.
     MisspelledRoot,
     /// An ignore file in the skills folder matches the skill.
@@ -93,8 +101,7 @@ impl SkillPath {
             && self.folders.iter().all(|name| !scan.skipped_folders.contains(&name.as_str()))
     }
 
-    pub fn skip_reason(&self, rules: &DiscoveryRules, is_in_project: bool) -> Option<SkipReason> {
-        let scan = &rules.scan;
+    pub fn skip_reason(&self, scan: &ScanRules, is_in_project: bool) -> Option<SkipReason> {
         let is_refused = |rule: SymlinkPolicy, link: Option<SymlinkTarget>| match rule {
             SymlinkPolicy::Followed => false,
             SymlinkPolicy::Ignored => link.is_some(),
@@ -126,11 +133,7 @@ impl SkillPath {
                 return Some(SkipReason::SkippedFolder(name.clone()));
             }
         }
-        if let Some(name) = self.folders.last()
-            && rules.reserves(name, is_in_project)
-        {
-            return Some(SkipReason::Reserved(name.clone()));
-        }
+
         let may_leave = scan.symlinked_folders == SymlinkPolicy::Confined && !is_in_project;
         if is_refused(scan.symlinked_folders, self.linked_folder) && !may_leave {
             return Some(SkipReason::LinkedFolder);
@@ -146,6 +149,10 @@ enum Phrase {
 }
 
 impl SkipReason {
+    pub fn is_about_other_folder(&self) -> bool {
+        matches!(self, Self::OtherFolder | Self::OtherCopy | Self::HomeFolderOnly)
+    }
+
     pub fn as_sentence(&self, root: &str) -> String {
         match self.phrase(root) {
             _ if *self == Self::Ignored => format!("An ignore file in {} matches it", code(root)),
@@ -168,6 +175,14 @@ impl SkipReason {
         let parent = root.rsplit_once('/').map_or("", |(parent, _)| parent);
         let root = code(root);
         match self {
+            Self::OtherFolder => Location(format!("in {root}, where the client does not look")),
+            Self::OtherCopy => {
+                Location(format!("in {root}, and the client takes the copy in its own folder"))
+            }
+            Self::HomeFolderOnly => {
+                Location(format!("in {root}, which the client reads only in the home folder"))
+            }
+            Self::Command(path) => Property(format!("the same name as the command {}", code(path))),
             Self::MisspelledRoot => Location(format!("in {root}, not `{parent}/{SKILLS_FOLDER}`")),
             Self::Ignored => Location(format!("listed in an ignore file in {root}")),
             Self::RootFileIgnored => Property(format!("no folder of its own in {root}")),

@@ -1,11 +1,9 @@
-//! Whether a client skips the file for its name, size or location.
+//! Whether a client skips the file for its name or size.
 
 use super::state::Loader;
-use crate::compat::installation::skip_reason;
-use crate::compat::skill_path::SkipReason;
+
 use crate::compat::verdict::Cause;
 use crate::spec::fields::SKILL_FILE;
-use crate::spec::outcome::Outcome;
 use crate::text::paths;
 
 pub fn check(loader: &mut Loader) {
@@ -19,12 +17,5 @@ pub fn check(loader: &mut Loader) {
         loader.note(limit.if_exceeded, Cause::FileSize, top, || {
             format!("a file over {}", limit.describe())
         });
-    }
-    if rules.reserves(skill.folder_name(), false) {
-        loader.note(Outcome::Skips, Cause::Location, top, || {
-            SkipReason::Reserved(skill.folder_name().into()).describe("")
-        });
-    } else if let Some((installation, reason)) = skip_reason(&file.installations, loader.client) {
-        loader.note(Outcome::Skips, Cause::Location, top, || installation.describe(&reason));
     }
 }
