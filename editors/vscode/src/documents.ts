@@ -9,7 +9,6 @@ export const SERVED_DOCUMENTS = [
   { scheme: "file", pattern: "**/evals/cases.yaml" },
   { scheme: "file", pattern: "**/evals/evals.json" },
   { scheme: "file", pattern: "**/agents/openai.yaml" },
-  { scheme: "file", pattern: "**/plugin.json" },
-  { scheme: "file", pattern: "**/marketplace.json" },
+  { scheme: "file", pattern: "**/{plugin,marketplace,api_marketplace,gemini-extension}.json" },
   { scheme: "file", pattern: "**/skill-lsp.toml" },
 ];

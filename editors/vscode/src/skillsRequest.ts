@@ -37,6 +37,7 @@ export interface Listing {
   budget: number | null;
   undescribed: number;
   notes: string[];
+  plugins: { name: string; share: string; path: string }[];
 }
 
 export const SKILLS_REQUEST = new RequestType<{ client: string | undefined }, Skills, void>(

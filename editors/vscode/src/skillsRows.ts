@@ -22,6 +22,9 @@ const STATES: Partial<Record<string, string>> = {
   disabled: "turned off",
   unknown: "may or may not load",
   unseen: "not where the client looks",
+  "not installed": "not installed",
+  "has a copy": "installed with its plugin",
+  "outdated copy": "an older copy is installed",
 };
 
 /** Labels and tooltips are plain strings, so that a skill's text stays text. */
@@ -45,6 +48,7 @@ export function buildRows(skills: Skills, clientId: string | undefined): Row[] {
       command: { title: "Choose a Client", command: CHOOSE_CLIENT },
     },
     ...skills.listings.map((listing) => listingRow(listing, skills.listings.length > 1)),
+    ...skills.listings.filter(({ plugins }) => plugins.length > 0).map(pluginsRow),
     ...skills.problems.map((problem) => ({ label: problem, iconPath: ICONS.warning })),
     ...skills.items.map(itemRow),
   ];
@@ -97,6 +101,20 @@ function listingRow(
   };
 }
 
+function pluginsRow({ plugins }: Listing): Row {
+  const iconPath = new vscode.ThemeIcon("extensions");
+  return {
+    label: `${count(plugins.length, "plugin")} installed`,
+    iconPath,
+    children: plugins.map(({ name, share, path }) => ({
+      label: name,
+      description: share,
+      tooltip: path,
+      iconPath,
+    })),
+  };
+}
+
 function itemRow(item: Item): Row {
   const { name, path, uri, tokens, state, reason } = item;
   const children = item.findings.map(findingRow);
@@ -127,10 +145,10 @@ function iconOf({ errors, warnings, state }: Item): vscode.ThemeIcon {
   if (errors > 0 || state === "rejected") {
     return ICONS.error;
   }
-  if (warnings > 0 || state === "over budget") {
+  if (warnings > 0 || state === "over budget" || state === "outdated copy") {
     return ICONS.warning;
   }
-  return state === null || state === "offered" ? ICONS.ok : ICONS.hidden;
+  return state === null || state === "offered" || state === "has a copy" ? ICONS.ok : ICONS.hidden;
 }
 
 function findingRow({ severity, rule, message, uri, range: { start, end } }: Finding): Row {

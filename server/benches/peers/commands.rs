@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Map, json};
 use tempfile::TempDir;
 
+use crate::inputs::{self, Size};
 use crate::measure::{best_of, isolated, print_header, run};
 use crate::sample::Sample;
 
@@ -65,4 +66,44 @@ fn time(server: &Path, sample: &Sample, line: &str, statuses: &[i32]) -> f64 {
         command.stdin(File::open(input).unwrap());
     }
     run(command.current_dir(sample.root.path()), statuses)
+}
+
+/// `doctor` on a home folder with installed plugins, beside `check` on their files.
+pub fn with_plugins(server: &Path) {
+    const PLUGINS: usize = 50;
+    const SKILLS_EACH: usize = 40;
+    let (home, project) = (TempDir::with_prefix("bench").unwrap(), inputs::repository());
+    let store = home.path().join(".claude/plugins");
+    let (mut records, mut switches) = (Map::new(), Map::new());
+    for number in 0..PLUGINS {
+        let folder = store.join(format!("cache/harbour/sea-{number}/1.0.0"));
+        fs::create_dir_all(folder.join(".claude-plugin")).unwrap();
+        let manifest = json!({ "name": format!("sea-{number}") });
+        fs::write(folder.join(".claude-plugin/plugin.json"), manifest.to_string()).unwrap();
+        let skills = inputs::workspace(SKILLS_EACH, Size::TYPICAL);
+        fs::rename(skills.path().join("skills"), folder.join("skills")).unwrap();
+        let id = format!("sea-{number}@harbour");
+        records.insert(id.clone(), json!([{ "scope": "user", "installPath": folder }]));
+        switches.insert(id, true.into());
+    }
+    fs::write(store.join("installed_plugins.json"), json!({ "plugins": records }).to_string())
+        .unwrap();
+    let settings = json!({ "enabledPlugins": switches });
+    fs::write(home.path().join(".claude/settings.json"), settings.to_string()).unwrap();
+
+    print_header(&["50 plugins with 2,000 skills", "ms"]);
+    let in_cache = store.join("cache");
+    for (line, folder) in [("doctor", project.path()), ("check", in_cache.as_path())] {
+        let time = || {
+            run(
+                isolated(server)
+                    .arg(line)
+                    .env("HOME", home.path())
+                    .env("USERPROFILE", home.path())
+                    .current_dir(folder),
+                &[0],
+            )
+        };
+        println!("| `{line}` | {:.1} |", best_of(RUNS, time, |t| *t));
+    }
 }

@@ -75,6 +75,7 @@ fn main() {
         }
         if wants(Section::Commands) {
             commands::every_command(server, &samples);
+            commands::with_plugins(server);
         }
     }
     if wants(Section::Load) {

@@ -1,5 +1,6 @@
 //! The paths that a document names, in whatever form. `resolve` says where they lead.
 
+use crate::spec::claude_code::PLUGIN_ROOT;
 use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
@@ -68,6 +69,13 @@ pub enum Base {
 impl Reference {
     pub fn is_link(&self) -> bool {
         matches!(self.form, Form::Link(_))
+    }
+
+    /// Whether it starts with Claude Code's variable for the plugin's folder, in a form that works.
+    /// Authors make up others, such as `$PLUGIN_ROOT`.
+    pub fn has_plugin_root(&self, text: &str) -> bool {
+        let variable = &text[self.span.start..self.path.start];
+        variable.contains(PLUGIN_ROOT) && (self.form == Form::Hook || variable.starts_with("${"))
     }
 
     /// The path with a link's escapes undone.

@@ -86,12 +86,7 @@ impl Fix {
         let Repair { edit, is_safe } = repair.clone();
         let title = match edit.text.as_str() {
             "" => "Remove it".into(),
-            text => format!(
-                "Change to {}",
-                code(
-                    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
-                )
-            ),
+            text => format!("Change to {}", code(text)),
         };
         if is_safe { Self::safe_edit(title, edit) } else { Self::unsafe_edit(title, edit) }
     }

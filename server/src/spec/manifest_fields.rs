@@ -44,10 +44,13 @@ const SKILLS: Field = field(
      Copilot CLI take them in its place. Without this key, all clients read `skills/`.",
 )
 .with(&[(RelativeOrDot, CLAUDE)]);
-const COMMANDS: Field =
-    field("commands", PATHS_OR_OBJECT, "Slash commands, in place of `commands/`.")
-        .with(&[(Relative, CLAUDE)])
-        .only_in(CLAUDE_COPILOT);
+const COMMANDS: Field = field(
+    "commands",
+    Either(&[Path, List(&Path), Object(&[])]),
+    "Slash commands, in place of `commands/`.",
+)
+.with(&[(Relative, CLAUDE)])
+.only_in(CLAUDE_COPILOT);
 const AGENTS: Field = field("agents", PATHS, "The files of subagents, in place of `agents/`.")
     .with(&[(Relative, CLAUDE), (MarkdownFile, CLAUDE)])
     .only_in(CLAUDE_COPILOT);

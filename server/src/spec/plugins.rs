@@ -46,6 +46,7 @@ pub enum Reading {
     Whole,
     /// Only if it follows the Agent Plugins specification.
     IfPortable,
+    /// The name is checked, but that of the marketplace's entry is used.
     NameAndVersion,
 }
 

@@ -16,7 +16,7 @@ fn a_loaded_skill_is_what_that_client_got() {
     };
     let repaired = loaded(&described(">\n  Reads.\nargument-hint: [a] [b]"));
     let descriptions: Vec<_> = repaired.iter().map(|own| own.description.as_deref()).collect();
-    assert_eq!(descriptions, [None, Some("> Reads."), None, None, Some(">")]);
+    assert_eq!(descriptions, [None, Some("Reads."), None, None, Some(">")]);
     assert!(!repaired[0].has_fields && repaired[1].has_fields);
     let guarded =
         loaded(&with_fields("disable-model-invocation: yes\nmetadata:\n  internal: true"));

@@ -1,6 +1,5 @@
 //! The one resolver. Rules, navigation, completion and refactorings all ask it where a path leads.
 
-use crate::spec::claude_code::PLUGIN_ROOT;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -136,10 +135,8 @@ impl<'a> Resolver<'a> {
         let found = bases
             .fold(Resolution::Missing, |best, base| best.or_better(|| self.follow(base, &path)));
         let is_uncertain = match reference.base {
-            // Authors make up variables such as `$PLUGIN_ROOT` too.
             Base::Plugin => {
-                self.plugin_root().is_none()
-                    || !reference.span.of(&self.document.text).contains(PLUGIN_ROOT)
+                self.plugin_root().is_none() || !reference.has_plugin_root(&self.document.text)
             }
             Base::Project | Base::Repository => true,
             _ => false,

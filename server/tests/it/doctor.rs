@@ -304,7 +304,8 @@ fn the_suggested_command_makes_the_skill_visible() {
             .args(["-c", output.lines().last().unwrap()])
             .current_dir(&project.root)
             .env("HOME", project.path(".."));
-        assert!(output.contains("unseen") && shell.status().unwrap().success(), "{output}");
+        let is_missed = output.contains("unseen") || output.contains("not installed");
+        assert!(is_missed && shell.status().unwrap().success(), "{output}");
         let after = project.run(&format!("doctor tides --target {client}")).stdout;
         assert!(after.contains("offered") && after.contains("Nothing here"), "{output}{after}");
         assert!(!path.contains("clone") || project.path(path).exists());
@@ -378,7 +379,7 @@ fn the_server_supplies_a_view_of_all_skills() {
             .replace('"', "")
     };
     let rows: Vec<String> = view["items"].as_array().unwrap().iter().map(row).collect();
-    assert_eq!(rows, ["Waves 1 0 unseen", "flat.md 0 1 null", "tides 0 0 shadowed"]);
+    assert_eq!(rows, ["Waves 1 0 not installed", "flat.md 0 1 null", "tides 0 0 shadowed"]);
     assert_eq!(
         (&view["listings"][0]["offered"], &view["listings"][0]["budget"]),
         (&json!(1), &json!(30_000))

@@ -1,5 +1,7 @@
 //! `skill-lsp hook`, and the plugin that runs it.
 
+use crate::support::BARE_PLUGIN;
+use crate::support::PLUGIN;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -174,4 +176,13 @@ fn the_evals_that_the_authoring_skill_shows_are_sound() {
         ("tide-tables/evals/cases.yaml", block("yaml")),
     ]);
     assert_eq!(project.run("check --strict --json").findings(), [""; 0]);
+}
+
+#[test]
+fn the_agent_hears_of_a_manifest_that_a_client_refuses() {
+    let project = Project::new(&[(SKILL, &skill("", "")), (PLUGIN, BARE_PLUGIN)]);
+    assert_silent(after_write(&project, PLUGIN));
+    project.write(PLUGIN, r#"{ "name": "sea", "skills": "skills" }"#);
+    let run = after_write(&project, PLUGIN);
+    assert!(run.status == 2 && run.stderr.contains("Claude Code refuses the plugin"), "{run:?}");
 }

@@ -54,7 +54,7 @@ fn each_client_cuts_the_block_by_its_own_rule() {
             ),
             (
                 text.replace("\n---\n", "\n----\n"),
-                "degraded: hermes; rejected: codex openclaw skillgate copilot-cli; else loads",
+                "degraded: hermes; rejected: codex gemini openclaw skillgate copilot-cli; else loads",
             ),
             (text.replace("\n---\n", "\n--- \n"), "loads"),
             (text.replace("\nBody.\n", ""), "degraded: hermes; else loads"),
@@ -107,11 +107,11 @@ fn a_repair_rereads_the_whole_block() {
         &[
             (
                 described(&format!(">-\n  Reads.{hint}")),
-                "loads: codex; degraded: claude-code gemini hermes; else rejected",
+                "loads: codex gemini; degraded: claude-code hermes; else rejected",
             ),
             (
                 described(&format!("'Reads.'{hint}")),
-                "loads: claude-code codex hermes; degraded: gemini; else rejected",
+                "loads: claude-code codex hermes gemini; else rejected",
             ),
             (
                 described("For: landings\nmetadata: {port: Dover}"),
@@ -123,7 +123,7 @@ fn a_repair_rereads_the_whole_block() {
             ),
             (
                 format!("\u{feff}{}", described("For: landings")),
-                "loads: claude-code openclaw hermes; else rejected",
+                "loads: claude-code gemini openclaw hermes; else rejected",
             ),
         ],
     );

@@ -30,7 +30,7 @@ impl Discovery<'_> {
         let loaded: FxHashSet<&str> = candidates
             .iter()
             .filter(|candidate| candidate.status.is_loaded())
-            .map(|candidate| &*candidate.status.name)
+            .filter_map(|candidate| candidate.status.name.rsplit(':').next())
             .collect();
         let mut statuses = Vec::new();
         if self.roots.is_empty() {
@@ -84,14 +84,17 @@ impl Discovery<'_> {
             let is_source = root.is_none_or(|root| {
                 self.machine.project_folders.iter().any(|level| level.join(SKILLS_FOLDER) == root)
             });
-            if is_source && Installation::at(self.workspace, &Skill::at(&found.file)).is_none() {
+            if is_source
+                && client_root(folder).is_none()
+                && Installation::at(self.workspace, &Skill::at(&found.file)).is_none()
+            {
                 skill.source = Some(Source::NotInstalled);
                 skill.group_reason =
                     Some("It lies outside the skills folders of all clients".into());
                 copies.explain(self.workspace, self.client(), found, &mut skill);
             }
             // Many repositories keep a copy for each client.
-            if skill.source.is_none_or(|source| source == Source::NotInstalled)
+            if !matches!(skill.remedy, None | Some(Remedy::Plugin { .. }))
                 && loaded.contains(&*skill.name)
             {
                 skill.group_reason = Some(

@@ -7,7 +7,7 @@ use super::fault::{Effect, Fault, FaultKind};
 use crate::document::Document;
 use crate::document::manifest::{Repair, local_source};
 use crate::spec::plugins::SourceSyntax;
-use crate::syntax::json::Json;
+use crate::syntax::json::{Json, quote};
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::Workspace;
@@ -50,11 +50,15 @@ impl Entry {
         let is_relative = path == "." || path.starts_with("./");
         let is_strict = syntax != SourceSyntax::AnyPath;
         let mut repair = None;
-        let problem = if !paths::is_within(&folder, root) {
+        let problem = if path.contains("://") || path.starts_with("git@") {
+            let object = format!("{{ \"source\": \"url\", \"url\": {} }}", quote(path));
+            repair = Some(Repair::guess(source.span, object));
+            "is an address, which must be written as an object".into()
+        } else if !paths::is_within(&folder, root) {
             "lies outside the marketplace".into()
         } else if is_strict && path.split('/').any(|name| name == "..") {
             let normal = format!("./{}", paths::relative(root, &folder));
-            repair = Some(Repair::guess(source.span, crate::syntax::json::quote(&normal)));
+            repair = Some(Repair::guess(source.span, quote(&normal)));
             "must not have `..` in it".into()
         } else if is_strict && !is_relative && self.plugin_root(syntax, path).is_none() {
             // With a `pluginRoot`, the prefix would change the path for the clients that use it.

@@ -54,7 +54,7 @@ impl Marketplace {
                 }
                 None => {
                     marketplace.has_remote_entries |=
-                        marketplace.entry(index).json().get("source").is_present()
+                        marketplace.entry(index).json().get("source").get("source").is_present()
                 }
             }
         }

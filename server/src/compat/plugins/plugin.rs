@@ -80,8 +80,14 @@ impl Plugin {
                 of_manifest.into_iter().chain(plugin.entry.as_ref().map(|own| own.json().get(key)));
             values.find_map(Json::text).map(String::from)
         };
+        let entry_name = plugin
+            .entry
+            .as_ref()
+            .and_then(Entry::name)
+            .filter(|_| reading == Some(Reading::NameAndVersion));
+        let name = entry_name.map(String::from).or(text("name"));
         (plugin.name, plugin.version) =
-            (text("name").unwrap_or(paths::file_name(folder).into()), text("version"));
+            (name.unwrap_or(paths::file_name(folder).into()), text("version"));
         plugin.id = match &plugin.entry {
             Some(entry) => {
                 format!("{}@{}", entry.name().unwrap_or(&plugin.name), entry.marketplace_name())
@@ -151,6 +157,18 @@ impl Plugin {
                 continue;
             }
             let document = workspace.document(&file);
+            if self.rules.symlinks == InstalledSymlinks::Dropped && workspace.is_symlink(&file) {
+                let message = "This manifest is a symlink, and not a file".into();
+                self.faults.push(Fault::new(
+                    FaultKind::Invalid,
+                    &document,
+                    document.first_line(),
+                    message,
+                    Effect::RefusesPlugin,
+                ));
+                self.manifest = Some(document);
+                return Some(reading);
+            }
             if reading == Reading::IfPortable
                 && document.manifest().kind != ManifestKind::PortablePlugin
             {
@@ -277,12 +295,13 @@ impl Plugin {
             let of_manifest = manifest.map(|document| SkillsValue {
                 document,
                 value: document.manifest().json.get(key),
-                is_entry: false,
+                is_root_entry: false,
             });
             let of_entry = entry.map(|own| SkillsValue {
                 document: &own.marketplace,
                 value: own.json().get(key),
-                is_entry: true,
+                is_root_entry: own.folder(self.rules.source).as_deref()
+                    == Some(own.marketplace.manifest().root()),
             });
             Vec::from_iter(
                 of_manifest.into_iter().chain(of_entry).filter(|each| each.value.is_present()),
@@ -302,6 +321,9 @@ impl Plugin {
             let listed = values.iter().flat_map(|each| each.value.items()).filter_map(Json::text);
             let written = listed.chain(values.is_empty().then_some("commands"));
             self.commands = written.map(|path| paths::join(&self.folder, path)).collect();
+            // A folder of commands may hold skills too.
+            self.skill_folders
+                .extend(self.commands.iter().filter(|path| workspace.is_folder(path)).cloned());
         }
     }
 }

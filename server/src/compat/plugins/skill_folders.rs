@@ -17,7 +17,8 @@ use crate::workspace::Workspace;
 pub struct SkillsValue<'a> {
     pub document: &'a Document,
     pub value: &'a Json,
-    pub is_entry: bool,
+    /// It is in an entry whose source is the marketplace's own folder.
+    pub is_root_entry: bool,
 }
 
 pub struct FolderReader<'a> {
@@ -44,8 +45,7 @@ impl FolderReader<'_> {
         for &skills in values {
             let listed = self.paths(skills, skills.value, Effect::IgnoresValue);
             // Several entries may share the marketplace's folder, each with some of its skills.
-            let is_selection = skills.is_entry
-                && skills.document.manifest().root() == self.plugin
+            let is_selection = skills.is_root_entry
                 && listed.iter().all(|path| *path != default && path != self.plugin)
                 && listed.iter().any(|path| self.workspace.exists(path));
             if is_selection {

@@ -114,7 +114,7 @@ pub fn local_source(entry: &Json) -> Option<&Json> {
     let source = entry.get("source");
     let path =
         if source.get("source").text() == Some("local") { source.get("path") } else { source };
-    path.text().is_some_and(|text| !text.contains(':')).then_some(path)
+    path.text().map(|_| path)
 }
 
 impl Manifest {

@@ -34,7 +34,11 @@ pub fn confidence(context: &Context, reference: &Reference) -> Option<Confidence
         // `unreplaced-variable` reports the variable for the skill's folder there.
         Form::Hook => (reference.base == Base::Plugin && has_known_extension(path))
             .then_some(Confidence::High),
-        _ if reference.base == Base::Plugin && teaches_plugins(context) => None,
+        _ if reference.base == Base::Plugin
+            && is_about_another_plugin(context, reference, folder) =>
+        {
+            None
+        }
         _ if !context.is_skill_file() || !has_known_extension(path) => None,
         _ => match of_mention(context, reference, path, folder)? {
             Confidence::ToldToRun if folder == "scripts" && names_own_script(context, path) => {
@@ -43,6 +47,17 @@ pub fn confidence(context: &Context, reference: &Reference) -> Option<Confidence
             confidence => Some(confidence),
         },
     }
+}
+
+/// A skill that shows how to write a plugin has such paths in its samples.
+fn is_about_another_plugin(context: &Context, reference: &Reference, folder: &str) -> bool {
+    let has_folder = || {
+        context
+            .resolver
+            .plugin_root()
+            .is_some_and(|root| context.workspace.is_folder(&root.join(folder)))
+    };
+    teaches_plugins(context) || (reference.form == Form::OtherBlock && !has_folder())
 }
 
 /// Whether a variable says that the path starts in the skill or in its plugin.

@@ -1,6 +1,7 @@
 //! Tells a plugin that has lost its skills from one that is not meant to have any.
 
 use crate::compat::plugins::{Plugin, may_contain_skill};
+use crate::config::Level;
 use crate::lint::context::Context;
 use crate::spec::fields::{SKILL_FILE, SKILLS_FOLDER};
 use crate::spec::manifests::CLAUDE_PLUGIN_FOLDER;
@@ -23,8 +24,8 @@ const OTHER_PARTS: [(&str, &str); 10] = [
 ];
 const MAX_STRAY_DEPTH: usize = 3;
 
-/// For a plugin in which a client finds no skill: a sentence on why that looks unintended.
-pub fn lack_of_skills(workspace: &Workspace, plugin: &Plugin) -> Option<String> {
+/// For a plugin in which a client finds no skill: how sure it is that this is unintended, and why.
+pub fn lack_of_skills(workspace: &Workspace, plugin: &Plugin) -> Option<(Level, String)> {
     let listing =
         workspace.files.listing(&plugin.folder).filter(|own| !own.entries().is_empty())?;
     let manifest = plugin.manifest.as_ref().map(|own| &own.manifest().json);
@@ -42,14 +43,18 @@ pub fn lack_of_skills(workspace: &Workspace, plugin: &Plugin) -> Option<String> 
         may_contain_skill(workspace, &plugin.folder.join(&entry.name), Some(MAX_STRAY_DEPTH))
     });
     if let Some(entry) = stray {
-        Some(format!(
-            "The skills under {} do not lie where a plugin's skills are looked for",
-            code(&entry.name)
+        Some((
+            Level::Warning,
+            format!("It has one under {}, where it is not looked for", code(&entry.name)),
         ))
     } else if listing.has(SKILL_FILE) {
-        Some(format!("The {SKILL_FILE} in the plugin's own folder does not count there"))
+        Some((
+            Level::Warning,
+            format!("The {SKILL_FILE} in the plugin's own folder does not count there"),
+        ))
     } else {
-        (!has_other_part && manifest.is_none()).then(|| "The folder has no part of a plugin".into())
+        (!has_other_part && manifest.is_none())
+            .then(|| (Level::Info, "The folder has no other part of a plugin either".into()))
     }
 }
 

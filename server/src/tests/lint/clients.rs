@@ -1,6 +1,7 @@
 //! The rules that apply only when a client is a target.
 
 use super::configured;
+use crate::tests::support::BARE_PLUGIN;
 use crate::tests::support::{
     CLAUDE_SKILL, FOR_CLAUDE, NONE, SKILL, findings, findings_in, skill, snapshot_messages,
 };
@@ -11,7 +12,7 @@ fn targets_come_from_the_location_or_the_config() {
     let text = skill("model: inherit\neffort: hihg", "");
     assert_eq!(findings_in(&[(CLAUDE_SKILL, &text)]), ["client-field-value warning: hihg"]);
     assert_eq!(
-        findings_in(&[(SKILL, &text), (".claude-plugin/plugin.json", "{}")]),
+        findings_in(&[(SKILL, &text), (".claude-plugin/plugin.json", BARE_PLUGIN)]),
         ["client-field-value warning: hihg"]
     );
     assert_eq!(

@@ -1,5 +1,6 @@
 //! What a first run keeps quiet about, and small faults that it still finds.
 
+use crate::tests::support::BARE_PLUGIN;
 use crate::tests::support::{
     NONE, PLUGIN, SKILL, TABLES, findings, findings_in, named_skill, skill, snapshot_messages,
 };
@@ -72,7 +73,7 @@ fn links_out_of_a_skill_are_reported_by_what_they_cost() {
         (skill("", "[a](../ebb) [b](../ebb/SKILL.md)"), named_skill("ebb", "", ""));
     let mut files = vec![(SKILL, &*to_sibling), ("skills/ebb/SKILL.md", &*sibling)];
     assert_eq!(findings_in(&files), ["reference-outside-skill info: ../ebb"]);
-    files.push((PLUGIN, "{}"));
+    files.push((PLUGIN, BARE_PLUGIN));
     assert_eq!(findings_in(&files), NONE);
 }
 
@@ -104,9 +105,9 @@ fn what_the_author_plainly_means_is_no_warning() {
     assert_eq!(findings(&skill("", "- `references/moon.md` (planned)")), NONE);
 
     let (with_arguments, codex) =
-        (skill("", "Look up $ARGUMENTS."), (".codex-plugin/plugin.json", "{}"));
+        (skill("", "Look up $ARGUMENTS."), (".codex-plugin/plugin.json", BARE_PLUGIN));
     assert_eq!(
-        findings_in(&[(SKILL, &with_arguments), codex, (PLUGIN, "{}")]),
+        findings_in(&[(SKILL, &with_arguments), codex, (PLUGIN, BARE_PLUGIN)]),
         ["client-degrades info: $ARGUMENTS"]
     );
     assert_eq!(

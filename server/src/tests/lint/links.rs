@@ -1,6 +1,7 @@
 //! The rules about paths, anchors and bundled files.
 
 use super::{configured, in_body, rule_levels};
+use crate::tests::support::BARE_PLUGIN;
 use crate::tests::support::{
     NONE, SCRIPT, SKILL, TABLES, findings_in, named_skill, skill, snapshot_messages,
 };
@@ -82,7 +83,11 @@ fn letter_case_anchors_and_links_out_of_the_skill() {
         ["reference-outside-skill warning: ../../shared.md"]
     );
     assert_eq!(
-        findings_in(&[(SKILL, &outward), ("shared.md", ""), (".claude-plugin/plugin.json", "{}")]),
+        findings_in(&[
+            (SKILL, &outward),
+            ("shared.md", ""),
+            (".claude-plugin/plugin.json", BARE_PLUGIN)
+        ]),
         NONE
     );
 }
@@ -125,7 +130,7 @@ fn a_variable_of_a_program_is_not_the_skills_folder() {
 #[test]
 fn a_bundled_file_is_named_from_the_skill() {
     snapshot_messages!();
-    let plugin = (".claude-plugin/plugin.json", "{}");
+    let plugin = (".claude-plugin/plugin.json", BARE_PLUGIN);
     for (prefix, alone, in_plugin) in [
         ("/Users/marlow/work/skills", "warning", "warning"),
         ("C:\\Users\\marlow\\.claude\\skills", "warning", "warning"),

@@ -12,6 +12,7 @@ mod frontmatter;
 mod lazy_parsing;
 mod levels;
 mod links;
+mod plugins;
 mod repository;
 
 use crate::tests::support::{SKILL, TABLES, findings, findings_in, skill};

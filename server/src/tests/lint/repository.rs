@@ -2,9 +2,7 @@
 
 use serde_json::json;
 
-use crate::tests::support::{
-    MARKETPLACE, PLUGIN, README, SKILL, findings_in, skill, snapshot_messages,
-};
+use crate::tests::support::{PLUGIN, README, SKILL, findings_in, skill, snapshot_messages};
 
 #[track_caller]
 fn marked(path: &str, text: &str) -> Vec<String> {
@@ -20,28 +18,33 @@ fn marked(path: &str, text: &str) -> Vec<String> {
 #[test]
 fn the_paths_of_a_manifest_are_checked() {
     snapshot_messages!();
-    for good in [r#""./skills/""#, r#"["./skills/tides", "./"]"#, r#"["${ROOT}/x", 3]"#] {
-        assert_eq!(marked(PLUGIN, &format!("{{\n\t\"skills\": {good}\n}}")), [""; 0]);
+    for good in [r#""./skills/""#, r#"["./skills/tides", "./"]"#, r#"["./skills", "."]"#] {
+        assert_eq!(
+            marked(PLUGIN, &format!("{{\n\t\"name\": \"sea\", \"skills\": {good}\n}}")),
+            [""; 0]
+        );
     }
     for bad in [
         "./skills/tidse",
         "./tides",
         "skills/tides",
-        ".",
         "./skills/tides/SKILL.md",
         "./notes",
         "../x",
         "./skills/Tides",
+        "./skills/*",
+        "${ROOT}/x",
     ] {
-        let text = format!("\u{feff}{{\"skills\": [\"{bad}\"]}}");
-        let found = marked(PLUGIN, &text);
+        let found = marked(
+            PLUGIN,
+            &format!("{{\"name\": \"sea\", \"skills\": [\"./skills\", \"{bad}\"]}}"),
+        );
         assert_eq!(found, [format!("broken-manifest-path warning: {bad}")]);
     }
     assert_eq!(
-        marked(".cursor-plugin/plugin.json", r#"{"skills": ["skills/tides/SKILL.md", "skills"]}"#),
+        marked(".tessl-plugin/plugin.json", r#"{"skills": ["skills/tides/SKILL.md", "skills"]}"#),
         [""; 0]
     );
-    assert_eq!(marked(PLUGIN, "{\"name\": \"a\",}"), ["invalid-manifest warning: }"]);
     assert_eq!(marked("grafana/plugin.json", "{,}"), [""; 0]);
     let market = json!({ "metadata": { "pluginRoot": "./skills" }, "plugins": [
         { "source": "./gone", "skills": ["./also"] },
@@ -51,7 +54,7 @@ fn the_paths_of_a_manifest_are_checked() {
         { "source": "./skills", "skills": ["./tides", "./ebb"] },
     ] });
     assert_eq!(
-        marked(MARKETPLACE, &market.to_string()),
+        marked(".tessl-plugin/marketplace.json", &market.to_string()),
         ["./gone", "./lost", "./ebb"].map(|path| format!("broken-manifest-path warning: {path}"))
     );
 }

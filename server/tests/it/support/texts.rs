@@ -4,6 +4,7 @@ pub const SKILL: &str = "skills/tides/SKILL.md";
 pub const CLAUDE_SKILL: &str = ".claude/skills/tides/SKILL.md";
 pub const PLUGIN: &str = ".claude-plugin/plugin.json";
 pub const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+pub const BARE_PLUGIN: &str = r#"{ "name": "sea" }"#;
 pub const NONE: [&str; 0] = [];
 pub const FOR_CLAUDE: (&str, &str) = ("skill-lsp.toml", "targets = [\"claude-code\"]");
 #[cfg(unix)]

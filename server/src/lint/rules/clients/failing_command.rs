@@ -45,6 +45,15 @@ fn check(context: &Context, out: &mut FindingSink) {
         {
             continue;
         }
+        let in_block =
+            before.is_some() && !context.text[..command.start].trim_end().ends_with("```!");
+        let help = |help| {
+            if in_block {
+                "It runs even inside a code block. If it is only an example, put a space after the `!`"
+            } else {
+                help
+            }
+        };
         if let Some(path) = path_from_skill(context, skill, command) {
             report_path(context, command, path, out);
         } else if let Some(expansion) =
@@ -54,15 +63,16 @@ fn check(context: &Context, out: &mut FindingSink) {
                 "A command with {} cannot be checked against the allowed tools, {ABORTS}",
                 code(expansion.of(context.text))
             );
-            out.add(expansion, message)
-                .help("Move the command into a script and allow that, or allow all of `Bash`");
+            out.add(expansion, message).help(help(
+                "Move the command into a script and allow that, or allow all of `Bash`",
+            ));
         } else if let Some(part) =
             needs_approval(command.of(context.text)).filter(|part| !rules.may_allow(part))
         {
             let (span, rule) =
                 (Span::locate(context.text, part).unwrap_or(command), format!("Bash({part})"));
             out.add(span, format!("This command needs approval, and no rule gives it, {ABORTS}"))
-                .help("Allow it in `allowed-tools`")
+                .help(help("Allow it in `allowed-tools`"))
                 .manual_fixes(|| allow(context, &rule));
         }
     }

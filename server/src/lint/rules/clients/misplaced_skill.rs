@@ -93,6 +93,8 @@ fn is_worth_reporting(context: &Context, client: &Client, skipped: &Skipped) -> 
     let is_agent = client.discovery.installer_search_depth.is_none();
     match skipped.reason {
         SkipReason::OtherCopy => false,
+        // A plugin's repository may have skills for its contributors' other clients.
+        SkipReason::OtherFolder if !context.settings.has_named_targets() => false,
         // `client-rejects` reports the name of a skill that is not installed.
         SkipReason::Reserved(_)
             if Installation::at(context.workspace, &skipped.installation.skill).is_none() =>

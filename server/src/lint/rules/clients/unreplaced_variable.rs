@@ -53,8 +53,10 @@ fn check(context: &Context, out: &mut FindingSink) {
     let body = Span::new(context.document.body_start(), context.text.len());
     for name in [SKILL_DIR, PLUGIN_ROOT] {
         let exact = format!("${{{name}}}");
-        let other_forms =
-            shell_uses(context.text, body, name).filter(|span| span.of(context.text) != exact);
+        // A line with both forms is most likely about their difference.
+        let is_other_form =
+            |span: &Span| !context.document.line_at(span.start).of(context.text).contains(&exact);
+        let other_forms = shell_uses(context.text, body, name).filter(is_other_form);
         for span in other_forms.filter(|span| leads_to_own_file(context, skill, name, *span)) {
             let message = format!(
                 "Claude Code replaces only `{exact}`, and the shell does not have the variable, so {} is not that folder",

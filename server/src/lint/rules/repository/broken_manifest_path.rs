@@ -159,7 +159,7 @@ fn report(
     let problem = format!("{} {what}", code(&path.text));
     let shared = context.manifest_faults().at(report_span(path));
     let mut message = shared.map_or_else(
-        || problem.clone() + &loss(context, listed),
+        || problem.clone() + &loss(context, listed, path),
         |shared| shared.message(&problem),
     );
     message += &did_you_mean(replacement.as_deref().filter(|_| is_guess));
@@ -178,7 +178,10 @@ fn report(
 }
 
 /// What follows from a path that no client refuses, as further sentences.
-fn loss(context: &Context, listed: &ListedPlugin) -> String {
+fn loss(context: &Context, listed: &ListedPlugin, path: &ListedPath) -> String {
+    if is_source(context.document.manifest(), path) {
+        return ", so the plugin cannot be installed".into();
+    }
     let empty =
         plugins_of(context, listed).filter(|plugin| !plugin.may_have_skills(context.workspace));
     match &Vec::from_iter(empty.map(|plugin| plugin.client.id))[..] {
@@ -205,7 +208,8 @@ fn check_content(
             && !plugin.may_have_skills(context.workspace)
     });
     let empty: Vec<&Plugin> = empty.collect();
-    let Some(lack) = empty.first().and_then(|plugin| lack_of_skills(context.workspace, plugin))
+    let Some((level, lack)) =
+        empty.first().and_then(|plugin| lack_of_skills(context.workspace, plugin))
     else {
         return;
     };
@@ -214,6 +218,7 @@ fn check_content(
         report_span(source),
         format!("{} yields no skill in {}. {lack}", code(&source.text), labels(&ids)),
     )
+    .level(level)
     .help("Name the folder that has `skills/` in it, or list the skills under `skills`");
 }
 
