@@ -380,7 +380,7 @@ fn the_client_page_is_current() {
         VS Code's parser is known for a few faults only; any other gives `unknown`.\n\n## `name`\n\n{names}\n## `description`\n\n{descriptions}\n\
         ## Other fields\n\n{others}\n## Where clients look\n\nPaths start where the client is started. With ↑, it also looks in each folder above, up to the root of the repository.\n\n{roots}\n\
         ## Place and body\n\n{places}\n\
-        Claude Code skips `claude-api` and `workflow-authoring` only in a project. `check` takes any git repository for one, a home folder under git too.\n\n\
+        Claude Code skips `claude-api` and `workflow-authoring` only in a project. `check` takes any git repository but the home folder for one.\n\n\
         ## Fields outside the specification\n\n{fields}"
     );
     assert_current("docs/clients.md", &page);
