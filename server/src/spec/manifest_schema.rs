@@ -194,7 +194,7 @@ impl Constraint {
             Self::OneOf(words) => {
                 format!("must be {}", join(words.iter().map(|word| quoted(word)), "or"))
             }
-            Self::Reserved(_) => "is a reserved name".into(),
+            Self::Reserved(_) => "is a reserved name, and must be changed".into(),
             Self::Closed => "is not allowed here".into(),
         }
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Editor, MARKETPLACE, PLUGIN, Project, Run, SKILL, machine, named_skill, skill,
+    Editor, MARKETPLACE, PLUGIN, Project, Run, SKILL, TABLES, machine, named_skill, skill,
 };
 
 const ID: &str = "sea@harbour";
@@ -192,9 +192,10 @@ fn an_author_is_told_to_install_or_update_the_plugin() {
     );
     assert!(advice(&project).contains("has a copy") && !advice(&project).contains("What to do"));
 
-    project.write(SKILL, skill("", "More.\n"));
+    project.write(&format!("{CLAUDE_COPY}/{}", TABLES.0), "Old.");
+    project.write(TABLES.0, TABLES.1);
     assert!(
-        advice(&project).contains("older copy")
+        advice(&project).contains("an older one")
             && advice(&project).contains("Raise the plugin's `version`")
     );
     let mut editor = Editor::with(project, |_| {});
@@ -241,4 +242,16 @@ fn a_folder_of_that_name_without_a_skill_file_is_pointed_out() {
     let project = machine(".claude/skills/waves");
     project.write(".claude/skills/tides/notes.txt", "");
     assert!(project.run("doctor tides").stderr.contains("`.claude/skills/tides` has no SKILL.md"));
+}
+
+#[test]
+fn an_author_is_not_told_to_install_what_would_not_load() {
+    let project = Project::new(&[
+        (SKILL, &skill("", "")),
+        (PLUGIN, MANIFEST),
+        ("commands/tides.md", "---\ndescription: Starts it.\n---\n"),
+    ]);
+    assert!(project.run("doctor tides --target claude-code").stdout.contains("commands/tides.md"));
+    project.write(SKILL, "---\nname: tides\n---\n");
+    assert!(project.run("doctor tides --target codex").stdout.contains("Fix the file"));
 }

@@ -214,3 +214,19 @@ fn the_plugins_folder_is_followed_and_completed_without_a_manifest_of_its_own() 
         assert_eq!(list["items"][0]["label"], "ports.md", "{typed}");
     }
 }
+
+#[test]
+fn a_plugin_that_is_outside_or_not_checked_out_is_not_read() {
+    let entries = json!([{ "name": "bay", "source": "../bay", "version": "1" }, { "name": "sea", "source": "./sea" }]);
+    let marketplace =
+        json!({ "name": "harbour", "owner": { "name": "Harbour" }, "plugins": entries });
+    let outside = r#"{ "name": "private-name", "version": "private-version" }"#;
+    let project = Project::new(&[
+        (MARKETPLACE, &marketplace.to_string()),
+        ("sea/", ""),
+        ("../bay/.claude-plugin/plugin.json", outside),
+    ]);
+    let run = project.run("check --json --target codex");
+    assert_eq!(run.findings(), [".claude-plugin/marketplace.json broken-manifest-path error"]);
+    assert!(!run.stdout.contains("private"), "{run:?}");
+}

@@ -169,7 +169,7 @@ impl<'a> Discovery<'a> {
         if found.loaded[self.client_index].has_fields { &found.fields } else { &Value::Null }
     }
 
-    fn refusal(&self, loaded: &Loaded) -> Option<(Availability, String)> {
+    pub fn refusal(&self, loaded: &Loaded) -> Option<(Availability, String)> {
         let most_severe = loaded.reasons.iter().rev().max_by_key(|reason| reason.verdict)?;
         let state = match most_severe.verdict {
             Verdict::Rejected => Availability::Rejected,

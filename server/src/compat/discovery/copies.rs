@@ -1,5 +1,7 @@
 //! Holds a skill in a plugin's source against the copy of that plugin that a client has installed.
 
+use crate::workspace::files::SKIPPED_FOLDERS;
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -14,6 +16,9 @@ use crate::spec::client::Client;
 use crate::text::paths;
 use crate::text::words::code;
 use crate::workspace::{Skill, Workspace};
+
+/// How far below a skill's folder its files are compared.
+const MAX_DEPTH: usize = 4;
 
 pub struct InstalledCopies<'a> {
     plugins: &'a [InstalledPlugin],
@@ -46,17 +51,17 @@ impl<'a> InstalledCopies<'a> {
         }
         let source = match PluginSearch::new(workspace, vec![Skill::at(&found.file)]).find(client) {
             Some(Ok(source)) => source,
-            Some(Err(omission @ Omission::Refused(_))) => {
+            None | Some(Err(Omission::NoEntry(_))) => return,
+            Some(Err(omission)) => {
                 (skill.reason, skill.group_reason) =
                     (format!("It has {}", omission.describe(workspace)), None);
                 let advice = format!(
-                    "Run `skill-lsp check --target {}`, and correct the manifest",
+                    "`skill-lsp check --target {} --level info` shows what to change in the plugin",
                     client.id
                 );
                 skill.remedy = Some(Remedy::Advice(advice));
                 return;
             }
-            _ => return,
         };
         let installed = self.plugins.iter().map(|installed| &installed.plugin);
         let is_copy = |copy: &&Arc<Plugin>| {
@@ -64,22 +69,38 @@ impl<'a> InstalledCopies<'a> {
                 && (source.entry.is_none() || !copy.id.contains('@') || copy.id == source.id)
         };
         match installed.into_iter().find(is_copy) {
-            Some(copy) => self.compare(&source, copy, found, skill),
+            Some(copy) => self.compare(workspace, &source, copy, found, skill),
             None => advise_install(&source, skill),
         }
     }
 
-    fn compare(&self, source: &Plugin, copy: &Plugin, found: &FoundFile, skill: &mut SkillStatus) {
+    fn compare(
+        &self,
+        workspace: &Workspace,
+        source: &Plugin,
+        copy: &Plugin,
+        found: &FoundFile,
+        skill: &mut SkillStatus,
+    ) {
         let text = self.texts.get(&(&*copy.id, paths::relative(&source.folder, &found.file)));
         let [installed, edited] =
             [copy, source].map(|plugin| plugin.version.as_deref().map(version_order));
         let name = copy.describe();
+        let folder = paths::parent(&found.file);
+        let has_same_files = || {
+            has_same_files(
+                workspace,
+                folder,
+                &paths::after_move(folder, &source.folder, &copy.folder),
+                MAX_DEPTH,
+            )
+        };
         (skill.group_reason, skill.source) = (None, Some(Source::Outdated));
         skill.reason = match text {
-            Some(text) if *text == found.text_hash && installed >= edited => {
+            Some(text) if *text == found.text_hash && installed >= edited && has_same_files() => {
                 (skill.source, skill.remedy) = (Some(Source::Copied), None);
                 skill.reason =
-                    format!("The client has the same text in the installed plugin {name}");
+                    format!("The client has the same skill in the installed plugin {name}");
                 return;
             }
             _ if installed > edited && edited.is_some() => {
@@ -87,6 +108,9 @@ impl<'a> InstalledCopies<'a> {
                 skill.reason = format!("The installed plugin {name} is newer than this source");
                 return;
             }
+            Some(_) if installed == edited => format!(
+                "The installed plugin {name} has a different copy of it, most likely an older one"
+            ),
             Some(_) => format!("The installed plugin {name} has an older copy of it"),
             None => format!("The installed plugin {name} is older, and lacks it"),
         };
@@ -120,8 +144,22 @@ fn advise_install(source: &Plugin, skill: &mut SkillStatus) {
         "It is part of the plugin {}, which this client has not installed",
         code(&source.id)
     );
-    skill.group_reason = None;
+    skill.group_reason = Some("It is part of a plugin that this client has not installed".into());
     let sentence = format!("Give the client the plugin {}", code(&source.id));
     skill.remedy =
         Some(Remedy::Plugin { sentence, template, id: source.id.clone(), folder: folder.into() });
+}
+
+/// A file that only the source has may be one that git ignores, so it does not count.
+fn has_same_files(workspace: &Workspace, source: &Path, copy: &Path, depth: usize) -> bool {
+    let listing = workspace.files.listing(copy).unwrap_or_default();
+    listing.entries().iter().filter(|entry| !entry.name.starts_with('.')).all(|entry| {
+        let [source, copy] = [source, copy].map(|folder| folder.join(&entry.name));
+        if entry.item.is_folder {
+            return depth == 0
+                || SKIPPED_FOLDERS.contains(&entry.name.as_str())
+                || has_same_files(workspace, &source, &copy, depth - 1);
+        }
+        workspace.content_hash(&source) == workspace.content_hash(&copy)
+    })
 }

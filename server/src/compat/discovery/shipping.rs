@@ -184,7 +184,10 @@ impl Omission {
                 {
                     first.make_ascii_lowercase();
                 }
-                format!("a fault in {}, where {message}", code(&workspace.display(&fault.file)))
+                format!(
+                    "a plugin that is refused for {}, where {message}",
+                    code(&workspace.display(&fault.file))
+                )
             }
             Self::LeftOut(plugin) => {
                 format!("its folder outside the skills of the plugin {}", code(&plugin.name))

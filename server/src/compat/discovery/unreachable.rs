@@ -92,9 +92,19 @@ impl Discovery<'_> {
                 skill.group_reason =
                     Some("It lies outside the skills folders of all clients".into());
                 copies.explain(self.workspace, self.client(), found, &mut skill);
+                if let Some((Availability::Rejected, reason)) =
+                    self.refusal(&found.loaded[self.client_index])
+                {
+                    skill.group_reason = None;
+                    skill.set(
+                        Availability::Unseen,
+                        format!("{reason}, so it would not load if it were installed"),
+                        Remedy::Check,
+                    );
+                }
             }
             // Many repositories keep a copy for each client.
-            if !matches!(skill.remedy, None | Some(Remedy::Plugin { .. }))
+            if !matches!(skill.remedy, None | Some(Remedy::Plugin { .. } | Remedy::Check))
                 && loaded.contains(&*skill.name)
             {
                 skill.group_reason = Some(

@@ -1,6 +1,6 @@
 //! One entry of a marketplace, and where its `source` leads for a client.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::fault::{Effect, Fault, FaultKind};
@@ -54,7 +54,7 @@ impl Entry {
             let object = format!("{{ \"source\": \"url\", \"url\": {} }}", quote(path));
             repair = Some(Repair::guess(source.span, object));
             "is an address, which must be written as an object".into()
-        } else if !paths::is_within(&folder, root) {
+        } else if self.leads_outside(workspace, &folder) {
             "lies outside the marketplace".into()
         } else if is_strict && path.split('/').any(|name| name == "..") {
             let normal = format!("./{}", paths::relative(root, &folder));
@@ -81,6 +81,13 @@ impl Entry {
             Effect::RefusesPlugin,
         );
         Some(Fault { repair, ..fault })
+    }
+
+    /// Whether `folder` lies outside the marketplace, as written or through a symlink.
+    pub(super) fn leads_outside(&self, workspace: &Workspace, folder: &Path) -> bool {
+        let (root, resolved) = (self.marketplace.manifest().root(), workspace.resolve_path(folder));
+        !paths::is_within(folder, root)
+            || (resolved.exists && !resolved.resolves_within(&workspace.resolve_path(root)))
     }
 
     /// The marketplace's `pluginRoot`, if the client puts it before `path`.

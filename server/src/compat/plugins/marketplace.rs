@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Entry;
 use super::fault::{Effect, Fault, FaultKind, refuses};
-use super::plugin::Plugin;
+use super::plugin::{Plugin, is_own_file};
 use crate::document::Document;
 use crate::document::manifest::{Violation, ViolationKind};
 use crate::spec::client::Client;
@@ -35,7 +35,8 @@ impl Marketplace {
     pub fn read(workspace: &Workspace, client: &'static Client, folder: &Path) -> Option<Self> {
         let rules = client.plugins?;
         let mut files = rules.marketplaces.iter().map(|path| paths::join(folder, path));
-        let document = workspace.document(&files.find(|file| workspace.is_file(file))?);
+        let document =
+            workspace.document(&files.find(|file| is_own_file(workspace, folder, file))?);
         let count = document.manifest().entries().len();
         let mut marketplace = Self {
             client,
@@ -83,12 +84,16 @@ impl Marketplace {
             let own = self.faults.iter().filter(|fault| span.covers(fault.span)).cloned();
             let faults: Vec<Fault> =
                 own.chain(entry.source_fault(workspace, self.rules.source)).collect();
-            let mut plugin = Plugin::read(workspace, self.client, &folder, Some(entry))?;
-            if faults.iter().any(|fault| fault.kind == FaultKind::Path)
-                && !workspace.is_folder(&folder)
-            {
-                plugin.faults.clear();
-            }
+            // A submodule that is not checked out is an empty folder. What lies outside may be private.
+            let has_content = !entry.leads_outside(workspace, &folder)
+                && workspace
+                    .files
+                    .listing(&folder)
+                    .is_some_and(|listing| !listing.entries().is_empty());
+            let mut plugin = match has_content {
+                true => Plugin::read(workspace, self.client, &folder, Some(entry)),
+                false => Plugin::empty(self.client, &folder, Some(entry)),
+            }?;
             plugin.faults.splice(..0, faults);
             Some(Arc::new(plugin.installed(workspace)))
         };

@@ -49,15 +49,14 @@ pub struct Plugin {
 }
 
 impl Plugin {
-    /// `None` for a client without plugins. The folder need not have a manifest.
-    pub fn read(
-        workspace: &Workspace,
+    /// A plugin of which nothing has been read. `None` for a client without plugins.
+    pub(super) fn empty(
         client: &'static Client,
         folder: &Path,
         entry: Option<Entry>,
     ) -> Option<Self> {
         let rules = client.plugins?;
-        let mut plugin = Self {
+        Some(Self {
             client,
             rules,
             folder: folder.into(),
@@ -72,7 +71,17 @@ impl Plugin {
             scan: rules.scan,
             limit: None,
             commands: Vec::new(),
-        };
+        })
+    }
+
+    /// `None` for a client without plugins. The folder need not have a manifest.
+    pub fn read(
+        workspace: &Workspace,
+        client: &'static Client,
+        folder: &Path,
+        entry: Option<Entry>,
+    ) -> Option<Self> {
+        let mut plugin = Self::empty(client, folder, entry)?;
         let reading = plugin.read_manifest(workspace);
         let text = |key| {
             let of_manifest = plugin.manifest.as_ref().map(|own| own.manifest().json.get(key));
@@ -153,7 +162,7 @@ impl Plugin {
     fn read_manifest(&mut self, workspace: &Workspace) -> Option<Reading> {
         for &(path, reading) in self.rules.manifests {
             let file = paths::join(&self.folder, path);
-            if !workspace.is_file(&file) {
+            if !is_own_file(workspace, &self.folder, &file) {
                 continue;
             }
             let document = workspace.document(&file);
@@ -326,6 +335,14 @@ impl Plugin {
                 .extend(self.commands.iter().filter(|path| workspace.is_folder(path)).cloned());
         }
     }
+}
+
+/// False also for a symlink out of the repository, whose target no message may quote.
+pub(super) fn is_own_file(workspace: &Workspace, folder: &Path, file: &Path) -> bool {
+    workspace.is_file(file)
+        && workspace
+            .resolve_path(file)
+            .resolves_within(&workspace.resolve_path(workspace.repository_root(folder)))
 }
 
 /// False only if there is plainly no SKILL.md in `folder`, down to `depth`.

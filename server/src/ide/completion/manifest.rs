@@ -142,6 +142,7 @@ fn entries(file: &FileContext, typed: Span) -> Vec<Completion> {
             && (workspace.has_plugin_manifest(folder)
                 || workspace.contains_skills(&folder.join(SKILLS_FOLDER)))
     };
+    let comma = if file.text()[typed.end..].trim_start().starts_with('{') { "," } else { "" };
     let complete = |folder: &Path| {
         let source = format!("./{}", relative(root, folder).trim_start_matches('.'));
         let manifest =
@@ -160,8 +161,8 @@ fn entries(file: &FileContext, typed: Span) -> Vec<Completion> {
             |text: &str| text.replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}");
         let inner = escape(&description[1..description.len() - 1]);
         (!file.text().contains(&quote(&source))).then(|| Completion {
-            text: format!("{start}{description} }}"),
-            snippet: Some(format!("{}\"${{1:{inner}}}\" }}$0", escape(&start))),
+            text: format!("{start}{description} }}{comma}"),
+            snippet: Some(format!("{}\"${{1:{inner}}}\" }}{comma}$0", escape(&start))),
             detail: Some(source),
             ..Completion::new(Kind::Snippet, typed, name)
         })

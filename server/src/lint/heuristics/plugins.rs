@@ -37,8 +37,9 @@ pub fn lack_of_skills(workspace: &Workspace, plugin: &Plugin) -> Option<(Level, 
         [SKILLS_FOLDER, CLAUDE_PLUGIN_FOLDER].contains(&name)
             || !(has_other_part || name.starts_with('.') || SKIPPED_FOLDERS.contains(&name))
     };
-    let mut folders =
-        listing.entries().iter().filter(|entry| entry.item.is_folder && may_be_meant(&entry.name));
+    let mut folders = listing.entries().iter().filter(|entry| {
+        entry.item.is_folder && !entry.item.is_symlink && may_be_meant(&entry.name)
+    });
     let stray = folders.find(|entry| {
         may_contain_skill(workspace, &plugin.folder.join(&entry.name), Some(MAX_STRAY_DEPTH))
     });

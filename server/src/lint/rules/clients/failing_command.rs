@@ -4,7 +4,7 @@ use crate::lint::heuristics::permissions::{BashRules, needs_approval};
 use crate::lint::rules::prelude::*;
 use crate::spec::claude_code::{ARGUMENTS, PLUGIN_ROOT, SKILL_DIR, VARIABLES};
 use crate::syntax::markdown::RegionKind;
-use crate::syntax::substitutions::injected_commands;
+use crate::syntax::substitutions::{dollars, injected_commands};
 use crate::syntax::yaml::scalar;
 use crate::text::lines::line_ending;
 use crate::workspace::Skill;
@@ -69,11 +69,10 @@ fn check(context: &Context, out: &mut FindingSink) {
         } else if let Some(part) =
             needs_approval(command.of(context.text)).filter(|part| !rules.may_allow(part))
         {
-            let (span, rule) =
-                (Span::locate(context.text, part).unwrap_or(command), format!("Bash({part})"));
-            out.add(span, format!("This command needs approval, and no rule gives it, {ABORTS}"))
-                .help(help("Allow it in `allowed-tools`"))
-                .manual_fixes(|| allow(context, &rule));
+            let span = Span::locate(context.text, part).unwrap_or(command);
+            out.add(span, format!("This command needs approval, and the skill's `allowed-tools` does not give it, {ABORTS}"))
+                .help(help("Add a `Bash(…)` rule for it there"))
+                .manual_fixes(|| allow(context, part));
         }
     }
 }
@@ -155,12 +154,21 @@ fn shell_expansion(context: &Context, command: Span) -> Option<Span> {
     None
 }
 
-fn allow(context: &Context, rule: &str) -> Option<Fix> {
+fn allow(context: &Context, command: &str) -> Option<Fix> {
+    // Arguments are replaced in the command, and not in the rule.
+    let argument = dollars(command, 0).find(|dollar| !dollar.name.starts_with("CLAUDE_"));
+    let pattern =
+        argument.map_or(command.into(), |first| format!("{}*", &command[..first.span.start]));
+    let rule = &format!("Bash({pattern})");
     let close = context.document.frontmatter()?.close?;
     let is_new_field =
         context.yaml().entry("allowed-tools").is_none() && !context.yaml().root.as_ref()?.is_flow();
     let line = format!("allowed-tools: {}{}", scalar::write(rule), line_ending(context.text));
-    (is_new_field && !rule.contains(['\n', '\r'])).then(|| {
-        Fix::unsafe_edit(format!("Allow {}", code(rule)), Edit::insert(close.start, line)).manual()
-    })
+    (is_new_field
+        && !pattern.contains(['(', ')', ',', '\''])
+        && pattern.matches('"').count() % 2 == 0)
+        .then(|| {
+            Fix::unsafe_edit(format!("Allow {}", code(rule)), Edit::insert(close.start, line))
+                .manual()
+        })
 }

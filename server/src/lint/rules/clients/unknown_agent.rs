@@ -1,3 +1,4 @@
+use crate::workspace::client_folders::Installation;
 use std::path::Path;
 
 use crate::lint::edits;
@@ -35,6 +36,10 @@ fn check(context: &Context, out: &mut FindingSink) {
     else {
         return;
     };
+    // A project's own skill may mean the project's own agent.
+    if Installation::at(context.workspace, skill).is_some_and(|own| own.project() == root) {
+        return;
+    }
     let manifest = context.workspace.document(&root.join(CLAUDE_PLUGIN_FOLDER).join(PLUGIN_FILE));
     let own_name = manifest.manifest().json.get("name").text().map(String::from);
     let Some(plugin) = own_name.or_else(|| skill.plugin_names(context.workspace).pop()) else {
@@ -55,6 +60,10 @@ fn check(context: &Context, out: &mut FindingSink) {
         }
         _ => return,
     };
+    // Without a manifest, the marketplace's entry may list more agents.
+    if meant.is_none() && manifest.unreadable.is_some() {
+        return;
+    }
     let meant = meant.map(|name| format!("{plugin}:{name}"));
     let message = format!(
         "Claude Code knows no agent {}, so it runs the skill in the general-purpose agent, with every tool{}",

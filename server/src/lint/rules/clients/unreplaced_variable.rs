@@ -3,6 +3,7 @@ use crate::lint::heuristics::path_cues::PathCues;
 use crate::lint::heuristics::plugins::teaches_plugins;
 use crate::lint::rules::prelude::*;
 use crate::spec::claude_code::{PLUGIN_ROOT, SKILL_DIR};
+use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::syntax::substitutions::shell_uses;
 use crate::text::paths;
 use crate::workspace::Skill;
@@ -56,7 +57,8 @@ fn check(context: &Context, out: &mut FindingSink) {
         // A line with both forms is most likely about their difference.
         let is_other_form =
             |span: &Span| !context.document.line_at(span.start).of(context.text).contains(&exact);
-        let other_forms = shell_uses(context.text, body, name).filter(is_other_form);
+        let other_forms =
+            shell_uses(context.text, body, name).take(FINDINGS_PER_FILE).filter(is_other_form);
         for span in other_forms.filter(|span| leads_to_own_file(context, skill, name, *span)) {
             let message = format!(
                 "Claude Code replaces only `{exact}`, and the shell does not have the variable, so {} is not that folder",
@@ -69,8 +71,12 @@ fn check(context: &Context, out: &mut FindingSink) {
 }
 
 fn report(out: &mut FindingSink, span: Span, message: String, meant: String) {
+    // Other characters would need quotes, for the shell or for YAML.
+    let is_plain = meant.chars().all(|c| c.is_alphanumeric() || "${}/._-".contains(c));
     out.add(span, message).help(format!("Write {}", code(&meant))).fix(|| {
-        Some(Fix::unsafe_edit(format!("Change to {}", code(&meant)), Edit::replace(span, meant)))
+        is_plain.then(|| {
+            Fix::unsafe_edit(format!("Change to {}", code(&meant)), Edit::replace(span, meant))
+        })
     });
 }
 

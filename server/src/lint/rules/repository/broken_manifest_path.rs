@@ -14,6 +14,7 @@ use crate::text::paths;
 use crate::text::typos::is_typo_of;
 use crate::text::words::{did_you_mean, only};
 use crate::workspace::resolve::Resolution;
+use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule {
     name: "broken-manifest-path",
@@ -49,9 +50,17 @@ fn check(context: &Context, out: &mut FindingSink) {
     let (manifest, faults) = (context.document.manifest(), context.manifest_faults());
     let mut reported = FxHashSet::default();
     for listed in &manifest.plugins {
+        let loss = LazyCell::new(|| loss(context, listed));
         for (path, problem) in problems(context, listed) {
             reported.insert(report_span(path));
-            report(context, listed, path, &problem, out);
+            let is_source = listed.source.as_ref().is_some_and(|source| source.span == path.span);
+            report(
+                context,
+                path,
+                &problem,
+                if is_source { ", so the plugin cannot be installed" } else { &loss },
+                out,
+            );
         }
     }
     for shared in
@@ -134,9 +143,9 @@ fn quotes_of(path: &ListedPath) -> Span {
 
 fn report(
     context: &Context,
-    listed: &ListedPlugin,
     path: &ListedPath,
     problem: &PathProblem,
+    loss: &str,
     out: &mut FindingSink,
 ) {
     let manifest = context.document.manifest();
@@ -158,10 +167,8 @@ fn report(
     let is_guess = matches!(problem, PathProblem::Missing);
     let problem = format!("{} {what}", code(&path.text));
     let shared = context.manifest_faults().at(report_span(path));
-    let mut message = shared.map_or_else(
-        || problem.clone() + &loss(context, listed, path),
-        |shared| shared.message(&problem),
-    );
+    let mut message =
+        shared.map_or_else(|| problem.clone() + loss, |shared| shared.message(&problem));
     message += &did_you_mean(replacement.as_deref().filter(|_| is_guess));
     // Plugin templates list `./skills` even where there are no skills, so that is only an info.
     let is_template_default =
@@ -178,10 +185,7 @@ fn report(
 }
 
 /// What follows from a path that no client refuses, as further sentences.
-fn loss(context: &Context, listed: &ListedPlugin, path: &ListedPath) -> String {
-    if is_source(context.document.manifest(), path) {
-        return ", so the plugin cannot be installed".into();
-    }
+fn loss(context: &Context, listed: &ListedPlugin) -> String {
     let empty =
         plugins_of(context, listed).filter(|plugin| !plugin.may_have_skills(context.workspace));
     match &Vec::from_iter(empty.map(|plugin| plugin.client.id))[..] {

@@ -57,7 +57,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         .level(level);
     match omission {
         Omission::Skipped(.., SkipReason::Command(_)) => {
-            finding.help("Remove the command, since a skill can be typed as one too")
+            finding.help("Rename one of the two, or merge the command into the skill, which can be typed as a command too")
         }
         Omission::Skipped(.., SkipReason::LinkedFolder | SkipReason::LinkedFile) => {
             finding.help("Put a copy in the plugin, in place of the symlink")
