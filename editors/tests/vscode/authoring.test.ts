@@ -42,8 +42,7 @@ windowTest(
     await code.waitForServer();
     await code.pointAt(tides.SKILL, "Spring tides");
     await code.press("Control+Shift+End");
-    await code.runCommand("Refactor...");
-    await code.chooseAction(/Extract 2 sections to the end of `references\/tables\.md`/);
+    await code.refactor(/Extract 2 sections to the end of `references\/tables\.md`/);
     await code.waitForLine("concerns");
     await code.waitForStatusBar("(47 selected)");
     await code.type("the moon is new");

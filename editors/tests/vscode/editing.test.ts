@@ -11,6 +11,7 @@ windowTest("a typed fault is reported, and the light bulb moves it under metadat
   await code.type("category: sailing");
   await code.expectFindings(["unknown-field"]);
 
+  await code.waitForMarkdownServer();
   await code.goTo(4, 3);
   await code.openLightBulb();
   await code.chooseAction(/Move `?category`? under/);

@@ -111,8 +111,7 @@ windowTest(
 windowTest("undoing an extraction keeps the new file, so the section is never lost", clean, async (code) => {
   await code.waitForServer();
   await code.pointAt(tides.SKILL, "Spring tides");
-  await code.runCommand("Refactor...");
-  await code.chooseAction(/Extract “Spring tides” to `/);
+  await code.refactor(/Extract “Spring tides” to `/);
   await code.expectSaved(tides.assertSpringTidesExtracted);
   const extracted = code.workspace.files();
 

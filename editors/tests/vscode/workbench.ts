@@ -16,6 +16,7 @@ export class Workbench {
   readonly problems: Locator;
   /** The rows of the Skills view. */
   readonly skills: Locator;
+  private readonly lightBulb: Locator;
   private readonly paletteEntries: Locator;
 
   constructor(
@@ -30,6 +31,9 @@ export class Workbench {
     this.notifications = page.locator(".notification-list-item");
     this.problems = page.locator(".markers-panel .monaco-list-row:has(.marker-line)");
     this.skills = page.locator(".sidebar .customview-tree .monaco-list-row");
+    this.lightBulb = page
+      .locator('.lightBulbWidget:visible, .glyph-margin-widgets [class*="lightbulb"]')
+      .first();
     this.paletteEntries = page.locator(".quick-input-list .label-name");
   }
 
@@ -116,17 +120,37 @@ export class Workbench {
     });
   }
 
+  /**
+   * Waits for VS Code's own Markdown server. When that starts, VS Code cancels an open request for
+   * code actions, and says that there are none.
+   */
+  async waitForMarkdownServer(): Promise<void> {
+    await this.runCommand("Explorer: Focus on Outline View");
+    await this.page.locator(".outline-tree", { hasText: "Markdown Language Features" }).waitFor();
+    await this.runCommand("View: Focus Active Editor Group");
+    await this.expectFocusInEditor();
+  }
+
   async openLightBulb(): Promise<void> {
     // The menu opens as the button goes down and covers the bulb, which a checked click would take for a miss.
-    const bulb = this.page.locator('.lightBulbWidget:visible, .glyph-margin-widgets [class*="lightbulb"]');
-    await bulb.first().click({ force: true });
+    await this.lightBulb.click({ force: true });
     await this.codeActions.first().waitFor();
   }
 
   /** Takes a quick fix for the squiggle on `text` in the open `file`. */
   async quickFix(file: string, text: string, title: RegExp): Promise<void> {
+    await this.waitForMarkdownServer();
     await this.pointAt(file, text);
+    await this.lightBulb.waitFor();
     await this.press("Control+.");
+    await this.chooseAction(title);
+  }
+
+  /** Takes a refactoring of the selection. VS Code's request for the light bulb would cancel a slow one. */
+  async refactor(title: RegExp): Promise<void> {
+    await this.waitForMarkdownServer();
+    await this.lightBulb.waitFor();
+    await this.runCommand("Refactor...");
     await this.chooseAction(title);
   }
 
