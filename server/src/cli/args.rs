@@ -54,6 +54,8 @@ pub enum Command {
     Compat(CompatArgs),
     /// Tell which skills each client offers here, and why not the rest
     Doctor(DoctorArgs),
+    /// Write a skill-lsp.toml and a schema, from what the skills do today
+    Init,
     /// Create a skill
     New(NewArgs),
     /// Rename a skill, with all that refers to it
@@ -74,6 +76,11 @@ pub enum Command {
     #[command(after_help = "Exit status: 0 with nothing to tell, 2 with errors or warnings for \
                             the agent, 1 if the command could not do its job.")]
     Hook,
+    /// Print the script that completes commands and flags in a shell
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(clap::Args)]

@@ -9,6 +9,7 @@ use super::project::Project;
 use super::scope::CheckScope;
 use super::{Result, diff, output, parallel, report};
 use crate::document::Document;
+use crate::document::Format;
 use crate::document::Role;
 use crate::host::write;
 use crate::lint::Applicability;
@@ -317,10 +318,19 @@ fn plan(project: &Project, scope: &CheckScope, policy: &Policy) -> Applied {
         }
         applied
     });
-    let mut all = Applied::default();
-    for applied in results {
+    let (mut all, mut in_manifests) = (Applied::default(), Applied::default());
+    for mut applied in results {
+        // The fixes of several skills may edit one manifest.
+        let edits_manifest = |fixes: &mut FileFixes| {
+            fixes.change.edits.keys().any(|path| Format::of(path) == Format::Manifest)
+        };
+        for fixes in applied.planned.extract_if(.., edits_manifest) {
+            in_manifests.is_unfinished = true;
+            in_manifests.schedule(fixes);
+        }
         all.add(applied);
     }
+    all.add(in_manifests);
     follow_new_names(project, &mut all.planned);
     all
 }

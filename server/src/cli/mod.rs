@@ -13,6 +13,7 @@ mod explain;
 mod fix;
 mod get;
 mod hook;
+mod init;
 mod list;
 mod named_skill;
 mod output;
@@ -34,6 +35,7 @@ use clap::Parser;
 
 use self::args::{Args, Command};
 use self::status::{Result, Status};
+use clap::CommandFactory;
 
 pub enum Outcome {
     /// No command was given, so the caller is an editor.
@@ -59,6 +61,8 @@ pub fn run() -> Outcome {
         Some(Command::Check(args)) => check::run(&global, &args),
         Some(Command::Compat(args)) => compat::run(&global, &args),
         Some(Command::Doctor(args)) => doctor::run(&global, &args),
+        Some(Command::Init) => init::run(&global),
+        Some(Command::Completions { shell }) => print_completions(shell),
         Some(Command::New(args)) => refactor::new(&global, &args),
         Some(Command::Rename(args)) => refactor::rename(&global, &args),
         Some(Command::Mv(args)) => refactor::move_path(&global, &args),
@@ -88,4 +92,10 @@ pub fn run() -> Outcome {
         },
         |status| status as u8,
     )))
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), env!("CARGO_PKG_NAME"), &mut script);
+    output::print_content(&String::from_utf8_lossy(&script)).map(|()| Status::Passed)
 }

@@ -27,7 +27,7 @@ pub fn new(global: &GlobalArgs, args: &NewArgs) -> Result<Status> {
     run(global, false, |project| {
         let folder = match &args.folder {
             Some(folder) => project.locate_new(folder)?,
-            None => Some(default_parent(project))
+            None => Some(default_parent(project)?)
                 .filter(|folder| project.workspace.is_inside_workspace(folder, &project.folder))
                 .ok_or("the skills folder leads out of the workspace; name a folder with --in")?,
         };
@@ -117,7 +117,7 @@ fn with_doubtful(mut change: Change, args: &Doubtful) -> Change {
 }
 
 /// Without `--workspace`, searches the whole repository and not just the current folder.
-fn run(
+pub(super) fn run(
     global: &GlobalArgs,
     is_preview: bool,
     work: impl FnOnce(&Project) -> Result<Change>,
@@ -192,13 +192,14 @@ fn editable(project: &Project, file: PathBuf) -> Result<FileContext<'_>> {
 
 /// Where a new skill goes: the configured folder, or the common parent of all skills below the
 /// current folder, or `skills`.
-fn default_parent(project: &Project) -> PathBuf {
+fn default_parent(project: &Project) -> Result<PathBuf> {
     let workspace = &project.workspace;
     let settings = Settings::load(workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
-    let configured = paths::join(
-        if settings.file.is_some() { &settings.base } else { &project.folder },
-        settings.skills_folder(),
-    );
+    let configured = workspace.skills_folders(if settings.file.is_some() {
+        &settings.base
+    } else {
+        &project.folder
+    });
     let skills = workspace.index.checked_skills().iter();
     let parents: BTreeSet<&Path> = skills
         .map(Skill::parent)
@@ -206,11 +207,21 @@ fn default_parent(project: &Project) -> PathBuf {
         .collect();
     let enclosing = Skill::at_or_above(workspace, &project.folder);
     if let Some(skill) = enclosing.filter(|skill| skill.root != project.repository()) {
-        return skill.parent().into();
-    } else if paths::file_name(&project.folder) == DEFAULT_SKILLS_FOLDER {
-        return project.folder.clone();
+        return Ok(skill.parent().into());
+    } else if paths::file_name(&project.folder) == DEFAULT_SKILLS_FOLDER
+        || configured.contains(&project.folder)
+    {
+        return Ok(project.folder.clone());
     }
-    only(parents).filter(|_| !workspace.is_folder(&configured)).map_or(configured, PathBuf::from)
+    let Some(configured) = only(configured) else {
+        return Err(format!(
+            "{} is not one folder, so name the folder for the skill with --in",
+            code(settings.skills_folder())
+        ));
+    };
+    Ok(only(parents)
+        .filter(|_| !workspace.is_folder(&configured))
+        .map_or(configured, PathBuf::from))
 }
 
 fn section_called<'a>(file: &'a FileContext, heading: &str) -> Result<Section<'a>> {

@@ -8,8 +8,10 @@ use rayon::prelude::*;
 
 use super::project::Project;
 use super::{Result, output};
-use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER};
+use crate::config::CONFIG_FILE;
+use crate::config::file::ConfigFile;
 use crate::lint::driver::{self, Unit};
+use crate::lint::rules;
 use crate::spec::fields::SKILL_FILE;
 use crate::syntax::frontmatter;
 use crate::text::paths;
@@ -99,9 +101,12 @@ impl CheckScope {
         named.add_enclosing_skills(&project.workspace);
         project.workspace.roots = Arc::new(named.roots(project));
         let scope = Self::collect(&project.workspace, named);
+        let known = plan.context.len();
         // A guideline's id must be unique in the whole workspace.
-        if scope.has_guidelines(&project.workspace) {
-            plan.context.push(project.folder.clone());
+        plan.context
+            .extend(scope.has_guidelines(&project.workspace).then(|| project.folder.clone()));
+        plan.context.extend(scope.folders_of_comparing_configs(&project.workspace));
+        if plan.context.len() > known {
             fill_index(project, &plan);
         }
         scope
@@ -186,6 +191,22 @@ impl CheckScope {
         let declares_some =
             |unit: &Unit| !workspace.document(unit.path()).config().guidelines.is_empty();
         self.has_guidelines || self.configs().any(declares_some)
+    }
+
+    /// The folder of each config with a house rule that looks at all skills, unless that folder is checked anyway.
+    fn folders_of_comparing_configs(&self, workspace: &Workspace) -> Vec<PathBuf> {
+        let compares = |config: &ConfigFile| {
+            !config.lists.is_empty()
+                || config.rule_names.iter().any(|(name, _)| name == rules::DIVERGED_COPY.name)
+        };
+        let configs =
+            self.configs().filter(|unit| compares(workspace.document(unit.path()).config()));
+        let folders = configs.map(|unit| paths::parent(unit.path()));
+        let is_named = workspace.options.config_file.is_some();
+        folders
+            .filter(|folder| !is_named && !workspace.index.is_checked(folder))
+            .map(PathBuf::from)
+            .collect()
     }
 
     /// Only the skill files and the guidelines, for commands that read nothing else.
@@ -289,9 +310,11 @@ fn enclosing_skill(workspace: &Workspace, folder: &Path) -> Option<Skill> {
 /// missing.
 fn folder_meant_as_skill(project: &Project, file: &Path) -> Option<PathBuf> {
     let workspace = &project.workspace;
-    let settings = Settings::load(workspace, &project.folder.join(DEFAULT_SKILLS_FOLDER), None);
-    let parent = paths::join(&project.folder, settings.skills_folder());
-    let folder = file.ancestors().skip(1).find(|folder| folder.parent() == Some(&parent))?;
+    let parents = workspace.skills_folders(&project.folder);
+    let folder = file
+        .ancestors()
+        .skip(1)
+        .find(|folder| parents.iter().any(|parent| folder.parent() == Some(parent)))?;
     // Naming the README of a grouping folder must not check every skill in the group.
     let listing = workspace.files.listing(folder)?;
     let is_group = listing

@@ -7,6 +7,8 @@ use serde_json::{Map, Value, json};
 use super::project::Project;
 use super::{Result, Status, output};
 use crate::config::Config;
+use crate::config::globs::Globs;
+use crate::config::{Pattern, RequiredSection};
 use crate::lint::{levels, rules};
 use crate::text::words::printable;
 use crate::workspace::Skill;
@@ -26,6 +28,11 @@ pub fn print(project: &Project, written: Option<&PathBuf>, as_json: bool) -> Res
     let default = Config::default();
     let config = settings.config_file().map_or(&default, |file| &file.config);
     let selection = &workspace.options.selection;
+    let house = &settings.house;
+    let patterns = house.patterns.iter().flat_map(|all| all.iter()).map(|pattern| {
+    let [forbid, require] = [&pattern.forbid, &pattern.require].map(|own| own.as_ref().map(Pattern::as_str));
+    json!({ "forbid": forbid, "require": require, "files": pattern.files.as_ref().map(Globs::patterns) })
+});
     let rows = [
         ("path", json!(shown)),
         ("config", json!(settings.file.as_ref().map(|file| project.display(&file.path)))),
@@ -39,6 +46,34 @@ pub fn print(project: &Project, written: Option<&PathBuf>, as_json: bool) -> Res
         ("ignore-references", json!(config.ignore_references)),
         ("guidelines", json!(config.guidelines)),
         ("baseline", json!(config.baseline)),
+        ("schema", json!(house.schema.as_deref())),
+        ("max-lines", json!(house.max_lines)),
+        ("max-tokens", json!(house.max_tokens)),
+        (
+            "required-sections",
+            house
+                .required_sections
+                .iter()
+                .flat_map(|all| all.iter())
+                .map(RequiredSection::as_written)
+                .collect(),
+        ),
+        (
+            "required-files",
+            house
+                .required_files
+                .iter()
+                .flat_map(|all| all.iter())
+                .flat_map(Globs::patterns)
+                .cloned()
+                .collect(),
+        ),
+        (
+            "forbidden-files",
+            house.forbidden_files.iter().flat_map(Globs::patterns).cloned().collect(),
+        ),
+        ("listed-in", json!(house.listed_in.as_deref().unwrap_or_default())),
+        ("patterns", patterns.collect()),
         ("suppressions", json!(!selection.ignores_suppressions)),
     ];
     let levels =

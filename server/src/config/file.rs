@@ -4,6 +4,7 @@ use toml::de::DeTable;
 
 use super::globs::{GlobIndex, Globs};
 use super::reader::{Problem, TableReader};
+use super::tables::Table;
 use super::tables::{Config, Override};
 use crate::text::{Span, words};
 
@@ -13,6 +14,9 @@ pub struct ConfigFile {
     pub problems: Vec<Problem>,
     /// The rule names in the file. `lint` validates them, since this layer does not know the rules.
     pub rule_names: Vec<(String, Span)>,
+    /// Each `schema`, and each file of a `listed-in`. `lint` checks that they can be read.
+    pub schemas: Vec<(String, Span)>,
+    pub lists: Vec<(String, Span)>,
     pub exclude: Globs,
     pub ignore_references: Globs,
     pub guidelines: Globs,
@@ -36,6 +40,8 @@ impl ConfigFile {
         Self {
             problems: reader.problems,
             rule_names: reader.rule_names,
+            schemas: reader.schemas,
+            lists: reader.lists,
             exclude: Globs::new(&config.exclude),
             ignore_references: Globs::new(&config.ignore_references),
             guidelines: Globs::anchored(&config.guidelines),

@@ -13,6 +13,7 @@ pub struct Globs {
     patterns: Arc<[String]>,
     /// `None` if there are no patterns.
     set: Option<Arc<GlobSet>>,
+    exceptions: Option<Arc<GlobSet>>,
 }
 
 impl PartialEq for Globs {
@@ -35,9 +36,20 @@ impl Globs {
         Self::compile(patterns, glob)
     }
 
+    /// Like `anchored`. What matches a pattern that starts with `!` does not match.
+    pub fn with_exceptions(patterns: &[String]) -> Self {
+        let rules = patterns.iter().filter(|pattern| !pattern.starts_with('!'));
+        let exceptions = patterns.iter().filter_map(|pattern| pattern.strip_prefix('!'));
+        Self {
+            patterns: patterns.into(),
+            set: glob_set(rules.map(|pattern| glob(pattern))),
+            exceptions: glob_set(exceptions.map(glob)),
+        }
+    }
+
     fn compile(patterns: &[String], parse: fn(&str) -> Result<Glob, globset::Error>) -> Self {
-        let set = GlobSet::new(patterns.iter().filter_map(|pattern| parse(pattern).ok())).ok();
-        Self { patterns: patterns.into(), set: set.filter(|set| !set.is_empty()).map(Arc::new) }
+        let set = glob_set(patterns.iter().map(|pattern| parse(pattern)));
+        Self { patterns: patterns.into(), set, exceptions: None }
     }
 
     pub fn patterns(&self) -> &[String] {
@@ -49,9 +61,16 @@ impl Globs {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-        self.set.as_ref().is_some_and(|set| folders.chain([path]).any(|part| set.is_match(part)))
+        let is_in = |set: &Arc<GlobSet>| {
+            let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
+            folders.chain([path]).any(|part| set.is_match(part))
+        };
+        self.set.as_ref().is_some_and(is_in) && !self.exceptions.as_ref().is_some_and(is_in)
     }
+}
+
+fn glob_set(globs: impl Iterator<Item = Result<Glob, globset::Error>>) -> Option<Arc<GlobSet>> {
+    GlobSet::new(globs.flatten()).ok().filter(|set| !set.is_empty()).map(Arc::new)
 }
 
 /// Many lists of patterns. A lookup tries only the lists that share a segment with the path, so

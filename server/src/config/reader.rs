@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use toml::Spanned;
 use toml::de::DeValue;
 
+use super::globs::Globs;
 use super::globs::glob;
 use super::level::Level;
+use super::pattern::Pattern;
+use super::section::RequiredSection;
 use crate::spec::clients::{client, client_ids};
 use crate::text::words::{self, code};
 use crate::text::{Span, typos};
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Problem {
@@ -19,12 +23,14 @@ pub struct Problem {
     pub replacement: Option<String>,
 }
 
-pub(super) type Value<'a> = Spanned<DeValue<'a>>;
+pub type Value<'a> = Spanned<DeValue<'a>>;
 
 #[derive(Default)]
-pub(super) struct TableReader {
+pub struct TableReader {
     pub problems: Vec<Problem>,
     pub rule_names: Vec<(String, Span)>,
+    pub schemas: Vec<(String, Span)>,
+    pub lists: Vec<(String, Span)>,
 }
 
 impl TableReader {
@@ -56,7 +62,7 @@ impl TableReader {
         Some(level).filter(|level| *level != Level::Off)
     }
 
-    fn level(&mut self, value: &Value) -> Option<Level> {
+    pub(super) fn level(&mut self, value: &Value) -> Option<Level> {
         let expected = "\"off\", \"hint\", \"info\", \"warning\" or \"error\"";
         let name = self.expect(value, value.get_ref().as_str(), expected)?;
         let level = Level::from_name(name);
@@ -77,12 +83,67 @@ impl TableReader {
     }
 
     pub(super) fn globs(&mut self, value: &Value) -> Vec<String> {
-        self.strings(value, |reader, pattern, span| {
-            let report = |error: &globset::Error| {
-                reader.problem(span, format!("This is not a valid glob: {}", error.kind()), None)
-            };
-            glob(pattern).inspect_err(report).is_ok()
-        })
+        self.strings(value, Self::accept_glob)
+    }
+
+    pub(super) fn glob(&mut self, value: &Value) -> Option<String> {
+        self.string(value).filter(|pattern| self.accept_glob(pattern, value.span().into()))
+    }
+
+    pub(super) fn file_globs(&mut self, value: &Value) -> Option<Globs> {
+        Some(Globs::with_exceptions(&self.globs(value)))
+    }
+
+    pub(super) fn each_glob(&mut self, value: &Value) -> Option<Arc<[Globs]>> {
+        Some(self.globs(value).chunks(1).map(Globs::anchored).collect())
+    }
+
+    fn accept_glob(&mut self, pattern: &str, span: Span) -> bool {
+        let report = |error: &globset::Error| {
+            self.problem(span, format!("This is not a valid glob: {}", error.kind()), None)
+        };
+        glob(pattern).inspect_err(report).is_ok()
+    }
+
+    pub(super) fn pattern(&mut self, value: &Value) -> Option<Pattern> {
+        let source = self.string(value)?;
+        let report = |cause| {
+            let message = format!("This is not a valid regular expression: {cause}");
+            self.problem(value.span().into(), message, None)
+        };
+        Pattern::new(&source).map_err(report).ok()
+    }
+
+    pub(super) fn limit(&mut self, value: &Value) -> Option<usize> {
+        let number = value.get_ref().as_integer();
+        let number =
+            number.and_then(|number| usize::from_str_radix(number.as_str(), number.radix()).ok());
+        self.expect(value, number.filter(|number| *number > 0), "a whole number from 1 up")
+    }
+
+    pub(super) fn headings(&mut self, value: &Value) -> Option<Arc<[RequiredSection]>> {
+        let titles = self.strings(value, |reader, title, span| {
+            let is_title = RequiredSection::parse(title).is_some();
+            if !is_title {
+                reader.problem(span, "Expected the title of a heading, on one line".into(), None);
+            }
+            is_title
+        });
+        Some(titles.iter().filter_map(|title| RequiredSection::parse(title)).collect())
+    }
+
+    pub(super) fn schema(&mut self, value: &Value) -> Option<Arc<str>> {
+        let path = self.string(value)?;
+        self.schemas.push((path.clone(), value.span().into()));
+        Some(path.into())
+    }
+
+    pub(super) fn lists(&mut self, value: &Value) -> Option<Arc<[String]>> {
+        let paths = self.strings(value, |reader, path, span| {
+            reader.lists.push((path.into(), span));
+            true
+        });
+        Some(paths.into())
     }
 
     pub(super) fn words(&mut self, value: &Value) -> Vec<String> {

@@ -3,6 +3,7 @@
 pub mod arguments;
 pub mod directives;
 pub mod evals;
+pub mod house_schema;
 mod kind;
 pub mod manifest;
 pub mod reference;
@@ -21,12 +22,14 @@ use crate::config::file::ConfigFile;
 use crate::spec::fields::FIELDS;
 use crate::spec::limits;
 use crate::syntax::frontmatter::{self, Frontmatter};
+use crate::syntax::listed_words;
 use crate::syntax::mangled;
 use crate::syntax::markdown::{self, Markdown};
 use crate::syntax::mentions::{self, Mention};
 use crate::syntax::reparse::{Body, reparse};
 use crate::syntax::yaml::{self, Yaml};
 use crate::text::{LineIndex, Span, lines, paths};
+use rustc_hash::FxHashSet;
 
 #[derive(Debug)]
 pub struct Document {
@@ -42,6 +45,7 @@ pub struct Document {
     markdown: OnceLock<Markdown>,
     references: OnceLock<Vec<Reference>>,
     mentions: OnceLock<Vec<Mention>>,
+    listed_words: OnceLock<FxHashSet<String>>,
     config: OnceLock<Box<ConfigFile>>,
     manifest: OnceLock<Box<Manifest>>,
 }
@@ -74,6 +78,7 @@ impl Document {
             markdown: OnceLock::new(),
             references: OnceLock::new(),
             mentions: OnceLock::new(),
+            listed_words: OnceLock::new(),
             config: OnceLock::new(),
             manifest: OnceLock::new(),
         }
@@ -295,8 +300,13 @@ impl Document {
         span.map(|span| mentions::scan(&self.text, span, &Markdown::default())).unwrap_or_default()
     }
 
-    /// Whether both have the same frontmatter, anchors and paths, which are all that the findings
-    /// of other files depend on.
+    /// The words that may name skills, if the document is a list of them.
+    pub fn listed_words(&self) -> &FxHashSet<String> {
+        self.listed_words.get_or_init(|| listed_words::scan(&self.text, self.markdown()))
+    }
+
+    /// Whether both have the same frontmatter, anchors, paths and listed skills, which are all that
+    /// the findings of other files depend on.
     pub fn has_same_interface(&self, other: &Self) -> bool {
         fn paths(document: &Document) -> impl Iterator<Item = (&str, bool, bool)> {
             document.references().iter().map(|reference| {
@@ -308,6 +318,7 @@ impl Document {
                 == other.yaml_span().map(|span| span.of(&other.text))
             && self.markdown().has_same_anchors(other.markdown())
             && paths(self).eq(paths(other))
+            && other.listed_words.get().is_none_or(|words| words == self.listed_words())
     }
 
     pub fn manifest(&self) -> &Manifest {

@@ -23,7 +23,7 @@ pub fn keys_under(document: &Document, role: Role, path: &[&str]) -> Vec<&'stati
     }
 }
 
-pub fn key_at(document: &Document, role: Role, path: &[&str]) -> Option<&'static Key> {
+fn key_at(document: &Document, role: Role, path: &[&str]) -> Option<&'static Key> {
     let (last, parents) = path.split_last()?;
     keys_under(document, role, parents).into_iter().find(|key| key.name == *last)
 }

@@ -2,10 +2,12 @@
 
 pub mod actions;
 pub mod completion;
+mod config_keys;
 mod cursor;
 pub(crate) mod discovery_issues;
 pub mod hints;
 pub mod hover;
+mod known_keys;
 mod markup;
 pub mod navigation;
 pub mod outline;

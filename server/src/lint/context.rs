@@ -49,7 +49,7 @@ pub struct Context<'a> {
     pub graph: &'a ReferenceGraph,
     pub resolver: Resolver<'a>,
     references: OnceCell<Vec<(&'a Reference, Resolution<'a>)>>,
-    keys: OnceCell<Vec<(&'a Entry, KeyKind)>>,
+    keys: OnceCell<Vec<(&'a Entry, KeyKind<'a>)>>,
     path_in_skill: OnceCell<String>,
     skill_files: OnceCell<Vec<PathBuf>>,
     client_issues: OnceCell<ClientIssues>,
@@ -171,7 +171,7 @@ impl<'a> Context<'a> {
     }
 
     /// The top-level entries of the frontmatter, each with the kind of its key.
-    pub fn keys(&self) -> impl Iterator<Item = (&'a Entry, KeyKind)> {
+    pub fn keys(&self) -> impl Iterator<Item = (&'a Entry, KeyKind<'a>)> {
         self.keys.get_or_init(|| keys::classify(self.yaml(), self.settings)).iter().copied()
     }
 

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use super::context::FolderContext;
 use super::evaluate::{self, check_folder, internal_error};
 use super::finding::{Finding, FixScope};
-use crate::config::DEFAULT_SKILLS_FOLDER;
 use crate::document::{Document, Format};
 use crate::text::{Span, paths};
 use crate::workspace::client_folders::clients_searching;
@@ -86,7 +85,9 @@ pub fn units(workspace: &Workspace) -> BTreeSet<Unit> {
     }
     units.extend(configs.into_iter().map(|path| Unit::Config(path.to_path_buf())));
     for root in workspace.roots.iter() {
-        add_skills_folder(workspace, root, &mut units);
+        for path in workspace.skills_folders(root) {
+            add_skills_folder(workspace, path, &mut units);
+        }
     }
     units
 }
@@ -108,10 +109,8 @@ fn dead_links(workspace: &Workspace, folder: &Folder) -> Vec<PathBuf> {
         .collect()
 }
 
-fn add_skills_folder(workspace: &Workspace, root: &Path, units: &mut BTreeSet<Unit>) {
+fn add_skills_folder(workspace: &Workspace, path: PathBuf, units: &mut BTreeSet<Unit>) {
     let index = &workspace.index;
-    let settings = Settings::load(workspace, &root.join(DEFAULT_SKILLS_FOLDER), None);
-    let path = paths::join(root, settings.skills_folder());
     if let Some(folder) = index.folder(&path).filter(|_| index.is_checked(&path)) {
         let links = folder.links.iter().filter(|link| link.skill.is_none());
         units.extend(links.map(|link| Unit::Folder(link.path.clone())));
@@ -195,7 +194,7 @@ fn for_each_path<'a>(
     let graph = ReferenceGraph::default();
     let shared = LazyCell::new(|| Settings::load(workspace, &files[0], skill));
     for path in &files {
-        let settings = || shared.for_file(&workspace.options, path);
+        let settings = || shared.for_file(workspace, path);
         visit(path, &|| workspace.file_context_with(path, skill.cloned(), settings()), &graph);
     }
     // Evicting the documents makes peak memory depend on the largest skill, not on the workspace.

@@ -142,6 +142,10 @@ fn finalize(context: &Context, findings: &mut Vec<Finding>) -> usize {
     }
     merge::keep_most_severe(&mut suppressed);
     merge::keep_most_severe(findings);
+    merge::keep_one_beside_schema(
+        findings,
+        context.document.frontmatter().map(|frontmatter| frontmatter.open),
+    );
     withhold_fixes_if_protected(context, findings);
     for finding in findings {
         let issue = finding.issue_key().and_then(|key| context.client_issues().get(key));

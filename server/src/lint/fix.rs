@@ -1,6 +1,7 @@
 //! What a rule offers to do about a finding.
 
 use crate::document::manifest::Repair;
+use crate::text::Span;
 use crate::text::words::code;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -73,11 +74,15 @@ impl Fix {
     }
 
     pub(super) fn from_mismatch(mismatch: &Mismatch) -> Option<Self> {
-        Some(match mismatch.repair.clone()? {
+        Self::from_mismatch_fix(mismatch.repair.as_ref()?, mismatch.span)
+    }
+
+    pub(super) fn from_mismatch_fix(repair: &MismatchFix, span: Span) -> Option<Self> {
+        Some(match repair.clone() {
             MismatchFix::Quote(edit) => Self::unsafe_edit("Quote the value", edit),
             MismatchFix::Unquote(edit) => Self::unsafe_edit("Remove the quotes", edit),
             MismatchFix::Use(word) => Some(word).filter(|word| !word.is_empty()).map(|word| {
-                Self::unsafe_edit(format!("Change to `{word}`"), Edit::replace(mismatch.span, word))
+                Self::unsafe_edit(format!("Change to {}", code(&word)), Edit::replace(span, word))
             })?,
         })
     }
@@ -96,6 +101,11 @@ impl Fix {
             refactoring: Some(refactoring),
             ..Self::new(Applicability::Manual, title, Vec::new())
         }
+    }
+
+    /// Keeps the fix out of a round that has another such fix.
+    pub(super) fn exclusive(self) -> Self {
+        Self { is_exclusive: true, ..self }
     }
 
     /// Offers the fix only in an editor.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::document::house_schema::is_near;
 use crate::spec::client_fields::{CLIENT_FIELDS, client_field};
 use crate::spec::clients::{CLAUDE_CODE, readers};
 use crate::spec::fields::{FIELDS, field};
@@ -11,12 +12,12 @@ use crate::text::typos;
 use crate::workspace::settings::Settings;
 
 #[derive(Clone, Copy, Debug)]
-pub enum KeyKind {
-    /// In the specification, or allowed by the config.
+pub enum KeyKind<'a> {
+    /// In the specification, allowed by the config, or declared by the schema.
     Accepted,
     Client(&'static Key),
     /// A typo of this key, which is absent.
-    Misspelled(&'static str),
+    Misspelled(&'a str),
     Unknown,
 }
 
@@ -29,7 +30,7 @@ const SHORT_FORMS: [(&str, &str); 5] = [
     ("arghint", "argument-hint"),
 ];
 
-pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyKind)> {
+pub fn classify<'a>(yaml: &'a Yaml, settings: &'a Settings) -> Vec<(&'a Entry, KeyKind<'a>)> {
     let mut present: FxHashSet<&str> =
         yaml.entries().iter().map(|entry| entry.key.as_str()).collect();
     let mut seen = FxHashSet::default();
@@ -41,12 +42,20 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &Settings) -> Vec<(&'a Entry, KeyK
         if let Some(field) = client_field(key) {
             return KeyKind::Client(field);
         }
-        match suggest_key(key, settings) {
+        if settings.knows_field(key) {
+            return KeyKind::Accepted;
+        }
+        match suggest_key(key, settings).or_else(|| suggest_declared_key(key, settings)) {
             Some(meant) if present.insert(meant) => KeyKind::Misspelled(meant),
             _ => KeyKind::Unknown,
         }
     };
     yaml.entries().iter().map(|entry| (entry, kind_of(&entry.key))).collect()
+}
+
+fn suggest_declared_key<'a>(key: &str, settings: &'a Settings) -> Option<&'a str> {
+    let mut names = settings.house_schema()?.keys_under(&[]).iter().map(|key| key.name.as_str());
+    names.find(|name| is_near(key, name))
 }
 
 fn suggest_key(key: &str, settings: &Settings) -> Option<&'static str> {

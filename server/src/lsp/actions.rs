@@ -324,9 +324,9 @@ impl Request<'_> {
                         needs_command = true;
                         editor.applies_edits
                     }
-                    Refactoring::Extract(..) | Refactoring::CopyIntoSkill(_) => {
-                        editor.creates_files
-                    }
+                    Refactoring::Extract(..)
+                    | Refactoring::CopyIntoSkill(_)
+                    | Refactoring::Init => editor.creates_files,
                 };
                 data = is_supported.then(|| defer(DeferredWork::Refactor(refactoring.clone())))?;
             }

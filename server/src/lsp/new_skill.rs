@@ -10,9 +10,7 @@ use super::snapshot::Snapshot;
 use super::uri;
 use crate::document::Document;
 use crate::refactor::{Result, new_skill};
-use crate::spec::fields::SKILLS_FOLDER;
 use crate::text::{Span, paths};
-use crate::workspace::settings::Settings;
 
 /// The skill folders that most clients search.
 const CLIENT_FOLDERS: [&str; 3] = [".agents/skills", ".claude/skills", ".github/skills"];
@@ -57,9 +55,8 @@ pub fn folders(snapshot: &Snapshot) -> Vec<Uri> {
         BTreeSet::from_iter(parents).into_iter().map(Into::into).collect();
     if folders.len() != 1 {
         for root in snapshot.workspace.roots.iter() {
-            let settings = Settings::load(workspace, &root.join(SKILLS_FOLDER), None);
-            for name in [settings.skills_folder()].into_iter().chain(CLIENT_FOLDERS) {
-                let folder = paths::join(root, name);
+            let usual = CLIENT_FOLDERS.map(|name| paths::join(root, name));
+            for folder in workspace.skills_folders(root).into_iter().chain(usual) {
                 if !folders.contains(&folder) {
                     folders.push(folder);
                 }

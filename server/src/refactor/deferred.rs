@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::extract::Section;
+use super::init;
 use super::{Change, Result, copy, extract, moves, rename};
 use crate::text::paths;
 use crate::text::words::{code, one_line, printable, shorten};
@@ -13,6 +14,8 @@ pub enum Refactoring {
     /// The offsets of the headings, and an existing file, relative to the document's folder.
     Extract(Vec<usize>, Option<String>),
     CopyIntoSkill(usize),
+    /// Writes a config and a schema for the workspace folder.
+    Init,
     RenameFolder,
     /// The old and the new path, relative to the document's folder.
     Move(String, String),
@@ -65,6 +68,12 @@ impl Refactoring {
                     [from, to].map(|relative| paths::join(file.document.folder(), relative));
                 moves::move_path(file.workspace, &from, &to, file.fallback_root())
             }
+            (Self::Init, ..) => init::create(
+                file.workspace,
+                file.workspace
+                    .root_of(&file.document.path)
+                    .ok_or("The skill is outside the workspace.")?,
+            ),
             (Self::RenameFolder, ..) => Err("The skill has no name.".into()),
         }
     }

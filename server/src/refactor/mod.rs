@@ -7,6 +7,7 @@ pub mod copy;
 mod deferred;
 pub mod extract;
 mod imports;
+pub mod init;
 mod leftovers;
 pub mod moves;
 mod names;
@@ -16,6 +17,7 @@ pub mod preconditions;
 mod rebase;
 pub mod rename;
 mod symlinks;
+pub mod template;
 pub mod usages;
 mod warnings;
 

@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use super::preconditions::{check_name, check_untaken};
+use super::template::{self, Part};
 use super::warnings;
 use super::{Change, Result};
 use crate::spec::fields::SKILL_FILE;
 use crate::spec::limits;
 use crate::syntax::yaml::scalar;
+use crate::text::words::join;
 use crate::text::words::{capitalized, code, one_line, thousands};
+use crate::workspace::settings::Settings;
 use crate::workspace::{Skill, Workspace};
 
 pub const DESCRIPTION_PLACEHOLDER: &str =
@@ -39,11 +42,30 @@ pub fn create(
     check_untaken(workspace, &skill.root, &skill.root)?;
     let title = capitalized(&name.replace('-', " "));
     let [name, description] = [name, &description].map(scalar::write);
+    let settings = Settings::load(workspace, &skill.file, Some(&skill));
+    let (mut fields, mut left_to_do) = (String::new(), Vec::new());
+    for part in template::required_fields(&settings) {
+        match part {
+            Part::Text(text) => fields += &text,
+            Part::Blank(key) => left_to_do.push(format!("a value for {}", code(&key.name))),
+        }
+    }
+    let sections = template::required_sections(&settings);
     let text = format!(
-        "---\nname: {name}\ndescription: {description}\n---\n\n# {title}\n\nWrite the steps that the agent should follow.\n"
+        "---\nname: {name}\ndescription: {description}\n{fields}---\n\n# {title}\n\nWrite the steps that the agent should follow.\n{sections}"
     );
+
     let ignored = warnings::newly_ignored(workspace, None, &skill.file);
     let mut change = Change::creating(skill.file, text);
     change.warnings.extend(ignored);
+    let files = settings.house.required_files.iter().flat_map(|all| all.iter());
+    left_to_do.extend(
+        files.filter(|glob| !glob.matches(SKILL_FILE)).map(|glob| code(&glob.patterns()[0])),
+    );
+    let lists = settings.house.listed_in.iter().flat_map(|all| all.iter());
+    left_to_do.extend(lists.map(|list| format!("an entry in {}", code(list))));
+    if !left_to_do.is_empty() {
+        change.warnings.push(format!("This repository also requires {}.", join(left_to_do, "and")));
+    }
     Ok(change)
 }

@@ -29,11 +29,20 @@ pub struct Key {
     /// The maximum length of a text value, in code points.
     pub limit: Option<usize>,
     pub doc: String,
+    /// The value to start from, as YAML.
+    pub default: Option<String>,
 }
 
 impl Key {
     pub fn optional(name: &str, shape: Shape, doc: &str) -> Self {
-        Self { name: name.into(), shape, required: false, limit: None, doc: doc.into() }
+        Self {
+            name: name.into(),
+            shape,
+            required: false,
+            limit: None,
+            doc: doc.into(),
+            default: None,
+        }
     }
 
     pub fn required(name: &str, shape: Shape, doc: &str) -> Self {

@@ -7,6 +7,7 @@ use super::yaml::scalar::ScalarType;
 use super::yaml::{self, Node};
 use crate::spec::discovery::SettingsFormat;
 use crate::text::{LineIndex, Span};
+use serde_json::Map;
 
 /// The error is a line number. The parser's own message could quote a secret.
 pub fn parse(text: &str, language: SettingsFormat) -> Result<Value, usize> {
@@ -43,6 +44,33 @@ pub fn of_node(node: &Node) -> Value {
     } else {
         node.entries().iter().map(|entry| (entry.key.clone(), of_node(&entry.value))).collect()
     }
+}
+
+/// The value as YAML 1.2 reads it, with aliases and `<<` followed. `None` past `MAX_NODES`.
+pub fn typed(node: &Node) -> Option<Value> {
+    /// Aliases can make a small file a huge tree.
+    const MAX_NODES: usize = 100_000;
+    typed_within(node, &mut { MAX_NODES })
+}
+
+fn typed_within(node: &Node, nodes_left: &mut usize) -> Option<Value> {
+    *nodes_left = nodes_left.checked_sub(1)?;
+    if node.is_list() {
+        return node.items().iter().map(|item| typed_within(item, nodes_left)).collect();
+    } else if !node.is_map() {
+        let other = |text| serde_yaml::from_str(text).unwrap_or_else(|_| Value::from(text));
+        return Some(node.string().map(Value::from).or(node.text().map(other)).unwrap_or_default());
+    }
+    let mut map = Map::new();
+    let (merges, own): (Vec<_>, Vec<_>) =
+        node.entries().iter().partition(|entry| entry.key == "<<");
+    let merged =
+        merges.iter().flat_map(|merge| [&merge.value].into_iter().chain(merge.value.items()));
+    for entry in own.into_iter().chain(merged.flat_map(Node::entries)) {
+        let value = typed_within(&entry.value, nodes_left)?;
+        map.entry(&entry.key).or_insert(value);
+    }
+    Some(map.into())
 }
 
 /// The value at a path with dots, or null.

@@ -7,6 +7,7 @@ pub mod fences;
 pub mod frontmatter;
 mod html;
 pub mod json;
+pub mod listed_words;
 pub mod loading;
 pub mod mangled;
 pub mod markdown;

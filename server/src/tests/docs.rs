@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::config::{Config, Level, Override};
+use crate::config::{ConfigKey, Table, TextPattern};
 use crate::lint::{manual, rules};
 use crate::spec::client::INJECTION;
 use crate::spec::client::{Client, FieldType, Identity};
@@ -75,11 +76,17 @@ fn the_config_schema_is_current() {
         (rule.name, json!({ "description": rule.summary, "allOf": [reference("Level")] }))
     });
     let named: Value = named.collect();
-    let object = |keys: &[(&str, &str, &str)]| {
-        let property = |&(key, reader, description): &(&str, &str, &str)| {
+    let object = |keys: Vec<ConfigKey>| {
+        let property = |&ConfigKey { name: key, reader, doc }: &ConfigKey| {
             let mut shape = match reader {
                 "boolean" | "string" => json!({ "type": reader }),
-                "globs" | "words" => json!({ "type": "array", "items": { "type": "string" } }),
+                "glob" | "schema" | "pattern" => json!({ "type": "string" }),
+                "limit" => json!({ "type": "integer", "minimum": 1 }),
+                "level" => json!({ "allOf": [reference("Level")] }),
+                "patterns" => json!({ "type": "array", "items": reference("Pattern") }),
+                "globs" | "words" | "file_globs" | "each_glob" | "headings" | "lists" => {
+                    json!({ "type": "array", "items": { "type": "string" } })
+                }
                 "targets" => {
                     json!({ "type": "array", "items": { "enum": client_ids().collect::<Value>() } })
                 }
@@ -90,15 +97,15 @@ fn the_config_schema_is_current() {
                 "overrides" => json!({ "type": "array", "items": reference("Override") }),
                 _ => panic!("no shape for {reader}"),
             };
-            shape["description"] = description.trim().into();
+            shape["description"] = doc.into();
             (key.to_string(), shape)
         };
         json!({ "type": "object", "additionalProperties": false, "properties": keys.iter().map(property).collect::<Value>() })
     };
-    let mut schema = object(Config::DESCRIBED);
+    let mut schema = object(Config::keys());
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "skill-lsp.toml".into();
-    schema["definitions"] = json!({ "Level": level, "Override": object(Override::DESCRIBED) });
+    schema["definitions"] = json!({ "Level": level, "Override": object(Override::keys()), "Pattern": object(TextPattern::keys()) });
     assert_current("editors/vscode/schemas/skill-lsp.schema.json", &format!("{schema:#}\n"));
 }
 
@@ -389,7 +396,7 @@ fn the_client_page_is_current() {
 #[test]
 fn the_documented_config_shows_every_key() {
     let table: toml::Table = documented_config().parse().unwrap();
-    for key in Config::KEYS {
-        assert!(table.contains_key(*key), "{key}");
+    for ConfigKey { name, .. } in Config::keys() {
+        assert!(table.contains_key(name), "{name}");
     }
 }

@@ -6,6 +6,7 @@ pub mod lines;
 pub mod paths;
 mod span;
 pub mod typos;
+pub mod unix_text;
 pub mod words;
 
 pub use edit::{Edit, apply_edits, edits_between, first_overlap, merge_edits};

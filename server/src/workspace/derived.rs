@@ -12,20 +12,21 @@ use std::hash::BuildHasher;
 
 struct Derived<T> {
     value: Arc<T>,
-    /// The open manifests at the time. They change without the file cache.
+    /// The open manifests and schemas at the time. They change without the file cache.
     manifests: Vec<Arc<Document>>,
 }
 
 impl Workspace {
-    /// The one value of this type for `path`. `compute` may read the disk and open manifests, but
-    /// neither the index nor other buffers.
+    /// The one value of this type for `path`. `compute` may read the disk, open manifests and open
+    /// schemas, but neither the index nor other buffers.
     pub fn derived<T: Send + Sync + 'static>(
         &self,
         path: &Path,
         compute: impl FnOnce() -> T,
     ) -> Arc<T> {
         let documents = self.buffers.values().map(|buffer| &buffer.document);
-        let manifests = documents.filter(|document| document.format == Format::Manifest);
+        let manifests = documents
+            .filter(|document| matches!(document.format, Format::Manifest | Format::Other));
         let key = (TypeId::of::<T>(), path.as_os_str().to_owned());
         let known = self.files.derived.get(&key).map(|known| known.clone());
         if let Some(known) = known.as_deref().and_then(|known| known.downcast_ref::<Derived<T>>())
@@ -43,13 +44,27 @@ impl Workspace {
 struct ContentHash(Option<u64>);
 
 impl Workspace {
-    /// Tells copies of a file on disk apart. Carriage returns do not count. `None` if it cannot be read.
+    /// Tells copies of a file on disk apart. `None` if it cannot be read.
     pub fn content_hash(&self, file: &Path) -> Option<u64> {
-        let read = || {
-            let mut bytes = self.files.read_bytes(file, FILE_BYTES).ok()?;
-            bytes.retain(|byte| *byte != b'\r');
-            Some(FxBuildHasher.hash_one(bytes))
-        };
-        self.derived(file, || ContentHash(read())).0
+        self.derived(file, || {
+            ContentHash(self.files.read_bytes(file, FILE_BYTES).ok().map(hash_content))
+        })
+        .0
     }
+
+    /// Like `content_hash`, with an open buffer in place of its file.
+    pub fn current_content_hash(&self, file: &Path) -> Option<u64> {
+        match self.buffer(file) {
+            Some(buffer) => Some(hash_content(buffer.document.text.clone().into())),
+            None => self.content_hash(file),
+        }
+    }
+}
+
+/// Carriage returns and a byte order mark do not count.
+fn hash_content(mut bytes: Vec<u8>) -> u64 {
+    if bytes.contains(&b'\r') {
+        bytes.retain(|byte| *byte != b'\r');
+    }
+    FxBuildHasher.hash_one(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
 }

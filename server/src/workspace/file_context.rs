@@ -67,7 +67,7 @@ impl Workspace {
         let is_foreign = role != Role::Asset && self.is_foreign_symlink(path, skill.as_ref());
         let role = if is_foreign && role != Role::SkillFile { Role::Asset } else { role };
         let document = match role {
-            Role::Asset => Arc::new(Document::new(path.to_path_buf(), String::new())),
+            Role::Asset => self.asset(path, skill.as_ref(), &settings),
             _ if is_foreign => {
                 let cause = "it is a symlink to a file outside the workspace".into();
                 Arc::new(Document::failed(path.to_path_buf(), Unreadable::Io(cause)))
@@ -75,6 +75,18 @@ impl Workspace {
             _ => self.document(path),
         };
         Some(FileContext { workspace: self, document, role, skill, settings })
+    }
+
+    /// An asset has text only if a pattern of the config applies to it, and it is a text file.
+    fn asset(&self, path: &Path, skill: Option<&Skill>, settings: &Settings) -> Arc<Document> {
+        let has_pattern = |skill: &Skill| {
+            settings.house.patterns_for(&paths::relative(&skill.root, path)).next().is_some()
+        };
+        let is_read = settings.house.patterns.is_some()
+            && skill.is_some_and(has_pattern)
+            && !self.is_foreign_symlink(path, skill);
+        let text = if is_read { self.document(path).text.clone() } else { String::new() };
+        Arc::new(Document::new(path.to_path_buf(), text))
     }
 
     /// Whether `path` is a symlink to a file that may be private, so that no message may quote it.

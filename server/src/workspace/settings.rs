@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::LoadedSchema;
 use super::client_folders::inferred_targets;
 use super::{Skill, Workspace};
+use crate::config::HouseRules;
 use crate::config::file::ConfigFile;
 use crate::config::globs::Globs;
-use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER, Level, Options, Selection};
+use crate::config::{CONFIG_FILE, DEFAULT_SKILLS_FOLDER, Level, Selection};
 use crate::document::Document;
+use crate::document::house_schema::HouseSchema;
 use crate::spec::client::Client;
 use crate::spec::clients::client;
 use crate::text::paths;
@@ -33,6 +36,9 @@ pub struct Settings {
     /// The `rules` table of each source, in order of precedence.
     rule_levels: Vec<BTreeMap<String, Level>>,
     ignore_references: Globs,
+    pub house: HouseRules,
+    /// The schema that `house` names.
+    pub schema: Option<Arc<LoadedSchema>>,
     /// The fields that this client reads are allowed.
     packed_for: Option<&'static Client>,
 }
@@ -42,15 +48,20 @@ impl Settings {
         let mut settings = Self::of_config(workspace, find_config(workspace, path, skill), path);
         settings.inferred_targets =
             skill.map(|skill| inferred_targets(workspace, skill)).unwrap_or_default();
-        settings.for_file(&workspace.options, path)
+        settings.for_file(workspace, path)
     }
 
     /// The settings for another file of the same skill, without another search of the disk.
-    pub fn for_file(&self, options: &Options, path: &Path) -> Self {
-        let file = self.config_file();
+    pub fn for_file(&self, workspace: &Workspace, path: &Path) -> Self {
+        let (file, options) = (self.config_file(), &workspace.options);
         let overrides = file
             .filter(|file| !file.config.overrides.is_empty())
             .map(|file| file.overrides_for(&paths::relative(&self.base, path)));
+
+        let house = file.map(|file| file.config.house.clone()).unwrap_or_default();
+        let house =
+            overrides.iter().flatten().rfold(house, |house, item| house.overridden_by(&item.house));
+        let schema = self.file.as_ref().zip(house.schema.as_ref());
 
         let mut layers = vec![options.flags.layer()];
         layers.extend(overrides.into_iter().flatten().map(|item| item.layer()));
@@ -63,6 +74,8 @@ impl Settings {
             strict: layers.iter().find_map(|layer| layer.strict) == Some(true),
             targets: targets.map(|ids| ids.iter().filter_map(|id| client(id)).collect()),
             level: options.flags.level,
+            schema: schema.map(|(config, path)| workspace.house_schema(&config.path, path)),
+            house,
             rule_levels: rule_levels.cloned().collect(),
             ..self.clone()
         }
@@ -90,10 +103,12 @@ impl Settings {
     }
 
     /// The strict settings for a copy of the file that is packed for `target`. The user's rule
-    /// levels and `ignore-references` still apply, but `allowed-fields` and `exclude` do not.
+    /// levels and `ignore-references` still apply, but `allowed-fields`, `exclude` and the house rules do not.
     pub fn for_packing(self, target: &'static Client) -> Self {
         Self {
             file: None,
+            house: HouseRules::default(),
+            schema: None,
             packed_for: Some(target),
             strict: true,
             targets: Some(vec![target]),
@@ -103,6 +118,11 @@ impl Settings {
 
     pub fn config_file(&self) -> Option<&ConfigFile> {
         self.file.as_ref().map(|file| file.config())
+    }
+
+    /// The schema for the frontmatter, unless it is faulty.
+    pub fn house_schema(&self) -> Option<&HouseSchema> {
+        self.schema.as_deref()?.as_ref().ok()
     }
 
     pub fn strict(&self) -> bool {
@@ -153,6 +173,17 @@ impl Settings {
             || self
                 .config_file()
                 .is_some_and(|file| file.config.allowed_fields.iter().any(|field| field == key))
+    }
+
+    /// Whether the config or the schema makes the key known. `key` may be `metadata.KEY`.
+    pub fn knows_field(&self, key: &str) -> bool {
+        self.allows_field(key) || self.house_schema().is_some_and(|schema| schema.declares(key))
+    }
+
+    /// Whether some `listed-in` of the config names this file.
+    pub fn is_list_of_skills(&self, path: &Path) -> bool {
+        let mut lists = self.config_file().into_iter().flat_map(|file| &file.lists);
+        lists.any(|(list, _)| paths::join(&self.base, list) == path)
     }
 
     pub fn ignores_reference(&self, path: &str) -> bool {

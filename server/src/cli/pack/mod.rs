@@ -50,6 +50,11 @@ pub fn run(global: &GlobalArgs, args: &PackArgs) -> Result<Status> {
     if outcome.contents.refusals.is_empty() {
         verify::rewrite_and_check(&mut outcome, &skill, &project.workspace, &args.drop);
     }
+    if settings.file.is_some() {
+        let mut found = verify::broken_house_rules(global, &skill)?;
+        found.append(&mut outcome.report.diagnostics);
+        outcome.report = Report::new(1, found);
+    }
     outcome.report.exit_status()?;
     if outcome.status() == Status::Passed {
         let saved = archive::zip(&outcome.contents).and_then(|zip| write::save(&output, &zip));

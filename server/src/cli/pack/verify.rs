@@ -6,13 +6,18 @@ use std::sync::Arc;
 use super::contents::Contents;
 use super::outcome::PackResult;
 use crate::cli::Status;
+use crate::cli::args::GlobalArgs;
 use crate::cli::diagnostic::Diagnostic;
 use crate::cli::project::Project;
 use crate::cli::report::Report;
+use crate::cli::scope;
+use crate::cli::status::Result;
+use crate::config::Config;
 use crate::config::{Level, Options, Selection};
 use crate::document::Document;
 use crate::fs::MemoryFs;
 use crate::lint::driver::{self, Unit};
+use crate::lint::rules;
 use crate::lint::{self, Finding, FixScope, portable};
 use crate::text::paths;
 use crate::text::words::code;
@@ -68,6 +73,17 @@ pub fn rewrite_and_check(
         found.append(&mut outcome.report.diagnostics);
         outcome.report = Report::new(1, found);
     }
+}
+
+/// The errors and warnings of the repository's own rules. They are about the source, not the packed copy.
+pub fn broken_house_rules(global: &GlobalArgs, skill: &Skill) -> Result<Vec<Diagnostic>> {
+    let mut project = Project::open(global, Config::default())?;
+    scope::index_as_for_check(&mut project, std::slice::from_ref(&skill.file))?;
+    let mut found = Diagnostic::of_unit(&project, &Unit::Skill(skill.clone()), FixScope::None);
+    found.retain(|diagnostic| {
+        rules::HOUSE.contains(&diagnostic.rule) && diagnostic.level >= Level::Warning
+    });
+    Ok(found)
 }
 
 /// A project that has only the zip's files. A config file among them has no effect.

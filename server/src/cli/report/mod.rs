@@ -7,7 +7,7 @@ pub mod human;
 pub mod json;
 mod results;
 mod sarif;
-mod summary;
+pub mod summary;
 pub mod verdicts;
 
 pub use results::{Report, Verbosity};

@@ -2,7 +2,9 @@
 
 use super::whole_word;
 use super::{Completion, Kind};
-use crate::config::{Config, Level, Override};
+use crate::config::ConfigKey;
+use crate::config::Level;
+use crate::ide::config_keys;
 use crate::lint::rules;
 use crate::spec::clients::client_ids;
 use crate::text::Span;
@@ -11,8 +13,7 @@ use crate::workspace::FileContext;
 pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
     let above = &file.text()[..offset];
     let line = &above[file.document.line_at(offset).start..];
-    let table =
-        above.lines().rev().map(str::trim).find(|line| line.starts_with('[')).unwrap_or_default();
+    let table = config_keys::header_before(file.text(), offset);
     let word = &line[line.trim_end_matches(is_word_character).len()..];
     let span = Span::new(offset - word.len(), offset);
     let is_in_string = line.matches('"').count() % 2 == 1;
@@ -46,8 +47,12 @@ pub fn complete(file: &FileContext, offset: usize) -> Vec<Completion> {
             })
             .collect(),
         None if !is_in_string => {
-            let keys = if table.is_empty() { Config::KEYS } else { Override::KEYS };
-            keys.iter().map(|name| complete_key(name)).collect()
+            let keys = config_keys::under(table);
+            let complete = |key: &ConfigKey| Completion {
+                documentation: Some(key.doc.into()),
+                ..complete_key(key.name)
+            };
+            keys.iter().map(complete).collect()
         }
         _ => Vec::new(),
     }

@@ -3,10 +3,12 @@
 use super::whole_word;
 use super::yaml_context::YamlContext;
 use super::{Completion, Kind};
-use crate::document::{Role, schema};
+use crate::document::Role;
 use crate::ide::hover::field::describe;
+use crate::ide::known_keys;
 use crate::spec::fields::field;
 use crate::spec::shape::{Key, Shape};
+use crate::syntax::yaml::scalar;
 use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};
 use crate::workspace::FileContext;
@@ -25,16 +27,17 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     let is_wanted = |key: &Key| {
         !is_top_of_skill
             || field(&key.name).is_some()
+            || known_keys::declared(file, &[&key.name]).is_some()
             || file.settings.targets().iter().any(|target| target.reads(&key.name))
     };
-    let mut keys = schema::keys_under(&file.document, file.role, &context.parents);
+    let mut keys = known_keys::under(file, &context.parents);
     keys.retain(|key| !context.siblings.contains(&key.name.as_str()) && is_wanted(key));
     keys.sort_by_key(|key| !key.required);
     let complete = |key: &Key| Completion {
         text: if has_colon {
-            key.name.clone()
+            scalar::write(&key.name)
         } else {
-            key.name.clone() + &after_key(text, span, &key.shape)
+            scalar::write(&key.name) + &after_key(text, span, &key.shape)
         },
         detail: key.required.then(|| "required".into()),
         documentation: Some(describe(file, key, context.parents.is_empty())),
@@ -43,7 +46,7 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
             || matches!(key.name.as_str(), "name" | "license" | "allowed-tools" | "skill"),
         ..Completion::new(Kind::Field, span, &key.name)
     };
-    keys.into_iter().map(complete).collect()
+    keys.iter().map(complete).collect()
 }
 
 fn after_key(text: &str, span: Span, shape: &Shape) -> String {

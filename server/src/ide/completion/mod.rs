@@ -7,14 +7,13 @@ mod evals;
 mod json;
 mod keys;
 mod manifest;
+mod new_skill;
 mod paths;
 mod values;
 mod yaml_context;
 
 use crate::document::Role;
-use crate::spec::fields::to_legal_name;
 use crate::syntax::frontmatter::text_start;
-use crate::syntax::yaml::scalar;
 use crate::text::Span;
 use crate::text::lines::{line_at, line_ending};
 use crate::workspace::FileContext;
@@ -64,8 +63,7 @@ impl Completion {
     /// For a field that is typed at the start of the closing `---`, which needs its line back.
     fn keep_fence(&mut self, offset: usize, ending: &str) {
         self.span.end = offset;
-        let escaped = self.text.replace('\\', "\\\\").replace('$', "\\$");
-        self.snippet = Some(format!("{escaped}$0{ending}"));
+        self.snippet = Some(format!("{}$0{ending}", escape_in_snippet(&self.text)));
         self.text += ending;
     }
 }
@@ -124,6 +122,10 @@ pub fn ends_line_of_code(file: &FileContext, offset: usize) -> bool {
         && body::is_in_code_block(file, offset)
 }
 
+fn escape_in_snippet(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('$', "\\$")
+}
+
 /// `typed`, with the rest of the word that the cursor is in.
 fn whole_word(text: &str, typed: Span, is_part: impl Fn(char) -> bool) -> Span {
     Span::new(typed.start, text.len() - text[typed.end..].trim_start_matches(is_part).len())
@@ -156,7 +158,7 @@ fn candidates(file: &FileContext, offset: usize) -> Vec<Completion> {
         Role::Manifest => manifest::complete(file, offset),
         Role::Asset | Role::Prose => Vec::new(),
         Role::SkillFile if is_blank_start(file.text(), offset) => {
-            whole_frontmatter(file, offset).into_iter().collect()
+            new_skill::complete(file, offset).into_iter().collect()
         }
         _ => match yaml_context::at(&file.document, offset) {
             Some(context) if context.key.is_some() => values::complete(file, &context),
@@ -177,23 +179,4 @@ fn is_blank_start(text: &str, offset: usize) -> bool {
     offset <= first.end()
         && text[first.end()..].trim().is_empty()
         && typed.chars().all(|c| c == '-' || c.is_ascii_lowercase())
-}
-
-fn whole_frontmatter(file: &FileContext, offset: usize) -> Option<Completion> {
-    let name = scalar::write(&to_legal_name(file.skill.as_ref()?.folder_name()));
-    let prompt = "What the skill does, and when to use it.";
-    let fill = |description: &str, end: &str| {
-        format!("---\nname: {name}\ndescription: {description}\n---\n\n{end}")
-            .replace('\n', line_ending(file.text()))
-    };
-    Some(Completion {
-        text: fill(prompt, ""),
-        snippet: Some(fill(&format!("${{1:{prompt}}}"), "$0")),
-        detail: Some("name and description".into()),
-        ..Completion::new(
-            Kind::Snippet,
-            Span::new(text_start(file.text()), offset),
-            "--- frontmatter",
-        )
-    })
 }

@@ -4,8 +4,9 @@ use super::whole_word;
 use super::word_in_prose;
 use super::yaml_context::YamlContext;
 use super::{Completion, Kind, paths};
+use crate::document::Role;
 use crate::document::reference::Base;
-use crate::document::{Role, schema};
+use crate::ide::known_keys;
 use crate::spec::claude_code::PLUGIN_ROOT;
 use crate::spec::claude_code::TOOLS;
 use crate::spec::fields::{split_tools, to_legal_name};
@@ -23,8 +24,8 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     if let (Role::SkillFile, ["hooks", .., "command"]) = (file.role, &path[..]) {
         return in_hook(file, context.typed);
     }
-    let Some(key) = schema::key_at(&file.document, file.role, &path)
-        .filter(|_| context.key.is_some() || context.starts_item)
+    let Some(key) =
+        known_keys::at(file, &path).filter(|_| context.key.is_some() || context.starts_item)
     else {
         return Vec::new();
     };
@@ -32,7 +33,10 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
     let last_word = typed.rsplit([' ', ',', '[', '"', '\'']).next().unwrap_or(typed);
     let word = Span::new(context.typed.end - last_word.len(), context.typed.end);
     let whole = word_in_prose(text, word, |c| c.is_alphanumeric() || "-_.+".contains(c));
+    let declared =
+        known_keys::declared(file, &path).map(|key| key.shape.choices()).unwrap_or_default();
     let mut completions = match (file.role, &path[..]) {
+        _ if !declared.is_empty() => declared_choices(text, context.typed, whole, &declared),
         (Role::SkillFile, ["name"]) | (Role::Cases, ["skill"]) => {
             folder_name(file, context.typed).into_iter().collect()
         }
@@ -70,6 +74,19 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
         completions.iter_mut().for_each(|completion| completion.text.insert(0, ' '));
     }
     completions
+}
+
+/// A choice is YAML, and may have spaces. `word` is the last word of `typed`, up to its end.
+fn declared_choices(text: &str, typed: Span, word: Span, choices: &[&str]) -> Vec<Completion> {
+    let item = typed.of(text).rsplit([',', '[']).next().unwrap_or_default().trim_start();
+    let unquoted = item.trim_start_matches(['"', '\'']);
+    let span = Span::new(typed.end - unquoted.len(), word.end);
+    let complete = |choice: &&str| {
+        let label = choice.trim_matches('"');
+        let text = if unquoted.len() < item.len() { label } else { choice };
+        Completion { text: text.into(), ..Completion::new(Kind::Value, span, label) }
+    };
+    choices.iter().map(complete).collect()
 }
 
 /// The variable for the plugin's folder, or a path after a variable.

@@ -1,6 +1,8 @@
 //! The hover on a key: its meaning, its limit and who reads it.
 
-use crate::document::{Role, schema};
+use crate::document::Role;
+use crate::ide::{known_keys, markup};
+use crate::spec::client_fields::client_field;
 use crate::spec::clients::{CLIENTS, metadata_readers, readers};
 use crate::spec::clients::{client, labels};
 use crate::spec::fields::{SPECIFICATION_URL, field};
@@ -17,11 +19,13 @@ pub fn at(file: &FileContext, offset: usize) -> Option<(Span, String)> {
     let path: Vec<&str> = entries.iter().map(|entry| entry.key.as_str()).collect();
     let entry = entries.last()?;
     let span = if entry.key_span.has_cursor(offset) { entry.key_span } else { entry.span() };
-    if let (Role::SkillFile, ["metadata", key]) = (file.role, &path[..]) {
+    if let (Role::SkillFile, ["metadata", key], None) =
+        (file.role, &path[..], known_keys::declared(file, &path))
+    {
         let readers = Some(metadata_readers(key)).filter(|readers| !readers.is_empty())?;
         return Some((span, format!("**metadata.{key}**\n\nWorks in {}.", labels(&readers))));
     }
-    let key = schema::key_at(&file.document, file.role, &path)?;
+    let key = &known_keys::at(file, &path)?;
     let mut text = describe(file, key, path.len() == 1);
     if let Some((limit, value)) = key.limit.zip(entry.value.text()) {
         text += &format!(
@@ -56,7 +60,12 @@ pub fn describe(file: &FileContext, key: &Key, is_top_level: bool) -> String {
         .map(|limit| format!(" of at most {} characters", thousands(limit)))
         .unwrap_or_default();
     let need = if key.required { "required" } else { "optional" };
-    let text = format!("**{}** ({need}): {}{limit}\n\n{}", key.name, key.shape.describe(), key.doc);
+    let text = format!(
+        "**{}** ({need}): {}{limit}\n\n{}",
+        markup::message(&key.name),
+        markup::message(&key.shape.describe()),
+        key.doc
+    );
     if file.role != Role::SkillFile || !is_top_level {
         return text;
     }
@@ -67,6 +76,14 @@ pub fn describe(file: &FileContext, key: &Key, is_top_level: bool) -> String {
         .iter()
         .filter(|client| client.fields.others == Outcome::Skips)
         .map(|client| client.label);
+    if client_field(&key.name).is_none() {
+        let schema = markup::escape(file.settings.house.schema.as_deref().unwrap_or_default());
+        return format!(
+            "{}\n\nDeclared in {schema}. {} refuses an upload that has it.",
+            text.trim_end(),
+            join(rejecting, "and")
+        );
+    }
     format!(
         "{text}\n\nNot in the specification. It works in {}, and other clients ignore it. {} refuses an upload that has it.",
         join(readers(&key.name).into_iter().filter_map(|id| Some(client(id)?.label)), "and"),

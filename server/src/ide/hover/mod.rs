@@ -1,6 +1,7 @@
 //! Hovers, as Markdown.
 
 pub mod compatibility;
+mod config;
 pub(super) mod field;
 pub(super) mod manifest;
 mod reference;
@@ -18,6 +19,9 @@ const MAX_DESCRIPTION_CHARACTERS: usize = 1024;
 
 /// Any hover but that on the opening `---`, which needs the home folder.
 pub fn at(file: &FileContext, offset: usize) -> Option<(Span, String)> {
+    if file.role == Role::Config {
+        return config::at(file, offset);
+    }
     variable(file, offset)
         .or_else(|| reference::at(file, offset))
         .or_else(|| mention(file, offset))

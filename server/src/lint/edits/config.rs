@@ -4,12 +4,28 @@ use crate::config::{CONFIG_FILE, edit};
 use crate::lint::context::Context;
 use crate::lint::{Applicability, Fix};
 use crate::refactor::Change;
+use crate::refactor::{Refactoring, init};
 use crate::text::paths;
 use crate::text::words::code;
+use crate::workspace::name_index::Fingerprint;
 
 pub fn allow_field(context: &Context, key: &str) -> Option<Fix> {
     let title = format!("Allow {} in {CONFIG_FILE}", code(key));
     add_to_list(context, title, "allowed-fields", key)
+}
+
+/// Offers `skill-lsp init` for a top-level key that many skills have, in a workspace without a config.
+pub fn declare_shared_fields(context: &Context, key: &str) -> Option<Fix> {
+    const MIN_SKILLS: usize = 3;
+    let workspace = context.workspace;
+    let is_shared = workspace.skills().count_with(&Fingerprint::ExtraField(key)) >= MIN_SKILLS;
+    let root = workspace
+        .root_of(&context.document.path)
+        .filter(|_| is_shared && context.settings.file.is_none())?;
+    init::check_free(workspace, root).ok()?;
+    let title =
+        format!("Declare {} and the other shared fields in a new {}", code(key), init::SCHEMA_FILE);
+    Some(Fix::refactoring(title, Refactoring::Init))
 }
 
 /// Adds the folder of the current file to `exclude`.

@@ -30,7 +30,9 @@ pub fn downgrade_for_templates(context: &Context, findings: &mut [Finding]) {
         |finding: &Finding| finding.cause.is_some() || finding.rule == rules::BODY_SIZE;
     // The tests below read the disk, and most files have no finding that they could change.
     let may_be_expected = |finding: &Finding| {
-        is_about_format(finding) || rules::EXPECTED_IN_TEMPLATES.contains(&finding.rule)
+        is_about_format(finding)
+            || rules::EXPECTED_IN_TEMPLATES.contains(&finding.rule)
+            || rules::HOUSE.contains(&finding.rule)
     };
     let Some(skill) = context.skill.filter(|_| findings.iter().any(may_be_expected)) else {
         return;

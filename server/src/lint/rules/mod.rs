@@ -7,6 +7,7 @@ mod fields;
 mod file;
 mod frontmatter;
 mod guidelines;
+mod house;
 mod links;
 mod repository;
 mod workspace;
@@ -31,6 +32,8 @@ mod prelude {
 pub static BODY_SIZE: &Rule = &body::body_size::RULE;
 pub(super) static CLIENT_DEGRADES: &Rule = &clients::client_degrades::RULE;
 pub static CLIENT_FIELD: &Rule = &clients::client_field::RULE;
+pub static DIVERGED_COPY: &Rule = &house::diverged_copy::RULE;
+pub(super) static SCHEMA_VIOLATION: &Rule = &house::schema_violation::RULE;
 pub static INTERNAL_ERROR: &Rule = &file::internal_error::RULE;
 pub static INVALID_CONFIG: &Rule = &workspace::invalid_config::RULE;
 pub static LIMIT_EXCEEDED: &Rule = &file::limit_exceeded::RULE;
@@ -40,8 +43,13 @@ pub(super) static YAML_SYNTAX: &Rule = &frontmatter::yaml_syntax::RULE;
 pub static UNREADABLE_FILE: &Rule = &file::unreadable_file::RULE;
 
 /// The rules that run on a file that could not be read as text.
-pub(super) static FOR_UNREADABLE: &[&Rule] =
-    &[UNREADABLE_FILE, &file::invalid_encoding::RULE, LIMIT_EXCEEDED, &file::file_name_case::RULE];
+pub(super) static FOR_UNREADABLE: &[&Rule] = &[
+    UNREADABLE_FILE,
+    &file::invalid_encoding::RULE,
+    LIMIT_EXCEEDED,
+    &file::file_name_case::RULE,
+    &house::forbidden_file::RULE,
+];
 
 /// Rules that a template is expected to break, besides those about loading.
 pub(super) static EXPECTED_IN_TEMPLATES: &[&Rule] = &[
@@ -55,6 +63,35 @@ pub(super) static EXPECTED_IN_TEMPLATES: &[&Rule] = &[
     &evals::eval_skill_name::RULE,
     &evals::eval_missing_file::RULE,
     &repository::unshipped_skill::RULE,
+];
+
+/// The rules that a repository states.
+pub static HOUSE: &[&Rule] = &[
+    SCHEMA_VIOLATION,
+    &house::oversized_skill::RULE,
+    &house::missing_section::RULE,
+    &house::missing_required_file::RULE,
+    &house::forbidden_file::RULE,
+    &house::forbidden_text::RULE,
+    &house::missing_text::RULE,
+    &house::unlisted_skill::RULE,
+    &house::stale_listing::RULE,
+    DIVERGED_COPY,
+];
+
+/// Rules that judge a key or a value, as a schema may.
+pub(super) static LIKE_SCHEMA: &[&Rule] = &[
+    &fields::missing_field::RULE,
+    &fields::field_type::RULE,
+    &fields::field_length::RULE,
+    &fields::invalid_name::RULE,
+    UNKNOWN_FIELD,
+    &fields::misspelled_field::RULE,
+    &fields::metadata_value::RULE,
+    &fields::allowed_tools_form::RULE,
+    CLIENT_FIELD,
+    &clients::client_field_value::RULE,
+    &frontmatter::truncated_value::RULE,
 ];
 
 pub static ALL: &[&Rule] = &[
@@ -134,6 +171,16 @@ pub static ALL: &[&Rule] = &[
     &repository::conflicting_manifests::RULE,
     &repository::unshipped_skill::RULE,
     &repository::broken_skill_link::RULE,
+    SCHEMA_VIOLATION,
+    &house::oversized_skill::RULE,
+    &house::missing_section::RULE,
+    &house::missing_required_file::RULE,
+    &house::forbidden_file::RULE,
+    &house::forbidden_text::RULE,
+    &house::missing_text::RULE,
+    &house::unlisted_skill::RULE,
+    &house::stale_listing::RULE,
+    DIVERGED_COPY,
     INVALID_CONFIG,
     &workspace::invalid_suppression::RULE,
     INTERNAL_ERROR,

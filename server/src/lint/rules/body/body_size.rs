@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     explanation: "All of it enters the agent's context on activation; details belong in \
                   `references/`. A shorter file gets an info when its body is over 6,500 \
                   estimated tokens, well past the 5,000 that the specification advises. So does a \
-                  generated file. The first line of the excess is marked.",
+                  generated file. The first line of the excess is marked. `max-lines` or `max-tokens` in the config takes its place.",
     fix: Some("an editor offers to extract the largest sections."),
     example: None,
     scope: Scope::File(&[Role::SkillFile], check),
@@ -29,13 +29,14 @@ fn check(context: &Context, out: &mut FindingSink) {
     let (document, text) = (context.document, context.text);
     let (lines, tokens) =
         (document.lines().line_count(text), estimate_tokens(document.body().len()));
-    let first_text_from = |offset: usize| {
-        let start = document.line_at(offset).start;
-        let line = lines_in(text, Span::new(start, text.len())).find(|line| !line.is_blank());
-        line.map_or(Span::at(start), |line| line.span())
-    };
+    // The repository's own limit takes the place of the advice.
+    let house = &context.settings.house;
+
+    if house.max_lines.is_some() || house.max_tokens.is_some() {
+        return;
+    }
     if lines > SKILL_LINES {
-        let span = first_text_from(document.lines().line_span(text, SKILL_LINES).start);
+        let span = past_lines(context, SKILL_LINES);
         out.add(
             span,
             format!(
@@ -47,7 +48,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         .fails_strict()
         .manual_fixes(|| extractions(context));
     } else if tokens > TOKEN_THRESHOLD {
-        let span = first_text_from(document.body_start() + SKILL_TOKENS * BYTES_PER_TOKEN);
+        let span = past_tokens(context, SKILL_TOKENS);
         let message = format!(
             "The body has about {} tokens, and the specification advises at most {}. An agent reads all of it whenever it uses the skill",
             thousands(tokens / 100 * 100),
@@ -61,7 +62,24 @@ fn check(context: &Context, out: &mut FindingSink) {
     }
 }
 
-fn advice(context: &Context) -> String {
+/// The first line with text after `limit` lines.
+pub fn past_lines(context: &Context, limit: usize) -> Span {
+    first_text_from(context, context.document.lines().line_span(context.text, limit).start)
+}
+
+/// The line in which the body reaches `limit` tokens.
+pub fn past_tokens(context: &Context, limit: usize) -> Span {
+    first_text_from(context, context.document.body_start() + limit * BYTES_PER_TOKEN)
+}
+
+fn first_text_from(context: &Context, offset: usize) -> Span {
+    let start = context.document.line_at(offset).start;
+    let line =
+        lines_in(context.text, Span::new(start, context.text.len())).find(|line| !line.is_blank());
+    line.map_or(Span::at(start), |line| line.span())
+}
+
+pub fn advice(context: &Context) -> String {
     let line_of = |offset| context.document.lines().line_of(offset);
     let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED, |_| true);
     let named = sections.iter().map(|section| {
@@ -77,7 +95,7 @@ fn advice(context: &Context) -> String {
 }
 
 /// If a section must stay, its subsections may still go.
-fn extractions(context: &Context) -> Vec<Fix> {
+pub fn extractions(context: &Context) -> Vec<Fix> {
     let is_movable =
         |section: &Section| extract::check_substitutions(context.file, *section).is_ok();
     let sections = extract::largest(context.file, MAX_SECTIONS_OFFERED, is_movable).into_iter();

@@ -51,7 +51,10 @@ fn check(context: &Context, out: &mut FindingSink) {
             return;
         }
     }
-    let listed = if context.is_skill_file() { unknown_listed_names(context) } else { Vec::new() };
+    // `stale-listing` reads the lists of a file of `listed-in`.
+    let reads_lists =
+        context.is_skill_file() && !context.settings.is_list_of_skills(&document.path);
+    let listed = if reads_lists { unknown_listed_names(context) } else { Vec::new() };
     for mention in &listed {
         report(context, mention, suggest_skill(context, mention), out);
     }
@@ -118,7 +121,7 @@ fn suggest_skill<'c>(context: &'c Context, mention: &Mention) -> Option<&'c str>
 }
 
 /// Whether a skill, a command or a subagent has that name.
-fn is_known(context: &Context, word: &str) -> bool {
+pub fn is_known(context: &Context, word: &str) -> bool {
     const FOLDERS: [&str; 6] = [
         "commands",
         "agents",
@@ -127,7 +130,7 @@ fn is_known(context: &Context, word: &str) -> bool {
         ".opencode/command",
         ".github/prompts",
     ];
-    let (Some(skill), workspace) = (context.skill, context.workspace) else { return true };
+    let (skill, workspace) = (context.skill, context.workspace);
     let is_prompt = |above: &Path| {
         let names = [format!("{word}.md"), format!("{word}.toml"), format!("{word}.prompt.md")];
         FOLDERS.iter().any(|folder| {
@@ -138,8 +141,8 @@ fn is_known(context: &Context, word: &str) -> bool {
         || workspace.skills().with_name(word).next().is_some()
         || claude_code::COMMANDS.contains(&word)
         // The index lacks a sibling that git ignores.
-        || workspace.is_file(&skill.parent().join(word).join(SKILL_FILE))
-        || workspace.ancestors_in_repository(&skill.root).into_iter().any(is_prompt)
+        || skill.is_some_and(|skill| workspace.is_file(&skill.parent().join(word).join(SKILL_FILE)))
+        || workspace.ancestors_in_repository(context.file.fallback_root()).into_iter().any(is_prompt)
 }
 
 fn may_be_skill(text: &str, mention: &Mention) -> bool {

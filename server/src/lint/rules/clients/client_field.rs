@@ -26,7 +26,8 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut FindingSink) {
     // With targets, a finding means that one of them does not read the key.
     let level = if context.settings.targets().is_empty() { Level::Hint } else { Level::Info };
-    for (entry, _) in context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Client(_))) {
+    let of_clients = context.keys().filter(|(_, kind)| matches!(kind, KeyKind::Client(_)));
+    for (entry, _) in of_clients.filter(|(entry, _)| !context.settings.knows_field(&entry.key)) {
         let readers = readers(&entry.key);
         out.add(entry.key_span, describe(context, &entry.key, &readers))
             .level(level)

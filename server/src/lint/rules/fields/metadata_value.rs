@@ -72,6 +72,6 @@ pub fn non_strings<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Entry>
             && !entry.value.is_broken()
             && entry.key != "<<"
             && yaml.accidental_comment(text, entry).is_none()
-            && !settings.allows_field(&format!("metadata.{}", entry.key))
+            && !settings.knows_field(&format!("metadata.{}", entry.key))
     })
 }

@@ -1,6 +1,8 @@
 use crate::lint::keys::KeyKind;
 use crate::lint::rules::prelude::*;
+use crate::spec::client_fields::client_field;
 use crate::spec::fields::field;
+use crate::syntax::yaml::scalar;
 use crate::text::words::invisible_difference;
 
 pub static RULE: Rule = Rule {
@@ -22,25 +24,25 @@ fn check(context: &Context, out: &mut FindingSink) {
             "description" => &["skill-optional-fields", "skill-description"],
             _ => &["skill-optional-fields"],
         };
-        let is_required = field(meant).is_some_and(|field| field.required);
-        out.add(
-            entry.key_span,
-            format!(
-                "Clients ignore the field {}, since they match names exactly{}",
-                code(&entry.key),
-                invisible_difference(&entry.key, meant)
+        let required = field(meant).filter(|field| field.required);
+        let ignoring = match field(meant).or(client_field(meant)) {
+            Some(_) => format!(
+                "Clients ignore the field {}, since they match names exactly",
+                code(&entry.key)
             ),
-        )
-        .help(format!("Did you mean `{meant}`?"))
-        .aliases(aliases)
-        .fails_strict()
-        .strict_only_if(context.is_read_by_a_target(&entry.key))
-        .cause(if is_required { Cause::Missing(meant) } else { Cause::ExtraField })
-        .fix(|| {
-            Some(Fix::unsafe_edit(
-                format!("Rename to `{meant}`"),
-                Edit::replace(entry.key_span, meant),
-            ))
-        });
+            None => format!("{} is not a known field", code(&entry.key)),
+        };
+        out.add(entry.key_span, ignoring + &invisible_difference(&entry.key, meant))
+            .help(format!("Did you mean {}?", code(meant)))
+            .aliases(aliases)
+            .fails_strict()
+            .strict_only_if(context.is_read_by_a_target(&entry.key))
+            .cause(required.map_or(Cause::ExtraField, |field| Cause::Missing(&field.name)))
+            .fix(|| {
+                Some(Fix::unsafe_edit(
+                    format!("Rename to {}", code(meant)),
+                    Edit::replace(entry.key_span, scalar::write(meant)),
+                ))
+            });
     }
 }

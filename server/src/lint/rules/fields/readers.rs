@@ -2,6 +2,7 @@
 //! reader.
 
 use crate::lint::edits::allow_field;
+use crate::lint::edits::declare_shared_fields;
 use crate::lint::finding::FindingBuilder;
 use crate::lint::heuristics::fields::is_for_tanstack_intent;
 use crate::lint::heuristics::fields::{client_in_use, is_on_clawhub};
@@ -54,7 +55,13 @@ impl<'a, 'c> KeyReaders<'a, 'c> {
         // Allowing a key would not make a target accept it.
         let is_refused =
             || self.context.is_refused_by_a_target(&self.key) && !self.key.starts_with("metadata.");
-        let allow = || allow_field(self.context, &self.key).filter(|_| !is_refused());
+        let allow = || {
+            let fixes = [
+                declare_shared_fields(self.context, &self.key),
+                allow_field(self.context, &self.key),
+            ];
+            fixes.into_iter().flatten().filter(|_| !is_refused())
+        };
         let change = || Some(self.restrict(change()?));
         if let FieldUsage::ReadBy(reader) = &self.reading {
             finding = finding.related(&reader.path, reader.span, "It is read here");

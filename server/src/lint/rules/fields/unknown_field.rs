@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     summary: "A top-level key is not in the specification, and no client acts on it.",
     explanation: "Uploads to claude.ai and most validators refuse it; its place is under \
                   `metadata`. It is an info if nearly all skills here have the key, and a hint if a \
-                  script, a workflow or a known tool reads it. List such keys in `allowed-fields`.",
+                  script, a workflow or a known tool reads it. Declare such keys in a schema, which `skill-lsp init` writes, or list them in `allowed-fields`.",
     fix: Some(
         "moves it under `metadata` with its comments (unsafe, since a program may read it). A \
          scalar becomes a string as it is spelled, a simple list becomes `\"a, b\"`, and any other \
@@ -69,6 +69,12 @@ fn check(context: &Context, out: &mut FindingSink) {
         let help = match help {
             ALLOW_IT if context.is_refused_by_a_target(&entry.key) => {
                 "Move the field under `metadata`, and update whatever reads it"
+            }
+            ALLOW_IT if context.settings.schema.is_some() => {
+                "To keep the field, declare it in the schema that skill-lsp.toml names"
+            }
+            ALLOW_IT if is_usual && context.settings.file.is_none() => {
+                "To keep the field, declare it: `skill-lsp init` does that for all shared fields"
             }
             _ => help,
         };

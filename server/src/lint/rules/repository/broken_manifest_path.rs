@@ -173,7 +173,11 @@ fn report(
     // Plugin templates list `./skills` even where there are no skills, so that is only an info.
     let is_template_default =
         path.text.trim_matches(['.', '/']) == SKILLS_FOLDER && replacement.is_none();
-    let level = if is_template_default { Level::Info } else { Level::Warning };
+    let level = match context.settings.is_list_of_skills(&context.document.path) {
+        _ if is_template_default => Level::Info,
+        true => Level::Error,
+        false => Level::Warning,
+    };
     out.add(report_span(path), message)
         .level(shared.map_or(level, |shared| shared.level.max(level)))
         .fix(|| {

@@ -53,6 +53,11 @@ fn check(context: &Context, out: &mut FindingSink) {
                         did_you_mean(meant.as_deref())
                     ),
                 )
+                .level(if context.settings.is_list_of_skills(&context.document.path) {
+                    Level::Error
+                } else {
+                    RULE.level
+                })
                 .fix(|| Some(use_path(context, reference, &meant?)));
             }
             Resolution::Miscased(target, on_disk) if leads_into_skills(context, &target.path) => {

@@ -1,5 +1,6 @@
 use crate::compat::discovery::{Location, Omission, SkipReason};
 use crate::compat::plugins::Plugin;
+use crate::document::Format;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::refactor::Change;
@@ -75,7 +76,19 @@ fn level_of<'a>(
     omission: &'a Omission,
 ) -> Option<(Level, &'a Plugin)> {
     let workspace = context.workspace;
+    let is_manifest = |path: &String| Format::of(path.as_ref()) == Format::Manifest;
     let plugin = match omission {
+        // `unlisted-skill` reports this.
+        Omission::LeftOut(_)
+            if context
+                .settings
+                .house
+                .listed_in
+                .as_ref()
+                .is_some_and(|lists| lists.iter().any(is_manifest)) =>
+        {
+            return None;
+        }
         Omission::Skipped(
             plugin,
             _,

@@ -1,12 +1,13 @@
 use crate::lint::rules;
 use crate::lint::rules::prelude::*;
+use crate::text::paths;
 use crate::text::words::did_you_mean;
 
 pub static RULE: Rule = Rule {
     name: "invalid-config",
     level: Level::Error,
     aliases: &[],
-    summary: "`skill-lsp.toml` has a syntax error, or a wrong key, value or rule name.",
+    summary: "`skill-lsp.toml` has a syntax error, or a wrong key, value or rule name, or names a schema or a list that cannot be used.",
     explanation: "The rest of the file still applies in an editor. `check` exits with status 2 \
                   and fixes nothing.",
     fix: Some("an editor offers the nearest key or value."),
@@ -31,6 +32,22 @@ fn check(context: &Context, out: &mut FindingSink) {
         out.add(problem.span, &problem.message)
             .fix(|| Some(change_to(problem.span, problem.replacement.as_ref()?)));
     }
+    let (workspace, config) = (context.workspace, &context.document.path);
+    for (name, span) in &file.schemas {
+        if let Err(cause) = &*workspace.house_schema(config, name) {
+            out.add(*span, describe_faulty_schema(name, cause));
+        }
+    }
+    for (name, span) in &file.lists {
+        // The paths of a config that is given by flag, and lies elsewhere, start from the workspace.
+        let root = workspace.roots.first().filter(|_| workspace.options.config_file.is_some());
+        let read = |folder| workspace.house_file(config, &paths::join(folder, name));
+        if let Err(cause) = read(context.document.folder())
+            && root.is_none_or(|root| read(root).is_err())
+        {
+            out.add(*span, format!("The list {} cannot be used: {cause}", code(name)));
+        }
+    }
     for (name, span) in
         file.rule_names.iter().filter(|(name, _)| rules::named(name).next().is_none())
     {
@@ -44,4 +61,8 @@ fn check(context: &Context, out: &mut FindingSink) {
             },
         );
     }
+}
+
+pub fn describe_faulty_schema(name: &str, cause: &str) -> String {
+    format!("The schema {} cannot be used: {cause}", code(name))
 }

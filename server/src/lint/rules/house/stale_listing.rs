@@ -1,0 +1,72 @@
+use crate::lint::example::Sample;
+use crate::lint::rules::body::unknown_skill::is_known;
+use crate::lint::rules::prelude::*;
+use crate::syntax::mentions::Mention;
+use crate::syntax::name_lists;
+use crate::text::words::did_you_mean;
+
+pub static RULE: Rule = Rule {
+    name: "stale-listing",
+    level: Level::Error,
+    aliases: &[],
+    summary: "A Markdown file of `listed-in` lists a skill that is gone.",
+    explanation: "That is a name in bold or backticks that leads an item in a list or a table of \
+                  skills. In a file of `listed-in`, `broken-skill-link` and `broken-manifest-path` \
+                  also make an error of a path to a skill that is gone.",
+    fix: Some("uses the name of the skill that was plainly meant (unsafe)."),
+    example: Some(Example {
+        bad: Sample::File("README.md", "## Skills\n\n- `tides`\n- `berths`\n"),
+        good: Sample::File("README.md", "## Skills\n\n- `tides`\n"),
+        other_files: &[(super::CONFIG, "listed-in = [\"README.md\"]\n")],
+    }),
+    scope: Scope::File(
+        &[Role::Prose, Role::Instructions, Role::Bundled, Role::SkillFile, Role::Guideline],
+        check,
+    ),
+};
+
+fn check(context: &Context, out: &mut FindingSink) {
+    let (text, document) = (context.text, context.document);
+    if !context.settings.is_list_of_skills(&document.path) {
+        return;
+    }
+    for list in
+        name_lists::scan(text, Span::new(document.body_start(), text.len()), document.markdown())
+    {
+        let (known, mut gone): (Vec<&Mention>, Vec<_>) =
+            list.names.iter().partition(|name| context.file.mentioned_skill(name).is_some());
+        let is_half_skills = list.has_skill_title && 2 * known.len() >= list.item_count;
+        if !is_half_skills && !context.file.has_mostly_skills(&list) {
+            continue;
+        }
+        // `broken-skill-link` reports a name that is the label of a link.
+        let is_label =
+            |name: Span| text[name.end..].trim_start_matches(['`', '*', '_']).starts_with("](");
+        gone.retain(|name| {
+            name.plugin(text).is_none()
+                && !is_label(name.name)
+                && !is_known(context, name.name.of(text))
+        });
+        for name in gone.iter().map(|mention| mention.name) {
+            let meant =
+                context.workspace.skills().typo_match(name.of(text)).map(|skill| skill.id());
+            let finding = out.add(
+                name,
+                format!(
+                    "This list has {}, but there is no such skill{}",
+                    code(name.of(text)),
+                    did_you_mean(meant)
+                ),
+            );
+            match meant {
+                Some(meant) => finding.fix(|| {
+                    Some(Fix::unsafe_edit(
+                        format!("Change to {}", code(meant)),
+                        Edit::replace(name, meant),
+                    ))
+                }),
+                None => finding.help("Remove the entry, or correct the name"),
+            };
+        }
+    }
+}

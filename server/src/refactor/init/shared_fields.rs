@@ -1,0 +1,124 @@
+//! Declares the fields that several skills have, so that every skill of today satisfies the schema.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value, json};
+
+use crate::document::house_schema::is_near;
+use crate::spec::client_fields::{CLIENT_FIELDS, client_field};
+use crate::spec::fields::{FIELDS, field};
+
+const MIN_SKILLS_TO_DECLARE: usize = 2;
+const MIN_SKILLS_TO_REQUIRE: usize = 3;
+
+/// A closed set has few values, and each is used several times.
+const MAX_CHOICES: usize = 8;
+const MIN_USES_OF_CHOICE: usize = 3;
+
+/// The values of these keys name people, places or topics, so a new one is no mistake.
+const OPEN_SETS: [&str; 12] = [
+    "author",
+    "owner",
+    "maintainer",
+    "team",
+    "source",
+    "origin",
+    "vendor",
+    "publisher",
+    "tag",
+    "keyword",
+    "language",
+    "license",
+];
+
+/// Adds to `schema` the keys that `maps` share.
+pub fn declare(maps: &[&Value], is_top_level: bool, schema: &mut Value) {
+    let mut uses: BTreeMap<&str, Vec<&Value>> = BTreeMap::new();
+    for (key, value) in maps.iter().filter_map(|map| map.as_object()).flatten() {
+        uses.entry(key).or_default().push(value);
+    }
+    uses.retain(|_, values| values.len() >= MIN_SKILLS_TO_DECLARE);
+    let (mut properties, mut required) = (Map::new(), Vec::new());
+    for (&key, values) in uses.iter().filter(|(key, _)| !is_typo(key, &uses, is_top_level)) {
+        let Some(declaration) = declaration(key, values, is_top_level) else { continue };
+        properties.insert(key.into(), declaration);
+        if values.len() == maps.len() && values.len() >= MIN_SKILLS_TO_REQUIRE {
+            required.push(key);
+        }
+    }
+    schema["type"] = "object".into();
+    if !required.is_empty() {
+        schema["required"] = required.into();
+    }
+    schema["properties"] = properties.into();
+}
+
+/// Whether the key is a slip for a built-in key, or for one that far more skills have.
+fn is_typo(key: &str, uses: &BTreeMap<&str, Vec<&Value>>, is_top_level: bool) -> bool {
+    let built_in = FIELDS
+        .iter()
+        .chain(&*CLIENT_FIELDS)
+        .map(|own| own.name.as_str())
+        .filter(|_| is_top_level && client_field(key).is_none());
+    let usual = uses
+        .iter()
+        .filter(|(_, values)| values.len() >= 10 * uses[key].len())
+        .map(|(other, _)| *other);
+    field(key).is_none()
+        && built_in.chain(usual).any(|other| {
+            other != key && is_near(key, other) && other.strip_suffix('s') != Some(key)
+        })
+}
+
+/// `None` for a key that the built-in rules should go on judging.
+fn declaration(key: &str, values: &[&Value], is_top_level: bool) -> Option<Value> {
+    let mut declaration = json!({});
+    match (is_top_level, field(key)) {
+        (true, Some(own)) if own.required => return None,
+        (true, Some(_)) if key == "metadata" && values.iter().all(|value| value.is_object()) => {
+            declare(values, false, &mut declaration)
+        }
+        (true, Some(_)) => {}
+        (true, None) if client_field(key).is_some() => {}
+        // A number under `metadata` is a slip, whereas a list or a map is meant.
+        (false, _)
+            if values
+                .iter()
+                .any(|value| !value.is_string() && !value.is_array() && !value.is_object()) =>
+        {
+            return None;
+        }
+        _ => match closed_set(key, values) {
+            Some(choices) => declaration["enum"] = json!(choices),
+            None => declaration["type"] = types(values),
+        },
+    }
+    Some(declaration)
+}
+
+fn types(values: &[&Value]) -> Value {
+    let name = |value: &&Value| match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    };
+    let names: BTreeSet<&str> = values.iter().map(name).collect();
+    if names.len() == 1 { json!(names.first()) } else { json!(names) }
+}
+
+fn closed_set<'a>(key: &str, values: &[&'a Value]) -> Option<Vec<&'a str>> {
+    let is_word = |text: &&str| {
+        !text.is_empty() && text.chars().all(|c| c.is_alphabetic() || c == '-' || c == '_')
+    };
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for value in values {
+        *counts.entry(value.as_str().filter(is_word)?).or_default() += 1;
+    }
+    let is_closed = (2..=MAX_CHOICES).contains(&counts.len())
+        && counts.values().all(|count| *count >= MIN_USES_OF_CHOICE)
+        && !OPEN_SETS.iter().any(|open| key.to_lowercase().contains(open));
+    is_closed.then(|| counts.into_keys().collect())
+}
