@@ -11,4 +11,5 @@ export const SERVED_DOCUMENTS = [
   { scheme: "file", pattern: "**/agents/openai.yaml" },
   { scheme: "file", pattern: "**/{plugin,marketplace,api_marketplace,gemini-extension}.json" },
   { scheme: "file", pattern: "**/skill-lsp.toml" },
+  { scheme: "file", pattern: "**/*.schema.json" },
 ];
