@@ -4,6 +4,7 @@
 mod client;
 mod commands;
 mod growth;
+mod house;
 mod inputs;
 mod load;
 mod measure;
@@ -28,7 +29,7 @@ struct Args {
     /// The folder that has agnix-lsp and agnix [default: the one on PATH]
     #[arg(long)]
     peer: Option<PathBuf>,
-    /// A folder of real skills, for the comparison with agnix [default: generated skills]
+    /// A folder of real skills, for the comparison with agnix and for the house rules [default: generated skills]
     #[arg(long)]
     skills: Option<PathBuf>,
     /// A small repository, for the requests and commands [default: generated skills]
@@ -45,6 +46,7 @@ struct Args {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
     Peer,
+    House,
     Requests,
     Commands,
     Load,
@@ -57,6 +59,9 @@ fn main() {
     let server = &args.server;
     if wants(Section::Peer) {
         peer::compare_with(server, args.peer.as_deref(), args.skills.as_deref());
+    }
+    if wants(Section::House) {
+        house::compare(server, args.skills.as_deref());
     }
     if wants(Section::Requests) || wants(Section::Commands) {
         let inputs = [(&args.small, 20, 9), (&args.large, 1000, 70)];

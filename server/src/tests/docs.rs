@@ -13,7 +13,7 @@ use crate::spec::dialect::{Repair, Schema, YamlQuirk};
 use crate::spec::discovery::{RootBase, RootFile, SymlinkPolicy};
 use crate::spec::framing::{ClosingFence, LeadingText, OpeningFence, Padding};
 use crate::spec::outcome::{Limit, Outcome};
-use crate::tests::support::documented_config;
+use crate::tests::support::documented_configs;
 use serde_json::{Value, json};
 
 fn path(name: &str) -> PathBuf {
@@ -395,8 +395,8 @@ fn the_client_page_is_current() {
 
 #[test]
 fn the_documented_config_shows_every_key() {
-    let table: toml::Table = documented_config().parse().unwrap();
+    let tables = documented_configs().map(|text| text.parse::<toml::Table>().unwrap());
     for ConfigKey { name, .. } in Config::keys() {
-        assert!(table.contains_key(name), "{name}");
+        assert!(tables.iter().any(|table| table.contains_key(name)), "{name}");
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::{
-    Project, Run, SKILL, TABLES, documented_config, frontmatter, named_skill, skill,
+    Project, Run, SKILL, TABLES, documented_configs, frontmatter, named_skill, skill,
 };
 
 /// Runs in the checkout, where this project's scripts could be mistaken for readers of the fields.
@@ -240,10 +240,20 @@ fn the_files_that_pre_commit_passes() {
 }
 
 #[test]
-fn the_documented_config_is_valid() {
-    let example = documented_config();
+fn the_documented_configs_are_valid() {
     let baseline = ("skill-lsp-baseline.json", r#"{"version": 1, "findings": []}"#);
-    assert_eq!(Project::new(&[("skill-lsp.toml", &example), baseline]).run("check").status, 0);
+    let market = r#"{ "name": "harbour", "owner": { "name": "Harbour" }, "plugins": [] }"#;
+    let named = [
+        baseline,
+        ("skill.schema.json", "{}"),
+        ("README.md", ""),
+        (".claude-plugin/marketplace.json", market),
+    ];
+    for example in documented_configs() {
+        let run = Project::new(&[&[("skill-lsp.toml", example.as_str())][..], &named].concat())
+            .run("check");
+        assert_eq!(run.status, 0, "{}", run.stderr);
+    }
 }
 
 #[test]

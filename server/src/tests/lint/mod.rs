@@ -9,6 +9,8 @@ mod fields;
 mod first_run;
 mod fixes;
 mod frontmatter;
+mod house_rules;
+mod house_schema;
 mod lazy_parsing;
 mod levels;
 mod links;

@@ -156,7 +156,7 @@ fn prove(file: &FileContext, before: &[Finding], finding: &Finding, fix: &Fix) {
         return;
     }
     let (old, new) = (&file.document, &result.document);
-    if finding.span.start < old.body_start() {
+    if finding.span.start < old.body_start() && rule != "missing-section" {
         assert_eq!(old.body(), new.body(), "{context}");
     }
     let named = old.yaml().entries().iter().rfind(|entry| {

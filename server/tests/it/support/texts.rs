@@ -60,8 +60,20 @@ pub fn cursor_offsets(text: &str) -> Vec<usize> {
         .collect()
 }
 
-/// The example in `docs/configuration.md`.
-pub fn documented_config() -> String {
-    let page = include_str!("../../../../docs/configuration.md").replace("\r\n", "\n");
-    page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap().into()
+/// The first example in `docs/configuration.md`, and that in `docs/house-rules.md`.
+pub fn documented_configs() -> [String; 2] {
+    let pages = [
+        include_str!("../../../../docs/configuration.md"),
+        include_str!("../../../../docs/house-rules.md"),
+    ];
+    pages.map(|page| {
+        page.replace("\r\n", "\n")
+            .split("```toml\n")
+            .nth(1)
+            .unwrap()
+            .split("```")
+            .next()
+            .unwrap()
+            .into()
+    })
 }
