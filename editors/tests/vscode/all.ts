@@ -3,6 +3,7 @@ import "./completion.test";
 import "./authoring.test";
 import "./editing.test";
 import "./extension.test";
+import "./houseRules.test";
 import "./plugins.test";
 import "./refactoring.test";
 import "./skillsView.test";

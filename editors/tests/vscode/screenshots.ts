@@ -121,6 +121,37 @@ async function pictureSkillsView(code: Workbench, file: string): Promise<void> {
   });
 }
 
+const WITH_HOUSE_RULES = {
+  "skill-lsp.toml": `schema = "skill.schema.json"\nrequired-sections = ["Steps", "Examples"]\n
+[[patterns]]\nforbid = 'TODO'\nmessage = "Finish the step before you merge"\n`,
+  "skill.schema.json": JSON.stringify({
+    required: ["stage"],
+    properties: { stage: { enum: ["draft", "beta", "stable"], description: "How far the skill can be trusted." } },
+  }),
+  [SKILL]: `---
+name: release-notes
+description: Drafts release notes. Use when a version is about to ship.
+stage: ready
+---
+
+## Steps
+
+1. List the merged changes.
+2. TODO
+`,
+};
+
+async function pictureHouseRules(code: Workbench, file: string): Promise<void> {
+  await code.expectFindings(["forbidden-text", "missing-section", "schema-violation"]);
+  await code.runCommand("View: Toggle Primary Side Bar Visibility");
+  await code.runCommand("Notifications: Clear All Notifications");
+  await code.goTo(4, 8);
+  await code.press("Control+Space");
+  await code.suggestion("stable").waitFor();
+  await code.page.mouse.move(0, 0);
+  await code.page.screenshot({ path: file, clip: EDITOR_AND_PROBLEMS, animations: "disabled" });
+}
+
 const folder = process.argv[2];
 if (folder === undefined) {
   throw new Error("Usage: npm run screenshots -- FOLDER");
@@ -128,6 +159,9 @@ if (folder === undefined) {
 const launcher = await Launcher.start();
 try {
   await launcher.withWindow({ files, open: SKILL, settings, viewport }, (code) => takePictures(code, folder));
+  await launcher.withWindow({ files: WITH_HOUSE_RULES, open: SKILL, settings, viewport }, (code) =>
+    pictureHouseRules(code, path.join(folder, "house-rules.png")),
+  );
   for (const theme of ["Dark", "Light"]) {
     const look = {
       ...settings,

@@ -163,8 +163,8 @@ impl Diagnostic {
 pub fn identity(document: &Document, finding: &Finding) -> String {
     let is_about_file = finding.span.start <= document.first_line().start
         && finding.span.end == document.first_line().end;
-    match finding.topic {
-        Some(topic) => topic.into(),
+    match &finding.topic {
+        Some(topic) => topic.to_string(),
         None if is_about_file => String::new(),
         None => shorten(
             &one_line(&shorten(finding.span.of(&document.text), 4 * MAX_IDENTITY_CHARACTERS)),

@@ -99,10 +99,13 @@ impl Applied {
         if must_wait {
             return self.planned.extend(shared);
         }
+        // Insertions at one offset keep the order of their fixes.
+        let latest = std::mem::take(&mut fixes.change);
         for other in shared {
             fixes.count += other.count;
             fixes.change.add(other.change);
         }
+        fixes.change.add(latest);
         self.planned.push(fixes);
     }
 

@@ -21,6 +21,7 @@ use crate::document::Role;
 use crate::host;
 use crate::lint::FixScope;
 use crate::lint::driver::Unit;
+use crate::lint::{levels, rules};
 use crate::text::paths;
 use crate::text::words::{code, count, printable, shorten};
 use crate::workspace::files::SKIPPED_FOLDERS;
@@ -158,7 +159,8 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
         let plan = ScanPlan { checked: vec![skill.root.clone()], ..ScanPlan::default() };
         project.workspace.index = Arc::new(Index::build(&project.workspace, &plan));
     }
-    let scope = CheckScope::of_config(&Settings::load(&project.workspace, file, None));
+    let settings = Settings::load(&project.workspace, file, None);
+    let scope = CheckScope::of_config(&settings);
     if let Some((reason, _)) = report::config_error(project, &scope) {
         return Err(reason);
     }
@@ -169,7 +171,9 @@ fn check(project: &mut Project, unit: &Unit) -> Result<Vec<Diagnostic>> {
     let needs_full_index = |found: &Diagnostic| {
         found.level >= Level::Warning && RULES_NEEDING_FULL_INDEX.contains(&found.rule.name)
     };
-    if found.iter().any(needs_full_index) {
+    if found.iter().any(needs_full_index)
+        || levels::of_rule(rules::DIVERGED_COPY, &settings) != Level::Off
+    {
         scope::index_as_for_check(project, &[file.to_path_buf()])?;
         found = Diagnostic::of_unit(project, unit, FixScope::None);
     }

@@ -105,7 +105,7 @@ impl CheckScope {
         // A guideline's id must be unique in the whole workspace.
         plan.context
             .extend(scope.has_guidelines(&project.workspace).then(|| project.folder.clone()));
-        plan.context.extend(scope.folders_of_comparing_configs(&project.workspace));
+        plan.context.extend(scope.folders_of_comparing_configs(project));
         if plan.context.len() > known {
             fill_index(project, &plan);
         }
@@ -194,7 +194,8 @@ impl CheckScope {
     }
 
     /// The folder of each config with a house rule that looks at all skills, unless that folder is checked anyway.
-    fn folders_of_comparing_configs(&self, workspace: &Workspace) -> Vec<PathBuf> {
+    fn folders_of_comparing_configs(&self, project: &Project) -> Vec<PathBuf> {
+        let workspace = &project.workspace;
         let compares = |config: &ConfigFile| {
             !config.lists.is_empty()
                 || config.rule_names.iter().any(|(name, _)| name == rules::DIVERGED_COPY.name)
@@ -202,11 +203,11 @@ impl CheckScope {
         let configs =
             self.configs().filter(|unit| compares(workspace.document(unit.path()).config()));
         let folders = configs.map(|unit| paths::parent(unit.path()));
-        let is_named = workspace.options.config_file.is_some();
-        folders
-            .filter(|folder| !is_named && !workspace.index.is_checked(folder))
-            .map(PathBuf::from)
-            .collect()
+        // A config that is given by flag may lie anywhere.
+        let folders = folders.map(|folder| {
+            if workspace.options.config_file.is_some() { &project.folder } else { folder }
+        });
+        folders.filter(|folder| !workspace.index.is_checked(folder)).map(PathBuf::from).collect()
     }
 
     /// Only the skill files and the guidelines, for commands that read nothing else.

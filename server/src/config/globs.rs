@@ -13,7 +13,8 @@ pub struct Globs {
     patterns: Arc<[String]>,
     /// `None` if there are no patterns.
     set: Option<Arc<GlobSet>>,
-    exceptions: Option<Arc<GlobSet>>,
+    /// Whether a pattern that starts with `!` is an exception to those before it.
+    has_exceptions: bool,
 }
 
 impl PartialEq for Globs {
@@ -36,20 +37,20 @@ impl Globs {
         Self::compile(patterns, glob)
     }
 
-    /// Like `anchored`. What matches a pattern that starts with `!` does not match.
+    /// Like `anchored`, and `!` starts an exception. The last pattern that matches decides. All patterns must be valid.
     pub fn with_exceptions(patterns: &[String]) -> Self {
-        let rules = patterns.iter().filter(|pattern| !pattern.starts_with('!'));
-        let exceptions = patterns.iter().filter_map(|pattern| pattern.strip_prefix('!'));
-        Self {
-            patterns: patterns.into(),
-            set: glob_set(rules.map(|pattern| glob(pattern))),
-            exceptions: glob_set(exceptions.map(glob)),
-        }
+        let globs =
+            Self::compile(patterns, |pattern| glob(pattern.strip_prefix('!').unwrap_or(pattern)));
+        Self { has_exceptions: patterns.iter().any(|pattern| pattern.starts_with('!')), ..globs }
     }
 
     fn compile(patterns: &[String], parse: fn(&str) -> Result<Glob, globset::Error>) -> Self {
-        let set = glob_set(patterns.iter().map(|pattern| parse(pattern)));
-        Self { patterns: patterns.into(), set, exceptions: None }
+        let set = GlobSet::new(patterns.iter().filter_map(|pattern| parse(pattern).ok())).ok();
+        Self {
+            patterns: patterns.into(),
+            set: set.filter(|set| !set.is_empty()).map(Arc::new),
+            has_exceptions: false,
+        }
     }
 
     pub fn patterns(&self) -> &[String] {
@@ -61,16 +62,16 @@ impl Globs {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        let is_in = |set: &Arc<GlobSet>| {
-            let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-            folders.chain([path]).any(|part| set.is_match(part))
-        };
-        self.set.as_ref().is_some_and(is_in) && !self.exceptions.as_ref().is_some_and(is_in)
+        let Some(set) = &self.set else { return false };
+        let mut parts = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]);
+        if !self.has_exceptions {
+            return parts.any(|part| set.is_match(part));
+        }
+        parts
+            .flat_map(|part| set.matches(part))
+            .max()
+            .is_some_and(|last| !self.patterns[last].starts_with('!'))
     }
-}
-
-fn glob_set(globs: impl Iterator<Item = Result<Glob, globset::Error>>) -> Option<Arc<GlobSet>> {
-    GlobSet::new(globs.flatten()).ok().filter(|set| !set.is_empty()).map(Arc::new)
 }
 
 /// Many lists of patterns. A lookup tries only the lists that share a segment with the path, so

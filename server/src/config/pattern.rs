@@ -1,6 +1,6 @@
 //! A regular expression from the config. The `regex` crate searches in linear time.
 
-use regex::{Regex, RegexBuilder};
+use regex::{Error, Regex, RegexBuilder};
 
 use crate::text::Span;
 
@@ -14,13 +14,15 @@ impl PartialEq for Pattern {
 }
 
 impl Pattern {
-    /// `^` and `$` match at each line. The error is the cause, on one line.
+    /// `^` and `$` match at each line. The error is a message on one line.
     pub fn new(source: &str) -> Result<Self, String> {
-        RegexBuilder::new(source).multi_line(true).build().map(Self).map_err(|error| {
-            let drawing = error.to_string();
-            let cause = drawing.lines().last().unwrap_or_default();
-            cause.trim_start_matches("error: ").trim_end_matches('.').into()
-        })
+        RegexBuilder::new(source).multi_line(true).build().map(Self).map_err(|error| match error {
+        Error::Syntax(drawing) => {
+            let cause = drawing.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            format!("This is not a valid regular expression: {cause}")
+        }
+        _ => r"This regular expression is too large. Repeat less, or repeat a small class such as `[^ \n]` in place of `\S` or `\w`".into(),
+    })
     }
 
     pub fn as_str(&self) -> &str {

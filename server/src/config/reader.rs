@@ -107,11 +107,9 @@ impl TableReader {
 
     pub(super) fn pattern(&mut self, value: &Value) -> Option<Pattern> {
         let source = self.string(value)?;
-        let report = |cause| {
-            let message = format!("This is not a valid regular expression: {cause}");
-            self.problem(value.span().into(), message, None)
-        };
-        Pattern::new(&source).map_err(report).ok()
+        Pattern::new(&source)
+            .map_err(|message| self.problem(value.span().into(), message, None))
+            .ok()
     }
 
     pub(super) fn limit(&mut self, value: &Value) -> Option<usize> {

@@ -8,6 +8,7 @@ use super::finding::{Finding, FindingSink, FixScope};
 use super::fix::{Applicability, Fix};
 use super::heuristics::templates::downgrade_for_templates;
 use super::rule::{Rule, Scope};
+use super::schema_overlap;
 use super::suppress::Suppressions;
 use super::{levels, merge, rules};
 use crate::compat::issues::ClientIssue;
@@ -81,7 +82,7 @@ pub(super) fn internal_error(span: Span, location: &str) -> Finding {
     let message = format!(
         "skill-lsp failed {location}, so this file was not fully checked. Please report it with the file."
     );
-    Finding { topic: Some("failure"), ..Finding::new(rules::INTERNAL_ERROR, span, message) }
+    Finding { topic: Some("failure".into()), ..Finding::new(rules::INTERNAL_ERROR, span, message) }
 }
 
 /// The findings, and the name of the first rule that panicked.
@@ -132,6 +133,7 @@ fn finalize(context: &Context, findings: &mut Vec<Finding>) -> usize {
     if findings.is_empty() {
         return 0;
     }
+    schema_overlap::withhold_violating_fixes(context, findings);
     merge::align(findings);
     downgrade_for_templates(context, findings);
     apply_levels(context.settings, findings);
@@ -142,10 +144,7 @@ fn finalize(context: &Context, findings: &mut Vec<Finding>) -> usize {
     }
     merge::keep_most_severe(&mut suppressed);
     merge::keep_most_severe(findings);
-    merge::keep_one_beside_schema(
-        findings,
-        context.document.frontmatter().map(|frontmatter| frontmatter.open),
-    );
+    schema_overlap::keep_one(context, findings);
     withhold_fixes_if_protected(context, findings);
     for finding in findings {
         let issue = finding.issue_key().and_then(|key| context.client_issues().get(key));
@@ -180,7 +179,7 @@ fn cap(findings: &mut Vec<Finding>) {
     findings.push(Finding {
         level: hidden[0].level,
         is_listed: hidden[0].is_listed,
-        topic: Some("findings"),
+        topic: Some("findings".into()),
         ..counter
     });
 }

@@ -30,7 +30,7 @@ pub struct Finding {
     /// The best first. Empty outside the `FixScope`.
     pub fixes: Vec<Fix>,
     /// Identifies the finding in a baseline, in place of the marked text.
-    pub topic: Option<&'static str>,
+    pub topic: Option<Cow<'static, str>>,
     /// The level in strict mode, if that differs.
     pub(super) strict_level: Option<Level>,
     /// Only strict mode reports the finding.
@@ -198,8 +198,8 @@ impl FindingBuilder<'_> {
         self
     }
 
-    pub fn topic(self, topic: &'static str) -> Self {
-        self.finding.topic = Some(topic);
+    pub fn topic(self, topic: impl Into<Cow<'static, str>>) -> Self {
+        self.finding.topic = Some(topic.into());
         self
     }
 
@@ -207,7 +207,7 @@ impl FindingBuilder<'_> {
     pub fn cause(self, cause: Cause) -> Self {
         self.finding.cause = Some(cause);
         if let Cause::Missing(key) | Cause::Length(key) = cause {
-            self.finding.topic = Some(key);
+            self.finding.topic = Some(key.into());
         }
         self
     }

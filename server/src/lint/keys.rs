@@ -53,6 +53,33 @@ pub fn classify<'a>(yaml: &'a Yaml, settings: &'a Settings) -> Vec<(&'a Entry, K
     yaml.entries().iter().map(|entry| (entry, kind_of(&entry.key))).collect()
 }
 
+/// Each entry under `metadata` that is a typo of an absent key which the schema declares, with that key.
+pub fn misspelled_under_metadata<'a>(
+    yaml: &'a Yaml,
+    settings: &'a Settings,
+) -> Vec<(&'a Entry, &'a str)> {
+    let Some((schema, map)) = settings.house_schema().zip(yaml.get("metadata")) else {
+        return Vec::new();
+    };
+    let declared = schema.keys_under(&["metadata"]);
+    let is_unknown = |entry: &&Entry| {
+        declared.iter().all(|key| key.name != entry.key)
+            && !settings.allows_field(&format!("metadata.{}", entry.key))
+    };
+    let absent = declared.iter().filter(|key| map.entry(&key.name).is_none());
+    absent
+        .filter_map(|key| {
+            Some((
+                map.entries()
+                    .iter()
+                    .filter(|entry| is_near(&entry.key, &key.name))
+                    .find(is_unknown)?,
+                key.name.as_str(),
+            ))
+        })
+        .collect()
+}
+
 fn suggest_declared_key<'a>(key: &str, settings: &'a Settings) -> Option<&'a str> {
     let mut names = settings.house_schema()?.keys_under(&[]).iter().map(|key| key.name.as_str());
     names.find(|name| is_near(key, name))

@@ -2,6 +2,7 @@
 
 use super::example::{SKILL_PATH, Sample};
 use super::rule::Rule;
+use crate::text::paths;
 use crate::text::words::{code, join, printable_lines};
 
 pub fn explain(rule: &Rule) -> String {
@@ -30,7 +31,7 @@ fn show(label: &str, sample: &Sample) -> String {
         Sample::Fields(text) => (String::new(), "yaml", text),
         Sample::Body(text) | Sample::File(SKILL_PATH, text) => (String::new(), "md", text),
         Sample::File(path, text) => {
-            (format!(", in `{path}`"), path.rsplit('.').next().unwrap_or_default(), text)
+            (format!(", in `{path}`"), paths::split_extension(path).1, text)
         }
     };
     format!(

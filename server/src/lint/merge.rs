@@ -1,12 +1,9 @@
-//! Keeps one finding for each cause, where a client's verdict or the repository's schema repeats
-//! what a specific rule reports.
+//! Keeps one finding for each cause, where a client's verdict repeats what a specific rule reports.
 
 use rustc_hash::FxHashMap;
 
 use super::finding::Finding;
-use super::rules;
 use crate::compat::issues::IssueKey;
-use crate::text::Span;
 
 /// Gives each client verdict the span, message and fixes of the specific finding with the same
 /// cause. Levels and suppressions then apply to each finding under its own rule's name.
@@ -50,27 +47,4 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
         }
     }
     verdicts.into_iter().filter_map(|(index, key)| Some((index, *specific.get(&key)?))).collect()
-}
-
-/// Where the repository's schema and a built-in rule mark the same key or value, keeps the more
-/// severe finding, with the fixes of both. At the same level, keeps the built-in one.
-pub fn keep_one_beside_schema(findings: &mut Vec<Finding>, fence: Option<Span>) {
-    let violations: Vec<Finding> =
-        findings.extract_if(.., |finding| finding.rule == rules::SCHEMA_VIOLATION).collect();
-    for mut violation in violations {
-        // The opening fence stands for every missing field.
-        let (span, level) = (violation.span, violation.level);
-        let is_same = |other: &Finding| {
-            rules::LIKE_SCHEMA.contains(&other.rule)
-                && other.span.touches(span)
-                && Some(span) != fence
-        };
-        if !findings.iter().any(|other| is_same(other) && other.level >= level) {
-            for milder in findings.extract_if(.., |other| is_same(other)) {
-                violation.fixes.extend(milder.fixes.into_iter().filter(|fix| fix.files.is_empty()));
-            }
-            violation.fixes.dedup_by(|a, b| a.edits == b.edits);
-            findings.push(violation);
-        }
-    }
 }

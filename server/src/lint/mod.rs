@@ -19,6 +19,7 @@ pub mod portable;
 mod rule;
 pub mod rules;
 
+mod schema_overlap;
 pub mod suppress;
 
 pub use evaluate::check;

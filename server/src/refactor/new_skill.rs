@@ -43,6 +43,9 @@ pub fn create(
     let title = capitalized(&name.replace('-', " "));
     let [name, description] = [name, &description].map(scalar::write);
     let settings = Settings::load(workspace, &skill.file, Some(&skill));
+    if let Some(Err(cause)) = settings.schema.as_deref() {
+        return Err(format!("The repository's schema cannot be used: {cause}."));
+    }
     let (mut fields, mut left_to_do) = (String::new(), Vec::new());
     for part in template::required_fields(&settings) {
         match part {

@@ -58,7 +58,13 @@ fn typed_within(node: &Node, nodes_left: &mut usize) -> Option<Value> {
     if node.is_list() {
         return node.items().iter().map(|item| typed_within(item, nodes_left)).collect();
     } else if !node.is_map() {
-        let other = |text| serde_yaml::from_str(text).unwrap_or_else(|_| Value::from(text));
+        // serde_yaml takes `007` for a string.
+        let other = |text: &str| {
+            text.parse::<i64>()
+                .map(Value::from)
+                .or_else(|_| serde_yaml::from_str(text))
+                .unwrap_or_else(|_| text.into())
+        };
         return Some(node.string().map(Value::from).or(node.text().map(other)).unwrap_or_default());
     }
     let mut map = Map::new();

@@ -17,8 +17,31 @@ pub struct NameList {
 
 /// The lists in `span`, which starts at a heading or at the body.
 pub fn scan(text: &str, span: Span, markdown: &Markdown) -> Vec<NameList> {
-    let mut scanner =
-        Scanner { text, markdown, done: Vec::new(), lists: Vec::new(), columns: Vec::new() };
+    scan_with(leading_name, text, span, markdown)
+}
+
+/// Like `scan`, and a name needs no markup. That is for a file that is known to list skills.
+pub fn scan_with_plain_names(text: &str, span: Span, markdown: &Markdown) -> Vec<NameList> {
+    scan_with(
+        |text, item| leading_name(text, item).or_else(|| plain_name(text, item)),
+        text,
+        span,
+        markdown,
+    )
+}
+
+/// Finds the name in an item, given the whole text and the item.
+type NameReader = fn(&str, &str) -> Option<Mention>;
+
+fn scan_with(read_name: NameReader, text: &str, span: Span, markdown: &Markdown) -> Vec<NameList> {
+    let mut scanner = Scanner {
+        read_name,
+        text,
+        markdown,
+        done: Vec::new(),
+        lists: Vec::new(),
+        columns: Vec::new(),
+    };
     lines_in(text, span).for_each(|line| scanner.read(line));
     let Scanner { mut done, lists, columns, .. } = scanner;
     done.extend(lists.into_iter().map(|(_, list)| list).chain(columns));
@@ -58,6 +81,7 @@ pub fn ends_in_lead(line: &str) -> bool {
 }
 
 struct Scanner<'a> {
+    read_name: NameReader,
     text: &'a str,
     markdown: &'a Markdown,
     done: Vec<NameList>,
@@ -91,7 +115,7 @@ impl Scanner<'_> {
             self.lists.push((line.indent(), self.new_list(line, is_titled)));
         }
         if let Some((_, list)) = self.lists.last_mut() {
-            list.add(self.text, line, item);
+            list.add(line, (self.read_name)(self.text, item));
         }
     }
 
@@ -105,7 +129,7 @@ impl Scanner<'_> {
                 cells.enumerate().map(|cell| self.new_list(line, is_titled(cell))).collect();
         } else if line.text.contains(char::is_alphanumeric) {
             for (column, cell) in self.columns.iter_mut().zip(cells) {
-                column.add(self.text, line, cell);
+                column.add(line, (self.read_name)(self.text, cell));
             }
         }
     }
@@ -132,10 +156,10 @@ impl Scanner<'_> {
 }
 
 impl NameList {
-    fn add(&mut self, text: &str, line: Line, item: &str) {
+    fn add(&mut self, line: Line, name: Option<Mention>) {
         self.span.end = line.end();
         self.item_count += 1;
-        self.names.extend(leading_name(text, item));
+        self.names.extend(name);
     }
 }
 
@@ -176,4 +200,17 @@ fn leading_name(text: &str, item: &str) -> Option<Mention> {
         sigil: Span::locate(text, word)?.start - 1,
         kind: MentionKind::Listed,
     })
+}
+
+/// A word in lower case that is the whole item, a link's label, or stands before a colon or a dash.
+fn plain_name(text: &str, item: &str) -> Option<Mention> {
+    let rest = item.strip_prefix('[').unwrap_or(item);
+    let (word, after) = rest.split_at(rest.find(|c| !is_name_character(c)).unwrap_or(rest.len()));
+    let is_name =
+        word.starts_with(|c: char| c.is_ascii_lowercase()) && !word.contains(char::is_uppercase);
+    let is_closed = after.trim_end().is_empty()
+        || [": ", "](", " - ", " – ", " — "].iter().any(|mark| after.starts_with(mark));
+    let name = Span::locate(text, word)
+        .filter(|_| is_name && is_closed && !after.starts_with("](http"))?;
+    Some(Mention { name, sigil: name.start - 1, kind: MentionKind::Listed })
 }

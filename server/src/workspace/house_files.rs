@@ -9,7 +9,9 @@ use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 
 use super::Workspace;
+use crate::document::Format;
 use crate::document::house_schema::HouseSchema;
+use crate::document::manifest::Manifest;
 use crate::document::{Document, Unreadable};
 use crate::syntax::frontmatter::text_start;
 use crate::text::paths::{self, ENCODED_IN_URI};
@@ -26,6 +28,17 @@ impl Workspace {
         let mut key = config.as_os_str().to_owned();
         key.push(&path);
         self.derived(Path::new(&key), || self.compile_schema(config, &path))
+    }
+
+    /// A file of `listed-in`.
+    pub fn house_list(&self, config: &Path, path: &str) -> Result<Arc<Document>, String> {
+        let list = self.house_file(config, &paths::join(paths::parent(config), path))?;
+        let is_broken =
+            |manifest: &Manifest| !manifest.json.is_object() || manifest.syntax_error.is_some();
+        if list.format == Format::Manifest && is_broken(list.manifest()) {
+            return Err("it is not a valid JSON object".into());
+        }
+        Ok(list)
     }
 
     /// A file that `config` names, unless it lies outside both the workspace and the config's repository.
@@ -47,13 +60,13 @@ impl Workspace {
     }
 
     fn compile_schema(&self, config: &Path, path: &Path) -> LoadedSchema {
-        let schema = self.read_json(config, path)?;
+        let mut schema = self.read_json(config, path)?;
         let top = path.ancestors().last().unwrap_or(path);
         let uri =
             format!("file:///{}", utf8_percent_encode(&paths::relative(top, path), ENCODED_IN_URI));
         let mut folders = vec![("file:///".to_string(), top.to_path_buf())];
-        // An `$id` is often an address, and then a relative `$ref` starts from that address.
-        if let Some((base, _)) = schema["$id"].as_str().and_then(|id| id.rsplit_once('/')) {
+        // A `$ref` may also name a file beside the schema by the address in the schema's `$id`.
+        if let Some((base, _)) = take_id(&mut schema).as_ref().and_then(|id| id.rsplit_once('/')) {
             folders.push((format!("{base}/"), paths::parent(path).into()));
         }
         let workspace = Arc::new(self.clone());
@@ -67,6 +80,12 @@ impl Workspace {
         serde_json::from_str(&text[text_start(text)..])
             .map_err(|error| format!("it is not valid JSON ({error})"))
     }
+}
+
+/// Removes a file's own id, so that a relative `$ref` starts from the file and not from an address.
+fn take_id(schema: &mut Value) -> Option<String> {
+    let keywords = schema.as_object_mut()?;
+    Some(keywords.remove("$id").or_else(|| keywords.remove("id"))?.as_str()?.into())
 }
 
 /// Gives the validator the files that a `$ref` leads to.
@@ -92,8 +111,10 @@ impl Retrieve for SchemaFiles {
             return Err(format!("it refers to {}, and skill-lsp fetches nothing. Keep a copy of that file in the repository, and refer to the copy", code(uri.as_str())).into());
         };
         let shown = code(&paths::relative(paths::parent(&self.config), &path));
-        Ok(workspace
+        let mut schema = workspace
             .read_json(&self.config, &path)
-            .map_err(|cause| format!("it refers to {shown}, but {cause}"))?)
+            .map_err(|cause| format!("it refers to {shown}, but {cause}"))?;
+        take_id(&mut schema);
+        Ok(schema)
     }
 }

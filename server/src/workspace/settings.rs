@@ -182,8 +182,9 @@ impl Settings {
 
     /// Whether some `listed-in` of the config names this file.
     pub fn is_list_of_skills(&self, path: &Path) -> bool {
-        let mut lists = self.config_file().into_iter().flat_map(|file| &file.lists);
-        lists.any(|(list, _)| paths::join(&self.base, list) == path)
+        self.file.as_ref().is_some_and(|file| {
+            file.config().lists.iter().any(|(list, _)| paths::join(file.folder(), list) == path)
+        })
     }
 
     pub fn ignores_reference(&self, path: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::support::Run;
 use crate::support::{
     Editor, MARKETPLACE, NONE, Project, SKILL, apply_text_edits, named_skill, skill,
 };
@@ -218,4 +219,58 @@ fn completions_are_printed_for_the_usual_shells() {
             "{shell}"
         );
     }
+}
+
+#[test]
+fn a_baseline_hides_no_other_missing_field_or_section() {
+    let project = Project::new(&[
+        (CONFIG, &format!("schema = \"{SCHEMA}\"\nrequired-sections = [\"A\", \"B\"]")),
+        (SCHEMA, r#"{ "required": ["sea", "port"] }"#),
+        (SKILL, &skill("sea: a", "# A\n")),
+    ]);
+    project.run("check --write-baseline known.json");
+    project.write(SKILL, skill("port: a", "# B\n"));
+    let expected =
+        ["missing-section", "schema-violation"].map(|rule| format!("{SKILL} {rule} error"));
+    assert_eq!(project.run("check --baseline known.json --json").findings(), expected);
+}
+
+#[test]
+fn the_lists_of_a_named_config_start_from_its_folder() {
+    let project = Project::new(&[
+        ("ci/rules.toml", "listed-in = [\"../README.md\"]"),
+        ("README.md", ""),
+        (SKILL, &skill("", "")),
+    ]);
+    assert_eq!(
+        project.run("check --config ci/rules.toml --json").findings(),
+        [format!("{SKILL} unlisted-skill error")]
+    );
+}
+
+#[test]
+fn a_hook_reports_a_copy_that_has_diverged() {
+    let config = (CONFIG, "rules = { diverged-copy = \"error\" }");
+    let project = Project::new(&[
+        config,
+        (SKILL, &skill("", "")),
+        ("dist/tides/SKILL.md", &skill("", "Old.")),
+    ]);
+    let event = json!({ "tool_name": "Write", "tool_input": { "file_path": project.path(SKILL) } });
+    let run = Run::of(project.command("hook"), event.to_string().as_bytes());
+    assert!(run.status == 2 && run.stderr.contains("diverged-copy"), "{}", run.stderr);
+}
+
+#[test]
+fn a_cache_is_forbidden_unless_git_ignores_it() {
+    let cache = ("skills/tides/scripts/__pycache__/a.pyc", "");
+    let project = Project::new(&[
+        (CONFIG, "forbidden-files = [\"**/*.pyc\"]"),
+        (SKILL, &skill("", "`scripts/a.py`")),
+        ("skills/tides/scripts/a.py", ""),
+        cache,
+    ]);
+    assert_eq!(project.run("check --json").findings(), [format!("{SKILL} forbidden-file error")]);
+    project.write(".gitignore", "__pycache__/");
+    assert_eq!(project.run("check --json").findings(), NONE);
 }

@@ -47,13 +47,15 @@ pub fn run(global: &GlobalArgs, args: &PackArgs) -> Result<Status> {
         voided_signature: None,
         report: Report::new(1, Vec::new()),
     };
-    if outcome.contents.refusals.is_empty() {
+    let broken = if settings.file.is_some() {
+        verify::broken_house_rules(global, &skill)?
+    } else {
+        Vec::new()
+    };
+    if !broken.is_empty() {
+        outcome.report = Report::new(1, broken);
+    } else if outcome.contents.refusals.is_empty() {
         verify::rewrite_and_check(&mut outcome, &skill, &project.workspace, &args.drop);
-    }
-    if settings.file.is_some() {
-        let mut found = verify::broken_house_rules(global, &skill)?;
-        found.append(&mut outcome.report.diagnostics);
-        outcome.report = Report::new(1, found);
     }
     outcome.report.exit_status()?;
     if outcome.status() == Status::Passed {

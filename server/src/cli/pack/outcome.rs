@@ -8,6 +8,7 @@ use crate::cli::report::json::envelope;
 use crate::cli::report::{Report, human};
 use crate::cli::{Result, Status};
 use crate::config::Level;
+use crate::lint::rules;
 use crate::spec::client::Client;
 use crate::text::words::{code, count, join, printable, thousands};
 
@@ -114,7 +115,11 @@ impl PackResult {
 
     fn headline(&self) -> String {
         let (target, errors) = (self.target.label, self.report.count(Level::Error));
-        if errors > 0 {
+        if errors > 0
+            && self.report.diagnostics.iter().all(|found| rules::HOUSE.contains(&found.rule))
+        {
+            "Nothing was written, since the skill breaks the repository's rules.".into()
+        } else if errors > 0 {
             format!(
                 "Nothing was written: the zip for {target} would have {}.\nThe lines above are those of the zip, which is checked with --strict and for that client.",
                 count(errors, "error")

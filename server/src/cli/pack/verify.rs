@@ -75,13 +75,13 @@ pub fn rewrite_and_check(
     }
 }
 
-/// The errors and warnings of the repository's own rules. They are about the source, not the packed copy.
+/// The errors by the repository's own rules. They are about the source, not the packed copy.
 pub fn broken_house_rules(global: &GlobalArgs, skill: &Skill) -> Result<Vec<Diagnostic>> {
     let mut project = Project::open(global, Config::default())?;
     scope::index_as_for_check(&mut project, std::slice::from_ref(&skill.file))?;
     let mut found = Diagnostic::of_unit(&project, &Unit::Skill(skill.clone()), FixScope::None);
     found.retain(|diagnostic| {
-        rules::HOUSE.contains(&diagnostic.rule) && diagnostic.level >= Level::Warning
+        rules::HOUSE.contains(&diagnostic.rule) && diagnostic.level == Level::Error
     });
     Ok(found)
 }

@@ -4,10 +4,14 @@
 
 use serde_json::Value;
 
-use crate::config::Pattern;
 use crate::spec::shape::{Key, Shape, list};
 use crate::syntax::data::texts;
 use crate::syntax::yaml::scalar;
+use jsonschema::Validator;
+use rustc_hash::FxHashSet;
+use serde_json::json;
+
+const DEPENDENCIES: [&str; 3] = ["dependentRequired", "dependentSchemas", "dependencies"];
 
 /// The keys that a value may have, in the order of their declaration.
 pub fn keys(schemas: &[&Value]) -> Vec<Key> {
@@ -18,9 +22,23 @@ pub fn keys(schemas: &[&Value]) -> Vec<Key> {
         .filter_map(|part| part["properties"].as_object())
         .flat_map(|properties| properties.keys().map(String::as_str))
         .collect();
-    names.extend(possible.iter().flat_map(|part| texts(&part["required"])));
+    for part in &possible {
+        // A key that a condition asks about is meant to be there at times.
+        let conditions = parts(&Vec::from_iter(part.get("if")), true);
+        let asked = conditions
+            .iter()
+            .filter_map(|own| own["properties"].as_object())
+            .flat_map(|own| own.keys());
+        names.extend(asked.map(String::as_str));
+        names.extend(conditions.iter().chain([part]).flat_map(|own| texts(&own["required"])));
+        for (key, needed) in
+            DEPENDENCIES.iter().filter_map(|keyword| part[keyword].as_object()).flatten()
+        {
+            names.extend([key.as_str()].into_iter().chain(texts(needed)));
+        }
+    }
 
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     let key = |name: &str| {
         let [always, ever] = [&certain, &possible].map(|parts| {
             Vec::from_iter(parts.iter().filter_map(|part| part["properties"].get(name)))
@@ -42,16 +60,41 @@ pub fn keys(schemas: &[&Value]) -> Vec<Key> {
     names.into_iter().filter(|name| seen.insert(*name)).filter_map(key).collect()
 }
 
-pub fn key_patterns(schema: &Value) -> Vec<Pattern> {
-    let parts = parts(&[schema], true);
-    let all = parts.iter().filter_map(|part| part["patternProperties"].as_object()).flatten();
-    all.filter(|(_, schema)| **schema != false)
-        .filter_map(|(source, _)| Pattern::new(source).ok())
+pub fn key_patterns(schema: &Value) -> Vec<Validator> {
+    pattern_properties(&parts(&[schema], true))
+        .filter(|(_, schema)| **schema != false)
+        .filter_map(|(pattern, _)| matcher(pattern))
         .collect()
 }
 
+pub fn metadata_patterns(schema: &Value) -> Vec<Validator> {
+    let metadata = Vec::from_iter(
+        parts(&[schema], true).iter().filter_map(|part| part["properties"].get("metadata")),
+    );
+    let parts = parts(&metadata, true);
+    let others = parts.iter().filter_map(|part| Some(("", part.get("additionalProperties")?)));
+    let typed = pattern_properties(&parts)
+        .chain(others)
+        .filter(|(_, schema)| !matches!(shape(&[schema]), Shape::Any));
+    typed.filter_map(|(pattern, _)| matcher(pattern)).collect()
+}
+
+fn pattern_properties<'a>(parts: &[&'a Value]) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    let all = parts.iter().filter_map(|part| part["patternProperties"].as_object()).flatten();
+    all.map(|(pattern, schema)| (pattern.as_str(), schema))
+}
+
+fn matcher(pattern: &str) -> Option<Validator> {
+    jsonschema::validator_for(&json!({ "pattern": pattern })).ok()
+}
+
+/// The value as it can be written anywhere, also between brackets.
 pub fn as_yaml(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), scalar::write)
+    match value.as_str() {
+        Some(text) if text.contains([',', '[', ']', '{', '}']) => scalar::quote(text),
+        Some(text) => scalar::write(text),
+        None => value.to_string(),
+    }
 }
 
 fn shape(schemas: &[&Value]) -> Shape {
@@ -66,7 +109,17 @@ fn shape(schemas: &[&Value]) -> Shape {
         }
     }
     if !choices.is_empty() {
-        return Shape::OneOf(choices);
+        let mut branches = parts
+            .iter()
+            .flat_map(|part| ["anyOf", "oneOf"].map(|keyword| part[keyword].as_array()))
+            .flatten()
+            .flatten();
+        let is_open = branches.any(|branch| branch.get("enum").or(branch.get("const")).is_none());
+        return if is_open {
+            Shape::Either(vec![Shape::OneOf(choices), Shape::Any])
+        } else {
+            Shape::OneOf(choices)
+        };
     }
     let mut types: Vec<&str> = parts.iter().flat_map(|part| texts(&part["type"])).collect();
     types.extend(first(&parts, "properties").or(first(&parts, "required")).map(|_| "object"));
@@ -99,9 +152,7 @@ fn parts<'a>(schemas: &[&'a Value], with_conditional: bool) -> Vec<&'a Value> {
         if with_conditional {
             all.extend(items(&part["anyOf"]).chain(items(&part["oneOf"])));
             all.extend(["then", "else"].into_iter().filter_map(|keyword| part.get(keyword)));
-            let dependent = ["dependentSchemas", "dependencies"]
-                .into_iter()
-                .filter_map(|keyword| part[keyword].as_object());
+            let dependent = DEPENDENCIES.iter().filter_map(|keyword| part[keyword].as_object());
             all.extend(dependent.flat_map(|schemas| schemas.values()));
         }
         next += 1;

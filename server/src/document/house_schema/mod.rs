@@ -10,16 +10,19 @@ use jsonschema::{ReferencingError, Retrieve, ValidationError, Validator};
 use serde_json::Value;
 pub use violations::{Violation, ViolationKind, is_near};
 
-use crate::config::Pattern;
 use crate::spec::shape::{Key, Shape};
 use crate::text::words::{code, one_line, printable, shorten};
 
 pub struct HouseSchema {
     validator: Validator,
+    /// The schema with what each `$ref` leads to in its place.
+    inlined: Value,
     /// The declared keys, as a `Shape::Map`.
     fields: Shape,
-    /// The top-level `patternProperties`.
-    key_patterns: Vec<Pattern>,
+    /// Each accepts the top-level keys of one of the `patternProperties`.
+    key_patterns: Vec<Validator>,
+    /// The same for the keys under `metadata` that are given a type.
+    metadata_patterns: Vec<Validator>,
 }
 
 impl HouseSchema {
@@ -39,6 +42,8 @@ impl HouseSchema {
             validator,
             fields: Shape::Map(fields::keys(&[&inlined])),
             key_patterns: fields::key_patterns(&inlined),
+            metadata_patterns: fields::metadata_patterns(&inlined),
+            inlined,
         })
     }
 
@@ -52,16 +57,28 @@ impl HouseSchema {
         self.keys_under(parents).iter().find(|key| key.name == *last)
     }
 
+    /// The `description` nearest to the keyword that failed, within the schema of its field.
+    fn advice(&self, error: &ValidationError) -> Option<&str> {
+        let path = error.evaluation_path().as_str().replace("/$ref", "");
+        let field_start = path.rfind("/properties/").map_or(0, |at| at + "/properties".len());
+        let parents = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
+        parents
+            .take_while(|parent| parent.len() > field_start)
+            .find_map(|parent| self.inlined.pointer(parent)?["description"].as_str())
+    }
+
     /// `key` is a top-level key, or `metadata.KEY`, which counts only if its type is declared.
     pub fn declares(&self, key: &str) -> bool {
+        let matches = |patterns: &[Validator], key: &str| {
+            patterns.iter().any(|pattern| pattern.is_valid(&key.into()))
+        };
         match key.strip_prefix("metadata.") {
-            Some(nested) => self
-                .key_at(&["metadata", nested])
-                .is_some_and(|key| !matches!(key.shape, Shape::Any)),
-            None => {
-                self.key_at(&[key]).is_some()
-                    || self.key_patterns.iter().any(|pattern| pattern.is_match(key))
+            Some(nested) => {
+                self.key_at(&["metadata", nested])
+                    .is_some_and(|key| !matches!(key.shape, Shape::Any))
+                    || matches(&self.metadata_patterns, nested)
             }
+            None => self.key_at(&[key]).is_some() || matches(&self.key_patterns, key),
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::syntax::data;
 use crate::syntax::yaml::{self, Entry, Node};
 use crate::text::words::{code, only, thousands};
 use crate::text::{Edit, Span, typos};
+use rustc_hash::FxHashSet;
 
 pub struct Violation<'a> {
     pub span: Span,
@@ -26,6 +27,9 @@ pub struct Violation<'a> {
 pub enum ViolationKind<'a> {
     /// A required key is absent from this map. The path is that of the key.
     Missing(Option<&'a Node>, Vec<String>),
+    /// The value at this path is too long.
+    TooLong(String),
+    WrongType(Option<MismatchFix>),
     Other(Option<MismatchFix>),
 }
 
@@ -65,6 +69,11 @@ impl HouseSchema {
         // A misspelled key is both missing and unknown.
         found.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
         found.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+        // The list of allowed values tells their type too.
+        let is_type = |own: &Violation| matches!(own.kind, ViolationKind::WrongType(_));
+        let others: FxHashSet<Span> =
+            found.iter().filter(|own| !is_type(own)).map(|own| own.span).collect();
+        found.retain(|own| !is_type(own) || !others.contains(&own.span));
         found
     }
 }
@@ -106,13 +115,51 @@ impl<'a> Collector<'a> {
                     );
                 }
             }
-            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
-                match meant_branch(error, context) {
-                    Some(branch) => branch.iter().for_each(|error| self.add(error)),
-                    None => self.add_wrong_value(&subject, error),
-                }
+            Kind::AnyOf { context } | Kind::OneOfNotValid { context }
+                if wording::choices(error).is_none() =>
+            {
+                self.add_alternatives(error, context)
             }
-            _ => self.add_wrong_value(&subject, error),
+            _ => self.add_wrong_value(error, wording::choices(error)),
+        }
+    }
+
+    /// Reports on the one alternative that the value's type, or a field that tells them apart, selects.
+    fn add_alternatives(
+        &mut self,
+        error: &ValidationError,
+        branches: &[Vec<ValidationError<'static>>],
+    ) {
+        let is_wrong_type = |own: &ValidationError| {
+            matches!(own.kind(), Kind::Type { .. }) && own.instance_path() == error.instance_path()
+        };
+        let mut branches: Vec<_> =
+            branches.iter().filter(|errors| !errors.iter().any(is_wrong_type)).collect();
+        let is_choice_like = |own: &ValidationError, other: &ValidationError| {
+            own.instance_path() == other.instance_path() && wording::choices(own).is_some()
+        };
+        let all = || branches.iter().copied().flatten();
+        let refusing = |field: &ValidationError| {
+            branches
+                .iter()
+                .filter(|errors| errors.iter().any(|own| is_choice_like(own, field)))
+                .count()
+        };
+        if let Some(field) = all().find(|own| {
+            is_choice_like(own, own) && branches.len() > 1 && refusing(own) + 1 >= branches.len()
+        }) {
+            if refusing(field) == branches.len() {
+                let choices = all()
+                    .filter(|own| is_choice_like(own, field))
+                    .filter_map(wording::choices)
+                    .flatten();
+                return self.add_wrong_value(field, Some(choices.collect()));
+            }
+            branches.retain(|errors| !errors.iter().any(|own| is_choice_like(own, field)));
+        }
+        match branches[..] {
+            [meant] => meant.iter().for_each(|error| self.add(error)),
+            _ => self.add_wrong_value(error, None),
         }
     }
 
@@ -185,55 +232,68 @@ impl<'a> Collector<'a> {
         self.push(entry.key_span, message, Some(MismatchFix::Use(yaml::scalar::write(meant))));
     }
 
-    fn add_wrong_value(&mut self, subject: &Subject<'a>, error: &ValidationError) {
-        let demand =
-            wording::demand(error).unwrap_or("have one of the forms that the schema allows".into());
+    /// `choices` are the allowed values, if the schema lists them.
+    fn add_wrong_value(&mut self, error: &ValidationError, choices: Option<Vec<&Value>>) {
+        let subject = self.locate(error);
+        let demand = choices
+            .as_ref()
+            .map(|choices| format!("be {}", wording::list_choices(choices)))
+            .or_else(|| wording::demand(error));
+        let demand = demand.unwrap_or("have one of the forms that the schema allows".into());
         let (found, repair) =
-            subject.node.map(|node| self.compare(node, error)).unwrap_or_default();
+            subject.node.map(|node| self.compare(node, error, choices)).unwrap_or_default();
         let is_marked_at_key = |node: &Node| {
             node.span.is_empty()
                 || (node.scalar().is_none() && !node.is_flow())
                 || subject.path.is_empty()
         };
-        let span = subject
-            .node
-            .filter(|node| !is_marked_at_key(node))
-            .map_or(subject.key_span, |node| node.span);
-        let doc =
-            self.schema.key_at(&subject.path).map(|key| &*key.doc).filter(|_| repair.is_none());
-        let message = format!("{} must {demand}{found}", subject.name());
-        self.found.push(Violation { span, message, kind: ViolationKind::Other(repair), doc });
+        self.found.push(Violation {
+            span: subject
+                .node
+                .filter(|node| !is_marked_at_key(node))
+                .map_or(subject.key_span, |node| node.span),
+            message: format!("{} must {demand}{found}", subject.name()),
+            doc: self.schema.advice(error).filter(|_| repair.is_none()),
+            kind: match error.kind() {
+                Kind::MaxLength { .. } => ViolationKind::TooLong(subject.path.join(".")),
+                Kind::Type { .. } => ViolationKind::WrongType(repair),
+                _ => ViolationKind::Other(repair),
+            },
+        });
     }
 
     /// A clause about the value as it is, and the repair of a near miss.
-    fn compare(&self, node: &Node, error: &ValidationError) -> (String, Option<MismatchFix>) {
-        let misread = || format!(", but YAML reads this as {}", node.describe());
+    fn compare(
+        &self,
+        node: &Node,
+        error: &ValidationError,
+        choices: Option<Vec<&Value>>,
+    ) -> (String, Option<MismatchFix>) {
+        let misread = || {
+            format!(
+                ", but YAML reads this as {}",
+                if node.string().is_some() { "a string" } else { node.describe() }
+            )
+        };
         let text = node.text().unwrap_or_default();
         if node.is_null() {
             return (", but it is empty".into(), None);
-        } else if let Some(choices) = wording::choices(error).filter(|_| node.scalar().is_some()) {
-            let spellings: Vec<String> = choices
-                .iter()
-                .map(|choice| choice.as_str().map_or_else(|| choice.to_string(), String::from))
-                .collect();
-            let meant = typos::nearest(text, spellings.iter().map(String::as_str));
-            // Another number is another value, and no slip.
-            let meant = meant.filter(|meant| {
-                *meant == text
-                    || meant
-                        .chars()
-                        .filter(char::is_ascii_digit)
-                        .eq(text.chars().filter(char::is_ascii_digit))
+        } else if let Some(choices) = choices.filter(|_| node.scalar().is_some()) {
+            let spelling =
+                |choice: &Value| choice.as_str().map_or_else(|| choice.to_string(), String::from);
+            let same = choices.iter().find(|choice| spelling(choice) == text);
+            let meant = same.or_else(|| {
+                only(choices.iter().filter(|choice| is_near_value(text, &spelling(choice))))
             });
-            let choice = spellings
-                .iter()
-                .position(|own| Some(own.as_str()) == meant)
-                .map(|index| as_yaml(choices[index]));
-            let found =
-                if meant == Some(text) { misread() } else { format!(", not {}", code(text)) };
-            return (found, choice.map(MismatchFix::Use));
+            let found = if same.is_some() { misread() } else { format!(", not {}", code(text)) };
+            return (found, meant.map(|choice| MismatchFix::Use(as_yaml(choice))));
         }
         match error.kind() {
+            Kind::Type { .. }
+                if error.instance().is_f64() && wording::allows_type(error, &0.into()) =>
+            {
+                (format!(", not {}", code(text)), None)
+            }
             Kind::Type { .. } => (misread(), self.retype(node, error)),
             Kind::MinLength { .. } | Kind::MaxLength { .. } => {
                 (format!(", but has {}", thousands(text.chars().count())), None)
@@ -249,6 +309,11 @@ impl<'a> Collector<'a> {
                 .filter(|_| wording::allows_type(error, &Value::from("")))
                 .map(MismatchFix::Quote);
         };
+        if let Some(switch) =
+            node.lenient_bool().filter(|_| wording::allows_type(error, &true.into()))
+        {
+            return Some(MismatchFix::Use(switch.to_string()));
+        }
         let bare: Value =
             string.parse().ok().filter(|bare: &Value| bare.is_number() || bare.is_boolean())?;
         wording::allows_type(error, &bare)
@@ -276,7 +341,18 @@ impl Subject<'_> {
 
 /// Whether `written` is a slip for the key `meant`. In a short key, one other letter makes another word.
 pub fn is_near(written: &str, meant: &str) -> bool {
-    typos::is_typo_of(written, meant) || typos::is_swap(written, meant)
+    let is_long_and_close = meant.len() >= 8
+        && !meant.contains(char::is_numeric)
+        && typos::edit_distance(written, meant, 1).is_some();
+    typos::is_typo_of(written, meant) || typos::is_swap(written, meant) || is_long_and_close
+}
+
+/// Like `is_near`, and one other letter counts too, since the value is wrong anyway. Another digit does not.
+fn is_near_value(written: &str, meant: &str) -> bool {
+    let is_one_letter_off =
+        typos::edit_distance(&written.to_lowercase(), &meant.to_lowercase(), 1).is_some();
+    let is_slip = is_near(written, meant) || (meant.len() > 3 && is_one_letter_off);
+    written.eq_ignore_ascii_case(meant) || (is_slip && !meant.contains(char::is_numeric))
 }
 
 /// The keys that a `not` forbids, each on its own.
@@ -286,17 +362,4 @@ fn forbidden_keys(not: &Value) -> Vec<&str> {
         .iter()
         .map(|branch| branch.as_object().filter(|keywords| keywords.len() == 1)?.get("required"));
     bare.map(|required| only(data::texts(required?))).collect::<Option<_>>().unwrap_or_default()
-}
-
-/// The errors of the one alternative that has the value's type, and that no `const` rules out.
-fn meant_branch<'e>(
-    error: &ValidationError,
-    branches: &'e [Vec<ValidationError<'static>>],
-) -> Option<&'e [ValidationError<'static>]> {
-    let rules_out = |own: &ValidationError| match own.kind() {
-        Kind::Type { .. } => own.instance_path() == error.instance_path(),
-        kind => matches!(kind, Kind::Constant { .. }),
-    };
-    let meant = only(branches.iter().filter(|errors| !errors.iter().any(rules_out)));
-    meant.filter(|_| wording::choices(error).is_none()).map(Vec::as_slice)
 }

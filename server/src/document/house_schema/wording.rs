@@ -79,7 +79,7 @@ pub fn choices<'a>(error: &'a ValidationError) -> Option<Vec<&'a Value>> {
     }
 }
 
-fn list_choices(choices: &[&Value]) -> String {
+pub fn list_choices(choices: &[&Value]) -> String {
     let mut listed: Vec<String> =
         choices.iter().take(MAX_CHOICES_LISTED).map(|choice| value(choice)).collect();
     if choices.len() > MAX_CHOICES_LISTED {

@@ -80,7 +80,13 @@ pub fn complete(file: &FileContext, context: &YamlContext) -> Vec<Completion> {
 fn declared_choices(text: &str, typed: Span, word: Span, choices: &[&str]) -> Vec<Completion> {
     let item = typed.of(text).rsplit([',', '[']).next().unwrap_or_default().trim_start();
     let unquoted = item.trim_start_matches(['"', '\'']);
-    let span = Span::new(typed.end - unquoted.len(), word.end);
+    let start = typed.end - unquoted.len();
+    let written = choices
+        .iter()
+        .map(|choice| choice.trim_matches('"'))
+        .filter(|label| text[start..].starts_with(label));
+    let span =
+        Span::new(start, written.map(|label| start + label.len()).fold(word.end, usize::max));
     let complete = |choice: &&str| {
         let label = choice.trim_matches('"');
         let text = if unquoted.len() < item.len() { label } else { choice };

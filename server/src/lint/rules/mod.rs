@@ -34,6 +34,7 @@ pub(super) static CLIENT_DEGRADES: &Rule = &clients::client_degrades::RULE;
 pub static CLIENT_FIELD: &Rule = &clients::client_field::RULE;
 pub static DIVERGED_COPY: &Rule = &house::diverged_copy::RULE;
 pub(super) static SCHEMA_VIOLATION: &Rule = &house::schema_violation::RULE;
+pub(super) static FIELD_LENGTH: &Rule = &fields::field_length::RULE;
 pub static INTERNAL_ERROR: &Rule = &file::internal_error::RULE;
 pub static INVALID_CONFIG: &Rule = &workspace::invalid_config::RULE;
 pub static LIMIT_EXCEEDED: &Rule = &file::limit_exceeded::RULE;
@@ -79,18 +80,22 @@ pub static HOUSE: &[&Rule] = &[
     DIVERGED_COPY,
 ];
 
-/// Rules that judge a key or a value, as a schema may.
-pub(super) static LIKE_SCHEMA: &[&Rule] = &[
-    &fields::missing_field::RULE,
-    &fields::field_type::RULE,
-    &fields::field_length::RULE,
-    &fields::invalid_name::RULE,
+/// Rules whose fixes move a field or change its type.
+pub(super) static RESHAPING_FIELDS: &[&Rule] = &[
     UNKNOWN_FIELD,
-    &fields::misspelled_field::RULE,
     &fields::metadata_value::RULE,
     &fields::allowed_tools_form::RULE,
     CLIENT_FIELD,
     &clients::client_field_value::RULE,
+];
+
+/// The other rules that judge a key or a value, as a schema may.
+pub(super) static JUDGING_FIELDS: &[&Rule] = &[
+    &fields::missing_field::RULE,
+    &fields::field_type::RULE,
+    FIELD_LENGTH,
+    &fields::invalid_name::RULE,
+    &fields::misspelled_field::RULE,
     &frontmatter::truncated_value::RULE,
 ];
 
@@ -110,7 +115,7 @@ pub static ALL: &[&Rule] = &[
     &frontmatter::truncated_value::RULE,
     &fields::missing_field::RULE,
     &fields::field_type::RULE,
-    &fields::field_length::RULE,
+    FIELD_LENGTH,
     &fields::invalid_name::RULE,
     &fields::name_mismatch::RULE,
     &fields::duplicate_name::RULE,

@@ -14,6 +14,7 @@ use crate::text::words::code;
 use crate::workspace::Workspace;
 use crate::workspace::files::Extent;
 use crate::workspace::settings::Settings;
+use rustc_hash::FxHashSet;
 
 pub const SCHEMA_FILE: &str = "skill.schema.json";
 
@@ -64,6 +65,9 @@ pub fn create(workspace: &Workspace, root: &Path) -> Result<Change> {
         target_lists.push(Vec::from_iter(settings.targets().iter().map(|target| target.id)));
     }
     target_lists.dedup();
+    // The copies of one skill do not make a field a shared one.
+    let mut seen = FxHashSet::default();
+    frontmatters.retain(|fields| seen.insert(fields.to_string()));
 
     let targets = match &target_lists[..] {
         [same] if !same.is_empty() => format!("# The clients that every skill must work in.\ntargets = {}", json!(same).to_string().replace(',', ", ")),

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::document::house_schema::is_near;
 use crate::spec::client_fields::{CLIENT_FIELDS, client_field};
 use crate::spec::fields::{FIELDS, field};
+use crate::text::typos::letters;
 
 const MIN_SKILLS_TO_DECLARE: usize = 2;
 const MIN_SKILLS_TO_REQUIRE: usize = 3;
@@ -55,19 +56,14 @@ pub fn declare(maps: &[&Value], is_top_level: bool, schema: &mut Value) {
 
 /// Whether the key is a slip for a built-in key, or for one that far more skills have.
 fn is_typo(key: &str, uses: &BTreeMap<&str, Vec<&Value>>, is_top_level: bool) -> bool {
-    let built_in = FIELDS
+    let of_built_in = || {
+        FIELDS.iter().any(|own| is_near(key, &own.name) && key.strip_suffix('s') != Some(&own.name))
+            || CLIENT_FIELDS.iter().any(|own| letters(key) == letters(&own.name))
+    };
+    let of_usual = uses
         .iter()
-        .chain(&*CLIENT_FIELDS)
-        .map(|own| own.name.as_str())
-        .filter(|_| is_top_level && client_field(key).is_none());
-    let usual = uses
-        .iter()
-        .filter(|(_, values)| values.len() >= 10 * uses[key].len())
-        .map(|(other, _)| *other);
-    field(key).is_none()
-        && built_in.chain(usual).any(|other| {
-            other != key && is_near(key, other) && other.strip_suffix('s') != Some(key)
-        })
+        .any(|(other, values)| values.len() >= 10 * uses[key].len() && is_near(key, other));
+    field(key).or(client_field(key)).is_none() && (of_usual || (is_top_level && of_built_in()))
 }
 
 /// `None` for a key that the built-in rules should go on judging.
@@ -81,11 +77,7 @@ fn declaration(key: &str, values: &[&Value], is_top_level: bool) -> Option<Value
         (true, Some(_)) => {}
         (true, None) if client_field(key).is_some() => {}
         // A number under `metadata` is a slip, whereas a list or a map is meant.
-        (false, _)
-            if values
-                .iter()
-                .any(|value| !value.is_string() && !value.is_array() && !value.is_object()) =>
-        {
+        (false, _) if values.iter().any(|value| value.is_number() || value.is_boolean()) => {
             return None;
         }
         _ => match closed_set(key, values) {
@@ -119,6 +111,9 @@ fn closed_set<'a>(key: &str, values: &[&'a Value]) -> Option<Vec<&'a str>> {
     }
     let is_closed = (2..=MAX_CHOICES).contains(&counts.len())
         && counts.values().all(|count| *count >= MIN_USES_OF_CHOICE)
-        && !OPEN_SETS.iter().any(|open| key.to_lowercase().contains(open));
+        && !key
+            .to_lowercase()
+            .split(['-', '_', ' '])
+            .any(|word| OPEN_SETS.contains(&word.trim_end_matches('s')));
     is_closed.then(|| counts.into_keys().collect())
 }

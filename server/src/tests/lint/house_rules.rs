@@ -54,6 +54,12 @@ fn globs_of_files_start_at_the_skills_folder() {
         with_files("forbidden-files = [\"**/README.md\"]", &[nested]),
         ["forbidden-file error: "]
     );
+
+    let flat = "forbidden-files = [\"*\", \"!SKILL.md\", \"!references\", \"*/*/*\"]";
+    assert_eq!(
+        with_files(flat, &[nested, ("skills/tides/references/a/b.txt", "")]),
+        ["forbidden-file error: "]
+    );
     let only = "forbidden-files = [\"*\", \"!SKILL.md\", \"!references\"]";
     assert_eq!(
         with_files(only, &[nested, ("skills/tides/a/b.png", "")]),
@@ -121,15 +127,23 @@ fn a_readme_lists_every_skill_and_none_that_is_gone() {
     for listing in ["- waves", "- `/waves`", "\n| a | Waves |", "- [Sea](skills/waves/SKILL.md)"] {
         assert_eq!(check(listing), NONE, "{listing}");
     }
-    for other in
-        ["- `microwaves`", "- `waves-old` and more", "\nMind the waves.", "\n<!-- - waves -->"]
-    {
+    for other in [
+        "- `microwaves`",
+        "- `waves-old` and more",
+        "\nMind the waves.",
+        "\nWaves are high.",
+        "- [a](waves/a.waves)",
+        "\n<!-- - waves -->",
+    ] {
         assert_eq!(check(other), ["unlisted-skill error: waves"], "{other}");
     }
-    assert_eq!(
-        check("\nOurs:\n\n- `tides`\n- `waves`\n- `berths`"),
-        ["stale-listing error: berths"]
-    );
+    for list in [
+        "- `tides`\n- `waves`\n- `berths`",
+        "- tides: a\n- waves: b\n- [berths](#berths)",
+        "| Name |\n|---|\n| tides |\n| waves |\n| berths |",
+    ] {
+        assert_eq!(check(&format!("\nOurs:\n\n{list}")), ["stale-listing error: berths"]);
+    }
     assert_eq!(
         check("\nOurs:\n\n- `tides`\n- `waves`\n- [`berths`](skills/berths)"),
         ["broken-skill-link error: skills/berths"]
@@ -147,9 +161,23 @@ fn a_manifest_leads_to_every_skill_and_to_none_that_is_gone() {
         let text = if path == PLUGIN { plugin } else { market }.to_string();
         with_files(&format!("listed-in = [\"{path}\"]"), &[(path, &text)])
     };
+    let market = json!({ "name": "harbour", "owner": { "name": "Harbour" }, "plugins": [{ "name": "sea", "source": "./" }] }).to_string();
+    let (config, berths) =
+        (format!("listed-in = [\"{MARKETPLACE}\"]"), named_skill("berths", "", ""));
+    let files = [
+        (MARKETPLACE, market.as_str()),
+        ("more/berths/SKILL.md", &berths),
+        (PLUGIN, r#"{ "name": "sea", "skills": "./more" }"#),
+    ];
+    assert!(with_files(&config, &files[..2]).contains(&"unlisted-skill error: berths".into()));
+    assert_eq!(with_files(&config, &files), NONE);
     for path in [MARKETPLACE, PLUGIN] {
         assert_eq!(check(path, json!(["./skills"])), NONE);
         assert_eq!(check(path, json!(["./skills/tides"])), ["unlisted-skill error: waves"]);
+        assert_eq!(
+            check(path, json!(["./skills/tides", "./skills/wavse"])),
+            ["broken-manifest-path error: ./skills/wavse"]
+        );
         assert_eq!(
             check(path, json!(["./skills", "./more"])),
             ["broken-manifest-path error: ./more"]

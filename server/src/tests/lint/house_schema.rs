@@ -35,6 +35,11 @@ fn a_wrong_value_is_marked_and_worded_by_its_keyword() {
             "north sea",
             "north sea",
         ),
+        (json!({ "enum": ["stable"] }), "unstable", "unstable"),
+        (json!({ "type": "string", "enum": ["north"] }), "3", "3"),
+        (json!({ "type": "boolean" }), "yes", "yes"),
+        (json!({ "type": "integer" }), "1.5", "1.5"),
+        (json!({ "items": { "enum": ["north, west"] } }), "[north west]", "north west"),
         (json!({ "type": "string" }), "1.10", "1.10"),
         (json!({ "type": "string" }), "", "sea"),
         (json!({ "type": "integer" }), "\"3\"", "\"3\""),
@@ -45,6 +50,11 @@ fn a_wrong_value_is_marked_and_worded_by_its_keyword() {
             "Baltic",
         ),
         (json!({ "not": { "pattern": "TODO" } }), "TODO", "TODO"),
+        (
+            json!({ "allOf": [{ "minLength": 1, "description": "Other." }, { "pattern": "z", "description": "Add a z." }] }),
+            "a",
+            "a",
+        ),
         (json!({ "maxLength": 3 }), "északi", "északi"),
         (json!({ "format": "date" }), "31.12.2030", "31.12.2030"),
         (json!({ "minimum": 3 }), "0x2", "0x2"),
@@ -87,7 +97,11 @@ fn a_key_that_is_missing_misspelled_or_forbidden_is_one_error() {
     }
     let nested = json!({ "properties": { "metadata": { "required": ["version"], "properties": { "version": { "const": "1.0" } } } } });
     assert_eq!(marked(&nested, "metadata:\n  author: Ann"), ["metadata"]);
-    let optional = json!({ "properties": { "season": {} } });
+    let optional = json!({ "properties": { "season": {}, "metadata": { "properties": { "source_book": {} } } } });
+    assert_eq!(
+        against(&optional, &skill("metadata:\n  source_bok: a", "")),
+        ["misspelled-field warning: source_bok"]
+    );
     assert_eq!(
         against(&optional, &skill("seasno: spring", "")),
         ["misspelled-field warning: seasno"]
@@ -145,7 +159,8 @@ fn aliases_and_merges_are_followed_within_a_bound() {
 
 #[test]
 fn a_reference_leads_to_files_of_the_repository() {
-    for id in ["", r#""$id": "https://example.org/team/skill.json","#] {
+    for id in ["", r#""$id": "https://example.org/team/skill.json","#, r#""$id": "schemas/skill","#]
+    {
         let schema = format!(r#"{{ {id} "$ref": "shared parts/sea.json" }}"#)
             .replace("shared parts", "shared%20parts");
         let part =
@@ -183,4 +198,44 @@ fn a_faulty_schema_is_an_error_in_the_config_and_on_the_skill() {
         ];
         assert_eq!(findings_in(&files), expected, "{text}");
     }
+}
+
+#[test]
+fn a_field_that_tells_alternatives_apart_selects_the_errors() {
+    let branch = |kind: &str, needed: &str| json!({ "properties": { "kind": { "enum": [kind] } }, "required": [needed] });
+    let schema = json!({ "oneOf": [branch("tool", "command"), branch("guide", "topic")] });
+    assert_eq!(marked(&schema, "kind: other"), ["other"]);
+    assert_eq!(marked(&schema, "kind: tool"), ["---"]);
+    assert_eq!(marked(&schema, "kind: tool\ncommand: a"), NONE);
+}
+
+#[test]
+fn no_built_in_rule_works_against_the_schema() {
+    let under_metadata = |rules: Value| json!({ "properties": { "metadata": rules } });
+    for (schema, fields) in [
+        (
+            under_metadata(json!({ "patternProperties": { "^n-": { "type": "integer" } } })),
+            "metadata:\n  n-a: 007",
+        ),
+        (
+            under_metadata(json!({ "additionalProperties": { "type": "array" } })),
+            "metadata:\n  tags: [a]",
+        ),
+        (
+            json!({ "properties": { "allowed-tools": { "type": "array" } } }),
+            "allowed-tools: [Read]",
+        ),
+        (json!({ "dependentRequired": { "old": ["successor"] } }), "old: a\nsuccessor: b"),
+        (
+            json!({ "if": { "properties": { "stage": { "const": "old" } } }, "then": {} }),
+            "stage: old",
+        ),
+        (json!({ "patternProperties": { "^x-(?!y)": {} } }), "x-a: b"),
+    ] {
+        assert_eq!(marked(&schema, fields), NONE, "{schema}");
+    }
+    // The helper proves that no fix, such as the move under `metadata`, adds a finding.
+    let closed =
+        json!({ "properties": { "name": {}, "description": {} }, "additionalProperties": false });
+    assert_eq!(marked(&closed, "owner: Ann"), ["owner"]);
 }

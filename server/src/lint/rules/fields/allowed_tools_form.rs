@@ -2,6 +2,7 @@ use super::readers::KeyReaders;
 use crate::lint::edits::set_text;
 use crate::lint::rules::prelude::*;
 use crate::spec::fields::split_tools;
+use crate::spec::shape::Shape;
 use crate::syntax::yaml::Node;
 
 pub static RULE: Rule = Rule {
@@ -21,6 +22,11 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, out: &mut FindingSink) {
     let Some(entry) = context.yaml().entry("allowed-tools") else { return };
+    let declared =
+        context.settings.house_schema().and_then(|schema| schema.key_at(&["allowed-tools"]));
+    if entry.value.is_list() && declared.is_some_and(|key| matches!(key.shape, Shape::List(_))) {
+        return;
+    }
     let (form, parts) = match entry.value.string() {
         Some(text) => ("separated by commas", vec![text]),
         None => (

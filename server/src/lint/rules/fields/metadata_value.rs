@@ -2,6 +2,7 @@ use super::readers::KeyReaders;
 use crate::lint::edits::{as_string, replace_value};
 use crate::lint::heuristics::fields::is_convention;
 use crate::lint::heuristics::fields::is_for_a_program;
+use crate::lint::keys;
 use crate::lint::rules::prelude::*;
 use crate::spec::clients::metadata_readers;
 use crate::syntax::yaml::scalar::{self, ScalarType};
@@ -25,7 +26,12 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, out: &mut FindingSink) {
     // A client with a block of its own expects nested values.
     let has_block = non_strings(context).any(|entry| !metadata_readers(&entry.key).is_empty());
-    for entry in non_strings(context).filter(|entry| metadata_readers(&entry.key).is_empty()) {
+    let misspelled = keys::misspelled_under_metadata(context.yaml(), context.settings);
+    let is_misspelled =
+        |entry: &Entry| misspelled.iter().any(|(own, _)| own.key_span == entry.key_span);
+    for entry in non_strings(context)
+        .filter(|entry| metadata_readers(&entry.key).is_empty() && !is_misspelled(entry))
+    {
         let readers = KeyReaders::of(context, &entry.key, true);
         let message = format!(
             "The specification allows only strings under `metadata`, but YAML reads {} as {}{}",

@@ -2,7 +2,6 @@ use crate::lint::rules::prelude::*;
 use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::syntax::frontmatter::text_start;
 use crate::text::unix_text::UnixText;
-use crate::text::words::one_line;
 
 pub static RULE: Rule = Rule {
     name: "forbidden-text",
@@ -30,13 +29,14 @@ fn check(context: &Context, out: &mut FindingSink) {
     {
         // Each search may read to the end of the file, so their number is bounded.
         for found in regex.find_all(&searched.text).take(FINDINGS_PER_FILE + 1) {
-            let message = match one_line(found.of(&searched.text)) {
-                text if text.is_empty() => {
-                    format!("This repository does not allow what matches {}", code(regex.as_str()))
-                }
-                text => format!("This repository does not allow {} here", code(&text)),
+            let fact = || match found.of(&searched.text) {
+                text if text.trim().is_empty() || text.contains(['\n', '`']) => format!(
+                    "This repository does not allow text that matches {}",
+                    code(regex.as_str())
+                ),
+                text => format!("This repository does not allow {} here", code(text)),
             };
-            super::describe(out.add(searched.original(found), message), pattern);
+            super::report(out, searched.original(found), pattern, fact);
         }
     }
 }

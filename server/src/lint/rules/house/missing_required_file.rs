@@ -27,9 +27,10 @@ fn check(context: &Context, out: &mut FindingSink) {
         context.skill_files().iter().map(|file| paths::relative(&skill.root, file)).collect();
     for glob in required.iter().filter(|glob| !files.iter().any(|file| glob.matches(file))) {
         out.add_at_start(format!(
-            "This repository requires {} in every skill, and this skill has no such file",
+            "This repository requires {} in this skill, and there is no such file",
             code(&glob.patterns()[0])
         ))
-        .help("Add it to the skill's folder");
+        .help("Add it to the skill's folder")
+        .topic(glob.patterns()[0].clone());
     }
 }

@@ -70,10 +70,8 @@ fn report_absent(
     following: Option<&Heading>,
     out: &mut FindingSink,
 ) {
-    let message = format!(
-        "This repository requires a section {} in every skill",
-        code(&section.as_written())
-    );
+    let message =
+        format!("This repository requires a section {} in this skill", code(&section.as_written()));
     let is_near = |heading: &&Heading| {
         heading.is_top_level
             && is_typo_of(heading.title.trim(), &section.title)
@@ -94,6 +92,7 @@ fn report_absent(
         None => out
             .add_at_start(message)
             .help("Add that heading, and write the section")
+            .topic(section.title.clone())
             .fix(|| add_heading(context, section, following)),
     };
 }
@@ -103,6 +102,8 @@ fn add_heading(
     section: &RequiredSection,
     following: Option<&Heading>,
 ) -> Option<Fix> {
+    // Without a closing fence, the heading would land in the frontmatter.
+    context.document.frontmatter()?.close?;
     let (text, ending) = (context.text, line_ending(context.text));
     let heading = RequiredSection {
         level: section.level.or(following.map(|own| own.level)),

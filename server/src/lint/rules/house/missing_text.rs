@@ -31,11 +31,14 @@ fn check(context: &Context, out: &mut FindingSink) {
         if let Some(regex) =
             pattern.require.as_ref().filter(|regex| !regex.is_match(&searched.text))
         {
-            let message = format!(
-                "This repository requires text that matches {} in this file",
-                code(regex.as_str())
-            );
-            super::describe(out.add_at_start(message), pattern);
+            let fact = || {
+                format!(
+                    "This repository requires text that matches {} in this file",
+                    code(regex.as_str())
+                )
+            };
+            super::report(out, context.document.first_line(), pattern, fact)
+                .topic(regex.as_str().to_string());
         }
     }
 }

@@ -38,12 +38,16 @@ fn patterns<'a>(context: &'a Context) -> Vec<&'a TextPattern> {
     context.settings.house.patterns_for(context.path_in_skill()).collect()
 }
 
-/// Gives a finding the level and the message of its pattern.
-fn describe(finding: FindingBuilder, pattern: &TextPattern) {
-    let finding = finding.level(pattern.level.unwrap_or(Level::Error));
-    if let Some(message) = pattern.message.as_deref().and_then(as_help) {
-        finding.help(message);
-    }
+/// Reports at the level of the pattern. `fact` is the message if the pattern has none of its own.
+fn report<'a>(
+    out: &'a mut FindingSink,
+    span: Span,
+    pattern: &TextPattern,
+    fact: impl FnOnce() -> String,
+) -> FindingBuilder<'a> {
+    let message =
+        pattern.message.as_deref().and_then(as_help).map(|own| format!("{own} (by `{CONFIG}`)"));
+    out.add(span, message.unwrap_or_else(fact)).level(pattern.level.unwrap_or(Level::Error))
 }
 
 /// The repository's own words, on one line and without a full stop.

@@ -3,7 +3,6 @@ use crate::document::shape_check::MismatchFix;
 use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::lint::rules::workspace::invalid_config::describe_faulty_schema;
-use crate::spec::fields::field;
 use crate::syntax::yaml::{Node, scalar};
 use crate::text::lines::{line_at, line_ending};
 
@@ -50,16 +49,15 @@ fn check(context: &Context, out: &mut FindingSink) {
     };
     for violation in schema.violations(context.document) {
         let Violation { span, message, kind, doc } = &violation;
-        // `missing-field` reports these.
-        if matches!(kind, ViolationKind::Missing(_, path) if path.len() == 1 && field(&path[0]).is_some_and(|key| key.required))
-        {
-            continue;
-        }
         let mut finding = out.add(*span, format!("{message} (by {})", code(name)));
-        let help = match kind {
-            ViolationKind::Other(Some(MismatchFix::Use(meant))) => {
-                Some(format!("Did you mean {}?", code(meant)))
-            }
+        let mut repair = None;
+        match kind {
+            ViolationKind::Missing(_, path) => finding = finding.topic(path.join(".")),
+            ViolationKind::TooLong(path) => finding = finding.topic(path.clone()),
+            ViolationKind::WrongType(own) | ViolationKind::Other(own) => repair = own.as_ref(),
+        }
+        let help = match repair {
+            Some(MismatchFix::Use(meant)) => Some(format!("Did you mean {}?", code(meant))),
             _ => doc.and_then(super::as_help),
         };
         if let Some(help) = help {
@@ -67,7 +65,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         }
         finding.fix(|| match kind {
             ViolationKind::Missing(map, path) => add_field(context, *map, path),
-            ViolationKind::Other(repair) => Fix::from_mismatch_fix(repair.as_ref()?, *span),
+            _ => Fix::from_mismatch_fix(repair?, *span),
         });
     }
 }

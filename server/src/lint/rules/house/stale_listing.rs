@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     aliases: &[],
     summary: "A Markdown file of `listed-in` lists a skill that is gone.",
-    explanation: "That is a name in bold or backticks that leads an item in a list or a table of \
-                  skills. In a file of `listed-in`, `broken-skill-link` and `broken-manifest-path` \
+    explanation: "That is a name that leads an item or a cell, in a list or a column that is \
+                  mostly of skills. In a file of `listed-in`, `broken-skill-link` and `broken-manifest-path` \
                   also make an error of a path to a skill that is gone.",
     fix: Some("uses the name of the skill that was plainly meant (unsafe)."),
     example: Some(Example {
@@ -30,18 +30,24 @@ fn check(context: &Context, out: &mut FindingSink) {
     if !context.settings.is_list_of_skills(&document.path) {
         return;
     }
-    for list in
-        name_lists::scan(text, Span::new(document.body_start(), text.len()), document.markdown())
-    {
+    for list in name_lists::scan_with_plain_names(
+        text,
+        Span::new(document.body_start(), text.len()),
+        document.markdown(),
+    ) {
         let (known, mut gone): (Vec<&Mention>, Vec<_>) =
             list.names.iter().partition(|name| context.file.mentioned_skill(name).is_some());
-        let is_half_skills = list.has_skill_title && 2 * known.len() >= list.item_count;
-        if !is_half_skills && !context.file.has_mostly_skills(&list) {
+        let is_titled =
+            list.has_skill_title && !known.is_empty() && 3 * known.len() >= list.item_count;
+        if !is_titled && !context.file.has_mostly_skills(&list) {
             continue;
         }
-        // `broken-skill-link` reports a name that is the label of a link.
-        let is_label =
-            |name: Span| text[name.end..].trim_start_matches(['`', '*', '_']).starts_with("](");
+        // `broken-skill-link` judges a name that is the label of a link to a path.
+        let is_label = |name: Span| {
+            let destination =
+                text[name.end..].trim_start_matches(['`', '*', '_']).strip_prefix("](");
+            destination.is_some_and(|destination| !destination.starts_with('#'))
+        };
         gone.retain(|name| {
             name.plugin(text).is_none()
                 && !is_label(name.name)

@@ -7,8 +7,10 @@ use crate::lint::example::Sample;
 use crate::lint::rules::prelude::*;
 use crate::refactor::Change;
 use crate::spec::fields::SKILLS_FOLDER;
+use crate::spec::manifests::PLUGIN_FILE;
 use crate::syntax::json;
 use crate::text::paths;
+use crate::text::typos::is_typo_of;
 use crate::text::words::only;
 use crate::workspace::Skill;
 
@@ -18,7 +20,7 @@ pub static RULE: Rule = Rule {
     aliases: &[],
     summary: "A file of `listed-in` neither names the skill nor leads to it.",
     explanation: "In a plugin's manifest or a marketplace, a path must lead to the skill. In any other \
-                  file its name or its folder's name must stand, also as part of a path. A name of one \
+                  file its name or its folder's name must stand, or a path to its folder. A name of one \
                   word does not count in the middle of a sentence.",
     fix: Some("adds the skill to the `skills` of the manifest that has its siblings (unsafe)."),
     example: Some(Example {
@@ -37,15 +39,11 @@ fn check(context: &Context, out: &mut FindingSink) {
         return;
     };
     for written in lists.iter() {
-        // `invalid-config` reports a list that cannot be read, and `invalid-manifest` broken JSON.
-        let Ok(list) =
-            context.workspace.house_file(&config.path, &paths::join(&settings.base, written))
-        else {
-            continue;
-        };
+        // `invalid-config` reports a list that cannot be read.
+        let Ok(list) = context.workspace.house_list(&config.path, written) else { continue };
         let is_manifest = list.format == Format::Manifest;
         let is_listed = if is_manifest {
-            !list.manifest().json.is_object() || leads_to(&list, skill)
+            leads_to(context, &list, skill) || has_typo_of(context, &list, skill)
         } else {
             names(context, &list, skill)
         };
@@ -59,6 +57,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         );
         out.add(context.document.name_span().unwrap_or(context.document.first_line()), message)
             .help("Add the skill there")
+            .topic(written.clone())
             .related(&list.path, list.first_line(), "The list")
             .fix(|| add_to_manifest(context, Some(&list).filter(|_| is_manifest)?, skill));
     }
@@ -74,17 +73,41 @@ fn names(context: &Context, list: &Document, skill: &Skill) -> bool {
     })
 }
 
-fn leads_to(list: &Document, skill: &Skill) -> bool {
+fn leads_to(context: &Context, list: &Document, skill: &Skill) -> bool {
     let manifest = list.manifest();
     let is_in = |plugin: &ListedPlugin| {
         let folder = &manifest.bases[plugin.folder];
-        // A manifest's own `skills` adds to the folder `skills`, unless it lists that folder's skills one by one.
-        let adds_to_default = plugin.entry.is_none() && !lists_sibling(list, plugin, skill);
+        // `skills` adds to what a plugin has anyway, unless it picks single skills or shares out the marketplace's own.
+        let is_selection = lists_sibling(list, plugin, skill)
+            || (plugin.entry.is_some() && folder == manifest.root() && !plugin.skills.is_empty());
+        let is_in_own_manifest = || {
+            let own = folder.join(paths::file_name(list.folder())).join(PLUGIN_FILE);
+            let read = context
+                .settings
+                .file
+                .as_ref()
+                .filter(|_| plugin.entry.is_some())
+                .map(|config| context.workspace.house_file(&config.path, &own));
+            read.is_some_and(|own| own.is_ok_and(|own| leads_to(context, &own, skill)))
+        };
         skill_paths(list, plugin).any(|path| paths::is_within(&skill.file, &path))
-            || (plugin.skills.is_empty() && paths::is_within(&skill.root, folder))
-            || (adds_to_default && paths::is_within(&skill.root, &folder.join(SKILLS_FOLDER)))
+            || (paths::is_within(&skill.root, folder)
+                && !is_selection
+                && (skill.root == *folder
+                    || paths::is_within(&skill.root, &folder.join(SKILLS_FOLDER))
+                    || is_in_own_manifest()))
     };
     manifest.plugins.iter().any(is_in)
+}
+
+/// `broken-manifest-path` reports such a path, and corrects it.
+fn has_typo_of(context: &Context, list: &Document, skill: &Skill) -> bool {
+    let mut paths = list.manifest().plugins.iter().flat_map(|plugin| skill_paths(list, plugin));
+    paths.any(|path| {
+        paths::parent(&path) == skill.parent()
+            && is_typo_of(paths::file_name(&path), skill.folder_name())
+            && !context.workspace.exists(&path)
+    })
 }
 
 fn skill_paths<'a>(

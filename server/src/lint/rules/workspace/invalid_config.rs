@@ -1,6 +1,5 @@
 use crate::lint::rules;
 use crate::lint::rules::prelude::*;
-use crate::text::paths;
 use crate::text::words::did_you_mean;
 
 pub static RULE: Rule = Rule {
@@ -39,12 +38,7 @@ fn check(context: &Context, out: &mut FindingSink) {
         }
     }
     for (name, span) in &file.lists {
-        // The paths of a config that is given by flag, and lies elsewhere, start from the workspace.
-        let root = workspace.roots.first().filter(|_| workspace.options.config_file.is_some());
-        let read = |folder| workspace.house_file(config, &paths::join(folder, name));
-        if let Err(cause) = read(context.document.folder())
-            && root.is_none_or(|root| read(root).is_err())
-        {
+        if let Err(cause) = workspace.house_list(config, name) {
             out.add(*span, format!("The list {} cannot be used: {cause}", code(name)));
         }
     }
