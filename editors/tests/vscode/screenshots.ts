@@ -126,7 +126,9 @@ const WITH_HOUSE_RULES = {
 [[patterns]]\nforbid = 'TODO'\nmessage = "Finish the step before you merge"\n`,
   "skill.schema.json": JSON.stringify({
     required: ["stage"],
-    properties: { stage: { enum: ["draft", "beta", "stable"], description: "How far the skill can be trusted." } },
+    properties: {
+      stage: { enum: ["draft", "beta", "stable"], description: "How far the skill can be trusted." },
+    },
   }),
   [SKILL]: `---
 name: release-notes

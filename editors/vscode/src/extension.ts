@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { ActionCommands } from "./actionCommands";
 import { lensOpensHover, SHOW_HOVER_COMMAND, showHoverAt } from "./compatibilityLens";
 import { offerMarkdownMode, stopTreatingAsMarkdown, treatAsMarkdown } from "./markdownMode";
 import { newSkill } from "./newSkill";
@@ -18,8 +19,10 @@ let server: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("Skill LSP", { log: true });
   const renames = new Renames(context.extensionUri);
+  const actionCommands = new ActionCommands();
   const started = new Server(context.extensionPath, log, {
     ...renames.middleware,
+    provideCodeActions: actionCommands.provideCodeActions,
     provideCodeLenses: lensOpensHover,
     provideDocumentSymbols: outlineWithoutRepeats,
   });
@@ -28,6 +31,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     log,
     renames,
+    actionCommands,
     started,
     new SkillsView(started, context.workspaceState),
     vscode.commands.registerCommand("skillLsp.restart", () => started.restart()),
