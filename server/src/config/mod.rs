@@ -12,7 +12,7 @@ mod tables;
 
 pub use level::Level;
 pub use options::{Options, Selection};
-pub use pattern::Pattern;
+pub use pattern::{Pattern, Searcher};
 pub use section::RequiredSection;
 pub use tables::{Config, ConfigKey, HouseRules, Override, Table, TextPattern};
 

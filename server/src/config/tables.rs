@@ -216,7 +216,11 @@ impl TableReader {
             (read.forbid.is_some() == read.require.is_some())
                 .then_some("A pattern must have either `forbid` or `require`")
         };
-        Some(self.tables(value, "patterns", fault).into())
+        let mut patterns = self.tables(value, "patterns", fault);
+        Pattern::share_prefilter(
+            patterns.iter_mut().filter_map(|pattern| pattern.forbid.as_mut()).collect(),
+        );
+        Some(patterns.into())
     }
 
     /// `fault` judges each table that has no wrong key or value.

@@ -76,6 +76,11 @@ fn a_pattern_marks_each_match_in_any_variant_of_a_file() {
     snapshot_messages!();
     let config = "[[patterns]]\nforbid = '^é+$\\n\\n^b$'\nmessage = \"Write more.\"\n[[patterns]]\nrequire = '\\A---'";
     assert_eq!(configured(config, &skill("", "a\n\néé\n\nb\n")), ["forbidden-text error: éé\n\nb"]);
+    let words = r"patterns = [{ forbid = '\bété\b' }, { forbid = 'c:\\b\b' }]";
+    assert_eq!(
+        configured(words, &skill("", "société, été, c:\\b")),
+        ["forbidden-text error: été", "forbidden-text error: c:\\b"]
+    );
     let in_scripts =
         "[[patterns]]\nforbid = 'sudo'\nfiles = [\"**/*.sh\", \"!tests\"]\nlevel = \"warning\"";
     let scripts =

@@ -1,3 +1,4 @@
+use crate::config::Searcher;
 use crate::lint::rules::prelude::*;
 use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::syntax::frontmatter::text_start;
@@ -24,11 +25,12 @@ fn check(context: &Context, out: &mut FindingSink) {
         return;
     }
     let searched = UnixText::new(context.text, text_start(context.text));
+    let mut searcher = Searcher::new(&searched.text);
     for (pattern, regex) in
         patterns.into_iter().filter_map(|pattern| Some((pattern, pattern.forbid.as_ref()?)))
     {
         // Each search may read to the end of the file, so their number is bounded.
-        for found in regex.find_all(&searched.text).take(FINDINGS_PER_FILE + 1) {
+        for found in searcher.find_all(regex).take(FINDINGS_PER_FILE + 1) {
             let fact = || match found.of(&searched.text) {
                 text if text.trim().is_empty() || text.contains(['\n', '`']) => format!(
                     "This repository does not allow text that matches {}",
