@@ -12,6 +12,11 @@ use crate::lint::FixScope;
 use crate::refactor::init;
 use crate::text::words::count;
 
+const HOW_TO_FIX: &str = "
+`skill-lsp check` shows them, and `--fix` mends some. To fix them later, record them with
+`skill-lsp check --write-baseline skill-lsp-baseline.json`, and name that file as `baseline`.
+";
+
 const NEXT_STEPS: &str = "
 Next:
   1. Read both files. Drop what is only habit, and add rules of your own.
@@ -45,8 +50,5 @@ fn what_is_left(mut report: Report) -> String {
     if report.diagnostics.is_empty() {
         return format!("\nNothing is left to fix in {skills}.\n");
     }
-    format!(
-        "\nLeft to fix in {skills}:\n{}\n`skill-lsp check` shows them, and `--fix` mends some. To fix them later, record them with\n`skill-lsp check --write-baseline skill-lsp-baseline.json`, and name that file as `baseline`.\n",
-        summary::by_rule(&report)
-    )
+    format!("\nLeft to fix:\n{}{HOW_TO_FIX}", summary::by_rule(&report))
 }

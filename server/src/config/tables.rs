@@ -64,7 +64,14 @@ pub trait Table: Default {
     fn read(reader: &mut TableReader, table: &DeTable) -> Self {
         let mut read = Self::default();
         for (key, value) in table {
-            if !read.read_key(reader, key.get_ref(), value) {
+            if read.read_key(reader, key.get_ref(), value) {
+                continue;
+            } else if Config::keys().iter().any(|own| own.name == key.get_ref()) {
+                let message = format!(
+                    "`{key}` does not apply in this table. Move it to the top of the file, above every header in brackets"
+                );
+                reader.problem(key.span().into(), message, None);
+            } else {
                 let known: Vec<&str> = Self::keys().iter().map(|key| key.name).collect();
                 reader.unknown_key(key.get_ref(), key.span().into(), &known);
             }

@@ -108,7 +108,11 @@ impl Retrieve for SchemaFiles {
         let Some((workspace, path)) =
             self.workspace.upgrade().zip(self.folders.iter().find_map(locate))
         else {
-            return Err(format!("it refers to {}, and skill-lsp fetches nothing. Keep a copy of that file in the repository, and refer to the copy", code(uri.as_str())).into());
+            let advice = "Keep a copy of that file in the repository, and refer to the copy";
+            let address = code(uri.as_str());
+            return Err(
+                format!("it refers to {address}, and skill-lsp fetches nothing. {advice}").into()
+            );
         };
         let shown = code(&paths::relative(paths::parent(&self.config), &path));
         let mut schema = workspace

@@ -2,13 +2,15 @@
 //! tells which fields the schema declares, and places and words its errors.
 
 mod fields;
+mod near_miss;
 mod violations;
 mod wording;
 
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{ReferencingError, Retrieve, ValidationError, Validator};
+pub use near_miss::is_near;
 use serde_json::Value;
-pub use violations::{Violation, ViolationKind, is_near};
+pub use violations::{Violation, ViolationKind};
 
 use crate::spec::shape::{Key, Shape};
 use crate::text::words::{code, one_line, printable, shorten};

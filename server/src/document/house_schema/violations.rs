@@ -4,16 +4,16 @@ use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::{Value, json};
 
-use super::fields::as_yaml;
+use super::near_miss::{self, is_near};
 use super::{HouseSchema, wording};
 use crate::document::Document;
-use crate::document::shape_check::{MismatchFix, quote_as_written};
+use crate::document::shape_check::MismatchFix;
 use crate::spec::limits::FINDINGS_PER_FILE;
 use crate::spec::shape::Key;
 use crate::syntax::data;
 use crate::syntax::yaml::{self, Entry, Node};
-use crate::text::words::{code, only, thousands};
-use crate::text::{Edit, Span, typos};
+use crate::text::Span;
+use crate::text::words::{code, only};
 use rustc_hash::FxHashSet;
 
 pub struct Violation<'a> {
@@ -101,18 +101,14 @@ impl<'a> Collector<'a> {
                 self.push(span, format!("The key {} must {demand}", code(key)), None);
             }
             Kind::FalseSchema if !subject.is_item => {
-                self.push(subject.key_span, format!("{} is not allowed here", subject.name()), None)
+                self.add_forbidden(subject.key_span, &subject.name())
             }
             Kind::Not { schema } if schema.as_object().is_some_and(|not| not.is_empty()) => {
-                self.push(subject.key_span, format!("{} is not allowed here", subject.name()), None)
+                self.add_forbidden(subject.key_span, &subject.name())
             }
             Kind::Not { schema } if !forbidden_keys(schema).is_empty() => {
                 for entry in forbidden_keys(schema).iter().filter_map(|key| entry(key)) {
-                    self.push(
-                        entry.key_span,
-                        format!("{} is not allowed here", code(&entry.key)),
-                        None,
-                    );
+                    self.add_forbidden(entry.key_span, &code(&entry.key));
                 }
             }
             Kind::AnyOf { context } | Kind::OneOfNotValid { context }
@@ -221,10 +217,12 @@ impl<'a> Collector<'a> {
             declared.filter(|name| subject.node.is_none_or(|map| map.entry(name).is_none()));
         match absent.find(|name| is_near(&entry.key, name)) {
             Some(meant) => self.add_misspelled(entry, meant),
-            None => {
-                self.push(entry.key_span, format!("{} is not allowed here", code(&entry.key)), None)
-            }
+            None => self.add_forbidden(entry.key_span, &code(&entry.key)),
         }
+    }
+
+    fn add_forbidden(&mut self, key_span: Span, name: &str) {
+        self.push(key_span, format!("{name} is not allowed here"), None);
     }
 
     fn add_misspelled(&mut self, entry: &Entry, meant: &str) {
@@ -240,8 +238,10 @@ impl<'a> Collector<'a> {
             .map(|choices| format!("be {}", wording::list_choices(choices)))
             .or_else(|| wording::demand(error));
         let demand = demand.unwrap_or("have one of the forms that the schema allows".into());
-        let (found, repair) =
-            subject.node.map(|node| self.compare(node, error, choices)).unwrap_or_default();
+        let (found, repair) = subject
+            .node
+            .map(|node| near_miss::compare(&self.document.text, node, error, choices))
+            .unwrap_or_default();
         let is_marked_at_key = |node: &Node| {
             node.span.is_empty()
                 || (node.scalar().is_none() && !node.is_flow())
@@ -262,64 +262,6 @@ impl<'a> Collector<'a> {
         });
     }
 
-    /// A clause about the value as it is, and the repair of a near miss.
-    fn compare(
-        &self,
-        node: &Node,
-        error: &ValidationError,
-        choices: Option<Vec<&Value>>,
-    ) -> (String, Option<MismatchFix>) {
-        let misread = || {
-            format!(
-                ", but YAML reads this as {}",
-                if node.string().is_some() { "a string" } else { node.describe() }
-            )
-        };
-        let text = node.text().unwrap_or_default();
-        if node.is_null() {
-            return (", but it is empty".into(), None);
-        } else if let Some(choices) = choices.filter(|_| node.scalar().is_some()) {
-            let spelling =
-                |choice: &Value| choice.as_str().map_or_else(|| choice.to_string(), String::from);
-            let same = choices.iter().find(|choice| spelling(choice) == text);
-            let meant = same.or_else(|| {
-                only(choices.iter().filter(|choice| is_near_value(text, &spelling(choice))))
-            });
-            let found = if same.is_some() { misread() } else { format!(", not {}", code(text)) };
-            return (found, meant.map(|choice| MismatchFix::Use(as_yaml(choice))));
-        }
-        match error.kind() {
-            Kind::Type { .. }
-                if error.instance().is_f64() && wording::allows_type(error, &0.into()) =>
-            {
-                (format!(", not {}", code(text)), None)
-            }
-            Kind::Type { .. } => (misread(), self.retype(node, error)),
-            Kind::MinLength { .. } | Kind::MaxLength { .. } => {
-                (format!(", but has {}", thousands(text.chars().count())), None)
-            }
-            _ => Default::default(),
-        }
-    }
-
-    fn retype(&self, node: &Node, error: &ValidationError) -> Option<MismatchFix> {
-        let Some(string) = node.string() else {
-            let edit = quote_as_written(&self.document.text, node);
-            return edit
-                .filter(|_| wording::allows_type(error, &Value::from("")))
-                .map(MismatchFix::Quote);
-        };
-        if let Some(switch) =
-            node.lenient_bool().filter(|_| wording::allows_type(error, &true.into()))
-        {
-            return Some(MismatchFix::Use(switch.to_string()));
-        }
-        let bare: Value =
-            string.parse().ok().filter(|bare: &Value| bare.is_number() || bare.is_boolean())?;
-        wording::allows_type(error, &bare)
-            .then(|| MismatchFix::Unquote(Edit::replace(node.span, string.trim())))
-    }
-
     fn declared(&self, subject: &Subject, key: &str) -> Option<&'a Key> {
         self.schema.keys_under(&subject.path).iter().find(|declared| declared.name == key)
     }
@@ -337,22 +279,6 @@ impl Subject<'_> {
             name => name,
         }
     }
-}
-
-/// Whether `written` is a slip for the key `meant`. In a short key, one other letter makes another word.
-pub fn is_near(written: &str, meant: &str) -> bool {
-    let is_long_and_close = meant.len() >= 8
-        && !meant.contains(char::is_numeric)
-        && typos::edit_distance(written, meant, 1).is_some();
-    typos::is_typo_of(written, meant) || typos::is_swap(written, meant) || is_long_and_close
-}
-
-/// Like `is_near`, and one other letter counts too, since the value is wrong anyway. Another digit does not.
-fn is_near_value(written: &str, meant: &str) -> bool {
-    let is_one_letter_off =
-        typos::edit_distance(&written.to_lowercase(), &meant.to_lowercase(), 1).is_some();
-    let is_slip = is_near(written, meant) || (meant.len() > 3 && is_one_letter_off);
-    written.eq_ignore_ascii_case(meant) || (is_slip && !meant.contains(char::is_numeric))
 }
 
 /// The keys that a `not` forbids, each on its own.

@@ -18,7 +18,14 @@ use rustc_hash::FxHashSet;
 
 pub const SCHEMA_FILE: &str = "skill.schema.json";
 
-const OTHER_RULES: &str = r#"
+const CONFIG_TEMPLATE: &str = r#"# Settings for skill-lsp. `skill-lsp rule` lists the checks.
+
+# The clients that every skill must work in. Without this, each skill's folder decides.
+{targets}
+
+# The fields of the frontmatter, as a JSON Schema.
+schema = "skill.schema.json"
+
 # Rules of your own. Remove the `#` from those that you want.
 # max-lines = 500
 # required-sections = ["Steps", "Examples"]
@@ -70,14 +77,15 @@ pub fn create(workspace: &Workspace, root: &Path) -> Result<Change> {
     frontmatters.retain(|fields| seen.insert(fields.to_string()));
 
     let targets = match &target_lists[..] {
-        [same] if !same.is_empty() => format!("# The clients that every skill must work in.\ntargets = {}", json!(same).to_string().replace(',', ", ")),
-        _ => "# The clients that every skill must work in. Without this, each skill's folder decides.\n# targets = [\"claude-code\", \"codex\"]".into(),
+        [same] if !same.is_empty() => format!("targets = [\"{}\"]", same.join("\", \"")),
+        _ => r#"# targets = ["claude-code", "codex"]"#.into(),
     };
-    let config = format!(
-        "# Settings for skill-lsp. `skill-lsp rule` lists the checks.\n\n{targets}\n\n# The fields of the frontmatter, as a JSON Schema.\nschema = \"{SCHEMA_FILE}\"\n{OTHER_RULES}"
-    );
-    let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "The frontmatter of our skills" });
-    shared_fields::declare(&Vec::from_iter(&frontmatters), true, &mut schema);
+    let config = CONFIG_TEMPLATE.replace("{targets}", &targets);
+    let mut schema = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "The frontmatter of our skills",
+    });
+    shared_fields::declare(&Vec::from_iter(&frontmatters), frontmatters.len(), true, &mut schema);
 
     let mut change = Change::creating(root.join(CONFIG_FILE), config);
     change.created.push((root.join(SCHEMA_FILE), format!("{schema:#}\n")));

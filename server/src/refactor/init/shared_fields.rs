@@ -32,8 +32,8 @@ const OPEN_SETS: [&str; 12] = [
     "license",
 ];
 
-/// Adds to `schema` the keys that `maps` share.
-pub fn declare(maps: &[&Value], is_top_level: bool, schema: &mut Value) {
+/// Adds to `schema` the keys that `maps` share. They are from a repository with `skill_count` skills.
+pub fn declare(maps: &[&Value], skill_count: usize, is_top_level: bool, schema: &mut Value) {
     let mut uses: BTreeMap<&str, Vec<&Value>> = BTreeMap::new();
     for (key, value) in maps.iter().filter_map(|map| map.as_object()).flatten() {
         uses.entry(key).or_default().push(value);
@@ -41,9 +41,11 @@ pub fn declare(maps: &[&Value], is_top_level: bool, schema: &mut Value) {
     uses.retain(|_, values| values.len() >= MIN_SKILLS_TO_DECLARE);
     let (mut properties, mut required) = (Map::new(), Vec::new());
     for (&key, values) in uses.iter().filter(|(key, _)| !is_typo(key, &uses, is_top_level)) {
-        let Some(declaration) = declaration(key, values, is_top_level) else { continue };
+        let Some(declaration) = declaration(key, values, skill_count, is_top_level) else {
+            continue;
+        };
         properties.insert(key.into(), declaration);
-        if values.len() == maps.len() && values.len() >= MIN_SKILLS_TO_REQUIRE {
+        if values.len() == skill_count && values.len() >= MIN_SKILLS_TO_REQUIRE {
             required.push(key);
         }
     }
@@ -67,12 +69,17 @@ fn is_typo(key: &str, uses: &BTreeMap<&str, Vec<&Value>>, is_top_level: bool) ->
 }
 
 /// `None` for a key that the built-in rules should go on judging.
-fn declaration(key: &str, values: &[&Value], is_top_level: bool) -> Option<Value> {
+fn declaration(
+    key: &str,
+    values: &[&Value],
+    skill_count: usize,
+    is_top_level: bool,
+) -> Option<Value> {
     let mut declaration = json!({});
     match (is_top_level, field(key)) {
         (true, Some(own)) if own.required => return None,
         (true, Some(_)) if key == "metadata" && values.iter().all(|value| value.is_object()) => {
-            declare(values, false, &mut declaration)
+            declare(values, skill_count, false, &mut declaration)
         }
         (true, Some(_)) => {}
         (true, None) if client_field(key).is_some() => {}

@@ -100,6 +100,7 @@ fn a_wrong_house_rule_is_marked_in_the_config() {
         ("[[patterns]]\nforbid = 'a(?!b)'", "'a(?!b)'"),
         ("[[patterns]]\nmessage = \"a\"", "[[patterns]]"),
         ("[[patterns]]\nforbit = 'a'", "forbit"),
+        ("[[patterns]]\nforbid = 'zz'\nstrict = true", "strict"),
         ("max-lines = 0", "0"),
         ("required-sections = [\"##\"]", "\"##\""),
         ("required-files = [\"[\"]", "\"[\""),
@@ -144,6 +145,7 @@ fn a_readme_lists_every_skill_and_none_that_is_gone() {
     }
     for list in [
         "- `tides`\n- `waves`\n- `berths`",
+        "- `tides`\n- `waves`\n- [berths](./berths/)",
         "- tides: a\n- waves: b\n- [berths](#berths)",
         "| Name |\n|---|\n| tides |\n| waves |\n| berths |",
     ] {

@@ -15,7 +15,8 @@ pub static RULE: Rule = Rule {
     explanation: "All of it enters the agent's context on activation; details belong in \
                   `references/`. A shorter file gets an info when its body is over 6,500 \
                   estimated tokens, well past the 5,000 that the specification advises. So does a \
-                  generated file. The first line of the excess is marked. `max-lines` or `max-tokens` in the config takes its place.",
+                  generated file. The first line of the excess is marked. `max-lines` and \
+                  `max-tokens` in the config each replace one of the two limits.",
     fix: Some("an editor offers to extract the largest sections."),
     example: None,
     scope: Scope::File(&[Role::SkillFile], check),
@@ -29,13 +30,9 @@ fn check(context: &Context, out: &mut FindingSink) {
     let (document, text) = (context.document, context.text);
     let (lines, tokens) =
         (document.lines().line_count(text), estimate_tokens(document.body().len()));
-    // The repository's own limit takes the place of the advice.
+    // The repository's own limits take the place of the advice.
     let house = &context.settings.house;
-
-    if house.max_lines.is_some() || house.max_tokens.is_some() {
-        return;
-    }
-    if lines > SKILL_LINES {
+    if lines > SKILL_LINES && house.max_lines.is_none() {
         let span = past_lines(context, SKILL_LINES);
         out.add(
             span,
@@ -47,7 +44,10 @@ fn check(context: &Context, out: &mut FindingSink) {
         .topic("lines").level(if generated::find(context.workspace, document).is_some() { Level::Info } else { Level::Warning })
         .fails_strict()
         .manual_fixes(|| extractions(context));
-    } else if tokens > TOKEN_THRESHOLD {
+    } else if tokens > TOKEN_THRESHOLD
+        && house.max_tokens.is_none()
+        && house.max_lines.is_none_or(|limit| lines <= limit)
+    {
         let span = past_tokens(context, SKILL_TOKENS);
         let message = format!(
             "The body has about {} tokens, and the specification advises at most {}. An agent reads all of it whenever it uses the skill",

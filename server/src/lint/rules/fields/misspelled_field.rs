@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     aliases: &["skill-optional-fields", "skill-name", "skill-description"],
     summary: "A key is a misspelling of a field that is absent.",
-    explanation: "Clients match keys exactly, so `user_invocable` and `Name` have no effect. The keys that a schema declares count too, also under `metadata`.",
+    explanation: "Clients match keys exactly, so `user_invocable` and `Name` have no effect. \
+                  The keys that a schema declares count too, also under `metadata`.",
     fix: Some("renames the key (unsafe, since the field then takes effect)."),
     example: Example::fields("allowed_tools: Read", "allowed-tools: Read"),
     scope: Scope::File(&[Role::SkillFile], check),

@@ -17,7 +17,8 @@ pub static RULE: Rule = Rule {
     summary: "A top-level key is not in the specification, and no client acts on it.",
     explanation: "Uploads to claude.ai and most validators refuse it; its place is under \
                   `metadata`. It is an info if nearly all skills here have the key, and a hint if a \
-                  script, a workflow or a known tool reads it. Declare such keys in a schema, which `skill-lsp init` writes, or list them in `allowed-fields`.",
+                  script, a workflow or a known tool reads it. Declare such keys in a schema, \
+                  which `skill-lsp init` writes, or list them in `allowed-fields`.",
     fix: Some(
         "moves it under `metadata` with its comments (unsafe, since a program may read it). A \
          scalar becomes a string as it is spelled, a simple list becomes `\"a, b\"`, and any other \

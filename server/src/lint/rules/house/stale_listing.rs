@@ -1,8 +1,11 @@
 use crate::lint::example::Sample;
 use crate::lint::rules::body::unknown_skill::is_known;
 use crate::lint::rules::prelude::*;
+use crate::lint::rules::repository::broken_skill_link::leads_into_skills;
+use crate::spec::fields::SKILL_FILE;
 use crate::syntax::mentions::Mention;
 use crate::syntax::name_lists;
+use crate::text::paths;
 use crate::text::words::did_you_mean;
 
 pub static RULE: Rule = Rule {
@@ -42,15 +45,10 @@ fn check(context: &Context, out: &mut FindingSink) {
         if !is_titled && !context.file.has_mostly_skills(&list) {
             continue;
         }
-        // `broken-skill-link` judges a name that is the label of a link to a path.
-        let is_label = |name: Span| {
-            let destination =
-                text[name.end..].trim_start_matches(['`', '*', '_']).strip_prefix("](");
-            destination.is_some_and(|destination| !destination.starts_with('#'))
-        };
+
         gone.retain(|name| {
             name.plugin(text).is_none()
-                && !is_label(name.name)
+                && !labels_link_into_skills(context, name.name)
                 && !is_known(context, name.name.of(text))
         });
         for name in gone.iter().map(|mention| mention.name) {
@@ -75,4 +73,17 @@ fn check(context: &Context, out: &mut FindingSink) {
             };
         }
     }
+}
+
+/// Such a label may be a short form of the name, and `broken-skill-link` judges the link.
+fn labels_link_into_skills(context: &Context, name: Span) -> bool {
+    let after = context.text[name.end..].trim_start_matches(['`', '*', '_']);
+    let destination = after.strip_prefix("](").map(|rest| context.text.len() - rest.len());
+    let link = destination.and_then(|start| {
+        context.reference_in(Span::new(start, context.document.line_at(start).end))
+    });
+    link.is_some_and(|link| {
+        let path = paths::join(context.document.folder(), &link.decoded(context.text));
+        leads_into_skills(context, &path) || context.workspace.is_file(&path.join(SKILL_FILE))
+    })
 }

@@ -81,21 +81,19 @@ fn leads_to(context: &Context, list: &Document, skill: &Skill) -> bool {
         let is_selection = lists_sibling(list, plugin, skill)
             || (plugin.entry.is_some() && folder == manifest.root() && !plugin.skills.is_empty());
         let is_in_own_manifest = || {
+            let Some(config) = &context.settings.file else { return false };
             let own = folder.join(paths::file_name(list.folder())).join(PLUGIN_FILE);
-            let read = context
-                .settings
-                .file
-                .as_ref()
-                .filter(|_| plugin.entry.is_some())
-                .map(|config| context.workspace.house_file(&config.path, &own));
-            read.is_some_and(|own| own.is_ok_and(|own| leads_to(context, &own, skill)))
+            context
+                .workspace
+                .house_file(&config.path, &own)
+                .is_ok_and(|own| leads_to(context, &own, skill))
         };
         skill_paths(list, plugin).any(|path| paths::is_within(&skill.file, &path))
             || (paths::is_within(&skill.root, folder)
                 && !is_selection
                 && (skill.root == *folder
                     || paths::is_within(&skill.root, &folder.join(SKILLS_FOLDER))
-                    || is_in_own_manifest()))
+                    || (plugin.entry.is_some() && is_in_own_manifest())))
     };
     manifest.plugins.iter().any(is_in)
 }

@@ -85,7 +85,7 @@ fn check(context: &Context, out: &mut FindingSink) {
     }
 }
 
-fn leads_into_skills(context: &Context, path: &Path) -> bool {
+pub fn leads_into_skills(context: &Context, path: &Path) -> bool {
     let workspace = context.workspace;
     let Some(root) = workspace.root_of(path) else { return false };
     let mut above = path.ancestors().skip(1).take_while(|folder| paths::is_within(folder, root));

@@ -6,7 +6,8 @@ pub static RULE: Rule = Rule {
     name: "invalid-config",
     level: Level::Error,
     aliases: &[],
-    summary: "`skill-lsp.toml` has a syntax error, or a wrong key, value or rule name, or names a schema or a list that cannot be used.",
+    summary: "`skill-lsp.toml` has a syntax error, or a wrong key, value or rule name, or \
+              names a schema or a list that cannot be used.",
     explanation: "The rest of the file still applies in an editor. `check` exits with status 2 \
                   and fixes nothing.",
     fix: Some("an editor offers the nearest key or value."),
