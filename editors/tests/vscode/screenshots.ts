@@ -73,7 +73,10 @@ async function takePictures(code: Workbench, folder: string): Promise<void> {
   await code.showProblems();
   // A selected finding shows a light bulb in place of its level.
   await code.runCommand("Problems: Focus on Problems View");
+  const selected = code.page.locator(".markers-panel .monaco-list-row.selected");
+  await selected.waitFor();
   await code.press("Escape");
+  await selected.waitFor({ state: "detached" });
   await code.goTo(8, 1);
   await code.page.mouse.move(0, 0);
   await save("squiggles", EDITOR_AND_PROBLEMS);

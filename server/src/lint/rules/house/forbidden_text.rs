@@ -25,12 +25,17 @@ fn check(context: &Context, out: &mut FindingSink) {
         return;
     }
     let searched = UnixText::new(context.text, text_start(context.text));
+    // Each search may read to the end of the file, so their number is bounded, unless a baseline needs all.
+    let limit = if context.settings.selection.lifts_finding_limit {
+        usize::MAX
+    } else {
+        FINDINGS_PER_FILE + 1
+    };
     let mut searcher = Searcher::new(&searched.text);
     for (pattern, regex) in
         patterns.into_iter().filter_map(|pattern| Some((pattern, pattern.forbid.as_ref()?)))
     {
-        // Each search may read to the end of the file, so their number is bounded.
-        for found in searcher.find_all(regex).take(FINDINGS_PER_FILE + 1) {
+        for found in searcher.find_all(regex).take(limit) {
             let fact = || match found.of(&searched.text) {
                 text if text.trim().is_empty() || text.contains(['\n', '`']) => format!(
                     "This repository does not allow text that matches {}",
