@@ -35,6 +35,7 @@ for (const [mode, settings] of Object.entries({ Skill: {}, Markdown: AS_MARKDOWN
     async (code) => {
       await code.waitForServer();
       await code.waitForStatusBar(mode);
+      await code.waitForMarkdownServer();
       await code.press("Control+End");
       await code.type("Ask /api");
       await code.press("Control+Space");

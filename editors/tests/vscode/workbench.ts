@@ -122,7 +122,7 @@ export class Workbench {
 
   /**
    * Waits for VS Code's own Markdown server. When that starts, VS Code cancels an open request for
-   * code actions, and says that there are none.
+   * code actions and says that there are none, and repeats one for suggestions as if the user had asked.
    */
   async waitForMarkdownServer(): Promise<void> {
     await this.runCommand("Explorer: Focus on Outline View");
