@@ -36,7 +36,7 @@ for (const [mode, settings] of Object.entries({ Skill: {}, Markdown: AS_MARKDOWN
       await code.waitForServer();
       await code.waitForStatusBar(mode);
       await code.waitForMarkdownServer();
-      await code.press("Control+End");
+      await code.goTo(tides.SKILL_TEXT.split("\n").length, 1);
       await code.type("Ask /api");
       await code.press("Control+Space");
       await code.acceptSuggestion("api-designer");

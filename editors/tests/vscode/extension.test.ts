@@ -55,11 +55,11 @@ windowTest(
     const errors = code.problems.filter({ hasText: "skill-lsp" }).locator(".marker-icon.error");
     await code.expectFindings(["client-field"]);
     assert.equal(await errors.count(), 0);
-    await code.runCommand("View: Close All Editors");
+    await code.closeAllEditors();
 
     await code.openFile(`strict/${tides.SKILL}`);
     await errors.waitFor({ state: "attached" });
-    await code.runCommand("View: Close All Editors");
+    await code.closeAllEditors();
 
     await code.openFile(`claude/${tides.SKILL}`);
     await code.waitForServer();

@@ -95,14 +95,14 @@ windowTest(
     await code.answerDialog("OK");
     await code.explorerItem("moon.md").waitFor();
     await code.expectSavedFiles(moved);
-    await code.runCommand("View: Close All Editors");
+    await code.closeAllEditors();
 
-    await code.runCommand("File: Focus on Files Explorer");
+    await code.focusExplorer();
     await code.press("Control+Z");
     await code.expectSavedFiles(TWO_REFERENCES);
-    await code.runCommand("View: Close All Editors");
+    await code.closeAllEditors();
 
-    await code.runCommand("File: Focus on Files Explorer");
+    await code.focusExplorer();
     await code.press("Control+Y");
     await code.expectSavedFiles(moved);
   },
@@ -112,6 +112,7 @@ windowTest("undoing an extraction keeps the new file, so the section is never lo
   await code.waitForServer();
   await code.pointAt(tides.SKILL, "Spring tides");
   await code.refactor(/Extract “Spring tides” to `/);
+  await code.waitForStatusBar("selected)");
   await code.expectSaved(tides.assertSpringTidesExtracted);
   const extracted = code.workspace.files();
 

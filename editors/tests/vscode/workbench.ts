@@ -102,11 +102,9 @@ export class Workbench {
   }
 
   async showProblems(): Promise<void> {
-    const panel = this.page.locator(".markers-panel");
-    if (!(await panel.isVisible())) {
-      await this.runCommand("Problems: Focus on Problems View");
-      await panel.waitFor();
-      await this.runCommand("View: Focus Active Editor Group");
+    if (!(await this.page.locator(".markers-panel").isVisible())) {
+      await this.moveFocus("Problems: Focus on Problems View", ".part.panel");
+      await this.focusEditor();
     }
   }
 
@@ -125,10 +123,10 @@ export class Workbench {
    * code actions and says that there are none, and repeats one for suggestions as if the user had asked.
    */
   async waitForMarkdownServer(): Promise<void> {
-    await this.runCommand("Explorer: Focus on Outline View");
+    // By a click: the outline's own command moves the focus at a time that a test cannot see.
+    await this.page.getByRole("button", { name: "Outline Section", expanded: false }).click();
     await this.page.locator(".outline-tree", { hasText: "Markdown Language Features" }).waitFor();
-    await this.runCommand("View: Focus Active Editor Group");
-    await this.expectFocusInEditor();
+    await this.focusEditor();
   }
 
   async openLightBulb(): Promise<void> {
@@ -174,7 +172,16 @@ export class Workbench {
   }
 
   async expectFocusInEditor(): Promise<void> {
-    await this.page.locator(".editor-instance .monaco-editor.focused").first().waitFor();
+    await this.page.locator(".editor-instance .monaco-editor.focused:focus-within").waitFor();
+  }
+
+  async focusExplorer(): Promise<void> {
+    await this.moveFocus("File: Focus on Files Explorer", ".explorer-folders-view");
+  }
+
+  async closeAllEditors(): Promise<void> {
+    await this.runCommand("View: Close All Editors");
+    await this.activeTab.waitFor({ state: "detached" });
   }
 
   async rename(newName: string): Promise<void> {
@@ -250,9 +257,24 @@ export class Workbench {
     await this.runCommand("View: Close Editor");
   }
 
+  private async focusEditor(): Promise<void> {
+    await this.runCommand("View: Focus Active Editor Group");
+    await this.expectFocusInEditor();
+  }
+
+  /** A view takes the focus some time after its command, and a key that is pressed before then is lost. */
+  private async moveFocus(command: string, selector: string): Promise<void> {
+    await this.runCommand(command);
+    await this.page.locator(`${selector}:focus-within`).waitFor();
+  }
+
   private async pickFromPalette(query: string, entry: Locator): Promise<void> {
     await this.press("F1");
-    await this.page.locator(".quick-input-box input").fill(query);
+    // Not `fill`, which types wherever the focus is: the end of an earlier action may move that to the editor.
+    await this.page.locator(".quick-input-box input:visible").evaluate((input: HTMLInputElement, value) => {
+      input.value = value;
+      input.dispatchEvent(new Event("input"));
+    }, query);
     await entry.first().click();
   }
 }
