@@ -18,6 +18,7 @@ windowTest("settings apply without a restart, and survive one", faulty, async (c
   // The icon is hidden behind a light bulb while its row is selected.
   const error = code.problems.filter({ hasText: "unknown-field" }).locator(".marker-icon.error");
   await error.waitFor({ state: "attached" });
+  await code.showLog("[info] Starting");
   await expectStarts(code, 1);
 
   await code.runCommand("Skill LSP: Restart Server");
@@ -175,10 +176,9 @@ async function expectOneError(code: Workbench, message: RegExp): Promise<void> {
   await code.runCommand("Notifications: Clear All Notifications");
 }
 
-/** Waits until the log says that the server was started this many times. */
+/** Waits until the open log says that the server was started this many times. */
 async function expectStarts(code: Workbench, count: number): Promise<void> {
   const starts = code.page.locator(".output-view .view-line", { hasText: /\]\sStarting\s/ });
-  await code.runCommand("Skill LSP: Show Log");
   await eventually(async () => {
     assert.equal(await starts.count(), count);
   });

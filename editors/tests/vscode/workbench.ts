@@ -108,6 +108,15 @@ export class Workbench {
     }
   }
 
+  /** Shows the log's entries that have `text`. The view draws only the lines that fit in it. */
+  async showLog(text: string): Promise<void> {
+    // VS Code ignores the command until it lists the log, some seconds after the extension has started.
+    await this.runCommand("Output: Focus on Output View");
+    await this.page.locator('.part.panel option[value="Skill LSP"]').first().waitFor({ state: "attached" });
+    await this.runCommand("Skill LSP: Show Log");
+    await setValue(this.page.locator(".part.panel .viewpane-filter input:visible"), text);
+  }
+
   /** Waits until the rules that skill-lsp reports are exactly these. VS Code's own validator draws squiggles too. */
   async expectFindings(rules: string[]): Promise<void> {
     await this.showProblems();
@@ -270,11 +279,15 @@ export class Workbench {
 
   private async pickFromPalette(query: string, entry: Locator): Promise<void> {
     await this.press("F1");
-    // Not `fill`, which types wherever the focus is: the end of an earlier action may move that to the editor.
-    await this.page.locator(".quick-input-box input:visible").evaluate((input: HTMLInputElement, value) => {
-      input.value = value;
-      input.dispatchEvent(new Event("input"));
-    }, query);
+    await setValue(this.page.locator(".quick-input-box input:visible"), query);
     await entry.first().click();
   }
+}
+
+/** Not `fill`, which types wherever the focus is: the end of an earlier action may move that elsewhere. */
+async function setValue(input: Locator, value: string): Promise<void> {
+  await input.evaluate((element: HTMLInputElement, text) => {
+    element.value = text;
+    element.dispatchEvent(new Event("input"));
+  }, value);
 }
