@@ -36,8 +36,8 @@ impl Pattern {
         }
     }
 
-    /// Leaves out a pattern that is tied to the start of the text. It needs no pass, or it counts
-    /// words or lines, which would make the set huge.
+    /// Gives `patterns` one prefilter. A pattern with `\A` stays out of it: it is either quick on
+    /// its own, or counts words or lines, which would make the set huge.
     pub fn share_prefilter(mut patterns: Vec<&mut Self>) {
         patterns.retain(|pattern| !pattern.as_str().contains(r"\A"));
         let sources = patterns.iter().map(|pattern| without_word_boundaries(pattern.as_str()));
@@ -71,16 +71,21 @@ impl<'a> Searcher<'a> {
     }
 
     pub fn find_all(&mut self, pattern: &'a Pattern) -> impl Iterator<Item = Span> + use<'a> {
-        let may_match = pattern.prefilter.as_ref().is_none_or(|(set, index)| {
-            self.latest.take_if(|(latest, _)| !Arc::ptr_eq(latest, set));
-            self.latest.get_or_insert_with(|| (set, set.matches(self.text))).1.matched(*index)
-        });
-        let all = may_match.then(|| pattern.regex.find_iter(self.text));
+        let all = self.may_match(pattern).then(|| pattern.regex.find_iter(self.text));
         all.into_iter().flatten().map(|found| found.range().into())
+    }
+
+    /// Runs a prefilter once for all the consecutive patterns that share it.
+    fn may_match(&mut self, pattern: &'a Pattern) -> bool {
+        let Some((set, index)) = &pattern.prefilter else { return true };
+        self.latest.take_if(|(latest, _)| !Arc::ptr_eq(latest, set));
+        let (_, matches) = self.latest.get_or_insert_with(|| (set, set.matches(self.text)));
+        matches.matched(*index)
     }
 }
 
-/// The pattern then matches more. A word boundary makes a pass many times slower over text that is not ASCII.
+/// A word boundary makes a search many times slower over text that is not ASCII. Without it a pattern
+/// only matches more, which is safe in a prefilter.
 fn without_word_boundaries(source: &str) -> String {
     let boundaries = [r"\b{start}", r"\b{end}", r"\b{start-half}", r"\b{end-half}", r"\b", r"\B"];
     let relax = |part: &str| {

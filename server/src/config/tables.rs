@@ -66,7 +66,8 @@ pub trait Table: Default {
         for (key, value) in table {
             if read.read_key(reader, key.get_ref(), value) {
                 continue;
-            } else if Config::keys().iter().any(|own| own.name == key.get_ref()) {
+            }
+            if Config::keys().iter().any(|own| own.name == key.get_ref()) {
                 let message = format!(
                     "`{key}` does not apply in this table. Move it to the top of the file, above every header in brackets"
                 );

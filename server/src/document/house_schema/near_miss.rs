@@ -27,7 +27,8 @@ pub fn compare(
     let text = node.text().unwrap_or_default();
     if node.is_null() {
         return (", but it is empty".into(), None);
-    } else if let Some(choices) = choices.filter(|_| node.scalar().is_some()) {
+    }
+    if let Some(choices) = choices.filter(|_| node.scalar().is_some()) {
         let spelling =
             |choice: &Value| choice.as_str().map_or_else(|| choice.to_string(), String::from);
         let same = choices.iter().find(|choice| spelling(choice) == text);

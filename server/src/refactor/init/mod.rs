@@ -24,7 +24,7 @@ const CONFIG_TEMPLATE: &str = r#"# Settings for skill-lsp. `skill-lsp rule` list
 {targets}
 
 # The fields of the frontmatter, as a JSON Schema.
-schema = "skill.schema.json"
+schema = "{schema}"
 
 # Rules of your own. Remove the `#` from those that you want.
 # max-lines = 500
@@ -80,7 +80,7 @@ pub fn create(workspace: &Workspace, root: &Path) -> Result<Change> {
         [same] if !same.is_empty() => format!("targets = [\"{}\"]", same.join("\", \"")),
         _ => r#"# targets = ["claude-code", "codex"]"#.into(),
     };
-    let config = CONFIG_TEMPLATE.replace("{targets}", &targets);
+    let config = CONFIG_TEMPLATE.replace("{targets}", &targets).replace("{schema}", SCHEMA_FILE);
     let mut schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "The frontmatter of our skills",

@@ -30,7 +30,8 @@ fn check(context: &Context, out: &mut FindingSink) {
     let (document, text) = (context.document, context.text);
     let (lines, tokens) =
         (document.lines().line_count(text), estimate_tokens(document.body().len()));
-    // The repository's own limits take the place of the advice.
+    // The repository's own limits take the place of the advice. A file over `max-lines` already has
+    // `oversized-skill`, and gets no second finding for its tokens.
     let house = &context.settings.house;
     if lines > SKILL_LINES && house.max_lines.is_none() {
         let span = past_lines(context, SKILL_LINES);

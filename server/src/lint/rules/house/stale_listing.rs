@@ -45,7 +45,6 @@ fn check(context: &Context, out: &mut FindingSink) {
         if !is_titled && !context.file.has_mostly_skills(&list) {
             continue;
         }
-
         gone.retain(|name| {
             name.plugin(text).is_none()
                 && !labels_link_into_skills(context, name.name)
@@ -75,7 +74,8 @@ fn check(context: &Context, out: &mut FindingSink) {
     }
 }
 
-/// Such a label may be a short form of the name, and `broken-skill-link` judges the link.
+/// Whether `name` is the label of a link into a skill. Such a label may be a short form of the
+/// skill's name, and `broken-skill-link` judges the link.
 fn labels_link_into_skills(context: &Context, name: Span) -> bool {
     let after = context.text[name.end..].trim_start_matches(['`', '*', '_']);
     let destination = after.strip_prefix("](").map(|rest| context.text.len() - rest.len());
